@@ -1,0 +1,1 @@
+"""What any game has: members, characters, commands, requests, game sessions and revert."""

@@ -1,0 +1,112 @@
+"""An action is one command's events. Playing it and replaying it take the same path."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from domain.table.events import AnyEvent, Event
+from domain.table.refusal import Refusal
+from domain.table.state import SHELVES, Deed, Game, Gravity
+from domain.table.values import Audience, Frozen, MemberId
+
+REVERT_REACH = 50
+REPLY_REACH = 500
+_FORGET_EVERY = 100
+
+
+class Action(Frozen):
+    number: int
+    actor: MemberId
+    at: datetime
+    claim: str
+    """A digest of the interaction that caused it, by which a redelivery is recognised."""
+    audience: Audience = None
+    events: tuple[AnyEvent, ...]
+
+
+def record(game: Game, events: Iterable[Event], actor: MemberId, at: datetime, claim: str) -> Action:
+    """Plays events on `game` as they are decided, so that each rule sees what the last one did."""
+    last_id = game.last_id
+    played: list[Event] = []
+    audience: Audience = None
+    for event in events:
+        if not played:
+            audience = event.audience(game)
+            _begin(game, game.public_actions + 1 if audience is None else -game.secret_actions - 1)
+        played.append(evolve(game, event))
+    if not played:
+        raise Refusal("That would change nothing.")
+    action = Action(number=game.number, actor=actor, at=at, claim=claim, audience=audience, events=tuple(played))
+    _finish(game, action, last_id)
+    return action
+
+
+def replay(game: Game, action: Action) -> None:
+    last_id = game.last_id
+    _begin(game, action.number)
+    for event in action.events:
+        evolve(game, event)
+    _finish(game, action, last_id)
+
+
+def evolve(game: Game, event: Event) -> Event:
+    event.evolve(game)
+    game.last_id = max(game.last_id, max(event.mentions(), default=0))
+    return event
+
+
+def tell(events: Sequence[Event]) -> list[str]:
+    return [sentence for event in events if (sentence := event.told())]
+
+
+def _begin(game: Game, number: int) -> None:
+    game.number = number
+    game.overwritten = {}
+    if number > 0:
+        game.public_actions = number
+    else:
+        game.secret_actions = -number
+
+
+def _finish(game: Game, action: Action, last_id: int) -> None:
+    gravity = max(event.gravity for event in action.events)
+    follows = frozenset(number for event in action.events for number in event.follows())
+    if gravity is Gravity.PERMANENT:
+        # What a permanent action answered can no longer be taken from under it.
+        game.deeds = tuple(deed for deed in game.deeds if deed.number not in follows)
+    else:
+        mentions = frozenset(thing for event in action.events for thing in event.mentions())
+        deed = Deed(
+            number=action.number,
+            actor=action.actor,
+            audience=action.audience,
+            summary=next(filter(None, (event.told() for event in action.events)), ""),
+            gravity=gravity,
+            overwrote=game.overwritten,
+            created=frozenset(thing for thing in mentions if thing > last_id),
+            mentions=mentions,
+            follows=follows,
+        )
+        game.deeds = _within_reach((*game.deeds, deed))
+    game.overwritten = {}
+    if action.number > 0 and action.number % _FORGET_EVERY == 0:
+        _forget(game, before=action.number - REPLY_REACH)
+
+
+def _within_reach(deeds: tuple[Deed, ...]) -> tuple[Deed, ...]:
+    """The last 50 changes to the game, and at most as much paperwork from among them."""
+    changes = [index for index, deed in enumerate(deeds) if deed.gravity]
+    if len(changes) > REVERT_REACH:
+        return deeds[changes[0] + 1 :]
+    if len(deeds) - len(changes) > REVERT_REACH:
+        oldest = next(index for index, deed in enumerate(deeds) if not deed.gravity)
+        return deeds[:oldest] + deeds[oldest + 1 :]
+    return deeds
+
+
+def _forget(game: Game, before: int) -> None:
+    """Keeps the state of a campaign of years as small as that of a month. The record keeps everything."""
+    for shelf in SHELVES.values():
+        if shelf.fleeting:
+            records = game[shelf]
+            for number in [n for n in records if 0 < n < before and shelf.fleeting(records[n])]:
+                del records[number]

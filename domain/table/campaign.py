@@ -1,0 +1,133 @@
+"""The campaign itself: its founding, its settings and its game sessions."""
+
+from typing import Annotated
+
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import NAME_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
+from domain.table.prose import counted
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game, Gravity, Slot
+from domain.table.turn import Turn
+from domain.table.values import Audience, Frozen, MemberId
+
+
+class Identity(Frozen):
+    slug: str = ""
+    system: str = ""
+
+
+class Preferences(Frozen):
+    name: str = ""
+    physical_dice: bool = False
+    prefix: str = "!"
+
+
+class Session(Frozen):
+    number: int = 0
+    title: str = ""
+    open: bool = False
+
+    def __str__(self) -> str:
+        return f"Game session {self.number}" + (f", “{self.title}”," if self.title else "")
+
+
+IDENTITY = Slot("identity", Identity, Identity())
+PREFERENCES = Slot("preferences", Preferences, Preferences())
+STORYTELLER = Slot("storyteller", MemberId, MemberId(""))
+SESSION = Slot("session", Session, Session())
+
+
+class Founded(Event, topic="table.founded.1"):
+    gravity = Gravity.PERMANENT
+    slug: str
+    name: str
+    system: str
+    storyteller: MemberId
+
+    def evolve(self, game: Game) -> None:
+        game[IDENTITY] = Identity(slug=self.slug, system=self.system)
+        game[PREFERENCES] = Preferences(name=self.name)
+        game[STORYTELLER] = self.storyteller
+
+    def told(self) -> str:
+        return f"{self.name} is founded."
+
+    def audience(self, game: Game) -> Audience:
+        return ()
+
+
+class Imported(Event, topic="table.imported.1"):
+    characters: int
+
+    def evolve(self, game: Game) -> None:
+        """What the snapshot held follows, in events of its own."""
+
+    def told(self) -> str:
+        return f"A snapshot is imported, with {counted(self.characters, 'character')}."
+
+
+class PreferencesSet(Event, topic="table.preferences-set.1"):
+    preferences: Preferences
+
+    def evolve(self, game: Game) -> None:
+        game[PREFERENCES] = self.preferences
+
+    def told(self) -> str:
+        now = self.preferences
+        dice = "may enter physical dice" if now.physical_dice else "may not enter physical dice"
+        return f"In {now.name}, players {dice}, and typed commands in chat start with {now.prefix}"
+
+
+class SessionTurned(Event, topic="table.session-turned.1"):
+    gravity = Gravity.PERMANENT
+    session: Session
+
+    def evolve(self, game: Game) -> None:
+        game[SESSION] = self.session
+
+    def told(self) -> str:
+        return f"{self.session} {'begins' if self.session.open else 'ends'}."
+
+
+class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="settings physical-dice:on"):
+    """Change how this table plays."""
+
+    physical_dice: Annotated[
+        bool,
+        Pick("Players may enter physical dice", on_or_off, suggest=lambda t: t.game[PREFERENCES].physical_dice),
+    ]
+    title: Annotated[str, Text("Campaign name", NAME_LENGTH, key="name", suggest=lambda t: t.game[PREFERENCES].name)]
+    prefix: Annotated[str, Text("Prefix of typed commands", 5, suggest=lambda t: t.game[PREFERENCES].prefix)]
+
+    def decide(self, turn: Turn) -> Events:
+        if " " in self.prefix or self.prefix[-1].isalnum():
+            raise Refusal("A prefix has no space and ends in a sign, such as ! or k!, so that talk never starts one.")
+        event = PreferencesSet(
+            preferences=Preferences(name=self.title, physical_dice=self.physical_dice, prefix=self.prefix)
+        )
+        if event.preferences == turn.game[PREFERENCES]:
+            raise Missing("physical-dice", event.told())
+        yield event
+
+
+class StartSession(Command, command="session start", who=Who.STORYTELLER, example="session start The thaw"):
+    """Begin a game session."""
+
+    title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        last = turn.game[SESSION]
+        if last.open:
+            raise Refusal(f"{last} is still open. End it first, with “session end”.")
+        yield SessionTurned(session=Session(number=last.number + 1, title=self.title, open=True))
+
+
+class EndSession(Command, command="session end", who=Who.STORYTELLER):
+    """End the game session."""
+
+    def decide(self, turn: Turn) -> Events:
+        session = turn.game[SESSION]
+        if not session.open:
+            raise Refusal("No game session is open. Begin one with “session start”.")
+        yield SessionTurned(session=session.model_copy(update={"open": False}))

@@ -1,0 +1,194 @@
+"""The cast: who the characters are, who plays them, and how commands name them."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+
+from domain.table.events import Event
+from domain.table.fields import Options, Pick
+from domain.table.names import Option
+from domain.table.refusal import Offer, Refusal
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Actor, Audience, MemberId, Named, order
+
+MOST_CHARACTERS = 500
+
+
+class Presence(StrEnum):
+    DRAFT = "a draft"
+    PLAYING = "in play"
+    RETIRED = "retired"
+    DEAD = "dead"
+
+
+CHARACTERS = Shelf("characters", int, Named)
+# Kept apart from CHARACTERS so that revert sees two claims on one name as touching the same thing.
+TAKEN_NAMES = Shelf("taken-names", str, bool)
+PRESENCE = Shelf("presence", int, Presence)
+NPCS = Shelf("npcs", int, bool, False)
+NICKNAMES = Shelf("nicknames", int, str, "")
+PLAYERS = Shelf("players", int, MemberId)
+CHOSEN = Shelf("chosen", MemberId, int)
+REMOVED = Shelf("removed", MemberId, bool, False)
+
+IN_STORY = (Presence.PLAYING, Presence.DRAFT)
+
+
+def cast(game: Game, *presence: Presence) -> list[Named]:
+    return [who for who in game[CHARACTERS].values() if game[PRESENCE][who.id] in presence]
+
+
+def party(game: Game) -> list[Named]:
+    return [who for who in cast(game, Presence.PLAYING) if not game[NPCS][who.id]]
+
+
+def player_of(game: Game, character: Named) -> MemberId | None:
+    member = game[PLAYERS].get(character.id)
+    return None if member is None or game[REMOVED][member] else member
+
+
+def plays(game: Game, actor: Actor, character: Named) -> bool:
+    return actor.seat == character.id or player_of(game, character) == actor.member
+
+
+def unclaimed(game: Game) -> list[Named]:
+    return [who for who in party(game) if player_of(game, who) is None]
+
+
+def current(game: Game, actor: Actor) -> Named | None:
+    """The character whom the actor last chose, or failing that their newest, the living first."""
+    if actor.seat is not None:
+        return game[CHARACTERS].get(actor.seat)
+    own = [game[CHARACTERS][each] for each, member in game[PLAYERS].items() if member == actor.member]
+    chosen = game[CHOSEN].get(actor.member)
+    return max(own, key=lambda c: (game[PRESENCE][c.id] in IN_STORY, c.id == chosen, c.id), default=None)
+
+
+def require(game: Game, character: Named, *presence: Presence) -> None:
+    if (actual := game[PRESENCE][character.id]) not in presence:
+        raise Refusal(f"{character} is {actual}, and this is for a character who is {presence[0]}.")
+
+
+def require_own(turn: Turn, character: Named) -> None:
+    if not (turn.actor.storyteller or plays(turn.game, turn.actor, character)):
+        raise Refusal(f"{character} is not your character. Only the Storyteller can act for another.")
+
+
+def characters(*offered: Presence) -> Options:
+    """Every character, by name, nickname or player's name. Menus show those whose presence is `offered`."""
+
+    def options(turn: Turn) -> Sequence[Option[Named]]:
+        game = turn.game
+        played = {current(game, Actor(member)): member for member in set(game[PLAYERS].values())}
+        return [
+            Option(
+                who,
+                who.name,
+                note="NPC" if game[NPCS][who.id] else "",
+                aliases=tuple(_aliases(turn, who, played.get(who))),
+                offered=game[PRESENCE][who.id] in offered,
+            )
+            for who in sorted(game[CHARACTERS].values(), key=lambda c: (game[NPCS][c.id], c.name.casefold()))
+        ]
+
+    return options
+
+
+def _aliases(turn: Turn, character: Named, player: MemberId | None) -> Iterator[str]:
+    if nickname := turn.game[NICKNAMES][character.id]:
+        yield nickname
+    if player is not None:
+        yield player
+        yield turn.people.get(player, "")
+
+
+class Own(Pick):
+    """The character who acts: the actor's own, or anyone for the Storyteller."""
+
+    def read(self, text: str, turn: Turn) -> Named:
+        character: Named = super().read(text, turn)
+        require_own(turn, character)
+        return character
+
+    def offers(self, turn: Turn) -> Sequence[Option[Named]]:
+        options = super().offers(turn)
+        return [o for o in options if turn.actor.storyteller or plays(turn.game, turn.actor, o.value)]
+
+
+def own_character(turn: Turn) -> Named | None:
+    character = current(turn.game, turn.actor)
+    if character is None and not turn.actor.storyteller:
+        raise unmapped(turn.game)
+    return character
+
+
+def unmapped(game: Game) -> Refusal:
+    create = Offer("Create a character", order("create"))
+    if not unclaimed(game):
+        return Refusal("You have no character yet. Make one with “create”, or ask the Storyteller for one.", create)
+    return Refusal(
+        "You have no character yet. Claim a ready-made one with “character”, or make your own with “create”.",
+        Offer("Claim a character", order("character play")),
+        create,
+    )
+
+
+def is_storyteller(turn: Turn) -> bool:
+    return turn.actor.storyteller
+
+
+def acting(*offered: Presence) -> Own:
+    return Own("character", characters(*offered), key="as", suggest=own_character, when=is_storyteller)
+
+
+def target(*offered: Presence) -> Pick:
+    return Pick("character", characters(*offered), bare=True)
+
+
+def audience_of(game: Game, character: Named) -> Audience:
+    """A draft's sheet is for its player and the Storyteller. Any other is for the table."""
+    if game[PRESENCE].get(character.id) is not Presence.DRAFT:
+        return None
+    player = player_of(game, character)
+    return (player,) if player else ()
+
+
+class CharacterEvent(Event):
+    character: Named
+
+    def audience(self, game: Game) -> Audience:
+        return audience_of(game, self.character)
+
+
+class Entered(Event, topic="table.character-entered.1"):
+    character: Named
+    presence: Presence
+    npc: bool = False
+    player: MemberId | None = None
+
+    def evolve(self, game: Game) -> None:
+        who = self.character
+        game[CHARACTERS][who.id] = who
+        game[TAKEN_NAMES][who.name] = True
+        game[PRESENCE][who.id] = self.presence
+        game[NPCS][who.id] = self.npc
+        if self.player:
+            game[PLAYERS][who.id] = self.player
+            game[CHOSEN][self.player] = who.id
+
+    def told(self) -> str:
+        if self.presence is Presence.DRAFT:
+            return f"{self.character} begins to take shape."
+        return f"{self.character} enters the story{' as an NPC' if self.npc else ''}."
+
+
+def check_name(game: Game, name: str) -> None:
+    if name in game[TAKEN_NAMES]:
+        raise Refusal(f"There is already a character called {name}. Add a byname to tell them apart.")
+
+
+def newcomer(game: Game, name: str) -> Named:
+    check_name(game, name)
+    if len(game[CHARACTERS]) >= MOST_CHARACTERS:
+        raise Refusal(f"A campaign holds at most {MOST_CHARACTERS} characters.")
+    return game.new(name)

@@ -1,0 +1,190 @@
+"""Changes to the cast: claiming, switching, renaming, reassigning and retiring characters."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from domain.table.cast import (
+    CHARACTERS,
+    CHOSEN,
+    IN_STORY,
+    NICKNAMES,
+    NPCS,
+    PLAYERS,
+    PRESENCE,
+    REMOVED,
+    TAKEN_NAMES,
+    CharacterEvent,
+    Presence,
+    acting,
+    characters,
+    check_name,
+    current,
+    player_of,
+    plays,
+    require,
+    target,
+    unclaimed,
+)
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import NAME_LENGTH, Pick, Text
+from domain.table.members import MEMBER
+from domain.table.names import Option, fold
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Gravity
+from domain.table.turn import Turn
+from domain.table.values import Audience, MemberId, Named
+
+
+class Assigned(CharacterEvent, topic="table.character-assigned.1"):
+    player: MemberId | None
+
+    def evolve(self, game: Game) -> None:
+        if self.player is None:
+            del game[PLAYERS][self.character.id]
+            return
+        game[PLAYERS][self.character.id] = self.player
+        game[NPCS][self.character.id] = False
+        game[CHOSEN][self.player] = self.character.id
+
+    def told(self) -> str:
+        return f"{self.character} {'has a new player' if self.player else 'is free to claim'}."
+
+
+class Switched(Event, topic="table.character-switched.1"):
+    gravity = Gravity.PERMANENT
+    character: Named
+    player: MemberId
+
+    def evolve(self, game: Game) -> None:
+        game[CHOSEN][self.player] = self.character.id
+
+    def told(self) -> str:
+        return f"You now play {self.character}."
+
+    def audience(self, game: Game) -> Audience:
+        return (self.player,)
+
+
+class Renamed(CharacterEvent, topic="table.character-renamed.1"):
+    name: str
+
+    def evolve(self, game: Game) -> None:
+        del game[TAKEN_NAMES][self.character.name]
+        game[TAKEN_NAMES][self.name] = True
+        game[CHARACTERS][self.character.id] = Named(self.character.id, self.name)
+
+    def told(self) -> str:
+        return f"{self.character} is now called {self.name}."
+
+
+class Nicknamed(CharacterEvent, topic="table.character-nicknamed.1"):
+    nickname: str
+
+    def evolve(self, game: Game) -> None:
+        game[NICKNAMES][self.character.id] = self.nickname
+
+    def told(self) -> str:
+        return f"{self.character} also answers to {self.nickname}."
+
+
+class RetirementSet(CharacterEvent, topic="table.retirement-set.1"):
+    retired: bool
+
+    def evolve(self, game: Game) -> None:
+        game[PRESENCE][self.character.id] = Presence.RETIRED if self.retired else Presence.PLAYING
+
+    def told(self) -> str:
+        return f"{self.character} {'retires from' if self.retired else 'returns to'} the story."
+
+
+def _playable(turn: Turn) -> Sequence[Option[Named]]:
+    game = turn.game
+    free, now = unclaimed(game), current(game, turn.actor)
+    return [
+        replace(
+            option,
+            note="Playing now" if option.value == now else "Free to claim" if option.value in free else "Yours",
+            offered=option.offered and (option.value in free or plays(game, turn.actor, option.value)),
+        )
+        for option in characters(*IN_STORY)(turn)
+    ]
+
+
+class PlayCharacter(Command, command="character play", example="character Mara", aliases=("character",)):
+    """Switch to another of your characters, or claim a ready-made one."""
+
+    verb = "Play"
+    character: Annotated[Named, Pick("character", _playable, bare=True)]
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, *IN_STORY)
+        if player_of(turn.game, self.character) == turn.actor.member:
+            yield Switched(character=self.character, player=turn.actor.member)
+        elif self.character in unclaimed(turn.game):
+            yield Assigned(character=self.character, player=turn.actor.member)
+        else:
+            raise Refusal(f"{self.character} is not free to claim. The Storyteller can reassign a character.")
+
+
+class AssignCharacter(
+    Command, command="character assign", who=Who.STORYTELLER, example="character assign Mara player:Wren"
+):
+    """Give a character to a player. With no player, set them free to claim."""
+
+    character: Annotated[Named, target(*IN_STORY)]
+    player: Annotated[MemberId | None, MEMBER] = None
+
+    def decide(self, turn: Turn) -> Events:
+        if self.player and turn.game[REMOVED][self.player]:
+            raise Refusal(f"{turn.people[self.player]} was removed. Use “member admit” first.")
+        if self.player != player_of(turn.game, self.character):
+            yield Assigned(character=self.character, player=self.player)
+
+
+class RenameCharacter(
+    Command, command="character rename", who=Who.STORYTELLER, example="character rename Mara name:“Mara Reed”"
+):
+    """Change a character's name."""
+
+    character: Annotated[Named, target(*Presence)]
+    new_name: Annotated[str, Text("New name", NAME_LENGTH, bare=True, key="name")]
+
+    def decide(self, turn: Turn) -> Events:
+        check_name(turn.game, self.new_name)
+        yield Renamed(character=self.character, name=self.new_name)
+
+
+class Nickname(Command, command="character nickname", example="character nickname Reed"):
+    """Give your character a short name that commands understand."""
+
+    character: Annotated[Named, acting(*IN_STORY)]
+    nickname: Annotated[str, Text("Nickname", NAME_LENGTH, bare=True)]
+
+    def decide(self, turn: Turn) -> Events:
+        for other in turn.game[CHARACTERS].values():
+            names = (fold(other.name), fold(turn.game[NICKNAMES][other.id]))
+            if other != self.character and fold(self.nickname) in filter(None, names):
+                raise Refusal(f"{other} already answers to {self.nickname}.")
+        yield Nicknamed(character=self.character, nickname=self.nickname)
+
+
+class RetireCharacter(Command, command="character retire", who=Who.STORYTELLER, example="character retire Mara"):
+    """Take a character out of play. Their sheet stays."""
+
+    character: Annotated[Named, target(Presence.PLAYING)]
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, Presence.PLAYING)
+        yield RetirementSet(character=self.character, retired=True)
+
+
+class ReturnCharacter(Command, command="character return", who=Who.STORYTELLER, example="character return Mara"):
+    """Bring a retired character back into play."""
+
+    character: Annotated[Named, target(Presence.RETIRED)]
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, Presence.RETIRED)
+        yield RetirementSet(character=self.character, retired=False)

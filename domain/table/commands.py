@@ -1,0 +1,134 @@
+"""A command is declared once, as a class. Slash commands, the typed grammar, menus and help derive from it."""
+
+import dataclasses
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
+
+from domain.table.actions import evolve
+from domain.table.events import Event, Events
+from domain.table.fields import Field, clean
+from domain.table.prose import listed, quoted
+from domain.table.refusal import Missing, Refusal
+from domain.table.turn import Turn, no_dice
+from domain.table.values import Actor, Order, token
+
+
+class Who(Enum):
+    ANYONE = "Anyone"
+    STORYTELLER = "Storyteller"
+    BY_REQUEST = "By request"
+    """The Storyteller's applies at once; a player's waits for approval."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Parameter:
+    attribute: str
+    key: str
+    field: Field
+    required: bool
+    default: object
+
+    @property
+    def title(self) -> str:
+        return self.field.label[0].upper() + self.field.label[1:]
+
+    def value(self, text: str, turn: Turn) -> Any:
+        """What the text means, else what the game suggests, else None."""
+        if text := clean(text):
+            return self.field.read(text, turn)
+        return self.field.suggest(turn) if self.field.suggest else None
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class Form:
+    """Anything that can be ordered. Its docstring is its help, and each attribute is annotated with a Field."""
+
+    name: ClassVar[str]
+    who: ClassVar[Who]
+    example: ClassVar[str]
+    aliases: ClassVar[tuple[str, ...]]
+    parameters: ClassVar[tuple[Parameter, ...]]
+    verb: ClassVar[str] = "Confirm"
+    """The label of the button that submits its menu."""
+    message_menu: ClassVar[str] = ""
+    """Its label in a platform's menu of things to do with a card, if it belongs there."""
+
+    def __init_subclass__(
+        cls, command: str = "", who: Who = Who.ANYONE, example: str = "", aliases: tuple[str, ...] = ()
+    ) -> None:
+        cls.name, cls.who, cls.example, cls.aliases = command, who, example or command, aliases
+        attributes = dataclasses.fields(dataclass(frozen=True, kw_only=True)(cls))  # type: ignore[arg-type]
+        hints = get_type_hints(cls, include_extras=True)
+        cls.parameters = tuple(_parameter(each, hints[each.name].__metadata__[0]) for each in attributes)
+
+    @classmethod
+    def summary(cls) -> str:
+        return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
+
+    @classmethod
+    def allows(cls, actor: Actor) -> bool:
+        return actor.storyteller or cls.who is not Who.STORYTELLER
+
+    @classmethod
+    def admit(cls, actor: Actor) -> None:
+        if not cls.allows(actor):
+            raise Refusal(f"Only the Storyteller can use “{cls.name}”.")
+
+    @classmethod
+    def read(cls, values: Mapping[str, str], turn: Turn) -> Self:
+        """Checks the actor's authority and every value against the game as it stands."""
+        cls.admit(turn.actor)
+        keys = [parameter.key for parameter in cls.parameters]
+        if strays := [key for key in values if key not in keys]:
+            raise Refusal(f"“{cls.name}” has no field {quoted(strays[0])}. It takes {listed(keys) or 'none'}.")
+        turn = replace(turn, given={}, stated=values)
+        for parameter in cls.parameters:
+            value = parameter.value(values.get(parameter.key, ""), turn)
+            if value is not None:
+                turn.given[parameter.attribute] = value
+            elif parameter.required:
+                raise Missing(parameter.key, f"Still needed: {parameter.field.label}.")
+        return cls(**turn.given)
+
+    @classmethod
+    def glance(cls, values: Mapping[str, str], turn: Turn) -> Turn:
+        """A turn given as much of an unfinished order as makes sense, for menus and completion."""
+        turn = replace(turn, given={}, stated=values)
+        for parameter in cls.parameters:
+            with suppress(Refusal):
+                if (value := parameter.value(values.get(parameter.key, ""), turn)) is not None:
+                    turn.given[parameter.attribute] = value
+        return turn
+
+    def order(self) -> Order:
+        """This command with every suggestion made explicit, so that it means the same later."""
+        values = {each.key: getattr(self, each.attribute) for each in self.parameters}
+        return Order(self.name, {key: token(v) for key, v in values.items() if v not in (None, "", ())})
+
+
+def _parameter(attribute: dataclasses.Field[Any], field: Field) -> Parameter:
+    required = attribute.default is dataclasses.MISSING
+    key = field.key or attribute.name.replace("_", "-")
+    return Parameter(attribute.name, key, field, required, None if required else attribute.default)
+
+
+class Command(Form, ABC):
+    """A form that changes the game."""
+
+    @abstractmethod
+    def decide(self, turn: Turn) -> Events:
+        """Yields what happens, or raises a Refusal. Each event is applied to `turn.game` before the next."""
+
+    def needs_no_approval(self, turn: Turn) -> bool:
+        """Whether a player may do this outright just now, though it is usually a request."""
+        return False
+
+    def rehearse(self, turn: Turn) -> tuple[Event, ...]:
+        """What would happen, without letting it. Raises NeedsDice if that depends on a roll."""
+        game = turn.game.fork()
+        return tuple(evolve(game, event) for event in self.decide(replace(turn, game=game, dice=no_dice)))

@@ -1,0 +1,215 @@
+"""The kinds of field that a command can have. Each reads typed text and says what a menu should offer."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import StrEnum
+from typing import Any, ClassVar, TypeVar
+
+from domain.table.names import Fit, Option, best, find, fold
+from domain.table.prose import quoted
+from domain.table.refusal import Refusal
+from domain.table.turn import Turn
+
+E = TypeVar("E", bound=StrEnum)
+
+Options = Callable[[Turn], Sequence[Option[Any]]]
+
+NAME_LENGTH = 60
+TITLE_LENGTH = 100
+NOTE_LENGTH = 500
+_WHOLE_NUMBER = re.compile(r"[+\-−–]?\d{1,9}")
+_LIST_SEPARATOR = re.compile(r"[,;\n]")
+# Control codes, lone surrogates, byte-order marks, and the marks that reverse the direction of text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+
+
+def clean(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub(" ", text)).split())
+
+
+def never(turn: Turn) -> bool:
+    return False
+
+
+def nothing(turn: Turn) -> Sequence[Option[Any]]:
+    return ()
+
+
+def among(members: Iterable[E], aliases: Mapping[E, tuple[str, ...]] | None = None) -> Options:
+    options = [Option(member, member.value, aliases=(aliases or {}).get(member, ())) for member in members]
+    return lambda turn: options
+
+
+@dataclass(frozen=True)
+class Field(ABC):
+    label: str
+    _: KW_ONLY
+    bare: bool = False
+    """May be typed without its key."""
+    key: str = ""
+    """What is typed before the colon, if not the attribute's name."""
+    suggest: Callable[[Turn], object] | None = None
+    """The value to take when none is given, if the game suggests one."""
+    when: Callable[[Turn], bool] | None = None
+    """Whether a menu should ask for it. It can be typed regardless."""
+
+    is_closed: ClassVar[bool] = False
+    """A menu holds every answer that it takes, so no text box is needed."""
+
+    @abstractmethod
+    def read(self, text: str, turn: Turn) -> Any: ...
+
+    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
+        return ()
+
+    def fits(self, text: str, turn: Turn) -> Fit:
+        """How sure it is that a bare word was meant for this field."""
+        return Fit.NONE
+
+
+@dataclass(frozen=True)
+class Text(Field):
+    length: int = NOTE_LENGTH
+    _: KW_ONLY
+    recent: Options = nothing
+
+    def read(self, text: str, turn: Turn) -> str:
+        if len(text) > self.length:
+            raise Refusal(f"{self.label} takes at most {self.length} characters, and this has {len(text):,}.")
+        return text
+
+    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
+        return self.recent(turn)
+
+
+@dataclass(frozen=True)
+class Number(Field):
+    least: int
+    most: int
+    _: KW_ONLY
+    usual: Callable[[Turn], Iterable[int]] | None = None
+    """The numbers for a menu, where that is not all of them."""
+
+    def read(self, text: str, turn: Turn) -> int:
+        if _WHOLE_NUMBER.fullmatch(text):
+            number = int(re.sub("[−–]", "-", text))
+            if self.least <= number <= self.most:
+                return number
+        raise Refusal(f"{self.label} takes a whole number from {self.least} to {self.most}, not {quoted(text)}.")
+
+    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
+        numbers = self.usual(turn) if self.usual else range(self.least, self.most + 1)
+        return [Option(n, f"{n:+d}" if self.least < 0 else str(n)) for n in numbers]
+
+    def fits(self, text: str, turn: Turn) -> Fit:
+        # A fraction fits too, so that its refusal speaks of whole numbers.
+        return Fit.NAME if re.fullmatch(r"[+\-−–]?(\d*[.,/]?\d+|½)", text) else Fit.NONE
+
+
+@dataclass(frozen=True)
+class Faces(Field):
+    """Several dice faces: 5,2,8,1."""
+
+    sides: int
+
+    def read(self, text: str, turn: Turn) -> tuple[int, ...]:
+        face = Number(f"Each of the {self.label.lower()}", 1, self.sides)
+        words = re.split(r"[\s,;]+", text.strip("[](), "))
+        if len(words) > 100:
+            raise Refusal(f"{self.label} takes at most 100 numbers.")
+        return tuple(face.read(word, turn) for word in words)
+
+
+@dataclass(frozen=True)
+class ActionNumber(Field):
+    """The number on a card."""
+
+    is_closed = True
+    recent: Options = nothing
+    _: KW_ONLY
+    reply: bool = True
+    """Replying to a card fills it in."""
+
+    def read(self, text: str, turn: Turn) -> int:
+        found = re.fullmatch(r"#?([sS-]?)(\d{1,9})", text)
+        if not found or not int(found[2]):
+            raise Refusal(f"That takes the number on a card, such as 7, not {quoted(text)}.")
+        return -int(found[2]) if found[1] else int(found[2])
+
+    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
+        return self.recent(turn)
+
+    def fits(self, text: str, turn: Turn) -> Fit:
+        return Fit.NAME if re.fullmatch(r"#?[sS]?\d+", text) else Fit.NONE
+
+
+@dataclass(frozen=True)
+class Pick(Field):
+    """One of a list that the game supplies."""
+
+    is_closed = True
+    options: Options
+    _: KW_ONLY
+    buttons: bool = False
+    """Worth a button for each option however many there are, since a menu takes two taps."""
+
+    def read(self, text: str, turn: Turn) -> Any:
+        return find(text, self.options(turn), self.label)
+
+    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
+        return [option for option in self.options(turn) if option.offered]
+
+    def fits(self, text: str, turn: Turn) -> Fit:
+        return best(text, self.options(turn))[0]
+
+
+@dataclass(frozen=True)
+class Several(Pick):
+    """Any number of a list, parted by commas, or "all"."""
+
+    def read(self, text: str, turn: Turn) -> tuple[Any, ...]:
+        options = self.options(turn)
+        if best(text, options)[0] >= Fit.NAME:
+            return (find(text, options, self.label),)
+        if fold(text) in ("all", "everyone", "party", "yes"):
+            return tuple(option.value for option in options if option.offered)
+        if fold(text) in ("none", "nobody", "no"):
+            return ()
+        names = filter(None, map(str.strip, _LIST_SEPARATOR.split(text)))
+        return tuple(dict.fromkeys(find(name, options, self.label) for name in names))
+
+    def fits(self, text: str, turn: Turn) -> Fit:
+        if fold(text) in ("all", "everyone", "party"):
+            return Fit.ALIAS
+        options = self.options(turn)
+        each = (best(name.strip(), options)[0] for name in text.split(",") if name.strip())
+        return max(best(text, options)[0], min(each, default=Fit.NONE))
+
+
+@dataclass(frozen=True)
+class Ratings(Field):
+    """Names with a number each: "Strength 2, dex 3"."""
+
+    name: Pick
+    rating: Number
+
+    def read(self, text: str, turn: Turn) -> tuple[tuple[Any, int], ...]:
+        if not re.fullmatch(r"(?:\D+\d+)+[\s,;]*", text):
+            raise Refusal(f"{self.label} takes a number after each name, not {quoted(text)}.")
+        return tuple(
+            (self.name.read(name.strip(" ,;:="), turn), self.rating.read(number, turn))
+            for name, number in re.findall(r"(\D+)(\d+)", text)
+        )
+
+
+_ON_OFF = (
+    Option(True, "yes", aliases=("on", "true", "1")),
+    Option(False, "no", aliases=("off", "false", "0")),
+)
+
+
+def on_or_off(turn: Turn) -> Sequence[Option[bool]]:
+    return _ON_OFF

@@ -1,0 +1,108 @@
+"""The people at the table. The record knows them by internal ids alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from domain.table.campaign import STORYTELLER
+from domain.table.cast import CHARACTERS, PLAYERS, REMOVED
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import Options, Pick
+from domain.table.names import Option
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Gravity, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Audience, MemberId
+
+REMOVALS = Shelf("removals", MemberId, int, 0)
+"""How often each member has been removed. A sign-in from before the last time is void for good."""
+
+
+def members(*, removed: bool = False) -> Options:
+    def options(turn: Turn) -> Sequence[Option[MemberId]]:
+        game = turn.game
+        played: dict[MemberId, tuple[str, ...]] = {}
+        for character, member in game[PLAYERS].items():
+            played[member] = (*played.get(member, ()), game[CHARACTERS][character].name)
+        return [
+            Option(member, name, ", ".join(names), names, offered=game[REMOVED][member] == removed)
+            for member, name in sorted(turn.people.items(), key=lambda person: person[1].casefold())
+            for names in [played.get(member, ())]
+        ]
+
+    return options
+
+
+@dataclass(frozen=True)
+class Person(Pick):
+    """A member. A platform with a picker of its own for people uses that."""
+
+
+MEMBER = Person("player", members(), bare=True)
+
+
+class MembershipSet(Event, topic="table.membership-set.1"):
+    gravity = Gravity.PERMANENT
+    member: MemberId
+    removed: bool
+
+    def evolve(self, game: Game) -> None:
+        game[REMOVED][self.member] = self.removed
+        game[REMOVALS][self.member] += self.removed
+
+    def told(self) -> str:
+        if self.removed:
+            return "A member is removed. Their sign-ins have ended, and their characters are free to claim."
+        return "A member is admitted again."
+
+    def audience(self, game: Game) -> Audience:
+        return ()
+
+
+class HandedOver(Event, topic="table.handed-over.1"):
+    gravity = Gravity.PERMANENT
+    member: MemberId
+
+    def evolve(self, game: Game) -> None:
+        game[STORYTELLER] = self.member
+
+    def told(self) -> str:
+        return "The campaign has a new Storyteller. In chat, a server manager should move the role too."
+
+
+class RemoveMember(Command, command="member remove", who=Who.STORYTELLER, example="member remove Wren"):
+    """Remove someone from the table and end their sign-ins."""
+
+    player: Annotated[MemberId, MEMBER]
+
+    def decide(self, turn: Turn) -> Events:
+        if self.player in (turn.actor.member, turn.game[STORYTELLER]):
+            raise Refusal("The Storyteller cannot be removed. Hand the campaign over first, with “handover”.")
+        if turn.game[REMOVED][self.player]:
+            raise Refusal(f"{turn.people[self.player]} has already been removed.")
+        yield MembershipSet(member=self.player, removed=True)
+
+
+class AdmitMember(Command, command="member admit", who=Who.STORYTELLER, example="member admit Wren"):
+    """Let a removed member play again."""
+
+    player: Annotated[MemberId, Person("player", members(removed=True), bare=True)]
+
+    def decide(self, turn: Turn) -> Events:
+        if not turn.game[REMOVED][self.player]:
+            raise Refusal(f"{turn.people[self.player]} is already at the table.")
+        yield MembershipSet(member=self.player, removed=False)
+
+
+class HandOver(Command, command="handover", who=Who.STORYTELLER, example="handover Wren"):
+    """Make someone else the campaign's Storyteller. This cannot be reverted."""
+
+    player: Annotated[MemberId, MEMBER]
+
+    def decide(self, turn: Turn) -> Events:
+        if turn.game[REMOVED][self.player]:
+            raise Refusal(f"{turn.people[self.player]} was removed. Use “member admit” first.")
+        if self.player == turn.game[STORYTELLER]:
+            raise Refusal(f"{turn.people[self.player]} already holds the campaign.")
+        yield HandedOver(member=self.player)

@@ -1,0 +1,26 @@
+"""Small turns of phrase for cards and refusals."""
+
+from collections.abc import Iterable
+
+
+def listed(things: Iterable[object], joint: str = "and", most: int = 12) -> str:
+    words = [str(thing) for thing in things]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def signed(amount: int) -> str:
+    return f"{amount:+d}".replace("-", "−")
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def quoted(text: object) -> str:
+    return f"“{clipped(str(text), 120)}”"

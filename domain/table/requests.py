@@ -1,0 +1,174 @@
+"""A player's request holds a command until the Storyteller approves it. It is checked afresh at that moment."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Annotated, cast
+
+from domain.table.actions import tell
+from domain.table.cast import current
+from domain.table.commands import Command, Who
+from domain.table.events import AnyEvent, Event, Events
+from domain.table.fields import NAME_LENGTH, ActionNumber, Text
+from domain.table.names import Option
+from domain.table.refusal import Missing, Offer, Refusal
+from domain.table.state import Game, Gravity, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Audience, Frozen, MemberId, Named, Order, numbered, order
+
+MOST_WAITING = 20
+
+
+class Outcome(StrEnum):
+    WAITING = "waiting"
+    APPROVED = "approved"
+    DENIED = "denied"
+    WITHDRAWN = "withdrawn"
+
+
+class Requested(Event, topic="table.requested.1"):
+    gravity = Gravity.PAPERWORK
+    member: MemberId
+    asker: Named | None
+    order: Order
+    proposed: tuple[AnyEvent, ...]
+    """What approval would have done when it was asked: the before and after on the card."""
+
+    def evolve(self, game: Game) -> None:
+        game[REQUESTS][game.number] = Request(asked=self)
+
+    def told(self) -> str:
+        return f"{self.asker or 'A player'} asks: {' '.join(tell(self.proposed))}"
+
+    def audience(self, game: Game) -> Audience:
+        return None if self.proposed[0].audience(game) is None else (self.member,)
+
+
+class Request(Frozen):
+    asked: Requested
+    outcome: Outcome = Outcome.WAITING
+    note: str = ""
+
+
+REQUESTS = Shelf("requests", int, Request, fleeting=lambda request: request.outcome is not Outcome.WAITING)
+
+
+class Decided(Event, topic="table.request-decided.1"):
+    gravity = Gravity.PAPERWORK
+    request: int
+    outcome: Outcome
+    note: str = ""
+
+    def evolve(self, game: Game) -> None:
+        asked = game[REQUESTS][self.request].asked
+        game[REQUESTS][self.request] = Request(asked=asked, outcome=self.outcome, note=self.note)
+
+    def told(self) -> str:
+        return f"Request {numbered(self.request)} is {self.outcome}{': ' + self.note if self.note else '.'}"
+
+    def audience(self, game: Game) -> Audience:
+        return None if self.request > 0 else (game[REQUESTS][self.request].asked.member,)
+
+    def follows(self) -> Iterable[int]:
+        return (self.request,)
+
+
+def waiting(game: Game) -> dict[int, Requested]:
+    return {n: request.asked for n, request in game[REQUESTS].items() if request.outcome is Outcome.WAITING}
+
+
+def must_ask(command: Command, turn: Turn) -> bool:
+    return command.who is Who.BY_REQUEST and not (turn.actor.storyteller or command.needs_no_approval(turn))
+
+
+def decide_or_ask(command: Command, turn: Turn) -> Events:
+    """Every command comes this way, so that no rule need know whether it was asked for or ordered."""
+    if not must_ask(command, turn):
+        yield from command.decide(turn)
+        return
+    proposed, wanted = command.rehearse(turn), command.order()
+    own = {n: asked for n, asked in waiting(turn.game).items() if asked.member == turn.actor.member}
+    for number, asked in own.items():
+        if asked.order == wanted:
+            raise Refusal(f"You have already asked for that, as {numbered(number)}. It waits for the Storyteller.")
+    if len(own) >= MOST_WAITING:
+        raise Refusal(f"You have {MOST_WAITING} requests waiting. Withdraw one, or let the Storyteller catch up.")
+    if proposed:
+        asker = current(turn.game, turn.actor)
+        yield Requested(member=turn.actor.member, asker=asker, order=wanted, proposed=proposed)
+
+
+def _waiting_options(turn: Turn) -> Sequence[Option[int]]:
+    return [
+        Option(number, f"{numbered(number)} {asked.told()}")
+        for number, asked in waiting(turn.game).items()
+        if turn.actor.storyteller or asked.member == turn.actor.member
+    ]
+
+
+def _still_waiting(turn: Turn, number: int) -> Requested:
+    request = turn.game[REQUESTS].get(number)
+    if request is None or not turn.actor.sees(None if number > 0 else (request.asked.member,)):
+        raise Refusal(f"{numbered(number)} is not a waiting request. “requests” lists those that are.")
+    if request.outcome is not Outcome.WAITING:
+        raise Refusal(f"Request {numbered(number)} was already {request.outcome}.")
+    return request.asked
+
+
+_REQUEST = ActionNumber("waiting request", _waiting_options, bare=True, key="id")
+
+
+class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 7"):
+    """Grant a player's request."""
+
+    verb = "Approve"
+    request: Annotated[int, _REQUEST]
+    terms: Annotated[str, Text("Your terms, if they are yours to set", NAME_LENGTH)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        asked = _still_waiting(turn, self.request)
+        try:
+            command = self._completed(asked.order, turn)
+        except Missing as missing:
+            raise Missing("terms", missing.text) from None
+        except Refusal as stale:
+            deny = Offer("Deny it", order("deny", id=self.request))
+            text = f"Request {numbered(self.request)} no longer makes sense, so nothing changed. {stale.text}"
+            raise Refusal(text, *stale.offers, deny) from None
+        yield Decided(request=self.request, outcome=Outcome.APPROVED)
+        yield from command.decide(turn)
+
+    def _completed(self, wanted: Order, turn: Turn) -> Command:
+        kind = cast(type[Command], turn.catalogue[wanted.command])
+        command = kind.read(wanted.values, turn)
+        try:
+            if not command.rehearse(turn):
+                raise Refusal("It is already so.")
+        except Missing as missing:
+            if not self.terms:
+                raise
+            return kind.read({**wanted.values, missing.key: self.terms}, turn)
+        return command
+
+
+class Deny(Command, command="deny", who=Who.STORYTELLER, example="deny 7 note:“Not in winter”"):
+    """Refuse a player's request."""
+
+    verb = "Deny"
+    request: Annotated[int, _REQUEST]
+    note: Annotated[str, Text("Note", bare=True)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        _still_waiting(turn, self.request)
+        yield Decided(request=self.request, outcome=Outcome.DENIED, note=self.note)
+
+
+class Withdraw(Command, command="withdraw", example="withdraw 7"):
+    """Take back a request of yours."""
+
+    verb = "Withdraw"
+    request: Annotated[int, _REQUEST]
+
+    def decide(self, turn: Turn) -> Events:
+        if _still_waiting(turn, self.request).member != turn.actor.member:
+            raise Refusal(f"Only the player who made request {numbered(self.request)} can withdraw it.")
+        yield Decided(request=self.request, outcome=Outcome.WITHDRAWN)

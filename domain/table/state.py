@@ -1,0 +1,158 @@
+"""The state of a game: frozen values on named shelves, with a note of what each action overwrote.
+
+That note is all that revert needs. Rules therefore keep each thing that can change alone (one Skill, one
+Harm track) in a cell of its own, so that unrelated actions never meet in one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, MutableMapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import Any, Generic, NamedTuple, TypeVar, overload
+
+from domain.table.values import Audience, MemberId, Named
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+Address = tuple[str, int]
+"""A shelf's name and the id of its owner, which is 0 for the campaign."""
+Cell = tuple[Address, Any]
+
+SHELVES: dict[str, Shelf[Any, Any]] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf(Generic[K, V]):
+    """One kind of keyed value in the game."""
+
+    name: str
+    key_type: type[K]
+    value_type: type[V]
+    default: V | None = None
+    fleeting: Callable[[V], bool] | None = None
+    """For shelves keyed by action number: which values may be forgotten once they are old."""
+    owner: int = 0
+
+    def __post_init__(self) -> None:
+        if not self.owner:
+            SHELVES[self.name] = self
+
+    def of(self, owner: Named) -> Shelf[K, V]:
+        return Shelf(self.name, self.key_type, self.value_type, self.default, owner=owner.id)
+
+
+class Slot(Generic[V]):
+    """A value that a game has just one of."""
+
+    def __init__(self, name: str, value_type: type[V], default: V) -> None:
+        self.shelf = Shelf(name, int, value_type, default)
+
+
+class Gravity(IntEnum):
+    """How an event stands toward revert. An action is as grave as its gravest event."""
+
+    PAPERWORK = 0
+    """Can be reverted, but does not count as changing the game."""
+    CHANGE = 1
+    ROLL = 2
+    PERMANENT = 3
+
+
+class Deed(NamedTuple):
+    """What revert knows of a recent action."""
+
+    number: int
+    actor: MemberId
+    audience: Audience
+    summary: str
+    gravity: Gravity
+    overwrote: dict[Cell, Any]
+    created: frozenset[int]
+    mentions: frozenset[int]
+    follows: frozenset[int]
+
+
+@dataclass(slots=True)
+class Game:
+    """A game that others can see is never changed: each action is played on a `fork`."""
+
+    shelves: dict[Address, dict[Any, Any]] = field(default_factory=dict)
+    deeds: tuple[Deed, ...] = ()
+    public_actions: int = 0
+    secret_actions: int = 0
+    last_id: int = 0
+    number: int = field(default=0, compare=False)
+    """The action being played."""
+    overwritten: dict[Cell, Any] = field(default_factory=dict, compare=False)
+    _copied: set[Address] = field(default_factory=set, compare=False)
+
+    def fork(self) -> Game:
+        """A copy that shares each shelf until it first writes there."""
+        return replace(self, shelves=dict(self.shelves), overwritten={}, _copied=set())
+
+    def new(self, name: str) -> Named:
+        """Names a new thing. Its id is taken once an event mentions it."""
+        return Named(self.last_id + 1, name)
+
+    @overload
+    def __getitem__(self, place: Shelf[K, V]) -> Records[K, V]: ...
+    @overload
+    def __getitem__(self, place: Slot[V]) -> V: ...
+    def __getitem__(self, place: Shelf[Any, Any] | Slot[Any]) -> Any:
+        return Records(self, place.shelf)[0] if isinstance(place, Slot) else Records(self, place)
+
+    def __setitem__(self, slot: Slot[V], value: V) -> None:
+        Records(self, slot.shelf)[0] = value
+
+    def write(self, cell: Cell, value: object) -> None:
+        """Sets a cell, or empties it if `value` is None."""
+        address, key = cell
+        if address not in self._copied or address not in self.shelves:
+            self.shelves[address] = dict(self.shelves.get(address, ()))
+            self._copied.add(address)
+        shelf = self.shelves[address]
+        self.overwritten.setdefault(cell, shelf.get(key))
+        if value is not None:
+            shelf[key] = value
+            return
+        shelf.pop(key, None)
+        if not shelf:
+            del self.shelves[address]
+
+
+class Records(MutableMapping[K, V]):
+    """One shelf of one game, in key order, so that a restored value returns to its place."""
+
+    __slots__ = ("_address", "_default", "_game")
+
+    def __init__(self, game: Game, shelf: Shelf[K, V]) -> None:
+        self._game = game
+        self._address = (shelf.name, shelf.owner)
+        self._default = shelf.default
+
+    @property
+    def _held(self) -> dict[Any, V]:
+        return self._game.shelves.get(self._address, {})
+
+    def __getitem__(self, key: K) -> V:
+        value = self._held.get(key, self._default)
+        if value is None:
+            raise KeyError(key)
+        return value
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._held
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(sorted(self._held))
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+    def __setitem__(self, key: K, value: V) -> None:
+        self._game.write((self._address, key), value)
+
+    def __delitem__(self, key: K) -> None:
+        self._game.write((self._address, key), None)

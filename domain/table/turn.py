@@ -1,0 +1,36 @@
+"""Everything that a command may consult."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from domain.dice.source import Dice
+from domain.table.state import Game
+from domain.table.values import Actor, MemberId
+
+if TYPE_CHECKING:
+    from domain.table.commands import Form
+
+
+class NeedsDice(Exception):
+    """A rehearsal reached the point where only real dice can go on."""
+
+
+def no_dice(sides: int) -> int:
+    raise NeedsDice
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    game: Game
+    actor: Actor
+    catalogue: Mapping[str, type[Form]]
+    people: Mapping[MemberId, str] = field(default_factory=dict)
+    """Members' display names. They come from private storage, and no event may hold one."""
+    dice: Dice = no_dice
+    given: dict[str, Any] = field(default_factory=dict)
+    """The fields read so far, by attribute, on which a later field's choices may depend."""
+    stated: Mapping[str, str] = field(default_factory=dict)
+    """What the person gave, by key, as against what the game suggested."""

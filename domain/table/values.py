@@ -1,0 +1,73 @@
+"""The small types that every rule speaks in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NewType
+
+from pydantic import BaseModel, ConfigDict
+
+MemberId = NewType("MemberId", str)
+
+Audience = tuple[MemberId, ...] | None
+"""Who sees an action besides the Storyteller. `None` is the whole table."""
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Named:
+    """A character, Echo or other thing, under the name it bore at the time.
+
+    Events carry these rather than bare ids, so the record reads without look-ups, and revert can tell
+    which actions used what another created.
+    """
+
+    id: int
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    member: MemberId
+    storyteller: bool = False
+    seat: int | None = None
+    """A character whom the host's console speaks for, whether or not anyone has claimed them."""
+
+    def sees(self, audience: Audience) -> bool:
+        return audience is None or self.storyteller or self.member in audience
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """A command as text, not yet checked: what a typed line, a slash command and a button all become."""
+
+    command: str
+    values: Mapping[str, str]
+
+
+def token(value: object) -> str:
+    """A value as text that its field reads back exactly, even after a rename."""
+    match value:
+        case Named():
+            return f"~{value.id}"
+        case bool():
+            return "on" if value else "off"
+        case tuple():
+            return ",".join(map(token, value))
+        case _:
+            return str(value)
+
+
+def order(command: str, /, **values: object) -> Order:
+    """An order from Python values. Write `as_` and `from_` for the keys that are Python's keywords."""
+    return Order(command, {key.rstrip("_"): token(v) for key, v in values.items() if v not in (None, ())})
+
+
+def numbered(number: int) -> str:
+    """Public actions count up from #1. Secret ones count apart, below zero, and show as #s1."""
+    return f"#{number}" if number > 0 else f"#s{-number}"
