@@ -1,0 +1,87 @@
+"""The Storyteller calls for a roll. Nothing is rolled until the player answers."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from domain.kodranni.foundations import FOUNDATION, Foundation
+from domain.kodranni.pool import TIER, Tier
+from domain.kodranni.rolls import answerable, link
+from domain.kodranni.skills import RULING, SKILL, Skill
+from domain.kodranni.throw import NOTE
+from domain.table.cast import NPCS, CharacterEvent, Presence, require, target
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import ActionNumber
+from domain.table.refusal import Missing
+from domain.table.state import Game, Gravity, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+
+class Called(CharacterEvent, topic="kodranni.called.1"):
+    gravity = Gravity.PAPERWORK
+    foundation: Foundation
+    skill: Skill | None
+    tier: Tier
+    to: int | None
+    note: str
+
+    def evolve(self, game: Game) -> None:
+        game[CALLS][game.number] = self
+
+    def told(self) -> str:
+        attempt = f"{self.foundation} + {self.skill}" if self.skill else f"{self.foundation} alone"
+        return f"{self.character}, roll {attempt} on {self.tier}."
+
+
+CALLS = Shelf("calls", int, Called, fleeting=lambda call: True)
+ANSWERS = Shelf("answered-calls", int, int, fleeting=lambda answer: True)
+
+
+class CallAnswered(Event, topic="kodranni.call-answered.1"):
+    call: int
+
+    def evolve(self, game: Game) -> None:
+        game[ANSWERS][self.call] = game.number
+
+    def follows(self) -> Iterable[int]:
+        return (self.call,)
+
+
+def waiting_call(game: Game, character: Named) -> int | None:
+    theirs = [number for number, call in game[CALLS].items() if call.character.id == character.id]
+    return theirs[-1] if theirs and theirs[-1] not in game[ANSWERS] else None
+
+
+def foundation_for(foundation: Foundation | None, skill: Skill | None) -> Foundation:
+    """With no Foundation named, a Skill takes its own."""
+    if foundation:
+        return foundation
+    if skill:
+        return RULING[skill]
+    raise Missing("skill", "Choose a Skill, or a Foundation alone for a Primitive roll.")
+
+
+class Call(Command, command="call", who=Who.STORYTELLER, example="call Mara str slash d8"):
+    """Ask a player for a roll, which they make in one tap."""
+
+    verb = "Call for it"
+    character: Annotated[Named, target(Presence.PLAYING)]
+    foundation: Annotated[Foundation | None, FOUNDATION] = None
+    skill: Annotated[Skill | None, SKILL] = None
+    tier: Annotated[Tier, TIER] = Tier.D8
+    to: Annotated[int | None, ActionNumber("In reply to", answerable)] = None
+    note: Annotated[str, NOTE] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, Presence.PLAYING)
+        foundation = foundation_for(self.foundation, self.skill)
+        link(turn.game, self.to, None, self.character, npc=turn.game[NPCS][self.character.id])
+        yield Called(
+            character=self.character,
+            foundation=foundation,
+            skill=self.skill,
+            tier=self.tier,
+            to=self.to,
+            note=self.note,
+        )

@@ -1,0 +1,87 @@
+"""The Storyteller enters ready-made characters, and corrects any sheet at any time."""
+
+from typing import Annotated
+
+from domain.kodranni.exertion import EXERTION, shift_exertion
+from domain.kodranni.foundations import FOUNDATION, USUAL_RATINGS, Foundation, most_exertion, set_foundation
+from domain.kodranni.skills import SKILL, TOP_RANK, TRAINING, Skill, Training, set_skill
+from domain.kodranni.traits import gain_trait
+from domain.kodranni.weighing import Passage, begin_play, write_passages
+from domain.table.cast import IN_STORY, Entered, Presence, newcomer, target
+from domain.table.commands import Command, Who
+from domain.table.events import Events
+from domain.table.fields import NAME_LENGTH, Number, Pick, Ratings, Text, on_or_off
+from domain.table.refusal import Missing, Refusal
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+MOST_PRACTICE = 999
+_RANK = Number("Rank", 0, TOP_RANK, bare=True)
+
+
+class AddCharacter(
+    Command,
+    command="character add",
+    who=Who.STORYTELLER,
+    example="character add Ulf foundations:“str 3, con 2” skills:“bash 2”",
+):
+    """Enter a ready-made character for a player to claim, or an NPC with a sheet."""
+
+    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    npc: Annotated[bool, Pick("An NPC", on_or_off)] = False
+    foundations: Annotated[
+        tuple[tuple[Foundation, int], ...],
+        Ratings("Foundations, as: str 2, dex 3", FOUNDATION, Number("Rating", 1, 3)),
+    ] = ()
+    skills: Annotated[tuple[tuple[Skill, int], ...], Ratings("Skills, as: slash 2, dodge 1", SKILL, _RANK)] = ()
+    concept: Annotated[str, Text(Passage.CONCEPT)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        game = turn.game
+        who = newcomer(game, self.called)
+        yield Entered(character=who, presence=Presence.PLAYING, npc=self.npc)
+        yield from write_passages(who, self.concept)
+        for foundation, rating in self.foundations:
+            yield set_foundation(game, who, foundation, rating)
+        for skill, rank in self.skills:
+            yield set_skill(game, who, skill, Training(rank))
+        yield from begin_play(game, who)
+
+
+class CorrectFoundation(
+    Command, command="correct foundation", who=Who.STORYTELLER, example="correct foundation Mara str 3"
+):
+    """Set a Foundation. A rating of 0 or 4 comes together with a Trait."""
+
+    character: Annotated[Named, target(*IN_STORY)]
+    foundation: Annotated[Foundation, FOUNDATION]
+    rating: Annotated[int, Number("Rating", 0, 4, bare=True)]
+    trait: Annotated[str, Text("The Trait that explains it", NAME_LENGTH)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        game, who = turn.game, self.character
+        if self.rating not in USUAL_RATINGS and not self.trait:
+            raise Missing("trait", f"A rating of {self.rating} comes together with a Trait. Name it.")
+        yield set_foundation(game, who, self.foundation, self.rating)
+        yield from gain_trait(game, who, self.trait)
+        if game[EXERTION][who.id] > most_exertion(game, who):
+            yield from shift_exertion(game, who, 0)
+
+
+class CorrectSkill(Command, command="correct skill", who=Who.STORYTELLER, example="correct skill Mara slash 2"):
+    """Set a Skill's rank, its Practice or both."""
+
+    character: Annotated[Named, target(*IN_STORY)]
+    skill: Annotated[Skill, SKILL]
+    rank: Annotated[int | None, _RANK] = None
+    practice: Annotated[int | None, Number("Practice", 0, MOST_PRACTICE, usual=lambda turn: ())] = None
+
+    def decide(self, turn: Turn) -> Events:
+        if self.rank is None and self.practice is None:
+            raise Missing("rank", "Give the rank, the Practice or both.")
+        before = turn.game[TRAINING.of(self.character)][self.skill]
+        rank = before.rank if self.rank is None else self.rank
+        if rank == TOP_RANK and self.practice:
+            raise Refusal(f"At rank {TOP_RANK}, Practice is 0.")
+        practice = before.practice if self.practice is None else self.practice
+        yield set_skill(turn.game, self.character, self.skill, Training(rank, practice if rank < TOP_RANK else 0))

@@ -1,0 +1,91 @@
+"""Skills fade over a leap in time, and only when the Storyteller says so."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from domain.dice.source import draw
+from domain.kodranni.exertion import Length
+from domain.kodranni.practice import threshold
+from domain.kodranni.skills import TRAINING, Skill, Training, TrainingChanged
+from domain.table.cast import Presence, characters, party, require
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import Faces, Pick, Several, among
+from domain.table.prose import counted
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+AT_RISK = 5
+
+
+def skills_lost(omen: int, leap: Length) -> int:
+    return (omen - 1) // (10 if leap is Length.SHORT else 5)
+
+
+def least_practised(game: Game, character: Named) -> list[Skill]:
+    training = game[TRAINING.of(character)]
+
+    def progress(skill: Skill) -> Fraction:
+        goal = threshold(game, character, skill)
+        return Fraction(training[skill].practice, goal) if goal else Fraction(1)
+
+    known = [skill for skill, each in training.items() if each != Training()]
+    return sorted(known, key=lambda skill: (progress(skill), skill))[:AT_RISK]
+
+
+class TimeLeapt(Event, topic="kodranni.time-leapt.1"):
+    leap: Length
+
+    def evolve(self, game: Game) -> None:
+        """What it costs follows, in events of its own."""
+
+    def told(self) -> str:
+        return f"A {self.leap} leap in time, and unpractised Skills may fade."
+
+
+class FadingOmen(Event, topic="kodranni.fading-omen.1"):
+    character: Named
+    omen: int
+    by_hand: bool
+    lost: int
+
+    def evolve(self, game: Game) -> None:
+        """The Skills that it picks follow, in events of their own."""
+
+    def told(self) -> str:
+        outcome = counted(self.lost, "Skill fades", "Skills fade") if self.lost else "nothing fades"
+        return f"{self.character}: Omen {self.omen}{', entered by hand' if self.by_hand else ''}, and {outcome}."
+
+
+class Faded(TrainingChanged, topic="kodranni.skill-faded.1"):
+    def told(self) -> str:
+        if self.before.rank == self.after.rank:
+            return f"{self.character} loses all Practice in {self.skill}."
+        return f"{self.character}’s {self.skill} fades to rank {self.after.rank}."
+
+
+class Degrade(Command, command="degrade", who=Who.STORYTELLER, example="degrade long Mara"):
+    """Let time pass, so that Skills may fade. With no character named, the whole party."""
+
+    verb = "Let time pass"
+    leap: Annotated[Length, Pick("length of leap", among(Length), bare=True)]
+    only: Annotated[tuple[Named, ...], Several("character", characters(Presence.PLAYING), bare=True)] = ()
+    omens: Annotated[tuple[int, ...], Faces("Omens rolled by hand", 20, key="omen")] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        everyone = self.only or party(turn.game)
+        if not everyone:
+            raise Refusal("No character is in play.")
+        if self.omens and len(self.omens) != len(everyone):
+            raise Refusal(f"Give one Omen for each character: {len(everyone)}, not {len(self.omens)}.")
+        yield TimeLeapt(leap=self.leap)
+        for index, who in enumerate(everyone):
+            require(turn.game, who, Presence.PLAYING)
+            omen = self.omens[index] if self.omens else turn.dice(20)
+            picks = draw(turn.dice, least_practised(turn.game, who), skills_lost(omen, self.leap))
+            yield FadingOmen(character=who, omen=omen, by_hand=bool(self.omens), lost=len(picks))
+            for skill in picks:
+                before = turn.game[TRAINING.of(who)][skill]
+                yield Faded(character=who, skill=skill, before=before, after=Training(max(0, before.rank - 1)))

@@ -1,0 +1,100 @@
+"""Dying, stabilising and death.
+
+Harm that leaves a track at 3 makes a character Dying. Each of their rolls must then spend Exertion, and a
+Dying character with none is dead.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from domain.kodranni.traits import TRAIT, gain_trait
+from domain.table.campaign import SESSION
+from domain.table.cast import PRESENCE, CharacterEvent, Presence, characters, require, target
+from domain.table.commands import Command, Who
+from domain.table.events import Events
+from domain.table.fields import Pick, Text
+from domain.table.names import Option
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Frozen, Named
+
+
+class Death(Frozen):
+    session: int | None
+    epitaph: str
+
+
+DYING = Shelf("dying", int, bool, False)
+DEATHS = Shelf("deaths", int, Death)
+
+
+class BeganDying(CharacterEvent, topic="kodranni.began-dying.1"):
+    def evolve(self, game: Game) -> None:
+        game[DYING][self.character.id] = True
+
+    def told(self) -> str:
+        return f"{self.character} is Dying. Each roll must spend Exertion, and at 0 comes death."
+
+
+class Stabilised(CharacterEvent, topic="kodranni.stabilised.1"):
+    def evolve(self, game: Game) -> None:
+        del game[DYING][self.character.id]
+
+    def told(self) -> str:
+        return f"{self.character} is stabilised, and no longer Dying."
+
+
+class Died(CharacterEvent, topic="kodranni.died.1"):
+    epitaph: str = ""
+
+    def evolve(self, game: Game) -> None:
+        session = game[SESSION]
+        game[PRESENCE][self.character.id] = Presence.DEAD
+        game[DEATHS][self.character.id] = Death(session=session.number if session.open else None, epitaph=self.epitaph)
+        del game[DYING][self.character.id]
+
+    def told(self) -> str:
+        return f"{self.character} dies. {self.epitaph}".strip()
+
+
+def has_left_the_diagram(game: Game, person: int) -> bool:
+    """The dead keep their place until the end of the game session in which they fell."""
+    death, session = game[DEATHS].get(person), game[SESSION]
+    return death is not None and not (session.open and death.session == session.number)
+
+
+def _dying(turn: Turn) -> Sequence[Option[Named]]:
+    everyone = characters(Presence.PLAYING)(turn)
+    return [each.offered_if(turn.game[DYING][each.value.id]) for each in everyone]
+
+
+class Stabilise(
+    Command,
+    command="stabilise",
+    who=Who.STORYTELLER,
+    example="stabilise Mara trait:Lame",
+    aliases=("stabilize",),
+):
+    """End Dying, after a Healing roll that you judge good enough. The track stays at 3."""
+
+    character: Annotated[Named, Pick("character", _dying, bare=True)]
+    trait: Annotated[str, TRAIT] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, Presence.PLAYING)
+        if not turn.game[DYING][self.character.id]:
+            raise Refusal(f"{self.character} is not Dying.")
+        yield Stabilised(character=self.character)
+        yield from gain_trait(turn.game, self.character, self.trait)
+
+
+class DeclareDeath(Command, command="death", who=Who.STORYTELLER, example="death Mara She held the ford"):
+    """Declare a character dead. Their sheet stays as a memorial."""
+
+    character: Annotated[Named, target(Presence.PLAYING)]
+    epitaph: Annotated[str, Text("Epitaph", bare=True)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, Presence.PLAYING, Presence.RETIRED)
+        yield Died(character=self.character, epitaph=self.epitaph)

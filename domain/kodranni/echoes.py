@@ -1,0 +1,197 @@
+"""Echoes: what a character carries. A Legacy is an ordinary Echo that a successor takes up."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from domain.kodranni.foundations import echo_capacity
+from domain.table.cast import (
+    CHARACTERS,
+    IN_STORY,
+    PRESENCE,
+    CharacterEvent,
+    Presence,
+    acting,
+    audience_of,
+    characters,
+    own_character,
+    plays,
+    require,
+)
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import TITLE_LENGTH, Pick, Text
+from domain.table.names import Option, fold
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Audience, Frozen, Named
+
+INDIVIDUAL, GROUP, PIVOTAL = 1, 2, 3
+WEIGHTS = {INDIVIDUAL: "Individual", GROUP: "Group", PIVOTAL: "Pivotal"}
+MOST_CARRIED = 50
+MOST_IN_A_DRAFT = 2
+
+
+class Echo(Frozen):
+    named: Named
+    weight: int
+    note: str = ""
+    resolved: bool = False
+    fact: str = ""
+
+
+ECHOES = Shelf("echoes", int, Echo)
+BORNE = Shelf("borne-echoes", int, bool)
+
+
+def on_sheet(game: Game, character: Named) -> list[Echo]:
+    return [game[ECHOES][echo] for echo in game[BORNE.of(character)]]
+
+
+def carried(game: Game, character: Named) -> list[Echo]:
+    return [echo for echo in on_sheet(game, character) if not echo.resolved]
+
+
+def bearers(game: Game, echo: Named) -> list[Named]:
+    return [who for who in game[CHARACTERS].values() if echo.id in game[BORNE.of(who)]]
+
+
+def load(game: Game, character: Named) -> int:
+    return sum(echo.weight for echo in carried(game, character))
+
+
+def is_overburdened(game: Game, character: Named) -> bool:
+    return load(game, character) > echo_capacity(game, character)
+
+
+def is_decadent(game: Game, character: Named) -> bool:
+    return not carried(game, character)
+
+
+class EchoBegun(CharacterEvent, topic="kodranni.echo-begun.1"):
+    echo: Named
+    weight: int
+    note: str = ""
+
+    def evolve(self, game: Game) -> None:
+        game[ECHOES][self.echo.id] = Echo(named=self.echo, weight=self.weight, note=self.note)
+        game[BORNE.of(self.character)][self.echo.id] = True
+
+    def told(self) -> str:
+        return f"{self.character} takes on an Echo: “{self.echo}” ({WEIGHTS[self.weight]})."
+
+
+class EchoShared(CharacterEvent, topic="kodranni.echo-shared.1"):
+    echo: Named
+
+    def evolve(self, game: Game) -> None:
+        game[BORNE.of(self.character)][self.echo.id] = True
+
+    def told(self) -> str:
+        return f"{self.character} takes up the Echo “{self.echo}”."
+
+
+class EchoVetoed(Event, topic="kodranni.echo-vetoed.1"):
+    echo: Named
+    bearers: tuple[Named, ...]
+    note: str = ""
+
+    def evolve(self, game: Game) -> None:
+        del game[ECHOES][self.echo.id]
+        for who in self.bearers:
+            del game[BORNE.of(who)][self.echo.id]
+
+    def told(self) -> str:
+        return f"The Echo “{self.echo}” is vetoed. {self.note}".strip()
+
+    def audience(self, game: Game) -> Audience:
+        return None if _is_public(game, self.echo) else audience_of(game, self.bearers[0])
+
+
+def _is_public(game: Game, echo: Named) -> bool:
+    return any(game[PRESENCE][who.id] is not Presence.DRAFT for who in bearers(game, echo))
+
+
+def option(echo: Echo) -> Option[Named]:
+    return Option(echo.named, echo.named.name, note=WEIGHTS[echo.weight])
+
+
+def own_echoes(turn: Turn) -> Sequence[Option[Named]]:
+    character = turn.given.get("character")
+    return [option(echo) for echo in carried(turn.game, character)] if character else []
+
+
+def open_echoes(turn: Turn) -> Sequence[Option[Named]]:
+    """Every unresolved Echo, but for those that only another's draft carries."""
+    known = {
+        echo.named.id: option(echo)
+        for who in turn.game[CHARACTERS].values()
+        if turn.actor.sees(audience_of(turn.game, who))
+        for echo in carried(turn.game, who)
+    }
+    return list(known.values())
+
+
+def check_room(game: Game, character: Named, title: str) -> None:
+    held = carried(game, character)
+    if any(fold(echo.named.name) == fold(title) for echo in held):
+        raise Refusal(f"{character} already carries “{title}”.")
+    if game[PRESENCE][character.id] is Presence.DRAFT and len(held) >= MOST_IN_A_DRAFT:
+        raise Refusal(f"A new character starts with at most {MOST_IN_A_DRAFT} Echoes.")
+    if len(held) >= MOST_CARRIED:
+        raise Refusal(f"{character} carries {MOST_CARRIED} Echoes, the most that a sheet holds.")
+
+
+_WEIGHTS = [Option(weight, name, note=f"Weight {weight}") for weight, name in WEIGHTS.items()]
+OPEN_ECHO = Pick("Echo", open_echoes, bare=True)
+
+
+class AddEcho(Command, command="echo add", example="echo add Hold the spring weight:2"):
+    """Take on an Echo. Its weight is 1 Individual, 2 Group or 3 Pivotal."""
+
+    character: Annotated[Named, acting(*IN_STORY)]
+    title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
+    weight: Annotated[int, Pick("weight", lambda turn: _WEIGHTS)]
+    note: Annotated[str, Text("When it may be invoked")] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, *IN_STORY)
+        check_room(turn.game, self.character, self.title)
+        yield EchoBegun(character=self.character, echo=turn.game.new(self.title), weight=self.weight, note=self.note)
+
+
+class ShareEcho(
+    Command,
+    command="echo share",
+    who=Who.BY_REQUEST,
+    example="echo share “Hold the spring” Bran",
+    aliases=("echo take",),
+):
+    """Add a carrier to a Group or Pivotal Echo, or take up the Echo of one who is gone."""
+
+    echo: Annotated[Named, OPEN_ECHO]
+    heir: Annotated[Named, Pick("new carrier", characters(*IN_STORY), bare=True, key="with", suggest=own_character)]
+
+    def decide(self, turn: Turn) -> Events:
+        game = turn.game
+        require(game, self.heir, *IN_STORY)
+        living = [who for who in bearers(game, self.echo) if game[PRESENCE][who.id] in IN_STORY]
+        if not (turn.actor.storyteller or plays(game, turn.actor, self.heir)):
+            if not any(plays(game, turn.actor, who) for who in living):
+                raise Refusal(f"You do not carry “{self.echo}”, so it is not yours to share.")
+            require(game, self.heir, Presence.PLAYING)
+        check_room(game, self.heir, self.echo.name)
+        if living and game[ECHOES][self.echo.id].weight == INDIVIDUAL:
+            raise Refusal(f"“{self.echo}” is Individual, and {living[0]}’s alone while they are in the story.")
+        yield EchoShared(character=self.heir, echo=self.echo)
+
+
+class VetoEcho(Command, command="echo veto", who=Who.STORYTELLER, example="echo veto Hold the spring"):
+    """Strike out an Echo that does not fit the story."""
+
+    verb = "Veto"
+    echo: Annotated[Named, OPEN_ECHO]
+    note: Annotated[str, Text("Why")] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        yield EchoVetoed(echo=self.echo, bearers=tuple(bearers(turn.game, self.echo)), note=self.note)

@@ -1,0 +1,115 @@
+"""Exertion: what a character has left to give, and the rest that restores it."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated
+
+from domain.kodranni.dying import DYING, Died
+from domain.kodranni.foundations import most_exertion
+from domain.table.cast import CharacterEvent, Presence, characters, party, require, target
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import Number, Pick, Several, among, never
+from domain.table.names import Option
+from domain.table.prose import listed
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+EXERTION = Shelf("exertion", int, int, 0)
+
+
+class Length(StrEnum):
+    SHORT = "short"
+    LONG = "long"
+
+
+def exertion_left(game: Game, character: Named) -> int:
+    # Reverting a correction can lower the maximum under what a later rest gave.
+    return min(game[EXERTION][character.id], most_exertion(game, character))
+
+
+def recovery(length: Length, *, plentiful: bool, lacking: bool) -> int:
+    return (1 if length is Length.SHORT else 2) + plentiful - lacking
+
+
+class ExertionChanged(CharacterEvent, topic="kodranni.exertion-changed.1"):
+    before: int
+    after: int
+    most: int
+
+    def evolve(self, game: Game) -> None:
+        game[EXERTION][self.character.id] = self.after
+
+    def told(self) -> str:
+        if self.before == self.after:
+            return f"{self.character}’s Exertion stays at {self.after} of {self.most}."
+        return f"{self.character}’s Exertion goes from {self.before} to {self.after} of {self.most}."
+
+
+class ExertionBegun(CharacterEvent, topic="kodranni.exertion-begun.1"):
+    points: int
+
+    def evolve(self, game: Game) -> None:
+        game[EXERTION][self.character.id] = self.points
+
+
+class Rested(Event, topic="kodranni.rested.1"):
+    length: Length
+    resting: tuple[Named, ...]
+
+    def evolve(self, game: Game) -> None:
+        """The Exertion that it gives follows, in events of its own."""
+
+    def told(self) -> str:
+        return f"A {self.length} rest for {listed(self.resting)}."
+
+
+def shift_exertion(game: Game, character: Named, amount: int) -> Events:
+    """Within 0 and the maximum. It kills a Dying character who is left with none."""
+    before, most = exertion_left(game, character), most_exertion(game, character)
+    after = max(0, min(most, before + amount))
+    yield ExertionChanged(character=character, before=before, after=after, most=most)
+    if after == 0 and game[DYING][character.id]:
+        yield Died(character=character)
+
+
+class AwardExertion(Command, command="exertion", who=Who.STORYTELLER, example="exertion Mara +2"):
+    """Award or drain Exertion."""
+
+    character: Annotated[Named, target(Presence.PLAYING)]
+    amount: Annotated[int, Number("Exertion", -99, 99, bare=True, usual=lambda turn: (1, 2, 3, 12, -1, -2, -3))]
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, Presence.PLAYING)
+        if not self.amount:
+            raise Refusal("0 would change nothing. Award with +1, or drain with -1.")
+        yield from shift_exertion(turn.game, self.character, self.amount)
+
+
+def _party(turn: Turn) -> Sequence[Option[Named]]:
+    members = party(turn.game)
+    return [each.offered_if(each.value in members) for each in characters(Presence.PLAYING)(turn)]
+
+
+class Rest(Command, command="rest", who=Who.STORYTELLER, example="rest long meal:Mara lacking:Bran absent:Ysolde"):
+    """Rest the party. It restores Exertion, heals no Harm and uses up no supplies."""
+
+    verb = "Rest"
+    length: Annotated[Length, Pick("length of rest", among(Length), bare=True)]
+    only: Annotated[tuple[Named, ...], Several("character", _party, bare=True, when=never)] = ()
+    meal: Annotated[tuple[Named, ...], Several("character with a plentiful meal (+1)", _party)] = ()
+    lacking: Annotated[tuple[Named, ...], Several("character lacking food or water (−1)", _party)] = ()
+    absent: Annotated[tuple[Named, ...], Several("absent character", _party)] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        resting = tuple(who for who in self.only or party(turn.game) if who not in self.absent)
+        if not resting:
+            raise Refusal("Nobody is there to rest.")
+        yield Rested(length=self.length, resting=resting)
+        for who in resting:
+            require(turn.game, who, Presence.PLAYING)
+            gain = recovery(self.length, plentiful=who in self.meal, lacking=who in self.lacking)
+            if gain and exertion_left(turn.game, who) < most_exertion(turn.game, who):
+                yield from shift_exertion(turn.game, who, gain)

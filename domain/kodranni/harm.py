@@ -1,0 +1,193 @@
+"""Harm and its healing. The Storyteller decides whether it happens; the rolls say how much."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from domain.kodranni.dying import DYING, BeganDying
+from domain.kodranni.exertion import shift_exertion
+from domain.kodranni.foundations import FULL_TRACK, HARM, PHYSICAL, TRACK, Track, tracks
+from domain.kodranni.inventory import ARMOUR
+from domain.kodranni.rolls import ROLLS, Rolled, recent_rolls, replies_to, standing_roll
+from domain.table.cast import CHARACTERS, CharacterEvent, Presence, require, target
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import ActionNumber, Number, Pick, Several
+from domain.table.names import Option
+from domain.table.prose import listed
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Named, numbered
+
+
+def harm_from(shortfall: int, protection: int) -> int:
+    """Lasting injury from a lost exchange or a poor roll. Most hits come to 0 or 1."""
+    return max(0, shortfall) // protection
+
+
+def exchange(game: Game, number: int) -> dict[int, Rolled]:
+    """The two rolls of the exchange that `number` is part of, or that roll alone if it went unopposed."""
+    roll = standing_roll(game, number)
+    if roll.link.opposed:
+        return {roll.link.opposed.number: standing_roll(game, roll.link.opposed.number), number: roll}
+    replies = replies_to(game, number)
+    if len(replies) > 1:
+        names = listed(map(numbered, replies), "or")
+        raise Refusal(f"{numbered(number)} has several replies. Take the Harm from one of them: {names}.")
+    return {number: roll} | {reply: game[ROLLS][reply] for reply in replies}
+
+
+def shortfall(rolls: Sequence[Rolled], character: Named) -> int:
+    own = next((roll for roll in rolls if roll.character and roll.character.id == character.id), None)
+    if own is None:
+        raise Refusal(f"{character} had no part in that roll. Name the points outright instead.")
+    return next((roll.marks for roll in rolls if roll is not own), own.failures) - own.marks
+
+
+class HarmReckoned(Event, topic="kodranni.harm-reckoned.1"):
+    character: Named
+    rolls: tuple[int, ...]
+    shortfall: int
+    protection: int
+    points: int
+
+    def evolve(self, game: Game) -> None:
+        """The tracks that it falls on follow, in events of their own."""
+
+    def told(self) -> str:
+        sums = f"{max(0, self.shortfall)} short, over protection {self.protection}"
+        return f"{self.character} takes {self.points or 'no'} Harm from {listed(map(numbered, self.rolls))}: {sums}."
+
+    def follows(self) -> Iterable[int]:
+        return self.rolls
+
+
+class TrackChanged(CharacterEvent, topic="kodranni.track-changed.1"):
+    track: Track
+    before: int
+    after: int
+
+    def evolve(self, game: Game) -> None:
+        game[HARM.of(self.character)][self.track] = self.after
+
+    def told(self) -> str:
+        verb = "heals" if self.after < self.before else "is harmed"
+        return f"{self.character} {verb}: {self.track} goes from {self.before} to {self.after}."
+
+
+def shift_track(game: Game, character: Named, track: Track, points: int) -> TrackChanged:
+    before = game[HARM.of(character)][track]
+    return TrackChanged(character=character, track=track, before=before, after=max(0, min(FULL_TRACK, before + points)))
+
+
+def _loser(turn: Turn) -> Named | None:
+    if "source" not in turn.given:
+        return None
+    rolls = list(exchange(turn.game, turn.given["source"]).values())
+    losers = [roll.character for roll in rolls if roll.character and roll.marks == min(r.marks for r in rolls)]
+    return turn.game[CHARACTERS].get(losers[0].id) if len(losers) == 1 else None
+
+
+def _is_reckoned(turn: Turn) -> bool:
+    return "source" in turn.given and "points" not in turn.given
+
+
+def _donned_armour(turn: Turn) -> int | None:
+    if "character" in turn.given and turn.given.get("track") in PHYSICAL:
+        return turn.game[ARMOUR][turn.given["character"].id].protection
+    return None
+
+
+def _kindred_tracks(turn: Turn) -> Sequence[Option[Track]]:
+    first = turn.given.get("track")
+    return [o.offered_if(o.value != first and (o.value in PHYSICAL) == (first in PHYSICAL)) for o in tracks(turn)]
+
+
+_PROTECTIONS = (
+    Option(1, "None", "No armour donned, or no lead in Reputation"),
+    Option(2, "Light (÷2)", "Light armour, or one tier’s lead", ("light",)),
+    Option(3, "Heavy (÷3)", "Heavy armour, or two tiers’ lead", ("heavy",)),
+)
+
+
+class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Bleeding from:7 protection:2"):
+    """Harm a character, by points that you name or that are worked out from a roll."""
+
+    verb = "Apply Harm"
+    message_menu = "Harm"
+    source: Annotated[int | None, ActionNumber("From the roll", recent_rolls, key="from")] = None
+    character: Annotated[Named, replace(target(Presence.PLAYING), suggest=_loser)]
+    track: Annotated[Track, TRACK]
+    points: Annotated[int | None, Number("Points, named outright", 1, 9, bare=True)] = None
+    protection: Annotated[
+        int, Pick("protection", lambda turn: _PROTECTIONS, suggest=_donned_armour, when=_is_reckoned)
+    ] = 1
+    split: Annotated[
+        tuple[Track, ...],
+        Several("further track to split over", _kindred_tracks, when=lambda t: "track" in t.given),
+    ] = ()
+    share: Annotated[int, Number("Points on each further track", 1, 3, when=lambda t: "split" in t.given)] = 1
+
+    def decide(self, turn: Turn) -> Events:
+        game, who = turn.game, self.character
+        require(game, who, Presence.PLAYING)
+        points = self.points
+        if points is None:
+            reckoned = self._reckon(game)
+            points = reckoned.points
+            yield reckoned
+        harmed = self._shares(points)
+        for track, share in harmed.items():
+            yield shift_track(game, who, track, share)
+        if not game[DYING][who.id] and any(game[HARM.of(who)][track] == FULL_TRACK for track in harmed):
+            yield BeganDying(character=who)
+            # Shows what is left to live on, kills at 0, and keeps a revert from taking that away unseen.
+            yield from shift_exertion(game, who, 0)
+
+    def _reckon(self, game: Game) -> HarmReckoned:
+        if self.source is None:
+            raise Missing("points", "Name the points of Harm, or the roll that they come from.")
+        rolls = exchange(game, self.source)
+        short = shortfall(list(rolls.values()), self.character)
+        return HarmReckoned(
+            character=self.character,
+            rolls=tuple(rolls),
+            shortfall=short,
+            protection=self.protection,
+            points=harm_from(short, self.protection),
+        )
+
+    def _shares(self, points: int) -> dict[Track, int]:
+        if self.track in self.split:
+            raise Refusal(f"{self.track} already takes whatever is not split off. Split onto other tracks.")
+        if len({track in PHYSICAL for track in (self.track, *self.split)}) > 1:
+            raise Refusal("Physical Harm is never split together with mental or social Harm.")
+        rest = points - self.share * len(self.split)
+        if self.split and rest < 1:
+            raise Refusal(f"{points} Harm is too little to split that way, and leave some on {self.track}.")
+        return {self.track: rest} | dict.fromkeys(self.split, self.share) if rest else {}
+
+
+def _harmed_tracks(turn: Turn) -> Sequence[Option[Track]]:
+    harm = turn.game[HARM.of(turn.given["character"])] if "character" in turn.given else {}
+    return [option.offered_if(bool(harm.get(option.value))) for option in tracks(turn)]
+
+
+class Heal(Command, command="heal", who=Who.STORYTELLER, example="heal Mara Bleeding 1"):
+    """Heal Harm: say, 1 after a short rest and 1 or 2 after a long one. It restores no Exertion."""
+
+    verb = "Heal"
+    character: Annotated[Named, target(Presence.PLAYING)]
+    track: Annotated[Track, Pick("Harm track", _harmed_tracks, bare=True)]
+    points: Annotated[int, Number("Points", 1, 9, bare=True, usual=lambda turn: (1, 2, 3))]
+
+    def decide(self, turn: Turn) -> Events:
+        game, who = turn.game, self.character
+        require(game, who, Presence.PLAYING, Presence.DRAFT, Presence.RETIRED)
+        harm = game[HARM.of(who)][self.track]
+        if not harm:
+            raise Refusal(f"{who} has no {self.track} to heal.")
+        if harm == FULL_TRACK and game[DYING][who.id]:
+            raise Refusal(f"{who} is Dying, so {self.track} cannot heal. Use “stabilise” first.")
+        yield shift_track(game, who, self.track, -self.points)

@@ -1,0 +1,133 @@
+"""The Storyteller crafts a Myth from any mix of effects, and switches each off and on."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+from domain.kodranni.myths import (
+    EFFECTS,
+    MOST_EFFECTS,
+    ON_TIDES,
+    ON_TRAITS,
+    Effect,
+    EffectSet,
+    Kind,
+    active_myths,
+    craft,
+)
+from domain.kodranni.skills import Skill, skills
+from domain.table.commands import Command, Who
+from domain.table.events import Events
+from domain.table.fields import TITLE_LENGTH, Faces, Number, Pick, Several, Text
+from domain.table.names import Option, fold
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+_KINDS = [
+    Option(Kind.FREE_DIE, "Free Exertion die", "One more die, at no cost", ("free die",)),
+    Option(Kind.FORCED_COST, "Forced cost", "1 Exertion is lost, with no die for it"),
+    Option(Kind.ADVANTAGE, "Advantage", "One tier up"),
+    Option(Kind.DISADVANTAGE, "Disadvantage", "One tier down"),
+    Option(Kind.OMEN_FACES, "Omen faces", "Flags faces with your text"),
+    Option(Kind.PRACTICE, "Practice", "More or less on each award"),
+    Option(Kind.GIFTED, "Gifted", "Practice as if the Foundation were 3"),
+    Option(Kind.TIDE_START, "Tide start", "+ is toward side B’s rout"),
+    Option(Kind.TIDE_STEP, "Tide step", "Changes the margin per step"),
+    Option(Kind.GRANT_TRAIT, "Grant Trait", "For the whole community"),
+    Option(Kind.DENY_TRAIT, "Deny Trait", "For the whole community"),
+]
+_TAKEN_BY = {
+    "amount": {Kind.PRACTICE, *ON_TIDES},
+    "faces": {Kind.OMEN_FACES},
+    "text": {Kind.OMEN_FACES, *ON_TRAITS},
+    "skills": {Kind.PRACTICE, Kind.GIFTED},
+}
+
+
+def add_effect(game: Game, myth: Named, effect: Effect) -> EffectSet:
+    for key, kinds in _TAKEN_BY.items():
+        if effect.kind not in kinds and getattr(effect, key):
+            raise Refusal(f"The effect “{effect.kind}” takes no {key}.")
+        if effect.kind in kinds and key != "skills" and not getattr(effect, key):
+            raise Missing(key, f"The effect “{effect.kind}” needs its {key}.")
+    held = game[EFFECTS.of(myth)]
+    if len(held) >= MOST_EFFECTS:
+        raise Refusal(f"A Myth has at most {MOST_EFFECTS} effects.")
+    return EffectSet(myth=myth, place=max(held, default=0) + 1, effect=effect)
+
+
+def _takes(key: str) -> Callable[[Turn], bool]:
+    return lambda turn: turn.given.get("effect") in _TAKEN_BY[key]
+
+
+def _active(turn: Turn) -> Sequence[Option[Named]]:
+    return [Option(myth.named, myth.named.name) for myth in active_myths(turn.game)]
+
+
+def _effects(turn: Turn) -> Sequence[Option[int]]:
+    effects = turn.game[EFFECTS.of(turn.given["myth"])] if "myth" in turn.given else {}
+    return [Option(n, str(each), "On" if each.on else "Off", (each.kind,)) for n, each in effects.items()]
+
+
+_MYTH = Pick("active Myth", _active, bare=True)
+_AMOUNT = Number("Amount", -20, 20, when=_takes("amount"), usual=lambda turn: (1, 2, 3, -1, -2, -3))
+_FACES = Faces("Omen faces", 20, when=_takes("faces"))
+_TEXT = Text("The Omen’s meaning, or the Trait", TITLE_LENGTH, when=_takes("text"))
+_SKILLS = Several("Skill (none means all)", skills, when=_takes("skills"))
+
+
+class CraftMyth(
+    Command, command="myth craft", who=Who.STORYTELLER, example="myth craft The Long Winter effect:advantage"
+):
+    """Craft a Foundation Myth, with its first effect if you like."""
+
+    verb = "Craft"
+    title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
+    story: Annotated[str, Text("What is told of it", key="summary")] = ""
+    effect: Annotated[Kind | None, Pick("effect", lambda turn: _KINDS)] = None
+    amount: Annotated[int, _AMOUNT] = 0
+    faces: Annotated[tuple[int, ...], _FACES] = ()
+    text: Annotated[str, _TEXT] = ""
+    skills: Annotated[tuple[Skill, ...], _SKILLS] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        if any(fold(myth.named.name) == fold(self.title) for myth in active_myths(turn.game)):
+            raise Refusal(f"“{self.title}” is already a Myth. Add to it with “myth effect”.")
+        if self.effect is None and (self.amount or self.faces or self.text or self.skills):
+            raise Missing("effect", "Say which effect that is for.")
+        crafted = craft(turn.game, self.title, self.story)
+        yield crafted
+        if self.effect:
+            effect = Effect(kind=self.effect, amount=self.amount, faces=self.faces, text=self.text, skills=self.skills)
+            yield add_effect(turn.game, crafted.myth, effect)
+
+
+class CompoundMyth(
+    Command, command="myth effect", who=Who.STORYTELLER, example="myth effect Winter practice amount:+1"
+):
+    """Add an effect to a Myth."""
+
+    verb = "Add the effect"
+    myth: Annotated[Named, _MYTH]
+    effect: Annotated[Kind, Pick("effect", lambda turn: _KINDS, bare=True)]
+    amount: Annotated[int, _AMOUNT] = 0
+    faces: Annotated[tuple[int, ...], _FACES] = ()
+    text: Annotated[str, _TEXT] = ""
+    skills: Annotated[tuple[Skill, ...], _SKILLS] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        effect = Effect(kind=self.effect, amount=self.amount, faces=self.faces, text=self.text, skills=self.skills)
+        yield add_effect(turn.game, self.myth, effect)
+
+
+class ToggleEffect(Command, command="myth toggle", who=Who.STORYTELLER, example="myth toggle Winter advantage"):
+    """Switch one of a Myth's effects off, or on again."""
+
+    verb = "Switch"
+    myth: Annotated[Named, _MYTH]
+    place: Annotated[int, Pick("effect", _effects, bare=True, key="effect")]
+
+    def decide(self, turn: Turn) -> Events:
+        effect = turn.game[EFFECTS.of(self.myth)][self.place]
+        yield EffectSet(myth=self.myth, place=self.place, effect=effect.model_copy(update={"on": not effect.on}))

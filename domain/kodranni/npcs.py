@@ -1,0 +1,84 @@
+"""An NPC's roll needs no sheet. Its pool is the sum that the Storyteller states, with no penalties."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+from domain.kodranni.pool import TIER, Pool, Reason, Tier
+from domain.kodranni.rolls import ROLLS, Link, NpcNumbers, answerable, link
+from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, aftermath, throw
+from domain.kodranni.tide import Side
+from domain.table.commands import Command, Who
+from domain.table.events import Events
+from domain.table.fields import NAME_LENGTH, ActionNumber, Number, Text, never
+from domain.table.names import Option, fold
+from domain.table.state import Game
+from domain.table.turn import Turn
+
+MOST_OF_EACH = 20
+RECENT_NPCS = 20
+
+
+def recent_npcs(game: Game) -> dict[str, NpcNumbers]:
+    """The numbers that each NPC last rolled with, newest first."""
+    recent: dict[str, NpcNumbers] = {}
+    for roll in reversed(list(game[ROLLS].values())):
+        if roll.npc and len(recent) < RECENT_NPCS:
+            recent.setdefault(roll.name, roll.npc)
+    return recent
+
+
+def _recent(turn: Turn) -> Sequence[Option[str]]:
+    npcs = recent_npcs(turn.game).items()
+    return [Option(name, name, f"Foundation {last.foundation}, Skill {last.skill}") for name, last in npcs]
+
+
+def _last_numbers(turn: Turn) -> NpcNumbers | None:
+    name = fold(turn.given.get("npc", ""))
+    return next((last for known, last in recent_npcs(turn.game).items() if fold(known) == name), None)
+
+
+def _last_foundation(turn: Turn) -> int | None:
+    last = _last_numbers(turn)
+    return last.foundation if last else None
+
+
+def _last_skill(turn: Turn) -> int | None:
+    """Only with a remembered Foundation: whoever states that afresh is stating the whole pool."""
+    last = _last_numbers(turn)
+    return last.skill if last and "foundation" not in turn.stated else None
+
+
+def _dice(label: str, usual: range, suggest: Callable[[Turn], object] | None = None) -> Number:
+    return Number(label, 0, MOST_OF_EACH, usual=lambda turn: usual, suggest=suggest)
+
+
+class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf foundation:2 skill:1 to:7"):
+    """Roll for someone with no sheet. A recent NPC's name alone brings back their numbers."""
+
+    verb = "Roll"
+    to: Annotated[int | None, ActionNumber("In reply to", answerable, when=never)] = None
+    npc: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name", recent=_recent)]
+    foundation: Annotated[int, _dice("Foundation", range(5), _last_foundation)]
+    skill: Annotated[int, _dice("Skill", range(4), _last_skill)] = 0
+    exertion: Annotated[int, _dice("Exertion", range(3))] = 0
+    tier: Annotated[Tier, TIER] = Tier.D8
+    side: Annotated[Side | None, SIDE] = None
+    note: Annotated[str, NOTE] = ""
+    faces: Annotated[tuple[int, ...], FACES] = ()
+    omen: Annotated[int | None, OMEN] = None
+
+    @property
+    def pool(self) -> Pool:
+        stated = (Reason("Skill", self.skill), Reason("Exertion", self.exertion))
+        reasons = (Reason("Foundation", self.foundation), *(reason for reason in stated if reason.dice))
+        return Pool(reasons=reasons, declared=self.tier, tier=self.tier)
+
+    def link(self, game: Game) -> Link:
+        return link(game, self.to, self.side, None, npc=True)
+
+    def decide(self, turn: Turn) -> Events:
+        numbers = NpcNumbers(self.foundation, self.skill, self.exertion)
+        reply = self.link(turn.game)
+        roll = throw(turn, self.pool, self.faces, self.omen, name=self.npc, npc=numbers, link=reply, note=self.note)
+        yield roll
+        yield from aftermath(turn.game, roll)

@@ -1,0 +1,95 @@
+"""Resolving an Echo. The Storyteller may combine or skip its rewards."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from domain.kodranni.diagram import Rung, axes
+from domain.kodranni.echoes import ECHOES, OPEN_ECHO, PIVOTAL, bearers
+from domain.kodranni.fortunes import FORTUNES, Fortune, set_fortune
+from domain.kodranni.myths import craft
+from domain.kodranni.standing import place, rungs
+from domain.kodranni.traits import TRAIT, gain_trait
+from domain.table.cast import PRESENCE, Presence, plays
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import Number, Pick, Several, Text, among, on_or_off
+from domain.table.names import Option
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+
+class EchoResolved(Event, topic="kodranni.echo-resolved.1"):
+    echo: Named
+    fact: str = ""
+
+    def evolve(self, game: Game) -> None:
+        echo = game[ECHOES][self.echo.id]
+        game[ECHOES][self.echo.id] = echo.model_copy(update={"resolved": True, "fact": self.fact})
+
+    def told(self) -> str:
+        return f"The Echo “{self.echo}” is resolved. {self.fact}".strip()
+
+
+def _is_pivotal(turn: Turn) -> bool:
+    return "echo" in turn.given and turn.game[ECHOES][turn.given["echo"].id].weight == PIVOTAL
+
+
+def _living_bearers(game: Game, echo: Named) -> list[Named]:
+    return [who for who in bearers(game, echo) if game[PRESENCE][who.id] is Presence.PLAYING]
+
+
+def _bearers(turn: Turn) -> Sequence[Option[Named]]:
+    living = _living_bearers(turn.game, turn.given["echo"]) if "echo" in turn.given else []
+    return [Option(who, who.name) for who in living]
+
+
+class ResolveEcho(
+    Command,
+    command="echo resolve",
+    who=Who.BY_REQUEST,
+    example="echo resolve “Hold the spring” trait:Steadfast",
+):
+    """Resolve an Echo into a Trait, standing or a fact. A Pivotal one shifts a Fortune and becomes a Myth."""
+
+    verb = "Resolve"
+    echo: Annotated[Named, OPEN_ECHO]
+    trait: Annotated[str, TRAIT] = ""
+    fact: Annotated[str, Text("A fact for the record")] = ""
+    axis: Annotated[Named | None, Pick("axis to move on", axes)] = None
+    rung: Annotated[Rung | None, Pick("tier", rungs, key="tier", when=lambda t: "axis" in t.given)] = None
+    only: Annotated[
+        tuple[Named, ...],
+        Several("carrier to reward", _bearers, key="for", when=lambda t: len(_bearers(t)) > 1),
+    ] = ()
+    fortune: Annotated[Fortune | None, Pick("Fortune to shift", among(Fortune), when=_is_pivotal)] = None
+    shift: Annotated[int, Number("Shift", -3, 3, usual=lambda t: (1, -1), when=lambda t: "fortune" in t.given)] = 1
+    myth: Annotated[bool, Pick("Becomes a Myth", on_or_off, when=_is_pivotal, suggest=_is_pivotal)] = False
+
+    def decide(self, turn: Turn) -> Events:
+        game = turn.game
+        self._check(turn)
+        yield EchoResolved(echo=self.echo, fact=self.fact)
+        for who in self.only or _living_bearers(game, self.echo):
+            yield from gain_trait(game, who, self.trait)
+            if self.axis and self.rung:
+                yield from place(game, who, self.axis, self.rung)
+        if self.fortune:
+            yield set_fortune(game, self.fortune, game[FORTUNES][self.fortune] + self.shift)
+        if self.myth:
+            yield craft(game, self.echo.name, self.fact)
+
+    def _check(self, turn: Turn) -> None:
+        game = turn.game
+        carriers = [who for who in bearers(game, self.echo) if game[PRESENCE][who.id] is not Presence.DRAFT]
+        if not carriers:
+            raise Refusal(f"Only a draft carries “{self.echo}”. Finalise the character first.")
+        if not (turn.actor.storyteller or any(plays(game, turn.actor, who) for who in carriers)):
+            raise Refusal(f"You do not carry “{self.echo}”, so it is not yours to resolve.")
+        if (self.fortune or self.myth) and game[ECHOES][self.echo.id].weight != PIVOTAL:
+            raise Refusal("Only a Pivotal Echo shifts a Fortune or becomes a Myth.")
+        if bool(self.axis) != bool(self.rung):
+            raise Missing("tier" if self.axis else "axis", "A change of standing takes both an axis and a tier.")
+        if (self.trait or self.axis) and not _living_bearers(game, self.echo):
+            raise Refusal(f"Nobody in play carries “{self.echo}”, so nobody can take that reward.")

@@ -1,0 +1,160 @@
+"""A character's roll: what may be spent on it, and all that it changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, NamedTuple
+
+from domain.kodranni.calls import ANSWERS, CALLS, CallAnswered, Called, foundation_for
+from domain.kodranni.dying import DYING
+from domain.kodranni.echoes import own_echoes
+from domain.kodranni.exertion import exertion_left, shift_exertion
+from domain.kodranni.foundations import FOUNDATION, RATINGS, Foundation
+from domain.kodranni.myths import ON_ROLLS, Kind, in_force, taggable
+from domain.kodranni.pool import TIER, Attempt, Pool, Tier, pool_for
+from domain.kodranni.practice import Boon, practise, threshold_at
+from domain.kodranni.rolls import Link, answerable, link
+from domain.kodranni.skills import RULING, SKILL, Skill
+from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, aftermath, check_hand_rolled, throw
+from domain.kodranni.tide import Side
+from domain.table.cast import CHARACTERS, NPCS, Presence, acting, own_character, require, require_own
+from domain.table.commands import Command
+from domain.table.events import Events
+from domain.table.fields import ActionNumber, Number, Pick, Several, never
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Named, numbered
+
+
+def legal_spends(game: Game, character: Named, *, invoking: bool) -> range:
+    least = 1 if game[DYING][character.id] else 0
+    return range(least, min(2 if invoking else 1, exertion_left(game, character)) + 1)
+
+
+def boon_for(game: Game, attempt: Attempt) -> Boon:
+    if not attempt.skill:
+        return Boon()
+    tagged = in_force(game, attempt.myths, [Kind.PRACTICE, Kind.GIFTED])
+    effects = [effect for _, effect in tagged if not effect.skills or attempt.skill in effect.skills]
+    ruling = game[RATINGS.of(attempt.character)][RULING[attempt.skill]]
+    gifted = any(effect.kind is Kind.GIFTED for effect in effects)
+    times = threshold_at(0, ruling) // threshold_at(0, 3) if gifted else 1
+    return Boon(times, sum(effect.amount for effect in effects))
+
+
+class Plan(NamedTuple):
+    """A roll that has been checked, and lacks only its dice."""
+
+    attempt: Attempt
+    pool: Pool
+    link: Link
+    cost: int
+    """The Exertion spent, with any that a Myth forces."""
+    fatal: bool
+
+
+def _call(turn: Turn) -> Called | None:
+    return turn.game[CALLS].get(turn.given.get("to", 0))
+
+
+def _is_uncalled(turn: Turn) -> bool:
+    return _call(turn) is None
+
+
+def _as_called(attribute: str) -> Callable[[Turn], object]:
+    return lambda turn: getattr(_call(turn), attribute, None)
+
+
+def _roller(turn: Turn) -> Named | None:
+    call = _call(turn)
+    return turn.game[CHARACTERS].get(call.character.id) if call else own_character(turn)
+
+
+def _spends(turn: Turn) -> range:
+    who = turn.given.get("character")
+    return legal_spends(turn.game, who, invoking="echo" in turn.given) if who else range(0)
+
+
+def _least_spend(turn: Turn) -> int:
+    return _spends(turn).start
+
+
+class Roll(Command, command="roll", example="roll str slash d8 exertion:1", aliases=("r",)):
+    """Roll for your character. With no Skill it is Primitive; with no Foundation, the Skill's own."""
+
+    verb = "Roll"
+    to: Annotated[int | None, ActionNumber("In reply to", answerable, when=never)] = None
+    character: Annotated[Named, replace(acting(Presence.PLAYING), suggest=_roller)]
+    foundation: Annotated[
+        Foundation | None, replace(FOUNDATION, suggest=_as_called("foundation"), when=_is_uncalled)
+    ] = None
+    skill: Annotated[Skill | None, replace(SKILL, suggest=_as_called("skill"), when=_is_uncalled)] = None
+    tier: Annotated[Tier, replace(TIER, suggest=_as_called("tier"), when=_is_uncalled)] = Tier.D8
+    echo: Annotated[Named | None, Pick("carried Echo", own_echoes)] = None
+    exertion: Annotated[int, Number("Exertion", 0, 2, usual=_spends, suggest=_least_spend)] = 0
+    myths: Annotated[tuple[Named, ...], Several("active Myth", taggable(ON_ROLLS), key="myth")] = ()
+    side: Annotated[Side | None, SIDE] = None
+    note: Annotated[str, NOTE] = ""
+    faces: Annotated[tuple[int, ...], FACES] = ()
+    omen: Annotated[int | None, OMEN] = None
+
+    def plan(self, turn: Turn) -> Plan:
+        game, who = turn.game, self.character
+        require_own(turn, who)
+        require(game, who, Presence.PLAYING)
+        call = self._answered_call(game)
+        reply = link(game, call.to if call else self.to, self.side, who, npc=game[NPCS][who.id])
+        foundation = foundation_for(self.foundation, self.skill)
+        attempt = Attempt(who, foundation, self.skill, self.tier, self._spend(game), self.echo, self.myths)
+        pool = pool_for(game, attempt)
+        check_hand_rolled(turn, pool, self.faces, self.omen)
+        left = exertion_left(game, who)
+        cost = min(left, attempt.exertion + len(in_force(game, self.myths, [Kind.FORCED_COST])))
+        return Plan(attempt, pool, reply, cost, fatal=game[DYING][who.id] and cost == left)
+
+    def decide(self, turn: Turn) -> Events:
+        game, who = turn.game, self.character
+        plan, call = self.plan(turn), self._answered_call(game)
+        roll = throw(
+            turn,
+            plan.pool,
+            self.faces,
+            self.omen,
+            self.myths,
+            name=who.name,
+            character=who,
+            foundation=plan.attempt.foundation,
+            skill=self.skill,
+            echo=self.echo,
+            link=plan.link,
+            note=self.note or (call.note if call else ""),
+            exerted=bool(plan.attempt.exertion or in_force(game, self.myths, [Kind.FREE_DIE])),
+            boon=boon_for(game, plan.attempt),
+        )
+        yield roll
+        if call and self.to:
+            yield CallAnswered(call=self.to)
+        if self.skill:
+            yield from practise(game, who, self.skill, roll.award(roll.margin))
+        yield from aftermath(game, roll)
+        if plan.cost:
+            yield from shift_exertion(game, who, -plan.cost)
+
+    def _spend(self, game: Game) -> int:
+        legal = legal_spends(game, self.character, invoking=self.echo is not None)
+        spend, left = max(self.exertion, legal.start), exertion_left(game, self.character)
+        if spend > left:
+            raise Refusal(f"{self.character} has {left} Exertion left, and so cannot spend {spend}.")
+        if spend not in legal:
+            raise Refusal("A roll spends 2 Exertion only when it invokes an Echo. Tag one, or spend 1.")
+        return spend
+
+    def _answered_call(self, game: Game) -> Called | None:
+        if self.to is None or (call := game[CALLS].get(self.to)) is None:
+            return None
+        if self.to in game[ANSWERS]:
+            raise Refusal(f"That call was already rolled, as {numbered(game[ANSWERS][self.to])}.")
+        asked = (call.character.id, call.foundation, call.skill, call.tier)
+        if asked != (self.character.id, self.foundation, self.skill, self.tier):
+            raise Refusal(f"{numbered(self.to)} calls for something else: “{call.told()}”")
+        return call

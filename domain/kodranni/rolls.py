@@ -1,0 +1,151 @@
+"""A roll as the record keeps it, and what a reply makes of it: an exchange, or a link to the Tide."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from domain.kodranni.foundations import Foundation
+from domain.kodranni.pool import LEAST_MARK, Pool
+from domain.kodranni.practice import Boon, opposed_award, unopposed_award
+from domain.kodranni.skills import Skill
+from domain.kodranni.tide import OPEN_TIDE, TIDES, Side
+from domain.table.actions import REPLY_REACH
+from domain.table.events import Event
+from domain.table.names import Option
+from domain.table.prose import counted
+from domain.table.refusal import Refusal
+from domain.table.revert import REVERTED
+from domain.table.state import Game, Gravity, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Frozen, Named, numbered
+
+RECENT = 10
+
+
+class Opposed(NamedTuple):
+    number: int
+    name: str
+    marks: int
+
+
+class Link(Frozen):
+    """What a roll replies to."""
+
+    to: int | None = None
+    opposed: Opposed | None = None
+    tide: int | None = None
+    side: Side | None = None
+
+
+class NpcNumbers(NamedTuple):
+    foundation: int
+    skill: int
+    exertion: int
+
+
+class Rolled(Event, topic="kodranni.rolled.1"):
+    gravity = Gravity.ROLL
+    name: str
+    pool: Pool
+    faces: tuple[int, ...]
+    omen: int
+    flags: tuple[str, ...]
+    faces_by_hand: bool
+    omen_by_hand: bool
+    link: Link
+    note: str
+    npc: NpcNumbers | None = None
+    character: Named | None = None
+    foundation: Foundation | None = None
+    skill: Skill | None = None
+    echo: Named | None = None
+    myths: tuple[Named, ...] = ()
+    exerted: bool = False
+    boon: Boon = Boon()
+
+    @property
+    def marks(self) -> int:
+        return sum(face >= LEAST_MARK for face in self.faces)
+
+    @property
+    def failures(self) -> int:
+        return len(self.faces) - self.marks
+
+    @property
+    def margin(self) -> int | None:
+        return self.marks - self.link.opposed.marks if self.link.opposed else None
+
+    @property
+    def attempt(self) -> str:
+        """Such as "Strength + Slash". An NPC's roll has none."""
+        return f"{self.foundation} + {self.skill}" if self.skill else f"{self.foundation or ''}"
+
+    def award(self, margin: int | None) -> int:
+        """The Practice that this roll earns, when scored at `margin` or as unopposed."""
+        if margin is None:
+            return self.boon.on(unopposed_award(marks=self.marks, failures=self.failures, exerted=self.exerted))
+        return self.boon.on(opposed_award(margin=margin, exerted=self.exerted))
+
+    def evolve(self, game: Game) -> None:
+        game[ROLLS][game.number] = self
+
+    def told(self) -> str:
+        return f"{self.name} rolls {counted(self.marks, 'Mark')}{self.attempt and ' on ' + self.attempt}."
+
+    def follows(self) -> Iterable[int]:
+        return filter(None, (self.link.to, self.link.tide))
+
+
+ROLLS = Shelf("rolls", int, Rolled, fleeting=lambda roll: True)
+
+
+def standing_roll(game: Game, number: int) -> Rolled:
+    if roll := game[ROLLS].get(number):
+        return roll
+    name = numbered(number)
+    if number > 0 and number in game[REVERTED]:
+        raise Refusal(f"{name} was reverted.")
+    if number > game.public_actions:
+        raise Refusal(f"There is no action {name} yet.")
+    if 0 < number < game.public_actions - REPLY_REACH:
+        raise Refusal(f"{name} is too long ago. A roll stays in play for {REPLY_REACH} actions.")
+    raise Refusal(f"{name} is not a roll.")
+
+
+def replies_to(game: Game, number: int) -> list[int]:
+    rolls = game[ROLLS]
+    later = range(number + 1, game.public_actions + 1)
+    return [each for each in later if each in rolls and rolls[each].link.to == number]
+
+
+def link(game: Game, to: int | None, side: Side | None, character: Named | None, *, npc: bool) -> Link:
+    if to is not None and to in game[TIDES]:
+        if to != game[OPEN_TIDE]:
+            raise Refusal(f"The Tide of {game[TIDES][to].name} is over. Roll without replying to it.")
+        return Link(to=to, tide=to, side=side or (Side.B if npc else Side.A))
+    reply = Link() if to is None else _exchange(game, to, character)
+    if side and not reply.side:
+        raise Refusal("A side is for rolls on the Tide. Reply to the open Tide’s card, or to a roll on it.")
+    if side and side is not reply.side:
+        raise Refusal(f"That opposes a roll of side {side}, so it is on side {reply.side}.")
+    return reply
+
+
+def _exchange(game: Game, to: int, character: Named | None) -> Link:
+    other = standing_roll(game, to)
+    if character and other.character and other.character.id == character.id:
+        raise Refusal(f"{numbered(to)} is {character}’s own roll, so someone else must oppose it.")
+    opposed = Opposed(to, other.name, other.marks)
+    if other.link.side and other.link.tide == game[OPEN_TIDE]:
+        return Link(to=to, opposed=opposed, tide=other.link.tide, side=other.link.side.other)
+    return Link(to=to, opposed=opposed)
+
+
+def recent_rolls(turn: Turn) -> Sequence[Option[int]]:
+    rolls = turn.game[ROLLS]
+    return [Option(n, f"{numbered(n)} {rolls[n].told()}") for n in reversed(list(rolls)[-RECENT:])]
+
+
+def answerable(turn: Turn) -> Sequence[Option[int]]:
+    tide = turn.game[OPEN_TIDE]
+    tides = [Option(tide, f"{numbered(tide)} The Tide of {turn.game[TIDES][tide].name}")] if tide else []
+    return [*tides, *recent_rolls(turn)]

@@ -1,0 +1,103 @@
+"""Throwing a pool, and what follows from any roll, whether a character's or an NPC's."""
+
+from typing import Any
+
+from domain.kodranni.myths import Kind, in_force
+from domain.kodranni.omens import CONSEQUENCES, OMEN_SIDES, OmenFired, scene_omens
+from domain.kodranni.pool import Pool, Tier
+from domain.kodranni.practice import practise
+from domain.kodranni.rolls import ROLLS, Rolled, replies_to
+from domain.kodranni.tide import OPEN_TIDE, TIDES, Side, push
+from domain.table.campaign import PREFERENCES
+from domain.table.events import Events
+from domain.table.fields import Faces, Number, Pick, Text, among
+from domain.table.prose import counted
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+
+def _may_enter_dice(turn: Turn) -> bool:
+    return turn.actor.storyteller or turn.game[PREFERENCES].physical_dice
+
+
+def _replies_to_the_tide(turn: Turn) -> bool:
+    return turn.given.get("to") == turn.game[OPEN_TIDE]
+
+
+SIDE = Pick("side", among(Side), when=_replies_to_the_tide)
+NOTE = Text("Note")
+FACES = Faces("Faces rolled by hand", Tier.D12.sides, when=_may_enter_dice)
+OMEN = Number("Omen rolled by hand", 1, OMEN_SIDES, when=_may_enter_dice, usual=lambda turn: ())
+
+
+def require_physical_dice(turn: Turn) -> None:
+    if not _may_enter_dice(turn):
+        raise Refusal("Physical dice are off for players. The Storyteller can use “settings physical-dice:on”.")
+
+
+def check_hand_rolled(turn: Turn, pool: Pool, faces: tuple[int, ...], omen: int | None) -> None:
+    if faces or omen:
+        require_physical_dice(turn)
+    if faces and len(faces) != pool.size:
+        given = counted(len(faces), "face was", "faces were")
+        raise Refusal(f"The pool is {counted(pool.size, 'die', 'dice')} ({pool}), and {given} given.")
+    if faces and max(faces) > pool.tier.sides:
+        raise Refusal(f"A {pool.tier} has no face {max(faces)}.")
+
+
+def throw(
+    turn: Turn,
+    pool: Pool,
+    faces: tuple[int, ...],
+    omen: int | None,
+    myths: tuple[Named, ...] = (),
+    **roll: Any,
+) -> Rolled:
+    """Rolls whatever was not entered by hand. `roll` holds the event's other fields."""
+    check_hand_rolled(turn, pool, faces, omen)
+    thrown = faces or tuple(turn.dice(pool.tier.sides) for _ in range(pool.size))
+    face = omen or turn.dice(OMEN_SIDES)
+    flags = [CONSEQUENCES[face]] if face in CONSEQUENCES else []
+    flags += [each.meaning.name for each in scene_omens(turn.game, face)]
+    flags += [effect.text for _, effect in in_force(turn.game, myths, [Kind.OMEN_FACES]) if face in effect.faces]
+    return Rolled(
+        pool=pool,
+        faces=thrown,
+        omen=face,
+        flags=tuple(flags),
+        faces_by_hand=bool(faces),
+        omen_by_hand=bool(omen),
+        myths=myths,
+        **roll,
+    )
+
+
+def aftermath(game: Game, roll: Rolled) -> Events:
+    yield from (OmenFired(meaning=each.meaning) for each in scene_omens(game, roll.omen))
+    yield from _rescore_the_opposed(game, roll)
+    yield from _move_the_tide(game, roll)
+
+
+def _rescore_the_opposed(game: Game, reply: Rolled) -> Events:
+    """A roll was scored as unopposed. Its first reply adds the difference that being opposed makes."""
+    if reply.link.opposed is None:
+        return
+    number = reply.link.opposed.number
+    first = game[ROLLS][number]
+    if first.character and first.skill and first.margin is None and len(replies_to(game, number)) == 1:
+        difference = first.award(first.marks - reply.marks) - first.award(None)
+        yield from practise(game, first.character, first.skill, difference)
+
+
+def _move_the_tide(game: Game, roll: Rolled) -> Events:
+    """The margin goes first, then the Omen."""
+    if not (roll.link.tide and roll.link.side):
+        return
+    tide = game[TIDES][roll.link.tide]
+    if roll.margin:
+        loser = roll.link.side if roll.margin < 0 else roll.link.side.other
+        yield from push(game, loser, abs(roll.margin) // tide.per_step, by_omen=False)
+    if side := tide.omen_against(roll.omen):
+        yield from push(game, side, 1, by_omen=True)

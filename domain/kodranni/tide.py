@@ -1,0 +1,199 @@
+"""The Tide: one shared track for a contest between two sides. A routs at 0, and B at the far end."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+from domain.kodranni.myths import ON_TIDES, Kind, in_force, taggable
+from domain.kodranni.omens import OMEN_SIDES
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import NAME_LENGTH, Number, Pick, Several, Text, among
+from domain.table.names import Option
+from domain.table.prose import counted
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game, Shelf, Slot
+from domain.table.turn import Turn
+from domain.table.values import Frozen, Named, numbered
+
+HEAVIEST = 50
+
+
+class Side(StrEnum):
+    A = "A"
+    B = "B"
+
+    @property
+    def other(self) -> "Side":
+        return Side.B if self is Side.A else Side.A
+
+
+class Size(StrEnum):
+    SMALL = "small"
+    SKIRMISH = "skirmish"
+    BATTLE = "battle"
+
+
+class Footing(StrEnum):
+    EQUAL = "equal"
+    SLIGHT = "slight"
+    SEVERE = "severe"
+
+
+SCALE = {Size.SMALL: 1, Size.SKIRMISH: 2, Size.BATTLE: 3}
+"""Both the margin per step and the number of Omen faces in each band."""
+FACES_LOST = {Footing.EQUAL: 0, Footing.SLIGHT: 1, Footing.SEVERE: 2}
+
+
+class Tide(Frozen):
+    name: str
+    size: Size
+    length: int
+    marker: int
+    per_step: int
+    against_a: tuple[int, ...]
+    """The Omen faces that move the marker toward A's rout."""
+    against_b: tuple[int, ...]
+
+    @property
+    def routed(self) -> Side | None:
+        return Side.A if self.marker == 0 else Side.B if self.marker == self.length else None
+
+    def omen_against(self, omen: int) -> Side | None:
+        return Side.A if omen in self.against_a else Side.B if omen in self.against_b else None
+
+
+TIDES = Shelf("tides", int, Tide)
+OPEN_TIDE = Slot("open-tide", int, 0)
+
+
+def band(side: Side, size: Size, footing: Footing, pressed: Side | None) -> tuple[int, ...]:
+    """The faces toward `side`'s rout. The pressed side keeps its bad faces, and has fewer good ones."""
+    width = max(1, SCALE[size] - (FACES_LOST[footing] if pressed is side.other else 0))
+    first = 1 if side is Side.A else OMEN_SIDES - width + 1
+    return tuple(range(first, first + width))
+
+
+class TideOpened(Event, topic="kodranni.tide-opened.1"):
+    tide: Tide
+    myths: tuple[Named, ...] = ()
+
+    def evolve(self, game: Game) -> None:
+        game[TIDES][game.number] = self.tide
+        game[OPEN_TIDE] = game.number
+
+    def told(self) -> str:
+        return f"A Tide opens: {self.tide.name}, at {self.tide.marker} of {self.tide.length}."
+
+
+class TideMoved(Event, topic="kodranni.tide-moved.1"):
+    tide: int
+    before: int
+    after: int
+    by_omen: bool
+
+    def evolve(self, game: Game) -> None:
+        game[TIDES][self.tide] = game[TIDES][self.tide].model_copy(update={"marker": self.after})
+
+    def told(self) -> str:
+        steps = counted(abs(self.after - self.before), "step")
+        side = Side.A if self.after < self.before else Side.B
+        cause = "Omen" if self.by_omen else "margin"
+        return f"The {cause} moves the Tide {steps} toward {side}’s rout, to {self.after}."
+
+    def follows(self) -> Iterable[int]:
+        return (self.tide,)
+
+
+class TideClosed(Event, topic="kodranni.tide-closed.1"):
+    tide: int
+    final: Tide
+
+    def evolve(self, game: Game) -> None:
+        game[OPEN_TIDE] = 0
+        # Written again so that a move is never reverted from under the closing.
+        game[TIDES][self.tide] = self.final
+
+    def told(self) -> str:
+        if self.final.routed:
+            return f"Side {self.final.routed} routs, and the Tide of {self.final.name} is over."
+        return f"The Tide of {self.final.name} is closed, at {self.final.marker} of {self.final.length}."
+
+    def follows(self) -> Iterable[int]:
+        return (self.tide,)
+
+
+def push(game: Game, toward_rout_of: Side, steps: int, *, by_omen: bool) -> Events:
+    """The first end reached closes the Tide, and nothing moves it afterwards."""
+    number = game[OPEN_TIDE]
+    if not (number and steps):
+        return
+    tide = game[TIDES][number]
+    after = max(0, min(tide.length, tide.marker + (-steps if toward_rout_of is Side.A else steps)))
+    yield TideMoved(tide=number, before=tide.marker, after=after, by_omen=by_omen)
+    if game[TIDES][number].routed:
+        yield TideClosed(tide=number, final=game[TIDES][number])
+
+
+PRESETS = {"even": (6, 6), "brief": (3, 3), "long": (10, 10), "outnumbered": (4, 8), "superior": (8, 4)}
+_PRESETS = [Option(name, name, f"A {a} against B {b}") for name, (a, b) in PRESETS.items()]
+
+
+def _weight(side: Side) -> Number:
+    def preset(turn: Turn) -> int | None:
+        return PRESETS[turn.given["preset"]][side is Side.B] if "preset" in turn.given else None
+
+    return Number(f"Weight of side {side}", 2, HEAVIEST, suggest=preset, usual=lambda turn: range(2, 21))
+
+
+def _uneven(turn: Turn) -> bool:
+    return turn.given.get("footing", Footing.EQUAL) is not Footing.EQUAL
+
+
+class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide open The ford a:6 b:12 size:battle"):
+    """Open a Tide. Players' characters are on side A unless they say otherwise."""
+
+    verb = "Open the Tide"
+    title: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    preset: Annotated[str, Pick("preset", lambda turn: _PRESETS)] = ""
+    a: Annotated[int, _weight(Side.A)]
+    b: Annotated[int, _weight(Side.B)]
+    size: Annotated[Size, Pick("size", among(Size, {Size.SMALL: ("small skirmish",)}))]
+    footing: Annotated[Footing, Pick("footing", among(Footing))] = Footing.EQUAL
+    pressed: Annotated[Side | None, Pick("pressed side", among(Side), when=_uneven)] = None
+    myths: Annotated[tuple[Named, ...], Several("active Myth", taggable(ON_TIDES), key="myth")] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        game = turn.game
+        if number := game[OPEN_TIDE]:
+            raise Refusal(f"{game[TIDES][number].name} ({numbered(number)}) is still open. Use “tide close” first.")
+        if self.footing is not Footing.EQUAL and not self.pressed:
+            raise Missing("pressed", f"Which side does the {self.footing} footing press, A or B?")
+        if self.footing is Footing.EQUAL and self.pressed:
+            raise Missing("footing", f"How hard is side {self.pressed} pressed: slight or severe?")
+
+        def mythic(kind: Kind) -> int:
+            return sum(effect.amount for _, effect in in_force(game, self.myths, [kind]))
+
+        length = self.a + self.b - 1
+        tide = Tide(
+            name=self.title,
+            size=self.size,
+            length=length,
+            marker=max(1, min(length - 1, self.a + mythic(Kind.TIDE_START))),
+            per_step=max(1, SCALE[self.size] + mythic(Kind.TIDE_STEP)),
+            against_a=band(Side.A, self.size, self.footing, self.pressed),
+            against_b=band(Side.B, self.size, self.footing, self.pressed),
+        )
+        yield TideOpened(tide=tide, myths=self.myths)
+
+
+class CloseTide(Command, command="tide close", who=Who.STORYTELLER):
+    """Close the open Tide where it stands."""
+
+    verb = "Close the Tide"
+
+    def decide(self, turn: Turn) -> Events:
+        if not (number := turn.game[OPEN_TIDE]):
+            raise Refusal("No Tide is open.")
+        yield TideClosed(tide=number, final=turn.game[TIDES][number])

@@ -1,0 +1,75 @@
+"""Traits are free text, held or not. They have no arithmetic."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from domain.table.cast import IN_STORY, CharacterEvent, target
+from domain.table.commands import Command, Who
+from domain.table.events import Events
+from domain.table.fields import NAME_LENGTH, Pick, Text
+from domain.table.names import Option, fold
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+MOST_TRAITS = 50
+
+TRAITS = Shelf("traits", str, str)
+TRAIT = Text("Trait", NAME_LENGTH)
+
+
+class TraitGained(CharacterEvent, topic="kodranni.trait-gained.1"):
+    trait: str
+
+    def evolve(self, game: Game) -> None:
+        game[TRAITS.of(self.character)][fold(self.trait)] = self.trait
+
+    def told(self) -> str:
+        return f"{self.character} gains the Trait “{self.trait}”."
+
+
+class TraitLost(CharacterEvent, topic="kodranni.trait-lost.1"):
+    trait: str
+
+    def evolve(self, game: Game) -> None:
+        del game[TRAITS.of(self.character)][fold(self.trait)]
+
+    def told(self) -> str:
+        return f"{self.character} loses the Trait “{self.trait}”."
+
+
+def gain_trait(game: Game, character: Named, trait: str) -> Events:
+    """Nothing, if no Trait is named or it is already held."""
+    held = game[TRAITS.of(character)]
+    if trait and fold(trait) not in held:
+        if len(held) >= MOST_TRAITS:
+            raise Refusal(f"{character} has {MOST_TRAITS} Traits, the most that a sheet holds.")
+        yield TraitGained(character=character, trait=trait)
+
+
+def _held(turn: Turn) -> Sequence[Option[str]]:
+    character = turn.given.get("character")
+    return [Option(trait, trait) for trait in turn.game[TRAITS.of(character)].values()] if character else []
+
+
+class AddTrait(Command, command="trait add", who=Who.STORYTELLER, example="trait add Mara One-eyed"):
+    """Give a character a Trait."""
+
+    character: Annotated[Named, target(*IN_STORY)]
+    trait: Annotated[str, Text("Trait", NAME_LENGTH, bare=True)]
+
+    def decide(self, turn: Turn) -> Events:
+        if fold(self.trait) in turn.game[TRAITS.of(self.character)]:
+            raise Refusal(f"{self.character} already has the Trait “{self.trait}”.")
+        yield from gain_trait(turn.game, self.character, self.trait)
+
+
+class RemoveTrait(Command, command="trait remove", who=Who.STORYTELLER, example="trait remove Mara One-eyed"):
+    """Take a Trait from a character."""
+
+    character: Annotated[Named, target(*IN_STORY)]
+    trait: Annotated[str, Pick("Trait", _held, bare=True)]
+
+    def decide(self, turn: Turn) -> Events:
+        yield TraitLost(character=self.character, trait=self.trait)

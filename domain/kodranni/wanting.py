@@ -1,0 +1,114 @@
+"""The Wanting: each Word buys one bargain on the speaker's own sheet, with the Storyteller's approval."""
+
+from enum import StrEnum
+from typing import Annotated, NamedTuple
+
+from domain.kodranni.drafts import OWN_DRAFT, UNSPENT, Budget, shift_budget
+from domain.kodranni.foundations import RATINGS, USUAL_RATINGS, Foundation, foundations
+from domain.kodranni.traits import TRAITS, gain_trait
+from domain.table.cast import Presence, require
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import NAME_LENGTH, Pick, Several, Text
+from domain.table.names import Option, fold
+from domain.table.prose import counted, listed
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Named
+
+
+class Bargain(StrEnum):
+    RANK = "rank"
+    TWO_RANKS = "two-ranks"
+    FLAW = "flaw"
+    POINTS = "points"
+    TRAIT = "trait"
+
+
+class Terms(NamedTuple):
+    label: str
+    raises: int = 0
+    lowers: int = 0
+    points: int = 0
+
+
+TERMS = {
+    Bargain.RANK: Terms("+1 in one Foundation, for 3 Skill points", raises=1, points=-3),
+    Bargain.TWO_RANKS: Terms("+1 in two Foundations, for 5 Skill points", raises=2, points=-5),
+    Bargain.FLAW: Terms("+1 in two Foundations, for a negative Trait", raises=2),
+    Bargain.POINTS: Terms("5 Skill points, for −1 in one Foundation", lowers=1, points=5),
+    Bargain.TRAIT: Terms("A positive Trait, for 3 Skill points", points=-3),
+}
+
+
+class WordSpent(Event, topic="kodranni.word-spent.1"):
+    """Holds shifts, not results, since the table hears it and a draft's numbers are private."""
+
+    character: Named
+    bargain: Bargain
+    raised: tuple[Foundation, ...]
+    lowered: tuple[Foundation, ...]
+
+    def evolve(self, game: Game) -> None:
+        ratings = game[RATINGS.of(self.character)]
+        for foundation in (*self.raised, *self.lowered):
+            ratings[foundation] += 1 if foundation in self.raised else -1
+
+    def told(self) -> str:
+        which = listed((*self.raised, *self.lowered))
+        return f"{self.character} spends a Word: {TERMS[self.bargain].label}{which and f' ({which})'}."
+
+
+_BARGAINS = [Option(bargain, terms.label, aliases=(bargain,)) for bargain, terms in TERMS.items()]
+
+
+def _shifts_foundations(turn: Turn) -> bool:
+    return turn.given.get("bargain") not in (None, Bargain.TRAIT)
+
+
+def _names_the_trait(turn: Turn, bargain: Bargain | None) -> bool:
+    return bargain is Bargain.TRAIT or (bargain is Bargain.FLAW and turn.actor.storyteller)
+
+
+class Want(Command, command="want", who=Who.BY_REQUEST, example="want two-ranks str,dex"):
+    """Spend a Word on a bargain: rank, two-ranks, flaw, points or trait."""
+
+    character: Annotated[Named, OWN_DRAFT]
+    bargain: Annotated[Bargain, Pick("bargain", lambda turn: _BARGAINS, bare=True)]
+    shifted: Annotated[
+        tuple[Foundation, ...],
+        Several("Foundation", foundations, bare=True, key="foundation", when=_shifts_foundations),
+    ] = ()
+    trait: Annotated[str, Text("Trait", NAME_LENGTH, when=lambda t: _names_the_trait(t, t.given.get("bargain")))] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        game, who, terms = turn.game, self.character, TERMS[self.bargain]
+        require(game, who, Presence.DRAFT)
+        if not game[UNSPENT.of(who)][Budget.WORD]:
+            raise Refusal(f"{who} has no Word to spend. One is earned when a claim of theirs is accepted.")
+        self._check_foundations(game, terms)
+        self._check_trait(turn)
+        raised, lowered = (self.shifted, ()) if terms.raises else ((), self.shifted)
+        yield WordSpent(character=who, bargain=self.bargain, raised=raised, lowered=lowered)
+        yield shift_budget(game, who, Budget.WORD, -1)
+        yield shift_budget(game, who, Budget.SKILL, terms.points)
+        yield from gain_trait(game, who, self.trait)
+
+    def _check_foundations(self, game: Game, terms: Terms) -> None:
+        if len(self.shifted) != (needed := terms.raises + terms.lowers):
+            raise Missing("foundation", f"That bargain takes {counted(needed, 'Foundation')}.")
+        for foundation in self.shifted:
+            if game[RATINGS.of(self.character)][foundation] + (1 if terms.raises else -1) not in USUAL_RATINGS:
+                raise Refusal(f"{self.character}’s {foundation} must stay within 1 and 3.")
+
+    def _check_trait(self, turn: Turn) -> None:
+        is_theirs_to_name = _names_the_trait(turn, self.bargain)
+        if is_theirs_to_name and not self.trait:
+            kind = "positive" if self.bargain is Bargain.TRAIT else "negative"
+            raise Missing("trait", f"Name the {kind} Trait that {self.character} takes.")
+        if self.trait and not is_theirs_to_name:
+            flaw = self.bargain is Bargain.FLAW
+            raise Refusal("The Storyteller chooses the negative Trait." if flaw else "That bargain takes no Trait.")
+        if self.trait and fold(self.trait) in turn.game[TRAITS.of(self.character)]:
+            raise Refusal(f"{self.character} already has the Trait “{self.trait}”.")

@@ -1,0 +1,230 @@
+"""The Weighing, from Concept to finalising. Claims and the Wanting have modules of their own."""
+
+from enum import StrEnum
+from typing import Annotated, ClassVar
+
+from domain.kodranni.diagram import AXES, JoinedAsOutcast
+from domain.kodranni.drafts import OWN_DRAFT, STARTING, UNSPENT, Budget, shift_budget
+from domain.kodranni.exertion import ExertionBegun
+from domain.kodranni.foundations import most_exertion
+from domain.kodranni.omens import OMEN_SIDES
+from domain.kodranni.throw import OMEN, require_physical_dice
+from domain.table.cast import (
+    CHARACTERS,
+    IN_STORY,
+    PLAYERS,
+    PRESENCE,
+    TAKEN_NAMES,
+    CharacterEvent,
+    Entered,
+    Presence,
+    acting,
+    cast,
+    newcomer,
+    plays,
+    require,
+    target,
+)
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
+from domain.table.prose import counted, listed
+from domain.table.refusal import Missing, Offer, Refusal
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Named, order
+
+MOST_DRAFTS = 3
+
+
+class Passage(StrEnum):
+    CONCEPT = "Concept"
+    TIE = "Tie to the community"
+    SEEN = "Who do we see?"
+
+
+class Gift(StrEnum):
+    BIRTH_OMEN = "Birth Omen"
+    GUIDING_HAND = "Guiding Hand"
+
+
+PASSAGES = Shelf("passages", Passage, str, "")
+GIFTS = Shelf("gifts", Gift, int)
+
+
+def worth(gift: Gift, face: int) -> tuple[Budget, int]:
+    """The Birth Omen gives half its face, rounded up, in Foundation points; the Guiding Hand, its face."""
+    return (Budget.FOUNDATION, (face + 1) // 2) if gift is Gift.BIRTH_OMEN else (Budget.SKILL, face)
+
+
+class PassageWritten(CharacterEvent, topic="kodranni.passage-written.1"):
+    passage: Passage
+    text: str
+
+    def evolve(self, game: Game) -> None:
+        game[PASSAGES.of(self.character)][self.passage] = self.text
+
+    def told(self) -> str:
+        return f"{self.character}. {self.passage}{'' if self.passage is Passage.SEEN else ':'} {self.text}"
+
+
+class GiftRolled(CharacterEvent, topic="kodranni.gift-rolled.1"):
+    gift: Gift
+    face: int
+    by_hand: bool
+    budget: Budget
+    points: int
+
+    def evolve(self, game: Game) -> None:
+        game[GIFTS.of(self.character)][self.gift] = self.face
+
+    def told(self) -> str:
+        how = ", entered by hand" if self.by_hand else ""
+        return f"{self.character}’s {self.gift} is {self.face}{how}: {counted(self.points, self.budget)}."
+
+
+class DraftRejected(Event, topic="kodranni.draft-rejected.1"):
+    character: Named
+    note: str
+
+    def evolve(self, game: Game) -> None:
+        del game[TAKEN_NAMES][self.character.name]
+        for shelf in (CHARACTERS, PRESENCE, PLAYERS):
+            del game[shelf][self.character.id]
+
+    def told(self) -> str:
+        return f"The concept for {self.character} is set aside. {self.note}".strip()
+
+
+class Finalised(Event, topic="kodranni.finalised.1"):
+    character: Named
+
+    def evolve(self, game: Game) -> None:
+        game[PRESENCE][self.character.id] = Presence.PLAYING
+        for budget in Budget:
+            del game[UNSPENT.of(self.character)][budget]
+
+    def told(self) -> str:
+        return f"{self.character} is weighed, and enters the story."
+
+
+def write_passages(character: Named, concept: str = "", tie: str = "", seen: str = "") -> Events:
+    for passage, text in zip(Passage, (concept, tie, seen), strict=True):
+        if text:
+            yield PassageWritten(character=character, passage=passage, text=text)
+
+
+def begin_play(game: Game, character: Named) -> Events:
+    """A new character has full Exertion, and is Outcast on every axis."""
+    yield ExertionBegun(character=character, points=most_exertion(game, character))
+    yield JoinedAsOutcast(person=character, axes=game[AXES])
+
+
+def would_lose(game: Game, character: Named) -> list[str]:
+    unspent = game[UNSPENT.of(character)]
+    unrolled = [f"the unrolled {gift}" for gift in Gift if gift not in game[GIFTS.of(character)]]
+    return [counted(unspent[budget], f"unspent {budget}") for budget in Budget if unspent[budget]] + unrolled
+
+
+class Create(Command, command="create", example="create Mara concept:“A ferryman’s widow” tie:“Keeps the ford”"):
+    """Begin a character with a Concept and a tie to the community."""
+
+    verb = "Begin"
+    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    concept: Annotated[str, Text(Passage.CONCEPT)] = ""
+    tie: Annotated[str, Text(Passage.TIE)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        game = turn.game
+        if sum(plays(game, turn.actor, who) for who in cast(game, Presence.DRAFT)) >= MOST_DRAFTS:
+            raise Refusal(f"You have {MOST_DRAFTS} drafts open. Ask the Storyteller to finalise or reject one.")
+        who = newcomer(game, self.called)
+        yield Entered(character=who, presence=Presence.DRAFT, player=turn.actor.member)
+        yield from write_passages(who, self.concept, self.tie)
+        for budget, points in STARTING.items():
+            yield shift_budget(game, who, budget, points)
+
+
+class Describe(Command, command="describe", example="describe A tall woman who counts the boats twice"):
+    """Say who we see, in your own words, or rewrite your Concept or tie."""
+
+    verb = "Write it"
+    character: Annotated[Named, acting(*IN_STORY)]
+    seen: Annotated[str, Text(Passage.SEEN, bare=True)] = ""
+    concept: Annotated[str, Text(Passage.CONCEPT)] = ""
+    tie: Annotated[str, Text(Passage.TIE)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        if not turn.actor.storyteller:
+            require(turn.game, self.character, *IN_STORY)
+        if not (self.seen or self.concept or self.tie):
+            raise Missing("seen", f"Who do we see, when we look at {self.character}?")
+        yield from write_passages(self.character, self.concept, self.tie, self.seen)
+
+
+class RollGift(Command):
+    verb = "Roll"
+    gift: ClassVar[Gift]
+    character: Annotated[Named, OWN_DRAFT]
+    omen: Annotated[int | None, OMEN] = None
+
+    def decide(self, turn: Turn) -> Events:
+        game, who = turn.game, self.character
+        require(game, who, Presence.DRAFT)
+        if self.gift in game[GIFTS.of(who)]:
+            raise Refusal(f"The {self.gift} is rolled once only, and {who} has had it.")
+        if self.omen:
+            require_physical_dice(turn)
+        face = self.omen or turn.dice(OMEN_SIDES)
+        budget, points = worth(self.gift, face)
+        yield GiftRolled(
+            character=who, gift=self.gift, face=face, by_hand=bool(self.omen), budget=budget, points=points
+        )
+        yield shift_budget(game, who, budget, points)
+
+
+class BirthOmen(RollGift, command="draft omen", aliases=("birth omen",)):
+    """Roll your Birth Omen, in private and once only, for Foundation points."""
+
+    gift = Gift.BIRTH_OMEN
+
+
+class GuidingHand(RollGift, command="draft hand", aliases=("guiding hand",)):
+    """Roll your Guiding Hand, in private and once only, for Skill points."""
+
+    gift = Gift.GUIDING_HAND
+
+
+class RejectDraft(Command, command="draft reject", who=Who.STORYTELLER, example="draft reject Mara Too grand"):
+    """Set a concept aside, and its draft with it."""
+
+    verb = "Reject"
+    character: Annotated[Named, target(Presence.DRAFT)]
+    note: Annotated[str, Text("Why", bare=True)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        require(turn.game, self.character, Presence.DRAFT)
+        yield DraftRejected(character=self.character, note=self.note)
+
+
+class Finalise(
+    Command,
+    command="draft finalise",
+    who=Who.STORYTELLER,
+    example="finalise Mara",
+    aliases=("finalise", "finalize", "draft finalize"),
+):
+    """Bring a draft into play. Unspent Words and points are lost, after a warning."""
+
+    verb = "Finalise"
+    character: Annotated[Named, target(Presence.DRAFT)]
+    confirm: Annotated[bool, Pick("Lose what is unspent", on_or_off, when=never)] = False
+
+    def decide(self, turn: Turn) -> Events:
+        who = self.character
+        require(turn.game, who, Presence.DRAFT)
+        if not self.confirm and (losses := would_lose(turn.game, who)):
+            anyway = Offer("Finalise anyway", order(self.name, character=who, confirm=True))
+            raise Refusal(f"{who} would lose {listed(losses)}.", anyway)
+        yield Finalised(character=who)
+        yield from begin_play(turn.game, who)
