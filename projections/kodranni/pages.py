@@ -1,0 +1,49 @@
+"""A Kodranni campaign's public pages. They are drawn from the public snapshot, and see nothing else."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from domain.kodranni.diagram import Rung
+from domain.kodranni.echoes import WEIGHTS
+from domain.kodranni.fortunes import LEVELS
+from domain.kodranni.foundations import FAMILIES, TRACK_OF
+from domain.kodranni.skills import ARCHETYPES, RULING
+from projections.kodranni.snapshot import KodranniSnapshot
+from projections.site import Page
+
+RULES = {
+    "families": FAMILIES,
+    "track_of": TRACK_OF,
+    "archetypes": ARCHETYPES,
+    "ruling": RULING,
+    "weights": WEIGHTS,
+    "levels": LEVELS,
+    "rungs": list(Rung),
+}
+
+
+class Placed(NamedTuple):
+    name: str
+    page: str
+
+
+def pages_of(snapshot: KodranniSnapshot) -> dict[str, Page]:
+    tracker = {"community": snapshot, "places": _places(snapshot), "rules": RULES}
+    return {
+        "index.html": Page(snapshot.name, "kodranni/tracker.html", tracker),
+        **{
+            f"sheets/{sheet.page}.html": Page(sheet.name, "kodranni/sheet.html", {"sheet": sheet, "rules": RULES})
+            for sheet in snapshot.characters
+        },
+    }
+
+
+def _places(snapshot: KodranniSnapshot) -> dict[tuple[str, str], list[Placed]]:
+    places: dict[tuple[str, str], list[Placed]] = defaultdict(list)
+    for sheet in snapshot.characters:
+        for place in sheet.standing.items():
+            places[place].append(Placed(sheet.name, sheet.page))
+    for figure in snapshot.diagram.people if snapshot.diagram else ():
+        for place in figure.standing.items():
+            places[place].append(Placed(figure.name, ""))
+    return dict(places)

@@ -1,0 +1,115 @@
+"""The public snapshot of a Kodranni campaign: the community tracker, the open Tide and every sheet."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from domain.kodranni.diagram import AXES, FIGURES, OUTSIDERS, people, ruler, standing
+from domain.kodranni.fortunes import FORTUNES, Fortune
+from domain.kodranni.myths import EFFECTS, MYTHS, Kind, active_myths
+from domain.kodranni.omens import OMEN_SIDES
+from domain.kodranni.tide import OPEN_TIDE, TIDES
+from domain.table.campaign import IDENTITY, PREFERENCES
+from domain.table.cast import Presence, cast
+from domain.table.state import Game
+from domain.table.values import Named
+from projections.kodranni.sheet import Sheet, sheet_of
+from projections.public import Name, Note, Public, Snapshot, Title, if_any, page_names
+
+
+class TideLine(Public):
+    marker: int
+    length: int
+
+
+class EffectLine(Public):
+    kind: Kind
+    amount: Annotated[int, Field(ge=-20, le=20)] = if_any(0)
+    faces: Annotated[list[Annotated[int, Field(ge=1, le=OMEN_SIDES)]], Field(max_length=100)] = if_any([])
+    text: Title = if_any("")
+    skills: list[str] = if_any([])
+    on: bool = True
+    wording: str = ""
+
+
+class MythLine(Public):
+    title: Title
+    summary: Note = if_any("")
+    active: bool = True
+    effects: list[EffectLine] = []
+
+
+class Figure(Public):
+    name: Name
+    standing: dict[str, str] = {}
+
+
+class Outsider(Public):
+    name: Name
+    faction: Name = if_any("")
+
+
+class Diagram(Public):
+    """Characters' places are on their sheets. `people` are those who have none."""
+
+    axes: list[Name] = []
+    ruler: Name | None = None
+    people: list[Figure] = []
+    outsiders: list[Outsider] = []
+
+
+class KodranniSnapshot(Snapshot):
+    fortunes: dict[str, Annotated[int, Field(ge=0, le=3)]] = {}
+    tide: TideLine | None = None
+    myths: list[MythLine] = []
+    diagram: Diagram | None = None
+    characters: list[Sheet] = []
+
+
+def public_cast(game: Game) -> list[Named]:
+    return cast(game, Presence.PLAYING, Presence.RETIRED, Presence.DEAD)
+
+
+def myths_of(game: Game) -> list[MythLine]:
+    active = active_myths(game)
+    return [
+        MythLine(
+            title=myth.named.name,
+            summary=myth.summary,
+            active=myth in active,
+            effects=[
+                EffectLine(**dict(effect), wording=str(effect)) for effect in game[EFFECTS.of(myth.named)].values()
+            ],
+        )
+        for myth in game[MYTHS].values()
+    ]
+
+
+def diagram_of(game: Game) -> Diagram:
+    seated, outsiders = ruler(game), game[OUTSIDERS]
+    return Diagram(
+        axes=[axis.name for axis in game[AXES]],
+        ruler=seated.name if seated else None,
+        people=[
+            Figure(name=figure.name, standing={axis.name: rung for axis, rung in places.items()})
+            for figure in game[FIGURES].values()
+            if (places := standing(game, figure))
+        ],
+        outsiders=[Outsider(name=who.name, faction=outsiders[who.id]) for who in people(game) if who.id in outsiders],
+    )
+
+
+def snapshot_of(game: Game) -> KodranniSnapshot:
+    tide = game[TIDES].get(game[OPEN_TIDE])
+    characters = public_cast(game)
+    pages = page_names(characters)
+    return KodranniSnapshot(
+        slug=game[IDENTITY].slug,
+        name=game[PREFERENCES].name,
+        system=game[IDENTITY].system,
+        fortunes={fortune: game[FORTUNES][fortune] for fortune in Fortune},
+        tide=TideLine(marker=tide.marker, length=tide.length) if tide else None,
+        myths=myths_of(game),
+        diagram=diagram_of(game),
+        characters=[sheet_of(game, who, pages[who.id]) for who in characters],
+    )

@@ -1,0 +1,47 @@
+"""An action's card: its events' sentences, dressed by whatever its first event's rule system registers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import singledispatch
+
+from domain.table.actions import Action, tell
+from domain.table.events import Event
+from domain.table.revert import REVERTED, Revert
+from domain.table.state import Game, Gravity
+from domain.table.turn import Turn
+from services.cards import Button, Card, Tone, runs
+
+MOST_LINES = 24
+MOST_LEADS = 4
+
+
+def card_for(action: Action, game: Game) -> Card:
+    """As it reads now: a request shows its decision, a Tide its marker, and a reverted action is struck through."""
+    title, *lines = tell(action.events) or [""]
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES - 1 :] = [f"And {len(lines) - MOST_LINES + 1} more changes, which the sheets show."]
+    buttons = tuple(dict.fromkeys(each for event in action.events for each in leads_to(event, game)))[:MOST_LEADS]
+    card = dress(action.events[0], Card(title, tuple(lines), buttons=buttons, number=action.number), game)
+    if action.number in game[REVERTED]:
+        return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=None)
+    if max(event.gravity for event in action.events) in (Gravity.CHANGE, Gravity.ROLL):
+        return replace(card, buttons=(*card.buttons, runs("Revert", Revert, id=action.number)))
+    return card
+
+
+@singledispatch
+def dress(event: Event, card: Card, game: Game) -> Card:
+    """The card of an action that opened with this event."""
+    return card
+
+
+@singledispatch
+def leads_to(event: Event, game: Game) -> Sequence[Button]:
+    """What the table may want to do next, wherever in an action this event fell."""
+    return ()
+
+
+@singledispatch
+def next_step(event: Event, turn: Turn) -> Card | None:
+    """A private card that shows the actor what to do after an action that opened with this event."""
+    return None

@@ -1,0 +1,59 @@
+"""Which chat channel belongs to which campaign. These are platform ids, so they live in the vault."""
+
+import re
+import secrets
+from datetime import timedelta
+
+from domain.table.refusal import Refusal
+from domain.table.values import Frozen
+from services.store.database import Database
+from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault, digest
+
+# Without the letters and digits that people mistake for each other.
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
+
+
+class Channel(Frozen):
+    platform: str
+    server: str
+    id: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.platform}:{self.id}"
+
+
+class Binding(Frozen):
+    channel: Channel
+    slug: str
+    role: str
+    """Whoever holds this role on the channel's server is a Storyteller."""
+
+
+class Cursor(Frozen):
+    """How far a channel has been told of the record."""
+
+    channel: Channel
+    position: int
+
+
+class Code(Frozen):
+    slug: str
+
+
+BINDINGS = Drawer("binding", Binding)
+CODES = Drawer("binding-code", Code, timedelta(hours=1))
+CURSORS = Drawer("cursor", Cursor)
+
+
+def issue_code(database: Database, slug: str) -> str:
+    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(12))
+    Vault(database, EVERY_CAMPAIGN).put(CODES, digest(code), Code(slug=slug))
+    return "-".join(re.findall("....", code))
+
+
+def redeem_code(database: Database, typed: str) -> str:
+    code = Vault(database, EVERY_CAMPAIGN).take(CODES, digest(re.sub(r"[\W_]", "", typed).upper()))
+    if code is None:
+        raise Refusal("That code is wrong, used or over an hour old. The Storyteller gets a new one with “code”.")
+    return code.slug

@@ -1,0 +1,63 @@
+"""One open campaign: its ledger, its rule system and its private storage."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+from domain.dice.source import Dice
+from domain.table.campaign import STORYTELLER
+from domain.table.commands import Form
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Actor, MemberId, Order
+from services.access import Access
+from services.cards import Card
+from services.intents import Caller
+from services.people import People
+from services.store.ledger import Ledger
+from services.store.vault import Vault
+from services.system import System
+
+
+@dataclass(frozen=True)
+class Campaign:
+    ledger: Ledger
+    vault: Vault
+    system: System
+    dice: Dice
+
+    @property
+    def slug(self) -> str:
+        return self.ledger.slug
+
+    @property
+    def game(self) -> Game:
+        return self.ledger.view.game
+
+    @cached_property
+    def people(self) -> People:
+        return People(self.vault)
+
+    @cached_property
+    def access(self) -> Access:
+        return Access(self.vault)
+
+    @property
+    def storyteller(self) -> Actor:
+        return Actor(self.game[STORYTELLER], storyteller=True)
+
+    def actor(self, member: MemberId, *, has_role: bool = False) -> Actor:
+        return Actor(member, storyteller=has_role or member == self.game[STORYTELLER])
+
+    def turn(self, actor: Actor) -> Turn:
+        """For reading and rehearsing. Only the ledger's own fork is ever given dice."""
+        return Turn(self.game, actor, self.system.catalogue, self.people.names())
+
+
+class Errand(Form, ABC):
+    """A form that leaves the record alone. It answers privately, or names the menu to open in its place."""
+
+    verb = "Show"
+
+    @abstractmethod
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card | Order: ...

@@ -1,0 +1,156 @@
+"""The one card model. Its text is always plain: each adapter escapes it, and draws it by its own best means."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from domain.table.commands import Form, Who
+from domain.table.refusal import Offer
+from domain.table.values import MemberId, numbered, order
+from services.controls import OrderControl
+
+
+class Tone(StrEnum):
+    """A card's colour, which only ever repeats what its words say."""
+
+    PLAIN = "plain"
+    WAITING = "waiting"
+    GOOD = "good"
+    GRAVE = "grave"
+
+
+class Style(StrEnum):
+    PLAIN = "plain"
+    PRIMARY = "primary"
+    CHOSEN = "chosen"
+    DANGER = "danger"
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.text}"
+
+
+class Die(NamedTuple):
+    face: int
+    counts: bool
+
+
+class Thrown(NamedTuple):
+    label: str
+    dice: tuple[Die, ...]
+
+    def __str__(self) -> str:
+        return f"{self.label}: " + " ".join(f"[{die.face}]" if die.counts else str(die.face) for die in self.dice)
+
+
+class Gauge(NamedTuple):
+    left: str
+    right: str
+    marker: int
+    length: int
+
+    def __str__(self) -> str:
+        # A long track is scaled down to fit a phone, with the marker at an end only when it really is.
+        cells = min(self.length, 20)
+        at = 0 if not self.marker else max(1, self.marker * cells // self.length)
+        return f"{self.left} {'━' * at}◆{'─' * (cells - at)} {self.right}"
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.url}"
+
+
+Block = str | Fact | Thrown | Gauge | Link
+
+
+class Button(NamedTuple):
+    label: str
+    control: str
+    style: Style = Style.PLAIN
+    storyteller_only: bool = False
+
+
+class Buttons(NamedTuple):
+    buttons: tuple[Button, ...]
+    label: str = ""
+
+
+class Choice(NamedTuple):
+    value: str
+    label: str
+    note: str = ""
+    group: str = ""
+    chosen: bool = False
+
+
+class Menu(NamedTuple):
+    label: str
+    control: str
+    choices: tuple[Choice, ...]
+    many: bool = False
+
+
+class Input(NamedTuple):
+    key: str
+    label: str
+    text: str
+    length: int
+    required: bool
+
+
+class Prompt(NamedTuple):
+    """Free text to fill in. `opener` asks for it to be shown, and `control` submits it."""
+
+    inputs: tuple[Input, ...]
+    opener: str
+    control: str
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    title: str
+    body: tuple[Block, ...] = ()
+    choices: tuple[Buttons | Menu, ...] = ()
+    prompt: Prompt | None = None
+    buttons: tuple[Button, ...] = ()
+    tone: Tone = Tone.PLAIN
+    number: int | None = None
+    reverted: bool = False
+    reply_to: int | None = None
+    calls_on: MemberId | None = None
+    """The one member whom the card may ping."""
+    data: Mapping[str, object] = field(default_factory=dict)
+    """What scripts get beside the text."""
+
+    @property
+    def footer(self) -> str:
+        if self.number is None:
+            return ""
+        return numbered(self.number) + (" · private" if self.number < 0 else "") + (" · reverted" * self.reverted)
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, [self.title, *map(str, self.body), self.footer]))
+
+
+def runs(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:
+    """A button that runs a command at once, or opens its menu if anything is missing."""
+    return Button(label, str(OrderControl(order(form.name, **values))), style, form.who is Who.STORYTELLER)
+
+
+def opens(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:
+    """A button that opens a command's menu, with these values filled in."""
+    control = OrderControl(order(form.name, **values), opens=True)
+    return Button(label, str(control), style, form.who is Who.STORYTELLER)
+
+
+def offered(offer: Offer) -> Button:
+    return Button(offer.label, str(OrderControl(offer.order, offer.opens)), Style.PRIMARY)

@@ -1,0 +1,70 @@
+"""A rule system's commands, and how a typed name finds one."""
+
+import difflib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from domain.table.commands import Form
+from domain.table.fields import ActionNumber
+from domain.table.names import fold
+from domain.table.prose import listed, quoted
+from domain.table.refusal import Offer, Refusal
+from domain.table.values import Actor, order
+
+Chapters = Mapping[str, Sequence[type[Form]]]
+
+
+class Catalogue(Mapping[str, type[Form]]):
+    def __init__(self, chapters: Chapters) -> None:
+        self.chapters = chapters
+        self._forms = {form.name: form for forms in chapters.values() for form in forms}
+        self._spellings = {name: form for form in self._forms.values() for name in (form.name, *form.aliases)}
+
+    def __getitem__(self, name: str) -> type[Form]:
+        return self._forms[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._forms)
+
+    def __len__(self) -> int:
+        return len(self._forms)
+
+    def form(self, name: str) -> type[Form]:
+        if name not in self._forms:
+            raise Refusal(f"This table has no command {quoted(name)}. “help” lists them.")
+        return self._forms[name]
+
+    def family(self, word: str) -> list[type[Form]]:
+        """The commands whose name starts with a word: "tide" gives tide open and tide close."""
+        return [form for name, form in self._forms.items() if name.split()[0] == fold(word)]
+
+    def lookup(self, words: Sequence[str]) -> tuple[type[Form], int] | None:
+        """The command that a line starts with, and how many of its words the name took."""
+        for count in (2, 1):
+            if len(words) >= count and (form := self._spellings.get(fold(" ".join(words[:count])))):
+                return form, count
+        return None
+
+    def not_found(self, word: str, actor: Actor) -> Refusal:
+        if family := self.family(word):
+            allowed = [form for form in family if form.allows(actor)]
+            if not allowed:
+                return Refusal(f"Only the Storyteller can use “{fold(word)}”.")
+            offers = (Offer(form.name.capitalize(), order(form.name), opens=True) for form in allowed)
+            return Refusal(f"Which do you mean: {listed((form.name for form in allowed), 'or')}?", *offers)
+        near = difflib.get_close_matches(fold(word), {name.split()[0] for name in self._forms}, n=2)
+        advice = f"Did you mean {listed(near, 'or')}?" if near else "“help” lists them."
+        return Refusal(f"There is no command {quoted(word)}. {advice}")
+
+
+def reply_key(form: type[Form]) -> str | None:
+    """The field that replying to a card fills in."""
+    return next((p.key for p in form.parameters if isinstance(p.field, ActionNumber) and p.field.reply), None)
+
+
+def usage(form: type[Form]) -> str:
+    def spelt() -> Iterable[str]:
+        for each in sorted(form.parameters, key=lambda each: not each.field.bare or each.key == "as"):
+            word = each.key.upper() if each.field.bare and each.key != "as" else f"{each.key}:…"
+            yield word if each.required and not each.field.suggest else f"[{word}]"
+
+    return " ".join([form.name, *spelt()])

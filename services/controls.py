@@ -1,0 +1,46 @@
+"""What a button or menu carries, as short text. It holds no authority: that is checked when it is pressed."""
+
+from enum import StrEnum
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from domain.table.refusal import Refusal
+from domain.table.values import Order
+
+
+class OrderControl(NamedTuple):
+    order: Order
+    opens: bool = False
+
+    def __str__(self) -> str:
+        return f"{'open' if self.opens else 'run'}|{self.order.command}|{urlencode(self.order.values, safe=',')}"
+
+
+class Move(StrEnum):
+    SHOW = "show"
+    TOGGLE = "toggle"
+    CHOOSE = "choose"
+    FOCUS = "focus"
+    WRITE = "write"
+    FILL = "fill"
+    SUBMIT = "submit"
+    CANCEL = "cancel"
+
+
+class PanelControl(NamedTuple):
+    panel: str
+    move: Move
+    key: str = ""
+    value: str = ""
+
+    def __str__(self) -> str:
+        return f"panel|{self.panel}|{self.move}|{self.key}|{self.value}"
+
+
+def read_control(text: str) -> OrderControl | PanelControl:
+    match text.split("|", 4):
+        case ["run" | "open" as kind, command, query]:
+            return OrderControl(Order(command, dict(parse_qsl(query))), opens=kind == "open")
+        case ["panel", panel, move, key, value] if panel.isalnum() and move in list(Move):
+            return PanelControl(panel, Move(move), key, value)
+    raise Refusal("That control is not one that Kodranni knows. Start again from “help”.")

@@ -1,0 +1,31 @@
+"""The demo: an ordinary campaign, founded on first use, with a seat for each of its characters."""
+
+import secrets
+from importlib.resources import files
+
+from domain.table.cast import unclaimed
+from domain.table.casting import Assigned
+from domain.table.events import Events
+from domain.table.state import Game
+from services.campaign import Campaign
+from services.founding import found, import_snapshot
+from services.hall import Hall
+from services.store.ledger import slugs
+from services.systems import DEFAULT_SYSTEM, system_named
+
+DEMO = "demo"
+
+
+def open_demo(hall: Hall) -> Campaign:
+    if DEMO in slugs(hall.database):
+        return hall.open(DEMO)
+    found(hall.database, DEMO, "Saltmarrow", system_named(DEFAULT_SYSTEM))
+    campaign = hall.open(DEMO)
+    import_snapshot(campaign, files("services.kodranni").joinpath("demo.json").read_bytes())
+    players = {who: campaign.people.add(f"{who}’s player") for who in unclaimed(campaign.game)}
+
+    def seat_them(game: Game) -> Events:
+        return (Assigned(character=who, player=player) for who, player in players.items())
+
+    campaign.ledger.append(secrets.token_hex(16), campaign.storyteller.member, seat_them)
+    return campaign

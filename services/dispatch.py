@@ -1,0 +1,126 @@
+"""The one path from a tap or a typed line to an answer, whichever adapter brought it."""
+
+from dataclasses import replace
+
+from domain.table.actions import Action
+from domain.table.cast import REMOVED
+from domain.table.commands import Command, Form
+from domain.table.events import Events
+from domain.table.refusal import Missing, Refusal
+from domain.table.requests import decide_or_ask
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Order
+from services import grammar, panel_cards, panels
+from services.action_cards import card_for, next_step
+from services.campaign import Campaign, Errand
+from services.cards import Card, Tone, offered
+from services.catalogue import reply_key
+from services.controls import Move, PanelControl, read_control
+from services.intents import Answer, Caller, Intent, Ordered, Pressed, Typed
+from services.panels import PANELS
+from services.store.vault import digest
+
+
+def take(campaign: Campaign, caller: Caller, intent: Intent) -> Answer:
+    campaign.ledger.catch_up()
+    turn = campaign.turn(caller.actor)
+    try:
+        if campaign.game[REMOVED][caller.actor.member]:
+            raise Refusal("The Storyteller has removed you from this campaign.")
+        return _Dispatch(campaign, caller, turn, claim_for(caller, intent)).take(intent)
+    except Refusal as refusal:
+        runnable = [offer for offer in refusal.offers if offer.order.values]
+        hints = [f"{o.label}: {grammar.spell(o.order, campaign.system.catalogue, turn)}" for o in runnable]
+        return replace(refused(refusal), objection="\n".join([refusal.text, *hints]))
+
+
+def refused(refusal: Refusal) -> Answer:
+    card = Card("", (refusal.text,), buttons=tuple(map(offered, refusal.offers)), tone=Tone.GRAVE)
+    return Answer(card, objection=refusal.text)
+
+
+def claim_for(caller: Caller, intent: Intent) -> str:
+    """A double tap is two interactions, so a panel claims its own id and submits once."""
+    control = read_control(intent.control) if isinstance(intent, Pressed) else None
+    source = control.panel if isinstance(control, PanelControl) else caller.delivery
+    return digest(f"{caller.actor.member} {source}")
+
+
+class _Dispatch:
+    def __init__(self, campaign: Campaign, caller: Caller, turn: Turn, claim: str) -> None:
+        self.campaign, self.caller, self.turn, self.claim = campaign, caller, turn, claim
+        self.catalogue = campaign.system.catalogue
+
+    def take(self, intent: Intent) -> Answer:
+        if earlier := self.campaign.ledger.claimed(self.claim):
+            self.campaign.ledger.catch_up()
+            return self._stored(earlier)
+        match intent:
+            case Typed(line, reply_to):
+                return self._order(Ordered(grammar.parse(line, self.catalogue, self.turn), reply_to))
+            case Ordered():
+                return self._order(intent)
+            case Pressed():
+                control = read_control(intent.control)
+                if isinstance(control, PanelControl):
+                    return self._tap(control, intent)
+                return self._order(Ordered(control.order, opens=control.opens))
+
+    def _order(self, ordered: Ordered) -> Answer:
+        form, values = self.catalogue.form(ordered.order.command), dict(ordered.order.values)
+        form.admit(self.caller.actor)
+        if ordered.reply_to and (key := reply_key(form)):
+            values.setdefault(key, str(ordered.reply_to))
+        try:
+            if not ordered.opens:
+                return self._run(form, values)
+        except Missing:
+            pass
+        panel = panels.opened(self.claim[:12], form, values, self.turn)
+        self.campaign.vault.put(PANELS, panel.id, panel)
+        return panel_cards.show(panel, form, self.turn, self.caller.surface)
+
+    def _tap(self, control: PanelControl, press: Pressed) -> Answer:
+        vault, surface = self.campaign.vault, self.caller.surface
+        before = vault.get(PANELS, control.panel)
+        if before is None:
+            raise Refusal("That menu was closed, or has lapsed. Open it again.")
+        if before.owner != self.caller.actor.member:
+            raise Refusal("That menu is someone else’s. Open your own.")
+        if control.move is Move.CANCEL:
+            vault.take(PANELS, before.id)
+            return Answer(Card("", ("Cancelled. Nothing changed.",)))
+        form = self.catalogue.form(before.command)
+        form.admit(self.caller.actor)
+        panel = panels.moved(before, form, control, press, self.turn, surface)
+        problem = None
+        filled = control.move is Move.FILL and panel_cards.is_all_text(form, form.glance(panel.values, self.turn))
+        if filled or control.move is Move.SUBMIT:
+            try:
+                return self._run(form, panel.values)
+            except Refusal as refusal:
+                problem = refusal
+        if panel != before:
+            vault.put(PANELS, panel.id, panel)
+        answer = panel_cards.show(panel, form, self.turn, surface, problem)
+        return replace(answer, wants_text=control.move is Move.WRITE)
+
+    def _run(self, form: type[Form], values: dict[str, str]) -> Answer:
+        if issubclass(form, Errand):
+            result = form.read(values, self.turn).answer(self.turn, self.campaign, self.caller)
+            return self._order(Ordered(result, opens=True)) if isinstance(result, Order) else Answer(result)
+        assert issubclass(form, Command)
+
+        def decide(game: Game) -> Events:
+            turn = replace(self.turn, game=game, dice=self.campaign.dice)
+            return decide_or_ask(form.read(values, turn), turn)
+
+        return self._stored(self.campaign.ledger.append(self.claim, self.caller.actor.member, decide))
+
+    def _stored(self, action: Action) -> Answer:
+        game = self.campaign.game
+        card, step = card_for(action, game), next_step(action.events[0], replace(self.turn, game=game))
+        if action.audience is None:
+            return Answer(step, action, posted=card)
+        return Answer(replace(step, body=(card.title, *step.body)) if step else card, action)

@@ -1,0 +1,1 @@
+"""Kodranni at the table: its cards, errands and importer."""

@@ -1,0 +1,191 @@
+"""Turns a snapshot into the events that add its characters and community to a game."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from domain.kodranni import echoes
+from domain.kodranni.claims import MOST_NOTES, Noted
+from domain.kodranni.diagram import (
+    AXES,
+    AxisRemoved,
+    OutsiderSet,
+    RulerSet,
+    Rung,
+    add_axis,
+    people,
+    ruler,
+    standing,
+)
+from domain.kodranni.dying import BeganDying, Died
+from domain.kodranni.exertion import ExertionBegun
+from domain.kodranni.fortunes import Fortune, set_fortune
+from domain.kodranni.foundations import FULL_TRACK, Foundation, Track, most_exertion, set_foundation
+from domain.kodranni.harm import shift_track
+from domain.kodranni.inventory import Armour, ArmourChanged, ArmourKind, Item, Supply, SupplyChanged, add_item
+from domain.kodranni.mythcraft import add_effect
+from domain.kodranni.myths import MYTHS, Effect, craft
+from domain.kodranni.resolution import EchoResolved
+from domain.kodranni.skills import TOP_RANK, UNTRAINED, Training, set_skill
+from domain.kodranni.standing import figure, leave, place
+from domain.kodranni.traits import gain_trait
+from domain.kodranni.weighing import write_passages
+from domain.table.campaign import Imported
+from domain.table.cast import Entered, Presence, newcomer
+from domain.table.casting import Nicknamed, RetirementSet
+from domain.table.events import Events
+from domain.table.fields import clean
+from domain.table.names import Option, find, fold
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from domain.table.values import Named
+from projections.kodranni.sheet import EchoLine, Sheet
+from projections.kodranni.snapshot import Diagram, KodranniSnapshot, MythLine
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+_FOUNDATIONS = [Option(each, each) for each in Foundation]
+_TRACKS = [Option(each, each) for each in Track]
+_FORTUNES = [Option(each, each) for each in Fortune]
+_RUNGS = [Option(rung, rung, aliases=(rung.replace("our", "or"),)) for rung in Rung]
+
+
+def adopt(game: Game, snapshot: KodranniSnapshot) -> Events:
+    if not (snapshot.characters or snapshot.fortunes or snapshot.myths or snapshot.diagram):
+        raise Refusal("The snapshot holds no characters, Fortunes, Myths or Diagram.")
+    yield Imported(characters=len(snapshot.characters))
+    for fortune, level in _named(snapshot.fortunes, _FORTUNES, "Fortune"):
+        yield set_fortune(game, fortune, level)
+    for myth in snapshot.myths:
+        yield from _myth(game, myth)
+    if snapshot.diagram and snapshot.diagram.axes:
+        yield from _axes(game, snapshot.diagram.axes)
+    shared: dict[tuple[str, int, bool], Named] = {}
+    for sheet in snapshot.characters:
+        try:
+            who = newcomer(game, sheet.name)
+            yield Entered(character=who, presence=Presence.PLAYING, npc=sheet.npc)
+            yield from _abilities(game, who, sheet)
+            yield from _story(game, who, sheet)
+            yield from _belongings(game, who, sheet)
+            for echo in sheet.echoes:
+                yield from _echo(game, who, echo, shared)
+            # Only a snapshot with a Diagram can say that someone has left an axis.
+            yield from _places(game, who, sheet.standing, elsewhere=None if snapshot.diagram else Rung.OUTCAST)
+            yield from _status(game, who, sheet)
+        except Refusal as refusal:
+            raise Refusal(f"In {sheet.name}: {refusal.text}") from None
+    if snapshot.diagram:
+        yield from _figures(game, snapshot.diagram)
+
+
+def _named(given: Mapping[str, V], options: Sequence[Option[K]], what: str) -> Iterator[tuple[K, V]]:
+    seen = set()
+    for name, value in given.items():
+        if (key := find(clean(name), options, what)) in seen:
+            raise Refusal(f"The {what} {key} is given twice.")
+        seen.add(key)
+        yield key, value
+
+
+def _abilities(game: Game, who: Named, sheet: Sheet) -> Events:
+    for foundation, rating in _named(sheet.foundations, _FOUNDATIONS, "Foundation"):
+        yield set_foundation(game, who, foundation, rating)
+    for skill, line in _named(sheet.skills, UNTRAINED, "Skill"):
+        yield set_skill(game, who, skill, Training(line.rank, line.practice if line.rank < TOP_RANK else 0))
+    for track, points in _named(sheet.harm, _TRACKS, "Harm track"):
+        yield shift_track(game, who, track, points)
+    most, stated = most_exertion(game, who), sheet.exertion.current
+    if stated is not None and stated > most:
+        raise Refusal(f"Exertion is {stated}, and Resolve, Constitution and Charisma allow at most {most}.")
+    yield ExertionBegun(character=who, points=most if stated is None else stated)
+
+
+def _story(game: Game, who: Named, sheet: Sheet) -> Events:
+    yield from write_passages(who, sheet.concept, sheet.tie, sheet.seen)
+    if sheet.nickname:
+        yield Nicknamed(character=who, nickname=sheet.nickname)
+    for trait in sheet.traits if sheet.own_traits is None else sheet.own_traits:
+        yield from gain_trait(game, who, trait)
+    if len(sheet.notes) > MOST_NOTES:
+        raise Refusal(f"A sheet holds at most {MOST_NOTES} notes.")
+    yield from (Noted(character=who, note=note) for note in map(clean, sheet.notes) if note)
+
+
+def _belongings(game: Game, who: Named, sheet: Sheet) -> Events:
+    if sheet.armour.kind is not ArmourKind.NONE:
+        yield ArmourChanged(character=who, before=Armour(), after=Armour(**dict(sheet.armour)))
+    for supply, days in ((Supply.FOOD, sheet.food), (Supply.WATER, sheet.water)):
+        if days:
+            yield SupplyChanged(character=who, supply=supply, before=0, after=days)
+    for item in sheet.items:
+        yield add_item(game, who, Item(**dict(item)))
+
+
+def _echo(game: Game, who: Named, line: EchoLine, shared: dict[tuple[str, int, bool], Named]) -> Events:
+    """Group and Pivotal Echoes of one title are one Echo with several carriers."""
+    if not line.resolved:
+        echoes.check_room(game, who, line.title)
+    key = (fold(line.title), line.weight, line.resolved)
+    if line.weight > echoes.INDIVIDUAL and key in shared:
+        yield echoes.EchoShared(character=who, echo=shared[key])
+        return
+    shared[key] = echo = game.new(line.title)
+    yield echoes.EchoBegun(character=who, echo=echo, weight=line.weight, note=line.note)
+    if line.resolved:
+        yield EchoResolved(echo=echo, fact=line.fact)
+
+
+def _status(game: Game, who: Named, sheet: Sheet) -> Events:
+    if sheet.status == "dying":
+        if FULL_TRACK not in sheet.harm.values():
+            raise Refusal(f"A Dying character has a Harm track at {FULL_TRACK}, and this one has none.")
+        if sheet.exertion.current == 0:
+            raise Refusal("A Dying character with 0 Exertion is dead. Change the status or the Exertion.")
+        yield BeganDying(character=who)
+    elif sheet.status == "dead":
+        yield Died(character=who, epitaph=sheet.epitaph)
+    elif sheet.status == "retired":
+        yield RetirementSet(character=who, retired=True)
+
+
+def _myth(game: Game, line: MythLine) -> Events:
+    if any(fold(myth.named.name) == fold(line.title) for myth in game[MYTHS].values()):
+        raise Refusal(f"“{line.title}” is already a Myth of this campaign.")
+    crafted = craft(game, line.title, line.summary)
+    yield crafted
+    for effect in line.effects:
+        skills = [find(name, UNTRAINED, "Skill") for name in effect.skills]
+        fields: dict[str, Any] = effect.model_dump(exclude={"wording"}) | {"skills": skills}
+        yield add_effect(game, crafted.myth, Effect(**fields))
+
+
+def _axes(game: Game, names: Sequence[str]) -> Events:
+    """The snapshot's axes replace those that nobody stands on."""
+    wanted = {fold(name): name for name in names}
+    stood_on = {axis for person in people(game) for axis in standing(game, person)}
+    if [axis.name for axis in game[AXES]] != list(names):
+        yield from [AxisRemoved(axis=axis) for axis in game[AXES] if axis not in stood_on]
+    for key, name in wanted.items():
+        if all(fold(axis.name) != key for axis in game[AXES]):
+            yield add_axis(game, name)
+
+
+def _places(game: Game, who: Named, stated: Mapping[str, str], elsewhere: Rung | None) -> Events:
+    rungs = dict(_named(stated, [Option(axis, axis.name) for axis in game[AXES]], "axis"))
+    for axis in game[AXES]:
+        if rung := find(clean(rungs[axis]), _RUNGS, "tier") if axis in rungs else elsewhere:
+            yield from place(game, who, axis, rung)
+
+
+def _figures(game: Game, diagram: Diagram) -> Events:
+    for line in diagram.people:
+        person = yield from figure(game, line.name)
+        yield from _places(game, person, line.standing, elsewhere=None)
+    for outsider in diagram.outsiders:
+        person = yield from figure(game, outsider.name)
+        yield OutsiderSet(person=person, outside=True, faction=outsider.faction)
+        yield from leave(game, person)
+    if diagram.ruler:
+        person = yield from figure(game, diagram.ruler)
+        yield RulerSet(before=ruler(game), after=person)

@@ -1,0 +1,77 @@
+"""Each command is offered where the need for it arises: on the card of the event that raises it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from domain.kodranni.dying import DYING, BeganDying, Died, Stabilise, Stabilised
+from domain.kodranni.echoes import ECHOES, INDIVIDUAL, EchoBegun, ShareEcho, VetoEcho, carried
+from domain.kodranni.exertion import Rest, Rested
+from domain.kodranni.harm import HarmReckoned, Heal
+from domain.kodranni.mythcraft import CompoundMyth, ToggleEffect
+from domain.kodranni.myths import EffectSet, MythCrafted
+from domain.kodranni.tide import TideClosed
+from domain.kodranni.weighing import Create
+from domain.table.cast import CHARACTERS
+from domain.table.state import Game
+from services.action_cards import dress, leads_to
+from services.cards import Button, Card, Tone, opens
+
+
+@leads_to.register
+def _dying(event: BeganDying, game: Game) -> Sequence[Button]:
+    return [opens("Stabilise", Stabilise, character=event.character)] if game[DYING][event.character.id] else []
+
+
+@leads_to.register
+def _stabilised(event: Stabilised, game: Game) -> Sequence[Button]:
+    return [opens("Heal", Heal, character=event.character)]
+
+
+@leads_to.register
+def _died(event: Died, game: Game) -> Sequence[Button]:
+    has_legacy = event.character.id in game[CHARACTERS] and carried(game, event.character)
+    return [
+        opens("Create a successor", Create),
+        *([opens("Take up an Echo", ShareEcho)] if has_legacy else []),
+    ]
+
+
+@leads_to.register
+def _rested(event: Rested, game: Game) -> Sequence[Button]:
+    return [opens("Heal someone", Heal)]
+
+
+@leads_to.register
+def _tide_over(event: TideClosed, game: Game) -> Sequence[Button]:
+    return [opens("Rest", Rest)]
+
+
+@leads_to.register
+def _echo(event: EchoBegun, game: Game) -> Sequence[Button]:
+    if event.echo.id not in game[ECHOES]:
+        return []
+    shared = [opens("Carry it too", ShareEcho, echo=event.echo)] if event.weight > INDIVIDUAL else []
+    return [*shared, opens("Veto", VetoEcho, echo=event.echo)]
+
+
+@leads_to.register
+def _myth(event: MythCrafted, game: Game) -> Sequence[Button]:
+    return [opens("Add an effect", CompoundMyth, myth=event.myth)]
+
+
+@leads_to.register
+def _effect(event: EffectSet, game: Game) -> Sequence[Button]:
+    return [
+        opens("Add an effect", CompoundMyth, myth=event.myth),
+        opens("Switch one", ToggleEffect, myth=event.myth),
+    ]
+
+
+@dress.register
+def _harm(event: HarmReckoned, card: Card, game: Game) -> Card:
+    return replace(card, reply_to=event.rolls[-1], tone=Tone.GRAVE if event.points else Tone.PLAIN)
+
+
+@dress.register
+def _death(event: Died, card: Card, game: Game) -> Card:
+    return replace(card, tone=Tone.GRAVE)

@@ -1,0 +1,223 @@
+"""The roll panel, the result card, and the errands behind its buttons."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Annotated
+
+from domain.dice.odds import at_least
+from domain.kodranni.calls import ANSWERS, CALLS, Called, waiting_call
+from domain.kodranni.dying import DYING
+from domain.kodranni.echoes import carried
+from domain.kodranni.exertion import exertion_left
+from domain.kodranni.foundations import Foundation, effective, most_exertion
+from domain.kodranni.harm import Harm
+from domain.kodranni.npcs import NpcRoll
+from domain.kodranni.pool import LEAST_MARK, Attempt, Pool, Tier, pool_for
+from domain.kodranni.roll import Roll
+from domain.kodranni.rolls import Link, Rolled, answerable, link, recent_rolls, standing_roll
+from domain.kodranni.skills import RULING, Skill, ranked
+from domain.kodranni.throw import check_hand_rolled
+from domain.table.cast import CHARACTERS, Presence, cast, player_of, plays
+from domain.table.fields import ActionNumber
+from domain.table.prose import counted, listed, signed
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Named, Order, numbered, order
+from services.action_cards import dress
+from services.campaign import Campaign, Errand
+from services.cards import Block, Card, Die, Fact, Style, Thrown, Tone, opens, runs
+from services.intents import Caller
+from services.previews import foresee, heads
+
+ODDS_SHOWN = 5
+
+
+def percent(chance: Fraction) -> str:
+    """To a tenth, and never rounded into a certainty."""
+    if not Fraction(1, 1000) <= chance <= Fraction(999, 1000):
+        return "over 99.9%" if chance > Fraction(1, 2) else "under 0.1%"
+    return f"{float(chance * 100):.1f}".removesuffix(".0") + "%"
+
+
+def chance_of(marks: int, pool: Pool) -> str:
+    return percent(at_least(marks, pool=pool.size, chance=pool.tier.chance_of_a_mark))
+
+
+def sums(pool: Pool) -> str:
+    total = sum(reason.dice for reason in pool.reasons)
+    floor = ", and never fewer than 1 die" if total < 1 else ""
+    return ", ".join(f"{reason.why} {signed(reason.dice)}" for reason in pool.reasons) + floor
+
+
+def pool_blocks(pool: Pool) -> list[Block]:
+    odds = " · ".join(f"{n}+ {chance_of(n, pool)}" for n in range(1, min(pool.size, ODDS_SHOWN) + 1))
+    stepped = [f"Declared as {pool.declared}, and moved to {pool.tier}."] if pool.declared is not pool.tier else []
+    return [Fact(f"Pool {pool}", sums(pool)), *pool.remarks, *stepped, Fact("Odds of Marks", odds)]
+
+
+def _link_blocks(reply: Link, pool: Pool) -> list[Block]:
+    blocks: list[Block] = []
+    if other := reply.opposed:
+        hope = f"{chance_of(other.marks + 1, pool)} to beat it" if other.marks < pool.size else "too many to beat"
+        blocks.append(
+            Fact(f"Opposing {numbered(other.number)}", f"{other.name}, {counted(other.marks, 'Mark')}; {hope}")
+        )
+    return [*blocks, *([Fact("Tide", f"on side {reply.side}")] if reply.side else [])]
+
+
+def _best_pools(game: Game, who: Named) -> str:
+    strongest = max(Foundation, key=lambda each: effective(game, who, each))
+    tries: list[tuple[Foundation, Skill | None]] = [(RULING[skill], skill) for skill in list(ranked(game, who))[:3]]
+    tries = tries or [(strongest, None)]
+    pools = {s or f: pool_for(game, Attempt(who, f, s, Tier.D8, int(game[DYING][who.id]), None, ())) for f, s in tries}
+    return " · ".join(f"{name} {pool}, {chance_of(1, pool)} for a Mark" for name, pool in pools.items())
+
+
+@heads(Roll)
+def _roll_heading(turn: Turn) -> Card:
+    game, given = turn.game, turn.given
+    if (who := given.get("character")) is None:
+        return Card("Roll from a sheet")
+    skill, foundation = given.get("skill"), given.get("foundation")
+    attempt = f"{foundation or RULING[skill]} + {skill}" if skill else foundation and f"{foundation} alone"
+    dying = ", and Dying: every roll must spend" if game[DYING][who.id] else ""
+    body: list[Block] = [
+        Fact("Exertion", f"{exertion_left(game, who)} of {most_exertion(game, who)} left{dying}"),
+        Fact(
+            "Echoes",
+            listed((f"“{echo.named}”" for echo in carried(game, who)), most=4) or "none, so Decadence",
+        ),
+    ]
+    if not attempt:
+        body.append(Fact("Pools", _best_pools(game, who)))
+    if "note" in given:
+        body.append(Fact("Note", given["note"]))
+    call = None if "to" in given else waiting_call(game, who)
+    buttons = (opens(f"Answer call {numbered(call)}", Roll, to=call),) if call else ()
+    return Card(f"{who} rolls {attempt or '…'}", tuple(body), buttons=buttons)
+
+
+@foresee.register
+def _foresee_roll(command: Roll, turn: Turn) -> Sequence[Block]:
+    plan = command.plan(turn)
+    warning = [f"This spends the last Exertion. {command.character} will die once it is rolled."] if plan.fatal else []
+    return [*pool_blocks(plan.pool), *_link_blocks(plan.link, plan.pool), *warning]
+
+
+@heads(NpcRoll)
+def _npc_heading(turn: Turn) -> Card:
+    has_sheets = bool(cast(turn.game, Presence.PLAYING))
+    buttons = (opens("Use a sheet", Roll, to=turn.given.get("to")),) if has_sheets else ()
+    return Card(f"{turn.given.get('npc', 'An NPC')} rolls", buttons=buttons)
+
+
+@foresee.register
+def _foresee_npc(command: NpcRoll, turn: Turn) -> Sequence[Block]:
+    check_hand_rolled(turn, command.pool, command.faces, command.omen)
+    return [*pool_blocks(command.pool), *_link_blocks(command.link(turn.game), command.pool)]
+
+
+@dress.register
+def _result(roll: Rolled, card: Card, game: Game) -> Card:
+    hand = " (entered by hand)"
+    body: list[Block] = [
+        Thrown(
+            f"{roll.pool}{hand * roll.faces_by_hand}",
+            tuple(Die(face, face >= LEAST_MARK) for face in roll.faces),
+        ),
+        Fact(f"Omen{hand * roll.omen_by_hand}", " · ".join([str(roll.omen), *roll.flags])),
+    ]
+    if (other := roll.link.opposed) and roll.margin is not None:
+        against = f"against {other.name}’s {counted(other.marks, 'Mark')} in {numbered(other.number)}"
+        body.append(Fact("Margin", f"{signed(roll.margin) if roll.margin else '0, a tie,'} {against}"))
+    tags = [f"“{tag}”" for tag in (roll.echo, *roll.myths) if tag]
+    facts = {"Tagged": listed(tags), "Tide": roll.link.side and f"side {roll.link.side}", "Note": roll.note}
+    body += [Fact(label, text) for label, text in facts.items() if text]
+    number = card.number
+    shown = {
+        "pool": roll.pool.size,
+        "tier": roll.pool.tier.sides,
+        "faces": list(roll.faces),
+        "marks": roll.marks,
+    }
+    return replace(
+        card,
+        title=f"{counted(roll.marks, 'Mark')} · {roll.name}{roll.attempt and ', ' + roll.attempt}",
+        body=(*body, *card.body),
+        buttons=(
+            runs("Oppose", Oppose, Style.PRIMARY, id=number),
+            runs("Why this pool?", Why, id=number),
+            runs("Again", Again, id=number),
+            opens("Harm", Harm, from_=number),
+        ),
+        reply_to=roll.link.to,
+        data={"roll": shown | {"omen": roll.omen, "margin": roll.margin}},
+    )
+
+
+@dress.register
+def _call(call: Called, card: Card, game: Game) -> Card:
+    body: list[Block] = [Fact("Note", call.note)] if call.note else []
+    if call.to:
+        body.append(f"In reply to {numbered(call.to)}.")
+    card = replace(card, body=tuple(body), reply_to=call.to)
+    if card.number is None or card.number not in game[CALLS] or call.character.id not in game[CHARACTERS]:
+        return card
+    if card.number in game[ANSWERS]:
+        return replace(card, body=(*body, f"Rolled, as {numbered(game[ANSWERS][card.number])}."))
+    # One tap must not kill unseen, so the Dying get the panel and its warning.
+    press = opens if game[DYING][call.character.id] else runs
+    buttons = (
+        press("Roll", Roll, Style.PRIMARY, to=card.number),
+        opens("Add Exertion or tags", Roll, Style.PLAIN, to=card.number, tier=call.tier),
+    )
+    return replace(card, buttons=buttons, tone=Tone.WAITING, calls_on=player_of(game, call.character))
+
+
+def _last_roll(turn: Turn) -> int | None:
+    return next((option.value for option in recent_rolls(turn)), None)
+
+
+_ROLL = ActionNumber("roll", recent_rolls, bare=True, key="id", suggest=_last_roll)
+
+
+class Oppose(Errand, command="oppose", example="oppose 7"):
+    """Open the roll panel in reply to a roll, or to the Tide."""
+
+    verb = message_menu = "Oppose"
+    to: Annotated[int, ActionNumber("roll to oppose", answerable, bare=True, key="id")]
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Order:
+        form = NpcRoll if turn.actor.storyteller else Roll
+        who = None if turn.actor.storyteller else Roll.glance({}, turn).given.get("character")
+        link(turn.game, self.to, None, who, npc=who is None)
+        return order(form.name, to=self.to)
+
+
+class Why(Errand, command="why", example="why 7"):
+    """See how a roll's pool was made up."""
+
+    number: Annotated[int, _ROLL]
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        roll = standing_roll(turn.game, self.number)
+        rule = f"A face of {LEAST_MARK} or more is a Mark."
+        return Card(f"Why {roll.name} rolled {roll.pool} in {numbered(self.number)}", (*pool_blocks(roll.pool), rule))
+
+
+class Again(Errand, command="again", example="again 7"):
+    """Open the roll panel as it was for an earlier roll, with its spends cleared."""
+
+    verb = "Open the panel"
+    number: Annotated[int, _ROLL]
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Order:
+        roll = standing_roll(turn.game, self.number)
+        tier = roll.pool.declared
+        if roll.npc:
+            return order(NpcRoll.name, name=roll.name, foundation=roll.npc.foundation, skill=roll.npc.skill, tier=tier)
+        # Another player gets the same roll for a character of their own.
+        theirs = roll.character and (turn.actor.storyteller or plays(turn.game, turn.actor, roll.character))
+        who = roll.character if theirs else None
+        return order(Roll.name, as_=who, foundation=roll.foundation, skill=roll.skill, tier=tier)

@@ -1,0 +1,40 @@
+"""A sheet in a few lines, for a card."""
+
+from collections.abc import Mapping
+
+from domain.kodranni.echoes import WEIGHTS
+from domain.kodranni.foundations import FAMILIES, TRACK_OF, Foundation
+from domain.kodranni.inventory import Armour, Item
+from domain.table.prose import counted, listed
+from projections.kodranni.sheet import Sheet
+from services.cards import Fact
+
+
+def facts(lines: Mapping[str, str]) -> list[Fact]:
+    return [Fact(label, text) for label, text in lines.items() if text]
+
+
+def abilities(sheet: Sheet) -> list[Fact]:
+    def rated(foundation: Foundation) -> str:
+        harm = sheet.harm.get(track := TRACK_OF[foundation])
+        return f"{foundation} {sheet.foundations[foundation]}" + (f" ({track} {harm})" if harm else "")
+
+    families = {family: ", ".join(map(rated, members)) for family, members in FAMILIES.items()}
+    skills = listed((f"{name} {skill.rank}" for name, skill in sheet.skills.items() if skill.rank), most=24)
+    return facts({**families, "Skills": skills})
+
+
+def belongings(sheet: Sheet) -> list[Fact]:
+    echoes = (f"“{echo.title}” ({WEIGHTS[echo.weight]})" for echo in sheet.echoes if not echo.resolved)
+    armour = Armour(kind=sheet.armour.kind, donned=sheet.armour.donned)
+    supplies = [
+        f"{counted(days, 'day')} of {what}" for what, days in (("food", sheet.food), ("water", sheet.water)) if days
+    ]
+    items = [Item(name=item.name, count=item.count) for item in sheet.items]
+    return facts(
+        {
+            f"Echoes ({sheet.echo_load} of {sheet.echo_capacity})": listed(echoes, most=6),
+            "Traits": listed(sheet.traits),
+            "Carries": listed([*([armour] if armour != Armour() else []), *supplies, *items], most=15),
+        }
+    )

@@ -1,0 +1,84 @@
+"""Kodranni as a rule system: its whole catalogue, in the chapters that help and the command reference show."""
+
+from domain.kodranni import (
+    calls,
+    claims,
+    corrections,
+    degrade,
+    diagram,
+    drafts,
+    dying,
+    echoes,
+    exertion,
+    fortunes,
+    harm,
+    inventory,
+    mythcraft,
+    npcs,
+    omens,
+    resolution,
+    roll,
+    standing,
+    tide,
+    traits,
+    wanting,
+    weighing,
+)
+from projections.kodranni.pages import pages_of
+from projections.kodranni.snapshot import KodranniSnapshot, snapshot_of
+from services.cards import Style, opens, runs
+from services.catalogue import Catalogue, Chapters
+from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, weighing_cards  # noqa: F401
+from services.kodranni.adopting import adopt
+from services.system import System
+from services.table.chapters import SHARED_CHAPTERS, SHARED_SHORTCUTS
+
+# fmt: off
+_CHAPTERS: Chapters = {
+    "Rolling": (roll.Roll, npcs.NpcRoll, calls.Call, roll_cards.Oppose, roll_cards.Again, roll_cards.Why),
+    "The scene": (
+        tide.OpenTide, tide.CloseTide, scene_cards.ShowScene, scene_cards.TideHistory,
+        omens.SetOmen, scene_cards.ListOmens, omens.ClearOmens,
+    ),
+    "Harm and rest": (
+        harm.Harm, exertion.Rest, harm.Heal, dying.Stabilise, dying.DeclareDeath, exertion.AwardExertion,
+        degrade.Degrade,
+    ),
+    "Sheets": (
+        sheet_cards.ShowSheet, inventory.AddItem, inventory.RemoveItem, inventory.ChangeArmour, inventory.Restock,
+        traits.AddTrait, traits.RemoveTrait, corrections.CorrectFoundation, corrections.CorrectSkill,
+        corrections.AddCharacter,
+    ),
+    "Echoes and Myths": (
+        echoes.AddEcho, resolution.ResolveEcho, echoes.ShareEcho, echoes.VetoEcho,
+        mythcraft.CraftMyth, mythcraft.CompoundMyth, mythcraft.ToggleEffect,
+    ),
+    "The community": (
+        sheet_cards.ShowTracker, fortunes.SetFortune, standing.SetStanding, standing.RemoveStanding,
+        standing.TakeTheSeat, standing.EmptyTheSeat, standing.PlaceNpc, standing.NameOutsider,
+        diagram.AddAxis, diagram.RenameAxis, diagram.RemoveAxis,
+    ),
+    "The Weighing": (
+        weighing.Create, weighing_cards.ShowDraft, drafts.DraftFoundation, drafts.DraftSkill, weighing.BirthOmen,
+        weighing.GuidingHand, weighing.Describe, claims.SpeakClaim, claims.SecondClaim, claims.AcceptClaim,
+        claims.RefuseClaim, claims.MarkTarget, wanting.Want, weighing.Finalise, weighing.RejectDraft,
+    ),
+}
+# fmt: on
+
+KODRANNI = System(
+    name="kodranni",
+    catalogue=Catalogue({**_CHAPTERS, **SHARED_CHAPTERS}),
+    shortcuts=(
+        opens("Roll", roll.Roll, Style.PRIMARY),
+        opens("NPC", npcs.NpcRoll),
+        opens("Call", calls.Call),
+        runs("Sheet", sheet_cards.ShowSheet),
+        *SHARED_SHORTCUTS,
+    ),
+    found=diagram.found_diagram,
+    snapshot_model=KodranniSnapshot,
+    snapshot=snapshot_of,
+    pages=pages_of,
+    adopt=adopt,
+)

@@ -1,0 +1,104 @@
+"""A panel is a command being filled in by taps. It is kept in the vault, so it outlives the process."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from domain.table.commands import Form, Parameter
+from domain.table.fields import Several
+from domain.table.names import Option
+from domain.table.refusal import Refusal
+from domain.table.turn import Turn
+from domain.table.values import Frozen, MemberId, token
+from services.controls import Move, PanelControl
+from services.intents import Pressed, Surface
+from services.store.vault import Drawer
+
+
+class Panel(Frozen):
+    id: str
+    owner: MemberId
+    command: str
+    values: dict[str, str]
+    focus: str = ""
+    """The one field being shown, when they do not all fit."""
+    page: int = 0
+
+    def control(self, move: Move, key: str = "", value: object = "") -> str:
+        return str(PanelControl(self.id, move, key, str(value)))
+
+
+PANELS = Drawer("panel", Panel, timedelta(days=7))
+
+
+def chosen_tokens(parameter: Parameter, turn: Turn) -> list[str]:
+    value = turn.given.get(parameter.attribute, parameter.default)
+    return [token(each) for each in (value if isinstance(value, tuple) else [value]) if each not in (None, "")]
+
+
+def portions(offers: Sequence[Option[Any]], surface: Surface) -> list[Sequence[Option[Any]]]:
+    """Offers cut into as few menus as hold them, of even length: 72 Skills make three of 24."""
+    count = -(-len(offers) // surface.menu_size)
+    size = -(-len(offers) // count) if count else 1
+    return [offers[start : start + size] for start in range(0, len(offers), size)]
+
+
+def moved(panel: Panel, form: type[Form], control: PanelControl, press: Pressed, turn: Turn, surface: Surface) -> Panel:
+    """The panel after a tap."""
+    parameters = {each.key: each for each in form.parameters}
+    values = panel.values | {key: text for key, text in press.written.items() if key in parameters}
+    focus, page = panel.focus, panel.page
+    if control.move is Move.FOCUS:
+        focus = next(iter(press.chosen), control.key)
+        page = int(control.value) if control.value.isdecimal() else 0
+    elif control.move in (Move.TOGGLE, Move.CHOOSE) and (parameter := parameters.get(control.key)):
+        before = form.glance(values, turn)
+        values[parameter.key] = _choice(parameter, control, press.chosen, before, surface)
+        values = _still_offered(form, values, parameter, before)
+        if not isinstance(parameter.field, Several):
+            focus, page = "", 0
+    stated = {key: text for key, text in values.items() if text.strip()}
+    return panel.model_copy(update={"values": stated, "focus": focus, "page": page})
+
+
+def _choice(parameter: Parameter, control: PanelControl, chosen: Sequence[str], turn: Turn, surface: Surface) -> str:
+    held = chosen_tokens(parameter, turn)
+    if not isinstance(parameter.field, Several):
+        if control.move is Move.CHOOSE:
+            return next(iter(chosen), "")
+        return "" if control.value in held and parameter.key in turn.stated else control.value
+    if control.move is Move.TOGGLE:
+        return ",".join(each for each in [*held, control.value] if each != control.value or each not in held)
+    # A menu reports on its own options alone, so what was chosen in its siblings stands.
+    menus = portions(parameter.field.offers(turn), surface)
+    shown = {token(option.value) for n, menu in enumerate(menus) if str(n) == control.value for option in menu}
+    return ",".join([*(each for each in held if each not in shown), *chosen])
+
+
+def _still_offered(form: type[Form], values: dict[str, str], changed: Parameter, before: Turn) -> dict[str, str]:
+    """Forgets what the change has put out of reach, such as a second Exertion once the Echo is untagged."""
+    after = form.glance(values, before)
+
+    def offered(parameter: Parameter, turn: Turn) -> bool:
+        if parameter.field.when and not parameter.field.when(turn):
+            return False
+        offers = {token(option.value) for option in parameter.field.offers(turn)}
+        return parameter.attribute in turn.given and (not offers or offers.issuperset(chosen_tokens(parameter, turn)))
+
+    later = form.parameters[form.parameters.index(changed) + 1 :]
+    lost = {each.key for each in later if each.key in values and offered(each, before) and not offered(each, after)}
+    return {key: text for key, text in values.items() if key not in lost}
+
+
+def opened(panel_id: str, form: type[Form], values: dict[str, str], turn: Turn) -> Panel:
+    """A new panel. Whoever it acts for is fixed now, so that switching character meanwhile surprises nobody."""
+    seen = form.glance(values, turn)
+    for each in form.parameters:
+        value = each.value(values.get(each.key, ""), seen)
+        if each.key == "as" and value is not None:
+            values = values | {each.key: token(value)}
+        if value is None and each.required and each.field.is_closed and not each.field.offers(seen):
+            raise Refusal(f"There is no {each.field.label} to choose just now.")
+        if value is None and each.required:
+            break
+    return Panel(id=panel_id, owner=turn.actor.member, command=form.name, values=values)

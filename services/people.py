@@ -1,0 +1,65 @@
+"""Who the members are. Names and platform accounts stay in the vault, and the record holds only their ids."""
+
+import secrets
+from dataclasses import dataclass
+
+from domain.table.fields import NAME_LENGTH, clean
+from domain.table.prose import clipped
+from domain.table.values import Frozen, MemberId
+from services.store.vault import Drawer, Vault
+
+
+class Account(Frozen):
+    platform: str
+    id: str
+    name: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.platform}:{self.id}"
+
+
+class Profile(Frozen):
+    name: str
+
+
+class Mapped(Frozen):
+    account: Account
+    member: MemberId
+
+
+PROFILES = Drawer("profile", Profile)
+ACCOUNTS = Drawer("account", Mapped)
+
+
+def new_member_id() -> MemberId:
+    return MemberId(f"m{secrets.token_hex(5)}")
+
+
+@dataclass(frozen=True)
+class People:
+    vault: Vault
+
+    def names(self) -> dict[MemberId, str]:
+        return {MemberId(member): profile.name for member, profile in self.vault.all(PROFILES).items()}
+
+    def add(self, name: str, member: MemberId | None = None) -> MemberId:
+        member = member or new_member_id()
+        self.vault.put(PROFILES, member, Profile(name=clipped(clean(name), NAME_LENGTH) or "A player"))
+        return member
+
+    def member_for(self, account: Account) -> MemberId:
+        """An account becomes a member when first seen, and its nickname is kept up to date."""
+        known = self.vault.get(ACCOUNTS, account.key)
+        if known and known.account == account:
+            return known.member
+        mapped = known or self.vault.put_if_absent(
+            ACCOUNTS, account.key, Mapped(account=account, member=new_member_id())
+        )
+        if known:
+            self.vault.put(ACCOUNTS, account.key, Mapped(account=account, member=known.member))
+        return self.add(account.name, mapped.member)
+
+    def account_of(self, member: MemberId, platform: str) -> Account | None:
+        accounts = (each.account for each in self.vault.all(ACCOUNTS).values() if each.member == member)
+        return next((account for account in accounts if account.platform == platform), None)

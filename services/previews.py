@@ -1,0 +1,51 @@
+"""What a panel says above its controls. A command may register something better than the general wording."""
+
+from collections.abc import Callable, Sequence
+from functools import singledispatch
+
+from domain.table.actions import tell
+from domain.table.commands import Command, Form, Parameter
+from domain.table.prose import listed
+from domain.table.turn import NeedsDice, Turn
+from domain.table.values import token
+from services.cards import Block, Card, Fact
+from services.panels import chosen_tokens
+
+Heading = Callable[[Turn], Card]
+
+HEADINGS: dict[type[Form], Heading] = {}
+
+
+def heads(form: type[Form]) -> Callable[[Heading], Heading]:
+    """Registers the top of a command's panel. It is drawn from `turn.given`, however little is filled in."""
+    return lambda heading: HEADINGS.setdefault(form, heading)
+
+
+def heading(form: type[Form], turn: Turn) -> Card:
+    return HEADINGS[form](turn) if form in HEADINGS else heading_by_default(form, turn)
+
+
+def heading_by_default(form: type[Form], turn: Turn) -> Card:
+    filled = (each for each in form.parameters if turn.given.get(each.attribute) not in (None, "", ()))
+    shown = (each for each in filled if each.key in turn.stated or not each.field.when or each.field.when(turn))
+    return Card(form.name.capitalize(), (form.summary(), *(Fact(each.title, worded(each, turn)) for each in shown)))
+
+
+def worded(parameter: Parameter, turn: Turn) -> str:
+    """A field's value as its menu words it."""
+    labels = {token(option.value): option.label for option in parameter.field.offers(turn)}
+    value = turn.given.get(parameter.attribute, parameter.default)
+    if labels.keys() >= set(tokens := chosen_tokens(parameter, turn)):
+        return listed(labels[each] for each in tokens)
+    return turn.stated.get(parameter.key, "") if isinstance(value, tuple) else str(value)
+
+
+@singledispatch
+def foresee(command: Form, turn: Turn) -> Sequence[Block]:
+    """What submitting would do. It raises whatever Refusal submitting would meet."""
+    if not isinstance(command, Command):
+        return ()
+    try:
+        return [Fact("Then", " ".join(tell(command.rehearse(turn))) or "nothing changes.")]
+    except NeedsDice:
+        return ()

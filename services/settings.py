@@ -1,0 +1,41 @@
+"""What the operator sets, in KODRANNI_* variables or a .env file."""
+
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field, HttpUrl, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from domain.table.refusal import Refusal
+
+DEFAULT_PORT = 8742
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="KODRANNI_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        str_strip_whitespace=True,
+    )
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("kodranni", appauthor=False))
+    database_url: SecretStr | None = None
+    discord_token: SecretStr | None = None
+    public_url: HttpUrl | None = None
+
+    @property
+    def site(self) -> str | None:
+        return str(self.public_url).rstrip("/") if self.public_url else None
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as invalid:
+        problem = invalid.errors()[0]
+        raise Refusal(f"KODRANNI_{str(problem['loc'][0]).upper()} is not usable: {problem['msg']}.") from None
+    except UnicodeDecodeError:
+        raise Refusal("The .env file is not UTF-8. Save it as UTF-8 and try again.") from None

@@ -1,0 +1,1 @@
+"""Storage: the append-only ledger, and the private vault beside it."""

@@ -1,0 +1,54 @@
+"""The default store: one SQLite file, with nothing to set up."""
+
+import sqlite3
+from pathlib import Path
+
+from eventsourcing.persistence import OperationalError
+from eventsourcing.sqlite import (
+    SQLiteAggregateRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteDatastore,
+)
+from eventsourcing.utils import retry
+
+from services.store.database import LEDGER_TABLE, TABLES, Database, check_format
+
+BUSY_SECONDS = 5
+
+_REFUSE = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
+_TRIGGERS = (
+    f"CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON {LEDGER_TABLE} {_REFUSE}",
+    f"CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON {LEDGER_TABLE} {_REFUSE}",
+    # INSERT OR REPLACE fires neither of those.
+    f"CREATE TRIGGER IF NOT EXISTS no_replace BEFORE INSERT ON {LEDGER_TABLE} WHEN EXISTS (SELECT 1 FROM "
+    f"{LEDGER_TABLE} WHERE originator_id = NEW.originator_id AND originator_version = NEW.originator_version) "
+    + _REFUSE,
+)
+
+
+class DurablePool(SQLiteConnectionPool):
+    """The library leaves durability to SQLite's build, and caches only one prepared statement."""
+
+    def _create_connection(self) -> SQLiteConnection:
+        connection = sqlite3.connect(self.db_name, BUSY_SECONDS, check_same_thread=False, isolation_level=None)
+        connection.row_factory = sqlite3.Row
+        # Without fullfsync, macOS leaves a commit in the drive's cache.
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
+        return SQLiteConnection(connection, max_age=None)
+
+
+# Two processes that create the tables at once can find each other's lock.
+@retry((OperationalError, sqlite3.OperationalError), max_attempts=3, wait=0.1)
+def open_sqlite(path: Path) -> Database:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    datastore = SQLiteDatastore(str(path), originator_id_type="text")
+    datastore.pool = DurablePool(db_name=str(path), max_overflow=64)
+    recorder = SQLiteAggregateRecorder(datastore, LEDGER_TABLE)
+    database = Database(datastore, recorder, "?")
+    with database.writing() as statements:
+        check_format(statements)
+    with database.writing() as statements:
+        for statement in (*TABLES[1:], *recorder.create_table_statements, *_TRIGGERS):
+            statements.run(statement)
+    return database

@@ -1,0 +1,90 @@
+"""Private storage beside the ledger: platform ids, sign-ins, cursors. No projection can reach it."""
+
+import hashlib
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Generic, NamedTuple, TypeVar
+
+from pydantic import BaseModel
+
+from services.store.database import Database
+
+T = TypeVar("T", bound=BaseModel)
+
+EVERY_CAMPAIGN = ""
+_ONE = "scope = ? AND drawer = ? AND key = ?"
+_FRESH = "(expires IS NULL OR expires > ?)"
+_INSERT = "INSERT INTO kodranni_vault VALUES (?, ?, ?, ?, ?) ON CONFLICT (scope, drawer, key) DO "
+
+
+def digest(secret: str) -> str:
+    """What is kept in place of a secret or a platform's id, where it need only be recognised."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:32]
+
+
+class Entry(NamedTuple):
+    drawer: str
+    key: str
+    value: str
+    expires: int | None
+
+
+@dataclass(frozen=True)
+class Drawer(Generic[T]):
+    name: str
+    model: type[T]
+    lifetime: timedelta | None = None
+
+    def entry(self, key: str, value: T) -> Entry:
+        expires = int(time.time() + self.lifetime.total_seconds()) if self.lifetime else None
+        return Entry(self.name, key, value.model_dump_json(), expires)
+
+
+@dataclass(frozen=True)
+class Vault:
+    """One campaign's drawers, or those of EVERY_CAMPAIGN."""
+
+    database: Database
+    scope: str
+
+    def get(self, drawer: Drawer[T], key: str) -> T | None:
+        query = f"SELECT value FROM kodranni_vault WHERE {_ONE} AND {_FRESH}"
+        rows = self.database.read(query, self.scope, drawer.name, key, int(time.time()))
+        return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
+
+    def all(self, drawer: Drawer[T]) -> dict[str, T]:
+        query = f"SELECT key, value FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH} ORDER BY key"
+        rows = self.database.read(query, self.scope, drawer.name, int(time.time()))
+        return {row["key"]: drawer.model.model_validate_json(row["value"]) for row in rows}
+
+    def put(self, drawer: Drawer[T], key: str, value: T) -> None:
+        self.put_together([drawer.entry(key, value)])
+
+    def put_together(self, entries: Iterable[Entry]) -> None:
+        with self.database.writing() as statements:
+            for entry in entries:
+                statements.run(
+                    _INSERT + "UPDATE SET value = excluded.value, expires = excluded.expires",
+                    self.scope,
+                    *entry,
+                )
+
+    def put_if_absent(self, drawer: Drawer[T], key: str, value: T) -> T:
+        """Returns whichever value got there first, in any process."""
+        with self.database.writing() as statements:
+            statements.run(_INSERT + "NOTHING", self.scope, *drawer.entry(key, value))
+        return self.get(drawer, key) or value
+
+    def take(self, drawer: Drawer[T], key: str) -> T | None:
+        """Removes a value and returns it, to one caller only."""
+        statement = f"DELETE FROM kodranni_vault WHERE {_ONE} AND {_FRESH} RETURNING value"
+        with self.database.writing() as statements:
+            rows = statements.rows(statement, self.scope, drawer.name, key, int(time.time()))
+        return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
+
+
+def sweep(database: Database) -> None:
+    with database.writing() as statements:
+        statements.run("DELETE FROM kodranni_vault WHERE expires <= ?", int(time.time()))

@@ -1,0 +1,1 @@
+"""Cards and errands that every rule system shares."""

@@ -1,0 +1,24 @@
+"""The commands that every rule system's catalogue includes."""
+
+from domain.table import campaign, casting, members, requests, revert
+from services.cards import runs
+from services.catalogue import Chapters
+from services.table import errands
+from services.table.help import Help
+
+# fmt: off
+SHARED_CHAPTERS: Chapters = {
+    "Requests and mistakes": (revert.Revert, errands.ListRequests, requests.Approve, requests.Deny, requests.Withdraw),
+    "Players": (
+        casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
+        casting.RetireCharacter, casting.ReturnCharacter, errands.Invite, errands.ListMembers,
+        members.RemoveMember, members.AdmitMember, members.HandOver,
+    ),
+    "The campaign": (
+        campaign.StartSession, campaign.EndSession, errands.SignIn, Help, campaign.ChangeSettings, errands.Share,
+        errands.BindingCode,
+    ),
+}
+# fmt: on
+
+SHARED_SHORTCUTS = (runs("Requests", errands.ListRequests), runs("Help", Help))

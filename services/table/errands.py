@@ -1,0 +1,127 @@
+"""Errands that any table has: what waits, who is here, and the links that let people in."""
+
+from typing import Annotated
+
+from domain.table.cast import CHARACTERS, IN_STORY, REMOVED, characters, player_of
+from domain.table.commands import Who
+from domain.table.fields import NAME_LENGTH, Pick, Text, on_or_off
+from domain.table.names import fold
+from domain.table.prose import clipped, listed
+from domain.table.refusal import Missing, Refusal
+from domain.table.requests import Withdraw, waiting
+from domain.table.turn import Turn
+from domain.table.values import MemberId, Named, numbered
+from services import bindings
+from services.access import pass_for
+from services.campaign import Campaign, Errand
+from services.cards import Block, Button, Card, Fact, Link, runs
+from services.intents import Caller
+from services.table.cards import decision_buttons
+
+REQUESTS_SHOWN = 5
+NO_ADDRESS = "The site has no address that others can reach. The host can set KODRANNI_PUBLIC_URL."
+
+
+def site_of(caller: Caller) -> str:
+    if caller.site is None:
+        raise Refusal(NO_ADDRESS)
+    return caller.site
+
+
+def page_link(label: str, page: str, campaign: Campaign, caller: Caller) -> list[Block]:
+    if caller.site is None:
+        return []
+    return [Link(label, caller.site + campaign.access.share_link(page))]
+
+
+class ListRequests(Errand, command="requests"):
+    """See the requests that wait for the Storyteller."""
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        actor = turn.actor
+        requests = {n: r for n, r in waiting(turn.game).items() if actor.storyteller or r.member == actor.member}
+        buttons: list[Button] = []
+        for number in list(requests)[:REQUESTS_SHOWN]:
+            name = f" {numbered(number)}"
+            buttons += (
+                decision_buttons(number, name) if actor.storyteller else [runs(f"Withdraw{name}", Withdraw, id=number)]
+            )
+        body = tuple(Fact(numbered(number), clipped(asked.told(), 200)) for number, asked in requests.items())
+        return Card("Waiting requests" if body else "No request is waiting.", body, buttons=tuple(buttons))
+
+
+class ListMembers(Errand, command="member list", who=Who.STORYTELLER, aliases=("members",)):
+    """See who is at the table, and whom they play."""
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        game = turn.game
+
+        def role(member: MemberId) -> str:
+            played = listed(who for who in game[CHARACTERS].values() if player_of(game, who) == member)
+            idle = "the Storyteller" if campaign.actor(member).storyteller else "no character"
+            return "removed" if game[REMOVED][member] else played or idle
+
+        people = sorted(turn.people.items(), key=lambda person: fold(person[1]))
+        return Card("Members", tuple(Fact(name, role(member)) for member, name in people))
+
+
+class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren"):
+    """Make a sign-in link for a player, new or known, to play in the browser."""
+
+    verb = "Make the link"
+    called: Annotated[str, Text("The player’s name", NAME_LENGTH, bare=True, key="name")] = ""
+    character: Annotated[Named | None, Pick("character whose player it is for", characters(*IN_STORY))] = None
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        site, member = site_of(caller), self._member(turn, campaign)
+        if turn.game[REMOVED][member]:
+            raise Refusal(f"{turn.people[member]} was removed. Use “member admit” first.")
+        if campaign.actor(member).storyteller and member != turn.actor.member:
+            raise Refusal("That is the Storyteller’s own seat. The host gets its link from “kodranni serve”.")
+        link = campaign.access.sign_in_link(pass_for(campaign.actor(member), turn.game))
+        body = ("Send it to them alone. It works once, within 24 hours.", Link("Sign in", site + link))
+        return Card(f"A sign-in link for {turn.people.get(member, self.called)}", body)
+
+    def _member(self, turn: Turn, campaign: Campaign) -> MemberId:
+        if self.character and (player := player_of(turn.game, self.character)):
+            return player
+        if not self.called:
+            whose = f"Nobody plays {self.character} yet. " if self.character else ""
+            raise Missing("name", f"{whose}Name the player. Once signed in, they can claim or create a character.")
+        namesakes = [member for member, name in turn.people.items() if fold(name) == fold(self.called)]
+        if len(namesakes) > 1:
+            raise Refusal(f"Several members are called {self.called}. Name their character instead.")
+        return namesakes[0] if namesakes else campaign.people.add(self.called)
+
+
+class SignIn(Errand, command="signin", aliases=("sign in", "login")):
+    """Get a private link that signs you in to the campaign's site."""
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        link = site_of(caller) + campaign.access.sign_in_link(pass_for(turn.actor, turn.game))
+        return Card(
+            "Your sign-in link",
+            ("It is yours alone, and works once, within 24 hours.", Link("Sign in", link)),
+        )
+
+
+class Share(Errand, command="share", who=Who.STORYTELLER, example="share replace:yes"):
+    """Get the link that lets anyone watch, or replace it so that the old one stops working."""
+
+    renew: Annotated[bool, Pick("Replace the link", on_or_off, key="replace")] = False
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        if self.renew:
+            campaign.access.replace_share_key()
+        links = page_link("Watch", "", campaign, caller) or [NO_ADDRESS]
+        title = "The share link is replaced" if self.renew else "The share link"
+        return Card(title, ("Whoever has it can read the sheets, and change nothing.", *links))
+
+
+class BindingCode(Errand, command="code", who=Who.STORYTELLER):
+    """Get a one-time code that binds another channel to this campaign."""
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        code = bindings.issue_code(campaign.vault.database, campaign.slug)
+        advice = "A server manager gives it to “bind” in the channel. It works once, within an hour."
+        return Card("A binding code", (Fact("Code", code), advice))

@@ -1,0 +1,40 @@
+"""Splits a typed line into words, quoted phrases and `key:` markers."""
+
+import re
+from typing import NamedTuple
+
+from domain.table.fields import clean
+from domain.table.refusal import Refusal
+
+LINE_LENGTH = 2000
+
+_WORD = re.compile(
+    r"""
+    (?:(?P<key>[^\W\d_][\w-]*)[:=](?!//))?
+    (?: ["“”„«](?P<double>[^"“”„«»]*)["“”»](?=\s|$)
+      | ['‘’‚](?P<single>(?:[^'‘’]|['’](?=\w))*)['‘’](?=\s|$)
+      | (?P<plain>\S*)
+    )""",
+    re.VERBOSE,
+)
+
+
+class Word(NamedTuple):
+    text: str
+    key: str
+    quoted: bool
+    source: str
+
+
+def split(line: str) -> list[Word]:
+    if len(line) > LINE_LENGTH:
+        raise Refusal(f"A command takes at most {LINE_LENGTH:,} characters, and this one has {len(line):,}.")
+    words = []
+    for found in _WORD.finditer(clean(line)):
+        plain = found["plain"]
+        if plain and plain[0] in '"“„«' and not re.search('["”“»]', found.string[found.start("plain") + 1 :]):
+            raise Refusal(f"The quotation mark before {plain[1:] or 'the end'} is never closed.")
+        if found[0]:
+            text = plain or found["double"] or found["single"] or ""
+            words.append(Word(text, found["key"] or "", plain is None, found[0]))
+    return words
