@@ -1,0 +1,145 @@
+"""`kodranni`: results go to standard output, logs and failures to standard error."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from io import TextIOWrapper
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from domain.table.campaign import PREFERENCES
+from domain.table.refusal import Refusal
+from services import console
+from services.bindings import issue_code
+from services.demo import open_demo
+from services.founding import LARGEST_SNAPSHOT, found, import_snapshot
+from services.hall import Hall, explain
+from services.intents import Answer
+from services.logs import start_logging
+from services.settings import DEFAULT_PORT, read_settings
+from services.store.opening import open_database
+from services.systems import DEFAULT_SYSTEM, system_named
+
+app = typer.Typer(
+    help="The ledger and dice engine for Kodranni. Start with: kodranni demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Slug = Annotated[str, typer.Argument(help="The campaign’s short name.", parser=str.lower, metavar="SLUG")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
+
+
+@contextmanager
+def opened_hall() -> Iterator[Hall]:
+    with closing(open_database(read_settings())) as database:
+        yield Hall(database)
+
+
+@app.command()
+def demo(
+    port: Port = DEFAULT_PORT,
+    browser: Annotated[bool, typer.Option(help="Open the table in your browser.")] = True,
+) -> None:
+    """Serve a ready campaign, with no token and no set-up."""
+    # Imported late, so that the other commands start without the web and chat libraries.
+    from adapters.cli.serving import serve_demo
+
+    with opened_hall() as hall:
+        serve_demo(hall, open_demo(hall), port, browser=browser)
+
+
+@app.command()
+def serve(
+    port: Port = DEFAULT_PORT,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+) -> None:
+    """Run the site, and each bot that has a token."""
+    from adapters.cli.serving import serve_all
+
+    with opened_hall() as hall:
+        serve_all(hall, read_settings(), host, port)
+
+
+@app.command()
+def new(
+    slug: Slug,
+    name: Annotated[str, typer.Option(help="The campaign’s full name.")] = "",
+    system: Annotated[str, typer.Option(help="Its rule system.")] = DEFAULT_SYSTEM,
+) -> None:
+    """Found a campaign."""
+    rules = system_named(system)
+    with opened_hall() as hall:
+        found(hall.database, slug, name, rules)
+        print(f"{hall.open(slug).game[PREFERENCES].name} is founded, as “{slug}”.")
+        print(f"“kodranni serve” prints your sign-in link, and “kodranni code {slug}” lets a chat channel join.")
+
+
+@app.command()
+def code(slug: Slug) -> None:
+    """Print a one-time code that binds a chat channel to a campaign."""
+    with opened_hall() as hall:
+        print(issue_code(hall.database, hall.open(slug).slug))
+
+
+@app.command()
+def show(slug: Slug) -> None:
+    """Print a campaign's public snapshot."""
+    with opened_hall() as hall:
+        campaign = hall.open(slug)
+        print(campaign.system.snapshot(campaign.game).model_dump_json(indent=2))
+
+
+@app.command("import")
+def import_(slug: Slug, file: Path) -> None:
+    """Add a snapshot's characters and community to a campaign, all or nothing."""
+    try:
+        with file.open("rb") as source:
+            data = source.read(LARGEST_SNAPSHOT + 1)
+    except OSError as error:
+        raise Refusal(f"{file} could not be read: {error.strerror}.") from None
+    with opened_hall() as hall:
+        print(import_snapshot(hall.open(slug), data).events[0].told())
+
+
+@app.command()
+def play(
+    slug: Slug,
+    as_json: Annotated[bool, typer.Option("--json", help="Answer each line with one line of JSON.")] = False,
+) -> None:
+    """The table in a terminal: reads lines of “WHO: command”."""
+    site = read_settings().site or f"http://127.0.0.1:{DEFAULT_PORT}"
+    with opened_hall() as hall:
+        campaign = hall.open(slug)
+        if sys.stdin.isatty():
+            print("Type lines such as “st: help”. End with Ctrl-C.", file=sys.stderr)
+        for line in TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):
+            if as_json:
+                print(json.dumps(_report(console.speak(campaign, line, site))), flush=True)
+            elif line.strip():
+                print(console.speak(campaign, line, site).text, end="\n\n", flush=True)
+
+
+def _report(answer: Answer) -> dict[str, object]:
+    report: dict[str, object] = {"ok": not answer.objection}
+    if answer.action:
+        number = answer.action.number
+        report["id"] = number if number > 0 else f"s{-number}"
+    card = answer.posted or answer.card
+    return report | {"text": answer.text, **(card.data if card else {})}
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A redirected stream on Windows would otherwise refuse the first curly quote.
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    start_logging()
+    try:
+        app()
+    except Exception as error:
+        sys.exit(explain(error).text)

@@ -1,0 +1,149 @@
+"""The Discord client. It turns interactions and replies into intents, and holds no rule or layout."""
+
+import asyncio
+from collections.abc import Mapping
+from itertools import chain, repeat
+from typing import Any
+
+import aiohttp
+import discord
+import structlog
+from discord import InteractionType, app_commands
+
+from adapters.discord import slash, speakers
+from adapters.discord.drawing import SURFACE, view_of
+from adapters.discord.outlet import NEEDED, DiscordOutlet
+from adapters.discord.responding import PATIENCE, respond
+from domain.table.refusal import Refusal
+from domain.table.values import Order
+from services.bindings import Binding
+from services.cards import Choice
+from services.catalogue import Catalogue
+from services.chat import Chat, Speaker
+from services.hall import Hall, explain
+from services.intents import Answer, Ordered, Pressed
+from services.markdown import shortened
+from services.replies import answer_reply
+
+log = structlog.get_logger()
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
+)
+
+
+async def play_on_discord(hall: Hall, token: str) -> None:
+    """discord.py reconnects by itself once logged in. Until then, an outage is waited out here."""
+    for pause in chain((1, 5, 15), repeat(60)):
+        try:
+            async with Bot(hall) as bot:
+                await bot.start(token)
+            return
+        except discord.LoginFailure:
+            advice = "Copy it again from the Bot page of the Developer Portal."
+            raise Refusal(f"Discord refused KODRANNI_DISCORD_TOKEN. {advice}") from None
+        except (OSError, aiohttp.ClientError, discord.DiscordException) as error:
+            log.warning("Discord cannot be reached", cause=str(error), retry_in=pause)
+            await asyncio.sleep(pause)
+
+
+class Bot(discord.Client):
+    def __init__(self, hall: Hall) -> None:
+        # It has no voice, so the warnings about voice libraries would only alarm.
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        intents = discord.Intents(guilds=True, guild_messages=True)
+        super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
+        self.chat = Chat(hall, speakers.PLATFORM, SURFACE, DiscordOutlet(self))
+
+    async def setup_hook(self) -> None:
+        assert self.application_id
+        await self.http.bulk_upsert_global_commands(self.application_id, slash.global_commands())
+
+    async def on_ready(self) -> None:
+        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+        log.info("Discord is connected", invite=invite)
+        bindings = await self.chat.resume()
+        for binding in {each.channel.server: each for each in bindings}.values():
+            try:
+                await self._register(binding)
+            except discord.HTTPException as error:
+                log.warning("commands not registered", campaign=binding.slug, cause=error.text)
+
+    async def close(self) -> None:
+        await self.chat.pause()
+        await super().close()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is InteractionType.autocomplete:
+            await self._complete(interaction)
+        else:
+            await respond(interaction, self._answer(interaction))
+
+    async def on_message(self, message: discord.Message) -> None:
+        """Without the content intent, Discord shows the text of a reply only if it pings the bot."""
+        if message.author.bot or not (message.guild and message.reference and message.reference.message_id):
+            return
+        parent = str(message.reference.message_id)
+        card = await answer_reply(self.chat, speakers.of_message(message), str(message.id), parent, message.content)
+        if card:
+            await message.reply(view=view_of(card), mention_author=False)
+
+    async def _answer(self, interaction: discord.Interaction) -> Answer:
+        speaker = speakers.of_interaction(interaction)
+        data: Mapping[str, Any] = interaction.data or {}
+        if data.get("name") == slash.BIND:
+            return await self._bind(interaction, speaker, slash.read_invocation(data).order.values)
+        if data.get("name") == slash.UNBIND:
+            return Answer(await self.chat.unbind(speaker))
+        binding = await self.chat.bound(speaker.channel)
+        intent: Ordered | Pressed
+        if interaction.type is InteractionType.modal_submit:
+            intent = Pressed(data["custom_id"], written=dict(slash.read_modal(data)))
+        elif interaction.type is InteractionType.component:
+            intent = Pressed(data["custom_id"], chosen=tuple(data.get("values", ())))
+        elif "target_id" in data:
+            intent = await self._from_message_menu(binding, data["name"], data["target_id"])
+        else:
+            intent = Ordered(slash.read_invocation(data).order)
+        return await self.chat.take(binding, speaker, str(interaction.id), intent)
+
+    async def _from_message_menu(self, binding: Binding, label: str, message: str) -> Ordered:
+        number = await self.chat.number_of(binding, message)
+        if number is None:
+            raise Refusal(f"“{label}” works on this campaign’s cards, and that message is not one.")
+        catalogue = await self._catalogue(binding)
+        command = next((name for name, form in catalogue.items() if form.message_menu == label), label)
+        return Ordered(Order(command, {}), reply_to=number)
+
+    async def _bind(self, interaction: discord.Interaction, speaker: Speaker, given: Mapping[str, str]) -> Answer:
+        if not (interaction.app_permissions.administrator or PERMISSIONS.is_subset(interaction.app_permissions)):
+            raise Refusal(f"The bot needs {NEEDED} in this channel. Grant them, then bind again.")
+        name, code, system = (given.get(key, "") for key in ("name", "code", "system"))
+        binding, card = await self.chat.bind(speaker, given["role"], name=name, code=code, system=system)
+        await self._register(binding)
+        return Answer(card)
+
+    async def _register(self, binding: Binding) -> None:
+        assert self.application_id
+        commands = slash.server_commands(await self._catalogue(binding))
+        await self.http.bulk_upsert_guild_commands(self.application_id, binding.channel.server, commands)
+
+    async def _catalogue(self, binding: Binding) -> Catalogue:
+        return await self.chat.hall.visit(binding.slug, lambda campaign: campaign.system.catalogue)
+
+    async def _complete(self, interaction: discord.Interaction) -> None:
+        choices: list[Choice] = []
+        try:
+            async with asyncio.timeout(PATIENCE):
+                order, focused = slash.read_invocation(interaction.data or {})
+                choices = await self.chat.complete(speakers.of_interaction(interaction), order, focused)
+        except TimeoutError:
+            log.warning("autocomplete was too slow")
+        except Exception as error:
+            explain(error)
+        suggestions = [
+            app_commands.Choice(name=shortened(" · ".join(filter(None, (c.label, c.note))), 100), value=c.value)
+            for c in choices
+            if len(c.value) <= 100
+        ]
+        await interaction.response.autocomplete(suggestions[:25])

@@ -1,0 +1,109 @@
+"""Draws a card in Components V2, within Discord's limits."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import discord
+from discord import ui
+
+from services import markdown
+from services.cards import Button, Buttons, Card, Menu, Prompt, Style, Tone
+from services.intents import Surface
+from services.markdown import shortened
+
+# Of a message's 40 components, a panel keeps seven for its frame, its text and its last row.
+SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10)
+MOST_TEXT = 4000
+ROW = 5
+
+_COLOURS = {Tone.PLAIN: 0x6B6258, Tone.WAITING: 0xB8862F, Tone.GOOD: 0x4F7A4A, Tone.GRAVE: 0x9E2B25}
+_STYLES = {
+    Style.PLAIN: discord.ButtonStyle.secondary,
+    Style.PRIMARY: discord.ButtonStyle.primary,
+    Style.CHOSEN: discord.ButtonStyle.success,
+    Style.DANGER: discord.ButtonStyle.danger,
+}
+
+
+def view_of(card: Card, *, ping: str | None = None, mark: int | None = None) -> ui.LayoutView:
+    """`mark` is an id for the frame, by which the message can be recognised in a channel's history."""
+    frame: ui.Container[Any] = ui.Container(
+        ui.TextDisplay(_text(card, ping)), accent_colour=_COLOURS[card.tone], id=mark
+    )
+    for widget in card.choices:
+        for row in [ui.ActionRow(_select(widget))] if isinstance(widget, Menu) else _rows(_captioned(widget)):
+            frame.add_item(row)
+    write = [Button(_write_label(card.prompt), card.prompt.opener)] if card.prompt else []
+    for row in _rows([*card.buttons[:1], *write, *card.buttons[1:]]):
+        frame.add_item(row)
+    view = ui.LayoutView(timeout=None).add_item(frame)
+    # Presses are routed by custom id alone. A stopped view is not kept, so none is lost in a restart.
+    view.stop()
+    return view
+
+
+def modal_of(title: str, prompt: Prompt) -> ui.Modal:
+    modal = ui.Modal(title=shortened(title, 45), custom_id=prompt.control, timeout=None)
+    for each in prompt.inputs:
+        box: ui.TextInput[Any] = ui.TextInput(
+            custom_id=each.key,
+            default=each.text[: each.length] or None,
+            required=each.required,
+            max_length=each.length,
+            style=discord.TextStyle.paragraph if each.length > 100 else discord.TextStyle.short,
+        )
+        modal.add_item(ui.Label(text=shortened(each.label, 45), component=box))
+    modal.stop()
+    return modal
+
+
+def _text(card: Card, ping: str | None) -> str:
+    title = markdown.title_of(card, 700)
+    head = [title and (f"### {title}" if len(title) <= 80 else f"**{title}**"), ping and f"<@{ping}>"]
+    foot = card.footer and f"-# {card.footer}"
+    room = MOST_TEXT - markdown.length("\n".join(filter(None, [*head, foot]))) - 2
+    return "\n".join(filter(None, [*head, markdown.body_of(card, room), foot]))
+
+
+def _write_label(prompt: Prompt) -> str:
+    first, *rest = prompt.inputs
+    return shortened(first.label.partition(",")[0], 24) + (", more…" if rest else "…")
+
+
+def _explained(caption: str, label: str) -> str:
+    """Discord gives a row no caption, and hides a menu's once something is chosen, so a bare value says its own."""
+    is_bare = label.lstrip("+-").isdecimal() or label in ("yes", "no") or len(label) == 1
+    return f"{caption}: {label}" if is_bare else label
+
+
+def _captioned(row: Buttons) -> list[Button]:
+    return [button._replace(label=_explained(row.label, button.label)) for button in row.buttons]
+
+
+def _rows(buttons: Sequence[Button]) -> Iterator[ui.ActionRow[Any]]:
+    for start in range(0, len(buttons), ROW):
+        yield ui.ActionRow(*map(_button, buttons[start : start + ROW]))
+
+
+def _button(button: Button) -> ui.Button[Any]:
+    label = f"✓ {button.label}" if button.style is Style.CHOSEN else button.label
+    return ui.Button(label=shortened(label, 80), custom_id=button.control, style=_STYLES[button.style])
+
+
+def _select(menu: Menu) -> ui.Select[Any]:
+    options = [
+        discord.SelectOption(
+            label=shortened(_explained(menu.label, choice.label), 100),
+            value=choice.value,
+            description=shortened(choice.note, 100) or None,
+            default=choice.chosen,
+        )
+        for choice in menu.choices
+    ]
+    return ui.Select(
+        custom_id=menu.control,
+        placeholder=shortened(menu.label, 150),
+        options=options,
+        min_values=0,
+        max_values=len(options) if menu.many else 1,
+    )

@@ -1,0 +1,54 @@
+"""Who is speaking, and where, from an interaction or a message."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+
+from domain.table.refusal import Refusal
+from services.bindings import Channel
+from services.chat import Speaker
+from services.people import Account
+
+PLATFORM = "discord"
+
+
+def _account(user: discord.User | discord.Member) -> Account:
+    return Account(platform=PLATFORM, id=str(user.id), name=user.display_name)
+
+
+def _speaker(user: discord.User | discord.Member, place: Any, *, manages: bool, mentioned: list[Account]) -> Speaker:
+    if not isinstance(user, discord.Member) or place is None:
+        raise Refusal("Kodranni plays in a server’s channels, not in direct messages.")
+    in_thread = isinstance(place, discord.Thread)
+    return Speaker(
+        account=_account(user),
+        channel=Channel(
+            platform=PLATFORM, server=str(user.guild.id), id=str(place.parent_id if in_thread else place.id)
+        ),
+        roles=frozenset(str(role.id) for role in user.roles),
+        thread=str(place.id) if in_thread else None,
+        manages_server=manages,
+        mentioned={account.id: account for account in mentioned},
+    )
+
+
+def of_interaction(interaction: discord.Interaction) -> Speaker:
+    data: Mapping[str, Any] = interaction.data or {}
+    resolved = data.get("resolved", {})
+    mentioned = [
+        Account(
+            platform=PLATFORM,
+            id=user_id,
+            name=resolved.get("members", {}).get(user_id, {}).get("nick")
+            or user.get("global_name")
+            or user["username"],
+        )
+        for user_id, user in resolved.get("users", {}).items()
+    ]
+    manages = interaction.permissions.manage_guild or interaction.permissions.administrator
+    return _speaker(interaction.user, interaction.channel, manages=manages, mentioned=mentioned)
+
+
+def of_message(message: discord.Message) -> Speaker:
+    return _speaker(message.author, message.channel, manages=False, mentioned=[*map(_account, message.mentions)])

@@ -1,0 +1,61 @@
+"""The browser table: the same cards, menus and typed commands as in chat."""
+
+import secrets
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+from starlette.datastructures import FormData
+
+from adapters.web.views import press_of, whole_page
+from adapters.web.visitors import Recognised, Visitor, hall_of
+from projections.site import render
+from services.intents import Answer, Caller, Intent, Pressed, Typed
+from services.personal_pages import PLAY, seats
+
+TEXT_PREFIX = "text."
+
+router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
+
+
+@router.get(f"/{PLAY}")
+async def table(request: Request, visitor: Recognised) -> HTMLResponse:
+    return await _table(request, visitor, Answer())
+
+
+@router.post(f"/{PLAY}")
+async def act(request: Request, visitor: Recognised) -> HTMLResponse:
+    actor, hall = visitor.member, hall_of(request)
+    async with request.form(max_files=0) as form:
+        visitor.check_csrf(form.get("csrf"))
+        intent = _intent(form)
+        # Without scripts one page has one nonce, so what was pressed is part of the delivery's name.
+        delivery = f"{form.get('nonce') or secrets.token_hex(8)} {intent}"
+    site = hall.site or str(request.base_url).rstrip("/")
+    answer = await hall.take(visitor.campaign.slug, Caller(actor, delivery, site=site), intent)
+    if "x-fragment" in request.headers:
+        return HTMLResponse(render("answer.html", answer=answer, actor=actor))
+    return await _table(request, visitor, answer)
+
+
+def _intent(form: FormData) -> Intent:
+    if "control" not in form:
+        return Typed(str(form.get("line", "")))
+    control = str(form["control"])
+    written = {key.removeprefix(TEXT_PREFIX): str(text) for key, text in form.items() if key.startswith(TEXT_PREFIX)}
+    return Pressed(control, tuple(filter(None, map(str, form.getlist(control)))), written)
+
+
+async def _table(request: Request, visitor: Visitor, answer: Answer) -> HTMLResponse:
+    drawn = await press_of(request).page(visitor, PLAY)
+    roaming = visitor.holder and visitor.holder.roaming
+    return whole_page(
+        request,
+        visitor,
+        PLAY,
+        drawn,
+        "table.html",
+        answer=answer,
+        nonce=secrets.token_hex(8),
+        shortcuts=visitor.campaign.system.shortcuts,
+        seats=seats(visitor.campaign) if roaming else {},
+    )

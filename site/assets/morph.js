@@ -1,0 +1,47 @@
+// Makes a live element match fresh markup in place, so that scroll position, focus and open sections survive.
+
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+// With `settle`, form controls take the server's values too. Without it, a half-filled form is left alone.
+export function morph(live, fresh, settle = false) {
+  let old = live.firstChild;
+  for (const next of [...fresh.childNodes]) {
+    const twin = next.id ? [...live.children].find((child) => child.id === next.id) : old;
+    if (twin && twin.nodeName === next.nodeName && twin.id === next.id) {
+      if (twin === old) old = old.nextSibling;
+      else live.insertBefore(twin, old);
+      update(twin, next, settle);
+    } else {
+      live.insertBefore(next, old);
+    }
+  }
+  while (old) {
+    const stale = old;
+    old = old.nextSibling;
+    stale.remove();
+  }
+}
+
+function update(old, next, settle) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== next.nodeValue) old.nodeValue = next.nodeValue;
+    return;
+  }
+  const isTyping = old === document.activeElement && old.type === "text" && old.name === next.name;
+  const { value, checked } = next;
+  for (const { name } of [...old.attributes]) {
+    if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const attribute of next.attributes) {
+    if (old.getAttribute(attribute.name) !== attribute.value) old.setAttribute(attribute.name, attribute.value);
+  }
+  morph(old, next, settle);
+  if (settle && !isTyping && old.matches("input, select")) {
+    old.value = value;
+    if (old.type === "checkbox") old.checked = checked;
+  }
+}
