@@ -7,6 +7,7 @@ from domain.table.cast import unclaimed
 from domain.table.casting import Assigned
 from domain.table.events import Events
 from domain.table.state import Game
+from services import console
 from services.campaign import Campaign
 from services.founding import found, import_snapshot
 from services.hall import Hall
@@ -14,6 +15,11 @@ from services.store.ledger import slugs
 from services.systems import DEFAULT_SYSTEM, system_named
 
 DEMO = "demo"
+_OPENING = (
+    "st: session start The spring tide",
+    "st: omen set 4 The water finds a new way in",
+    "st: call Hesk per pierce note:Something is cutting at the sluice in the dark. Take Hesk’s seat, and roll.",
+)
 
 
 def open_demo(hall: Hall) -> Campaign:
@@ -28,4 +34,6 @@ def open_demo(hall: Hall) -> Campaign:
         return (Assigned(character=who, player=player) for who, player in players.items())
 
     campaign.ledger.append(secrets.token_hex(16), campaign.storyteller.member, seat_them)
+    for line in _OPENING:
+        console.speak(campaign, line)
     return campaign

@@ -51,7 +51,7 @@ def sums(pool: Pool) -> str:
 
 
 def pool_blocks(pool: Pool) -> list[Block]:
-    odds = " · ".join(f"{n}+ {chance_of(n, pool)}" for n in range(1, min(pool.size, ODDS_SHOWN) + 1))
+    odds = " · ".join(f"{n}+:\u00a0{chance_of(n, pool)}" for n in range(1, min(pool.size, ODDS_SHOWN) + 1))
     stepped = [f"Declared as {pool.declared}, and moved to {pool.tier}."] if pool.declared is not pool.tier else []
     return [Fact(f"Pool {pool}", sums(pool)), *pool.remarks, *stepped, Fact("Odds of Marks", odds)]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.table.actions import tell
-from domain.table.campaign import Imported
+from domain.table.campaign import Founded, Imported
 from domain.table.cast import CHARACTERS, Entered, unclaimed
 from domain.table.casting import PlayCharacter
 from domain.table.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw
@@ -44,8 +44,9 @@ def _revert(event: Reverted, card: Card, game: Game) -> Card:
 
 
 @dress.register
-def _import(event: Imported, card: Card, game: Game) -> Card:
-    return replace(card, body=())
+def _wholesale(event: Founded | Imported, card: Card, game: Game) -> Card:
+    """Its many events are for the sheets to show."""
+    return replace(card, body=(), buttons=())
 
 
 @leads_to.register

@@ -1,0 +1,33 @@
+import os
+from contextlib import closing
+
+import pytest
+
+from services.store.sqlite import open_sqlite
+from tests.support.postgres import running_postgres
+from tests.support.table import Table
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"A skipped test fails CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def database(tmp_path):
+    with closing(open_sqlite(tmp_path / "kodranni.sqlite3")) as database:
+        yield database
+
+
+@pytest.fixture
+def table(database):
+    return Table(database)

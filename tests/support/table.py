@@ -1,0 +1,112 @@
+"""A real campaign on a real database, played by typed lines as in `kodranni play`."""
+
+import json
+import random
+from collections import deque
+from itertools import count
+
+import pytest
+
+from domain.table.values import Actor
+from services import console, dispatch
+from services.founding import found, import_snapshot
+from services.hall import Hall
+from services.intents import ROOMY, Caller, Typed
+from services.pace import Pace
+from services.systems import system_named
+
+SLUG = "ford"
+UNHURRIED = 1_000_000
+
+
+class LoadedDice:
+    """Shows the faces it was loaded with, and after those, seeded ones."""
+
+    def __init__(self, seed=1):
+        self.loaded = deque()
+        self.thrown = 0
+        self._random = random.Random(seed)
+
+    def load(self, *faces):
+        self.loaded.extend(faces)
+
+    def __call__(self, sides):
+        self.thrown += 1
+        face = self.loaded.popleft() if self.loaded else self._random.randint(1, sides)
+        assert 1 <= face <= sides, f"a d{sides} was loaded with {face}"
+        return face
+
+
+def hall_on(database, dice=None):
+    return Hall(database, dice or LoadedDice(), Pace(burst=UNHURRIED))
+
+
+class Table:
+    def __init__(self, database, slug=SLUG):
+        self.dice = LoadedDice()
+        self.hall = hall_on(database, self.dice)
+        found(database, slug, "The Ford", system_named("kodranni"))
+        self.campaign = self.hall.open(slug)
+        self._deliveries = count()
+
+    @property
+    def game(self):
+        return self.campaign.ledger.catch_up().game
+
+    @property
+    def position(self):
+        return self.campaign.ledger.catch_up().position
+
+    def load(self, **snapshot):
+        return import_snapshot(self.campaign, json.dumps(snapshot).encode())
+
+    def character(self, name, **sheet):
+        """Takes the snapshot's own keys. The character carries one Echo unless told otherwise, to avoid Decadence."""
+        self.load(characters=[{"name": name, "echoes": [{"title": f"{name}’s oath"}], **sheet}])
+
+    def player(self, name, character=None):
+        """A member who has claimed a character, for tests that go through `take`."""
+        actor = Actor(self.campaign.people.add(name))
+        if character:
+            assert self.take(actor, f"character {character}").action
+        return actor
+
+    def take(self, actor, intent, surface=ROOMY, delivery=None):
+        caller = Caller(actor, delivery or str(next(self._deliveries)), surface, site="https://table.example")
+        return dispatch.take(self.campaign, caller, Typed(intent) if isinstance(intent, str) else intent)
+
+    def say(self, who, line):
+        """The line must be accepted."""
+        answer = console.speak(self.campaign, f"{who}: {line}")
+        if answer.objection:
+            pytest.fail(f"“{who}: {line}” was refused: {answer.objection}")
+        return answer
+
+    def st(self, line):
+        return self.say("st", line)
+
+    def act(self, who, line):
+        """Returns the number of the action that the line made."""
+        return self.say(who, line).action.number
+
+    def refusal(self, who, line):
+        """The line must be refused, and must store nothing. Returns why."""
+        position = self.position
+        answer = console.speak(self.campaign, f"{who}: {line}")
+        assert answer.objection, f"“{who}: {line}” was accepted: {answer.text}"
+        assert "went wrong inside" not in answer.objection
+        assert self.position == position
+        return answer.objection
+
+    def roll(self, who, line="str", *, faces, omen=10):
+        """The pool must be exactly as large as `faces`. Returns the answer, whose first event is the roll."""
+        self.dice.load(*faces, omen)
+        answer = self.say(who, line if line.startswith("npc ") else f"roll {line}")
+        assert answer.action.events[0].faces == tuple(faces)
+        return answer
+
+    def snapshot(self):
+        return self.campaign.system.snapshot(self.game)
+
+    def sheet(self, name):
+        return next(sheet for sheet in self.snapshot().characters if sheet.name == name)
