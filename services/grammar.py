@@ -83,7 +83,8 @@ class _Reading:
         alike = [each for each in parameters if fold(each.key).startswith(key) or f"{fold(each.key)}s" == key]
         if len(alike) != 1:
             keys = listed((f"{each.key}:" for each in alike or parameters), "or") or "no fields"
-            raise Refusal(f"“{self.form.name}” has no field {quoted(word.key)}. It takes {keys}")
+            advice = f"It takes {keys} (if that is only text, put it in quotes)."
+            raise Refusal(f"“{self.form.name}” has no field {quoted(word.key)}. {advice}")
         return alike[0]
 
     def _take_keyed(self, words: list[Word]) -> list[Word]:

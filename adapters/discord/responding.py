@@ -16,10 +16,23 @@ PATIENCE = 1.5
 """Seconds to wait for an answer before deferring, which leaves half the limit for the network."""
 
 
+_ALREADY_ANSWERED = 40060
+
+
 async def respond(interaction: discord.Interaction, work: Coroutine[Any, Any, Answer]) -> None:
     task = asyncio.create_task(_surely(work))
+    try:
+        await _reply(interaction, task)
+    except discord.HTTPException as error:
+        # A redelivered interaction was answered the first time. Either way, the work goes on to its end.
+        await task
+        if error.code != _ALREADY_ANSWERED:
+            raise
+
+
+async def _reply(interaction: discord.Interaction, task: asyncio.Task[Answer]) -> None:
     on_private_card = interaction.message is not None and interaction.message.flags.ephemeral
-    if not (await asyncio.wait([task], timeout=PATIENCE))[0]:
+    if not await _ends_in_time(task):
         await interaction.response.defer(ephemeral=True, thinking=not on_private_card)
     answer = await task
     card = answer.card or Card("", (answer.receipt,))
@@ -36,6 +49,11 @@ async def respond(interaction: discord.Interaction, work: Coroutine[Any, Any, An
         await interaction.response.edit_message(view=view_of(card))
     else:
         await interaction.response.send_message(view=view_of(card), ephemeral=True)
+
+
+async def _ends_in_time(task: asyncio.Task[Answer]) -> bool:
+    await asyncio.wait([task], timeout=PATIENCE)
+    return task.done()
 
 
 async def _surely(work: Coroutine[Any, Any, Answer]) -> Answer:

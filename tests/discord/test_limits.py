@@ -1,0 +1,119 @@
+"""Whatever a table holds, its cards, panels and commands fit Discord."""
+
+import json
+
+import pytest
+from simcord.components import validate_message_state, validate_modal
+
+from adapters.discord import slash
+from adapters.discord.drawing import SURFACE, modal_of, view_of
+from domain.kodranni.skills import RULING
+from domain.table.commands import Command
+from domain.table.values import Order
+from services.action_cards import card_for
+from services.intents import Ordered, Pressed
+from tests.support.random_play import RandomPlay
+
+COMPONENTS_V2 = 1 << 15
+
+
+def longest(stem, length):
+    """Every character of it doubles when escaped, or counts twice."""
+    return (f"{stem} " + "*𝔛" * length)[:length]
+
+
+def check(card):
+    components = view_of(card, ping="1" * 19).to_components()
+    validate_message_state(components, flags=COMPONENTS_V2, content=None, embeds=[])
+    if card.prompt:
+        validate_modal(modal_of(card.title, card.prompt).to_dict())
+
+
+@pytest.fixture
+def crowded(table):
+    effects = [{"kind": "free-die"}] * 5 + [{"kind": "omen-faces", "faces": [1], "text": longest("omen", 100)}] * 6
+    hero = {
+        "name": longest("Hero", 60),
+        "skills": {skill: {"rank": 1} for skill in RULING},
+        "echoes": [{"title": longest(f"Echo {n}", 100), "weight": 3} for n in range(30)],
+        "items": [{"name": longest(f"Item {n}", 60)} for n in range(100)],
+        "traits": [longest(f"Trait {n}", 60) for n in range(50)],
+        "harm": {"Fever": 1},
+    }
+    people = [
+        {"name": longest(f"Figure {n}", 60), "standing": {"Arms": "Trusted", "Coin": "Outcast"}} for n in range(200)
+    ]
+    table.load(
+        characters=[hero, *({"name": longest(f"Friend {n}", 60)} for n in range(40))],
+        myths=[
+            {"title": longest(f"Myth {n}", 100), "effects": [*effects, {"kind": "tide-start", "amount": 1}]}
+            for n in range(3)
+        ],
+        diagram={"people": people},
+    )
+    table.st("settings physical-dice:on")
+    table.st(f"tide open {longest('Tide', 60)} a:50 b:50 size:battle")
+    table.dice.load(*[5] * 19, 1)
+    table.st(f"roll str slash as:Hero to:3 myth:all echo:“Echo 29” exertion:2 note:{longest('Note', 500)}")
+    table.st("exertion “Friend 10” -1")
+    table.st("rest long")
+    return table
+
+
+def everything_reachable(table, actor):
+    """Every command's panel, with each field brought forward and its first choice taken."""
+    for form in table.campaign.system.catalogue.values():
+        keys = {each.key for each in form.parameters}
+        for values in ({}, {key: text for key, text in {"as": "Hero", "to": "3"}.items() if key in keys}):
+            yield (
+                table.take(actor, Ordered(Order(form.name, values)), SURFACE) if not issubclass(form, Command) else None
+            )
+            answer = table.take(actor, Ordered(Order(form.name, values), opens=True), SURFACE)
+            yield answer
+            for key in keys if answer.panel else ():
+                yield table.take(actor, Pressed(f"panel|{answer.panel}|focus|{key}|"), SURFACE)
+
+
+def test_every_card_and_panel_fits_with_the_longest_names_30_echoes_100_items_and_200_people(crowded):
+    player = crowded.player("Wren", "Hero")
+    for n in range(20):
+        crowded.take(player, f"item add {longest(f'Wish {n}', 60)}")
+    answers = [
+        each for actor in (crowded.campaign.storyteller, player) for each in everything_reachable(crowded, actor)
+    ]
+    answers += [
+        crowded.take(crowded.campaign.storyteller, f"help {title}")
+        for title in crowded.campaign.system.catalogue.chapters
+    ]
+    cards = [answer.card for answer in answers if answer] + [
+        card_for(a, crowded.game) for _, a in crowded.campaign.ledger.read()
+    ]
+    assert len(cards) > 700
+    for card in cards:
+        check(card)
+
+
+def test_all_200_people_can_be_reached_from_a_menu(crowded):
+    st = crowded.campaign.storyteller
+    answer = crowded.take(st, "standing Arms Honoured", SURFACE)
+    assert sum("Figure" in choice.label for menu in answer.card.choices for choice in menu.choices) == 200
+
+
+def test_whatever_random_play_shows_fits(table):
+    play = RandomPlay(table, seed=7)
+    for _ in range(600):
+        actor, order = play.wish()
+        for answer in (table.take(actor, Ordered(order, opens=opens), SURFACE) for opens in (True, False)):
+            for card in filter(None, (answer.card, answer.posted)):
+                check(card)
+    assert table.position > 200
+
+
+def test_the_slash_commands_are_within_discords_limits(table):
+    commands = slash.server_commands(table.campaign.system.catalogue)
+    options = [option for command in commands for option in command.get("options", ())]
+    options += [inner for option in options for inner in option.get("options", ())]
+    assert len(commands) <= 100
+    assert all(len(json.dumps(command, ensure_ascii=False)) <= 8000 for command in commands)
+    assert all(len(each.get("options", ())) <= 25 for each in commands + options)
+    assert all(len(each["name"]) <= 32 and 0 < len(each["description"]) <= 100 for each in options)

@@ -1,0 +1,89 @@
+"""Properties that hold however the table plays."""
+
+from dataclasses import replace
+
+import pytest
+
+from domain.kodranni.diagram import AXES, MOST_AXES
+from domain.table.actions import record, replay
+from domain.table.revert import REVERTED, Revert
+from domain.table.state import Game, Gravity
+from services.action_cards import card_for
+from services.store.checkpoints import freeze, thaw
+from tests.support.random_play import RandomPlay
+from tests.support.table import Table
+
+SEEDS = range(3)
+STEPS = 1500
+
+
+def less_reverts(game):
+    return {address: held for address, held in game.shelves.items() if address[0] != REVERTED.name}
+
+
+def reverted(table, action):
+    game = table.game.fork()
+    turn = replace(table.campaign.turn(table.campaign.storyteller), game=game)
+    record(game, Revert(target=action.number).decide(turn), action.actor, action.at, "rehearsal")
+    return game
+
+
+def check_the_rules_hold(table):
+    assert len(table.game[AXES]) <= MOST_AXES
+    sheets = table.snapshot().characters
+    assert len({sheet.name for sheet in sheets}) == len(sheets)
+    for sheet in sheets:
+        assert 0 <= sheet.exertion.current <= sheet.exertion.max
+        assert sheet.status != "dying" or (sheet.exertion.current and 3 in sheet.harm.values())
+        assert all(skill.rank < 3 or not skill.practice for skill in sheet.skills.values())
+
+
+def play_and_check(table, seed):
+    """Returns the commands that were accepted."""
+    play, accepted = RandomPlay(table, seed), set()
+    for _ in range(STEPS):
+        before = table.game
+        order, answer = play.step()
+        if answer.action is None:
+            assert table.game is before, order
+            continue
+        accepted.add(order.command)
+        # Every hundredth action, be it this or its revert, also forgets rolls that are too old to answer.
+        forgets = table.game.public_actions > 500 and table.game.public_actions % 100 in (0, 99)
+        if max(event.gravity for event in answer.action.events) is not Gravity.PERMANENT and not forgets:
+            assert less_reverts(reverted(table, answer.action)) == less_reverts(before), order
+        if order.command in ("revert", "approve"):
+            check_the_rules_hold(table)
+    replayed = Game()
+    for _, action in table.campaign.ledger.read():
+        replay(replayed, action)
+        assert str(card_for(action, table.game))
+    assert replayed == table.game
+    assert thaw(freeze(table.game)) == table.game
+    return accepted
+
+
+def test_replay_equals_the_live_game_and_revert_leaves_it_as_it_was_for_every_command(database):
+    tables = [Table(database, f"seed-{seed}") for seed in SEEDS]
+    accepted = set().union(*map(play_and_check, tables, SEEDS))
+    assert {form.name for form in RandomPlay(Table(database), 0).commands} - accepted == set()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_snapshot_of_any_game_imports_as_the_same_community(table, database, seed):
+    play = RandomPlay(table, seed)
+    for _ in range(500):
+        play.step()
+    copy = Table(database, "copy")
+    copy.load(**table.snapshot().model_dump(mode="json"))
+
+    def community(of):
+        snapshot = of.snapshot().model_dump(exclude={"slug", "name", "tide"})
+        # Echoes are listed by age, and the dead keep their places only during the game session they fell in.
+        for sheet in snapshot["characters"]:
+            sheet["echoes"].sort(key=str)
+            sheet["standing"] = {} if sheet["status"] == "dead" else sheet["standing"]
+        snapshot["diagram"]["outsiders"].sort(key=str)
+        return snapshot
+
+    assert community(copy) == community(table)

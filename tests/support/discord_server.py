@@ -1,0 +1,135 @@
+"""A Discord server under simcord, with the real discord.py client in it."""
+
+from contextlib import asynccontextmanager
+
+import discord
+import simcord
+from simcord.components import walk_components
+
+from adapters.discord.bot import Bot
+from tests.support.drivers import Screen, TappingDriver
+from tests.support.table import LoadedDice, hall_on
+
+SLUG = "the-ford"
+BUTTON, SELECT, TEXT, TEXT_BOX = 2, 3, 10, 4
+
+
+def components(message):
+    return list(walk_components([c if isinstance(c, dict) else c.to_dict() for c in message.components]))
+
+
+def markdown(message):
+    return "\n".join(each["content"] for each in components(message) if each["type"] == TEXT)
+
+
+def text(message):
+    return markdown(message).replace("**", "").replace("\\", "").replace("\u200b", "")
+
+
+def screen(message):
+    parts = components(message)
+    buttons = [each for each in parts if each["type"] == BUTTON]
+    menus = [each for each in parts if each["type"] == SELECT]
+    return Screen(
+        text(message),
+        {each["label"]: each["custom_id"] for each in buttons},
+        {menu["custom_id"]: {each["label"]: each["value"] for each in menu["options"]} for menu in menus},
+        {each["custom_id"] for each in buttons if each["label"].startswith("✓")}
+        | {(menu["custom_id"], each["value"]) for menu in menus for each in menu["options"] if each.get("default")},
+    )
+
+
+class Server:
+    def __init__(self, env, database, dice):
+        self.env, self.database, self.dice = env, database, dice
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("table")
+        self.role = self.guild.create_role("Storyteller")
+        managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        self.manager = self.join("Manager", managers)
+        self.st = self.join("Teller", self.role)
+
+    def join(self, name, *roles):
+        return self.guild.add_member(self.env.create_user(name), roles=list(roles))
+
+    @property
+    def hall(self):
+        return self.env.bot.chat.hall
+
+    @property
+    def campaign(self):
+        return self.hall.open(SLUG)
+
+    async def bind(self):
+        await self.env.settle()
+        return await self.manager.slash(self.channel, "bind", role=self.role, name="The Ford")
+
+    async def restart(self):
+        """A new process: nothing survives but the database."""
+        await self.env.restart_bot(Bot(hall_on(self.database, self.dice)))
+
+    def cards(self, channel=None):
+        """What everyone in the channel sees of the bot's messages."""
+        history = (channel or self.channel).history(viewer=self.manager)
+        return [message for message in history if message.author.bot and not message.flags.ephemeral]
+
+    def card(self, number):
+        (card,) = [each for each in self.cards() if f"-# #{number} " in markdown(each) + " "]
+        return card
+
+
+@asynccontextmanager
+async def discord_server(database, dice=None, hall=None):
+    dice = dice or LoadedDice()
+    # simcord.run() must end in the task that it began in, which a fixture cannot promise.
+    env = simcord.Env(Bot(hall or hall_on(database, dice)), approved_intents=discord.Intents.none())
+    await env.start()
+    try:
+        yield Server(env, database, dice)
+    finally:
+        await env.shutdown()
+    env.raise_errors()
+
+
+class DiscordDriver(TappingDriver):
+    def __init__(self, server, players):
+        super().__init__(server.campaign, server.dice)
+        self.server, self.private, self.modal = server, {}, None
+        self.people = {"st": server.st} | {name: server.join(name) for name in players}
+
+    def card(self, number):
+        return text(self.server.card(number))
+
+    async def _shown(self, who, result):
+        if result.modal:
+            self.modal = result
+            return Screen("", {"Cancel": "panel|0|cancel||"}, {}, set())
+        assert result.response.ephemeral
+        self.private[who], self.modal = result.response, None
+        return screen(result.response)
+
+    async def help(self, who):
+        return await self._shown(who, await self.people[who].slash(self.server.channel, "help"))
+
+    async def tap_card(self, who, number, label):
+        return await self._shown(who, await self.people[who].click(self.server.card(number), label=label))
+
+    async def tap(self, who, control):
+        return await self._shown(who, await self.people[who].click(self.private[who], custom_id=control))
+
+    async def choose(self, who, control, value):
+        return await self._shown(who, await self.people[who].select(self.private[who], [value], custom_id=control))
+
+    async def write(self, who, shown, values):
+        if self.modal is None:
+            opener = [control for control in shown.buttons.values() if "|write|" in control]
+            assert opener, f"nowhere to put {values} in:\n{shown}"
+            await self.tap(who, opener[0])
+        boxes = {
+            each["custom_id"]: each.get("value") or ""
+            for each in walk_components(self.modal.modal["components"])
+            if each["type"] == TEXT_BOX
+        }
+        written = {key: values.pop(key) for key in boxes if key in values}
+        assert written, f"nowhere to put {values} in:\n{shown}"
+        return await self._shown(who, await self.people[who].submit_modal(self.modal, boxes | written))

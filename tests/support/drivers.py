@@ -1,0 +1,135 @@
+"""Drivers play the scenario as a person would, through what a surface really shows."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from services.catalogue import reply_key
+from services.controls import Move, PanelControl, read_control
+from services.personal_pages import feed
+
+
+class Driver(ABC):
+    def __init__(self, campaign, dice):
+        self.campaign, self.dice = campaign, dice
+        self.catalogue = campaign.system.catalogue
+
+    def snapshot(self):
+        return self.campaign.system.snapshot(self.campaign.ledger.catch_up().game)
+
+    def sheet(self, name):
+        return next(sheet for sheet in self.snapshot().characters if sheet.name == name)
+
+    async def do(self, who, command, card=None, **values):
+        before = self.campaign.ledger.catch_up().position
+        shown = await self.give(who, self.catalogue[command], card, {key: str(v) for key, v in values.items()})
+        view = self.campaign.ledger.catch_up()
+        assert view.position == before + 1, f"{who}: {command} {values} ended in:\n{shown}"
+        return view.recent[-1].number
+
+    async def look(self, who, command):
+        return await self.give(who, self.catalogue[command], None, {})
+
+    def chapter_of(self, form):
+        return next(title for title, forms in self.catalogue.chapters.items() if form in forms)
+
+    @abstractmethod
+    async def give(self, who, form, card, values):
+        """Returns the text of the last answer."""
+
+    @abstractmethod
+    def card(self, number):
+        """The text of a public card as it now reads."""
+
+
+def line_for(form, values):
+    fields = (f"{key}:yes" if key == "confirm" else f"{key}:“{text}”" for key, text in values.items())
+    return " ".join([form.name, *fields])
+
+
+class TypingDriver(Driver):
+    """The plainest surface, against which the others are compared."""
+
+    def __init__(self, table, players):
+        super().__init__(table.campaign, table.dice)
+        self.table = table
+        self.actors = {"st": table.campaign.storyteller} | {name: table.player(name) for name in players}
+
+    async def give(self, who, form, card, values):
+        reply = {reply_key(form): card[0]} if card and reply_key(form) else {}
+        return self.table.take(self.actors[who], line_for(form, values | reply)).text
+
+    def card(self, number):
+        return next(
+            str(card) for card in feed(self.campaign, self.actors["st"]).context["cards"] if card.number == number
+        )
+
+
+class Screen(NamedTuple):
+    text: str
+    buttons: dict
+    """Controls, by label."""
+    menus: dict
+    """For each menu's control, its values by label."""
+    chosen: set
+    """Controls of buttons, and (control, value) of menus, that show as chosen."""
+
+
+class TappingDriver(Driver):
+    """Uses only buttons, menus and text boxes, and reaches every command from help or from a card."""
+
+    async def give(self, who, form, card, values):
+        if card:
+            screen = await self.tap_card(who, *card)
+        else:
+            screen = await self.help(who)
+            for label in (self.chapter_of(form), form.name.capitalize()):
+                screen = await self.tap(who, screen.buttons[label])
+        confirm = values.pop("confirm", None)
+        while values and "Cancel" in screen.buttons:
+            screen = await self._fill(who, screen, values)
+        if submit := next((c for c in screen.buttons.values() if _move(c) == (Move.SUBMIT, "")), None):
+            screen = await self.tap(who, screen.buttons[confirm] if confirm else submit)
+        return screen.text
+
+    async def _fill(self, who, screen, values):
+        key, wanted = next(iter(values.items()))
+        for control in screen.buttons.values():
+            if _move(control) == (Move.TOGGLE, key) and any(
+                _means(wanted, label, read_control(control).value) for label in _labels(screen, control)
+            ):
+                del values[key]
+                return screen if control in screen.chosen else await self.tap(who, control)
+        for control, options in screen.menus.items():
+            for label, value in options.items():
+                if _move(control) == (Move.CHOOSE, key) and _means(wanted, label, value):
+                    del values[key]
+                    return screen if (control, value) in screen.chosen else await self.choose(who, control, value)
+        if f": {wanted}\n" in screen.text:
+            del values[key]
+            return screen
+        return await self.write(who, screen, values)
+
+    @abstractmethod
+    async def help(self, who): ...
+    @abstractmethod
+    async def tap_card(self, who, number, label): ...
+    @abstractmethod
+    async def tap(self, who, control): ...
+    @abstractmethod
+    async def choose(self, who, control, value): ...
+    @abstractmethod
+    async def write(self, who, screen, values):
+        """Fills in the text boxes that `values` has answers for, and removes those from it."""
+
+
+def _move(control):
+    control = read_control(control)
+    return (control.move, control.key) if isinstance(control, PanelControl) else None
+
+
+def _labels(screen, control):
+    return [label for label, each in screen.buttons.items() if each == control]
+
+
+def _means(wanted, label, value):
+    return wanted == value or (len(wanted) > 2 and label.removeprefix("✓ ").startswith(wanted))

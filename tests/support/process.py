@@ -1,0 +1,55 @@
+"""The installed `kodranni` command, run as a person would run it."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+KODRANNI = Path(sys.executable).with_name("kodranni")
+
+
+class Program:
+    def __init__(self, home, **settings):
+        self.home = home
+        clean = {name: value for name, value in os.environ.items() if not name.startswith("KODRANNI_")}
+        self.env = clean | {
+            f"KODRANNI_{name.upper()}": str(value) for name, value in {"home": home, **settings}.items()
+        }
+
+    def run(self, *arguments, stdin=""):
+        command = [KODRANNI, *map(str, arguments)]
+        return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", env=self.env, cwd=self.home)
+
+    def out(self, *arguments, stdin=""):
+        result = self.run(*arguments, stdin=stdin)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def failure(self, *arguments):
+        result = self.run(*arguments)
+        assert (result.returncode != 0, "Traceback" in result.stderr) == (True, False), result
+        return result.stderr
+
+    def start(self, *arguments):
+        command = [KODRANNI, *map(str, arguments)]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        return subprocess.Popen(command, encoding="utf-8", env=self.env, cwd=self.home, **pipes)
+
+    @contextmanager
+    def serving(self, *arguments):
+        """Yields the sign-in link and the share link that it prints, and ends it with Ctrl-C."""
+        with self.start(*arguments) as process:
+            try:
+                printed = ""
+                while "Watch:" not in printed:
+                    line = process.stdout.readline()
+                    assert line, f"it ended after printing: {printed}"
+                    printed += line
+                yield re.search(r"\S+/enter/\S+", printed)[0], re.search(r"Watch: +(\S+)", printed)[1]
+            finally:
+                process.send_signal(signal.SIGINT)
+                status = process.wait(30)
+        assert status == 0

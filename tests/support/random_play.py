@@ -1,0 +1,59 @@
+"""Plays at random through the whole catalogue, taking its values from what the menus offer."""
+
+import json
+import random
+from importlib.resources import files
+
+from domain.table.commands import Command
+from domain.table.fields import Faces, Number, Ratings, Several, Text
+from domain.table.values import Order, token
+from services.intents import Ordered
+
+WORDS = ["Ash", "Brine", "Crow", "Dusk", "Ember", "Fen", "Gale", "Hob", "Ísold", "*Jet*", "@everyone", "Kiln, the"]
+# These end things, so they come seldom, or the story would be over before it began.
+SELDOM = {"death", "character retire", "draft reject", "draft finalise", "member remove", "handover", "axis remove"}
+OFTEN = {"roll", "npc", "approve", "claim second", "claim accept", "want", "revert", "harm"}
+
+
+class RandomPlay:
+    def __init__(self, table, seed):
+        self.table, self.random = table, random.Random(seed)
+        table.load(**json.loads(files("services.kodranni").joinpath("demo.json").read_bytes()))
+        cast = {"Wren": "Hesk", "Odo": "Ilvane", "Sol": "Corrin"}
+        self.members = [table.campaign.storyteller.member, *(table.player(*pair).member for pair in cast.items())]
+        self.commands = [form for form in table.campaign.system.catalogue.values() if issubclass(form, Command)]
+        self.weights = [1 if form.name in SELDOM else 12 if form.name in OFTEN else 3 for form in self.commands]
+
+    def wish(self):
+        """Someone, and an order that they might give. It need not be legal."""
+        form = self.random.choices(self.commands, self.weights)[0]
+        actor = self.table.campaign.actor(self.random.choice(self.members))
+        if not form.allows(actor):
+            actor = self.table.campaign.storyteller
+        values, turn = {}, self.table.campaign.turn(actor)
+        for each in form.parameters:
+            seen = form.glance(values, turn)
+            needed = each.required and each.attribute not in seen.given
+            likely = 0.15 if each.field.when and not each.field.when(seen) else 0.6
+            if (needed or self.random.random() < likely) and (text := self._text(each, seen)):
+                values[each.key] = text
+        return actor, Order(form.name, values)
+
+    def step(self):
+        actor, order = self.wish()
+        return order, self.table.take(actor, Ordered(order))
+
+    def _text(self, parameter, turn):
+        field, pick = parameter.field, self.random.choice
+        if offers := [token(option.value) for option in field.offers(turn)]:
+            return ",".join(pick(offers) for _ in range(pick([1, 2]) if isinstance(field, Several) else 1))
+        match field:
+            case Text():
+                return pick(["!", "k!"]) if field.length < 10 else f"{pick(WORDS)} {pick(WORDS)}"
+            case Number() if self.random.random() < 0.2:
+                return str(self.random.randint(field.least, field.most))
+            case Faces() if self.random.random() < 0.2:
+                return str(self.random.randint(1, 6))
+            case Ratings():
+                return f"{pick(field.name.offers(turn)).label} {pick([1, 2, 3])}"
+        return ""

@@ -1,0 +1,23 @@
+import shutil
+
+import pytest
+
+from tests.support.web_client import Site
+
+
+@pytest.fixture
+def site(table):
+    table.character("Mara")
+    return Site(table.hall, table.campaign)
+
+
+@pytest.fixture
+async def browser():
+    from playwright.async_api import async_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs Chromium: install the “chromium” package")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(executable_path=chromium, args=quiet)

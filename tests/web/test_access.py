@@ -1,0 +1,105 @@
+"""Who can see and do what on the site. Every request here comes from localhost, which proves nothing."""
+
+import pytest
+
+from domain.table.values import Actor
+from tests.support.drivers import TypingDriver
+from tests.support.scenario import PLAYERS, play_the_campaign
+from tests.support.table import Table
+from tests.support.web_client import Markup, WebDriver
+
+
+@pytest.mark.parametrize("path", ["", "sheets/mara.html", "campaign.json", "play", "live?page=index.html", "?key=x"])
+async def test_a_stranger_sees_nothing_not_even_whether_the_campaign_exists(site, path):
+    here, nowhere = [await site.stranger().get(f"http://localhost/c/{slug}/{path}") for slug in ("ford", "none")]
+    assert (here.status_code, here.text) == (403, nowhere.text)
+
+
+async def test_the_share_link_reads_but_cannot_act_and_can_be_replaced(site, table):
+    viewer = await site.viewer()
+    assert (await viewer.get("campaign.json")).json()["characters"][0]["name"] == "Mara"
+    assert (await viewer.post("play", data={"line": "fortune surplus 0"})).status_code == 403
+    table.st("share replace:yes")
+    assert (await viewer.get("sheets/mara.html")).status_code == 403
+
+
+async def test_a_link_preview_does_not_spend_a_sign_in_link_and_a_sign_in_does(site, table):
+    link = site.link_for(table.campaign.storyteller)
+    preview = await site.stranger().get(link)
+    assert (preview.status_code, "set-cookie" in preview.headers) == (200, False)
+    assert [(await site.stranger().post(link)).status_code for _ in range(2)] == [200, 403]
+
+
+async def test_a_form_from_another_site_changes_nothing(site, table):
+    st, before = await site.signed_in(table.campaign.storyteller), table.position
+    assert (await st.post("play", data={"line": "fortune surplus 0", "csrf": "guess"})).status_code == 403
+    assert table.position == before
+
+
+async def test_a_form_sent_twice_acts_once(site, table):
+    st = await site.signed_in(table.campaign.storyteller)
+    for _ in range(2):
+        await st.post("play", data={"line": "exertion Mara -1", "csrf": st.csrf, "nonce": "once"})
+    assert table.sheet("Mara").exertion.current == 2
+
+
+async def test_removing_a_member_ends_their_sign_ins_for_good(site, table):
+    wren = await site.signed_in(table.player("Wren"))
+    for line in ("member remove Wren", "member admit Wren"):
+        table.st(line)
+        assert (await wren.get("play")).status_code == 403
+
+
+async def test_handing_over_ends_the_authority_of_earlier_sign_ins(site, table):
+    host = await site.signed_in(table.campaign.storyteller)
+    deputy = await site.signed_in(Actor(table.player("Odo").member, storyteller=True))
+    heir = await site.signed_in(table.player("Wren"))
+    table.st("handover Wren")
+    answers = [await each.post("play", data={"line": "omen list", "csrf": each.csrf}) for each in (host, deputy, heir)]
+    assert ["Only the Storyteller" in answer.text for answer in answers] == [True, True, False]
+
+
+async def test_only_the_demos_visitor_can_change_seats(site, table):
+    wren = await site.signed_in(table.player("Wren", "Mara"))
+    taken = await wren.post("seat", data={"csrf": wren.csrf, "member": table.campaign.storyteller.member})
+    assert taken.status_code == 403
+
+
+async def test_signing_out_voids_the_cookie(site, table):
+    wren = await site.signed_in(table.player("Wren"))
+    cookies = dict(wren.cookies)
+    await wren.post("leave", data={"csrf": wren.csrf})
+    wren.cookies.update(cookies)
+    assert (await wren.get("play")).status_code == 403
+
+
+async def test_an_invited_player_can_sign_in(site, table):
+    link = table.take(table.campaign.storyteller, "invite Wren").card.body[-1].url
+    page = await site.stranger().post(link.replace("https://table.example", "http://localhost"))
+    assert "You have no character yet" in page.text
+
+
+async def test_a_secret_action_leaves_an_outsiders_page_exactly_as_it_was(site, table):
+    wren = await site.signed_in(table.player("Wren", "Mara"))
+    before = Markup((await wren.get("play")).text, "live").screen
+    table.st("omen set 4 Wolves hidden:yes")
+    assert Markup((await wren.get("play")).text, "live").screen == before
+
+
+async def test_users_text_stays_text(site, table):
+    table.character("<script>alert(1)</script>", traits=['"><img src=x>'])
+    st = await site.signed_in(table.campaign.storyteller)
+    table.st("call “<script” str note:“<img src=x>”")
+    for path in ("", "play", "sheets/script-alert-1-script.html"):
+        page = (await st.get(path)).text
+        assert ("<script>alert" in page, "<img src" in page, "&lt;script&gt;" in page) == (False, False, True)
+
+
+async def test_an_oversized_form_is_refused(site, table):
+    st = await site.signed_in(table.campaign.storyteller)
+    assert (await st.post("play", data={"line": "x" * 200_000, "csrf": st.csrf})).status_code == 413
+
+
+async def test_the_whole_campaign_by_taps_ends_as_it_does_when_typed(table, database):
+    tapped = await play_the_campaign(await WebDriver.seat(table, PLAYERS))
+    assert tapped == await play_the_campaign(TypingDriver(Table(database, "typed"), PLAYERS))

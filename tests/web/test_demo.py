@@ -1,0 +1,113 @@
+"""The demo as a newcomer meets it: the real program, in Chromium."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.postgres import free_port
+from tests.support.process import Program
+
+PHONE = {"width": 390, "height": 844}
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def demo(tmp_path):
+    program, port = Program(tmp_path), free_port()
+    return lambda: program.serving("demo", "--no-browser", "--port", port)
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+async def seated(browser, door, **options):
+    page = await (await browser.new_context(viewport=PHONE, **options)).new_page()
+    await page.goto(door)
+    await button(page, "Take your seat").click()
+    await page.wait_for_url("**/play")
+    return page
+
+
+async def take_seat(page, name):
+    await button(page, name).click()
+    await expect(button(page, name)).to_have_attribute("aria-pressed", "true")
+    await page.wait_for_load_state()
+
+
+async def test_roll_oppose_watch_revert_restart(browser, demo):
+    with demo() as (door, share):
+        table = await seated(browser, door)
+        sheet = await table.context.new_page()
+        await sheet.goto(share)
+        await sheet.get_by_role("link", name="Hesk Tallow").first.click()
+        exertion = sheet.locator("#exertion")
+        await expect(exertion).to_contain_text("4 of 5")
+        await sheet.evaluate("window.neverReloaded = true")
+        await table.bring_to_front()
+
+        await take_seat(table, "Hesk Tallow")
+        panel = table.locator("#answer")
+        await button(table.locator(".shortcuts"), "Roll").click()
+        await panel.get_by_label("Skill").select_option("Pierce")
+        await button(panel, "1").click()
+        await expect(panel).to_contain_text("Pool 5d8")
+        await button(panel, "Roll").dblclick()
+        roll = table.locator("#action6")
+        await expect(roll).to_contain_text("Hesk Tallow, Dexterity + Pierce")
+        await expect(exertion).to_contain_text("3 of 5")
+
+        await take_seat(table, "Storyteller")
+        await button(roll, "Oppose").click()
+        await panel.get_by_label("Name").fill("Toll-man")
+        await button(panel.get_by_role("group", name="Foundation"), "3").click()
+        await button(panel, "Roll").click()
+        await expect(table.locator("#action7")).to_contain_text("against Hesk Tallow")
+
+        await button(roll, "Revert").click()
+        await button(panel, "Revert all 2 actions").click()
+        await expect(roll).to_contain_text("reverted")
+        await expect(exertion).to_contain_text("4 of 5")
+
+    await expect(sheet.locator("#connection")).to_contain_text("connection is lost")
+    with demo():
+        await table.reload()
+        await expect(table.locator("#action7")).to_contain_text("reverted")
+        await table.get_by_label("Type a command").fill("exertion Hesk -2")
+        await table.keyboard.press("Enter")
+        await expect(exertion).to_contain_text("2 of 5")
+        await expect(sheet.locator("#connection")).to_be_empty()
+        assert await sheet.evaluate("window.neverReloaded")
+
+
+async def test_a_change_from_another_process_keeps_the_scroll_and_a_half_filled_form(browser, demo, tmp_path):
+    with demo() as (door, _):
+        table = await seated(browser, door)
+        await table.get_by_label("Type a command").fill("roll half-ty")
+        sheet = await table.context.new_page()
+        await sheet.goto(table.url.replace("play", "sheets/ilvane.html"))
+        await sheet.locator("#untrained summary").click()
+        scrolled = await sheet.evaluate("scrollY")
+        Program(tmp_path).out("play", "demo", stdin="st: exertion Ilvane -1")
+        await expect(sheet.locator("#exertion")).to_contain_text("4 of 5")
+        await expect(table.locator("#live")).to_contain_text("Ilvane’s Exertion")
+        await expect(table.get_by_label("Type a command")).to_have_value("roll half-ty")
+        await expect(sheet.locator("#untrained")).to_have_attribute("open", "")
+        assert await sheet.evaluate("scrollY") == scrolled > 0
+
+
+async def test_a_page_still_updates_where_a_proxy_holds_back_the_stream(browser, demo, tmp_path):
+    with demo() as (_, share):
+        page = await browser.new_page()
+        await page.route("**/live?*", lambda route: None)
+        await page.goto(share)
+        Program(tmp_path).out("play", "demo", stdin="st: standing outsider The Grey Pilgrim")
+        await expect(page.locator(".outsiders")).to_contain_text("The Grey Pilgrim")
+
+
+async def test_the_table_plays_without_scripts(browser, demo):
+    with demo() as (door, _):
+        table = await seated(browser, door, java_script_enabled=False)
+        await take_seat(table, "Hesk Tallow")
+        await button(table.locator("#action5"), "Roll").click()
+        await expect(table.locator("#action6")).to_contain_text("Perception + Pierce")
