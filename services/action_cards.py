@@ -22,6 +22,7 @@ def card_for(action: Action, game: Game) -> Card:
         lines[MOST_LINES - 1 :] = [f"And {len(lines) - MOST_LINES + 1} more changes, which the sheets show."]
     buttons = tuple(dict.fromkeys(each for event in action.events for each in leads_to(event, game)))[:MOST_LEADS]
     card = dress(action.events[0], Card(title, tuple(lines), buttons=buttons, number=action.number), game)
+    card = replace(card, at=action.at)
     if action.number in game[REVERTED]:
         return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=None)
     if max(event.gravity for event in action.events) in (Gravity.CHANGE, Gravity.ROLL):

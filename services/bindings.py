@@ -1,16 +1,12 @@
 """Which chat channel belongs to which campaign. These are platform ids, so they live in the vault."""
 
-import re
-import secrets
 from datetime import timedelta
 
 from domain.table.refusal import Refusal
 from domain.table.values import Frozen
+from services import codes
 from services.store.database import Database
-from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault, digest
-
-# Without the letters and digits that people mistake for each other.
-_CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
+from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault
 
 
 class Channel(Frozen):
@@ -47,13 +43,11 @@ CURSORS = Drawer("cursor", Cursor)
 
 
 def issue_code(database: Database, slug: str) -> str:
-    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(12))
-    Vault(database, EVERY_CAMPAIGN).put(CODES, digest(code), Code(slug=slug))
-    return "-".join(re.findall("....", code))
+    return codes.issue(Vault(database, EVERY_CAMPAIGN), CODES, Code(slug=slug))
 
 
 def redeem_code(database: Database, typed: str) -> str:
-    code = Vault(database, EVERY_CAMPAIGN).take(CODES, digest(re.sub(r"[\W_]", "", typed).upper()))
+    code = codes.redeem(Vault(database, EVERY_CAMPAIGN), CODES, typed)
     if code is None:
         raise Refusal("That code is wrong, used or over an hour old. The Storyteller gets a new one with “code”.")
     return code.slug

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ class Tone(StrEnum):
     WAITING = "waiting"
     GOOD = "good"
     GRAVE = "grave"
+
+
+TONE_COLOURS = {Tone.PLAIN: 0x6B6258, Tone.WAITING: 0xB8862F, Tone.GOOD: 0x4F7A4A, Tone.GRAVE: 0x9E2B25}
 
 
 class Style(StrEnum):
@@ -64,6 +68,8 @@ class Gauge(NamedTuple):
 class Link(NamedTuple):
     label: str
     url: str
+    personal: bool = False
+    """It signs its holder in, so nobody else may see it."""
 
     def __str__(self) -> str:
         return f"{self.label}: {self.url}"
@@ -88,7 +94,6 @@ class Choice(NamedTuple):
     value: str
     label: str
     note: str = ""
-    group: str = ""
     chosen: bool = False
 
 
@@ -124,6 +129,7 @@ class Card:
     buttons: tuple[Button, ...] = ()
     tone: Tone = Tone.PLAIN
     number: int | None = None
+    at: datetime | None = None
     reverted: bool = False
     reply_to: int | None = None
     calls_on: MemberId | None = None

@@ -44,6 +44,11 @@ class Catalogue(Mapping[str, type[Form]]):
                 return form, count
         return None
 
+    def recognises(self, word: str) -> bool:
+        """Whether a word starts a command, or is a slip of the thumb away from doing so."""
+        starts = {spelling.split()[0] for spelling in self._spellings}
+        return bool(difflib.get_close_matches(fold(word), starts, n=1, cutoff=0.84))
+
     def not_found(self, word: str, actor: Actor) -> Refusal:
         if family := self.family(word):
             allowed = [form for form in family if form.allows(actor)]

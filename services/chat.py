@@ -5,12 +5,13 @@ import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from domain.table.campaign import PREFERENCES
+from domain.table.campaign import PREFERENCES, Preferences
 from domain.table.cast import current
 from domain.table.refusal import Refusal
 from domain.table.values import Actor, Order
-from services import dispatch
+from services import dispatch, notices
 from services.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, redeem_code
 from services.campaign import Campaign
 from services.cards import Card, Choice, Tone
@@ -40,6 +41,12 @@ class Speaker:
     mentioned: Mapping[str, Account] = field(default_factory=dict)
 
 
+class Prefixed(NamedTuple):
+    prefix: str
+    name: str
+    line: str
+
+
 class Chat:
     def __init__(self, hall: Hall, platform: str, surface: Surface, outlet: Outlet) -> None:
         self.hall, self.platform, self.surface = hall, platform, surface
@@ -52,7 +59,7 @@ class Chat:
         """Starts delivering, with whatever was missed. Returns this platform's bindings."""
         every = await asyncio.to_thread(self.hall.vault.all, BINDINGS)
         bindings = [binding for binding in every.values() if binding.channel.platform == self.platform]
-        self.hall.listeners.add(self.courier)
+        self.courier.start()
         for slug in {binding.slug for binding in bindings}:
             self.courier.wake(slug)
         return bindings
@@ -72,9 +79,31 @@ class Chat:
         card = await asyncio.to_thread(Vault(self.hall.database, binding.slug).get, MESSAGES, key)
         return card.number if card else None
 
+    async def prefix(self, binding: Binding | None) -> str:
+        if binding is None:
+            return Preferences().prefix
+        return await self.hall.visit(binding.slug, lambda campaign: campaign.game[PREFERENCES].prefix)
+
+    async def command_in(self, text: str, binding: Binding | None) -> Prefixed | None:
+        """What a message asks of this bot, if anything. Talk is not for it, and nor are other bots' commands."""
+        prefix, text = await self.prefix(binding), text.strip()
+        line = text[len(prefix) :]
+        if not (text.lower().startswith(prefix.lower()) and line[:1].isalpha()):
+            return None
+        name = line.split()[0].lower()
+        if name in ("bind", "unbind"):
+            return Prefixed(prefix, name, line)
+        if binding is None:
+            return Prefixed(prefix, name, line) if name in ("help", "roll") else None
+        catalogue = await self.hall.visit(binding.slug, lambda campaign: campaign.system.catalogue)
+        return Prefixed(prefix, name, line) if catalogue.recognises(name) else None
+
+    async def is_storyteller(self, binding: Binding, speaker: Speaker) -> bool:
+        return await self.hall.visit(binding.slug, lambda c: self.caller(c, binding, speaker, "").actor.storyteller)
+
     def caller(self, campaign: Campaign, binding: Binding, speaker: Speaker, delivery: str) -> Caller:
         actor = campaign.actor(campaign.people.member_for(speaker.account), has_role=binding.role in speaker.roles)
-        return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.hall.site)
+        return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.hall.site, speaker.account)
 
     async def take(self, binding: Binding, speaker: Speaker, delivery: str, intent: Intent) -> Answer:
         def take(campaign: Campaign) -> Answer:
@@ -89,6 +118,9 @@ class Chat:
             notice = f"This is stored, but its card cannot be posted here yet: {trouble}"
             return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))
         return answer
+
+    async def keep_for_later(self, binding: Binding, account: Account, answer: Answer) -> None:
+        await self.hall.visit(binding.slug, lambda c: notices.keep(c.vault, c.people.member_for(account), answer))
 
     async def complete(self, speaker: Speaker, order: Order, key: str) -> list[Choice]:
         binding = await self.bound(speaker.channel)

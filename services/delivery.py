@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextvars import Context, copy_context
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple, Protocol
@@ -35,6 +36,7 @@ class Unsendable(Exception):
 
 class Parcel(NamedTuple):
     card: Card
+    channel: Channel
     place: str
     """The channel, or one of its threads."""
     nonce: str = ""
@@ -70,6 +72,10 @@ MESSAGES = Drawer("message", Posted)
 THREADS = Drawer("thread", Thread, timedelta(days=7))
 
 
+def posted_key(channel: Channel, number: int) -> str:
+    return f"{channel.key}:{number}"
+
+
 @dataclass
 class _Trouble:
     slug: str
@@ -87,9 +93,15 @@ class Courier:
         self._behind: dict[str, bool] = {}
         self._confirmed: set[str] = set()
         self._troubles: dict[str, _Trouble] = {}
+        self._context = Context()
+
+    def start(self) -> None:
+        # Its tasks belong to its own bot, and not to whichever request happened to wake it.
+        self._context = copy_context()
+        self._hall.listeners.add(self)
 
     def wake(self, slug: str) -> None:
-        task = asyncio.create_task(self._deliver_to_all(slug))
+        task = asyncio.create_task(self._deliver_to_all(slug), context=self._context.copy())
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
@@ -218,12 +230,12 @@ class _Round:
         ping = campaign.people.account_of(card.calls_on, self.channel.platform) if card.calls_on else None
         nonce = digest(f"{self.slug} {action.claim} {self.channel.key}")[:25]
         place, reply_to = (parent.place, parent.message) if parent else (place, None)
-        return Parcel(card, place, nonce, reply_to, ping.id if ping else None)
+        return Parcel(card, self.channel, place, nonce, reply_to, ping.id if ping else None)
 
     async def _redraw(self, numbers: set[int]) -> None:
         for posted, card in await self.hall.visit(self.slug, lambda campaign: self._outdated(campaign, numbers)):
             try:
-                await self.outlet.edit(Parcel(card, posted.place), posted.message)
+                await self.outlet.edit(Parcel(card, self.channel, posted.place), posted.message)
             except (Unsendable, Unreachable) as error:
                 log.info("card not edited", campaign=self.slug, action=posted.number, cause=str(error))
             await self._store([self._entry(posted.model_copy(update={"wording": _wording(card)}))])
@@ -234,10 +246,10 @@ class _Round:
         return [(posted, card) for posted, card in cards if _wording(card) != posted.wording]
 
     def _posted(self, campaign: Campaign, number: int) -> Posted | None:
-        return campaign.vault.get(POSTED, f"{self.channel.key}:{number}")
+        return campaign.vault.get(POSTED, posted_key(self.channel, number))
 
     def _entry(self, posted: Posted) -> Entry:
-        return POSTED.entry(f"{self.channel.key}:{posted.number}", posted)
+        return POSTED.entry(posted_key(self.channel, posted.number), posted)
 
     async def _store(self, entries: list[Entry]) -> None:
         await self.hall.visit(self.slug, lambda campaign: campaign.vault.put_together(entries))
@@ -258,4 +270,9 @@ def _summary(backlog: _Backlog) -> Card:
         "The sheets are up to date, and “requests” lists what waits. The latest:",
         *lines,
     )
-    return Card(f"{backlog.length} actions were played while this channel was away", body, number=latest[-1].number)
+    return Card(
+        f"{backlog.length} actions were played while this channel was away",
+        body,
+        number=latest[-1].number,
+        at=latest[-1].at,
+    )

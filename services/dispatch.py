@@ -18,6 +18,7 @@ from services.cards import Card, Tone, offered
 from services.catalogue import reply_key
 from services.controls import Move, PanelControl, read_control
 from services.intents import Answer, Caller, Intent, Ordered, Pressed, Typed
+from services.panel_fields import Fields
 from services.panels import PANELS
 from services.store.vault import digest
 
@@ -28,11 +29,13 @@ def take(campaign: Campaign, caller: Caller, intent: Intent) -> Answer:
     try:
         if campaign.game[REMOVED][caller.actor.member]:
             raise Refusal("The Storyteller has removed you from this campaign.")
-        return _Dispatch(campaign, caller, turn, claim_for(caller, intent)).take(intent)
+        answer = _Dispatch(campaign, caller, turn, claim_for(caller, intent)).take(intent)
     except Refusal as refusal:
         runnable = [offer for offer in refusal.offers if offer.order.values]
         hints = [f"{o.label}: {grammar.spell(o.order, campaign.system.catalogue, turn)}" for o in runnable]
-        return replace(refused(refusal), objection="\n".join([refusal.text, *hints]))
+        answer = replace(refused(refusal), objection="\n".join([refusal.text, *hints]))
+    # All that follows a stored action in private is a secret action's card or a draft's.
+    return replace(answer, confidential=bool(answer.action) or turn.discretion.needed)
 
 
 def refused(refusal: Refusal) -> Answer:
@@ -69,7 +72,7 @@ class _Dispatch:
 
     def _order(self, ordered: Ordered) -> Answer:
         form, values = self.catalogue.form(ordered.order.command), dict(ordered.order.values)
-        form.admit(self.caller.actor)
+        form.admit(self.turn)
         if ordered.reply_to and (key := reply_key(form)):
             values.setdefault(key, str(ordered.reply_to))
         try:
@@ -92,10 +95,10 @@ class _Dispatch:
             vault.take(PANELS, before.id)
             return Answer(Card("", ("Cancelled. Nothing changed.",)))
         form = self.catalogue.form(before.command)
-        form.admit(self.caller.actor)
+        form.admit(self.turn)
         panel = panels.moved(before, form, control, press, self.turn, surface)
         problem = None
-        filled = control.move is Move.FILL and panel_cards.is_all_text(form, form.glance(panel.values, self.turn))
+        filled = control.move is Move.FILL and not surface.stepwise and Fields(panel, form, self.turn, "").are_all_text
         if filled or control.move is Move.SUBMIT:
             try:
                 return self._run(form, panel.values)

@@ -25,7 +25,7 @@ def parse(line: str, catalogue: Catalogue, turn: Turn) -> Order:
     if found is None:
         raise catalogue.not_found(words[0].source, turn.actor)
     form, taken = found
-    form.admit(turn.actor)
+    form.admit(turn)
     return Order(form.name, _Reading(form, turn).of(words[taken:]))
 
 

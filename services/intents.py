@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from domain.table.actions import Action
 from domain.table.values import Actor, Order
 from services.cards import Card
+from services.people import Account
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,8 @@ class Surface:
     """For a panel's choices, counting each button, each menu and each row that holds them."""
     menu_size: int
     menus_to_a_page: int = 1
+    stepwise: bool = False
+    """It shows one field at a time."""
 
 
 ROOMY = Surface(room=10_000, menu_size=10_000)
@@ -29,6 +32,7 @@ class Caller:
     surface: Surface = ROOMY
     site: str | None = None
     """Where this person can reach the site, if they can."""
+    account: Account | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +71,8 @@ class Answer:
     """The id of the panel that `card` shows."""
     wants_text: bool = False
     """The card's prompt is what the caller needs next."""
+    confidential: bool = False
+    """`card` draws on a secret. A surface that answers in the open must send it some other way."""
 
     @property
     def text(self) -> str:

@@ -22,11 +22,15 @@ class Panel(Frozen):
     values: dict[str, str]
     focus: str = ""
     """The one field being shown, when they do not all fit."""
+    group: str = ""
     page: int = 0
 
     def control(self, move: Move, key: str = "", value: object = "") -> str:
         return str(PanelControl(self.id, move, key, str(value)))
 
+
+OVERVIEW = "-"
+"""No field has this key, so focusing on it shows the whole panel even while a field is missing."""
 
 PANELS = Drawer("panel", Panel, timedelta(days=7))
 
@@ -47,18 +51,26 @@ def moved(panel: Panel, form: type[Form], control: PanelControl, press: Pressed,
     """The panel after a tap."""
     parameters = {each.key: each for each in form.parameters}
     values = panel.values | {key: text for key, text in press.written.items() if key in parameters}
-    focus, page = panel.focus, panel.page
+    focus, group, page = panel.focus, panel.group, panel.page
     if control.move is Move.FOCUS:
         focus = next(iter(press.chosen), control.key)
-        page = int(control.value) if control.value.isdecimal() else 0
+        group, _, number = control.value.partition(":")
+        page = int(number) if number.isdecimal() else 0
+    elif control.move is Move.FILL and surface.stepwise:
+        # An answer that makes no sense keeps its question open.
+        understood = form.glance(values, turn).given
+        focus = next(
+            (key for key in press.written if key in parameters and parameters[key].attribute not in understood), ""
+        )
+        group, page = "", 0
     elif control.move in (Move.TOGGLE, Move.CHOOSE) and (parameter := parameters.get(control.key)):
         before = form.glance(values, turn)
         values[parameter.key] = _choice(parameter, control, press.chosen, before, surface)
         values = _still_offered(form, values, parameter, before)
         if not isinstance(parameter.field, Several):
-            focus, page = "", 0
+            focus, group, page = "", "", 0
     stated = {key: text for key, text in values.items() if text.strip()}
-    return panel.model_copy(update={"values": stated, "focus": focus, "page": page})
+    return panel.model_copy(update={"values": stated, "focus": focus, "group": group, "page": page})
 
 
 def _choice(parameter: Parameter, control: PanelControl, chosen: Sequence[str], turn: Turn, surface: Surface) -> str:

@@ -60,6 +60,13 @@ class People:
             self.vault.put(ACCOUNTS, account.key, Mapped(account=account, member=known.member))
         return self.add(account.name, mapped.member)
 
+    def merge(self, member: MemberId, into: MemberId) -> None:
+        own = {key: each for key, each in self.vault.all(ACCOUNTS).items() if each.member == member}
+        self.vault.put_together(
+            ACCOUNTS.entry(key, Mapped(account=each.account, member=into)) for key, each in own.items()
+        )
+        self.vault.take(PROFILES, member)
+
     def account_of(self, member: MemberId, platform: str) -> Account | None:
         accounts = (each.account for each in self.vault.all(ACCOUNTS).values() if each.member == member)
         return next((account for account in accounts if account.platform == platform), None)

@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("kodranni", appauthor=False))
     database_url: SecretStr | None = None
     discord_token: SecretStr | None = None
+    fluxer_token: SecretStr | None = None
+    fluxer_api_url: HttpUrl | None = None
     public_url: HttpUrl | None = None
 
     @property

@@ -9,6 +9,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import structlog
 import uvicorn
 
 from adapters.web.app import build_app
@@ -16,11 +17,13 @@ from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from services.access import pass_for
 from services.campaign import Campaign
-from services.hall import Hall
+from services.hall import Hall, explain
 from services.settings import Settings
 from services.store.ledger import slugs
 
 Job = Callable[[], Coroutine[Any, Any, None]]
+
+log = structlog.get_logger()
 
 CAMPAIGNS_LISTED = 10
 
@@ -57,9 +60,9 @@ def serve_all(hall: Hall, settings: Settings, host: str, port: int) -> None:
         print(f"{campaign.game[PREFERENCES].name}\n  Storyteller (works once): {site}{door}")
         print(f"  Watch: {site}{campaign.access.share_link()}")
     if not known:
-        print("There is no campaign yet. Found one with “kodranni new”, or with /bind in Discord.")
+        print("There is no campaign yet. Found one with “kodranni new”, or with “bind” in chat.")
     print(end="", flush=True)
-    _run(hall, listener, _bots(hall, settings))
+    _run(hall, listener, [lambda: keep_bots(_bots(hall, settings))])
 
 
 def _bots(hall: Hall, settings: Settings) -> list[Job]:
@@ -68,7 +71,29 @@ def _bots(hall: Hall, settings: Settings) -> list[Job]:
         from adapters.discord.bot import play_on_discord
 
         bots.append(lambda: play_on_discord(hall, discord_token.get_secret_value().strip()))
+    if fluxer_token := settings.fluxer_token:
+        from adapters.fluxer.bot import play_on_fluxer
+
+        api_url = str(settings.fluxer_api_url) if settings.fluxer_api_url else None
+        bots.append(lambda: play_on_fluxer(hall, fluxer_token.get_secret_value().strip(), api_url))
     return bots
+
+
+async def keep_bots(bots: list[Job]) -> None:
+    """One bot's end stops neither the other nor the site. Only when every token is refused does serving fail."""
+
+    async def keep(bot: Job) -> str:
+        try:
+            await bot()
+        except Exception as error:
+            cause = explain(error).text
+            log.error("a bot has stopped", cause=cause)
+            return cause
+        return ""
+
+    causes = await asyncio.gather(*map(keep, bots))
+    if causes and all(causes):
+        raise Refusal(" ".join(causes))
 
 
 def _listen(host: str, port: int) -> tuple[socket.socket, str]:

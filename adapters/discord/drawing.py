@@ -7,7 +7,7 @@ import discord
 from discord import ui
 
 from services import markdown
-from services.cards import Button, Buttons, Card, Menu, Prompt, Style, Tone
+from services.cards import TONE_COLOURS, Button, Buttons, Card, Menu, Prompt, Style
 from services.intents import Surface
 from services.markdown import shortened
 
@@ -16,7 +16,6 @@ SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10)
 MOST_TEXT = 4000
 ROW = 5
 
-_COLOURS = {Tone.PLAIN: 0x6B6258, Tone.WAITING: 0xB8862F, Tone.GOOD: 0x4F7A4A, Tone.GRAVE: 0x9E2B25}
 _STYLES = {
     Style.PLAIN: discord.ButtonStyle.secondary,
     Style.PRIMARY: discord.ButtonStyle.primary,
@@ -28,7 +27,7 @@ _STYLES = {
 def view_of(card: Card, *, ping: str | None = None, mark: int | None = None) -> ui.LayoutView:
     """`mark` is an id for the frame, by which the message can be recognised in a channel's history."""
     frame: ui.Container[Any] = ui.Container(
-        ui.TextDisplay(_text(card, ping)), accent_colour=_COLOURS[card.tone], id=mark
+        ui.TextDisplay(_text(card, ping)), accent_colour=TONE_COLOURS[card.tone], id=mark
     )
     for widget in card.choices:
         for row in [ui.ActionRow(_select(widget))] if isinstance(widget, Menu) else _rows(_captioned(widget)):

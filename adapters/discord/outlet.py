@@ -60,10 +60,8 @@ def _mark(parcel: Parcel) -> int:
 def _translated() -> Iterator[None]:
     try:
         yield
-    except discord.DiscordServerError:
-        raise
     except discord.HTTPException as error:
-        if error.status in (401, 429):
+        if error.status in (401, 429) or error.status >= 500:
             raise
         is_gone = error.status == 404 and error.code != _UNKNOWN_MESSAGE
         if error.status == 403 or is_gone or error.code in (_THREAD_ARCHIVED, _THREAD_LOCKED):

@@ -123,12 +123,12 @@ def own_echoes(turn: Turn) -> Sequence[Option[Named]]:
 
 def open_echoes(turn: Turn) -> Sequence[Option[Named]]:
     """Every unresolved Echo, but for those that only another's draft carries."""
-    known = {
-        echo.named.id: option(echo)
-        for who in turn.game[CHARACTERS].values()
-        if turn.actor.sees(audience_of(turn.game, who))
-        for echo in carried(turn.game, who)
-    }
+    known = {}
+    for who in turn.game[CHARACTERS].values():
+        if turn.actor.sees(audience := audience_of(turn.game, who)):
+            for echo in carried(turn.game, who):
+                turn.confide(audience is not None)
+                known[echo.named.id] = option(echo)
     return list(known.values())
 
 

@@ -74,6 +74,7 @@ class OmensCleared(Event, topic="kodranni.omens-cleared.1"):
 class SetOmen(Command, command="omen set", who=Who.STORYTELLER, example="omen set 4 The ice cracks"):
     """Give an Omen face a meaning for this scene, in the open or hidden until it fires."""
 
+    screened = True
     face: Annotated[int, Number("Omen face", 1, OMEN_SIDES, bare=True)]
     text: Annotated[str, Text("What it means", TITLE_LENGTH, bare=True)]
     hidden: Annotated[bool, Pick("Hidden until it fires", on_or_off)] = False
@@ -95,6 +96,7 @@ class ClearOmens(Command, command="omen clear", who=Who.STORYTELLER, example="om
     """Clear one of the scene's Omen faces. With no face, all of them."""
 
     verb = "Clear"
+    screened = True
     face: Annotated[int | None, Number("Omen face", 1, OMEN_SIDES, bare=True, usual=_faces_set)] = None
 
     def decide(self, turn: Turn) -> Events:

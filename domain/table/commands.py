@@ -10,12 +10,13 @@ from enum import Enum
 from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from domain.table.actions import evolve
+from domain.table.cast import audience_of
 from domain.table.events import Event, Events
 from domain.table.fields import Field, clean
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Missing, Refusal
 from domain.table.turn import Turn, no_dice
-from domain.table.values import Actor, Order, token
+from domain.table.values import Actor, Named, Order, token
 
 
 class Who(Enum):
@@ -40,8 +41,11 @@ class Parameter:
     def value(self, text: str, turn: Turn) -> Any:
         """What the text means, else what the game suggests, else None."""
         if text := clean(text):
-            return self.field.read(text, turn)
-        return self.field.suggest(turn) if self.field.suggest else None
+            value = self.field.read(text, turn)
+        else:
+            value = self.field.suggest(turn) if self.field.suggest else None
+        turn.confide(isinstance(value, Named) and audience_of(turn.game, value) is not None)
+        return value
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -57,6 +61,8 @@ class Form:
     """The label of the button that submits its menu."""
     message_menu: ClassVar[str] = ""
     """Its label in a platform's menu of things to do with a card, if it belongs there."""
+    screened: ClassVar[bool] = False
+    """Its menu and its answers are always for the asker alone."""
 
     def __init_subclass__(
         cls, command: str = "", who: Who = Who.ANYONE, example: str = "", aliases: tuple[str, ...] = ()
@@ -75,14 +81,15 @@ class Form:
         return actor.storyteller or cls.who is not Who.STORYTELLER
 
     @classmethod
-    def admit(cls, actor: Actor) -> None:
-        if not cls.allows(actor):
+    def admit(cls, turn: Turn) -> None:
+        if not cls.allows(turn.actor):
             raise Refusal(f"Only the Storyteller can use “{cls.name}”.")
+        turn.confide(cls.screened)
 
     @classmethod
     def read(cls, values: Mapping[str, str], turn: Turn) -> Self:
         """Checks the actor's authority and every value against the game as it stands."""
-        cls.admit(turn.actor)
+        cls.admit(turn)
         keys = [parameter.key for parameter in cls.parameters]
         if strays := [key for key in values if key not in keys]:
             raise Refusal(f"“{cls.name}” has no field {quoted(strays[0])}. It takes {listed(keys) or 'none'}.")

@@ -137,10 +137,13 @@ class ActionNumber(Field):
         found = re.fullmatch(r"#?([sS-]?)(\d{1,9})", text)
         if not found or not int(found[2]):
             raise Refusal(f"That takes the number on a card, such as 7, not {quoted(text)}.")
+        turn.confide(bool(found[1]))
         return -int(found[2]) if found[1] else int(found[2])
 
     def offers(self, turn: Turn) -> Sequence[Option[Any]]:
-        return self.recent(turn)
+        options = self.recent(turn)
+        turn.confide(any(option.value < 0 for option in options))
+        return options
 
     def fits(self, text: str, turn: Turn) -> Fit:
         return Fit.NAME if re.fullmatch(r"#?[sS]?\d+", text) else Fit.NONE

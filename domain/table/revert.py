@@ -126,6 +126,7 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
         )
 
     def _entangled(self, turn: Turn, chain: list[Deed]) -> Refusal:
+        turn.confide(any(deed.number < 0 for deed in chain))
         later = listed((f"{numbered(d.number)} ({clipped(d.summary.rstrip('.'), 60)})" for d in chain[1:]), most=20)
         text = f"{numbered(self.target)} cannot be reverted alone, as later play rests on it: {later}."
         if not turn.actor.storyteller:

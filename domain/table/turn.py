@@ -22,6 +22,11 @@ def no_dice(sides: int) -> int:
     raise NeedsDice
 
 
+@dataclass(slots=True)
+class Discretion:
+    needed: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Turn:
     game: Game
@@ -34,3 +39,9 @@ class Turn:
     """The fields read so far, by attribute, on which a later field's choices may depend."""
     stated: Mapping[str, str] = field(default_factory=dict)
     """What the person gave, by key, as against what the game suggested."""
+    discretion: Discretion = field(default_factory=Discretion)
+    """Shared by every copy of this turn."""
+
+    def confide(self, is_secret: bool = True) -> None:
+        """Notes that the answer, be it a menu or a refusal, may now draw on something secret."""
+        self.discretion.needed |= is_secret

@@ -79,6 +79,8 @@ def omen_blocks(game: Game, *, with_hidden: bool) -> list[Block]:
 class ListOmens(Errand, command="omen list", who=Who.STORYTELLER, aliases=("omens",)):
     """See the scene's Omen faces, hidden ones included."""
 
+    screened = True
+
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         buttons = (
             opens("Set a face", SetOmen),

@@ -3,8 +3,10 @@
 from domain.table import campaign, casting, members, requests, revert
 from services.cards import runs
 from services.catalogue import Chapters
+from services.notices import ShowNotices
 from services.table import errands
 from services.table.help import Help
+from services.table.linking import LinkAccounts
 
 # fmt: off
 SHARED_CHAPTERS: Chapters = {
@@ -16,7 +18,7 @@ SHARED_CHAPTERS: Chapters = {
     ),
     "The campaign": (
         campaign.StartSession, campaign.EndSession, errands.SignIn, Help, campaign.ChangeSettings, errands.Share,
-        errands.BindingCode,
+        errands.BindingCode, LinkAccounts, ShowNotices,
     ),
 }
 # fmt: on

@@ -40,6 +40,7 @@ class ListRequests(Errand, command="requests"):
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         actor = turn.actor
         requests = {n: r for n, r in waiting(turn.game).items() if actor.storyteller or r.member == actor.member}
+        turn.confide(any(number < 0 for number in requests))
         buttons: list[Button] = []
         for number in list(requests)[:REQUESTS_SHOWN]:
             name = f" {numbered(number)}"
@@ -68,6 +69,7 @@ class ListMembers(Errand, command="member list", who=Who.STORYTELLER, aliases=("
 class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren"):
     """Make a sign-in link for a player, new or known, to play in the browser."""
 
+    screened = True
     verb = "Make the link"
     called: Annotated[str, Text("The player’s name", NAME_LENGTH, bare=True, key="name")] = ""
     character: Annotated[Named | None, Pick("character whose player it is for", characters(*IN_STORY))] = None
@@ -79,7 +81,7 @@ class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren
         if campaign.actor(member).storyteller and member != turn.actor.member:
             raise Refusal("That is the Storyteller’s own seat. The host gets its link from “kodranni serve”.")
         link = campaign.access.sign_in_link(pass_for(campaign.actor(member), turn.game))
-        body = ("Send it to them alone. It works once, within 24 hours.", Link("Sign in", site + link))
+        body = ("Send it to them alone. It works once, within 24 hours.", Link("Sign in", site + link, personal=True))
         return Card(f"A sign-in link for {turn.people.get(member, self.called)}", body)
 
     def _member(self, turn: Turn, campaign: Campaign) -> MemberId:
@@ -97,17 +99,20 @@ class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren
 class SignIn(Errand, command="signin", aliases=("sign in", "login")):
     """Get a private link that signs you in to the campaign's site."""
 
+    screened = True
+
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         link = site_of(caller) + campaign.access.sign_in_link(pass_for(turn.actor, turn.game))
         return Card(
             "Your sign-in link",
-            ("It is yours alone, and works once, within 24 hours.", Link("Sign in", link)),
+            ("It is yours alone, and works once, within 24 hours.", Link("Sign in", link, personal=True)),
         )
 
 
 class Share(Errand, command="share", who=Who.STORYTELLER, example="share replace:yes"):
     """Get the link that lets anyone watch, or replace it so that the old one stops working."""
 
+    screened = True
     renew: Annotated[bool, Pick("Replace the link", on_or_off, key="replace")] = False
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
@@ -120,6 +125,8 @@ class Share(Errand, command="share", who=Who.STORYTELLER, example="share replace
 
 class BindingCode(Errand, command="code", who=Who.STORYTELLER):
     """Get a one-time code that binds another channel to this campaign."""
+
+    screened = True
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         code = bindings.issue_code(campaign.vault.database, campaign.slug)

@@ -26,7 +26,7 @@ class Help(Errand, command="help", example="help roll", aliases=("?", "commands"
         chapters = _chapters(catalogue, turn)
         family = [form for form in catalogue.family(self.topic) if form.allows(turn.actor)]
         if self.topic not in chapters and len(family) <= 1 and (found := catalogue.lookup(self.topic.split())):
-            found[0].admit(turn.actor)
+            found[0].admit(turn)
             return _command(found[0], turn)
         if self.topic not in chapters and family:
             return _chapter(self.topic.capitalize(), family, turn)

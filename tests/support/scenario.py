@@ -32,7 +32,7 @@ async def _weighing(t):
     await t.do("Sol", "claim second", card=(claim, "Second it"))
     accepted = await t.do("st", "claim accept", card=(claim, "Accept"))
     await t.do("st", "mark", card=(accepted, "Mark the target"), character="Bran", trait="Haunted")
-    want = await t.do("Wren", "want", card=(accepted, "Spend the Word"), bargain="rank", foundation="Constitution")
+    want = await t.do("Wren", "want", card=(accepted, "Spend the Word"), bargain="+1 in one", foundation="Constitution")
     await t.do("st", "approve", card=(want, "Approve"))
     await t.do("Wren", "echo add", title="Hold the ford", weight="Pivotal")
     await t.do("Wren", "item add", name="Boat hook")

@@ -1,0 +1,104 @@
+"""Gives someone their answer: in the channel where that is safe, and otherwise by direct message."""
+
+import asyncio
+from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
+
+from adapters.fluxer.connection import Connection, Json, Rejected
+from adapters.fluxer.drawing import message_of
+from adapters.fluxer.keys import Legend, owned_keys
+from adapters.fluxer.outlet import Messages
+from services.bindings import Binding, Channel
+from services.cards import Card, Link
+from services.chat import Chat, Speaker
+from services.intents import Answer
+from services.store.vault import Drawer, digest
+
+LAST_TABLES = Drawer("fluxer-last-table", Channel, timedelta(days=180))
+"""For each account, the channel whose campaign a command in a direct message is for."""
+
+
+class Occasion(NamedTuple):
+    """The message or tap being answered."""
+
+    speaker: Speaker
+    place: str
+    is_direct: bool
+    delivery: str
+    reply_to: str | None = None
+    pressed: str | None = None
+    """The speaker's own card, if that is what they tapped or replied to."""
+    pressed_a_panel: bool = False
+
+
+class Answering:
+    def __init__(self, connection: Connection, messages: Messages, chat: Chat) -> None:
+        self._connection, self._messages, self._chat = connection, messages, chat
+
+    async def give(self, occasion: Occasion, answer: Answer, binding: Binding | None = None, prefix: str = "!") -> None:
+        if occasion.is_direct:
+            await self._show(occasion, replace(answer, card=answer.card or Card("", (answer.receipt,))))
+            return
+        public, private = _parted(answer)
+        if public:
+            await self._show(occasion, public)
+        elif occasion.pressed and occasion.pressed_a_panel:
+            await self._messages.delete(occasion.place, occasion.pressed)
+        if private and binding and not await self._whisper(occasion, private):
+            await self._chat.keep_for_later(binding, occasion.speaker.account, private)
+            notice = (
+                "I have something for you alone, and cannot send you a direct message. "
+                f"Allow those, then type {prefix}notices. If you are signed in to the site, “notices” works there too."
+            )
+            await self._show(
+                occasion._replace(pressed=None, delivery=f"{occasion.delivery} notice"), Answer(Card("", (notice,)))
+            )
+
+    async def _whisper(self, occasion: Occasion, answer: Answer) -> bool:
+        account = occasion.speaker.account
+        await asyncio.to_thread(self._chat.hall.vault.put, LAST_TABLES, account.id, occasion.speaker.channel)
+        try:
+            direct = await self._connection.call("POST", "/users/@me/channels", {"recipient_id": account.id})
+            await self._show(Occasion(occasion.speaker, direct["id"], True, occasion.delivery), answer)
+        except Rejected:
+            return False
+        return True
+
+    async def _show(self, occasion: Occasion, answer: Answer) -> None:
+        body, legend = _drawn(occasion, answer)
+        if occasion.pressed and not answer.is_refusal:
+            try:
+                await self._messages.edit(occasion.place, occasion.pressed, body, legend)
+                return
+            except Rejected as error:
+                if error.status != 404:
+                    raise
+        # Fluxer refuses a nonce that it has seen in another channel.
+        nonce = digest(f"{occasion.place} {occasion.delivery}")
+        await self._messages.post(occasion.place, body, legend, nonce, occasion.reply_to)
+
+
+def _drawn(occasion: Occasion, answer: Answer) -> tuple[Json, Legend]:
+    card, speaker = answer.card, occasion.speaker
+    assert card
+    legend = Legend(
+        channel=speaker.channel,
+        keys=owned_keys(card),
+        owner=speaker.account.id,
+        is_panel=bool(answer.panel),
+        asks=(card.prompt.inputs[0].key, card.prompt.control) if card.prompt else None,
+    )
+    return message_of(card, legend.keys, owner="" if occasion.is_direct else speaker.account.name), legend
+
+
+def _parted(answer: Answer) -> tuple[Answer | None, Answer | None]:
+    """What the channel may see, and what it may not."""
+    card = answer.card
+    if card is None or answer.confidential:
+        return None, answer if card else None
+    personal = tuple(block for block in card.body if isinstance(block, Link) and block.personal)
+    if not personal:
+        return answer, None
+    rest = replace(card, body=tuple(block for block in card.body if block not in personal))
+    return replace(answer, card=rest), Answer(Card(card.title, personal))

@@ -1,0 +1,39 @@
+"""`!bind` and `!unbind`, typed by a server manager."""
+
+import re
+from dataclasses import replace
+
+from adapters.fluxer.speakers import Speakers
+from domain.table.names import Option, find
+from domain.table.refusal import Refusal
+from services.cards import Card
+from services.chat import Chat, Speaker
+from services.words import split
+
+COMMANDS = ("bind", "unbind")
+USAGE = "Type: !bind @Storyteller The Ford, or for an existing campaign: !bind @Storyteller code:…"
+_ROLE = re.compile(r"<@&(\d+)>")
+
+
+async def bind_or_unbind(chat: Chat, speakers: Speakers, speaker: Speaker, line: str) -> Card:
+    speaker = replace(speaker, manages_server=await speakers.manages_server(speaker))
+    command, *words = split(line)
+    if command.source.lower() == "unbind":
+        return await chat.unbind(speaker)
+    given: dict[str, list[str]] = {"role": [], "name": [], "code": [], "system": []}
+    key = "name"
+    for word in words:
+        if word.key and word.key.lower() not in given:
+            raise Refusal(f"“bind” has no field “{word.key}”. {USAGE}")
+        key = word.key.lower() or key
+        given["role" if _ROLE.fullmatch(word.text) else key].append(word.text)
+        key = "name" if word.quoted or _ROLE.fullmatch(word.text) else key
+    role, name, code, system = (" ".join(each).strip() for each in given.values())
+    if not role:
+        raise Refusal(f"Name the Storyteller’s role. {USAGE}")
+    roles = [
+        Option(each["id"], each["name"], aliases=(f"<@&{each['id']}>",))
+        for each in await speakers.roles(speaker.channel)
+    ]
+    _, card = await chat.bind(speaker, find(role.removeprefix("@"), roles, "role"), name=name, code=code, system=system)
+    return card

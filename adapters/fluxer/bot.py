@@ -1,0 +1,158 @@
+"""The Fluxer client. It turns messages and taps into intents, and holds no rule or layout."""
+
+import asyncio
+from collections.abc import Coroutine
+from itertools import chain, repeat
+from typing import Any
+from weakref import WeakValueDictionary
+
+import structlog
+
+from adapters.fluxer import binding as binding_commands
+from adapters.fluxer.answering import LAST_TABLES, Answering, Occasion
+from adapters.fluxer.catching_up import CatchingUp, Tap
+from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected
+from adapters.fluxer.drawing import SURFACE
+from adapters.fluxer.keys import Legend
+from adapters.fluxer.limits import Limits
+from adapters.fluxer.outlet import FluxerOutlet, Messages
+from adapters.fluxer.reactions import Reactions
+from adapters.fluxer.speakers import PLATFORM, Speakers, is_from_a_person
+from domain.table.refusal import Refusal
+from services.bindings import Binding, Channel
+from services.chat import UNBOUND, Chat
+from services.dispatch import refused
+from services.hall import Hall, explain
+from services.intents import Answer, Typed
+
+log = structlog.get_logger()
+
+
+async def play_on_fluxer(hall: Hall, token: str, api_url: str | None) -> None:
+    for pause in chain((1, 5, 15), repeat(60)):
+        try:
+            await Bot(hall, api_url).play(token)
+        except NoAnswer as error:
+            log.warning("Fluxer cannot be reached", cause=str(error), retry_in=pause)
+            await asyncio.sleep(pause)
+
+
+class Bot:
+    def __init__(self, hall: Hall, api_url: str | None, limits: Limits | None = None) -> None:
+        self.tasks: set[asyncio.Task[None]] = set()
+        self.connection = Connection(api_url, limits or Limits(), self._on_event)
+        self._reactions = Reactions(self.connection, self._spawn)
+        self._messages = Messages(self.connection, self._reactions, hall.vault)
+        self.chat = Chat(hall, PLATFORM, SURFACE, FluxerOutlet(self.connection, self._messages))
+        self._speakers = Speakers(self.connection)
+        self._answering = Answering(self.connection, self._messages, self.chat)
+        self._catching_up = CatchingUp(self.chat, self.connection, self._messages, self._speakers, self._reactions)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def play(self, token: str) -> None:
+        connected = asyncio.create_task(self.connection.stay_connected(token))
+        try:
+            # Shielded, so that the last cards go out before the library closes its session.
+            await asyncio.shield(connected)
+        finally:
+            await self.chat.pause()
+            for task in (connected, *self.tasks):
+                task.cancel()
+            await asyncio.gather(connected, *self.tasks, return_exceptions=True)
+
+    def _on_event(self, name: str, event: Json, delivery: str) -> None:
+        if name == "READY":
+            self._spawn(self._on_ready())
+        elif name == "MESSAGE_CREATE" and is_from_a_person(event):
+            self._spawn(self._on_message(event))
+        elif name == "MESSAGE_REACTION_ADD" and event["user_id"] != self.connection.bot_id:
+            tap = Tap(event["channel_id"], event["message_id"], event["emoji"].get("name") or "", event["user_id"])
+            self._spawn(self._on_tap(tap, event, delivery))
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        def finished(task: asyncio.Task[None]) -> None:
+            self.tasks.discard(task)
+            error = None if task.cancelled() else task.exception()
+            if isinstance(error, Rejected | NoAnswer):
+                log.warning("Fluxer did not take an answer", cause=str(error))
+            elif isinstance(error, Exception):
+                explain(error)
+
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(finished)
+
+    def _lock(self, name: str) -> asyncio.Lock:
+        return self._locks.setdefault(name, asyncio.Lock())
+
+    async def _on_message(self, message: Json) -> None:
+        # One person's doings keep their order, answers and all. A channel's keep theirs until they are stored.
+        async with self._lock(f"user {message['author']['id']}"):
+            async with self._lock(f"channel {message['channel_id']}"):
+                heard = await self._hear(message)
+            if heard:
+                await self._answering.give(*heard)
+
+    async def _hear(self, message: Json) -> tuple[Occasion, Answer, Binding | None, str] | None:
+        text, user, is_direct = message.get("content") or "", message["author"]["id"], not message.get("guild_id")
+        parent = (message.get("message_reference") or {}).get("message_id")
+        legend = await self._messages.legend(parent) if parent else None
+        if (channel := await self._table_of(message, legend)) is None:
+            return None
+        binding = await self.chat.binding(channel)
+        command = await self.chat.command_in(text, binding)
+        own = legend if legend and legend.owner == user else None
+        press = own.answered(text) if own and text.strip() and not command else None
+        if not (command or press):
+            return None
+        speaker = await self._speakers.speaker(channel, user, message)
+        occasion = Occasion(speaker, message["channel_id"], is_direct, message["id"], reply_to=message["id"])
+        prefix = command.prefix if command else await self.chat.prefix(binding)
+        try:
+            if command and command.name in binding_commands.COMMANDS and not is_direct:
+                answer = Answer(await binding_commands.bind_or_unbind(self.chat, self._speakers, speaker, command.line))
+            elif binding is None:
+                raise Refusal(UNBOUND)
+            elif command:
+                number = await self.chat.number_of(binding, parent) if parent else None
+                answer = await self.chat.take(binding, speaker, message["id"], Typed(command.line, number))
+            elif own and press:
+                occasion = occasion._replace(pressed=parent, pressed_a_panel=own.is_panel)
+                answer = await self.chat.take(binding, speaker, message["id"], press)
+        except Refusal as refusal:
+            answer = refused(refusal)
+        if not is_direct and not speaker.thread:
+            await self._catching_up.heard(channel.id, message["id"])
+        return occasion, answer, binding, prefix
+
+    async def _table_of(self, message: Json, replied_to: Legend | None) -> Channel | None:
+        if message.get("guild_id"):
+            return await self._speakers.channel_of(message)
+        if replied_to:
+            return replied_to.channel
+        return await asyncio.to_thread(self.chat.hall.vault.get, LAST_TABLES, message["author"]["id"])
+
+    async def _on_tap(self, tap: Tap, event: Json, delivery: str) -> None:
+        async with self._lock(f"user {tap.user}"):
+            async with self._lock(f"channel {tap.place}"):
+                legend = await self._messages.legend(tap.message)
+                if legend is None or (press := legend.tapped(tap.emoji)) is None:
+                    # A number left from an earlier page must still come off, or it could not be tapped later.
+                    if legend and legend.is_panel:
+                        self._reactions.lift(*tap)
+                    return
+                self._reactions.lift(*tap)
+                binding = await self.chat.binding(legend.channel)
+                if binding is None or legend.owner not in (None, tap.user):
+                    return
+                speaker = await self._speakers.speaker(legend.channel, tap.user, event)
+                answer = await self.chat.take(binding, speaker, delivery, press)
+            occasion = Occasion(speaker, tap.place, not event.get("guild_id"), delivery, reply_to=tap.message)
+            if legend.owner:
+                occasion = occasion._replace(pressed=tap.message, pressed_a_panel=legend.is_panel)
+            await self._answering.give(occasion, answer, binding, await self.chat.prefix(binding))
+
+    async def _on_ready(self) -> None:
+        log.info("Fluxer is connected")
+        for binding in await self.chat.resume():
+            self._spawn(self._catching_up.run(binding, self._on_message, self._on_tap))

@@ -1,0 +1,115 @@
+"""fluxer-py 0.4.2, with every workaround that it needs. No other module touches the library.
+
+- Its models drop a message's `member` and `message_reference`, so events are passed on as raw payloads.
+- Its `send` has no nonce and no allowed mentions, so a retried 502 would post twice. Requests are our own JSON.
+- A cancelled request leaks its route's lock and hangs that channel for good, so requests are shielded.
+- It reconnects with no pause after a close, and resumes a dead session for ever after code 4007.
+- A refused token makes `start` return as though all were well.
+- It ignores Fluxer's lowercase rate-limit headers, so requests are paced before they reach it.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import quote
+
+import aiohttp
+import fluxer
+from fluxer.errors import HTTPException
+
+from adapters.fluxer.limits import Limits
+from domain.table.refusal import Refusal
+
+Json = dict[str, Any]
+
+LONGEST_PAUSE = 60.0
+_INVALID_SEQUENCE, _AUTHENTICATION_FAILED = 4007, 4004
+
+
+class Rejected(Exception):
+    """Fluxer answered, and said no."""
+
+    def __init__(self, status: int, code: str) -> None:
+        super().__init__(f"{status} {code}")
+        self.status, self.code = status, code
+
+
+class NoAnswer(Exception):
+    """The request may or may not have arrived."""
+
+
+def refused_token() -> Refusal:
+    return Refusal(
+        "Fluxer refused KODRANNI_FLUXER_TOKEN. Copy the bot’s token again from its application’s settings, "
+        "and for a self-hosted Fluxer check KODRANNI_FLUXER_API_URL."
+    )
+
+
+class Connection(fluxer.Client):
+    def __init__(self, api_url: str | None, limits: Limits, on_event: Callable[[str, Json, str], None]) -> None:
+        """`on_event` gets each event in order, with a name for that one delivery of it."""
+        super().__init__(api_url=api_url, max_retries=2)
+        self.limits = limits
+        self.bot_id = ""
+        self._on_event = on_event
+        self._pause = 0.0
+        self._close_code = 0
+
+    async def stay_connected(self, token: str) -> None:
+        """Raises NoAnswer if Fluxer cannot be reached to begin with, and a Refusal if a person must act."""
+        try:
+            await self.start(token)
+        except HTTPException as error:
+            if error.status in (401, 403):
+                raise refused_token() from None
+            raise Refusal(f"KODRANNI_FLUXER_API_URL does not lead to Fluxer’s API: {error}.") from None
+        except (RuntimeError, OSError, aiohttp.ClientError) as error:
+            raise NoAnswer(str(error)) from error
+        if self._close_code == _AUTHENTICATION_FAILED:
+            raise refused_token()
+        raise Refusal(f"Fluxer closed the connection for good, with code {self._close_code}.")
+
+    async def setup_hook(self) -> None:
+        gateway: Any = self._gateway
+        handle_close_code = gateway._handle_close_code
+
+        async def pause_after_close(code: int) -> None:
+            self._close_code = code
+            await handle_close_code(code)
+            if code == _INVALID_SEQUENCE:
+                gateway._session_id = gateway._sequence = None
+            if not gateway._is_closed:
+                # The first try is at once, since a session can be resumed for only a minute.
+                pause, self._pause = self._pause, min(LONGEST_PAUSE, max(1.0, 2 * self._pause))
+                await asyncio.sleep(pause)
+
+        gateway._handle_close_code = pause_after_close
+
+    async def _dispatch(self, event_name: str, data: Any) -> None:
+        gateway: Any = self._gateway
+        if event_name == "READY":
+            self.bot_id = data["user"]["id"]
+        if event_name in ("READY", "RESUMED"):
+            # Only a connection that lasts earns a prompt retry, or one that fails after READY would storm.
+            socket = gateway._ws
+            asyncio.get_running_loop().call_later(LONGEST_PAUSE / 2, self._forgive, socket)
+        self._on_event(event_name, data, f"{gateway._session_id}.{gateway._sequence}")
+
+    def _forgive(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        if not socket.closed:
+            self._pause = 0.0
+
+    async def call(
+        self, method: str, path: str, body: Json | None = None, query: Json | None = None, **ids: str
+    ) -> Any:
+        await self.limits.admit(method, path, ids.get("channel_id", ""))
+        http: Any = self._http
+        route = http._route(method, path, **{name: quote(value, safe="@") for name, value in ids.items()})
+        request = asyncio.ensure_future(http.request(route, json=body, params=query))
+        request.add_done_callback(lambda done: done.cancelled() or done.exception())
+        try:
+            return await asyncio.shield(request)
+        except HTTPException as error:
+            raise Rejected(error.status, error.code) from None
+        except (RuntimeError, OSError, aiohttp.ClientError) as error:
+            raise NoAnswer(str(error)) from error

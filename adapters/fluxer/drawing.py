@@ -1,0 +1,49 @@
+"""Draws a card as one embed, with a legend for its reactions."""
+
+from collections.abc import Sequence
+
+from adapters.fluxer.connection import Json
+from adapters.fluxer.keys import Key
+from services import markdown
+from services.cards import TONE_COLOURS, Buttons, Card
+from services.intents import Surface
+from services.markdown import escape, shortened
+
+SURFACE = Surface(room=0, menu_size=10, stepwise=True)
+MOST_TEXT = 4096
+LONGEST_TITLE = 120
+
+
+def message_of(card: Card, keys: Sequence[Key], *, ping: str | None = None, owner: str = "") -> Json:
+    legend = _legend(card, keys)
+    is_long = markdown.length(card.title) > LONGEST_TITLE
+    head = f"**{markdown.title_of(card, 700)}**" if is_long else ""
+    body = markdown.body_of(card, MOST_TEXT - markdown.length(head + legend) - 3)
+    footer = " · ".join(filter(None, [card.footer, owner and f"for {owner}"]))
+    embed = {
+        "title": "" if is_long else markdown.title_of(card, LONGEST_TITLE),
+        "description": "\n".join(filter(None, [head, body, legend and f"\n{legend}"])).strip(),
+        "color": TONE_COLOURS[card.tone],
+        "footer": footer and {"text": footer},
+        "timestamp": card.at and card.at.isoformat(timespec="seconds"),
+    }
+    return {
+        **({"content": f"<@{ping}>"} if ping else {}),
+        "embeds": [{name: value for name, value in embed.items() if value}],
+        # Without this, every mention pings, and so does the reply itself.
+        "allowed_mentions": {"users": [ping] if ping else [], "replied_user": False},
+    }
+
+
+def _legend(card: Card, keys: Sequence[Key]) -> str:
+    def entry(key: Key) -> str:
+        label = escape(shortened(key.label, 900 // len(keys)))
+        return f"{key.emoji} **{label}** (chosen)" if key.chosen else f"{key.emoji} {label}"
+
+    caption = next((f"**{escape(row.label)}**" for row in card.choices if isinstance(row, Buttons)), "")
+    numbered, signs = [entry(key) for key in keys if key.typed], [entry(key) for key in keys if not key.typed]
+    if card.prompt and not card.choices:
+        hint = f"**{escape(card.prompt.inputs[0].label)}:** reply to this card with it."
+    else:
+        hint = "*Tap, or reply with a choice’s number or name.*" if numbered or card.choices else ""
+    return "\n".join(filter(None, [caption, *numbered, " · ".join(signs), hint]))

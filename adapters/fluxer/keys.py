@@ -1,0 +1,102 @@
+"""Reactions are the buttons: which emoji stands for each of a card's controls, and what can be typed instead."""
+
+import re
+from collections.abc import Iterator
+from datetime import timedelta
+from string import ascii_lowercase
+
+from domain.table.names import fold
+from domain.table.values import Frozen
+from services.bindings import Channel
+from services.cards import Button, Buttons, Card, Style
+from services.controls import Move, OrderControl, read_control
+from services.intents import Pressed
+from services.store.vault import Drawer
+
+YES, NO, BACK, ONWARD = "✅", "❌", "↩️", "➡️"
+
+_SIGNS = {"approve": YES, "deny": NO, "revert": BACK}
+_DIGITS = {str(n): f"{n}\ufe0f\u20e3" for n in range(10)} | {"10": "🔟"}
+_LETTERS = {letter: chr(0x1F1E6 + n) for n, letter in enumerate(ascii_lowercase)}
+_EMOJI = _DIGITS | _LETTERS
+
+
+class Key(Frozen):
+    emoji: str
+    label: str
+    control: str
+    typed: str = ""
+    chosen: bool = False
+
+
+class Legend(Frozen):
+    """What a message's reactions mean. It is stored, so that they still mean it after a restart."""
+
+    channel: Channel
+    keys: tuple[Key, ...]
+    owner: str | None = None
+    """The one account that may drive it. A card from the log has none."""
+    is_panel: bool = False
+    asks: tuple[str, str] | None = None
+    """The field that a reply in words fills, and the control that takes it."""
+
+    def tapped(self, emoji: str) -> Pressed | None:
+        # Clients differ on whether an emoji carries its variation selector.
+        plain = emoji.replace("\ufe0f", "")
+        return next((Pressed(key.control) for key in self.keys if key.emoji.replace("\ufe0f", "") == plain), None)
+
+    def answered(self, text: str) -> Pressed | None:
+        """A reply picks a choice by its number or name, or else answers the field being asked for."""
+        wanted = text.strip().rstrip(".").lower() if re.match(r"\s*[+\-−]?\d", text) else fold(text)
+        for key in self.keys:
+            if wanted in (key.typed, key.emoji) or wanted == fold(re.split(r" · |: |…| \(", key.label)[0]) != "":
+                return Pressed(key.control)
+        if self.asks:
+            return Pressed(self.asks[1], written={self.asks[0]: text})
+        begun = [key for key in self.keys if self.is_panel and len(wanted) > 2 and fold(key.label).startswith(wanted)]
+        return Pressed(begun[0].control) if len(begun) == 1 else None
+
+
+LEGENDS = Drawer("fluxer-legend", Legend, timedelta(days=180))
+
+
+def public_keys(card: Card) -> tuple[Key, ...]:
+    """Each takes its sign, or a letter of its label. Neither shifts when an edit removes a neighbour."""
+    keys: dict[str, Key] = {}
+    for button in card.buttons:
+        control = read_control(button.control)
+        sign = _SIGNS.get(control.order.command) if isinstance(control, OrderControl) else None
+        letters = (_LETTERS[letter] for letter in fold(button.label) + ascii_lowercase if letter in _LETTERS)
+        emoji = next(each for each in (sign, *letters) if each and each not in keys)
+        keys[emoji] = Key(emoji=emoji, label=button.label, control=button.control)
+    return tuple(keys.values())
+
+
+def owned_keys(card: Card) -> tuple[Key, ...]:
+    """Choices are numbered, so that the same reactions serve every page of a menu."""
+    choices = [button for row in card.choices if isinstance(row, Buttons) for button in row.buttons]
+    signs = {button: _sign(button) for button in card.buttons}
+    listed = choices + [button for button, sign in signs.items() if not sign]
+    numbered = [
+        Key(emoji=_EMOJI[name], label=b.label, control=b.control, typed=name, chosen=b.style is Style.CHOSEN)
+        for b, name in zip(listed, _names(listed), strict=True)
+    ]
+    return (*numbered, *(Key(emoji=sign, label=b.label, control=b.control) for b, sign in signs.items() if sign))
+
+
+def _sign(button: Button) -> str | None:
+    control = read_control(button.control)
+    if isinstance(control, OrderControl):
+        return None
+    if control.move is Move.FOCUS:
+        return ONWARD if control.value else BACK
+    return {Move.SUBMIT: YES, Move.CANCEL: NO}.get(control.move)
+
+
+def _names(buttons: list[Button]) -> Iterator[str]:
+    """Where the choices are themselves numbers, a typed number must mean that number and no other."""
+    numeric = any(re.fullmatch(r"[+\-]?\d+", button.label) for button in buttons)
+    spare = iter(ascii_lowercase if numeric else [*map(str, range(1, 11)), *ascii_lowercase])
+    for button in buttons:
+        own = button.label.removeprefix("+")
+        yield own if numeric and own in _DIGITS else next(spare)

@@ -1,0 +1,119 @@
+"""Sends, edits and deletes the bot's messages, and keeps the legend of each."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+
+from adapters.fluxer.connection import Connection, Json, Rejected
+from adapters.fluxer.drawing import message_of
+from adapters.fluxer.keys import LEGENDS, Legend, public_keys
+from adapters.fluxer.reactions import Reactions, Urgency
+from services.delivery import Parcel, Unreachable, Unsendable
+from services.store.vault import Vault
+
+MESSAGES = "/channels/{channel_id}/messages"
+MESSAGE = MESSAGES + "/{message_id}"
+NEEDED = "View Channel, Send Messages, Embed Links, Add Reactions and Read Message History"
+PAGE = 100
+_UNKNOWN_MESSAGE = "UNKNOWN_MESSAGE"
+
+
+class Messages:
+    def __init__(self, connection: Connection, reactions: Reactions, vault: Vault) -> None:
+        self._connection, self._reactions, self._vault = connection, reactions, vault
+
+    async def legend(self, message: str) -> Legend | None:
+        return await asyncio.to_thread(self._vault.get, LEGENDS, message)
+
+    async def post(self, place: str, body: Json, legend: Legend | None, nonce: str, reply_to: str | None = None) -> str:
+        reference = {"message_reference": {"message_id": reply_to}} if reply_to else {}
+        try:
+            sent = await self._connection.call(
+                "POST", MESSAGES, {**body, "nonce": nonce, **reference}, channel_id=place
+            )
+        except Rejected as error:
+            if not (reply_to and error.code == _UNKNOWN_MESSAGE):
+                raise
+            return await self.post(place, body, legend, nonce)
+        if legend:
+            await self.explain(place, sent["id"], legend)
+        return str(sent["id"])
+
+    async def edit(self, place: str, message: str, body: Json, legend: Legend) -> None:
+        await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
+        await self.explain(place, message, legend)
+
+    async def delete(self, place: str, message: str) -> None:
+        self._reactions.forget(place, message)
+        await asyncio.to_thread(self._vault.take, LEGENDS, message)
+        with suppress(Rejected):
+            await self._connection.call("DELETE", MESSAGE, channel_id=place, message_id=message)
+
+    async def explain(self, place: str, message: str, legend: Legend) -> None:
+        await asyncio.to_thread(self._vault.put, LEGENDS, message, legend)
+        urgency = Urgency.MENU if legend.owner else Urgency.CARD
+        self._reactions.offer(place, message, [key.emoji for key in legend.keys], urgency)
+
+    async def history(self, place: str, pages: int, after: int = 0) -> list[Json]:
+        """The latest messages since `after`, newest first."""
+        messages: list[Json] = []
+        for _ in range(pages):
+            query = {"limit": PAGE} | ({"before": messages[-1]["id"]} if messages else {})
+            page = await self._connection.call("GET", MESSAGES, query=query, channel_id=place)
+            messages += page
+            # A page may be short without being the last, so only an empty one ends the search.
+            if not page or int(page[-1]["id"]) <= after:
+                break
+        return [message for message in messages if int(message["id"]) > after]
+
+
+class FluxerOutlet:
+    """The log's public cards."""
+
+    def __init__(self, connection: Connection, messages: Messages) -> None:
+        self._connection, self._messages = connection, messages
+
+    async def send(self, parcel: Parcel) -> str:
+        legend = _legend(parcel)
+        body = message_of(parcel.card, legend.keys, ping=parcel.ping)
+        with _translated():
+            return await self._messages.post(parcel.place, body, legend, parcel.nonce, parcel.reply_to)
+
+    async def edit(self, parcel: Parcel, message: str) -> None:
+        legend = _legend(parcel)
+        with _translated():
+            await self._messages.edit(parcel.place, message, message_of(parcel.card, legend.keys), legend)
+
+    async def find(self, parcel: Parcel) -> str | None:
+        with _translated():
+            history = await self._messages.history(parcel.place, pages=3)
+        for message in history:
+            if message["author"]["id"] == self._connection.bot_id and any(
+                _bears(e, parcel) for e in message.get("embeds") or ()
+            ):
+                await self._messages.explain(parcel.place, message["id"], _legend(parcel))
+                return str(message["id"])
+        return None
+
+
+def _legend(parcel: Parcel) -> Legend:
+    return Legend(channel=parcel.channel, keys=public_keys(parcel.card))
+
+
+def _bears(embed: Json, parcel: Parcel) -> bool:
+    """A card is known by its number and its action's time, which no earlier campaign's card shares."""
+    if not (embed.get("footer") and embed.get("timestamp") and parcel.card.at):
+        return False
+    same_time = datetime.fromisoformat(embed["timestamp"]) == parcel.card.at.replace(microsecond=0)
+    return same_time and embed["footer"]["text"].split()[0] == parcel.card.footer.split()[0]
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except Rejected as error:
+        if error.status in (401, 403) or (error.status == 404 and error.code != _UNKNOWN_MESSAGE):
+            raise Unreachable(f"the bot needs {NEEDED} here.") from error
+        raise Unsendable(str(error)) from error

@@ -1,0 +1,68 @@
+"""Who is speaking, and in which bound channel, from Fluxer's raw payloads."""
+
+from typing import Any
+
+from adapters.fluxer.connection import Connection, Json, Rejected
+from domain.table.refusal import Refusal
+from services.bindings import Channel
+from services.chat import Speaker
+from services.people import Account
+
+PLATFORM = "fluxer"
+_THREAD_TYPES = (10, 11, 12)
+_ADMINISTRATOR, _MANAGE_GUILD = 1 << 3, 1 << 5
+
+
+def account_of(user: Json, member: Json | None = None) -> Account:
+    name = (member or {}).get("nick") or user.get("global_name") or user["username"]
+    return Account(platform=PLATFORM, id=user["id"], name=name)
+
+
+def is_from_a_person(message: Json) -> bool:
+    return not (message["author"].get("bot") or message.get("webhook_id"))
+
+
+class Speakers:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._parents: dict[str, str] = {}
+
+    async def channel_of(self, message: Json) -> Channel:
+        """A thread plays as its parent."""
+        place: str = message["channel_id"]
+        if message.get("channel_type") in _THREAD_TYPES and place not in self._parents:
+            thread = await self._connection.call("GET", "/channels/{channel_id}", channel_id=place)
+            self._parents[place] = thread["parent_id"]
+        return Channel(platform=PLATFORM, server=message["guild_id"], id=self._parents.get(place, place))
+
+    async def speaker(self, channel: Channel, user_id: str, event: Json) -> Speaker:
+        """An event in a server brings the member's roles. For any other, they are asked for now."""
+        member = event.get("member")
+        user = event.get("author") or (member or {}).get("user")
+        if not (member and user):
+            member = await self._member(channel, user_id)
+            user = member["user"]
+        in_thread = event.get("guild_id") and event["channel_id"] != channel.id
+        return Speaker(
+            account=account_of(user, member),
+            channel=channel,
+            roles=frozenset([*member["roles"], channel.server]),
+            thread=event["channel_id"] if in_thread else None,
+            mentioned={each["id"]: account_of(each) for each in event.get("mentions") or ()},
+        )
+
+    async def roles(self, channel: Channel) -> list[Json]:
+        roles: list[Json] = await self._connection.call("GET", "/guilds/{guild_id}/roles", guild_id=channel.server)
+        return roles
+
+    async def manages_server(self, speaker: Speaker) -> bool:
+        guild = await self._connection.call("GET", "/guilds/{guild_id}", guild_id=speaker.channel.server)
+        held = (int(role["permissions"]) for role in await self.roles(speaker.channel) if role["id"] in speaker.roles)
+        return guild["owner_id"] == speaker.account.id or any(bits & (_ADMINISTRATOR | _MANAGE_GUILD) for bits in held)
+
+    async def _member(self, channel: Channel, user_id: str) -> Any:
+        path = "/guilds/{guild_id}/members/{user_id}"
+        try:
+            return await self._connection.call("GET", path, guild_id=channel.server, user_id=user_id)
+        except Rejected:
+            raise Refusal("You are no longer on the server where this campaign is played.") from None

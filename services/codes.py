@@ -1,0 +1,24 @@
+"""One-time codes that a person can read aloud or type."""
+
+import re
+import secrets
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from services.store.vault import Drawer, Vault, digest
+
+T = TypeVar("T", bound=BaseModel)
+
+# Without the letters and digits that people mistake for each other.
+_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
+
+
+def issue(vault: Vault, drawer: Drawer[T], value: T) -> str:
+    code = "".join(secrets.choice(_LETTERS) for _ in range(12))
+    vault.put(drawer, digest(code), value)
+    return "-".join(re.findall("....", code))
+
+
+def redeem(vault: Vault, drawer: Drawer[T], typed: str) -> T | None:
+    return vault.take(drawer, digest(re.sub(r"[\W_]", "", typed).upper()))

@@ -1,0 +1,50 @@
+"""One player on two platforms. A code given privately to one account and typed by the other proves both."""
+
+from datetime import timedelta
+from typing import Annotated
+
+from domain.table.cast import current
+from domain.table.fields import Text
+from domain.table.refusal import Refusal
+from domain.table.turn import Turn
+from domain.table.values import Frozen, MemberId
+from services import codes
+from services.campaign import Campaign, Errand
+from services.cards import Card, Fact, Tone
+from services.intents import Caller
+from services.store.vault import Drawer
+
+
+class Linking(Frozen):
+    member: MemberId
+
+
+LINKINGS = Drawer("linking-code", Linking, timedelta(minutes=10))
+
+
+class LinkAccounts(Errand, command="link"):
+    """Play your characters from a second account: get a code here, and give it there."""
+
+    screened = True
+    verb = "Link"
+    code: Annotated[str, Text("The code from your other account", 30, bare=True)] = ""
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        if not self.code:
+            code = codes.issue(campaign.vault, LINKINGS, Linking(member=turn.actor.member))
+            advice = "From your other account, give it to “link” within ten minutes. Whoever does so becomes you."
+            return Card("Your linking code", (Fact("Code", code), advice))
+        if caller.account is None:
+            raise Refusal("Get the code here, and give it to “link” in chat.")
+        # Spent even if refused below, since it may have been typed where others can read it.
+        linking = codes.redeem(campaign.vault, LINKINGS, self.code)
+        if linking is None:
+            raise Refusal("That code is wrong, used or over ten minutes old. Get a new one with “link”.")
+        if linking.member == turn.actor.member:
+            raise Refusal("That code was for your other account, and is now spent. Get a new one with “link”.")
+        if (own := current(turn.game, turn.actor)) or campaign.actor(turn.actor.member).storyteller:
+            holding = f"plays {own}" if own else "holds the campaign"
+            raise Refusal(f"This account already {holding}. Get the code here, and give it from the other account.")
+        campaign.people.merge(turn.actor.member, into=linking.member)
+        character = current(turn.game, campaign.actor(linking.member))
+        return Card("Your accounts are linked.", (f"You play {character}.",) if character else (), tone=Tone.GOOD)

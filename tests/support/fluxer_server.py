@@ -1,0 +1,184 @@
+"""The real fluxer-py, connected to the stand-in, and drivers that play there."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager, suppress
+
+from aiohttp.test_utils import TestServer
+
+from adapters.fluxer.bot import Bot
+from adapters.fluxer.keys import BACK, ONWARD, YES
+from adapters.fluxer.limits import Limits
+from domain.kodranni.skills import ARCHETYPES
+from services.catalogue import reply_key
+from tests.support.drivers import Driver, line_for
+from tests.support.fluxer_stand_in import CHANNEL, MANAGER_ROLE, STORYTELLER_ROLE, TOKEN, StandIn
+from tests.support.table import LoadedDice, hall_on
+
+HURRIED = 0.01
+"""Ten seconds of Fluxer's limits pass in this long, unless a test is about them."""
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.001)
+
+
+def markdown(message):
+    (embed,) = message["embeds"]
+    return "\n".join(filter(None, [embed.get("title"), embed.get("description"), embed.get("footer", {}).get("text")]))
+
+
+def text(message):
+    return markdown(message).replace("**", "").replace("\\", "").replace("\u200b", "")
+
+
+def legend(message):
+    """Emoji by label, as a person reads them off the card."""
+    emoji = "[0-9]\ufe0f\u20e3|[🔟✅❌🇦-🇿]|[↩➡]\ufe0f"
+    return {label: sign for sign, label in re.findall(f"({emoji}) (.+?)(?= · (?:{emoji})|$)", text(message), re.M)}
+
+
+class Server:
+    def __init__(self, fluxer, api_url, database, dice, hall):
+        self.fluxer, self.api_url, self.database, self.dice, self.hall = fluxer, api_url, database, dice, hall
+        self.manager, self.st = fluxer.join("Manager", MANAGER_ROLE), fluxer.join("Teller", STORYTELLER_ROLE)
+        self.bot = self._playing = None
+
+    @property
+    def campaign(self):
+        return self.hall.open("the-ford")
+
+    async def start(self):
+        self.hall = self.hall or hall_on(self.database, self.dice)
+        self.bot = Bot(self.hall, self.api_url, Limits(self.fluxer.window))
+        self._playing = asyncio.create_task(self.bot.play(TOKEN))
+        await until(lambda: self.bot.connection.bot_id)
+        await self.settle()
+
+    async def stop(self):
+        self._playing.cancel()
+        with suppress(asyncio.CancelledError):
+            await self._playing
+        self.hall = self.fluxer.socket = None
+
+    async def settle(self):
+        gateway, courier = self.bot.connection._gateway, self.bot.chat.courier
+
+        def is_idle():
+            is_told = self.fluxer.socket is not None and gateway._sequence == len(self.fluxer.events)
+            return is_told and not (self.bot.tasks or courier._tasks)
+
+        await until(is_idle)
+
+    async def say(self, user, line, **where):
+        """Returns the speaker's own card, as it then stands, if the bot gave or changed one."""
+        return await self._answer_to(user, self.fluxer.say(user, line, **where))
+
+    async def tap(self, user, message, label):
+        return await self._answer_to(user, self.fluxer.tap(user, message, legend(message).get(label, label)))
+
+    async def _answer_to(self, user, deed):
+        since = next(self.fluxer._ids)
+        await deed
+        await self.settle()
+        own = [each for each in self.fluxer.cards() if text(each).endswith(f"for {user['username']}")]
+        fresh = [each for each in own + self.direct(user) if each["touched"] > since]
+        return fresh[0] if fresh else None
+
+    def direct(self, user):
+        return self.fluxer.cards(f"dm{user['id']}")
+
+    def card(self, number, place=CHANNEL):
+        (card,) = [each for each in self.fluxer.cards(place) if text(each).splitlines()[-1].split()[0] == f"#{number}"]
+        return card
+
+    async def bind(self):
+        return await self.say(self.manager, f"!bind <@&{STORYTELLER_ROLE}> The Ford")
+
+
+@asynccontextmanager
+async def fluxer_server(database, window=HURRIED, hall=None):
+    fluxer = StandIn(window)
+    async with TestServer(fluxer.app) as http:
+        server = Server(fluxer, str(http.make_url("/v1")), database, LoadedDice(), hall)
+        await server.start()
+        try:
+            yield server
+        finally:
+            await server.stop()
+
+
+class FluxerDriver(Driver):
+    def __init__(self, server, players):
+        super().__init__(server.campaign, server.dice)
+        self.server = server
+        self.people = {"st": server.st} | {name: server.fluxer.join(name) for name in players}
+
+    def card(self, number):
+        return text(self.server.card(number))
+
+
+class TypedFluxerDriver(FluxerDriver):
+    async def give(self, who, form, card, values):
+        parent = self.server.card(card[0]) if card and reply_key(form) else None
+        answer = await self.server.say(self.people[who], "!" + line_for(form, values), reply_to=parent)
+        return answer and text(answer)
+
+
+class ReactingFluxerDriver(FluxerDriver):
+    """Types `!help` to get a first card, and after that only free text."""
+
+    async def give(self, who, form, card, values):
+        user, server = self.people[who], self.server
+        if card:
+            shown = await self._tap(user, server.card(card[0]), card[1])
+        else:
+            shown = await server.say(user, "!help")
+            for label in (self.chapter_of(form), form.name.capitalize()):
+                shown = await self._tap(user, shown, label)
+        confirm = values.pop("confirm", None)
+        titles = {each.title: values[each.key] for each in form.parameters if each.key in values}
+        while shown and "Cancel" in legend(shown):
+            if "Done" in legend(shown):
+                shown = await self._answer(user, shown, titles)
+            elif door := next(
+                (label for label in legend(shown) if label.startswith(tuple(f"{t}: " for t in titles))), None
+            ):
+                shown = await self._tap(user, shown, door)
+            else:
+                submit = next(label for label, emoji in legend(shown).items() if emoji == YES)
+                shown = await self._tap(user, shown, confirm or submit)
+                break
+        return shown and text(shown)
+
+    async def _tap(self, user, message, label):
+        emoji = legend(message)[label]
+        assert message["reactions"][emoji] == ["1"], "the bot's reaction, and no tap left on it"
+        return await self.server.tap(user, message, emoji)
+
+    async def _answer(self, user, shown, titles):
+        asked = re.search(r"\*\*(.+?):?\*\*", markdown(shown).rpartition("\n\n")[2])[1].replace("\\", "")
+        if asked not in titles:
+            return await self._sign(user, shown, BACK)
+        wanted, keys = titles[asked], legend(shown)
+        choice = next((label for label in keys if _is(wanted, label)), None)
+        archetype = next((f"{name}…" for name, skills in ARCHETYPES.items() if wanted in skills), None)
+        if not choice and archetype in keys:
+            return await self._tap(user, shown, archetype)
+        if not choice and ONWARD in keys.values():
+            return await self._sign(user, shown, ONWARD)
+        del titles[asked]
+        if choice:
+            return shown if choice.endswith("(chosen)") else await self._tap(user, shown, choice)
+        assert asked == "Name" or "reply to this card" in text(shown), f"no choice {wanted} in {text(shown)}"
+        return await self.server.say(user, wanted, place=shown["channel_id"], reply_to=shown)
+
+    async def _sign(self, user, shown, sign):
+        return await self._tap(user, shown, next(label for label, emoji in legend(shown).items() if emoji == sign))
+
+
+def _is(wanted, label):
+    name = label.removesuffix(" (chosen)").partition(" · ")[0]
+    return name.removeprefix("+") == wanted or (len(wanted) > 2 and name.startswith(wanted))

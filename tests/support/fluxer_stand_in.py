@@ -1,0 +1,251 @@
+"""Fluxer's REST API and gateway on loopback, with its documented limits, and faults to order."""
+
+import json
+from collections import defaultdict
+from datetime import UTC, datetime
+from itertools import count
+from time import monotonic
+
+from aiohttp import web
+
+TOKEN = "a-good-token"
+GUILD, CHANNEL, STORYTELLER_ROLE, MANAGER_ROLE = "100", "200", "300", "301"
+BOT = {"id": "1", "username": "Kodranni", "bot": True}
+ROLES = [
+    {"id": GUILD, "name": "@everyone", "permissions": "0"},
+    {"id": STORYTELLER_ROLE, "name": "Storyteller", "permissions": "0"},
+    {"id": MANAGER_ROLE, "name": "Managers", "permissions": "32"},
+]
+PER_TEN_SECONDS = {"create": 20, "update": 20, "delete": 20, "reactions": 30, "read": 100, "open": 40}
+
+
+def error(status, code, **more):
+    return web.json_response({"code": code, "message": code, **more}, status=status)
+
+
+class StandIn:
+    def __init__(self, window):
+        self.window = window
+        self.members, self.messages, self.nonces, self.parents = {}, {}, {}, {}
+        self.refuses_direct_messages, self.faults, self.requests, self.throttled = set(), [], [], 0
+        self.socket, self.session, self.events, self.identifies, self.connections = None, None, [], 0, 0
+        self.accepts_resume, self.closes_with = True, None
+        self._ids, self._allowance = count(1000), {}
+        self.app = web.Application(middlewares=[self._gate])
+        message, reaction = "/v1/channels/{c}/messages/{m}", "/v1/channels/{c}/messages/{m}/reactions/{emoji}"
+        self.app.add_routes(
+            [
+                web.get("/gateway", self._gateway),
+                web.get("/v1/gateway/bot", self._gateway_url),
+                web.get("/v1/guilds/{g}", self._guild),
+                web.get("/v1/guilds/{g}/roles", self._roles),
+                web.get("/v1/guilds/{g}/members/{u}", self._member),
+                web.get("/v1/channels/{c}", self._thread),
+                web.post("/v1/users/@me/channels", self._open_direct, name="open"),
+                web.post("/v1/channels/{c}/messages", self._create, name="create"),
+                web.get("/v1/channels/{c}/messages", self._history, name="read"),
+                web.patch(message, self._update, name="update"),
+                web.delete(message, self._delete, name="delete"),
+                web.get(reaction, self._reactors, name="reactions.list"),
+                web.put(reaction + "/{u}", self._react, name="reactions.add"),
+                web.delete(reaction + "/{u}", self._unreact, name="reactions.remove"),
+            ]
+        )
+
+    # What people do
+
+    def join(self, name, *roles, bot=False):
+        user = {"id": str(next(self._ids)), "username": name, "bot": bot}
+        self.members[user["id"]] = {"user": user, "roles": list(roles)}
+        return user
+
+    async def say(self, user, text, place=CHANNEL, reply_to=None, at=None):
+        body = {"content": text} | ({"message_reference": {"message_id": reply_to["id"]}} if reply_to else {})
+        return await self._store(user, place, body, at)
+
+    async def tap(self, user, message, emoji):
+        holders = self.messages[message["id"]]["reactions"][emoji]
+        if user["id"] not in holders:
+            holders.append(user["id"])
+            await self._reaction_event("MESSAGE_REACTION_ADD", user["id"], message, emoji)
+
+    async def untap(self, user_id, message, emoji):
+        holders = self.messages[message["id"]]["reactions"][emoji]
+        holders[:] = [each for each in holders if each != user_id]
+        await self._reaction_event("MESSAGE_REACTION_REMOVE", user_id, message, emoji)
+
+    def cards(self, place=CHANNEL):
+        return [each for each in self.messages.values() if each["author"] is BOT and each["channel_id"] == place]
+
+    def fail(self, route, status, *, after_doing_it=False, times=1):
+        self.faults += [(route, status, after_doing_it)] * times
+
+    # The gateway
+
+    async def emit(self, name, data):
+        self.events.append({"op": 0, "t": name, "s": len(self.events) + 1, "d": json.loads(json.dumps(data))})
+        if self.socket is not None and not self.socket.closed:
+            await self.socket.send_json(self.events[-1])
+
+    async def drop(self, code=4000):
+        socket, self.socket = self.socket, None
+        await socket.close(code=code)
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        self.connections += 1
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        async for frame in socket:
+            op, data = frame.json()["op"], frame.json()["d"]
+            if op == 1:
+                await socket.send_json({"op": 11})
+            elif self.closes_with:
+                await socket.close(code=self.closes_with)
+            elif op == 2:
+                self.identifies += 1
+                self.socket, self.session, self.events = socket, f"session{next(self._ids)}", []
+                await self.emit("READY", {"session_id": self.session, "user": BOT, "guilds": []})
+            elif self.accepts_resume and data["session_id"] == self.session:
+                replayed = data["seq"]
+                while replayed < len(self.events):
+                    await socket.send_json(self.events[replayed])
+                    replayed += 1
+                self.socket = socket
+                await self.emit("RESUMED", {})
+            else:
+                await socket.close(code=4007)
+        return socket
+
+    def _whereabouts(self, user_id, place):
+        if place.startswith("dm"):
+            return {"channel_id": place, "channel_type": 1}
+        member = self.members.get(user_id, {"user": BOT, "roles": []})
+        return {"channel_id": place, "channel_type": 11 * (place in self.parents), "guild_id": GUILD, "member": member}
+
+    async def _reaction_event(self, name, user_id, message, emoji):
+        tap = {"user_id": user_id, "message_id": message["id"], "emoji": {"name": emoji}}
+        await self.emit(name, tap | self._whereabouts(user_id, message["channel_id"]))
+
+    async def _store(self, author, place, body, at=None):
+        mentions = [
+            each["user"] for each in self.members.values() if f"<@{each['user']['id']}>" in body.get("content", "")
+        ]
+        stamp = (at or datetime.now(UTC)).isoformat()
+        message = body | {"id": str(next(self._ids)), "channel_id": place, "author": author, "timestamp": stamp}
+        message |= {"mentions": mentions, "reactions": defaultdict(list), "touched": next(self._ids)}
+        self.messages[message["id"]] = message
+        await self.emit("MESSAGE_CREATE", _public(message) | self._whereabouts(author["id"], place))
+        return message
+
+    # REST
+
+    @web.middleware
+    async def _gate(self, request, handler):
+        if request.path == "/gateway":
+            return await handler(request)
+        if request.headers.get("Authorization") != f"Bot {TOKEN}":
+            return error(401, "UNAUTHORIZED")
+        route = request.match_info.route.name or ""
+        bucket, place = route.partition(".")[0], request.match_info.get("c")
+        limits = [("global", 50, self.window / 10)]
+        limits += [((bucket, place), PER_TEN_SECONDS[bucket], self.window)] if bucket else []
+        if wait := max(self._spend(*limit) for limit in limits):
+            self.throttled += 1
+            return error(429, "RATE_LIMITED", retry_after=wait, **{"global": False})
+        if "m" in request.match_info and request.match_info["m"] not in self.messages:
+            return web.Response(status=204) if route == "reactions.remove" else error(404, "UNKNOWN_MESSAGE")
+        self.requests.append(route)
+        if fault := next((each for each in self.faults if each[0] == route), None):
+            self.faults.remove(fault)
+            if fault[2]:
+                await handler(request)
+            return error(fault[1], "INJECTED", retry_after=0.01)
+        return await handler(request)
+
+    def _spend(self, bucket, size, seconds):
+        now = monotonic()
+        left, then = self._allowance.get(bucket, (size, now))
+        left = min(size, left + (now - then) * size / seconds)
+        self._allowance[bucket] = (left - (left >= 1), now)
+        return 0 if left >= 1 else (1 - left) * seconds / size
+
+    async def _gateway_url(self, request):
+        return web.json_response({"url": f"ws://{request.host}/gateway"})
+
+    async def _guild(self, request):
+        return web.json_response({"id": GUILD, "owner_id": "2"})
+
+    async def _roles(self, request):
+        return web.json_response(ROLES)
+
+    async def _member(self, request):
+        member = self.members.get(request.match_info["u"])
+        return web.json_response(member) if member else error(404, "UNKNOWN_MEMBER")
+
+    async def _thread(self, request):
+        return web.json_response({"type": 11, "parent_id": self.parents[request.match_info["c"]]})
+
+    async def _open_direct(self, request):
+        return web.json_response({"id": f"dm{(await request.json())['recipient_id']}", "type": 1})
+
+    async def _create(self, request):
+        place, body = request.match_info["c"], await request.json()
+        if place.removeprefix("dm") in self.refuses_direct_messages:
+            return error(400, "CANNOT_SEND_MESSAGES_TO_USER")
+        if not is_valid(body):
+            return error(400, "INVALID_FORM_BODY")
+        if earlier := self.nonces.get(body["nonce"]):
+            return (
+                web.json_response(_public(earlier)) if earlier["channel_id"] == place else error(404, "UNKNOWN_MESSAGE")
+            )
+        if "message_reference" in body and body["message_reference"]["message_id"] not in self.messages:
+            return error(404, "UNKNOWN_MESSAGE")
+        self.nonces[body["nonce"]] = message = await self._store(BOT, place, body)
+        return web.json_response(_public(message))
+
+    async def _update(self, request):
+        body, message = await request.json(), self.messages[request.match_info["m"]]
+        if not is_valid(body):
+            return error(400, "INVALID_FORM_BODY")
+        message |= body | {"touched": next(self._ids)}
+        return web.json_response(_public(message))
+
+    async def _delete(self, request):
+        del self.messages[request.match_info["m"]]
+        return web.Response(status=204)
+
+    async def _history(self, request):
+        before, place = int(request.query.get("before", 1 << 62)), request.match_info["c"]
+        page = [m for m in reversed(self.messages.values()) if m["channel_id"] == place and int(m["id"]) < before]
+        return web.json_response([_public(each) for each in page[: min(100, int(request.query["limit"]))]])
+
+    async def _reactors(self, request):
+        holders = self.messages[request.match_info["m"]]["reactions"][request.match_info["emoji"]]
+        return web.json_response([{"id": each, "username": each} for each in holders])
+
+    async def _react(self, request):
+        message, emoji = self.messages[request.match_info["m"]], request.match_info["emoji"]
+        if len({*filter(message["reactions"].get, message["reactions"]), emoji}) > 30:
+            return error(400, "MAX_REACTIONS")
+        await self.tap(BOT, message, emoji)
+        return web.Response(status=204)
+
+    async def _unreact(self, request):
+        await self.untap(request.match_info["u"], self.messages[request.match_info["m"]], request.match_info["emoji"])
+        return web.Response(status=204)
+
+
+def _public(message):
+    return {key: value for key, value in message.items() if key not in ("reactions", "touched", "nonce")}
+
+
+def is_valid(body):
+    def units(text):
+        return len(text.encode("utf-16-le")) // 2
+
+    sizes = [(body.get("content", ""), 4000), (body.get("nonce", ""), 32)]
+    for embed in body["embeds"]:
+        sizes += [(embed.get("title", ""), 256), (embed.get("description", ""), 4096)]
+        sizes += [(embed.get("footer", {}).get("text", ""), 2048)]
+    return len(body["embeds"]) <= 10 and all(units(text) <= most for text, most in sizes)
