@@ -58,6 +58,12 @@ class Died(CharacterEvent, topic="kodranni.died.1"):
         return f"{self.character} dies. {self.epitaph}".strip()
 
 
+def depend_on_stabilising(game: Game, character: Named) -> None:
+    """Writes Dying again as it stands, so that a stabilising is never reverted from under this action."""
+    if character.id not in game[DYING]:
+        del game[DYING][character.id]
+
+
 def has_left_the_diagram(game: Game, person: int) -> bool:
     """The dead keep their place until the end of the game session in which they fell."""
     death, session = game[DEATHS].get(person), game[SESSION]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated
 
-from domain.kodranni.dying import DYING, Died
-from domain.kodranni.foundations import most_exertion
+from domain.kodranni.dying import DYING, Died, depend_on_stabilising
+from domain.kodranni.foundations import FULL_TRACK, HARM, most_exertion
 from domain.table.cast import CharacterEvent, Presence, characters, party, require, target
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
@@ -41,6 +41,8 @@ class ExertionChanged(CharacterEvent, topic="kodranni.exertion-changed.1"):
 
     def evolve(self, game: Game) -> None:
         game[EXERTION][self.character.id] = self.after
+        if self.after == 0 and FULL_TRACK in game[HARM.of(self.character)].values():
+            depend_on_stabilising(game, self.character)
 
     def told(self) -> str:
         if self.before == self.after:

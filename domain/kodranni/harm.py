@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from domain.kodranni.dying import DYING, BeganDying
+from domain.kodranni.dying import DYING, BeganDying, depend_on_stabilising
 from domain.kodranni.exertion import shift_exertion
 from domain.kodranni.foundations import FULL_TRACK, HARM, PHYSICAL, TRACK, Track, tracks
 from domain.kodranni.inventory import ARMOUR
@@ -70,6 +70,8 @@ class TrackChanged(CharacterEvent, topic="kodranni.track-changed.1"):
 
     def evolve(self, game: Game) -> None:
         game[HARM.of(self.character)][self.track] = self.after
+        if self.after < self.before == FULL_TRACK:
+            depend_on_stabilising(game, self.character)
 
     def told(self) -> str:
         verb = "heals" if self.after < self.before else "is harmed"
