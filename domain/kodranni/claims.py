@@ -148,6 +148,12 @@ def _open_claim(game: Game, number: int) -> Claim:
     return claim
 
 
+def _require_no_claim(game: Game, speaker: Named, about: Named, *stages: Stage) -> None:
+    for number, claim in claims_about(game, about, *stages).items():
+        if claim.speaker.id == speaker.id:
+            raise Refusal(f"{speaker} has one claim about {about}: {numbered(number)}, {claim.stage}.")
+
+
 def _same_player(game: Game, one: Named, other: Named) -> bool:
     player = player_of(game, one)
     return one.id == other.id or (player is not None and player == player_of(game, other))
@@ -171,9 +177,7 @@ class SpeakClaim(Command, command="claim speak", example="claim Mara She once le
         require(game, self.about, Presence.DRAFT)
         if _same_player(game, self.speaker, self.about):
             raise Refusal("A claim is about another player’s character. Your own words go in “describe”.")
-        for number, claim in claims_about(game, self.about, Stage.SPOKEN, Stage.SECONDED, Stage.ACCEPTED).items():
-            if claim.speaker.id == self.speaker.id:
-                raise Refusal(f"{self.speaker} has one claim about {self.about}: {numbered(number)}, {claim.stage}.")
+        _require_no_claim(game, self.speaker, self.about, Stage.SPOKEN, Stage.SECONDED, Stage.ACCEPTED)
         yield ClaimSpoken(speaker=self.speaker, about=self.about, text=self.text)
 
 
@@ -207,6 +211,8 @@ class AcceptClaim(Command, command="claim accept", who=Who.STORYTELLER, example=
         claim = _open_claim(turn.game, self.claim)
         if claim.stage is Stage.SPOKEN:
             raise Refusal(f"Claim {numbered(self.claim)} needs a seconder first.")
+        # Reverting a refusal can reopen a claim beside the one that replaced it.
+        _require_no_claim(turn.game, claim.speaker, claim.about, Stage.ACCEPTED)
         # Words are lost at finalising, so a speaker already in play has nothing to spend one on.
         speaker = claim.speaker if turn.game[PRESENCE].get(claim.speaker.id) is Presence.DRAFT else None
         yield ClaimAdvanced(claim=self.claim, about=claim.about, stage=Stage.ACCEPTED, word_for=speaker)
