@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install docs
+.PHONY: demo test lint install docs pictures bench
 
 demo: install
 	$(BIN)/kodranni demo $(ARGS)
@@ -15,8 +15,14 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: install
+	$(BIN)/python -m benchmarks $(ARGS)
+
 docs: install
 	$(BIN)/python -m services.reference > docs/commands.md
+
+pictures: install
+	$(BIN)/python -m docs.pictures.take
 
 install: .venv/installed
 

@@ -1,16 +1,22 @@
 """What every public snapshot shares. A snapshot lists what may be seen, so anything new is private by default."""
 
 import re
-from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from domain.table.campaign import IDENTITY, PREFERENCES
+from domain.table.cast import Presence, cast
 from domain.table.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, clean
 from domain.table.names import fold
+from domain.table.portraits import PORTRAIT
+from domain.table.state import Game
+from domain.table.striking import STRUCK_PICTURES
 from domain.table.values import Named
 
 FORMAT = 1
+
+_WINDOWS_DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)))
 
 
 def _filled(text: str) -> str:
@@ -45,6 +51,14 @@ class Public(BaseModel):
         return {key: value for key, value in spelt.items() if value is not None and value != ""}
 
 
+class Portrayed(Public):
+    """What any rule system's sheet starts with."""
+
+    name: Name
+    page: str = ""
+    portrait: str = if_any("")
+
+
 class Snapshot(Public):
     format: int = FORMAT
     slug: str = ""
@@ -52,11 +66,24 @@ class Snapshot(Public):
     system: str = ""
 
 
-def page_names(characters: Iterable[Named]) -> dict[int, str]:
+def public_cast(game: Game) -> list[Named]:
+    return cast(game, Presence.PLAYING, Presence.RETIRED, Presence.DEAD)
+
+
+def heading_of(game: Game) -> dict[str, Any]:
+    return {"slug": game[IDENTITY].slug, "name": game[PREFERENCES].name, "system": game[IDENTITY].system}
+
+
+def portrait_of(game: Game, character: Named) -> str:
+    picture = game[PORTRAIT][character.id]
+    return f"portraits/{picture}.jpg" if picture and picture not in game[STRUCK_PICTURES] else ""
+
+
+def page_names(game: Game) -> dict[int, str]:
     """A name for each character's page that is safe and distinct in any URL or file system."""
     pages: dict[int, str] = {}
-    taken: set[str] = set()
-    for character in characters:
+    taken = set(_WINDOWS_DEVICES)
+    for character in public_cast(game):
         stem = page = "-".join(re.findall("[a-z0-9]+", fold(character.name)))[:40].strip("-") or "character"
         count = 1
         while page in taken:

@@ -1,25 +1,45 @@
 """Renders the templates in `site/`, for the live pages and the archive alike."""
 
+import hashlib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
+import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from domain.table.names import fold
 from domain.table.prose import counted, listed
 from domain.table.values import numbered
 
 # The standard library has a `site` too, so this one is found by its place beside the packages.
 SITE = Path(__file__).parent.parent / "site"
 
+SHARED_STYLES = ("base", "cards", "sheet", "chronicle", "desk")
+
 
 class Page(NamedTuple):
     title: str
     template: str
     context: Mapping[str, object]
+    description: str = ""
+    image: str = ""
+    as_of: int = 0
+    """The game session at whose end it shows things, if that is not now."""
+
+
+class Drawn(NamedTuple):
+    """The part of a page that changes as the game does, and what its frame must know."""
+
+    html: Markup
+    stamp: str
+    title: str
+    description: str
+    image: str
+    as_of: int
 
 
 @cache
@@ -44,11 +64,26 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     templates.filters.update(counted=counted, listed=listed, numbered=numbered, kind=lambda value: type(value).__name__)
+    templates.filters.update(anchor=lambda name: "-".join(fold(name).split()), qr=_qr_code)
+    templates.globals.update(live=False, actor=None, signposts={}, sitter=None, address="", is_still=False)
     return templates
+
+
+def _qr_code(url: str) -> Markup:
+    code = segno.make_qr(url, error="l")
+    return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="This link, as a QR code"))
 
 
 def render(template: str, /, **context: object) -> Markup:
     return Markup(_templates().get_template(template).render(context))
+
+
+def draw(page: Page, path: str) -> Drawn:
+    root = root_from(path)
+    era = f"{root}sessions/{page.as_of}/" if page.as_of else root
+    html = render(page.template, root=root, era=era, as_of=page.as_of, **page.context)
+    stamp = hashlib.sha256(html.encode()).hexdigest()[:32]
+    return Drawn(html, stamp, page.title, page.description, page.image, page.as_of)
 
 
 def root_from(path: str) -> str:

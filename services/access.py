@@ -18,6 +18,7 @@ class Pass(Frozen):
     """For one who held the Storyteller's role in chat. Their authority ends when the campaign is handed over."""
     roaming: bool = False
     """The demo's visitor, who may take any seat."""
+    landing: str = ""
 
     def actor(self, game: Game) -> Actor | None:
         if self.removals != game[REMOVALS][self.member]:
@@ -34,9 +35,10 @@ SIGN_INS = Drawer("sign-in", Pass, timedelta(days=30))
 SHARE = Drawer("share", ShareKey)
 
 
-def pass_for(actor: Actor, game: Game, *, roaming: bool = False) -> Pass:
+def pass_for(actor: Actor, game: Game, *, roaming: bool = False, landing: str = "") -> Pass:
     deputy_of = game[STORYTELLER] if actor.storyteller else None
-    return Pass(member=actor.member, removals=game[REMOVALS][actor.member], deputy_of=deputy_of, roaming=roaming)
+    removals = game[REMOVALS][actor.member]
+    return Pass(member=actor.member, removals=removals, deputy_of=deputy_of, roaming=roaming, landing=landing)
 
 
 @dataclass(frozen=True)

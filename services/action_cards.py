@@ -25,7 +25,7 @@ def card_for(action: Action, game: Game) -> Card:
     card = replace(card, at=action.at)
     if action.number in game[REVERTED]:
         return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=None)
-    if max(event.gravity for event in action.events) in (Gravity.CHANGE, Gravity.ROLL):
+    if action.gravity in (Gravity.CHANGE, Gravity.ROLL):
         return replace(card, buttons=(*card.buttons, runs("Revert", Revert, id=action.number)))
     return card
 

@@ -1,8 +1,11 @@
 """One open campaign: its ledger, its rule system and its private storage."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
+from threading import Lock
 
 from domain.dice.source import Dice
 from domain.table.campaign import STORYTELLER
@@ -10,6 +13,8 @@ from domain.table.commands import Form
 from domain.table.state import Game
 from domain.table.turn import Turn
 from domain.table.values import Actor, MemberId, Order
+from projections.censor import Censor
+from projections.history import History
 from services.access import Access
 from services.cards import Card
 from services.intents import Caller
@@ -25,6 +30,8 @@ class Campaign:
     vault: Vault
     system: System
     dice: Dice
+    _history: History = field(default_factory=History)
+    _reading: Lock = field(default_factory=Lock)
 
     @property
     def slug(self) -> str:
@@ -48,6 +55,18 @@ class Campaign:
 
     def actor(self, member: MemberId, *, has_role: bool = False) -> Actor:
         return Actor(member, storyteller=has_role or member == self.game[STORYTELLER])
+
+    def public_game(self) -> Game:
+        game = self.game
+        return Censor(game).game(game)
+
+    @contextmanager
+    def history(self) -> Iterator[History]:
+        """The first reading replays the whole record, and later ones only what is new."""
+        with self._reading:
+            for position, action in self.ledger.read(after=self._history.position, through=self.ledger.view.position):
+                self._history.take(position, action)
+            yield self._history
 
     def turn(self, actor: Actor) -> Turn:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""

@@ -10,7 +10,7 @@ from domain.table.refusal import Refusal
 from domain.table.values import Actor, MemberId
 from services import dispatch
 from services.campaign import Campaign
-from services.hall import explain
+from services.failures import explain
 from services.intents import Answer, Caller, Typed
 from services.people import new_member_id
 

@@ -17,6 +17,7 @@ from services.bindings import CURSORS, Channel, Cursor
 from services.campaign import Campaign
 from services.cards import Block, Card, Fact
 from services.hall import Hall
+from services.site.links import with_live_link
 from services.store.vault import Drawer, Entry, digest
 
 log = structlog.get_logger()
@@ -223,7 +224,7 @@ class _Round:
             return await self._send(parcel._replace(place=self.channel.id, reply_to=None), maybe_sent=maybe_sent)
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> Parcel:
-        card = summary or card_for(action, campaign.game)
+        card = summary or with_live_link(card_for(action, campaign.game), action.events[0], campaign, self.hall.site)
         thread = campaign.vault.get(THREADS, action.claim)
         place = thread.id if thread and thread.channel == self.channel.key else self.channel.id
         parent = self._posted(campaign, card.reply_to) if card.reply_to else None

@@ -6,6 +6,7 @@ from importlib.resources import files
 from domain.table.cast import unclaimed
 from domain.table.casting import Assigned
 from domain.table.events import Events
+from domain.table.refusal import Refusal
 from domain.table.state import Game
 from services import console
 from services.campaign import Campaign
@@ -15,11 +16,8 @@ from services.store.ledger import slugs
 from services.systems import DEFAULT_SYSTEM, system_named
 
 DEMO = "demo"
-_OPENING = (
-    "st: session start The spring tide",
-    "st: omen set 4 The water finds a new way in",
-    "st: call Hesk per pierce note:Something is cutting at the sluice in the dark. Take Hesk’s seat, and roll.",
-)
+
+_SOURCE = files("services.kodranni")
 
 
 def open_demo(hall: Hall) -> Campaign:
@@ -27,13 +25,14 @@ def open_demo(hall: Hall) -> Campaign:
         return hall.open(DEMO)
     found(hall.database, DEMO, "Saltmarrow", system_named(DEFAULT_SYSTEM))
     campaign = hall.open(DEMO)
-    import_snapshot(campaign, files("services.kodranni").joinpath("demo.json").read_bytes())
+    import_snapshot(campaign, _SOURCE.joinpath("demo.json").read_bytes())
     players = {who: campaign.people.add(f"{who}’s player") for who in unclaimed(campaign.game)}
 
     def seat_them(game: Game) -> Events:
         return (Assigned(character=who, player=player) for who, player in players.items())
 
     campaign.ledger.append(secrets.token_hex(16), campaign.storyteller.member, seat_them)
-    for line in _OPENING:
-        console.speak(campaign, line)
+    for line in _SOURCE.joinpath("demo.txt").read_text(encoding="utf-8").splitlines():
+        if objection := console.speak(campaign, line).objection:
+            raise Refusal(f"The demo could not be laid out: {objection}")
     return campaign

@@ -5,16 +5,17 @@ import secrets
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from typing import Protocol, TypeVar
 
 import structlog
-from eventsourcing.persistence import PersistenceError
 
 from domain.dice.source import Dice
 from domain.table.campaign import IDENTITY
 from domain.table.refusal import Refusal
 from services import dispatch
 from services.campaign import Campaign
+from services.failures import explain
 from services.founding import SLUG
 from services.intents import Answer, Caller, Intent
 from services.pace import Pace
@@ -56,7 +57,7 @@ class Hall:
         """The address that links in chat use, once there is one that others can reach."""
         self.listeners: set[Listener] = set()
         self._dice = dice
-        self._pace = pace or Pace()
+        self.pace = pace or Pace()
         self._campaigns: dict[str, Campaign] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._changed: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
@@ -85,22 +86,23 @@ class Hall:
     async def take_turn(self, slug: str, who: str, work: Callable[[Campaign], Answer]) -> Answer:
         """One person at a time. It always answers, whatever goes wrong."""
         try:
-            self._pace.admit(who)
+            self.pace.admit(who)
             # Waiting here, and not in a thread, leaves the threads to other campaigns.
             async with self._locks[slug]:
                 return await self.visit(slug, work)
         except Exception as error:
             return dispatch.refused(explain(error, slug))
 
-    async def changes(self, slug: str, patience: float) -> AsyncIterator[None]:
-        """Yields at once, then after each change, and at least every `patience` seconds."""
+    async def changes(self, slug: str, patience: float) -> AsyncIterator[bool]:
+        """Yields True at once and after each change, and False after `patience` seconds without one."""
+        has_changed = True
         while True:
             changed = self._changed[slug]
-            yield
-            try:
-                await asyncio.wait_for(changed.wait(), patience)
-            except TimeoutError:
-                continue
+            yield has_changed
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await changed.wait()
+            has_changed = changed.is_set()
 
     async def keep_watch(self) -> None:
         """Runs for as long as the process serves."""
@@ -132,15 +134,3 @@ class Hall:
             self._changed.pop(slug, asyncio.Event()).set()
             for listener in self.listeners:
                 listener.wake(slug)
-
-
-def explain(error: Exception, slug: str = "") -> Refusal:
-    """Any failure, in words for the person who met it."""
-    if isinstance(error, Refusal):
-        return error
-    if isinstance(error, PersistenceError):
-        log.error("storage failed", campaign=slug, cause=str(error))
-        cause = str(error).splitlines()[0]
-        return Refusal(f"The record could not be reached ({cause}). Look at the last card, then try again.")
-    log.error("unexpected failure", campaign=slug, exc_info=error)
-    return Refusal("Something went wrong inside Kodranni, and the host’s log says what. Look at the last card first.")

@@ -66,9 +66,10 @@ def _buttons(fields: Fields, parameter: Parameter) -> Widgets:
 def _menus(fields: Fields, parameter: Parameter, surface: Surface) -> Widgets:
     held = chosen_tokens(parameter, fields.turn)
     menus = portions(fields.chosen[parameter], surface)
+    title = "Or one from before" if parameter in fields.written else parameter.title
     return [
         Menu(
-            parameter.title if len(menus) == 1 else f"{parameter.title}: {_span(options)}",
+            title if len(menus) == 1 else f"{title}: {_span(options)}",
             fields.panel.control(Move.CHOOSE, parameter.key, index),
             tuple(Choice(token(o.value), o.label, o.note, token(o.value) in held) for o in options),
             many=isinstance(parameter.field, Several),

@@ -1,6 +1,8 @@
 """What the operator sets, in KODRANNI_* variables or a .env file."""
 
+import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import platformdirs
 from pydantic import Field, HttpUrl, SecretStr, ValidationError
@@ -31,6 +33,12 @@ class Settings(BaseSettings):
     @property
     def site(self) -> str | None:
         return str(self.public_url).rstrip("/") if self.public_url else None
+
+
+def is_loopback(url: str) -> bool:
+    """Such an address leads each reader to their own machine, so it is never posted to chat."""
+    host = urlsplit(url).hostname or ""
+    return bool(re.fullmatch(r"(.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?", host))
 
 
 def read_settings() -> Settings:

@@ -1,15 +1,23 @@
 """What a rule system supplies. Everything else in the services and adapters is the same for every game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from domain.table.events import Events
 from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Actor
 from projections.public import Snapshot
 from projections.site import Page
-from services.cards import Button
+from services.cards import Button, Card
 from services.catalogue import Catalogue
+
+
+class MemberPage(NamedTuple):
+    label: str
+    draw: Callable[[Turn, Mapping[str, str]], Page]
+    is_offered: Callable[[Game, Actor], bool]
 
 
 @dataclass(frozen=True)
@@ -24,5 +32,10 @@ class System:
     snapshot: Callable[[Game], Snapshot]
     pages: Callable[[Any], dict[str, Page]]
     """The public pages of a snapshot, by path."""
+    styles: tuple[str, ...]
+    scene: Callable[[Game], list[Card]]
+    """What the shared screen shows beside the latest rolls."""
+    desk: Callable[[Game], dict[str, list[Card]]]
+    member_pages: Mapping[str, MemberPage]
     adopt: Callable[[Game, Any], Events]
     """The events that add a snapshot's contents to a game."""

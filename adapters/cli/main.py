@@ -2,25 +2,26 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from adapters.cli import archiving
+from adapters.cli.common import Slug, opened_hall
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from services import console
 from services.bindings import issue_code
 from services.demo import open_demo
+from services.failures import explain
 from services.founding import LARGEST_SNAPSHOT, found, import_snapshot
-from services.hall import Hall, explain
 from services.intents import Answer
 from services.logs import start_logging
 from services.settings import DEFAULT_PORT, read_settings
-from services.store.opening import open_database
+from services.steward import Steward
 from services.systems import DEFAULT_SYSTEM, system_named
 
 app = typer.Typer(
@@ -30,14 +31,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Slug = Annotated[str, typer.Argument(help="The campaign’s short name.", parser=str.lower, metavar="SLUG")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
-
-
-@contextmanager
-def opened_hall() -> Iterator[Hall]:
-    with closing(open_database(read_settings())) as database:
-        yield Hall(database)
 
 
 @app.command()
@@ -50,19 +44,20 @@ def demo(
     from adapters.cli.serving import serve_demo
 
     with opened_hall() as hall:
-        serve_demo(hall, open_demo(hall), port, browser=browser)
+        serve_demo(hall, read_settings(), open_demo(hall), port, browser=browser)
 
 
 @app.command()
 def serve(
     port: Port = DEFAULT_PORT,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network join.")] = False,
 ) -> None:
     """Run the site, and each bot that has a token."""
     from adapters.cli.serving import serve_all
 
     with opened_hall() as hall:
-        serve_all(hall, read_settings(), host, port)
+        serve_all(hall, read_settings(), host, port, lan=lan)
 
 
 @app.command()
@@ -112,8 +107,9 @@ def play(
     as_json: Annotated[bool, typer.Option("--json", help="Answer each line with one line of JSON.")] = False,
 ) -> None:
     """The table in a terminal: reads lines of “WHO: command”."""
-    site = read_settings().site or f"http://127.0.0.1:{DEFAULT_PORT}"
-    with opened_hall() as hall:
+    settings = read_settings()
+    site = settings.site or f"http://127.0.0.1:{DEFAULT_PORT}"
+    with opened_hall() as hall, closing(Steward(hall, settings.home)) as steward:
         campaign = hall.open(slug)
         if sys.stdin.isatty():
             print("Type lines such as “st: help”. End with Ctrl-C.", file=sys.stderr)
@@ -122,6 +118,11 @@ def play(
                 print(json.dumps(_report(console.speak(campaign, line, site))), flush=True)
             elif line.strip():
                 print(console.speak(campaign, line, site).text, end="\n\n", flush=True)
+            steward.wake(slug)
+
+
+app.command()(archiving.archive)
+app.command()(archiving.publish)
 
 
 def _report(answer: Answer) -> dict[str, object]:

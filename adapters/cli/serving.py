@@ -6,19 +6,22 @@ import signal
 import socket
 import webbrowser
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import structlog
 import uvicorn
 
+from adapters.cli.addresses import lan_address
 from adapters.web.app import build_app
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from services.access import pass_for
 from services.campaign import Campaign
-from services.hall import Hall, explain
-from services.settings import Settings
+from services.failures import explain
+from services.hall import Hall
+from services.settings import Settings, is_loopback
+from services.steward import Steward
 from services.store.ledger import slugs
 
 Job = Callable[[], Coroutine[Any, Any, None]]
@@ -37,7 +40,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-def serve_demo(hall: Hall, campaign: Campaign, port: int, *, browser: bool) -> None:
+def serve_demo(hall: Hall, settings: Settings, campaign: Campaign, port: int, *, browser: bool) -> None:
     listener, site = _listen("127.0.0.1", port)
     door = site + campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game, roaming=True))
     print(f"{campaign.game[PREFERENCES].name} is ready. Stop it with Ctrl-C; what you play is kept.")
@@ -46,13 +49,14 @@ def serve_demo(hall: Hall, campaign: Campaign, port: int, *, browser: bool) -> N
     async def open_browser() -> None:
         await asyncio.to_thread(webbrowser.open, door)
 
-    _run(hall, listener, [open_browser] if browser else [])
+    _run(hall, settings, listener, [open_browser] if browser else [])
 
 
-def serve_all(hall: Hall, settings: Settings, host: str, port: int) -> None:
-    listener, local = _listen(host, port)
-    hall.site = settings.site
-    site = settings.site or local
+def serve_all(hall: Hall, settings: Settings, host: str, port: int, *, lan: bool) -> None:
+    nearby = lan_address() if lan else None
+    listener, local = _listen("0.0.0.0" if lan else host, port)
+    site = f"http://{nearby}:{listener.getsockname()[1]}" if lan else settings.site or local
+    hall.site = None if is_loopback(site) else site
     print(f"Kodranni is serving at {site}. Stop it with Ctrl-C.")
     known = slugs(hall.database)
     for campaign in map(hall.open, known[:CAMPAIGNS_LISTED]):
@@ -62,7 +66,7 @@ def serve_all(hall: Hall, settings: Settings, host: str, port: int) -> None:
     if not known:
         print("There is no campaign yet. Found one with “kodranni new”, or with “bind” in chat.")
     print(end="", flush=True)
-    _run(hall, listener, [lambda: keep_bots(_bots(hall, settings))])
+    _run(hall, settings, listener, [lambda: keep_bots(_bots(hall, settings))])
 
 
 def _bots(hall: Hall, settings: Settings) -> list[Job]:
@@ -106,12 +110,15 @@ def _listen(host: str, port: int) -> tuple[socket.socket, str]:
                 f"Port {port} is already in use. Stop what is using it, or choose another with --port."
             ) from None
         raise Refusal(f"Kodranni cannot listen on {host}, port {port}: {error.strerror}.") from None
+    # asyncio sets this only on sockets of its own making. Without it, each answer waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     reachable = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     return listener, f"http://{reachable}:{listener.getsockname()[1]}"
 
 
-def _run(hall: Hall, listener: socket.socket, jobs: list[Job]) -> None:
-    with listener, suppress(KeyboardInterrupt):
+def _run(hall: Hall, settings: Settings, listener: socket.socket, jobs: list[Job]) -> None:
+    with listener, suppress(KeyboardInterrupt), closing(Steward(hall, settings.home)) as steward:
+        hall.listeners.add(steward)
         asyncio.run(_serve(hall, listener, [hall.keep_watch, *jobs]))
 
 

@@ -20,7 +20,8 @@ from services.bindings import Binding
 from services.cards import Choice
 from services.catalogue import Catalogue
 from services.chat import Chat, Speaker
-from services.hall import Hall, explain
+from services.failures import explain
+from services.hall import Hall
 from services.intents import Answer, Ordered, Pressed
 from services.markdown import shortened
 from services.replies import answer_reply

@@ -9,7 +9,7 @@ import discord
 from adapters.discord.drawing import modal_of, view_of
 from services.cards import Card
 from services.dispatch import refused
-from services.hall import explain
+from services.failures import explain
 from services.intents import Answer
 
 PATIENCE = 1.5

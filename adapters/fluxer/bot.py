@@ -22,7 +22,8 @@ from domain.table.refusal import Refusal
 from services.bindings import Binding, Channel
 from services.chat import UNBOUND, Chat
 from services.dispatch import refused
-from services.hall import Hall, explain
+from services.failures import explain
+from services.hall import Hall
 from services.intents import Answer, Typed
 
 log = structlog.get_logger()

@@ -4,12 +4,13 @@ from fastapi import FastAPI, Request, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
-from adapters.web import entering, playing, reading
+from adapters.web import entering, playing, portraits, reading
 from adapters.web.guards import Guards
 from adapters.web.views import Press, not_found, notice
 from adapters.web.visitors import Barred
 from projections.site import assets
-from services.hall import Hall, explain
+from services.failures import explain
+from services.hall import Hall
 
 
 def build_app(hall: Hall) -> FastAPI:
@@ -38,8 +39,8 @@ def build_app(hall: Hall) -> FastAPI:
             assets()[name], headers={"cache-control": f"max-age={604800 if name.endswith('.ttf') else 60}"}
         )
 
-    # Reading comes last, since its final route takes any path.
-    for routes in (entering, playing, reading):
+    # Playing and reading come last, since they take any path.
+    for routes in (entering, portraits, playing, reading):
         app.include_router(routes.router)
     return app
 

@@ -13,7 +13,7 @@ from domain.table.values import MemberId
 from services.access import pass_for
 from services.campaign import Campaign
 from services.hall import UnknownCampaign
-from services.personal_pages import PLAY, seats
+from services.site.personal import PLAY, seats
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
 
@@ -34,8 +34,8 @@ async def _inviting(request: Request, slug: str, link: str) -> Campaign | None:
         return None
 
 
-def _seated(request: Request, campaign: Campaign, cookie: str) -> RedirectResponse:
-    response = RedirectResponse(campaign.access.root + PLAY, 303)
+def _seated(request: Request, campaign: Campaign, cookie: str, landing: str = "") -> RedirectResponse:
+    response = RedirectResponse(campaign.access.root + (landing or PLAY), 303)
     remember(response, request, campaign, SIGN_IN_COOKIE, cookie)
     return response
 
@@ -53,7 +53,8 @@ async def enter(request: Request, slug: str, link: str) -> RedirectResponse:
     cookie = await asyncio.to_thread(campaign.access.redeem, link) if campaign else None
     if not (campaign and cookie):
         raise _spent()
-    return _seated(request, campaign, cookie)
+    holder = await asyncio.to_thread(campaign.access.signed_in, cookie)
+    return _seated(request, campaign, cookie, holder.landing if holder else "")
 
 
 @router.post("/seat")

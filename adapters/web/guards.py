@@ -4,6 +4,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from adapters.web.views import notice
+from services.site import portraits
 
 LARGEST_FORM = 100_000
 
@@ -31,10 +32,9 @@ class Guards:
         app = self._app
         if scope["type"] == "http" and scope["method"] == "POST":
             headers = Headers(scope=scope)
-            if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > LARGEST_FORM:
-                app = notice(
-                    "That is too much to send",
-                    f"A form states its length, of at most {LARGEST_FORM:,} bytes.",
-                    413,
-                )
+            is_portrait = "/sheets/" in scope["path"]
+            largest = LARGEST_FORM + is_portrait * portraits.LARGEST_FILE
+            if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > largest:
+                advice = f"A form states its length, of at most {LARGEST_FORM:,} bytes."
+                app = notice("That is too much to send", portraits.TOO_LARGE if is_portrait else advice, 413)
         await app(scope, receive, send_guarded)

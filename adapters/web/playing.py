@@ -1,29 +1,27 @@
 """The browser table: the same cards, menus and typed commands as in chat."""
 
 import secrets
+from dataclasses import replace
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 from starlette.datastructures import FormData
 
-from adapters.web.views import press_of, whole_page
+from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, hall_of
 from projections.site import render
 from services.intents import Answer, Caller, Intent, Pressed, Typed
-from services.personal_pages import PLAY, seats
+from services.site.personal import AUDIT, PLAY, is_personal, seats
 
 TEXT_PREFIX = "text."
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
 
 
-@router.get(f"/{PLAY}")
-async def table(request: Request, visitor: Recognised) -> HTMLResponse:
-    return await _table(request, visitor, Answer())
-
-
-@router.post(f"/{PLAY}")
-async def act(request: Request, visitor: Recognised) -> HTMLResponse:
+@router.post("/{path}")
+async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
+    if not is_personal(visitor.campaign, path):
+        raise not_found()
     actor, hall = visitor.member, hall_of(request)
     async with request.form(max_files=0) as form:
         visitor.check_csrf(form.get("csrf"))
@@ -32,9 +30,12 @@ async def act(request: Request, visitor: Recognised) -> HTMLResponse:
         delivery = f"{form.get('nonce') or secrets.token_hex(8)} {intent}"
     site = hall.site or str(request.base_url).rstrip("/")
     answer = await hall.take(visitor.campaign.slug, Caller(actor, delivery, site=site), intent)
+    if answer.action and path != PLAY:
+        # These pages show the change themselves, and the next step.
+        answer = replace(answer, card=None)
     if "x-fragment" in request.headers:
         return HTMLResponse(render("answer.html", answer=answer, actor=actor))
-    return await _table(request, visitor, answer)
+    return await table(request, visitor, path, answer)
 
 
 def _intent(form: FormData) -> Intent:
@@ -45,16 +46,15 @@ def _intent(form: FormData) -> Intent:
     return Pressed(control, tuple(filter(None, map(str, form.getlist(control)))), written)
 
 
-async def _table(request: Request, visitor: Visitor, answer: Answer) -> HTMLResponse:
-    drawn = await press_of(request).page(visitor, PLAY)
+async def table(request: Request, visitor: Visitor, path: str, answer: Answer | None = None) -> HTMLResponse:
     roaming = visitor.holder and visitor.holder.roaming
-    return whole_page(
+    return await whole_page(
         request,
         visitor,
-        PLAY,
-        drawn,
-        "table.html",
-        answer=answer,
+        path,
+        "table.html" if path == PLAY else "workbench.html",
+        answer=answer or Answer(),
+        is_still=path == AUDIT,
         nonce=secrets.token_hex(8),
         shortcuts=visitor.campaign.system.shortcuts,
         seats=seats(visitor.campaign) if roaming else {},

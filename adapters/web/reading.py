@@ -1,46 +1,63 @@
-"""Routes that only read: pages, their live stream, and the snapshot as JSON."""
+"""Routes that only read: public pages, the live stream, and the snapshot as JSON."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
+from functools import lru_cache, reduce
+from operator import or_
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from adapters.web.playing import table
 from adapters.web.views import press_of, whole_page
 from adapters.web.visitors import Barred, Recognised, hall_of, no_entry, recognise
+from domain.table.cast import plays
+from projections.site import Drawn
+from services.site.personal import is_personal
+from services.systems import SYSTEMS
 
 HEARTBEAT_SECONDS = 15
 
 router = APIRouter(prefix="/c/{slug}")
 
 
-@router.get("/campaign.json")
-async def snapshot(request: Request, visitor: Recognised) -> Response:
+@router.get(
+    "/campaign.json",
+    response_model=reduce(or_, (system.snapshot_model for system in SYSTEMS.values())),
+    responses={403: {"description": "The key is wrong or missing, or there is no such campaign."}},
+)
+async def snapshot(request: Request, visitor: Recognised, key: str = "") -> Response:
     """The public snapshot. It takes the share link's `key`, or a sign-in cookie."""
-    text = await hall_of(request).visit(visitor.campaign.slug, lambda c: c.system.snapshot(c.game).model_dump_json())
-    return Response(text, media_type="application/json")
+    edition = (await press_of(request).printing(visitor.campaign)).edition
+    return Response(await asyncio.to_thread(lambda: edition.snapshot.model_dump_json()), media_type="application/json")
+
+
+@lru_cache(maxsize=64)
+def _news(drawn: Drawn) -> bytes:
+    return ServerSentEvent(drawn.html, event="page", id=drawn.stamp).encode()
 
 
 @router.get("/live", include_in_schema=False)
 async def live(request: Request, visitor: Recognised, page: str, stamp: str = "") -> EventSourceResponse:
     """Sends a page again whenever it would read differently, so a secret action wakes no outsider."""
-    press, campaign = press_of(request), visitor.campaign
+    press, slug = press_of(request), visitor.campaign.slug
 
-    async def updates() -> AsyncIterator[ServerSentEvent]:
+    async def updates() -> AsyncIterator[ServerSentEvent | bytes]:
         shown, watcher, beat = stamp, visitor, time.monotonic()
         yield ServerSentEvent("", event="alive", retry=1000)
         try:
-            async for _ in hall_of(request).changes(campaign.slug, HEARTBEAT_SECONDS / 3):
-                if time.monotonic() - beat >= HEARTBEAT_SECONDS:
-                    watcher, beat = await recognise(request, campaign.slug), time.monotonic()
+            async for has_changed in hall_of(request).changes(slug, HEARTBEAT_SECONDS):
+                if not has_changed or time.monotonic() - beat >= HEARTBEAT_SECONDS:
+                    watcher, beat = await recognise(request, slug), time.monotonic()
                     yield ServerSentEvent("", event="alive")
-                if not (watcher.actor or watcher.share_key == (await press.edition(campaign)).share_key):
+                if not (watcher.actor or watcher.share_key == (await press.printing(watcher.campaign)).share_key):
                     raise no_entry()
-                drawn = await press.page(watcher, page)
+                drawn = await press.page(watcher, page, request.query_params)
                 if drawn.stamp != shown:
                     shown = drawn.stamp
-                    yield ServerSentEvent(drawn.html, event="page", id=shown)
+                    yield _news(drawn)
         except Barred as barred:
             yield ServerSentEvent(f"{barred.title}. {barred.advice}", event="barred")
 
@@ -49,5 +66,9 @@ async def live(request: Request, visitor: Recognised, page: str, stamp: str = ""
 
 @router.get("/{path:path}", include_in_schema=False)
 async def page(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
-    path = path or "index.html"
-    return whole_page(request, visitor, path, await press_of(request).page(visitor, path), "page.html")
+    if is_personal(visitor.campaign, path):
+        return await table(request, visitor, path)
+    actor, sitter = visitor.actor, None
+    if actor and (who := (await press_of(request).printing(visitor.campaign)).edition.character_on(path)):
+        sitter = who if actor.storyteller or plays(visitor.campaign.game, actor, who) else None
+    return await whole_page(request, visitor, path or "index.html", "page.html", sitter=sitter)

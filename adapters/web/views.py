@@ -1,32 +1,23 @@
 """What a path shows to a visitor. Public pages are drawn once for each change, however many are watching."""
 
 import asyncio
+from collections import OrderedDict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from markupsafe import Markup
 
 from adapters.web.visitors import SHARE_COOKIE, Barred, Visitor, remember
 from domain.table.campaign import PREFERENCES
-from projections.site import Page, render, root_from
+from domain.table.refusal import Refusal
+from projections.site import SHARED_STYLES, Drawn, draw, render, root_from
 from services.campaign import Campaign
-from services.personal_pages import PERSONAL_PAGES
-from services.store.vault import digest
+from services.site.edition import Edition
+from services.site.personal import is_personal, personal_page, signposts
 
-
-class Drawn(NamedTuple):
-    """The part of a page that changes as the game does."""
-
-    title: str
-    html: Markup
-    stamp: str
-
-
-def _draw(page: Page, path: str) -> Drawn:
-    html = render(page.template, root=root_from(path), **page.context)
-    return Drawn(page.title, html, digest(html))
+MOST_PAGES_KEPT = 100
+MOST_CAMPAIGNS_KEPT = 200
 
 
 def not_found() -> Barred:
@@ -34,43 +25,55 @@ def not_found() -> Barred:
 
 
 @dataclass
-class Edition:
-    """A campaign's public pages at one position in its record."""
+class Printing:
+    """An edition, and those of its pages that someone has asked for."""
 
+    edition: Edition
     share_key: str
-    pages: dict[str, Page]
     drawn: dict[str, asyncio.Task[Drawn]] = field(default_factory=dict)
 
     async def page(self, path: str) -> Drawn:
-        if path not in self.pages:
+        drawing = self.drawn.get(path)
+        if drawing is None or _failed(drawing):
+            if len(self.drawn) >= MOST_PAGES_KEPT:
+                del self.drawn[next(iter(self.drawn))]
+            drawing = self.drawn[path] = asyncio.create_task(asyncio.to_thread(self._draw, path))
+        return await asyncio.shield(drawing)
+
+    def _draw(self, path: str) -> Drawn:
+        if (page := self.edition.page(path)) is None:
             raise not_found()
-        if path not in self.drawn:
-            self.drawn[path] = asyncio.create_task(asyncio.to_thread(_draw, self.pages[path], path))
-        return await asyncio.shield(self.drawn[path])
+        return draw(page, path)
+
+
+def _failed(task: asyncio.Task[object]) -> bool:
+    return task.done() and task.exception() is not None
 
 
 class Press:
     def __init__(self) -> None:
-        self._editions: dict[str, tuple[int, asyncio.Task[Edition]]] = {}
+        self._printings: OrderedDict[str, tuple[int, asyncio.Task[Printing]]] = OrderedDict()
 
-    async def edition(self, campaign: Campaign) -> Edition:
+    async def printing(self, campaign: Campaign) -> Printing:
         position = campaign.ledger.view.position
-        at, edition = self._editions.get(campaign.slug, (0, None))
-        if edition is None or at != position or (edition.done() and edition.exception()):
-            edition = asyncio.create_task(asyncio.to_thread(self._typeset, campaign))
-            self._editions[campaign.slug] = position, edition
-        return await asyncio.shield(edition)
+        at, printing = self._printings.get(campaign.slug, (0, None))
+        if printing is None or at != position or _failed(printing):
+            typeset = asyncio.to_thread(lambda: Printing(Edition(campaign), campaign.access.share_key()))
+            printing = asyncio.create_task(typeset)
+            self._printings[campaign.slug] = position, printing
+            self._printings.move_to_end(campaign.slug)
+            if len(self._printings) > MOST_CAMPAIGNS_KEPT:
+                self._printings.popitem(last=False)
+        return await asyncio.shield(printing)
 
-    async def page(self, visitor: Visitor, path: str) -> Drawn:
-        if personal := PERSONAL_PAGES.get(path):
-            actor = visitor.member
-            return await asyncio.to_thread(lambda: _draw(personal(visitor.campaign, actor), path))
-        return await (await self.edition(visitor.campaign)).page(path)
-
-    @staticmethod
-    def _typeset(campaign: Campaign) -> Edition:
-        system = campaign.system
-        return Edition(campaign.access.share_key(), system.pages(system.snapshot(campaign.game)))
+    async def page(self, visitor: Visitor, path: str, query: Mapping[str, str]) -> Drawn:
+        if not is_personal(visitor.campaign, path):
+            return await (await self.printing(visitor.campaign)).page(path)
+        actor = visitor.member
+        try:
+            return await asyncio.to_thread(lambda: draw(personal_page(visitor.campaign, actor, path, query), path))
+        except Refusal as refusal:
+            raise Barred(403, "This door is shut", refusal.text) from None
 
 
 def press_of(request: Request) -> Press:
@@ -78,26 +81,32 @@ def press_of(request: Request) -> Press:
     return press
 
 
-def whole_page(
-    request: Request, visitor: Visitor, path: str, drawn: Drawn, frame: str, **context: object
+async def whole_page(
+    request: Request, visitor: Visitor, path: str, frame: str, status: int = 200, **context: object
 ) -> HTMLResponse:
+    campaign, actor, press = visitor.campaign, visitor.actor, press_of(request)
+    query = {key: text for key, text in request.query_params.items() if key != "key"}
     html = render(
         frame,
         live=True,
-        page=drawn,
+        page=await press.page(visitor, path, query),
         path=path,
+        query=query if is_personal(campaign, path) else {},
         root=root_from(path),
         assets="/assets/",
-        campaign_name=visitor.campaign.game[PREFERENCES].name,
-        actor=visitor.actor,
+        styles=campaign.system.styles,
+        preferences=(await press.printing(campaign)).edition.game[PREFERENCES],
+        actor=actor,
+        signposts=signposts(campaign, actor) if actor else {},
         csrf=visitor.csrf,
         **context,
     )
-    response = HTMLResponse(html)
+    response = HTMLResponse(html, status)
     if visitor.share_key and visitor.share_key != request.cookies.get(SHARE_COOKIE):
-        remember(response, request, visitor.campaign, SHARE_COOKIE, visitor.share_key)
+        remember(response, request, campaign, SHARE_COOKIE, visitor.share_key)
     return response
 
 
 def notice(title: str, advice: str, status: int = 200, **context: object) -> HTMLResponse:
-    return HTMLResponse(render("notice.html", title=title, advice=advice, assets="/assets/", **context), status)
+    html = render("notice.html", title=title, advice=advice, assets="/assets/", styles=SHARED_STYLES, **context)
+    return HTMLResponse(html, status)

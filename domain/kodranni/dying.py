@@ -4,7 +4,7 @@ Harm that leaves a track at 3 makes a character Dying. Each of their rolls must 
 Dying character with none is dead.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from domain.kodranni.traits import TRAIT, gain_trait
@@ -56,6 +56,9 @@ class Died(CharacterEvent, topic="kodranni.died.1"):
 
     def told(self) -> str:
         return f"{self.character} dies. {self.epitaph}".strip()
+
+    def transforms(self) -> Iterable[Named]:
+        return (self.character,)
 
 
 def depend_on_stabilising(game: Game, character: Named) -> None:

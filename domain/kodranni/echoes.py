@@ -83,6 +83,7 @@ class EchoBegun(CharacterEvent, topic="kodranni.echo-begun.1"):
 
 class EchoShared(CharacterEvent, topic="kodranni.echo-shared.1"):
     echo: Named
+    legacy_of: tuple[Named, ...] = ()
 
     def evolve(self, game: Game) -> None:
         game[BORNE.of(self.character)][self.echo.id] = True
@@ -183,7 +184,8 @@ class ShareEcho(
         check_room(game, self.heir, self.echo.name)
         if living and game[ECHOES][self.echo.id].weight == INDIVIDUAL:
             raise Refusal(f"“{self.echo}” is Individual, and {living[0]}’s alone while they are in the story.")
-        yield EchoShared(character=self.heir, echo=self.echo)
+        gone = tuple(who for who in bearers(game, self.echo) if who not in living)
+        yield EchoShared(character=self.heir, echo=self.echo, legacy_of=gone)
 
 
 class VetoEcho(Command, command="echo veto", who=Who.STORYTELLER, example="echo veto Hold the spring"):

@@ -131,6 +131,9 @@ class EffectSet(Event, topic="kodranni.myth-effect-set.1"):
     def told(self) -> str:
         return f"“{self.myth}”: {self.effect} (switched {'on' if self.effect.on else 'off'})."
 
+    def transforms(self) -> Iterable[Named]:
+        return (self.myth,)
+
 
 def craft(game: Game, title: str, summary: str) -> MythCrafted:
     active = active_myths(game)

@@ -1,5 +1,6 @@
 """The Weighing, from Concept to finalising. Claims and the Wanting have modules of their own."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, ClassVar
 
@@ -106,6 +107,9 @@ class Finalised(Event, topic="kodranni.finalised.1"):
 
     def told(self) -> str:
         return f"{self.character} is weighed, and enters the story."
+
+    def transforms(self) -> Iterable[Named]:
+        return (self.character,)
 
 
 def write_passages(character: Named, concept: str = "", tie: str = "", seen: str = "") -> Events:

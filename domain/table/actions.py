@@ -5,7 +5,7 @@ from datetime import datetime
 
 from domain.table.events import AnyEvent, Event
 from domain.table.refusal import Refusal
-from domain.table.state import SHELVES, Deed, Game, Gravity
+from domain.table.state import SHELVES, Cell, Deed, Game, Gravity
 from domain.table.values import Audience, Frozen, MemberId
 
 REVERT_REACH = 50
@@ -21,6 +21,10 @@ class Action(Frozen):
     """A digest of the interaction that caused it, by which a redelivery is recognised."""
     audience: Audience = None
     events: tuple[AnyEvent, ...]
+
+    @property
+    def gravity(self) -> Gravity:
+        return max(event.gravity for event in self.events)
 
 
 def record(game: Game, events: Iterable[Event], actor: MemberId, at: datetime, claim: str) -> Action:
@@ -40,12 +44,15 @@ def record(game: Game, events: Iterable[Event], actor: MemberId, at: datetime, c
     return action
 
 
-def replay(game: Game, action: Action) -> None:
+def replay(game: Game, action: Action) -> Iterable[Cell]:
+    """Returns the cells that the action wrote."""
     last_id = game.last_id
     _begin(game, action.number)
     for event in action.events:
         evolve(game, event)
+    written = game.overwritten
     _finish(game, action, last_id)
+    return written
 
 
 def evolve(game: Game, event: Event) -> Event:
@@ -68,13 +75,14 @@ def _begin(game: Game, number: int) -> None:
 
 
 def _finish(game: Game, action: Action, last_id: int) -> None:
-    gravity = max(event.gravity for event in action.events)
+    gravity = action.gravity
     follows = frozenset(number for event in action.events for number in event.follows())
     if gravity is Gravity.PERMANENT:
         # What a permanent action answered can no longer be taken from under it.
         game.deeds = tuple(deed for deed in game.deeds if deed.number not in follows)
     else:
         mentions = frozenset(thing for event in action.events for thing in event.mentions())
+        transformed = {thing.id for event in action.events for thing in event.transforms()}
         deed = Deed(
             number=action.number,
             actor=action.actor,
@@ -82,7 +90,7 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
             summary=next(filter(None, (event.told() for event in action.events)), ""),
             gravity=gravity,
             overwrote=game.overwritten,
-            created=frozenset(thing for thing in mentions if thing > last_id),
+            created=frozenset(thing for thing in mentions if thing > last_id or thing in transformed),
             mentions=mentions,
             follows=follows,
         )

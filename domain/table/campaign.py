@@ -8,6 +8,7 @@ from domain.table.fields import NAME_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
 from domain.table.prose import counted
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Gravity, Slot
+from domain.table.time_zones import TimeZone
 from domain.table.turn import Turn
 from domain.table.values import Audience, Frozen, MemberId
 
@@ -21,6 +22,8 @@ class Preferences(Frozen):
     name: str = ""
     physical_dice: bool = False
     prefix: str = "!"
+    indexed: bool = False
+    time_zone: str = "UTC"
 
 
 class Session(Frozen):
@@ -76,7 +79,11 @@ class PreferencesSet(Event, topic="table.preferences-set.1"):
     def told(self) -> str:
         now = self.preferences
         dice = "may enter physical dice" if now.physical_dice else "may not enter physical dice"
-        return f"In {now.name}, players {dice}, and typed commands in chat start with {now.prefix}"
+        search = "may" if now.indexed else "may not"
+        return (
+            f"In {now.name}, players {dice}, search engines {search} list the archive, days follow "
+            f"{now.time_zone}, and typed commands in chat start with {now.prefix}"
+        )
 
 
 class SessionTurned(Event, topic="table.session-turned.1"):
@@ -99,13 +106,17 @@ class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="
     ]
     title: Annotated[str, Text("Campaign name", NAME_LENGTH, key="name", suggest=lambda t: t.game[PREFERENCES].name)]
     prefix: Annotated[str, Text("Prefix of typed commands", 5, suggest=lambda t: t.game[PREFERENCES].prefix)]
+    indexed: Annotated[
+        bool, Pick("Search engines may list the archive", on_or_off, suggest=lambda t: t.game[PREFERENCES].indexed)
+    ]
+    time_zone: Annotated[
+        str, TimeZone("Time zone, as: Europe/Oslo", NAME_LENGTH, suggest=lambda t: t.game[PREFERENCES].time_zone)
+    ]
 
     def decide(self, turn: Turn) -> Events:
         if " " in self.prefix or self.prefix[-1].isalnum():
             raise Refusal("A prefix has no space and ends in a sign, such as ! or k!, so that talk never starts one.")
-        event = PreferencesSet(
-            preferences=Preferences(name=self.title, physical_dice=self.physical_dice, prefix=self.prefix)
-        )
+        event = PreferencesSet(preferences=Preferences(name=self.title, **vars(self)))
         if event.preferences == turn.game[PREFERENCES]:
             raise Missing("physical-dice", event.told())
         yield event

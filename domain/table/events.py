@@ -50,6 +50,10 @@ class Event(Frozen):
         """The earlier actions whose cards may now read differently."""
         return self.follows()
 
+    def transforms(self) -> Iterable[Named]:
+        """What this event so changes that any later use of it depends on the change."""
+        return ()
+
     def mentions(self) -> Iterator[int]:
         for value in self.__dict__.values():
             if type(value) is Named:

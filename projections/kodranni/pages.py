@@ -30,9 +30,11 @@ class Placed(NamedTuple):
 def pages_of(snapshot: KodranniSnapshot) -> dict[str, Page]:
     tracker = {"community": snapshot, "places": _places(snapshot), "rules": RULES}
     return {
-        "index.html": Page(snapshot.name, "kodranni/tracker.html", tracker),
+        "index.html": Page(snapshot.name, "kodranni/tracker.html", tracker, "The company, its Fortunes and its Myths."),
         **{
-            f"sheets/{sheet.page}.html": Page(sheet.name, "kodranni/sheet.html", {"sheet": sheet, "rules": RULES})
+            f"sheets/{sheet.page}.html": Page(
+                sheet.name, "kodranni/sheet.html", {"sheet": sheet, "rules": RULES}, sheet.concept, sheet.portrait
+            )
             for sheet in snapshot.characters
         },
     }

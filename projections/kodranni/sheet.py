@@ -29,7 +29,7 @@ from domain.table.cast import NICKNAMES, NPCS, PRESENCE, Presence
 from domain.table.names import fold
 from domain.table.state import Game
 from domain.table.values import Named
-from projections.public import Name, Note, Public, Title, if_any
+from projections.public import Name, Note, Portrayed, Public, Title, if_any, portrait_of
 
 Status = Literal["active", "dying", "dead", "retired"]
 Folded = BeforeValidator(lambda word: fold(word) if isinstance(word, str) else word)
@@ -66,10 +66,8 @@ class ItemLine(Public):
     note: Note = if_any("")
 
 
-class Sheet(Public):
-    name: Name
+class Sheet(Portrayed):
     status: Annotated[Status, Folded] = "active"
-    page: str = ""
     npc: bool = if_any(False)
     nickname: Name = if_any("")
     concept: Note = if_any("")
@@ -123,6 +121,7 @@ def sheet_of(game: Game, who: Named, page: str = "") -> Sheet:
         name=who.name,
         status=status_of(game, who),
         page=page,
+        portrait=portrait_of(game, who),
         npc=game[NPCS][who.id],
         nickname=game[NICKNAMES][who.id],
         concept=passages[Passage.CONCEPT],

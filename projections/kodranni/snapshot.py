@@ -9,12 +9,9 @@ from domain.kodranni.fortunes import FORTUNES, Fortune
 from domain.kodranni.myths import EFFECTS, MYTHS, Kind, active_myths
 from domain.kodranni.omens import OMEN_SIDES
 from domain.kodranni.tide import OPEN_TIDE, TIDES
-from domain.table.campaign import IDENTITY, PREFERENCES
-from domain.table.cast import Presence, cast
 from domain.table.state import Game
-from domain.table.values import Named
 from projections.kodranni.sheet import Sheet, sheet_of
-from projections.public import Name, Note, Public, Snapshot, Title, if_any, page_names
+from projections.public import Name, Note, Public, Snapshot, Title, heading_of, if_any, page_names, public_cast
 
 
 class TideLine(Public):
@@ -66,10 +63,6 @@ class KodranniSnapshot(Snapshot):
     characters: list[Sheet] = []
 
 
-def public_cast(game: Game) -> list[Named]:
-    return cast(game, Presence.PLAYING, Presence.RETIRED, Presence.DEAD)
-
-
 def myths_of(game: Game) -> list[MythLine]:
     active = active_myths(game)
     return [
@@ -101,15 +94,12 @@ def diagram_of(game: Game) -> Diagram:
 
 def snapshot_of(game: Game) -> KodranniSnapshot:
     tide = game[TIDES].get(game[OPEN_TIDE])
-    characters = public_cast(game)
-    pages = page_names(characters)
+    pages = page_names(game)
     return KodranniSnapshot(
-        slug=game[IDENTITY].slug,
-        name=game[PREFERENCES].name,
-        system=game[IDENTITY].system,
+        **heading_of(game),
         fortunes={fortune: game[FORTUNES][fortune] for fortune in Fortune},
         tide=TideLine(marker=tide.marker, length=tide.length) if tide else None,
         myths=myths_of(game),
         diagram=diagram_of(game),
-        characters=[sheet_of(game, who, pages[who.id]) for who in characters],
+        characters=[sheet_of(game, who, pages[who.id]) for who in public_cast(game)],
     )

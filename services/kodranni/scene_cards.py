@@ -10,6 +10,7 @@ from domain.table.prose import listed
 from domain.table.state import Game
 from domain.table.turn import Turn
 from domain.table.values import numbered
+from projections.kodranni.tales import tide_outcome
 from services.action_cards import dress
 from services.campaign import Campaign, Errand
 from services.cards import Block, Card, Fact, Gauge, Style, Tone, opens, runs
@@ -36,18 +37,11 @@ def tide_blocks(tide: Tide) -> list[Block]:
     ]
 
 
-def outcome(game: Game, number: int) -> str:
-    tide = game[TIDES][number]
-    if number == game[OPEN_TIDE]:
-        return "Open."
-    return f"Side {tide.routed} routed." if tide.routed else f"Closed at {tide.marker} of {tide.length}."
-
-
 def tide_card(game: Game, number: int) -> Card:
     tide = game[TIDES][number]
     card = Card(f"The Tide: {tide.name}", tuple(tide_blocks(tide)))
     if number != game[OPEN_TIDE]:
-        return replace(card, body=(outcome(game, number), card.body[0]))
+        return replace(card, body=(tide_outcome(game, number), card.body[0]))
     buttons = (runs("Join the Tide", Oppose, Style.PRIMARY, id=number), opens("Close it", CloseTide))
     return replace(card, buttons=buttons, tone=Tone.WAITING)
 
@@ -74,6 +68,11 @@ def omen_blocks(game: Game, *, with_hidden: bool) -> list[Block]:
         (o.face, f"{o.meaning}{' (hidden)' * o.hidden}") for o in scene_omens(game) if with_hidden or not o.hidden
     ]
     return [Fact(f"Omen {face}", meaning) for face, meaning in sorted(faces)]
+
+
+def scene(game: Game) -> list[Card]:
+    tide = [tide_card(game, game[OPEN_TIDE])] if game[OPEN_TIDE] else []
+    return [*tide, Card("Omens", tuple(omen_blocks(game, with_hidden=False)))]
 
 
 class ListOmens(Errand, command="omen list", who=Who.STORYTELLER, aliases=("omens",)):
@@ -104,5 +103,5 @@ class TideHistory(Errand, command="tide history", aliases=("tides",)):
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         tides = turn.game[TIDES]
         latest = reversed(list(tides)[-TIDES_SHOWN:])
-        body = tuple(Fact(f"{numbered(n)} {tides[n].name}", outcome(turn.game, n)) for n in latest)
+        body = tuple(Fact(f"{numbered(n)} {tides[n].name}", tide_outcome(turn.game, n)) for n in latest)
         return Card("Tides" if body else "There has been no Tide yet.", body)

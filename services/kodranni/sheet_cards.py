@@ -1,6 +1,7 @@
 """The sheet and the community tracker in chat, each with buttons for what can be changed on it."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Annotated
 
 from domain.kodranni.diagram import Rung
@@ -14,21 +15,20 @@ from domain.kodranni.mythcraft import CraftMyth
 from domain.kodranni.resolution import ResolveEcho
 from domain.kodranni.roll import Roll
 from domain.kodranni.standing import NameOutsider, PlaceNpc, SetStanding
-from domain.table.cast import IN_STORY, PRESENCE, Presence, audience_of, characters, own_character, plays
+from domain.table.cast import CHARACTERS, IN_STORY, PRESENCE, Presence, audience_of, characters, own_character, plays
 from domain.table.fields import Pick
 from domain.table.prose import listed
 from domain.table.refusal import Refusal
 from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.kodranni.sheet import Sheet, sheet_of
-from projections.kodranni.snapshot import KodranniSnapshot, diagram_of, public_cast, snapshot_of
-from projections.public import page_names
+from projections.kodranni.snapshot import KodranniSnapshot, diagram_of, snapshot_of
 from services.campaign import Campaign, Errand
-from services.cards import Button, Card, Style, Tone, opens
+from services.cards import Block, Button, Card, Style, Tone, opens
 from services.intents import Caller
 from services.kodranni.sheet_facts import abilities, belongings, facts
 from services.kodranni.weighing_cards import draft_card
-from services.table.errands import page_link
+from services.site.links import page_links, sheet_links, way_in
 
 
 class ShowSheet(Errand, command="sheet", example="sheet Mara"):
@@ -41,18 +41,19 @@ class ShowSheet(Errand, command="sheet", example="sheet Mara"):
         if game[PRESENCE][who.id] is Presence.DRAFT:
             if not turn.actor.sees(audience_of(game, who)):
                 raise Refusal(f"{who} is still a draft, which only its player and the Storyteller see.")
-            return draft_card(turn, who)
-        sheet = sheet_of(game, who, page_names(public_cast(game))[who.id])
+            card = draft_card(turn, who)
+            return replace(card, body=(*card.body, *way_in("weighing", campaign, caller)))
+        public = campaign.public_game()
+        sheet = sheet_of(public, public[CHARACTERS][who.id])
         condition = {
             "Exertion": f"{sheet.exertion.current} of {sheet.exertion.max}",
             "Flags": listed(sheet.flags),
             "Epitaph": sheet.epitaph,
         }
         standing = facts({"Standing": ", ".join(f"{rung} in {axis}" for axis, rung in sheet.standing.items())})
-        link = page_link("The living sheet", f"sheets/{sheet.page}.html", campaign, caller)
         return Card(
-            who.name if sheet.status == "active" else f"{who}, {sheet.status.replace('dying', 'Dying')}",
-            (*facts(condition), *abilities(sheet), *belongings(sheet), *standing, *link),
+            sheet.name if sheet.status == "active" else f"{sheet.name}, {sheet.status.replace('dying', 'Dying')}",
+            (*facts(condition), *abilities(sheet), *belongings(sheet), *standing, *sheet_links(who, campaign, caller)),
             buttons=tuple(_changes(turn, who, sheet)),
             tone=Tone.GRAVE if sheet.status in ("dying", "dead") else Tone.PLAIN,
         )
@@ -94,19 +95,20 @@ class ShowTracker(Errand, command="tracker"):
     """See the community's Fortunes, Myths and Diagram."""
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        snapshot, diagram = snapshot_of(turn.game), diagram_of(turn.game)
+        public = campaign.public_game()
+        snapshot, diagram = snapshot_of(public), diagram_of(public)
         myths = {
             f"Myth “{myth.title}”": "; ".join(effect.wording for effect in myth.effects if effect.on) or "no effect"
             for myth in snapshot.myths
             if myth.active
         }
-        body = (
+        body: tuple[Block, ...] = (
             *facts({"Fortunes": ", ".join(f"{name} {LEVELS[level]}" for name, level in snapshot.fortunes.items())}),
             *facts(myths),
             *facts({"Ruler": diagram.ruler or "the seat is empty"}),
             *facts(_ladders(snapshot, diagram.axes, [(each.name, each.standing) for each in diagram.people])),
             *facts({"Outsiders": listed(outsider.name for outsider in diagram.outsiders)}),
-            *page_link("The living tracker", "", campaign, caller),
+            *page_links("The tracker", "index.html", campaign, caller),
         )
         buttons = (
             opens("Set a Fortune", SetFortune),

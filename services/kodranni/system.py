@@ -24,12 +24,16 @@ from domain.kodranni import (
     wanting,
     weighing,
 )
+from projections.kodranni import figures, tales  # noqa: F401
 from projections.kodranni.pages import pages_of
 from projections.kodranni.snapshot import KodranniSnapshot, snapshot_of
+from projections.site import SHARED_STYLES
 from services.cards import Style, opens, runs
 from services.catalogue import Catalogue, Chapters
 from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, weighing_cards  # noqa: F401
 from services.kodranni.adopting import adopt
+from services.kodranni.desk_cards import desk_cards
+from services.kodranni.draft_page import DRAFT_PAGE
 from services.system import System
 from services.table.chapters import SHARED_CHAPTERS, SHARED_SHORTCUTS
 
@@ -80,5 +84,9 @@ KODRANNI = System(
     snapshot_model=KodranniSnapshot,
     snapshot=snapshot_of,
     pages=pages_of,
+    styles=(*SHARED_STYLES, "tracker", "weighing"),
+    scene=scene_cards.scene,
+    desk=desk_cards,
+    member_pages={"weighing": DRAFT_PAGE},
     adopt=adopt,
 )

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from eventsourcing.persistence import AggregateRecorder
 
 from domain.table.refusal import Refusal
+from services.store.locks import Locks
 
 FORMAT = 1
 
@@ -30,6 +31,7 @@ class Database:
     datastore: Datastore
     recorder: AggregateRecorder
     placeholder: str
+    locks: Locks
 
     @contextmanager
     def writing(self) -> Iterator["Statements"]:
@@ -41,6 +43,7 @@ class Database:
             return Statements(cursor, self.placeholder).rows(query, *parameters)
 
     def close(self) -> None:
+        self.locks.close()
         self.datastore.close()
 
 

@@ -4,13 +4,19 @@ It uses the aggregate recorder, which takes no table lock. Every cursor follows 
 so nothing depends on an order across campaigns.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
 import psycopg
+from eventsourcing.persistence import OperationalError
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import dict_row
+from psycopg.rows import DictRow, dict_row
 
 from domain.table.refusal import Refusal
 from services.store.database import LEDGER_TABLE, TABLES, Database, Statements, check_format
+from services.store.locks import Locks
 
 _SETTING_UP = 0x6B6F6472
 _TRIGGERS = (
@@ -21,14 +27,47 @@ _TRIGGERS = (
 )
 
 
+Connect = Callable[[], psycopg.Connection[DictRow]]
+
+
+class AdvisoryLocks(Locks):
+    """They last as long as the one connection that takes them, which is kept out of the pool."""
+
+    def __init__(self, connect: Connect) -> None:
+        super().__init__()
+        self._connect = connect
+        self._connection: psycopg.Connection[DictRow] | None = None
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+
+    def _take(self, key: int) -> bool:
+        try:
+            if self._connection is None or self._connection.closed:
+                self._connection = self._connect()
+            return bool(
+                self._connection.execute("SELECT pg_try_advisory_lock(%s) AS ours", (key,)).fetchall()[0]["ours"]
+            )
+        except psycopg.OperationalError as error:
+            raise OperationalError(str(error)) from error
+
+    def _release(self, key: int) -> None:
+        # A connection that was lost took its locks with it.
+        with suppress(psycopg.OperationalError):
+            if self._connection:
+                self._connection.execute("SELECT pg_advisory_unlock(%s)", (key,))
+
+
 def open_postgres(url: str) -> Database:
     try:
         parameters = {"connect_timeout": 5} | conninfo_to_dict(url)
     except psycopg.ProgrammingError:
         # The library's message would quote the URL, password and all.
         raise Refusal("KODRANNI_DATABASE_URL is not a valid PostgreSQL URL.") from None
+    connect = partial(psycopg.connect, url, row_factory=dict_row, autocommit=True, connect_timeout=5)
     try:
-        first = psycopg.connect(url, row_factory=dict_row, autocommit=True, connect_timeout=5)
+        first = connect()
     except psycopg.OperationalError as error:
         raise Refusal(f"PostgreSQL could not be reached: {str(error).splitlines()[0]}") from None
     with first:
@@ -44,4 +83,4 @@ def open_postgres(url: str) -> Database:
         recorder.create_table()
         for statement in (*TABLES[1:], *_TRIGGERS):
             statements.run(statement)
-    return Database(datastore, recorder, "%s")
+    return Database(datastore, recorder, "%s", AdvisoryLocks(connect))

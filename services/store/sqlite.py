@@ -11,8 +11,10 @@ from eventsourcing.sqlite import (
     SQLiteDatastore,
 )
 from eventsourcing.utils import retry
+from filelock import FileLock, Timeout
 
 from services.store.database import LEDGER_TABLE, TABLES, Database, check_format
+from services.store.locks import Locks
 
 BUSY_SECONDS = 5
 
@@ -38,6 +40,25 @@ class DurablePool(SQLiteConnectionPool):
         return SQLiteConnection(connection, max_age=None)
 
 
+class FileLocks(Locks):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder = folder
+        self._files: dict[int, FileLock] = {}
+
+    def _take(self, key: int) -> bool:
+        file = FileLock(self._folder / f"{key:x}", thread_local=False)
+        try:
+            file.acquire(blocking=False)
+        except Timeout:
+            return False
+        self._files[key] = file
+        return True
+
+    def _release(self, key: int) -> None:
+        self._files.pop(key).release()
+
+
 # Two processes that create the tables at once can find each other's lock.
 @retry((OperationalError, sqlite3.OperationalError), max_attempts=3, wait=0.1)
 def open_sqlite(path: Path) -> Database:
@@ -45,7 +66,7 @@ def open_sqlite(path: Path) -> Database:
     datastore = SQLiteDatastore(str(path), originator_id_type="text")
     datastore.pool = DurablePool(db_name=str(path), max_overflow=64)
     recorder = SQLiteAggregateRecorder(datastore, LEDGER_TABLE)
-    database = Database(datastore, recorder, "?")
+    database = Database(datastore, recorder, "?", FileLocks(path.with_name(f"{path.name}-locks")))
     with database.writing() as statements:
         check_format(statements)
     with database.writing() as statements:

@@ -7,11 +7,12 @@ from domain.table.actions import tell
 from domain.table.campaign import Founded, Imported
 from domain.table.cast import CHARACTERS, Entered, unclaimed
 from domain.table.casting import PlayCharacter
+from domain.table.publication import Publish, Published, PublishingFailed
 from domain.table.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw
 from domain.table.revert import Reverted
 from domain.table.state import Game
 from services.action_cards import dress, leads_to
-from services.cards import Button, Card, Fact, Style, Tone, runs
+from services.cards import Button, Card, Fact, Link, Style, Tone, runs
 
 
 def decision_buttons(number: int, suffix: str = "") -> tuple[Button, ...]:
@@ -53,3 +54,13 @@ def _wholesale(event: Founded | Imported, card: Card, game: Game) -> Card:
 def _claimable(event: Entered, game: Game) -> Sequence[Button]:
     character = game[CHARACTERS].get(event.character.id)
     return [runs(f"Play {character}", PlayCharacter, character=character)] if character in unclaimed(game) else []
+
+
+@dress.register
+def _published(event: Published, card: Card, game: Game) -> Card:
+    return replace(card, body=(Link("Read it", event.address),) if event.address else (), tone=Tone.GOOD)
+
+
+@dress.register
+def _not_published(event: PublishingFailed, card: Card, game: Game) -> Card:
+    return replace(card, buttons=(runs("Try again", Publish),), tone=Tone.GRAVE)

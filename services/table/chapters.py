@@ -1,6 +1,6 @@
 """The commands that every rule system's catalogue includes."""
 
-from domain.table import campaign, casting, members, requests, revert
+from domain.table import campaign, casting, members, portraits, publication, requests, revert, striking
 from services.cards import runs
 from services.catalogue import Chapters
 from services.notices import ShowNotices
@@ -17,8 +17,12 @@ SHARED_CHAPTERS: Chapters = {
         members.RemoveMember, members.AdmitMember, members.HandOver,
     ),
     "The campaign": (
-        campaign.StartSession, campaign.EndSession, errands.SignIn, Help, campaign.ChangeSettings, errands.Share,
-        errands.BindingCode, LinkAccounts, ShowNotices,
+        campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, errands.BindingCode, LinkAccounts,
+        ShowNotices,
+    ),
+    "The site": (
+        errands.SignIn, errands.Share, portraits.RemovePortrait, publication.Publish, striking.StrikeText,
+        striking.StrikePortraits,
     ),
 }
 # fmt: on

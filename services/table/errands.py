@@ -4,7 +4,8 @@ from typing import Annotated
 
 from domain.table.cast import CHARACTERS, IN_STORY, REMOVED, characters, player_of
 from domain.table.commands import Who
-from domain.table.fields import NAME_LENGTH, Pick, Text, on_or_off
+from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
+from domain.table.members import Person, members
 from domain.table.names import fold
 from domain.table.prose import clipped, listed
 from domain.table.refusal import Missing, Refusal
@@ -14,24 +15,18 @@ from domain.table.values import MemberId, Named, numbered
 from services import bindings
 from services.access import pass_for
 from services.campaign import Campaign, Errand
-from services.cards import Block, Button, Card, Fact, Link, runs
+from services.cards import Button, Card, Fact, Link, runs
 from services.intents import Caller
 from services.table.cards import decision_buttons
 
 REQUESTS_SHOWN = 5
-NO_ADDRESS = "The site has no address that others can reach. The host can set KODRANNI_PUBLIC_URL."
+NO_ADDRESS = "The site has no address that others can reach. The host can serve it with --lan or --tunnel."
 
 
 def site_of(caller: Caller) -> str:
     if caller.site is None:
         raise Refusal(NO_ADDRESS)
     return caller.site
-
-
-def page_link(label: str, page: str, campaign: Campaign, caller: Caller) -> list[Block]:
-    if caller.site is None:
-        return []
-    return [Link(label, caller.site + campaign.access.share_link(page))]
 
 
 class ListRequests(Errand, command="requests"):
@@ -73,6 +68,7 @@ class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren
     verb = "Make the link"
     called: Annotated[str, Text("The player’s name", NAME_LENGTH, bare=True, key="name")] = ""
     character: Annotated[Named | None, Pick("character whose player it is for", characters(*IN_STORY))] = None
+    player: Annotated[MemberId | None, Person("known player", members(), when=never)] = None
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         site, member = site_of(caller), self._member(turn, campaign)
@@ -85,7 +81,7 @@ class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren
         return Card(f"A sign-in link for {turn.people.get(member, self.called)}", body)
 
     def _member(self, turn: Turn, campaign: Campaign) -> MemberId:
-        if self.character and (player := player_of(turn.game, self.character)):
+        if player := self.player or (self.character and player_of(turn.game, self.character)):
             return player
         if not self.called:
             whose = f"Nobody plays {self.character} yet. " if self.character else ""
@@ -118,9 +114,9 @@ class Share(Errand, command="share", who=Who.STORYTELLER, example="share replace
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         if self.renew:
             campaign.access.replace_share_key()
-        links = page_link("Watch", "", campaign, caller) or [NO_ADDRESS]
+        link = NO_ADDRESS if caller.site is None else Link("Watch", caller.site + campaign.access.share_link())
         title = "The share link is replaced" if self.renew else "The share link"
-        return Card(title, ("Whoever has it can read the sheets, and change nothing.", *links))
+        return Card(title, ("Whoever has it can read the sheets, and change nothing.", link))
 
 
 class BindingCode(Errand, command="code", who=Who.STORYTELLER):

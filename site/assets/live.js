@@ -23,7 +23,7 @@ function heard() {
 
 function bar(why) {
   barred = true;
-  stream.close();
+  stream?.close();
   connection.textContent = why;
 }
 
@@ -46,7 +46,7 @@ function listen() {
 export async function refresh() {
   const before = live.dataset.stamp;
   try {
-    const response = await fetch(location.pathname, { headers: { "x-fragment": "1" }, signal: AbortSignal.timeout(10000) });
+    const response = await fetch(location.pathname + location.search, { headers: { "x-fragment": "1" }, signal: AbortSignal.timeout(10000) });
     if ([403, 404].includes(response.status)) return bar(await response.text());
     const fresh = parse(await response.text()).getElementById("live");
     if (live.dataset.stamp === before) show(fresh, fresh.dataset.stamp);
@@ -63,6 +63,8 @@ async function watch() {
   setTimeout(watch, POLL_MS);
 }
 
-document.addEventListener("visibilitychange", listen);
-listen();
-watch();
+if (live.dataset.stream) {
+  document.addEventListener("visibilitychange", listen);
+  listen();
+  watch();
+}

@@ -34,8 +34,8 @@ async function post(form, body) {
   morph(answer, parse(await response.text()), true);
   if (!answer.querySelector(".refusal") && form.elements.line?.value === body.get("line")) form.reset();
   if (!before || before !== answer.querySelector("[id^=panel]")?.id) {
-    if (!form.elements.line) answer.focus({ preventScroll: true });
-    if (answer.getBoundingClientRect().top < 0) answer.closest(".hand").scrollIntoView();
+    if (!form.elements.line && answer.querySelector(".card")) answer.focus({ preventScroll: true });
+    if (answer.getBoundingClientRect().top < 0) answer.closest(".hand")?.scrollIntoView();
     await refresh();
   }
 }
@@ -55,6 +55,11 @@ document.addEventListener("submit", (event) => {
   if (!("acts" in event.target.dataset)) return;
   event.preventDefault();
   send(event.target, event.submitter?.name === "control" ? event.submitter.value : "");
+});
+
+document.querySelector(".dismiss")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  answer.replaceChildren();
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -38,9 +38,9 @@ def check_the_rules_hold(table):
         assert all(skill.rank < 3 or not skill.practice for skill in sheet.skills.values())
 
 
-def play_and_check(table, seed):
+def play_and_check(table, seed, untried):
     """Returns the commands that were accepted."""
-    play, accepted = RandomPlay(table, seed), set()
+    play, accepted = RandomPlay(table, seed, favouring=untried), set()
     for _ in range(STEPS):
         before = table.game
         order, answer = play.step()
@@ -50,7 +50,7 @@ def play_and_check(table, seed):
         accepted.add(order.command)
         # Every hundredth action, be it this or its revert, also forgets rolls that are too old to answer.
         forgets = table.game.public_actions > 500 and table.game.public_actions % 100 in (0, 99)
-        if max(event.gravity for event in answer.action.events) is not Gravity.PERMANENT and not forgets:
+        if answer.action.gravity is not Gravity.PERMANENT and not forgets:
             assert less_reverts(reverted(table, answer.action)) == less_reverts(before), order
         if order.command in ("revert", "approve"):
             check_the_rules_hold(table)
@@ -64,9 +64,12 @@ def play_and_check(table, seed):
 
 
 def test_replay_equals_the_live_game_and_revert_leaves_it_as_it_was_for_every_command(database):
-    tables = [Table(database, f"seed-{seed}") for seed in SEEDS]
-    accepted = set().union(*map(play_and_check, tables, SEEDS))
-    assert {form.name for form in RandomPlay(Table(database), 0).commands} - accepted == set()
+    untried = {form.name for form in RandomPlay(Table(database), 0).commands}
+    for seed in range(10):
+        untried -= play_and_check(Table(database, f"seed-{seed}"), seed, untried)
+        if not untried and seed >= 1:
+            break
+    assert untried == set()
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -81,9 +84,13 @@ def test_a_snapshot_of_any_game_imports_as_the_same_community(table, database, s
         snapshot = of.snapshot().model_dump(exclude={"slug", "name", "tide"})
         # Echoes are listed by age, and the dead keep their places only during the game session they fell in.
         for sheet in snapshot["characters"]:
+            sheet.pop("portrait", None)
             sheet["echoes"].sort(key=str)
             sheet["standing"] = {} if sheet["status"] == "dead" else sheet["standing"]
-        snapshot["diagram"]["outsiders"].sort(key=str)
+        # Someone on the Diagram who has since been given a sheet is imported as one person.
+        names, diagram = {sheet["name"] for sheet in snapshot["characters"]}, snapshot["diagram"]
+        for kind in ("people", "outsiders"):
+            diagram[kind] = sorted((each for each in diagram[kind] if each["name"] not in names), key=str)
         return snapshot
 
     assert community(copy) == community(table)

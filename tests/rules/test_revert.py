@@ -193,3 +193,17 @@ def test_membership_game_sessions_and_reverts_cannot_be_reverted(table, lines):
     table.player("Wren", "Mara")
     actions = [table.act("st", line) for line in lines]
     assert "cannot be reverted" in table.refusal("st", f"revert {numbered(actions[-1])}")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Ysolde: create Ysolde", "st: finalise Ysolde confirm:yes", "Ysolde: roll slash"],
+        ["st: myth craft Winter", "st: myth effect Winter advantage", "Mara: roll str myth:Winter"],
+        ["st: character add Ulf", "Mara: echo add Grudge weight:1", "st: death Mara", "st: echo share Grudge Ulf"],
+    ],
+    ids=["finalising", "a Myth’s effect", "a death"],
+)
+def test_what_later_play_made_use_of_is_not_reverted_alone(table, lines):
+    *_, used, user = (table.act(*line.split(": ", 1)) for line in lines)
+    assert f"later play rests on it: #{user}" in table.refusal("st", f"revert {used}")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from services.catalogue import reply_key
 from services.controls import Move, PanelControl, read_control
-from services.personal_pages import feed
+from services.site.personal import feed
 
 
 class Driver(ABC):

@@ -2,12 +2,18 @@
 
 import json
 import random
+from contextlib import suppress
 from importlib.resources import files
 
+from domain.table.cast import party
 from domain.table.commands import Command
 from domain.table.fields import Faces, Number, Ratings, Several, Text
+from domain.table.refusal import Refusal
+from domain.table.time_zones import TimeZone
 from domain.table.values import Order, token
-from services.intents import Ordered
+from services.intents import Answer, Ordered
+from services.site.portraits import set_portrait
+from tests.support.pictures import png
 
 WORDS = ["Ash", "Brine", "Crow", "Dusk", "Ember", "Fen", "Gale", "Hob", "Ísold", "*Jet*", "@everyone", "Kiln, the"]
 # These end things, so they come seldom, or the story would be over before it began.
@@ -16,13 +22,14 @@ OFTEN = {"roll", "npc", "approve", "claim second", "claim accept", "want", "reve
 
 
 class RandomPlay:
-    def __init__(self, table, seed):
+    def __init__(self, table, seed, favouring=()):
         self.table, self.random = table, random.Random(seed)
         table.load(**json.loads(files("services.kodranni").joinpath("demo.json").read_bytes()))
         cast = {"Wren": "Hesk", "Odo": "Ilvane", "Sol": "Corrin"}
         self.members = [table.campaign.storyteller.member, *(table.player(*pair).member for pair in cast.items())]
         self.commands = [form for form in table.campaign.system.catalogue.values() if issubclass(form, Command)]
         self.weights = [1 if form.name in SELDOM else 12 if form.name in OFTEN else 3 for form in self.commands]
+        self.weights = [w * (3 if f.name in favouring else 1) for w, f in zip(self.weights, self.commands, strict=True)]
 
     def wish(self):
         """Someone, and an order that they might give. It need not be legal."""
@@ -40,14 +47,24 @@ class RandomPlay:
         return actor, Order(form.name, values)
 
     def step(self):
+        if self.random.random() < 0.01:
+            # No command uploads a portrait, and some need there to be one.
+            return Order("portrait", {}), Answer(action=self._upload())
         actor, order = self.wish()
         return order, self.table.take(actor, Ordered(order))
+
+    def _upload(self):
+        campaign, colour = self.table.campaign, self.random.randrange(1 << 24)
+        with suppress(Refusal, IndexError):
+            return set_portrait(campaign, campaign.storyteller, self.random.choice(party(campaign.game)), png(colour))
 
     def _text(self, parameter, turn):
         field, pick = parameter.field, self.random.choice
         if offers := [token(option.value) for option in field.offers(turn)]:
             return ",".join(pick(offers) for _ in range(pick([1, 2]) if isinstance(field, Several) else 1))
         match field:
+            case TimeZone():
+                return pick(["oslo", "UTC"])
             case Text():
                 return pick(["!", "k!"]) if field.length < 10 else f"{pick(WORDS)} {pick(WORDS)}"
             case Number() if self.random.random() < 0.2:

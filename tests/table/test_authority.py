@@ -5,7 +5,7 @@ import pytest
 from domain.table.cast import CHARACTERS, Own, plays
 from domain.table.commands import Command, Who
 from domain.table.requests import Requested
-from domain.table.values import Order, token
+from domain.table.values import Actor, MemberId, Order, token
 from services.action_cards import card_for
 from services.controls import OrderControl
 from services.intents import Ordered, Pressed, Typed
@@ -67,8 +67,8 @@ def test_a_player_cannot_act_as_anothers_character(table, wren, form):
 
 def test_a_player_can_press_no_storytellers_control_on_any_card(table):
     play, pressed = RandomPlay(table, seed=3), set()
-    outsider = table.player("Newcomer")
-    for _ in range(500):
+    outsider = Actor(MemberId("newcomer"))
+    for _ in range(700):
         if action := play.step()[1].action:
             controls = [b.control for b in card_for(action, table.game).buttons if b.storyteller_only]
             assert all("Only the Storyteller" in why for why in refusals(table, outsider, map(Pressed, controls)))

@@ -2,6 +2,8 @@ import shutil
 
 import pytest
 
+from tests.support.postgres import free_port
+from tests.support.process import Program
 from tests.support.web_client import Site
 
 
@@ -21,3 +23,9 @@ async def browser():
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     async with async_playwright() as playwright:
         yield await playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture
+def demo(tmp_path):
+    program, port = Program(tmp_path), free_port()
+    return lambda: program.serving("demo", "--no-browser", "--port", port)

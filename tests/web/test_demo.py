@@ -1,38 +1,9 @@
 """The demo as a newcomer meets it: the real program, in Chromium."""
 
-import pytest
 from playwright.async_api import expect
 
-from tests.support.postgres import free_port
+from tests.support.browsing import button, seated, take_seat
 from tests.support.process import Program
-
-PHONE = {"width": 390, "height": 844}
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture
-def demo(tmp_path):
-    program, port = Program(tmp_path), free_port()
-    return lambda: program.serving("demo", "--no-browser", "--port", port)
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
-
-
-async def seated(browser, door, **options):
-    page = await (await browser.new_context(viewport=PHONE, **options)).new_page()
-    await page.goto(door)
-    await button(page, "Take your seat").click()
-    await page.wait_for_url("**/play")
-    return page
-
-
-async def take_seat(page, name):
-    await button(page, name).click()
-    await expect(button(page, name)).to_have_attribute("aria-pressed", "true")
-    await page.wait_for_load_state()
 
 
 async def test_roll_oppose_watch_revert_restart(browser, demo):
@@ -53,7 +24,7 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
         await button(panel, "1").click()
         await expect(panel).to_contain_text("Pool 5d8")
         await button(panel, "Roll").dblclick()
-        roll = table.locator("#action6")
+        roll = table.locator("#action25")
         await expect(roll).to_contain_text("Hesk Tallow, Dexterity + Pierce")
         await expect(exertion).to_contain_text("3 of 5")
 
@@ -62,7 +33,7 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
         await panel.get_by_label("Name").fill("Toll-man")
         await button(panel.get_by_role("group", name="Foundation"), "3").click()
         await button(panel, "Roll").click()
-        await expect(table.locator("#action7")).to_contain_text("against Hesk Tallow")
+        await expect(table.locator("#action26")).to_contain_text("against Hesk Tallow")
 
         await button(roll, "Revert").click()
         await button(panel, "Revert all 2 actions").click()
@@ -72,7 +43,7 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
     await expect(sheet.locator("#connection")).to_contain_text("connection is lost")
     with demo():
         await table.reload()
-        await expect(table.locator("#action7")).to_contain_text("reverted")
+        await expect(table.locator("#action26")).to_contain_text("reverted")
         await table.get_by_label("Type a command").fill("exertion Hesk -2")
         await table.keyboard.press("Enter")
         await expect(exertion).to_contain_text("2 of 5")
@@ -109,5 +80,5 @@ async def test_the_table_plays_without_scripts(browser, demo):
     with demo() as (door, _):
         table = await seated(browser, door, java_script_enabled=False)
         await take_seat(table, "Hesk Tallow")
-        await button(table.locator("#action5"), "Roll").click()
-        await expect(table.locator("#action6")).to_contain_text("Perception + Pierce")
+        await button(table.locator("#action24"), "Roll").click()
+        await expect(table.locator("#action25")).to_contain_text("Perception + Pierce")

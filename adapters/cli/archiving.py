@@ -1,0 +1,57 @@
+"""`kodranni archive` and `kodranni publish`."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from adapters.cli.common import Slug, opened_hall
+from domain.table.refusal import Refusal
+from projections.archive import write_archive
+from services.settings import read_settings
+from services.site import publishing
+from services.site.archiving import archive_files
+
+Url = Annotated[str, typer.Option(help="Where it will be read, for link previews and links in chat.")]
+
+
+def _progress(pages: Sequence[str]) -> Iterable[str]:
+    console = Console(stderr=True)
+    return track(pages, "Writing pages", console=console, disable=not console.is_terminal)
+
+
+def archive(slug: Slug, folder: Annotated[Path, typer.Argument(metavar="DIR")], url: Url = "") -> None:
+    """Write a campaign's public site as static files."""
+    with opened_hall() as hall:
+        write_archive(folder, slug, archive_files(hall.open(slug), publishing.checked_address(url), _progress))
+    print(f"The archive is written. Open {folder / 'index.html'}")
+
+
+def publish(
+    slug: Slug,
+    folder: Annotated[Path | None, typer.Option(help="From now on, publish to this folder.")] = None,
+    git: Annotated[str, typer.Option(help="From now on, publish to this git remote.", metavar="REMOTE")] = "",
+    branch: Annotated[str, typer.Option(help="The remote’s branch, which is replaced each time.")] = "gh-pages",
+    url: Url = "",
+    stop: Annotated[bool, typer.Option("--stop", help="Forget the target, and publish no more.")] = False,
+) -> None:
+    """Publish the archive now, and whenever a game session ends."""
+    with opened_hall() as hall:
+        campaign = hall.open(slug)
+        if stop:
+            campaign.vault.take(publishing.TARGET, "")
+            print("Nothing more will be published. What is already there stays.")
+            return
+        if folder or git or url:
+            campaign.vault.put(publishing.TARGET, "", publishing.target_of(folder, git, branch, url))
+        if (target := campaign.vault.get(publishing.TARGET, "")) is None:
+            raise Refusal("Say where the archive goes, with --folder or --git, and where it is read, with --url.")
+        with hall.database.locks.holding(f"steward {slug}") as is_ours:
+            if not is_ours:
+                raise Refusal("The archive is being published just now. Try again in a moment.")
+            if failure := publishing.publish(campaign, read_settings().home, _progress):
+                raise Refusal(failure)
+    print(f"The archive is published to {target}.")

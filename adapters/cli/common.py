@@ -1,0 +1,19 @@
+"""What the commands share."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Annotated
+
+import typer
+
+from services.hall import Hall
+from services.settings import read_settings
+from services.store.opening import open_database
+
+Slug = Annotated[str, typer.Argument(help="The campaign’s short name.", parser=str.lower, metavar="SLUG")]
+
+
+@contextmanager
+def opened_hall() -> Iterator[Hall]:
+    with closing(open_database(read_settings())) as database:
+        yield Hall(database)

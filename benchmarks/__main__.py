@@ -1,0 +1,21 @@
+"""`make bench` runs them all, and `make bench ARGS=pages` one."""
+
+import logging
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import site
+from services.logs import start_logging
+
+BENCHMARKS = {each.__name__: each for each in (site.pages, site.archive)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from: {', '.join(BENCHMARKS)}.")
+    start_logging(logging.WARNING)
+    print("| Work | Measured | Target | Detail |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as home:
+        for name in sys.argv[1:] or BENCHMARKS:
+            for result in BENCHMARKS[name](Path(home)):
+                print(result, flush=True)

@@ -1,0 +1,71 @@
+"""Campaigns to measure, played by real commands."""
+
+import random
+import secrets
+from functools import cache
+from importlib.resources import files
+from itertools import count
+from pathlib import Path
+
+from domain.table.values import order
+from services import console, dispatch
+from services.campaign import Campaign
+from services.founding import found, import_snapshot
+from services.hall import Hall
+from services.intents import Answer, Caller, Ordered
+from services.store.database import Database
+from services.store.sqlite import open_sqlite
+from services.systems import DEFAULT_SYSTEM, system_named
+
+SLUG = "long"
+LONG = 100_000
+
+_ATTEMPTS = [("Hesk Tallow", "Pierce"), ("Ilvane", "Healing"), ("Corrin Dray", "Sneak"), ("Ilvane", "Slash")]
+
+
+def new_campaign(database: Database, slug: str = SLUG) -> Campaign:
+    found(database, slug, "The Long Road", system_named(DEFAULT_SYSTEM))
+    campaign = Hall(database).open(slug)
+    import_snapshot(campaign, files("services.kodranni").joinpath("demo.json").read_bytes())
+    return campaign
+
+
+def give(campaign: Campaign, command: str, **values: object) -> Answer:
+    caller = Caller(campaign.storyteller, secrets.token_hex(8))
+    answer = dispatch.take(campaign, caller, Ordered(order(command, **values)))
+    assert answer.action, answer.objection
+    return answer
+
+
+def roll(campaign: Campaign) -> Answer:
+    who, skill = random.choice(_ATTEMPTS)
+    return give(campaign, "roll", as_=who, skill=skill)
+
+
+def play(campaign: Campaign, events: int, sessions: int) -> None:
+    """Mostly rolls, every tenth of them opposed, with a Tide to each game session."""
+    for _ in range(sessions):
+        for line in ("session start On the road", "tide open The crossing a:20 b:20 size:small"):
+            tide = console.speak(campaign, f"st: {line}").action
+        played = 0
+        for turn in count():
+            action = roll(campaign).action
+            assert action
+            assert tide
+            played += len(action.events)
+            if turn % 10 == 0:
+                to = tide.number if turn < 100 else action.number
+                played += len(give(campaign, "npc", name="Wolf", foundation=3, to=to).action.events)
+            if played >= events / sessions:
+                break
+        for line in ("tide close", "session end"):
+            console.speak(campaign, f"st: {line}")
+
+
+@cache
+def long_campaign(home: Path) -> Path:
+    """A database with one campaign of 100 game sessions and 100,000 events."""
+    database = open_sqlite(home / "long" / "kodranni.sqlite3")
+    play(new_campaign(database), LONG, sessions=100)
+    database.close()
+    return home / "long" / "kodranni.sqlite3"

@@ -1,0 +1,37 @@
+"""How a benchmark is timed and reported."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Result(NamedTuple):
+    work: str
+    figure: float
+    unit: str
+    target: float
+    detail: str
+    at_least: bool = False
+
+    def __str__(self) -> str:
+        is_met = self.figure >= self.target if self.at_least else self.figure <= self.target
+        target = f"{'≥' if self.at_least else '≤'} {self.target:g}{self.unit}"
+        verdict = "met" if is_met else "**missed**"
+        return f"| {self.work} | {self.figure:.3g}{self.unit} | {target}, {verdict} | {self.detail} |"
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def medians(times: int, *works: Callable[[], object]) -> list[float]:
+    """Interleaved, so that a busy moment on the machine slows each alike."""
+    rounds = [[seconds(work) for work in works] for _ in range(times)]
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
+def ratio(work: str, ours: float, baseline: float, target: float) -> Result:
+    return Result(work, ours / baseline, "×", target, f"{ours * 1000:.3g} ms against {baseline * 1000:.3g} ms")

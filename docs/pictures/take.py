@@ -1,0 +1,41 @@
+"""Takes the README's pictures from the demo: `make pictures`."""
+
+import shutil
+import tempfile
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from tests.support.process import Program
+
+GAP = 24
+PLATES = {
+    "phones": ((390, 844), 1.25, ("sheets/hesk-tallow.html", "sessions/1/story.html", "play", "weighing")),
+    "desktops": ((1100, 1250), 0.6, ("index.html", "table.html", "desk")),
+}
+UNDER_WAY = """\
+Ysolde: create Ysolde concept:A bell-ringer gone deaf tie:Rings the flood bell
+Ysolde: draft foundation str 2
+Hesk: item add Boar spear
+Hesk: roll to:24 exertion:1
+"""
+
+with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
+    program = Program(Path(home))
+    with program.serving("demo", "--no-browser", "--port", 0) as (door, _):
+        program.out("play", "demo", stdin=UNDER_WAY)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, ((width, height), scale, paths) in PLATES.items():
+            page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+            page.goto(door)
+            page.click("button")
+            page.wait_for_url("**/play")
+            root, step = page.url.removesuffix("play"), round(width * scale) + GAP
+            plate = Image.new("RGB", (len(paths) * step + GAP, round(height * scale) + 2 * GAP), "#4a4036")
+            for place, path in enumerate(paths):
+                page.goto(root + path)
+                page.evaluate("document.fonts.ready")
+                plate.paste(Image.open(BytesIO(page.screenshot())), (GAP + place * step, GAP))
+            plate.quantize(128).save(Path(__file__).with_name(f"{name}.png"), optimize=True)

@@ -1,0 +1,67 @@
+"""When the archive is due, and what the table is told of publishing it. Only the host says where it goes."""
+
+from domain.table.campaign import PREFERENCES, SESSION
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.state import Game, Gravity, Slot
+from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
+from domain.table.turn import Turn
+from domain.table.values import Audience
+
+ASKED = Slot("publishing-asked", int, 0)
+ARCHIVE_ADDRESS = Slot("archive-address", str, "")
+
+
+def occasion(game: Game) -> str:
+    """Changes whenever the archive must be built afresh, and is empty until it first must."""
+    session = game[SESSION]
+    ended = session.number - session.open
+    if not (ended or game[ASKED]):
+        return ""
+    return repr([ended, game[ASKED], game[PREFERENCES].indexed, *game[STRUCK_TEXTS], *game[STRUCK_PICTURES]])
+
+
+class PublishingAsked(Event, topic="table.publishing-asked.1"):
+    gravity = Gravity.PERMANENT
+
+    def evolve(self, game: Game) -> None:
+        game[ASKED] += 1
+
+    def told(self) -> str:
+        return "The archive is being built. The desk shows how it went."
+
+    def audience(self, game: Game) -> Audience:
+        return ()
+
+
+class Published(Event, topic="table.published.1"):
+    gravity = Gravity.PERMANENT
+
+    address: str
+
+    def evolve(self, game: Game) -> None:
+        game[ARCHIVE_ADDRESS] = self.address
+
+    def told(self) -> str:
+        return "The archive is published."
+
+
+class PublishingFailed(Event, topic="table.publishing-failed.1"):
+    """Its cause names the host's paths, so that is kept out of the record."""
+
+    gravity = Gravity.PERMANENT
+
+    def evolve(self, game: Game) -> None:
+        """The last archive stands."""
+
+    def told(self) -> str:
+        return "The archive could not be published. Nothing is lost, and the Storyteller’s desk says why."
+
+
+class Publish(Command, command="publish", who=Who.STORYTELLER):
+    """Build and publish the archive now, as the end of a game session does."""
+
+    verb = "Publish"
+
+    def decide(self, turn: Turn) -> Events:
+        yield PublishingAsked()

@@ -1,0 +1,71 @@
+"""Striking: the record keeps everything, and every public view leaves out what the Storyteller has struck."""
+
+from typing import Annotated
+
+from domain.table.cast import Presence, target
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import Text
+from domain.table.portraits import EVER_PORTRAYED
+from domain.table.prose import counted, quoted
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Audience, Named
+
+MOST_STRIKES = 200
+LONGEST_STRIKE = 1900
+
+STRUCK_TEXTS = Shelf("struck-texts", str, bool)
+STRUCK_PICTURES = Shelf("struck-pictures", str, bool)
+
+
+class Struck(Event, topic="table.struck.1"):
+    text: str = ""
+    pictures: tuple[str, ...] = ()
+
+    def evolve(self, game: Game) -> None:
+        if self.text:
+            game[STRUCK_TEXTS][self.text] = True
+        for picture in self.pictures:
+            game[STRUCK_PICTURES][picture] = True
+
+    def told(self) -> str:
+        what = quoted(self.text) if self.text else counted(len(self.pictures), "portrait")
+        return f"Struck from every public page, past ones included: {what}. Messages already in chat stay."
+
+    def audience(self, game: Game) -> Audience:
+        return ()
+
+
+class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="strike text 14 Mill Lane"):
+    """Black out some words wherever they appear on the site and in the archive, however old."""
+
+    verb = "Strike"
+    screened = True
+
+    text: Annotated[str, Text("The words to strike", LONGEST_STRIKE, bare=True)]
+
+    def decide(self, turn: Turn) -> Events:
+        struck = turn.game[STRUCK_TEXTS]
+        if self.text in struck:
+            raise Refusal(f"{quoted(self.text)} is already struck.")
+        if len(struck) >= MOST_STRIKES:
+            raise Refusal(f"A campaign holds at most {MOST_STRIKES} struck texts.")
+        yield Struck(text=self.text)
+
+
+class StrikePortraits(Command, command="strike portrait", who=Who.STORYTELLER, example="strike portrait Mara"):
+    """Remove every portrait that a character has had from the site and the archive."""
+
+    verb = "Strike"
+    screened = True
+
+    character: Annotated[Named, target(Presence.PLAYING, Presence.RETIRED, Presence.DEAD)]
+
+    def decide(self, turn: Turn) -> Events:
+        game = turn.game
+        pictures = tuple(each for each in game[EVER_PORTRAYED.of(self.character)] if each not in game[STRUCK_PICTURES])
+        if not pictures:
+            raise Refusal(f"{self.character} has no portrait to strike.")
+        yield Struck(pictures=pictures)

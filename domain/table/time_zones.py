@@ -1,0 +1,27 @@
+"""A field for the name of a time zone, and the day that a moment falls on there."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from domain.table.fields import Text
+from domain.table.names import Option, find
+from domain.table.turn import Turn
+
+
+@cache
+def _zones() -> list[Option[str]]:
+    return [Option(zone, zone) for zone in sorted(available_timezones())]
+
+
+@dataclass(frozen=True)
+class TimeZone(Text):
+    """Written, since no menu holds six hundred of them. A city alone will do."""
+
+    def read(self, text: str, turn: Turn) -> str:
+        return find(super().read(text, turn), _zones(), "time zone")
+
+
+def day_of(moment: datetime, zone: str) -> date:
+    return moment.astimezone(ZoneInfo(zone)).date()

@@ -1,0 +1,128 @@
+"""The record, read once from its start: a chapter to a game session, and what made each figure on a sheet."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from domain.table.actions import Action, replay
+from domain.table.campaign import SESSION, Imported, Session, SessionTurned
+from domain.table.cast import PRESENCE, audience_of
+from domain.table.events import Event
+from domain.table.revert import Reverted
+from domain.table.state import SHELVES, Cell, Game, Gravity
+from projections import figures
+from projections.tales import Motif, Step, Tale, tale_of
+
+ROLLS_KEPT = 30
+CHANGES_KEPT = 40
+
+
+class Entry(NamedTuple):
+    number: int
+    event: Event
+    motif: Motif
+    weight: int
+
+
+class Change(NamedTuple):
+    number: int
+    session: int
+    cause: str
+    value: str
+
+
+@dataclass
+class Chapter:
+    """A game session, with whatever was done since the one before it."""
+
+    after: int
+    """The position in the record that it follows."""
+    session: Session = field(default_factory=Session)
+    began: datetime | None = None
+    entries: list[Entry] = field(default_factory=list)
+    ending: Game | None = None
+    """The game as the session left it, less what was reverted later."""
+
+
+class History:
+    def __init__(self) -> None:
+        self.position = 0
+        self.game = Game()
+        self.chapters = [Chapter(after=0)]
+        self.steps: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        """For each plotted action, the actions that moved its marker, and where to."""
+        self.changes: dict[int, dict[str, deque[Change]]] = defaultdict(dict)
+        """By character and figure, the latest only."""
+
+    def take(self, position: int, action: Action) -> None:
+        written = replay(self.game, action)
+        self.position = position
+        reverts = [event for event in action.events if isinstance(event, Reverted)]
+        for revert in reverts:
+            self._revert_in_the_past(revert)
+        if action.audience is None and not reverts:
+            self._note_tales(action)
+            self._note_changes(action, written)
+        if isinstance(action.events[0], SessionTurned):
+            self._turn(action.events[0].session, action.at)
+
+    def _turn(self, session: Session, at: datetime) -> None:
+        chapter = self.chapters[-1]
+        chapter.session = session
+        if session.open:
+            chapter.began = at
+            return
+        chapter.ending, self.game = self.game, self.game.fork()
+        self.chapters.append(Chapter(after=self.position))
+        reach = {deed.number for deed in self.game.deeds}
+        for earlier in self.chapters:
+            if earlier.ending and earlier.ending.deeds and reach.isdisjoint(d.number for d in earlier.ending.deeds):
+                earlier.ending = _settled(earlier.ending)
+
+    def _revert_in_the_past(self, revert: Reverted) -> None:
+        for chapter in self.chapters:
+            if chapter.ending and any(deed.number in revert.targets for deed in chapter.ending.deeds):
+                chapter.ending = chapter.ending.fork()
+                revert.evolve(chapter.ending)
+
+    def _note_tales(self, action: Action) -> None:
+        entries, is_import = self.chapters[-1].entries, isinstance(action.events[0], Imported)
+        for event in action.events:
+            tale = tale_of(event, action.number, self.game)
+            if isinstance(tale, Step):
+                self.steps[tale.of].append((action.number, tale.point))
+            # What an import brings happened before the story, and only its dead are remembered.
+            elif isinstance(tale, Tale) and (tale.motif is Motif.DEATH or not is_import):
+                entries.append(Entry(action.number, event, tale.motif, tale.weight))
+                if len(entries) % (2 * ROLLS_KEPT) == 0:
+                    entries[:] = weightiest(entries, ROLLS_KEPT)
+
+    def _note_changes(self, action: Action, written: Iterable[Cell]) -> None:
+        read = [each for cell in (*written, *self._unveiled(written)) if (each := figures.read(self.game, cell))]
+        cause = next((told for e in action.events if e.gravity is not Gravity.PAPERWORK and (told := e.told())), "")
+        session = self.game[SESSION].number * self.game[SESSION].open
+        for character, (figure, value) in dict.fromkeys(read):
+            if audience_of(self.game, character) is None:
+                changes = self.changes[character.id].setdefault(figure, deque(maxlen=CHANGES_KEPT))
+                changes.append(Change(action.number, session, cause, value))
+
+    def _unveiled(self, written: Iterable[Cell]) -> list[Cell]:
+        """A draft's figures were made in secret, so their record starts where the character enters play."""
+        entering = {key for (shelf, _), key in written if shelf == PRESENCE.name and not self.changes[key]}
+        shelves = self.game.shelves.items() if entering else ()
+        return [(address, key) for address, held in shelves if address[1] in entering for key in held]
+
+
+def weightiest(entries: list[Entry], rolls: int) -> list[Entry]:
+    """In their order, with only so many of the rolls."""
+    ranked = sorted((each for each in entries if each.motif is Motif.ROLL), key=lambda each: -each.weight)
+    dropped = {id(each) for each in ranked[rolls:]}
+    return [each for each in entries if id(each) not in dropped]
+
+
+def _settled(game: Game) -> Game:
+    """Once revert cannot reach a game session, its ending needs nothing but what the pages show."""
+    kept = {address: held for address, held in game.shelves.items() if not SHELVES[address[0]].fleeting}
+    return Game(kept, (), game.public_actions, game.secret_actions, game.last_id)

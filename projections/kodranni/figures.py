@@ -1,0 +1,66 @@
+"""How each figure on a Kodranni sheet reads, for the record of what made it."""
+
+from domain.kodranni import echoes
+from domain.kodranni.diagram import STANDING, standing
+from domain.kodranni.exertion import EXERTION, exertion_left
+from domain.kodranni.foundations import HARM, RATINGS, TRACK_OF, Foundation, Track
+from domain.kodranni.inventory import ARMOUR, ITEMS, SUPPLIES, Supply
+from domain.kodranni.skills import TRAINING, Skill
+from domain.kodranni.traits import TRAITS
+from domain.table.prose import counted, listed
+from domain.table.state import Game
+from domain.table.values import Named
+from projections.figures import Reading, figure
+
+_HARMED_BY = {track: foundation for foundation, track in TRACK_OF.items()}
+
+
+@figure(EXERTION)
+def _exertion(game: Game, who: Named, key: int) -> Reading:
+    return Reading("Exertion", str(exertion_left(game, who)))
+
+
+@figure(RATINGS)
+def _rating(game: Game, who: Named, foundation: Foundation) -> Reading:
+    return Reading(foundation, f"Rated {game[RATINGS.of(who)][foundation]}")
+
+
+@figure(HARM)
+def _harm(game: Game, who: Named, track: Track) -> Reading:
+    return Reading(_HARMED_BY[track], f"{track} {game[HARM.of(who)][track]}")
+
+
+@figure(TRAINING)
+def _skill(game: Game, who: Named, skill: Skill) -> Reading:
+    training = game[TRAINING.of(who)][skill]
+    return Reading(skill, f"Rank {training.rank}, Practice {training.practice}")
+
+
+@figure(echoes.BORNE)
+def _load(game: Game, who: Named, echo: int) -> Reading:
+    return Reading("Echo load", str(echoes.load(game, who)))
+
+
+@figure(TRAITS)
+def _traits(game: Game, who: Named, trait: str) -> Reading:
+    return Reading("Traits", listed(game[TRAITS.of(who)].values(), most=6) or "None")
+
+
+@figure(STANDING)
+def _standing(game: Game, who: Named, axis: int) -> Reading:
+    return Reading("Standing", ", ".join(f"{rung} in {axis}" for axis, rung in standing(game, who).items()) or "None")
+
+
+@figure(ARMOUR)
+def _armour(game: Game, who: Named, key: int) -> Reading:
+    return Reading("Inventory", str(game[ARMOUR][who.id]).capitalize())
+
+
+@figure(SUPPLIES)
+def _supply(game: Game, who: Named, supply: Supply) -> Reading:
+    return Reading("Inventory", f"{counted(game[SUPPLIES.of(who)][supply], 'day')} of {supply}")
+
+
+@figure(ITEMS)
+def _item(game: Game, who: Named, item: str) -> Reading:
+    return Reading("Inventory", counted(len(game[ITEMS.of(who)]), "item"))

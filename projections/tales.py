@@ -1,0 +1,68 @@
+"""What the chronicle tells of an event. It lists what may be told, so any other event passes unremarked."""
+
+from enum import StrEnum
+from functools import singledispatch
+from typing import NamedTuple
+
+from domain.table.cast import CHARACTERS, Entered, Presence
+from domain.table.casting import RetirementSet
+from domain.table.events import Event
+from domain.table.state import Game
+from domain.table.values import Named
+
+
+class Motif(StrEnum):
+    """Each has its ornament on the page."""
+
+    ROLL = "roll"
+    CONTEST = "contest"
+    OATH = "oath"
+    LEGEND = "legend"
+    WOUND = "wound"
+    DEATH = "death"
+    PERSON = "person"
+    TURN = "turn"
+    STORY = "story"
+
+
+class Plot(NamedTuple):
+    """A marker's path along a track."""
+
+    length: int
+    low: str
+    high: str
+    points: tuple[int, ...]
+
+
+class Tale(NamedTuple):
+    motif: Motif
+    text: str
+    detail: str = ""
+    weight: int = 0
+    """How notable it is. A chapter keeps only its weightiest rolls, and a recap only its weightiest tales."""
+    who: Named | None = None
+    plot: Plot | None = None
+
+
+class Step(NamedTuple):
+    """A point on the plot of an earlier action's tale."""
+
+    of: int
+    point: int
+
+
+@singledispatch
+def tale_of(event: Event, number: int, game: Game) -> Tale | Step | None:
+    """`game` is the game as it stands now, so a tale can be withdrawn or be given its ending."""
+    return None
+
+
+@tale_of.register
+def _arrival(event: Entered, number: int, game: Game) -> Tale | None:
+    is_told = event.presence is Presence.PLAYING and not event.npc and event.character.id in game[CHARACTERS]
+    return Tale(Motif.PERSON, event.told(), weight=4) if is_told else None
+
+
+@tale_of.register
+def _retirement(event: RetirementSet, number: int, game: Game) -> Tale:
+    return Tale(Motif.PERSON, event.told(), weight=5)

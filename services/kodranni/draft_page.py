@@ -1,0 +1,91 @@
+"""Character creation on the sheet itself: each pip that can be afforded is a button that buys it."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from domain.kodranni.drafts import UNSPENT, Budget, DraftFoundation, DraftSkill, foundation_cost, skill_cost
+from domain.kodranni.foundations import Foundation
+from domain.kodranni.skills import TOP_RANK, Skill
+from domain.kodranni.weighing import Create
+from domain.table.cast import Presence, audience_of, cast, current
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import Actor, Named, order
+from projections.kodranni.pages import RULES
+from projections.kodranni.sheet import SkillLine, sheet_of
+from projections.site import Page
+from services.cards import Style, opens
+from services.controls import OrderControl
+from services.kodranni.weighing_cards import draft_card
+from services.system import MemberPage
+
+TOP_RATING = 3
+
+
+class Pip(NamedTuple):
+    level: int
+    is_held: bool
+    advice: str
+    control: str
+    """Empty where it cannot be pressed."""
+
+
+def _drafts(game: Game, actor: Actor) -> list[Named]:
+    return [who for who in cast(game, Presence.DRAFT) if actor.sees(audience_of(game, who))]
+
+
+def _pips(
+    now: int, least: int, most: int, left: int, cost: Callable[[int], int], set_to: Callable[[int], str]
+) -> list[Pip]:
+    """Pressing the highest pip held gives it back."""
+
+    def pip(level: int) -> Pip:
+        wanted = level - 1 if level == now else level
+        price = cost(wanted) - cost(now)
+        advice = f"Set to {wanted}, for {price}" if price > 0 else f"Set to {wanted}, refunding {-price}"
+        is_open = wanted >= least and price <= left
+        return Pip(level, level <= now, advice if is_open else f"Level {level}", set_to(wanted) if is_open else "")
+
+    return [pip(level) for level in range(1, max(most, now) + 1)]
+
+
+def _draw(turn: Turn, query: Mapping[str, str]) -> Page:
+    game, drafts = turn.game, _drafts(turn.game, turn.actor)
+    if not drafts:
+        begin = opens("Begin a character", Create, Style.PRIMARY)
+        return Page("The Weighing", "kodranni/draft.html", {"drafts": (), "begin": begin, "actor": turn.actor})
+    who = next((each for each in drafts if str(each.id) == query.get("of")), drafts[-1])
+    sheet, unspent = sheet_of(game, who), game[UNSPENT.of(who)]
+
+    def rating(foundation: Foundation) -> list[Pip]:
+        def set_to(level: int) -> str:
+            return str(OrderControl(order(DraftFoundation.name, as_=who, foundation=foundation, rating=level)))
+
+        now = sheet.foundations[foundation]
+        return _pips(now, 1, TOP_RATING, unspent[Budget.FOUNDATION], foundation_cost, set_to)
+
+    def rank(skill: Skill) -> list[Pip]:
+        def set_to(level: int) -> str:
+            return str(OrderControl(order(DraftSkill.name, as_=who, skill=skill, rank=level)))
+
+        return _pips(sheet.skills.get(skill, SkillLine()).rank, 0, TOP_RANK, unspent[Budget.SKILL], skill_cost, set_to)
+
+    card, on_the_sheet = draft_card(turn, who), ("Foundations", "Skills")
+    context = {
+        "drafts": drafts,
+        "who": who,
+        "sheet": sheet,
+        "budgets": {budget: unspent[budget] for budget in Budget},
+        "next": card.body[0],
+        "steps": [button for button in card.buttons if button.label not in on_the_sheet],
+        "rating": rating,
+        "rank": rank,
+    }
+    return Page(f"The Weighing of {who}", "kodranni/draft.html", context | {"rules": RULES, "actor": turn.actor})
+
+
+def _is_offered(game: Game, actor: Actor) -> bool:
+    return bool(_drafts(game, actor)) or not (actor.storyteller or current(game, actor))
+
+
+DRAFT_PAGE = MemberPage("Weighing", _draw, _is_offered)

@@ -1,0 +1,1 @@
+"""The campaign’s site: its public pages, those for members, and the archive."""

@@ -1,0 +1,97 @@
+"""The whole record, for the Storyteller alone: secret, denied and reverted actions too."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
+
+from domain.table.actions import Action, tell
+from domain.table.campaign import PREFERENCES, SESSION
+from domain.table.cast import CHARACTERS
+from domain.table.names import fold
+from domain.table.requests import Decided, Requested
+from domain.table.revert import REVERTED, Revert, Reverted
+from domain.table.state import Game, Gravity
+from domain.table.values import Actor, numbered
+from projections.site import Page
+from services.action_cards import card_for
+from services.campaign import Campaign
+from services.cards import Button, Card, opens
+
+LINES_SHOWN = 40
+MOST_SEARCHED = 10_000
+"""In one request. The page then offers to search further back."""
+
+_BATCH = 250
+
+
+class Kind(StrEnum):
+    ROLLS = "Rolls"
+    REQUESTS = "Requests and decisions"
+    SECRET = "Secret"
+    REVERTED = "Reverts and the reverted"
+
+
+class Line(NamedTuple):
+    at: datetime
+    who: str
+    card: Card
+    revert: Button | None
+
+
+def audit(campaign: Campaign, actor: Actor, query: Mapping[str, str]) -> Page:
+    position, game, _ = campaign.ledger.view
+    given = {key: query.get(key, "").strip() for key in ("words", "member", "character", "kind", "session")}
+    first, last = _span(campaign, given["session"], position)
+    last = min(last, int(query["before"][:12]) - 1) if query.get("before", "").isdecimal() else last
+    people, in_reach = campaign.people.names(), {deed.number for deed in game.deeds}
+    lines: list[Line] = []
+    reached = last + 1
+    for reached, action in _backwards(campaign, max(first, last - MOST_SEARCHED), last):  # noqa: B007
+        if _matches(action, game, given):
+            revert = opens(f"Revert {numbered(action.number)}", Revert, id=action.number)
+            at = action.at.astimezone(ZoneInfo(game[PREFERENCES].time_zone))
+            who = people.get(action.actor, "A former member")
+            lines.append(Line(at, who, card_for(action, game), revert if action.number in in_reach else None))
+            if len(lines) == LINES_SHOWN:
+                break
+    menus = {
+        "member": people,
+        "character": {str(who.id): who.name for who in game[CHARACTERS].values()},
+        "kind": {kind.name.lower(): kind for kind in Kind},
+        "session": {str(n): f"Game session {n}" for n in range(game[SESSION].number, 0, -1)},
+    }
+    older = urlencode({key: text for key, text in given.items() if text} | {"before": reached})
+    context = {"lines": lines, "given": given, "menus": menus, "older": older if reached > first + 1 else ""}
+    return Page("The audit trail", "audit.html", context | {"actor": actor})
+
+
+def _span(campaign: Campaign, session: str, end: int) -> tuple[int, int]:
+    if not session.isdecimal():
+        return 0, end
+    with campaign.history() as history:
+        edges = [*(chapter.after for chapter in history.chapters), end]
+    number = int(session[:9])
+    return (edges[number - 1], edges[number]) if 0 < number < len(edges) else (0, 0)
+
+
+def _backwards(campaign: Campaign, after: int, through: int) -> Iterator[tuple[int, Action]]:
+    for top in range(through, after, -_BATCH):
+        yield from reversed(list(campaign.ledger.read(after=max(after, top - _BATCH), through=top)))
+
+
+def _matches(action: Action, game: Game, given: Mapping[str, str]) -> bool:
+    kinds = {
+        "rolls": action.gravity is Gravity.ROLL,
+        "requests": isinstance(action.events[0], Requested | Decided),
+        "secret": action.audience is not None,
+        "reverted": action.number in game[REVERTED] or any(isinstance(each, Reverted) for each in action.events),
+    }
+    return (
+        kinds.get(given["kind"], True)
+        and given["member"] in ("", action.actor)
+        and given["character"] in ("", *(str(each) for event in action.events for each in event.mentions()))
+        and (not given["words"] or fold(given["words"]) in fold(f"{card_for(action, game)} {tell(action.events)}"))
+    )

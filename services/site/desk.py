@@ -1,0 +1,105 @@
+"""The Storyteller's desk. It is made of ordinary cards, so each control is a command that chat has too."""
+
+from collections import defaultdict
+
+from domain.table.actions import tell
+from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
+from domain.table.cast import CHARACTERS, REMOVED, player_of
+from domain.table.casting import AssignCharacter, RenameCharacter, RetireCharacter
+from domain.table.members import AdmitMember, RemoveMember
+from domain.table.names import fold
+from domain.table.prose import listed
+from domain.table.publication import ARCHIVE_ADDRESS, Publish
+from domain.table.requests import waiting
+from domain.table.state import Game
+from domain.table.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
+from domain.table.turn import Turn
+from domain.table.values import Actor, MemberId
+from projections.site import Page
+from services.campaign import Campaign
+from services.cards import Block, Card, Fact, Link, Style, Tone, opens, runs
+from services.people import ACCOUNTS
+from services.site.publishing import LAST_ATTEMPT, TARGET
+from services.table.cards import decision_buttons
+from services.table.errands import BindingCode, Invite, Share
+
+
+def desk(campaign: Campaign, actor: Actor) -> Page:
+    turn = campaign.turn(actor)
+    sections = {
+        "Waiting for you": _requests(turn.game),
+        **campaign.system.desk(turn.game),
+        "Members": [*_members(campaign, turn), _newcomers()],
+        "The campaign": [_session(turn.game), _archive(campaign)],
+    }
+    return Page("The desk", "desk.html", {"sections": sections, "actor": actor})
+
+
+def _requests(game: Game) -> list[Card]:
+    return [
+        Card(
+            f"{asked.asker or 'A player'} asks",
+            tuple(tell(asked.proposed)),
+            buttons=decision_buttons(number),
+            tone=Tone.WAITING,
+            number=number,
+        )
+        for number, asked in waiting(game).items()
+    ]
+
+
+def _members(campaign: Campaign, turn: Turn) -> list[Card]:
+    game, accounts = turn.game, defaultdict[MemberId, list[Block]](list)
+    for each in campaign.vault.all(ACCOUNTS).values():
+        accounts[each.member].append(Fact(each.account.platform.capitalize(), each.account.name))
+
+    def card(member: MemberId, name: str) -> Card:
+        if game[REMOVED][member]:
+            return Card(name, ("Removed.", *accounts[member]), buttons=(runs("Admit", AdmitMember, player=member),))
+        played = listed(who for who in game[CHARACTERS].values() if player_of(game, who) == member)
+        is_host = member == campaign.storyteller.member
+        buttons = (
+            runs("Sign-in link", Invite, player=member),
+            opens("Give a character", AssignCharacter, player=member),
+            *([] if is_host else [opens("Remove", RemoveMember, player=member)]),
+        )
+        role = Fact("Plays", played) if played else "Holds the campaign." if is_host else "No character."
+        return Card(name, (role, *accounts[member]), buttons=buttons)
+
+    return [card(member, name) for member, name in sorted(turn.people.items(), key=lambda person: fold(person[1]))]
+
+
+def _newcomers() -> Card:
+    buttons = (opens("Invite a player", Invite), runs("Share link", Share), runs("Binding code", BindingCode))
+    return Card("Letting people in", ("Each link comes with a QR code, for a phone in the room.",), buttons=buttons)
+
+
+def _session(game: Game) -> Card:
+    session = game[SESSION]
+    buttons = (
+        opens("End it", EndSession) if session.open else opens("Begin one", StartSession, Style.PRIMARY),
+        opens("Settings", ChangeSettings),
+        opens("Rename a character", RenameCharacter),
+        opens("Retire a character", RetireCharacter),
+    )
+    return Card(f"{session} is open" if session.open else "No game session is open", buttons=buttons)
+
+
+def _archive(campaign: Campaign) -> Card:
+    game, last = campaign.game, campaign.vault.get(LAST_ATTEMPT, "")
+    failure = last.failure if last else ""
+    body: list[Block] = [
+        "It is built and published when a game session ends."
+        if campaign.vault.get(TARGET, "")
+        else f"It is built when a game session ends. The host says where it goes: kodranni publish {campaign.slug}",
+        Fact("Search engines", "may list it" if game[PREFERENCES].indexed else "are asked not to list it"),
+        *([Link("Published at", game[ARCHIVE_ADDRESS])] if game[ARCHIVE_ADDRESS] else []),
+        *([Fact("The last try failed", failure)] if failure else []),
+        *([Fact("Struck", listed(game[STRUCK_TEXTS]))] if game[STRUCK_TEXTS] else []),
+    ]
+    buttons = (
+        runs("Try again" if failure else "Publish now", Publish),
+        opens("Strike some words", StrikeText),
+        opens("Strike a portrait", StrikePortraits),
+    )
+    return Card("The archive", tuple(body), buttons=buttons, tone=Tone.GRAVE if failure else Tone.PLAIN)

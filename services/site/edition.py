@@ -1,0 +1,112 @@
+"""A campaign's public site at one position in its record. The live pages and the archive are both drawn from it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from domain.table.campaign import SESSION
+from domain.table.cast import CHARACTERS
+from domain.table.portraits import EVER_PORTRAYED
+from domain.table.revert import REVERTED
+from domain.table.state import Game, Gravity
+from domain.table.striking import STRUCK_PICTURES
+from domain.table.values import Named
+from projections.censor import Censor
+from projections.chronicle import Chronicle
+from projections.public import Snapshot, page_names, public_cast
+from projections.site import Page
+from services.action_cards import card_for
+from services.campaign import Campaign
+
+ROLLS_SHOWN = 6
+
+_IN_THE_PAST = re.compile(r"sessions/([1-9][0-9]{0,5})/(.+)")
+_RECORD = re.compile(r"records/(.+)\.html")
+_STORY = "story.html"
+
+
+class Edition:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign, self._system = campaign, campaign.system
+        _, game, self._recent = campaign.ledger.view
+        self._censor = Censor(game)
+        self.game = self._censor.game(game)
+        self._past: dict[int, dict[str, Page]] = {}
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return self._system.snapshot(self.game)
+
+    @cached_property
+    def _present(self) -> dict[str, Page]:
+        return self._system.pages(self.snapshot)
+
+    @cached_property
+    def _characters(self) -> dict[str, Named]:
+        return {page: self.game[CHARACTERS][character] for character, page in page_names(self.game).items()}
+
+    def paths(self) -> Iterator[str]:
+        yield from (*self._present, "table.html", "chronicle.html")
+        yield from (f"records/{page}.html" for page in self._characters)
+        for number in range(1, self._sessions_ended + 1):
+            yield from (f"sessions/{number}/{path}" for path in (_STORY, *self._as_of(number)))
+
+    def page(self, path: str) -> Page | None:
+        """Only the chronicle and what it leads to wait for the whole record to be read."""
+        if path in self._present:
+            return self._present[path]
+        if path == "table.html":
+            return self._table()
+        if path == "chronicle.html":
+            return self._chronicle()
+        if (record := _RECORD.fullmatch(path)) and record[1] in self._characters:
+            return self._record(record[1])
+        if (past := _IN_THE_PAST.fullmatch(path)) and (number := int(past[1])) <= self._sessions_ended:
+            return self._story(number) if past[2] == _STORY else self._as_of(number).get(past[2])
+        return None
+
+    def character_on(self, path: str) -> Named | None:
+        return self._characters.get(path.removeprefix("sheets/").removesuffix(".html"))
+
+    def shows(self, picture: str) -> bool:
+        is_known = any(picture in self.game[EVER_PORTRAYED.of(who)] for who in public_cast(self.game))
+        return is_known and picture not in self.game[STRUCK_PICTURES]
+
+    @property
+    def _sessions_ended(self) -> int:
+        return self.game[SESSION].number - self.game[SESSION].open
+
+    def _table(self) -> Page:
+        public = (action for action in self._recent if action.audience is None and action.gravity is Gravity.ROLL)
+        latest = [action for action in public if action.number not in self.game[REVERTED]][-ROLLS_SHOWN:]
+        rolls = [card_for(self._censor(action), self.game) for action in reversed(latest)]
+        context = {"session": self.game[SESSION], "scene": self._system.scene(self.game), "rolls": rolls}
+        return Page("The table", "scene.html", context)
+
+    def _chronicle(self) -> Page:
+        with self._campaign.history() as history:
+            chronicle = Chronicle(history)
+            context = {"chapters": chronicle.chapters(), "fallen": list(chronicle.fallen())}
+        return Page("The chronicle", "chronicle.html", context, "The story so far, a game session at a time.")
+
+    def _story(self, number: int) -> Page:
+        with self._campaign.history() as history:
+            told = Chronicle(history).told(history.chapters[number - 1])
+        summary = " ".join(tale.text for tale in told.turning_points(3))
+        context = {"chapter": told, "last": self._sessions_ended}
+        return Page(told.title or f"Game session {number}", "story.html", context, summary)
+
+    def _record(self, page: str) -> Page:
+        who = self._characters[page]
+        with self._campaign.history() as history:
+            makings = Chronicle(history).makings(who.id)
+        return Page(f"The making of {who}", "record.html", {"name": who.name, "page": page, "makings": makings})
+
+    def _as_of(self, number: int) -> dict[str, Page]:
+        if number not in self._past:
+            with self._campaign.history() as history:
+                ending: Game | None = history.chapters[number - 1].ending
+            assert ending
+            pages = self._system.pages(self._system.snapshot(self._censor.game(ending)))
+            self._past = {number: {path: page._replace(as_of=number) for path, page in pages.items()}}
+        return self._past[number]

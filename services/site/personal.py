@@ -1,0 +1,51 @@
+"""Pages that differ by who is signed in. Each is a browser table: its controls give commands."""
+
+from collections.abc import Mapping
+
+from domain.table.cast import PLAYERS, REMOVED, current
+from domain.table.refusal import Refusal
+from domain.table.values import Actor, MemberId
+from projections.site import Page
+from services.action_cards import card_for
+from services.campaign import Campaign
+from services.site.audit import audit
+from services.site.desk import desk
+
+PLAY, DESK, AUDIT = "play", "desk", "audit"
+CARDS_SHOWN = 30
+
+
+def is_personal(campaign: Campaign, path: str) -> bool:
+    return path in (PLAY, DESK, AUDIT) or path in campaign.system.member_pages
+
+
+def personal_page(campaign: Campaign, actor: Actor, path: str, query: Mapping[str, str]) -> Page:
+    if path == PLAY:
+        return feed(campaign, actor)
+    if path in campaign.system.member_pages:
+        return campaign.system.member_pages[path].draw(campaign.turn(actor), query)
+    if not actor.storyteller:
+        raise Refusal("This is for the Storyteller alone.")
+    return desk(campaign, actor) if path == DESK else audit(campaign, actor, query)
+
+
+def signposts(campaign: Campaign, actor: Actor) -> dict[str, str]:
+    """The pages that the masthead offers a member, by path."""
+    pages = campaign.system.member_pages.items()
+    offered = {path: page.label for path, page in pages if page.is_offered(campaign.game, actor)}
+    return {PLAY: "Play", **offered, **({DESK: "Desk"} if actor.storyteller else {})}
+
+
+def feed(campaign: Campaign, actor: Actor) -> Page:
+    """The latest cards that this member may see, newest first."""
+    _, game, recent = campaign.ledger.view
+    visible = [action for action in recent if actor.sees(action.audience)][-CARDS_SHOWN:]
+    context = {"cards": [card_for(action, game) for action in reversed(visible)], "actor": actor}
+    return Page("Play", "feed.html", context | {"character": current(game, actor)})
+
+
+def seats(campaign: Campaign) -> dict[MemberId, str]:
+    """Those whom the demo's visitor can become."""
+    game, host = campaign.game, campaign.storyteller.member
+    players = {m: str(current(game, Actor(m))) for m in game[PLAYERS].values() if not game[REMOVED][m]}
+    return {host: "Storyteller"} | {member: name for member, name in players.items() if member != host}

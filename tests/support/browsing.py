@@ -1,0 +1,45 @@
+"""Steps that tests in Chromium share."""
+
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import expect
+
+PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1440, "height": 900}
+
+expect.set_options(timeout=20_000)
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+async def seated(browser, door, viewport=PHONE, **options):
+    page = await (await browser.new_context(viewport=viewport, **options)).new_page()
+    await page.goto(door)
+    await button(page, "Take your seat").click()
+    await page.wait_for_url("**/play")
+    return page
+
+
+async def take_seat(page, name):
+    await button(page, name).click()
+    await expect(button(page, name)).to_have_attribute("aria-pressed", "true")
+    await page.wait_for_load_state()
+
+
+async def flaws_of(page, url):
+    """Console errors, sideways scroll, and whatever axe finds."""
+    flaws = []
+
+    def note(message):
+        flaws.extend([message.text] * (message.type == "error"))
+
+    page.on("console", note)
+    assert (await page.goto(url)).ok
+    await page.evaluate("document.fonts.ready")
+    page.remove_listener("console", note)
+    if await page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        flaws.append("scrolls sideways")
+    violations = (await Axe().run(page, options={"resultTypes": ["violations"], "preload": False})).response[
+        "violations"
+    ]
+    return flaws + [f"{each['id']}: {each['nodes'][0]['html']}" for each in violations]

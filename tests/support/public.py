@@ -1,0 +1,56 @@
+"""Everything that the public can get at."""
+
+import asyncio
+from urllib.parse import urlencode
+
+from services.site.archiving import archive_files
+from services.site.edition import Edition
+from tests.support.web_client import Markup
+
+
+def archive_of(table):
+    table.campaign.ledger.catch_up()
+    return dict(archive_files(table.campaign, "https://ford.example/"))
+
+
+def words_on(table, path):
+    return " ".join(Markup(archive_of(table)[path].decode()).screen.text.split())
+
+
+class Stream:
+    """A page's event stream, read straight from the application, since httpx would wait for its end."""
+
+    def __init__(self, site, client, page):
+        cookie = "; ".join(f"{name}={value}" for name, value in client.cookies.items())
+        scope = {
+            "type": "http",
+            "method": "GET",
+            "path": f"{site.campaign.access.root}live",
+            "query_string": urlencode({"page": page}).encode(),
+            "headers": [(b"cookie", cookie.encode())],
+        }
+        self._sent = asyncio.Queue()
+        self._task = asyncio.create_task(site.app(scope, asyncio.Event().wait, self._sent.put))
+
+    async def next(self):
+        """The next page, or why there is none."""
+        async with asyncio.timeout(30):
+            while True:
+                body = (await self._sent.get()).get("body", b"").decode()
+                if body and "event: alive" not in body:
+                    return body
+
+    def close(self):
+        self._task.cancel()
+
+
+async def all_that_is_shown(site, client, also=()):
+    """Each page, stream and file that a visitor can ask for, as one text."""
+    shown = []
+    for path in [*Edition(site.campaign).paths(), "play", "desk", "audit", *site.campaign.system.member_pages, *also]:
+        stream = Stream(site, client, path)
+        shown += [(await client.get(path)).text, await stream.next()]
+        stream.close()
+    return "\n".join(
+        [*shown, (await client.get("campaign.json")).text, (await client.get("http://localhost/openapi.json")).text]
+    )

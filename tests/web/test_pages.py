@@ -1,0 +1,106 @@
+"""Every page, in Chromium."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.browsing import DESKTOP, PHONE, button, flaws_of, seated, take_seat
+from tests.support.pictures import png
+from tests.support.process import Program
+
+PAGES = (
+    "index.html",
+    "sheets/hesk-tallow.html",
+    "sheets/corrin-dray.html",
+    "sheets/wystan-gull.html",
+    "records/hesk-tallow.html",
+    "table.html",
+    "chronicle.html",
+    "sessions/1/story.html",
+    "sessions/1/index.html",
+    "play",
+    "weighing",
+    "desk",
+    "audit",
+)
+UNDER_WAY = f"st: harm Corrin Fever 3\nHesk: item add Spear\nYs: create {'W' * 60} concept:Deaf\n"
+
+
+@pytest.mark.parametrize(("viewport", "colours"), [(PHONE, "light"), (DESKTOP, "dark")], ids=["phone", "desktop"])
+async def test_no_page_has_an_axe_violation_a_console_error_or_sideways_scroll(
+    browser, demo, tmp_path, viewport, colours
+):
+    with demo() as (door, _):
+        Program(tmp_path).out("play", "demo", stdin=UNDER_WAY)
+        page = await seated(browser, door, viewport, color_scheme=colours)
+        root = page.url.removesuffix("play")
+        assert {path: flaws for path in PAGES if (flaws := await flaws_of(page, root + path))} == {}
+
+
+async def test_the_archive_reads_from_disk_without_scripts_and_a_sheet_prints_on_one_page(browser, demo, tmp_path):
+    with demo():
+        Program(tmp_path).out("archive", "demo", tmp_path / "a folder")
+    page = await browser.new_page(java_script_enabled=False)
+    failed = []
+    page.on("requestfailed", lambda request: failed.append(request.url))
+    await page.goto((tmp_path / "a folder" / "index.html").as_uri())
+    await page.get_by_role("link", name="Hesk Tallow").first.click()
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type\s*/Page\b", await page.pdf(format=paper))) == 1
+    await page.get_by_role("link", name="Pierce", exact=True).click()
+    await expect(page.locator(":target")).to_contain_text("Rank 2, Practice 31")
+    assert failed == []
+
+
+async def test_a_draft_is_bought_on_the_sheet_itself_with_live_budgets(browser, demo):
+    with demo() as (door, _):
+        page = await seated(browser, door)
+        await take_seat(page, "Ilvane")
+        await page.goto(page.url.replace("play", "weighing"))
+        await button(page, "Begin a character").click()
+        await page.get_by_label("Name").fill("Ysolde")
+        await button(page.locator("#answer"), "Begin").click()
+        budgets = page.locator("#budgets dd")
+        await button(page.locator("#strength"), "Set to 3, for 3").click()
+        await expect(budgets).to_have_text(["1", "12", "0"])
+        await expect(button(page.locator("#guile"), "Level 3")).to_be_disabled()
+        await page.get_by_text("Warrior").click()
+        await button(page.locator("#slash"), "Set to 2, for 3").click()
+        await button(page.locator("#slash"), "Set to 1, refunding 2").last.click()
+        await expect(budgets).to_have_text(["1", "11", "0"])
+
+
+async def test_the_storyteller_decides_corrects_invites_and_reverts_from_the_desk(browser, demo, tmp_path):
+    with demo() as (door, _):
+        page = await seated(browser, door)
+        await page.get_by_role("link", name="Desk").click()
+        Program(tmp_path).out("play", "demo", stdin="Hesk: item add Boar spear")
+        await button(page, "Approve").click()
+        await expect(button(page, "Approve")).to_have_count(0)
+        crisis = button(page.get_by_role("group", name="Surplus"), "Crisis")
+        await crisis.click()
+        await expect(crisis).to_have_attribute("aria-pressed", "true")
+        await button(page, "Sign-in link").first.click()
+        await expect(page.locator("#answer svg.qr")).to_be_visible()
+        await page.get_by_role("link", name="Close").click()
+
+        await page.get_by_role("link", name="The audit trail").click()
+        await page.get_by_label("Words").fill("BOAR")
+        await button(page, "Search").click()
+        await expect(page.locator(".audit > li")).to_have_count(2)
+        await button(page, "Revert #26").click()
+        await button(page.locator("#answer"), "Revert").click()
+        await expect(page.locator("#action26")).to_contain_text("reverted")
+
+
+async def test_a_player_hangs_a_portrait_from_their_sheet(browser, demo):
+    with demo() as (door, _):
+        page = await seated(browser, door)
+        await take_seat(page, "Ilvane")
+        await page.goto(page.url.replace("play", "sheets/ilvane.html"))
+        await page.get_by_text("Give Ilvane a new portrait").click()
+        await page.set_input_files("[type=file]", {"name": "me.png", "mimeType": "image/png", "buffer": png()})
+        await button(page, "Hang it").click()
+        await expect(page.get_by_role("img", name="A portrait of Ilvane")).to_be_visible()
+        assert await flaws_of(page, page.url) == []
