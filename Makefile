@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install docs pictures bench
+.PHONY: demo test lint install docs pictures bench soak
 
 demo: install
 	$(BIN)/kodranni demo $(ARGS)
@@ -14,6 +14,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+soak: install
+	$(BIN)/pytest -n auto --maxprocesses 4 --soak tests/operations/test_simulation.py tests/operations/test_kills.py
 
 bench: install
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -5,10 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import site
+from benchmarks import chat, hosted, ledger, site
 from services.logs import start_logging
 
-BENCHMARKS = {each.__name__: each for each in (site.pages, site.archive)}
+BENCHMARKS = {
+    each.__name__: each
+    for each in (ledger.storing, ledger.length, chat.press, hosted.throughput, site.pages, site.archive, chat.memory)
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():

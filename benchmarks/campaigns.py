@@ -7,7 +7,8 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
-from domain.table.values import order
+from domain.table.cast import party
+from domain.table.values import Actor, MemberId, order
 from services import console, dispatch
 from services.campaign import Campaign
 from services.founding import found, import_snapshot
@@ -20,7 +21,7 @@ from services.systems import DEFAULT_SYSTEM, system_named
 SLUG = "long"
 LONG = 100_000
 
-_ATTEMPTS = [("Hesk Tallow", "Pierce"), ("Ilvane", "Healing"), ("Corrin Dray", "Sneak"), ("Ilvane", "Slash")]
+_SKILLS = ("Pierce", "Healing", "Sneak", "Slash", "Swimming", "Ritual")
 
 
 def new_campaign(database: Database, slug: str = SLUG) -> Campaign:
@@ -30,16 +31,17 @@ def new_campaign(database: Database, slug: str = SLUG) -> Campaign:
     return campaign
 
 
-def give(campaign: Campaign, command: str, **values: object) -> Answer:
-    caller = Caller(campaign.storyteller, secrets.token_hex(8))
+def give(campaign: Campaign, command: str, actor: Actor | None = None, **values: object) -> Answer:
+    caller = Caller(actor or campaign.storyteller, secrets.token_hex(8))
     answer = dispatch.take(campaign, caller, Ordered(order(command, **values)))
     assert answer.action, answer.objection
     return answer
 
 
 def roll(campaign: Campaign) -> Answer:
-    who, skill = random.choice(_ATTEMPTS)
-    return give(campaign, "roll", as_=who, skill=skill)
+    """As a player's tap on Roll gives it: checked, decided, stored, and made into a card."""
+    seat, skill = random.choice(party(campaign.game)).id, random.choice(_SKILLS)
+    return give(campaign, "roll", Actor(MemberId(f"seat{seat}"), seat=seat), skill=skill)
 
 
 def play(campaign: Campaign, events: int, sessions: int) -> None:

@@ -22,6 +22,7 @@ class Channel(Frozen):
 class Binding(Frozen):
     channel: Channel
     slug: str
+    system: str
     role: str
     """Whoever holds this role on the channel's server is a Storyteller."""
 

@@ -18,7 +18,7 @@ from projections.history import History
 from services.access import Access
 from services.cards import Card
 from services.intents import Caller
-from services.people import People
+from services.people import Names, People
 from services.store.ledger import Ledger
 from services.store.vault import Vault
 from services.system import System
@@ -70,7 +70,7 @@ class Campaign:
 
     def turn(self, actor: Actor) -> Turn:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""
-        return Turn(self.game, actor, self.system.catalogue, self.people.names())
+        return Turn(self.game, actor, self.system.catalogue, Names(self.people))
 
 
 class Errand(Form, ABC):

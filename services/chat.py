@@ -16,14 +16,15 @@ from services.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, redee
 from services.campaign import Campaign
 from services.cards import Card, Choice, Tone
 from services.completion import complete
-from services.delivery import MESSAGES, THREADS, Courier, Outlet, Thread
+from services.courier import Courier
+from services.delivery import MESSAGES, THREADS, Outlet, Thread
 from services.founding import found, slug_for
 from services.hall import Hall
 from services.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
 from services.people import Account
 from services.store.ledger import slugs
 from services.store.vault import Vault
-from services.systems import DEFAULT_SYSTEM, system_named
+from services.systems import DEFAULT_SYSTEM, SYSTEMS, system_named
 
 UNBOUND = "This channel has no campaign yet. A server manager starts one with “bind”."
 _MENTION = re.compile(r"<@!?(\d+)>")
@@ -65,8 +66,7 @@ class Chat:
         return bindings
 
     async def pause(self) -> None:
-        self.hall.listeners.discard(self.courier)
-        await self.courier.finish(patience=3)
+        await self.courier.stop(patience=3)
 
     async def bound(self, channel: Channel) -> Binding:
         if binding := await self.binding(channel):
@@ -95,8 +95,7 @@ class Chat:
             return Prefixed(prefix, name, line)
         if binding is None:
             return Prefixed(prefix, name, line) if name in ("help", "roll") else None
-        catalogue = await self.hall.visit(binding.slug, lambda campaign: campaign.system.catalogue)
-        return Prefixed(prefix, name, line) if catalogue.recognises(name) else None
+        return Prefixed(prefix, name, line) if SYSTEMS[binding.system].catalogue.recognises(name) else None
 
     async def is_storyteller(self, binding: Binding, speaker: Speaker) -> bool:
         return await self.hall.visit(binding.slug, lambda c: self.caller(c, binding, speaker, "").actor.storyteller)
@@ -145,7 +144,8 @@ class Chat:
         if not (present or name or code):
             raise Refusal("Give a name for a new campaign, or the code from an existing one’s Storyteller.")
         slug = present.slug if present else await asyncio.to_thread(self._campaign_to_bind, name, code, system)
-        binding = Binding(channel=speaker.channel, slug=slug, role=role)
+        played = await self.hall.visit(slug, lambda campaign: campaign.system.name)
+        binding = Binding(channel=speaker.channel, slug=slug, system=played, role=role)
 
         def tie(campaign: Campaign) -> Card:
             if not present:

@@ -1,8 +1,6 @@
-"""The log is the outbox: a courier follows each bound channel's cursor, posting new cards and editing old ones."""
+"""The log is the outbox: a round of delivery follows a channel's cursor, posting new cards and editing old ones."""
 
 import asyncio
-import time
-from contextvars import Context, copy_context
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple, Protocol
@@ -12,19 +10,19 @@ import structlog
 from domain.table.actions import Action, tell
 from domain.table.prose import clipped
 from domain.table.values import Frozen, numbered
+from services import metrics
 from services.action_cards import card_for
 from services.bindings import CURSORS, Channel, Cursor
 from services.campaign import Campaign
 from services.cards import Block, Card, Fact
 from services.hall import Hall
 from services.site.links import with_live_link
-from services.store.vault import Drawer, Entry, digest
+from services.store.vault import Drawer, Entry, Vault, digest
 
 log = structlog.get_logger()
 
 LONG_BACKLOG = 30
 SUMMARY_LINES = 8
-LONGEST_PAUSE = 60
 
 
 class Unreachable(Exception):
@@ -77,88 +75,16 @@ def posted_key(channel: Channel, number: int) -> str:
     return f"{channel.key}:{number}"
 
 
-@dataclass
-class _Trouble:
-    slug: str
-    cause: str
-    pause: float
-    since: float
-
-
-class Courier:
-    """It runs only while a channel is behind, with a task to each, so a dead channel holds up no other."""
-
-    def __init__(self, hall: Hall, platform: str, outlet: Outlet) -> None:
-        self._hall, self._platform, self._outlet = hall, platform, outlet
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._behind: dict[str, bool] = {}
-        self._confirmed: set[str] = set()
-        self._troubles: dict[str, _Trouble] = {}
-        self._context = Context()
-
-    def start(self) -> None:
-        # Its tasks belong to its own bot, and not to whichever request happened to wake it.
-        self._context = copy_context()
-        self._hall.listeners.add(self)
-
-    def wake(self, slug: str) -> None:
-        task = asyncio.create_task(self._deliver_to_all(slug), context=self._context.copy())
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-
-    def retry(self) -> None:
-        due = {each.slug for each in self._troubles.values() if time.monotonic() >= each.since + each.pause}
-        for slug in due:
-            self.wake(slug)
-
-    def trouble(self, channel: Channel) -> str | None:
-        return self._troubles[channel.key].cause if channel.key in self._troubles else None
-
-    async def finish(self, patience: float) -> None:
-        """Whatever is still unsent after `patience` seconds goes out at the next start."""
-        if self._tasks:
-            for task in (await asyncio.wait(self._tasks, timeout=patience))[1]:
-                task.cancel()
-
-    async def _deliver_to_all(self, slug: str) -> None:
-        try:
-            cursors = await self._hall.visit(slug, lambda campaign: campaign.vault.all(CURSORS))
-        except Exception as error:
-            self._note_trouble(slug, slug, error)
-            return
-        self._troubles = {key: each for key, each in self._troubles.items() if each.slug != slug or key in cursors}
-        channels = [cursor.channel for cursor in cursors.values() if cursor.channel.platform == self._platform]
-        await asyncio.gather(*(self._deliver(slug, channel) for channel in channels))
-
-    async def _deliver(self, slug: str, channel: Channel) -> None:
-        running, self._behind[channel.key] = channel.key in self._behind, True
-        if running:
-            return
-        try:
-            while self._behind[channel.key]:
-                self._behind[channel.key] = False
-                await _Round(self._hall, self._outlet, slug, channel, self._confirmed).run()
-            self._troubles.pop(channel.key, None)
-        except Exception as error:
-            self._note_trouble(slug, channel.key, error)
-        finally:
-            del self._behind[channel.key]
-
-    def _note_trouble(self, slug: str, key: str, error: Exception) -> None:
-        cause = str(error) if isinstance(error, Unreachable) else "the platform did not answer. It will be tried again."
-        pause = min(LONGEST_PAUSE, 2 * self._troubles[key].pause) if key in self._troubles else 1
-        self._troubles[key] = _Trouble(slug, cause, pause, time.monotonic())
-        log.warning("cards are waiting", campaign=slug, platform=self._platform, cause=str(error) or repr(error))
-
-
 class _Backlog(NamedTuple):
     length: int
     latest: list[tuple[int, Action]]
     redraws: set[int]
+    end: int
+    """The end of the record, if the channel's cursor is short of it."""
 
 
 @dataclass
-class _Round:
+class Round:
     """One pass over what a channel has not yet been told."""
 
     hall: Hall
@@ -166,16 +92,18 @@ class _Round:
     slug: str
     channel: Channel
     confirmed: set[str]
-    """Channels whose last send is known to have been recorded. After a restart or a failure, none is."""
+    """Channels whose last send is known to have been recorded. After a crash or a failure, it is not."""
 
     async def run(self) -> None:
         backlog = await self.hall.visit(self.slug, self._backlog)
         if backlog.length > LONG_BACKLOG:
             await self._redraw(backlog.redraws)
             await self._post(*backlog.latest[-1], summary=_summary(backlog))
-            return
-        for position, action in backlog.latest:
-            await self._post(position, action)
+        else:
+            for position, action in backlog.latest:
+                await self._post(position, action)
+        if backlog.end > max((position for position, _ in backlog.latest), default=0):
+            await self._store([CURSORS.entry(self.channel.key, Cursor(channel=self.channel, position=backlog.end))])
 
     def _backlog(self, campaign: Campaign) -> _Backlog:
         cursor, end = campaign.vault.get(CURSORS, self.channel.key), campaign.ledger.view.position
@@ -184,7 +112,7 @@ class _Round:
             if action.audience is None:
                 count, latest = count + 1, [*latest[1 - LONG_BACKLOG :], (position, action)]
                 redraws.update(_redraws(action))
-        return _Backlog(count, latest, redraws)
+        return _Backlog(count, latest, redraws, end if cursor and cursor.position < end else 0)
 
     async def _post(self, position: int, action: Action, summary: Card | None = None) -> None:
         parcel = await self.hall.visit(self.slug, lambda campaign: self._parcel(campaign, action, summary))
@@ -196,6 +124,7 @@ class _Round:
         except Unsendable as error:
             log.error("card refused", campaign=self.slug, action=action.number, cause=str(error))
         else:
+            metrics.CARDS_POSTED.labels(self.channel.platform).inc()
             if summary is None:
                 wording = _wording(parcel.card)
                 posted = Posted(
@@ -253,7 +182,7 @@ class _Round:
         return POSTED.entry(posted_key(self.channel, posted.number), posted)
 
     async def _store(self, entries: list[Entry]) -> None:
-        await self.hall.visit(self.slug, lambda campaign: campaign.vault.put_together(entries))
+        await asyncio.to_thread(Vault(self.hall.database, self.slug).put_together, entries)
 
 
 def _redraws(action: Action) -> set[int]:

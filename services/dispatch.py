@@ -1,5 +1,6 @@
 """The one path from a tap or a typed line to an answer, whichever adapter brought it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from domain.table.actions import Action
@@ -24,12 +25,14 @@ from services.store.vault import digest
 
 
 def take(campaign: Campaign, caller: Caller, intent: Intent) -> Answer:
-    campaign.ledger.catch_up()
+    claim = claim_for(caller, intent)
+    earlier = campaign.ledger.prepare(claim)
     turn = campaign.turn(caller.actor)
     try:
         if campaign.game[REMOVED][caller.actor.member]:
             raise Refusal("The Storyteller has removed you from this campaign.")
-        answer = _Dispatch(campaign, caller, turn, claim_for(caller, intent)).take(intent)
+        dispatch = _Dispatch(campaign, caller, turn, claim)
+        answer = dispatch.stored(earlier) if earlier else dispatch.take(intent)
     except Refusal as refusal:
         runnable = [offer for offer in refusal.offers if offer.order.values]
         hints = [f"{o.label}: {grammar.spell(o.order, campaign.system.catalogue, turn)}" for o in runnable]
@@ -45,8 +48,10 @@ def refused(refusal: Refusal) -> Answer:
 
 def claim_for(caller: Caller, intent: Intent) -> str:
     """A double tap is two interactions, so a panel claims its own id and submits once."""
-    control = read_control(intent.control) if isinstance(intent, Pressed) else None
-    source = control.panel if isinstance(control, PanelControl) else caller.delivery
+    source = caller.delivery
+    with suppress(Refusal):
+        if isinstance(intent, Pressed) and isinstance(control := read_control(intent.control), PanelControl):
+            source = control.panel
     return digest(f"{caller.actor.member} {source}")
 
 
@@ -56,9 +61,6 @@ class _Dispatch:
         self.catalogue = campaign.system.catalogue
 
     def take(self, intent: Intent) -> Answer:
-        if earlier := self.campaign.ledger.claimed(self.claim):
-            self.campaign.ledger.catch_up()
-            return self._stored(earlier)
         match intent:
             case Typed(line, reply_to):
                 return self._order(Ordered(grammar.parse(line, self.catalogue, self.turn), reply_to))
@@ -119,9 +121,9 @@ class _Dispatch:
             turn = replace(self.turn, game=game, dice=self.campaign.dice)
             return decide_or_ask(form.read(values, turn), turn)
 
-        return self._stored(self.campaign.ledger.append(self.claim, self.caller.actor.member, decide))
+        return self.stored(self.campaign.ledger.append(self.claim, self.caller.actor.member, decide))
 
-    def _stored(self, action: Action) -> Answer:
+    def stored(self, action: Action) -> Answer:
         game = self.campaign.game
         card, step = card_for(action, game), next_step(action.events[0], replace(self.turn, game=game))
         if action.audience is None:

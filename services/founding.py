@@ -19,11 +19,10 @@ from projections.public import FORMAT
 from services.campaign import Campaign
 from services.people import People, new_member_id
 from services.store.database import Database
-from services.store.ledger import Ledger
+from services.store.ledger import SLUG, Ledger
 from services.store.vault import Vault
 from services.system import System
 
-SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 LARGEST_SNAPSHOT = 5_000_000
 
 
@@ -51,16 +50,15 @@ def found(database: Database, slug: str, name: str, system: System) -> None:
     People(Vault(database, slug)).add("The host", storyteller)
 
 
-def import_snapshot(campaign: Campaign, data: bytes) -> Action:
-    """One action, so it is all or nothing, and can be reverted."""
+def import_snapshot(campaign: Campaign, data: bytes) -> tuple[Action, list[str]]:
+    """One action, so it is all or nothing, and can be reverted. It comes with what could not be carried over."""
     try:
-        snapshot = campaign.system.snapshot_model.model_validate(_document(data, campaign.system))
+        document, left_behind = campaign.system.translate(_document(data, campaign.system))
+        snapshot = campaign.system.snapshot_model.model_validate(document)
     except ValidationError as invalid:
         raise Refusal(_first_problem(invalid)) from None
-    storyteller = campaign.storyteller.member
-    return campaign.ledger.append(
-        secrets.token_hex(16), storyteller, lambda game: campaign.system.adopt(game, snapshot)
-    )
+    claim, storyteller = secrets.token_hex(16), campaign.storyteller.member
+    return campaign.ledger.append(claim, storyteller, lambda game: campaign.system.adopt(game, snapshot)), left_behind
 
 
 def _document(data: bytes, system: System) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
 from typing import Protocol, TypeVar
 
@@ -13,23 +13,22 @@ import structlog
 from domain.dice.source import Dice
 from domain.table.campaign import IDENTITY
 from domain.table.refusal import Refusal
-from services import dispatch
+from domain.table.values import numbered
+from services import dispatch, metrics
 from services.campaign import Campaign
 from services.failures import explain
-from services.founding import SLUG
 from services.intents import Answer, Caller, Intent
-from services.pace import Pace
+from services.pace import Pace, TooFast
 from services.store.database import Database
-from services.store.ledger import Ledger
-from services.store.vault import EVERY_CAMPAIGN, Vault, sweep
+from services.store.ledger import SLUG, Ledger
+from services.store.vault import EVERY_CAMPAIGN, Vault
 from services.systems import system_named
 
 T = TypeVar("T")
 
 log = structlog.get_logger()
 
-WATCH_SECONDS = 0.25
-SWEEP_SECONDS = 3600
+IDLE_SECONDS = 900
 
 
 class UnknownCampaign(Refusal):
@@ -39,7 +38,7 @@ class UnknownCampaign(Refusal):
 
 class Listener(Protocol):
     def wake(self, slug: str) -> None:
-        """The campaign has changed."""
+        """The campaign has changed, or has just been opened."""
 
     def retry(self) -> None:
         """Time has passed."""
@@ -56,29 +55,39 @@ class Hall:
         self.site: str | None = None
         """The address that links in chat use, once there is one that others can reach."""
         self.listeners: set[Listener] = set()
-        self._dice = dice
+        self.on_closing: list[Callable[[str], object]] = []
         self.pace = pace or Pace()
+        self._dice = dice
         self._campaigns: dict[str, Campaign] = {}
+        self._used_at: dict[str, float] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._changed: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
-        self._announced: dict[str, int] = {}
+        self._announced: dict[str, tuple[int, bool]] = {}
+        metrics.CAMPAIGNS_OPEN.set_function(self._campaigns.__len__)
 
     def open(self, slug: str) -> Campaign:
         """Blocks on the database. From the event loop, use `visit`."""
-        if slug not in self._campaigns:
+        if (campaign := self._campaigns.get(slug)) is None:
             ledger = Ledger(self.database, slug) if SLUG.fullmatch(slug) else None
             if ledger is None or not ledger.view.position:
                 raise UnknownCampaign(slug)
             system = system_named(ledger.view.game[IDENTITY].system)
-            self._campaigns.setdefault(slug, Campaign(ledger, Vault(self.database, slug), system, self._dice))
-        return self._campaigns[slug]
+            campaign = self._campaigns.setdefault(
+                slug, Campaign(ledger, Vault(self.database, slug), system, self._dice)
+            )
+        self._used_at[slug] = time.monotonic()
+        return campaign
+
+    def if_open(self, slug: str) -> Campaign | None:
+        return self._campaigns.get(slug)
 
     async def visit(self, slug: str, work: Callable[[Campaign], T]) -> T:
         """Runs work that may block, but takes no turn at the table."""
         try:
             return await asyncio.to_thread(lambda: work(self.open(slug)))
         finally:
-            self._announce(slug)
+            if slug in self._campaigns:
+                self._announce(slug)
 
     async def take(self, slug: str, caller: Caller, intent: Intent) -> Answer:
         return await self.take_turn(slug, caller.actor.member, lambda campaign: dispatch.take(campaign, caller, intent))
@@ -87,11 +96,20 @@ class Hall:
         """One person at a time. It always answers, whatever goes wrong."""
         try:
             self.pace.admit(who)
-            # Waiting here, and not in a thread, leaves the threads to other campaigns.
-            async with self._locks[slug]:
-                return await self.visit(slug, work)
+            with metrics.TURN_SECONDS.time():
+                # Waiting here, and not in a thread, leaves the threads to other campaigns.
+                async with self._locks[slug]:
+                    answer = await self.visit(slug, work)
+        except TooFast as flood:
+            metrics.TURNS.labels("too fast").inc()
+            return Answer(objection=flood.text, card=dispatch.refused(flood).card, is_said_already=flood.is_repeated)
         except Exception as error:
+            metrics.TURNS.labels("failed").inc()
             return dispatch.refused(explain(error, slug))
+        metrics.TURNS.labels("stored" if answer.action else "refused" if answer.is_refusal else "shown").inc()
+        if action := answer.action:
+            log.info("action", campaign=slug, action=numbered(action.number), topic=action.events[0].topic)
+        return answer
 
     async def changes(self, slug: str, patience: float) -> AsyncIterator[bool]:
         """Yields True at once and after each change, and False after `patience` seconds without one."""
@@ -104,33 +122,28 @@ class Hall:
                     await changed.wait()
             has_changed = changed.is_set()
 
-    async def keep_watch(self) -> None:
-        """Runs for as long as the process serves."""
-        swept = 0.0
-        while True:
-            try:
-                await self.look_for_changes()
-                if time.time() - swept > SWEEP_SECONDS:
-                    await asyncio.to_thread(sweep, self.database)
-                    swept = time.time()
-            except Exception as error:
-                explain(error)
-                await asyncio.sleep(10 * WATCH_SECONDS)
-            await asyncio.sleep(WATCH_SECONDS)
+    async def learn(self, heads: Mapping[str, int]) -> None:
+        """Takes in what other processes have appended. A campaign that is not open stays shut."""
+        opened = ((self._campaigns.get(slug), position) for slug, position in heads.items())
+        if behind := [each for each, position in opened if each and each.ledger.view.position < position]:
+            await asyncio.to_thread(lambda: [campaign.ledger.catch_up() for campaign in behind])
+        for slug, position in heads.items():
+            self._announce(slug, position)
 
-    async def look_for_changes(self) -> None:
-        """Takes in what other processes have appended, and lets listeners try again what failed."""
-        campaigns = list(self._campaigns.values())
-        await asyncio.to_thread(lambda: [campaign.ledger.catch_up() for campaign in campaigns])
-        for campaign in campaigns:
-            self._announce(campaign.slug)
-        for listener in self.listeners:
-            listener.retry()
+    def close_idle(self, idle_seconds: float = IDLE_SECONDS) -> None:
+        """An open page counts as use, since it checks its key every few seconds."""
+        for slug, used_at in list(self._used_at.items()):
+            if time.monotonic() - used_at >= idle_seconds and not self._locks[slug].locked():
+                for table in (self._campaigns, self._used_at, self._locks, self._changed):
+                    table.pop(slug, None)
+                for forget in self.on_closing:
+                    forget(slug)
 
-    def _announce(self, slug: str) -> None:
+    def _announce(self, slug: str, position: int = 0) -> None:
         campaign = self._campaigns.get(slug)
-        if campaign and campaign.ledger.view.position != self._announced.get(slug):
-            self._announced[slug] = campaign.ledger.view.position
+        news = (campaign.ledger.view.position if campaign else position, campaign is not None)
+        if news != self._announced.get(slug):
+            self._announced[slug] = news
             self._changed.pop(slug, asyncio.Event()).set()
             for listener in self.listeners:
                 listener.wake(slug)

@@ -71,6 +71,8 @@ class Answer:
     """The id of the panel that `card` shows."""
     wants_text: bool = False
     """The card's prompt is what the caller needs next."""
+    is_said_already: bool = False
+    """A flooder has had this refusal. A surface that answers in the open keeps its channel free by staying silent."""
     confidential: bool = False
     """`card` draws on a secret. A surface that answers in the open must send it some other way."""
 

@@ -1,7 +1,9 @@
 """Who the members are. Names and platform accounts stay in the vault, and the record holds only their ids."""
 
 import secrets
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from domain.table.fields import NAME_LENGTH, clean
 from domain.table.prose import clipped
@@ -70,3 +72,23 @@ class People:
     def account_of(self, member: MemberId, platform: str) -> Account | None:
         accounts = (each.account for each in self.vault.all(ACCOUNTS).values() if each.member == member)
         return next((account for account in accounts if account.platform == platform), None)
+
+
+class Names(Mapping[MemberId, str]):
+    """Read only if a command asks for one, as most never do."""
+
+    def __init__(self, people: People) -> None:
+        self._people = people
+
+    @cached_property
+    def _names(self) -> dict[MemberId, str]:
+        return self._people.names()
+
+    def __getitem__(self, member: MemberId) -> str:
+        return self._names[member]
+
+    def __iter__(self) -> Iterator[MemberId]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)

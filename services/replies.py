@@ -9,6 +9,7 @@ from services.chat import Chat, Speaker
 from services.controls import Move, PanelControl
 from services.delivery import MESSAGES
 from services.intents import Typed
+from services.systems import SYSTEMS
 
 UNSEEN = "If that was a roll, its text did not reach me. Reply with the ping switched on, or tap here."
 
@@ -22,7 +23,7 @@ async def answer_reply(chat: Chat, speaker: Speaker, message: str, parent: str, 
     if not text:
         return await chat.hall.visit(binding.slug, lambda campaign: _unseen(campaign, f"{chat.platform}:{parent}"))
     line = " ".join(word for n, word in enumerate(text.split()) if n or not word.startswith("<@"))
-    if not await chat.hall.visit(binding.slug, lambda campaign: _replying_form(line, campaign.system.catalogue)):
+    if not _replying_form(line, SYSTEMS[binding.system].catalogue):
         return None
     answer = await chat.take(binding, speaker, message, Typed(line, number))
     if answer.panel:

@@ -29,10 +29,28 @@ class Settings(BaseSettings):
     fluxer_token: SecretStr | None = None
     fluxer_api_url: HttpUrl | None = None
     public_url: HttpUrl | None = None
+    backups_kept: int = Field(default=10, ge=0, le=1000)
+
+    def token_for(self, platform: str) -> str:
+        token: SecretStr | None = getattr(self, f"{platform}_token")
+        return bare_token(token.get_secret_value()) if token else ""
+
+    @property
+    def fluxer_api(self) -> str | None:
+        return str(self.fluxer_api_url) if self.fluxer_api_url else None
+
+    @property
+    def file(self) -> Path:
+        """Where `setup` keeps tokens, so that they are found from any folder."""
+        return self.home / ".env"
 
     @property
     def site(self) -> str | None:
         return str(self.public_url).rstrip("/") if self.public_url else None
+
+
+def bare_token(pasted: str) -> str:
+    return pasted.strip().strip("\"'“”‘’").removeprefix("Bot ")
 
 
 def is_loopback(url: str) -> bool:
@@ -43,7 +61,7 @@ def is_loopback(url: str) -> bool:
 
 def read_settings() -> Settings:
     try:
-        return Settings()
+        return Settings(_env_file=(Settings().file, ".env"))  # type: ignore[call-arg]
     except ValidationError as invalid:
         problem = invalid.errors()[0]
         raise Refusal(f"KODRANNI_{str(problem['loc'][0]).upper()} is not usable: {problem['msg']}.") from None

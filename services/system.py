@@ -39,3 +39,5 @@ class System:
     member_pages: Mapping[str, MemberPage]
     adopt: Callable[[Game, Any], Events]
     """The events that add a snapshot's contents to a game."""
+    translate: Callable[[dict[str, Any]], tuple[dict[str, Any], list[str]]] = lambda document: (document, [])
+    """Turns another program's export into a snapshot, and says what it left behind."""

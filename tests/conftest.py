@@ -8,6 +8,12 @@ from tests.support.postgres import running_postgres
 from tests.support.table import Table
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--soak", action="store_true", help="Many seeds of the simulation, and 200 kills on each database."
+    )
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield

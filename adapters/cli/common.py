@@ -11,6 +11,7 @@ from services.settings import read_settings
 from services.store.opening import open_database
 
 Slug = Annotated[str, typer.Argument(help="The campaign’s short name.", parser=str.lower, metavar="SLUG")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 
 
 @contextmanager

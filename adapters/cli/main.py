@@ -9,11 +9,12 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli import archiving
-from adapters.cli.common import Slug, opened_hall
+from adapters.cli import archiving, doctor, keeping, setting_up
+from adapters.cli.common import Port, Slug, opened_hall
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from services import console
+from services.access import pass_for
 from services.bindings import issue_code
 from services.demo import open_demo
 from services.failures import explain
@@ -31,8 +32,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
-
 
 @app.command()
 def demo(
@@ -47,17 +46,32 @@ def demo(
         serve_demo(hall, read_settings(), open_demo(hall), port, browser=browser)
 
 
+app.command()(setting_up.setup)
+app.command()(doctor.doctor)
+
+
 @app.command()
 def serve(
     port: Port = DEFAULT_PORT,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network join.")] = False,
+    tunnel: Annotated[bool, typer.Option("--tunnel", help="Get a public address from cloudflared.")] = False,
+    site: Annotated[bool, typer.Option(help="Serve the site, and not only /healthz and /readyz.")] = True,
+    bots: Annotated[bool, typer.Option(help="Run each bot that has a token.")] = True,
+    shard: Annotated[int, typer.Option(min=0, help="This process’s Discord shard.")] = 0,
+    shards: Annotated[int, typer.Option(min=1, help="How many Discord shards there are.")] = 1,
+    metrics_port: Annotated[int | None, typer.Option(min=1, max=65535, help="Serve Prometheus metrics here.")] = None,
+    metrics_host: Annotated[str, typer.Option(help="The address for metrics.")] = "127.0.0.1",
+    links: Annotated[bool, typer.Option(help="Print sign-in links. Turn it off where output is logged.")] = True,
 ) -> None:
     """Run the site, and each bot that has a token."""
-    from adapters.cli.serving import serve_all
+    from adapters.cli.serving import Options, serve_all
 
+    if shard >= shards:
+        raise Refusal(f"With --shards {shards}, --shard goes from 0 to {shards - 1}.")
+    options = Options(host, port, lan, tunnel, site, bots, shard, shards, metrics_port, metrics_host, links)
     with opened_hall() as hall:
-        serve_all(hall, read_settings(), host, port, lan=lan)
+        serve_all(hall, read_settings(), options)
 
 
 @app.command()
@@ -82,6 +96,15 @@ def code(slug: Slug) -> None:
 
 
 @app.command()
+def signin(slug: Slug, port: Port = DEFAULT_PORT) -> None:
+    """Print a link that signs a campaign's Storyteller in. It works once."""
+    with opened_hall() as hall:
+        campaign = hall.open(slug)
+        link = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
+    print((read_settings().site or f"http://127.0.0.1:{port}") + link)
+
+
+@app.command()
 def show(slug: Slug) -> None:
     """Print a campaign's public snapshot."""
     with opened_hall() as hall:
@@ -98,7 +121,10 @@ def import_(slug: Slug, file: Path) -> None:
     except OSError as error:
         raise Refusal(f"{file} could not be read: {error.strerror}.") from None
     with opened_hall() as hall:
-        print(import_snapshot(hall.open(slug), data).events[0].told())
+        action, left_behind = import_snapshot(hall.open(slug), data)
+    print(action.events[0].told())
+    if left_behind:
+        print("These could not be carried over:", *left_behind, sep="\n- ")
 
 
 @app.command()
@@ -109,7 +135,7 @@ def play(
     """The table in a terminal: reads lines of “WHO: command”."""
     settings = read_settings()
     site = settings.site or f"http://127.0.0.1:{DEFAULT_PORT}"
-    with opened_hall() as hall, closing(Steward(hall, settings.home)) as steward:
+    with opened_hall() as hall, closing(Steward(hall, settings)) as steward:
         campaign = hall.open(slug)
         if sys.stdin.isatty():
             print("Type lines such as “st: help”. End with Ctrl-C.", file=sys.stderr)
@@ -121,8 +147,8 @@ def play(
             steward.wake(slug)
 
 
-app.command()(archiving.archive)
-app.command()(archiving.publish)
+for command in (archiving.archive, archiving.publish, keeping.backup, keeping.restore, keeping.verify):
+    app.command()(command)
 
 
 def _report(answer: Answer) -> dict[str, object]:

@@ -1,20 +1,20 @@
-"""Runs the site and the bots in one event loop, until Ctrl-C."""
+"""`kodranni serve` and `kodranni demo`: the site and the bots in one event loop, until Ctrl-C."""
 
 import asyncio
-import errno
 import signal
 import socket
 import webbrowser
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import closing, contextmanager, suppress
-from typing import Any
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import Any, NamedTuple
 
 import structlog
 import uvicorn
+from prometheus_client import start_http_server
 
-from adapters.cli.addresses import lan_address
+from adapters.cli import addresses
 from adapters.web.app import build_app
-from domain.table.campaign import PREFERENCES
+from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.refusal import Refusal
 from services.access import pass_for
 from services.campaign import Campaign
@@ -23,12 +23,27 @@ from services.hall import Hall
 from services.settings import Settings, is_loopback
 from services.steward import Steward
 from services.store.ledger import slugs
+from services.watch import keep_watch
 
 Job = Callable[[], Coroutine[Any, Any, None]]
 
 log = structlog.get_logger()
 
 CAMPAIGNS_LISTED = 10
+
+
+class Options(NamedTuple):
+    host: str
+    port: int
+    lan: bool = False
+    tunnel: bool = False
+    site: bool = True
+    bots: bool = True
+    shard: int = 0
+    shards: int = 1
+    metrics_port: int | None = None
+    metrics_host: str = "127.0.0.1"
+    links: bool = True
 
 
 class _Server(uvicorn.Server):
@@ -41,45 +56,80 @@ class _Server(uvicorn.Server):
 
 
 def serve_demo(hall: Hall, settings: Settings, campaign: Campaign, port: int, *, browser: bool) -> None:
-    listener, site = _listen("127.0.0.1", port)
+    listener, site = addresses.listen("127.0.0.1", port)
     door = site + campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game, roaming=True))
-    print(f"{campaign.game[PREFERENCES].name} is ready. Stop it with Ctrl-C; what you play is kept.")
-    print(f"  Play:  {door}\n  Watch: {site}{campaign.access.share_link()}", flush=True)
+    greeting = [
+        f"{campaign.game[PREFERENCES].name} is ready. Stop it with Ctrl-C; what you play is kept.",
+        f"  Play:  {door}",
+        f"  Watch: {site}{campaign.access.share_link()}",
+    ]
 
     async def open_browser() -> None:
         await asyncio.to_thread(webbrowser.open, door)
 
-    _run(hall, settings, listener, [open_browser] if browser else [])
+    with listener:
+        _run(hall, settings, listener, greeting, [open_browser] if browser else [])
 
 
-def serve_all(hall: Hall, settings: Settings, host: str, port: int, *, lan: bool) -> None:
-    nearby = lan_address() if lan else None
-    listener, local = _listen("0.0.0.0" if lan else host, port)
-    site = f"http://{nearby}:{listener.getsockname()[1]}" if lan else settings.site or local
-    hall.site = None if is_loopback(site) else site
-    print(f"Kodranni is serving at {site}. Stop it with Ctrl-C.")
+def serve_all(hall: Hall, settings: Settings, options: Options) -> None:
+    def move(address: str) -> None:
+        hall.site = address
+        log.info("the site has a new address", address=address)
+
+    with ExitStack() as stack:
+        nearby = addresses.lan_address() if options.lan else None
+        listener, local = addresses.listen("0.0.0.0" if nearby else options.host, options.port)
+        stack.enter_context(listener)
+        site = f"http://{nearby}:{listener.getsockname()[1]}" if nearby else settings.site or local
+        if options.tunnel:
+            site = stack.enter_context(addresses.tunnel(local, move))
+        hall.site = None if is_loopback(site) else site
+        if options.metrics_port is not None:
+            _serve_metrics(options.metrics_host, options.metrics_port)
+        greeting = [f"Kodranni is serving at {site}. Stop it with Ctrl-C."]
+        if options.site and options.links:
+            greeting += _doors(hall, site)
+        bots = _bots(hall, settings, options) if options.bots else []
+        _run(hall, settings, listener, greeting, [lambda: keep_bots(bots)], with_site=options.site)
+
+
+def _doors(hall: Hall, site: str) -> Iterator[str]:
     known = slugs(hall.database)
-    for campaign in map(hall.open, known[:CAMPAIGNS_LISTED]):
-        door = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
-        print(f"{campaign.game[PREFERENCES].name}\n  Storyteller (works once): {site}{door}")
-        print(f"  Watch: {site}{campaign.access.share_link()}")
     if not known:
-        print("There is no campaign yet. Found one with “kodranni new”, or with “bind” in chat.")
-    print(end="", flush=True)
-    _run(hall, settings, listener, [lambda: keep_bots(_bots(hall, settings))])
+        yield "There is no campaign yet. Found one with “kodranni setup”, or with “bind” in chat."
+    if len(known) > CAMPAIGNS_LISTED:
+        yield f"There are {len(known)} campaigns. “kodranni signin SLUG” prints a Storyteller’s link."
+        return
+    for slug in known:
+        try:
+            campaign = hall.open(slug)
+        except Refusal as damaged:
+            yield damaged.text
+            continue
+        yield campaign.game[PREFERENCES].name
+        if campaign.game[SESSION].open:
+            yield f"  {campaign.game[SESSION]} was left open. Play on, or close it with “session end”."
+        door = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
+        yield f"  Storyteller (works once): {site}{door}\n  Watch: {site}{campaign.access.share_link()}"
 
 
-def _bots(hall: Hall, settings: Settings) -> list[Job]:
+def _serve_metrics(host: str, port: int) -> None:
+    try:
+        start_http_server(port, host)
+    except OSError as error:
+        raise Refusal(f"Metrics cannot be served on {host}, port {port}: {error.strerror}.") from None
+
+
+def _bots(hall: Hall, settings: Settings, options: Options) -> list[Job]:
     bots: list[Job] = []
-    if discord_token := settings.discord_token:
+    if discord_token := settings.token_for("discord"):
         from adapters.discord.bot import play_on_discord
 
-        bots.append(lambda: play_on_discord(hall, discord_token.get_secret_value().strip()))
-    if fluxer_token := settings.fluxer_token:
+        bots.append(lambda: play_on_discord(hall, discord_token, options.shard, options.shards))
+    if fluxer_token := settings.token_for("fluxer"):
         from adapters.fluxer.bot import play_on_fluxer
 
-        api_url = str(settings.fluxer_api_url) if settings.fluxer_api_url else None
-        bots.append(lambda: play_on_fluxer(hall, fluxer_token.get_secret_value().strip(), api_url))
+        bots.append(lambda: play_on_fluxer(hall, fluxer_token, settings.fluxer_api))
     return bots
 
 
@@ -100,33 +150,27 @@ async def keep_bots(bots: list[Job]) -> None:
         raise Refusal(" ".join(causes))
 
 
-def _listen(host: str, port: int) -> tuple[socket.socket, str]:
-    """Binds before anything is printed or started, so that a taken port is the only thing said."""
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise Refusal(
-                f"Port {port} is already in use. Stop what is using it, or choose another with --port."
-            ) from None
-        raise Refusal(f"Kodranni cannot listen on {host}, port {port}: {error.strerror}.") from None
-    # asyncio sets this only on sockets of its own making. Without it, each answer waits 40 ms for an ACK.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    reachable = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    return listener, f"http://{reachable}:{listener.getsockname()[1]}"
-
-
-def _run(hall: Hall, settings: Settings, listener: socket.socket, jobs: list[Job]) -> None:
-    with listener, suppress(KeyboardInterrupt), closing(Steward(hall, settings.home)) as steward:
-        hall.listeners.add(steward)
-        asyncio.run(_serve(hall, listener, [hall.keep_watch, *jobs]))
-
-
-async def _serve(hall: Hall, listener: socket.socket, jobs: list[Job]) -> None:
+def _run(
+    hall: Hall,
+    settings: Settings,
+    listener: socket.socket,
+    greeting: list[str],
+    jobs: list[Job],
+    with_site: bool = True,
+) -> None:
     # The access log is off because sign-in links and share keys are in URLs.
-    config = uvicorn.Config(build_app(hall), log_config=None, access_log=False, timeout_graceful_shutdown=3)
-    server = _Server(config)
+    app = build_app(hall, with_site=with_site)
+    server = _Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=3))
+    with suppress(KeyboardInterrupt), closing(Steward(hall, settings)) as steward, server.capture_signals():
+        hall.listeners.add(steward)
+        print(*greeting, sep="\n", flush=True)
+        try:
+            asyncio.run(_serve(server, listener, [lambda: keep_watch(hall), *jobs]))
+        finally:
+            steward.back_up_all()
 
+
+async def _serve(server: _Server, listener: socket.socket, jobs: list[Job]) -> None:
     def stop_on_failure(task: asyncio.Task[None]) -> None:
         server.should_exit |= not task.cancelled() and task.exception() is not None
 

@@ -11,6 +11,7 @@ import structlog
 from discord import InteractionType, app_commands
 
 from adapters.discord import slash, speakers
+from adapters.discord.checks import PERMISSIONS, invite_link, refused_token
 from adapters.discord.drawing import SURFACE, view_of
 from adapters.discord.outlet import NEEDED, DiscordOutlet
 from adapters.discord.responding import PATIENCE, respond
@@ -18,55 +19,55 @@ from domain.table.refusal import Refusal
 from domain.table.values import Order
 from services.bindings import Binding
 from services.cards import Choice
-from services.catalogue import Catalogue
 from services.chat import Chat, Speaker
 from services.failures import explain
 from services.hall import Hall
 from services.intents import Answer, Ordered, Pressed
 from services.markdown import shortened
 from services.replies import answer_reply
+from services.systems import SYSTEMS
 
 log = structlog.get_logger()
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
-)
 
-
-async def play_on_discord(hall: Hall, token: str) -> None:
+async def play_on_discord(hall: Hall, token: str, shard: int = 0, shards: int = 1) -> None:
     """discord.py reconnects by itself once logged in. Until then, an outage is waited out here."""
     for pause in chain((1, 5, 15), repeat(60)):
         try:
-            async with Bot(hall) as bot:
+            async with Bot(hall, shard, shards) as bot:
                 await bot.start(token)
             return
         except discord.LoginFailure:
-            advice = "Copy it again from the Bot page of the Developer Portal."
-            raise Refusal(f"Discord refused KODRANNI_DISCORD_TOKEN. {advice}") from None
+            raise refused_token() from None
         except (OSError, aiohttp.ClientError, discord.DiscordException) as error:
             log.warning("Discord cannot be reached", cause=str(error), retry_in=pause)
             await asyncio.sleep(pause)
 
 
 class Bot(discord.Client):
-    def __init__(self, hall: Hall) -> None:
-        # It has no voice, so the warnings about voice libraries would only alarm.
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    def __init__(self, hall: Hall, shard: int = 0, shards: int = 1) -> None:
         intents = discord.Intents(guilds=True, guild_messages=True)
-        super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
+        super().__init__(
+            intents=intents,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_id=shard if shards > 1 else None,
+            shard_count=shards if shards > 1 else None,
+        )
         self.chat = Chat(hall, speakers.PLATFORM, SURFACE, DiscordOutlet(self))
 
     async def setup_hook(self) -> None:
         assert self.application_id
-        await self.http.bulk_upsert_global_commands(self.application_id, slash.global_commands())
+        if not self.shard_id:
+            await self.http.bulk_upsert_global_commands(self.application_id, slash.global_commands())
 
     async def on_ready(self) -> None:
-        invite = discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
-        log.info("Discord is connected", invite=invite)
+        log.info("Discord is connected", invite=invite_link(self))
         bindings = await self.chat.resume()
         for binding in {each.channel.server: each for each in bindings}.values():
             try:
-                await self._register(binding)
+                if self.get_guild(int(binding.channel.server)):
+                    await self._register(binding)
             except discord.HTTPException as error:
                 log.warning("commands not registered", campaign=binding.slug, cause=error.text)
 
@@ -112,7 +113,7 @@ class Bot(discord.Client):
         number = await self.chat.number_of(binding, message)
         if number is None:
             raise Refusal(f"“{label}” works on this campaign’s cards, and that message is not one.")
-        catalogue = await self._catalogue(binding)
+        catalogue = SYSTEMS[binding.system].catalogue
         command = next((name for name, form in catalogue.items() if form.message_menu == label), label)
         return Ordered(Order(command, {}), reply_to=number)
 
@@ -126,11 +127,8 @@ class Bot(discord.Client):
 
     async def _register(self, binding: Binding) -> None:
         assert self.application_id
-        commands = slash.server_commands(await self._catalogue(binding))
+        commands = slash.server_commands(SYSTEMS[binding.system].catalogue)
         await self.http.bulk_upsert_guild_commands(self.application_id, binding.channel.server, commands)
-
-    async def _catalogue(self, binding: Binding) -> Catalogue:
-        return await self.chat.hall.visit(binding.slug, lambda campaign: campaign.system.catalogue)
 
     async def _complete(self, interaction: discord.Interaction) -> None:
         choices: list[Choice] = []

@@ -37,6 +37,8 @@ class Answering:
         self._connection, self._messages, self._chat = connection, messages, chat
 
     async def give(self, occasion: Occasion, answer: Answer, binding: Binding | None = None, prefix: str = "!") -> None:
+        if answer.is_said_already:
+            return
         if occasion.is_direct:
             await self._show(occasion, replace(answer, card=answer.card or Card("", (answer.receipt,))))
             return

@@ -28,8 +28,21 @@ from services.intents import Answer, Typed
 
 log = structlog.get_logger()
 
+GATEWAY_LOCK = "fluxer gateway"
+STANDBY_SECONDS = 2
+
 
 async def play_on_fluxer(hall: Hall, token: str, api_url: str | None) -> None:
+    # Fluxer's gateway has no shards here, so one process plays and any others stand by.
+    while not await asyncio.to_thread(hall.database.locks.take, GATEWAY_LOCK):  # noqa: ASYNC110
+        await asyncio.sleep(STANDBY_SECONDS)
+    try:
+        await _keep_playing(hall, token, api_url)
+    finally:
+        await asyncio.to_thread(hall.database.locks.release, GATEWAY_LOCK)
+
+
+async def _keep_playing(hall: Hall, token: str, api_url: str | None) -> None:
     for pause in chain((1, 5, 15), repeat(60)):
         try:
             await Bot(hall, api_url).play(token)

@@ -9,13 +9,15 @@
 """
 
 import asyncio
-from collections.abc import Callable
-from typing import Any
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any, Self
 from urllib.parse import quote
 
 import aiohttp
 import fluxer
 from fluxer.errors import HTTPException
+from fluxer.http import HTTPClient
 
 from adapters.fluxer.limits import Limits
 from domain.table.refusal import Refusal
@@ -68,6 +70,14 @@ class Connection(fluxer.Client):
         if self._close_code == _AUTHENTICATION_FAILED:
             raise refused_token()
         raise Refusal(f"Fluxer closed the connection for good, with code {self._close_code}.")
+
+    @asynccontextmanager
+    async def without_gateway(self, token: str) -> AsyncIterator[Self]:
+        self._http = http = HTTPClient(token, max_retries=1, **({"api_url": self.api_url} if self.api_url else {}))  # type: ignore[arg-type]
+        try:
+            yield self
+        finally:
+            await http.close()
 
     async def setup_hook(self) -> None:
         gateway: Any = self._gateway

@@ -51,6 +51,9 @@ class Messages:
             await self._connection.call("DELETE", MESSAGE, channel_id=place, message_id=message)
 
     async def explain(self, place: str, message: str, legend: Legend) -> None:
+        if not (legend.keys or legend.asks):
+            await asyncio.to_thread(self._vault.take, LEGENDS, message)
+            return
         await asyncio.to_thread(self._vault.put, LEGENDS, message, legend)
         urgency = Urgency.MENU if legend.owner else Urgency.CARD
         self._reactions.offer(place, message, [key.emoji for key in legend.keys], urgency)

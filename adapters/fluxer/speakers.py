@@ -10,7 +10,7 @@ from services.people import Account
 
 PLATFORM = "fluxer"
 _THREAD_TYPES = (10, 11, 12)
-_ADMINISTRATOR, _MANAGE_GUILD = 1 << 3, 1 << 5
+ADMINISTRATOR, _MANAGE_GUILD = 1 << 3, 1 << 5
 
 
 def account_of(user: Json, member: Json | None = None) -> Account:
@@ -58,7 +58,7 @@ class Speakers:
     async def manages_server(self, speaker: Speaker) -> bool:
         guild = await self._connection.call("GET", "/guilds/{guild_id}", guild_id=speaker.channel.server)
         held = (int(role["permissions"]) for role in await self.roles(speaker.channel) if role["id"] in speaker.roles)
-        return guild["owner_id"] == speaker.account.id or any(bits & (_ADMINISTRATOR | _MANAGE_GUILD) for bits in held)
+        return guild["owner_id"] == speaker.account.id or any(bits & (ADMINISTRATOR | _MANAGE_GUILD) for bits in held)
 
     async def _member(self, channel: Channel, user_id: str) -> Any:
         path = "/guilds/{guild_id}/members/{user_id}"

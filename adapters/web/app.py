@@ -1,5 +1,8 @@
 """The web application: its routes, and how failures are shown."""
 
+import asyncio
+
+from eventsourcing.persistence import PersistenceError
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
@@ -13,10 +16,11 @@ from services.failures import explain
 from services.hall import Hall
 
 
-def build_app(hall: Hall) -> FastAPI:
+def build_app(hall: Hall, *, with_site: bool = True) -> FastAPI:
     # The interactive API pages load scripts from a CDN, so only the description itself is served.
     app = FastAPI(title="Kodranni", docs_url=None, redoc_url=None)
     app.state.hall, app.state.press = hall, Press()
+    hall.on_closing.append(app.state.press.forget)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guards)
     app.add_exception_handler(Barred, _show_failure)
@@ -26,6 +30,18 @@ def build_app(hall: Hall) -> FastAPI:
     async def health() -> str:
         """Answers 200 while the process serves."""
         return "ok"
+
+    @app.get("/readyz", response_class=PlainTextResponse, responses={503: {"description": "No database."}})
+    async def readiness() -> Response:
+        """Answers 200 while the database does."""
+        try:
+            await asyncio.to_thread(hall.database.read, "SELECT version FROM kodranni_format")
+        except PersistenceError:
+            return PlainTextResponse("The database cannot be reached.", 503)
+        return PlainTextResponse("ready")
+
+    if not with_site:
+        return app
 
     @app.get("/", include_in_schema=False)
     async def porch() -> HTMLResponse:

@@ -15,6 +15,7 @@ from adapters.web.views import press_of, whole_page
 from adapters.web.visitors import Barred, Recognised, hall_of, no_entry, recognise
 from domain.table.cast import plays
 from projections.site import Drawn
+from services import metrics
 from services.site.personal import is_personal
 from services.systems import SYSTEMS
 
@@ -48,6 +49,7 @@ async def live(request: Request, visitor: Recognised, page: str, stamp: str = ""
         shown, watcher, beat = stamp, visitor, time.monotonic()
         yield ServerSentEvent("", event="alive", retry=1000)
         try:
+            metrics.STREAMS_OPEN.inc()
             async for has_changed in hall_of(request).changes(slug, HEARTBEAT_SECONDS):
                 if not has_changed or time.monotonic() - beat >= HEARTBEAT_SECONDS:
                     watcher, beat = await recognise(request, slug), time.monotonic()
@@ -60,6 +62,8 @@ async def live(request: Request, visitor: Recognised, page: str, stamp: str = ""
                     yield _news(drawn)
         except Barred as barred:
             yield ServerSentEvent(f"{barred.title}. {barred.advice}", event="barred")
+        finally:
+            metrics.STREAMS_OPEN.dec()
 
     return EventSourceResponse(updates(), ping=3600)
 

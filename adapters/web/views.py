@@ -1,7 +1,6 @@
 """What a path shows to a visitor. Public pages are drawn once for each change, however many are watching."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -17,7 +16,6 @@ from services.site.edition import Edition
 from services.site.personal import is_personal, personal_page, signposts
 
 MOST_PAGES_KEPT = 100
-MOST_CAMPAIGNS_KEPT = 200
 
 
 def not_found() -> Barred:
@@ -52,7 +50,10 @@ def _failed(task: asyncio.Task[object]) -> bool:
 
 class Press:
     def __init__(self) -> None:
-        self._printings: OrderedDict[str, tuple[int, asyncio.Task[Printing]]] = OrderedDict()
+        self._printings: dict[str, tuple[int, asyncio.Task[Printing]]] = {}
+
+    def forget(self, slug: str) -> None:
+        self._printings.pop(slug, None)
 
     async def printing(self, campaign: Campaign) -> Printing:
         position = campaign.ledger.view.position
@@ -61,9 +62,6 @@ class Press:
             typeset = asyncio.to_thread(lambda: Printing(Edition(campaign), campaign.access.share_key()))
             printing = asyncio.create_task(typeset)
             self._printings[campaign.slug] = position, printing
-            self._printings.move_to_end(campaign.slug)
-            if len(self._printings) > MOST_CAMPAIGNS_KEPT:
-                self._printings.popitem(last=False)
         return await asyncio.shield(printing)
 
     async def page(self, visitor: Visitor, path: str, query: Mapping[str, str]) -> Drawn:

@@ -69,9 +69,11 @@ def fit(text: str, option: Option[object]) -> Fit:
 
 def best(text: str, options: Sequence[Option[T]]) -> tuple[Fit, list[Option[T]]]:
     """How well the best options fit, and which they are."""
-    fits = [fit(text, option) for option in options]
-    top = max(fits, default=Fit.NONE)
-    found = [option for option, each in zip(options, fits, strict=True) if top and each is top]
+    top, found = Fit.VERBATIM, [option for option in options if text == option.label]
+    if not found:
+        fits = [fit(text, option) for option in options]
+        top = max(fits, default=Fit.NONE)
+        found = [option for option, each in zip(options, fits, strict=True) if top and each is top]
     return top, [option for option in found if option.offered] or found
 
 

@@ -34,6 +34,7 @@ from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, weigh
 from services.kodranni.adopting import adopt
 from services.kodranni.desk_cards import desk_cards
 from services.kodranni.draft_page import DRAFT_PAGE
+from services.kodranni.reference_export import translate
 from services.system import System
 from services.table.chapters import SHARED_CHAPTERS, SHARED_SHORTCUTS
 
@@ -89,4 +90,5 @@ KODRANNI = System(
     desk=desk_cards,
     member_pages={"weighing": DRAFT_PAGE},
     adopt=adopt,
+    translate=translate,
 )

@@ -1,14 +1,16 @@
 """One database, SQLite or PostgreSQL, holding the ledger's recorder and the vault's table."""
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from eventsourcing.persistence import AggregateRecorder
+from eventsourcing.persistence import AggregateRecorder, OperationalError
 
 from domain.table.refusal import Refusal
 from services.store.locks import Locks
+from services.store.rows import ACTION
 
 FORMAT = 1
 
@@ -19,6 +21,8 @@ TABLES = (
     f"INSERT INTO kodranni_format SELECT {FORMAT} WHERE NOT EXISTS (SELECT 1 FROM kodranni_format)",
 )
 LEDGER_TABLE = "kodranni_ledger"
+FOUNDINGS = f"{LEDGER_TABLE} WHERE originator_version = 1 AND topic = '{ACTION}'"
+INDEXES = (f"CREATE INDEX IF NOT EXISTS kodranni_campaigns ON {FOUNDINGS.replace(' WHERE', ' (originator_id) WHERE')}",)
 
 
 class Datastore(Protocol):
@@ -32,6 +36,12 @@ class Database:
     recorder: AggregateRecorder
     placeholder: str
     locks: Locks
+    reading: Callable[[], AbstractContextManager[Any]]
+    """A cursor for one query."""
+    recover: Callable[[], object] = lambda: None
+    """Drops the connections that a server's restart has broken."""
+    listen: Callable[[threading.Event], Iterator[tuple[str, int]]] | None = None
+    """Where the database can tell of it, each new action's slug and position, until the event is set."""
 
     @contextmanager
     def writing(self) -> Iterator["Statements"]:
@@ -39,7 +49,14 @@ class Database:
             yield Statements(cursor, self.placeholder)
 
     def read(self, query: str, *parameters: object) -> Sequence[Any]:
-        with self.datastore.transaction(commit=False) as cursor:
+        try:
+            return self._read(query, parameters)
+        except OperationalError:
+            self.recover()
+            return self._read(query, parameters)
+
+    def _read(self, query: str, parameters: Sequence[object]) -> Sequence[Any]:
+        with self.reading() as cursor:
             return Statements(cursor, self.placeholder).rows(query, *parameters)
 
     def close(self) -> None:

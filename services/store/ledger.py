@@ -1,5 +1,6 @@
 """A campaign's append-only record, a row to an action, and the game that it adds up to."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
@@ -13,18 +14,19 @@ from domain.table.events import Event
 from domain.table.refusal import Refusal
 from domain.table.state import Game
 from domain.table.values import MemberId
-from services.store import checkpoints
-from services.store.database import LEDGER_TABLE, Database
+from services.store import checkpoints, rows
+from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
 from services.store.vault import Vault
 
 log = structlog.get_logger()
 
-ACTION = "action.1"
-CLAIM = "claim.1"
+SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 CHECKPOINT_EVERY = 500
 RECENT = 200
 _PAGE = 1000
 _ATTEMPTS = 50
+_HEAD = f"SELECT max(originator_version) AS head FROM {LEDGER_TABLE} WHERE originator_id = {{}}"
+_ROW = f"SELECT 1 FROM {LEDGER_TABLE} WHERE originator_id = ? AND originator_version = ?"
 
 
 class View(NamedTuple):
@@ -40,25 +42,23 @@ class Ledger:
 
     def __init__(self, database: Database, slug: str) -> None:
         self.slug = slug
-        self._recorder = database.recorder
+        self._database, self._recorder = database, database.recorder
         self._vault = Vault(database, slug)
         self._lock = threading.RLock()
         self._checkpoint, game = checkpoints.load(self._vault)
-        recent = self.read(after=max(0, self._checkpoint - RECENT), through=self._checkpoint)
-        self.view = View(self._checkpoint, game, tuple(action for _, action in recent))
+        recent = list(stored_rows(database, slug, max(0, self._checkpoint - RECENT), self._checkpoint))
+        self._seal = rows.seal_of(recent[-1][1]) if recent else b""
+        self.view = View(self._checkpoint, game, tuple(rows.action_in(row, slug, at) for at, row in recent))
         self.catch_up()
 
     def read(self, after: int = 0, through: int | None = None) -> Iterator[tuple[int, Action]]:
-        """Actions with their positions, a page at a time."""
-        while True:
-            rows = self._recorder.select_events(self.slug, gt=after, lte=through, limit=_PAGE)
-            for row in rows:
-                if row.topic != ACTION:
-                    raise Refusal(f"“{self.slug}” was written by a newer release. Upgrade Kodranni to open it.")
-                after = row.originator_version
-                yield after, Action.model_validate_json(row.state)
-            if len(rows) < _PAGE:
-                return
+        """Actions with their positions. The latest come from memory."""
+        position, _, recent = self.view
+        first = position - len(recent)
+        if through is not None and first <= after and through <= position:
+            return enumerate(recent[after - first : max(0, through - first)], after + 1)
+        stored = stored_rows(self._database, self.slug, after, through)
+        return ((at, rows.action_in(row, self.slug, at)) for at, row in stored)
 
     def at(self, position: int) -> Action:
         return next(self.read(after=position - 1, through=position))[1]
@@ -67,19 +67,29 @@ class Ledger:
         """Takes in whatever other processes have appended."""
         with self._lock:
             position, game, recent = self.view
-            for later, action in self.read(after=position):
+            for later, row in stored_rows(self._database, self.slug, after=position):
+                action = rows.action_in(row, self.slug, later)
                 if game is self.view.game:
                     game = game.fork()
                 replay(game, action)
                 position, recent = later, (*recent[1 - RECENT :], action)
             if position > self.view.position:
-                self._advance(View(position, game, recent))
+                self._advance(View(position, game, recent), row)
             return self.view
 
     def claimed(self, claim: str) -> Action | None:
         """The action that an earlier delivery of the same interaction made."""
-        rows = self._recorder.select_events(self._claim_stream(claim))
-        return self.at(int(rows[0].state)) if rows else None
+        found = self._recorder.select_events(rows.claim_stream(self.slug, claim))
+        return self.at(int(found[0].state)) if found else None
+
+    def prepare(self, claim: str) -> Action | None:
+        """Catches up, and looks for the claim. When there is nothing of either, as is usual, that takes one query."""
+        wanted = (self.slug, self.view.position + 1, rows.claim_stream(self.slug, claim), 1)
+        if not self._database.read(f"{_ROW} UNION ALL {_ROW}", *wanted):
+            return None
+        earlier = self.claimed(claim)
+        self.catch_up()
+        return earlier
 
     def append(self, claim: str, actor: MemberId, decide: Callable[[Game], Iterable[Event]]) -> Action:
         """Decides, evolves, then stores the action and its claim in one transaction. Only then is it visible."""
@@ -87,11 +97,12 @@ class Ledger:
             for _ in range(_ATTEMPTS):
                 position, game = self.view.position + 1, self.view.game.fork()
                 action = record(game, decide(game), actor, datetime.now(UTC), claim)
+                row = rows.sealed(action.model_dump_json().encode(), self._seal)
                 try:
                     self._recorder.insert_events(
                         [
-                            StoredEvent(self.slug, position, ACTION, action.model_dump_json().encode()),
-                            StoredEvent(self._claim_stream(claim), 1, CLAIM, b"%d" % position),
+                            StoredEvent(self.slug, position, rows.ACTION, row),
+                            StoredEvent(rows.claim_stream(self.slug, claim), 1, rows.CLAIM, b"%d" % position),
                         ]
                     )
                 except IntegrityError:
@@ -101,12 +112,12 @@ class Ledger:
                     if earlier:
                         return earlier
                 else:
-                    self._advance(View(position, game, (*self.view.recent[1 - RECENT :], action)))
+                    self._advance(View(position, game, (*self.view.recent[1 - RECENT :], action)), row)
                     return action
         raise Refusal("The table is too busy just now, and nothing was stored. Try again.")
 
-    def _advance(self, view: View) -> None:
-        self.view = view
+    def _advance(self, view: View, last_row: bytes) -> None:
+        self.view, self._seal = view, rows.seal_of(last_row)
         if view.position - self._checkpoint >= CHECKPOINT_EVERY:
             self._checkpoint = view.position
             try:
@@ -114,10 +125,33 @@ class Ledger:
             except PersistenceError as error:
                 log.warning("checkpoint not saved", campaign=self.slug, cause=str(error))
 
-    def _claim_stream(self, claim: str) -> str:
-        return f"{self.slug}/{claim}"
+
+def stored_rows(
+    database: Database, slug: str, after: int = 0, through: int | None = None
+) -> Iterator[tuple[int, bytes]]:
+    """A page at a time."""
+    while True:
+        page = database.recorder.select_events(slug, gt=after, lte=through, limit=_PAGE)
+        for row in page:
+            if row.topic != rows.ACTION:
+                raise Refusal(f"“{slug}” was written by a newer release. Upgrade Kodranni to open it.")
+            after = row.originator_version
+            yield after, row.state
+        if len(page) < _PAGE:
+            return
+
+
+def head(database: Database, slug: str) -> int:
+    """The position of a campaign's last action, or 0 if there is no such campaign."""
+    return int(database.read(_HEAD.format("?"), slug)[0]["head"] or 0)
+
+
+def heads(database: Database) -> dict[str, int]:
+    query = (
+        f"SELECT slug, ({_HEAD.format('slug')}) AS head FROM (SELECT originator_id AS slug FROM {FOUNDINGS}) AS founded"
+    )
+    return dict(sorted((row["slug"], row["head"]) for row in database.read(query)))
 
 
 def slugs(database: Database) -> list[str]:
-    query = f"SELECT originator_id FROM {LEDGER_TABLE} WHERE originator_version = 1 AND topic = ? ORDER BY 1"
-    return [row["originator_id"] for row in database.read(query, ACTION)]
+    return list(heads(database))

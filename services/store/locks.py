@@ -15,14 +15,21 @@ class Locks(ABC):
     def take(self, name: str) -> bool:
         """Never waits. A lock that this process already holds is refused too."""
         with self._guard:
+            self._check()
             if is_ours := _key(name) not in self._held and self._take(_key(name)):
                 self._held.add(_key(name))
             return is_ours
 
+    def holds(self, name: str) -> bool:
+        with self._guard:
+            self._check()
+            return _key(name) in self._held
+
     def release(self, name: str) -> None:
         with self._guard:
-            self._held.remove(_key(name))
-            self._release(_key(name))
+            if _key(name) in self._held:
+                self._held.remove(_key(name))
+                self._release(_key(name))
 
     @contextmanager
     def holding(self, name: str) -> Iterator[bool]:
@@ -37,6 +44,13 @@ class Locks(ABC):
         with self._guard:
             while self._held:
                 self._release(self._held.pop())
+
+    def _check(self) -> None:
+        if not self._are_kept():
+            self._held.clear()
+
+    def _are_kept(self) -> bool:
+        return True
 
     @abstractmethod
     def _take(self, key: int) -> bool: ...

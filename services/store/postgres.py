@@ -4,8 +4,9 @@ It uses the aggregate recorder, which takes no table lock. Every cursor follows 
 so nothing depends on an order across campaigns.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import psycopg
@@ -15,8 +16,9 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, dict_row
 
 from domain.table.refusal import Refusal
-from services.store.database import LEDGER_TABLE, TABLES, Database, Statements, check_format
+from services.store.database import INDEXES, LEDGER_TABLE, TABLES, Database, Statements, check_format
 from services.store.locks import Locks
+from services.store.rows import ACTION
 
 _SETTING_UP = 0x6B6F6472
 _TRIGGERS = (
@@ -24,6 +26,10 @@ _TRIGGERS = (
     "$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = 'the ledger is append-only'; END $$",
     f"CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON {LEDGER_TABLE} "
     "FOR EACH STATEMENT EXECUTE FUNCTION kodranni_refuse()",
+    "CREATE OR REPLACE FUNCTION kodranni_announce() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+    "PERFORM pg_notify('kodranni', NEW.originator_id || ' ' || NEW.originator_version); RETURN NULL; END $$",
+    f"CREATE OR REPLACE TRIGGER announce AFTER INSERT ON {LEDGER_TABLE} "
+    f"FOR EACH ROW WHEN (NEW.topic = '{ACTION}') EXECUTE FUNCTION kodranni_announce()",
 )
 
 
@@ -41,6 +47,11 @@ class AdvisoryLocks(Locks):
     def close(self) -> None:
         if self._connection:
             self._connection.close()
+
+    def _are_kept(self) -> bool:
+        with suppress(psycopg.OperationalError):
+            return bool(self._connection and self._connection.execute("SELECT 1"))
+        return False
 
     def _take(self, key: int) -> bool:
         try:
@@ -81,6 +92,25 @@ def open_postgres(url: str) -> Database:
         datastore.pool.kwargs = parameters | {"row_factory": dict_row}
         recorder = PostgresAggregateRecorder(datastore, events_table_name=LEDGER_TABLE)
         recorder.create_table()
-        for statement in (*TABLES[1:], *_TRIGGERS):
+        for statement in (*TABLES[1:], *INDEXES, *_TRIGGERS):
             statements.run(statement)
-    return Database(datastore, recorder, "%s", AdvisoryLocks(connect))
+
+    @contextmanager
+    def reading() -> Iterator[psycopg.Cursor[DictRow]]:
+        # A transaction would make three round trips of one.
+        with datastore.get_connection() as connection:
+            yield connection.cursor()
+
+    locks, listen = AdvisoryLocks(connect), partial(_listen, connect)
+    return Database(datastore, recorder, "%s", locks, reading, datastore.pool.check, listen)
+
+
+def _listen(connect: Connect, stop: threading.Event) -> Iterator[tuple[str, int]]:
+    while not stop.is_set():
+        with suppress(psycopg.OperationalError), connect() as connection:
+            connection.execute("LISTEN kodranni")
+            while not stop.is_set():
+                for news in connection.notifies(timeout=1):
+                    slug, _, position = news.payload.partition(" ")
+                    yield slug, int(position)
+        stop.wait(1)

@@ -1,6 +1,7 @@
 """The default store: one SQLite file, with nothing to set up."""
 
 import sqlite3
+from functools import partial
 from pathlib import Path
 
 from eventsourcing.persistence import OperationalError
@@ -13,7 +14,7 @@ from eventsourcing.sqlite import (
 from eventsourcing.utils import retry
 from filelock import FileLock, Timeout
 
-from services.store.database import LEDGER_TABLE, TABLES, Database, check_format
+from services.store.database import INDEXES, LEDGER_TABLE, TABLES, Database, check_format
 from services.store.locks import Locks
 
 BUSY_SECONDS = 5
@@ -37,6 +38,8 @@ class DurablePool(SQLiteConnectionPool):
         connection.row_factory = sqlite3.Row
         # Without fullfsync, macOS leaves a commit in the drive's cache.
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
+        # What is erased from the vault must not linger in the file's free pages.
+        connection.execute("PRAGMA secure_delete=ON")
         return SQLiteConnection(connection, max_age=None)
 
 
@@ -66,10 +69,11 @@ def open_sqlite(path: Path) -> Database:
     datastore = SQLiteDatastore(str(path), originator_id_type="text")
     datastore.pool = DurablePool(db_name=str(path), max_overflow=64)
     recorder = SQLiteAggregateRecorder(datastore, LEDGER_TABLE)
-    database = Database(datastore, recorder, "?", FileLocks(path.with_name(f"{path.name}-locks")))
+    locks = FileLocks(path.with_name(f"{path.name}-locks"))
+    database = Database(datastore, recorder, "?", locks, partial(datastore.transaction, commit=False))
     with database.writing() as statements:
         check_format(statements)
     with database.writing() as statements:
-        for statement in (*TABLES[1:], *recorder.create_table_statements, *_TRIGGERS):
+        for statement in (*TABLES[1:], *recorder.create_table_statements, *INDEXES, *_TRIGGERS):
             statements.run(statement)
     return database

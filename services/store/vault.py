@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -58,6 +58,19 @@ class Vault:
         query = f"SELECT key, value FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH} ORDER BY key"
         rows = self.database.read(query, self.scope, drawer.name, int(time.time()))
         return {row["key"]: drawer.model.model_validate_json(row["value"]) for row in rows}
+
+    def entries(self) -> list[Entry]:
+        query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND {_FRESH}"
+        rows = self.database.read(query, self.scope, int(time.time()))
+        return sorted(Entry(*(row[column] for column in Entry._fields)) for row in rows)
+
+    def erase(self, identity: str, sparing: Drawer[Any]) -> None:
+        """Removes whatever is kept under an id, or holds it as a value."""
+        with self.database.writing() as statements:
+            statements.run(
+                "DELETE FROM kodranni_vault WHERE scope = ? AND drawer <> ? AND (key = ? OR value LIKE ?)",
+                *(self.scope, sparing.name, identity, f'%"{identity}"%'),
+            )
 
     def put(self, drawer: Drawer[T], key: str, value: T) -> None:
         self.put_together([drawer.entry(key, value)])

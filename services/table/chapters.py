@@ -5,6 +5,7 @@ from services.cards import runs
 from services.catalogue import Chapters
 from services.notices import ShowNotices
 from services.table import errands
+from services.table.erasing import EraseMember
 from services.table.help import Help
 from services.table.linking import LinkAccounts
 
@@ -14,7 +15,7 @@ SHARED_CHAPTERS: Chapters = {
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
         casting.RetireCharacter, casting.ReturnCharacter, errands.Invite, errands.ListMembers,
-        members.RemoveMember, members.AdmitMember, members.HandOver,
+        members.RemoveMember, members.AdmitMember, EraseMember, members.HandOver,
     ),
     "The campaign": (
         campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, errands.BindingCode, LinkAccounts,

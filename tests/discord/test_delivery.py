@@ -1,6 +1,7 @@
 """The log as outbox, when Discord or the process fails."""
 
 from services import console, delivery
+from services.store.ledger import heads
 from tests.support.discord_server import markdown, text
 from tests.support.table import hall_on
 
@@ -13,7 +14,7 @@ def roll_elsewhere(server, times=1):
 
 
 async def look_for_changes(server):
-    await server.hall.look_for_changes()
+    await server.hall.learn(heads(server.database))
     await server.env.bot.chat.courier.finish(patience=30)
 
 
@@ -41,7 +42,7 @@ async def test_a_card_sent_just_before_a_crash_is_found_and_not_sent_again(serve
         raise ConnectionError
 
     with monkeypatch.context() as patch:
-        patch.setattr(delivery._Round, "_store", crash)
+        patch.setattr(delivery.Round, "_store", crash)
         await server.wren.slash(server.channel, "roll", foundation="str")
     await server.restart()
     assert len(server.cards()) == 4

@@ -76,3 +76,20 @@ def test_whatever_random_play_shows_fits_and_names_no_secret_in_the_open(table):
                 drafts = [f"{who} has" for who in cast(table.game, Presence.DRAFT)]
                 assert not [word for word in ("#s", "unspent", "Unspent", "(hidden)", *drafts) if word in shown], shown
     assert confidential > 50
+
+
+async def test_an_erased_member_leaves_no_trace_in_the_database_and_the_story_whole(server, tmp_path):
+    user = server.fluxer.join("Quillon")
+    server.fluxer.members["900913371337"] = server.fluxer.members.pop(user["id"])
+    user["id"] = "900913371337"
+    for line in ("!create Ysolde", "!draft omen", "!roll"):
+        await server.say(user, line)
+    await server.say(server.st, "!finalise Ysolde confirm:yes")
+    before = server.campaign.system.snapshot(server.campaign.game)
+    assert "Only the Storyteller" in text(await server.say(server.odo, "!member erase Quillon confirm:yes"))
+    assert "are erased" in text(await server.say(user, "!member erase confirm:yes"))
+    with server.database.datastore.get_connection(commit=True) as connection:
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    stored = (tmp_path / "kodranni.sqlite3").read_bytes()
+    assert (b"Quillon" in stored, b"900913371337" in stored, b"Wren" in stored) == (False, False, True)
+    assert server.campaign.system.snapshot(server.campaign.game) == before

@@ -9,6 +9,7 @@ from services import dispatch
 from services.action_cards import card_for
 from services.intents import Caller, Pressed, Typed
 from services.people import Account
+from services.settings import Settings
 from services.site.desk import desk
 from services.site.publishing import TARGET, target_of
 from services.steward import Steward
@@ -38,7 +39,7 @@ def chores(table, tmp_path):
     def run(*lines):
         for line in lines:
             table.st(line)
-        with closing(Steward(table.hall, tmp_path)) as steward:
+        with closing(Steward(table.hall, Settings(home=tmp_path, _env_file=None))) as steward:
             steward.wake(table.campaign.slug)
         return card_for(table.campaign.ledger.view.recent[-1], table.game)
 

@@ -66,6 +66,7 @@ class Server:
 
     async def restart(self):
         """A new process: nothing survives but the database."""
+        self.database.locks.close()
         await self.env.restart_bot(Bot(hall_on(self.database, self.dice)))
 
     def cards(self, channel=None):

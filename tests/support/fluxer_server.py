@@ -63,14 +63,12 @@ class Server:
             await self._playing
         self.hall = self.fluxer.socket = None
 
+    def is_idle(self):
+        is_told = self.fluxer.socket is not None and self.bot.connection._gateway._sequence == len(self.fluxer.events)
+        return is_told and not (self.bot.tasks or self.bot.chat.courier._tasks)
+
     async def settle(self):
-        gateway, courier = self.bot.connection._gateway, self.bot.chat.courier
-
-        def is_idle():
-            is_told = self.fluxer.socket is not None and gateway._sequence == len(self.fluxer.events)
-            return is_told and not (self.bot.tasks or courier._tasks)
-
-        await until(is_idle)
+        await until(self.is_idle)
 
     async def say(self, user, line, **where):
         """Returns the speaker's own card, as it then stands, if the bot gave or changed one."""
@@ -80,9 +78,12 @@ class Server:
         return await self._answer_to(user, self.fluxer.tap(user, message, legend(message).get(label, label)))
 
     async def _answer_to(self, user, deed):
-        since = next(self.fluxer._ids)
+        since = self.fluxer.mark()
         await deed
         await self.settle()
+        return self.answer_since(since, user)
+
+    def answer_since(self, since, user):
         own = [each for each in self.fluxer.cards() if text(each).endswith(f"for {user['username']}")]
         fresh = [each for each in own + self.direct(user) if each["touched"] > since]
         return fresh[0] if fresh else None

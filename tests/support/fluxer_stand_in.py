@@ -1,6 +1,7 @@
 """Fluxer's REST API and gateway on loopback, with its documented limits, and faults to order."""
 
 import json
+import re
 from collections import defaultdict
 from datetime import UTC, datetime
 from itertools import count
@@ -12,7 +13,7 @@ TOKEN = "a-good-token"
 GUILD, CHANNEL, STORYTELLER_ROLE, MANAGER_ROLE = "100", "200", "300", "301"
 BOT = {"id": "1", "username": "Kodranni", "bot": True}
 ROLES = [
-    {"id": GUILD, "name": "@everyone", "permissions": "0"},
+    {"id": GUILD, "name": "@everyone", "permissions": "85056"},
     {"id": STORYTELLER_ROLE, "name": "Storyteller", "permissions": "0"},
     {"id": MANAGER_ROLE, "name": "Managers", "permissions": "32"},
 ]
@@ -26,9 +27,10 @@ def error(status, code, **more):
 class StandIn:
     def __init__(self, window):
         self.window = window
-        self.members, self.messages, self.nonces, self.parents = {}, {}, {}, {}
+        self.members, self.messages, self.nonces, self.parents = {BOT["id"]: {"user": BOT, "roles": []}}, {}, {}, {}
         self.refuses_direct_messages, self.faults, self.requests, self.throttled = set(), [], [], 0
         self.socket, self.session, self.events, self.identifies, self.connections = None, None, [], 0, 0
+        self.overwrites, self.mischief = [], None
         self.accepts_resume, self.closes_with = True, None
         self._ids, self._allowance = count(1000), {}
         self.app = web.Application(middlewares=[self._gate])
@@ -37,10 +39,11 @@ class StandIn:
             [
                 web.get("/gateway", self._gateway),
                 web.get("/v1/gateway/bot", self._gateway_url),
+                web.get("/v1/users/@me", self._me),
                 web.get("/v1/guilds/{g}", self._guild),
                 web.get("/v1/guilds/{g}/roles", self._roles),
                 web.get("/v1/guilds/{g}/members/{u}", self._member),
-                web.get("/v1/channels/{c}", self._thread),
+                web.get("/v1/channels/{c}", self._channel),
                 web.post("/v1/users/@me/channels", self._open_direct, name="open"),
                 web.post("/v1/channels/{c}/messages", self._create, name="create"),
                 web.get("/v1/channels/{c}/messages", self._history, name="read"),
@@ -76,6 +79,9 @@ class StandIn:
 
     def cards(self, place=CHANNEL):
         return [each for each in self.messages.values() if each["author"] is BOT and each["channel_id"] == place]
+
+    def mark(self):
+        return next(self._ids)
 
     def fail(self, route, status, *, after_doing_it=False, times=1):
         self.faults += [(route, status, after_doing_it)] * times
@@ -120,7 +126,7 @@ class StandIn:
     def _whereabouts(self, user_id, place):
         if place.startswith("dm"):
             return {"channel_id": place, "channel_type": 1}
-        member = self.members.get(user_id, {"user": BOT, "roles": []})
+        member = self.members[user_id]
         return {"channel_id": place, "channel_type": 11 * (place in self.parents), "guild_id": GUILD, "member": member}
 
     async def _reaction_event(self, name, user_id, message, emoji):
@@ -161,6 +167,8 @@ class StandIn:
             if fault[2]:
                 await handler(request)
             return error(fault[1], "INJECTED", retry_after=0.01)
+        if self.mischief and route == "create" and re.search(r'"text": "#\d+"', await request.text()):
+            return await self.mischief(lambda: handler(request))
         return await handler(request)
 
     def _spend(self, bucket, size, seconds):
@@ -183,8 +191,14 @@ class StandIn:
         member = self.members.get(request.match_info["u"])
         return web.json_response(member) if member else error(404, "UNKNOWN_MEMBER")
 
-    async def _thread(self, request):
-        return web.json_response({"type": 11, "parent_id": self.parents[request.match_info["c"]]})
+    async def _me(self, request):
+        return web.json_response(BOT)
+
+    async def _channel(self, request):
+        parent = self.parents.get(request.match_info["c"])
+        return web.json_response(
+            {"type": 11 * bool(parent), "parent_id": parent, "permission_overwrites": self.overwrites}
+        )
 
     async def _open_direct(self, request):
         return web.json_response({"id": f"dm{(await request.json())['recipient_id']}", "type": 1})

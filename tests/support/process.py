@@ -12,16 +12,20 @@ KODRANNI = Path(sys.executable).with_name("kodranni")
 
 
 class Program:
-    def __init__(self, home, **settings):
-        self.home = home
+    def __init__(self, home, discord_url=None, **settings):
+        self.home = self.folder = home
+        self.command = [sys.executable, "-m", "tests.support.launch", discord_url] if discord_url else [KODRANNI]
         clean = {name: value for name, value in os.environ.items() if not name.startswith("KODRANNI_")}
         self.env = clean | {
             f"KODRANNI_{name.upper()}": str(value) for name, value in {"home": home, **settings}.items()
         }
 
     def run(self, *arguments, stdin=""):
-        command = [KODRANNI, *map(str, arguments)]
-        return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", env=self.env, cwd=self.home)
+        command, where = [*self.command, *map(str, arguments)], {"env": self.env, "cwd": self.folder}
+        # In a session of its own it has no terminal, so even a hidden prompt reads what it is given.
+        return subprocess.run(
+            command, input=stdin, capture_output=True, encoding="utf-8", start_new_session=True, **where
+        )
 
     def out(self, *arguments, stdin=""):
         result = self.run(*arguments, stdin=stdin)
@@ -33,10 +37,11 @@ class Program:
         assert (result.returncode != 0, "Traceback" in result.stderr) == (True, False), result
         return result.stderr
 
-    def start(self, *arguments):
-        command = [KODRANNI, *map(str, arguments)]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        return subprocess.Popen(command, encoding="utf-8", env=self.env, cwd=self.home, **pipes)
+    def start(self, *arguments, stderr=None):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
+        return subprocess.Popen(
+            [*self.command, *map(str, arguments)], encoding="utf-8", env=self.env, cwd=self.folder, **pipes
+        )
 
     @contextmanager
     def serving(self, *arguments):
@@ -48,6 +53,7 @@ class Program:
                     line = process.stdout.readline()
                     assert line, f"it ended after printing: {printed}"
                     printed += line
+                self.printed = printed
                 yield re.search(r"\S+/enter/\S+", printed)[0], re.search(r"Watch: +(\S+)", printed)[1]
             finally:
                 process.send_signal(signal.SIGINT)

@@ -58,7 +58,7 @@ class Table:
         return self.campaign.ledger.catch_up().position
 
     def load(self, **snapshot):
-        return import_snapshot(self.campaign, json.dumps(snapshot).encode())
+        return import_snapshot(self.campaign, json.dumps(snapshot).encode())[0]
 
     def character(self, name, **sheet):
         """Takes the snapshot's own keys. The character carries one Echo unless told otherwise, to avoid Decadence."""

@@ -1,0 +1,45 @@
+"""`kodranni backup`, `restore` and `verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adapters.cli.common import Slug, opened_hall
+from domain.table.refusal import Refusal
+from services.hall import UnknownCampaign
+from services.store import backup as backups
+from services.store import verifying
+from services.store.ledger import head, slugs
+
+
+def backup(slug: Slug, file: Path) -> None:
+    """Write a campaign's whole private record to a file. It is safe during play."""
+    with opened_hall() as hall:
+        if not head(hall.database, slug):
+            raise UnknownCampaign(slug)
+        actions = backups.back_up(hall.database, slug, file)
+    print(f"{file} holds “{slug}”, with {actions:,} actions. It names accounts and secrets, so keep it private.")
+
+
+def restore(file: Path) -> None:
+    """Bring a campaign in from a backup, all or nothing. It never overwrites one."""
+    with opened_hall() as hall:
+        print(f"“{backups.restore(hall.database, file)}” is restored.")
+
+
+def verify(
+    slug: Annotated[str, typer.Argument(help="Every campaign, unless one is named.", parser=str.lower)] = "",
+) -> None:
+    """Check that a record is as it was written, and name the first action that is not."""
+    faults = []
+    with opened_hall() as hall:
+        if slug and not head(hall.database, slug):
+            raise UnknownCampaign(slug)
+        for each in [slug] if slug else slugs(hall.database):
+            try:
+                print(verifying.verify(hall.database, each), flush=True)
+            except Refusal as fault:
+                faults.append(fault.text)
+    if faults:
+        raise Refusal("\n".join(faults))

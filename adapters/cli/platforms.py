@@ -1,0 +1,29 @@
+"""The chat platforms, as `setup` and `doctor` see them. Their libraries load late, to spare other commands."""
+
+import asyncio
+from collections.abc import Sequence
+
+from domain.table.refusal import Refusal
+from services.bindings import Channel
+from services.checkup import Checkup
+from services.settings import Settings
+
+PLATFORMS = ("discord", "fluxer")
+
+
+def where_to_get_a_token(platform: str) -> str:
+    from adapters.discord import checks as discord
+    from adapters.fluxer import checks as fluxer
+
+    return discord.WHERE if platform == "discord" else fluxer.WHERE
+
+
+def check_token(platform: str, token: str, settings: Settings, channels: Sequence[Channel] = ()) -> Checkup:
+    from adapters.discord import checks as discord
+    from adapters.fluxer import checks as fluxer
+
+    if not (token.isascii() and token.isprintable() and token.split() == [token]):
+        raise Refusal("A token is one word of plain letters, digits and signs. Copy it again.")
+    if platform == "discord":
+        return asyncio.run(discord.check(token, channels))
+    return asyncio.run(fluxer.check(token, settings.fluxer_api, channels))

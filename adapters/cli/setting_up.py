@@ -1,0 +1,88 @@
+"""`kodranni setup`: from nothing to a bot in a server, with a first campaign."""
+
+import sys
+from typing import Annotated
+
+import typer
+from dotenv import set_key
+
+from adapters.cli.common import opened_hall
+from adapters.cli.platforms import PLATFORMS, check_token, where_to_get_a_token
+from domain.table.refusal import Refusal
+from services.bindings import issue_code
+from services.checkup import Checkup
+from services.founding import found, slug_for
+from services.settings import Settings, bare_token, read_settings
+from services.store.ledger import slugs
+from services.systems import DEFAULT_SYSTEM, system_named
+
+_BINDING = {
+    "discord": "/bind role:@Storyteller code:{code}",
+    "fluxer": "!bind @Storyteller code:{code}",
+}
+
+
+def setup(
+    name: Annotated[str, typer.Option(help="The name of your first campaign.")] = "",
+    system: Annotated[str, typer.Option(help="Its rule system.")] = DEFAULT_SYSTEM,
+    prompt: Annotated[
+        bool | None,
+        typer.Option(help="Without prompts, tokens come from the KODRANNI_* variables.", show_default=False),
+    ] = None,
+) -> None:
+    """Set up a bot and a first campaign, step by step."""
+    settings, rules = read_settings(), system_named(system)
+    asks = sys.stdin.isatty() if prompt is None else prompt
+    bots = {platform: bot for platform in PLATFORMS if (bot := _bot(platform, settings, asks=asks))}
+    with opened_hall() as hall:
+        known = slugs(hall.database)
+        if asks and not name:
+            name = typer.prompt("\nWhat is your campaign called?", default=known[0] if known else "Our campaign")
+        if not (name or known):
+            raise Refusal("Name your first campaign, with --name.")
+        slug = slug_for(name) if name else known[0]
+        if slug not in known:
+            found(hall.database, slug, name, rules)
+        steps = []
+        for platform, bot in bots.items():
+            steps.append(f"Add {bot.bot} to your {platform.capitalize()} server: {bot.invite}")
+        steps.append("Run: kodranni serve\n   Add --lan for phones in the room, or --tunnel for players anywhere.")
+        for platform in bots:
+            line = _BINDING[platform].format(code=issue_code(hall.database, slug))
+            steps.append(
+                f"Make a Storyteller role, give it to yourself, and within an hour type in your channel: {line}"
+            )
+    print(f"\nThe campaign “{slug}” is ready. Next:", *(f"{n}. {step}" for n, step in enumerate(steps, 1)), sep="\n")
+    print("If anything is amiss, “kodranni doctor” says how to mend it.")
+
+
+def _bot(platform: str, settings: Settings, *, asks: bool) -> Checkup | None:
+    token, title = settings.token_for(platform), platform.capitalize()
+    if not token:
+        if not (asks and typer.confirm(f"Will you play on {title}?", default=platform == PLATFORMS[0])):
+            return None
+        print(where_to_get_a_token(platform))
+    while True:
+        token = token or bare_token(typer.prompt("Paste the token (it will not show)", hide_input=True))
+        try:
+            bot = check_token(platform, token, settings)
+        except Refusal as refusal:
+            if not asks:
+                raise
+            print(refusal.text)
+            token = ""
+        else:
+            _keep(settings, f"{platform}_token", token)
+            if platform == "fluxer" and settings.fluxer_api:
+                _keep(settings, "fluxer_api_url", settings.fluxer_api)
+            print(f"{title} knows the token as {bot.bot}. It is kept in {settings.file}")
+            return bot
+
+
+def _keep(settings: Settings, name: str, value: str) -> None:
+    try:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings.file.touch(mode=0o600)
+        set_key(settings.file, f"KODRANNI_{name.upper()}", value)
+    except OSError as error:
+        raise Refusal(f"{settings.file} could not be written: {error.strerror}.") from None

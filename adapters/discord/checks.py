@@ -1,0 +1,52 @@
+"""Checks a token, and the bot's permissions in its channels, without joining the gateway."""
+
+from collections.abc import Sequence
+
+import aiohttp
+import discord
+
+from domain.table.refusal import Refusal
+from services.bindings import Channel
+from services.checkup import Checkup
+
+WHERE = """\
+1. Open https://discord.com/developers/applications and choose New Application.
+2. On its Bot page, choose Reset Token and copy the token. Leave every privileged intent off."""
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
+)
+
+# The bot has no voice, so the warnings about voice libraries would only alarm.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def refused_token() -> Refusal:
+    return Refusal("Discord refused KODRANNI_DISCORD_TOKEN. Copy it again from the Bot page of the Developer Portal.")
+
+
+def invite_link(client: discord.Client) -> str:
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+
+
+async def check(token: str, channels: Sequence[Channel]) -> Checkup:
+    async with discord.Client(intents=discord.Intents.none()) as client:
+        try:
+            await client.login(token)
+            lacking = {channel.id: await _lacking(client, channel) for channel in channels}
+        except discord.LoginFailure:
+            raise refused_token() from None
+        except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
+            raise Refusal(f"Discord could not be reached ({error}). Check this machine’s connection.") from None
+        return Checkup(str(client.user), invite_link(client), lacking)
+
+
+async def _lacking(client: discord.Client, channel: Channel) -> list[str]:
+    assert client.user
+    try:
+        guild = await client.fetch_guild(int(channel.server))
+        held = (await guild.fetch_channel(int(channel.id))).permissions_for(await guild.fetch_member(client.user.id))
+    except (discord.Forbidden, discord.NotFound):
+        return ["View Channel"]
+    names = (name for name, is_lacking in PERMISSIONS & ~held if is_lacking)
+    return [name.replace("read_messages", "view_channel").replace("_", " ").title() for name in names]

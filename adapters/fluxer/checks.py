@@ -1,0 +1,59 @@
+"""Checks a token, and the bot's permissions in its channels, without joining the gateway."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+
+from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected, refused_token
+from adapters.fluxer.limits import Limits
+from adapters.fluxer.speakers import ADMINISTRATOR
+from domain.table.refusal import Refusal
+from services.bindings import Channel
+from services.checkup import Checkup
+
+WHERE = "In Fluxer’s user settings, create an application, and copy its bot’s token."
+
+PERMISSIONS = {
+    "View Channel": 1 << 10,
+    "Send Messages": 1 << 11,
+    "Embed Links": 1 << 14,
+    "Add Reactions": 1 << 6,
+    "Read Message History": 1 << 16,
+}
+
+
+async def check(token: str, api_url: str | None, channels: Sequence[Channel]) -> Checkup:
+    async with Connection(api_url, Limits(), lambda *event: None).without_gateway(token) as connection:
+        try:
+            me = await connection.call("GET", "/users/@me")
+            lacking = {channel.id: await _lacking(connection, me["id"], channel) for channel in channels}
+        except Rejected:
+            raise refused_token() from None
+        except NoAnswer as error:
+            advice = "Check this machine’s connection, and KODRANNI_FLUXER_API_URL if it is set."
+            raise Refusal(f"Fluxer could not be reached ({error}). {advice}") from None
+    app = "(your Fluxer’s web address)" if api_url else "https://web.fluxer.app"
+    invite = f"{app}/oauth2/authorize?client_id={me['id']}&scope=bot&permissions={sum(PERMISSIONS.values())}"
+    return Checkup(me["username"], invite, lacking)
+
+
+async def _lacking(connection: Connection, bot: str, channel: Channel) -> list[str]:
+    server = channel.server
+    try:
+        place = await connection.call("GET", "/channels/{channel_id}", channel_id=channel.id)
+        member = await connection.call("GET", "/guilds/{guild_id}/members/{user_id}", guild_id=server, user_id=bot)
+        roles = await connection.call("GET", "/guilds/{guild_id}/roles", guild_id=server)
+    except Rejected:
+        return ["View Channel"]
+    held = _bits(roles, [server, *member["roles"]], "permissions")
+    if held & ADMINISTRATOR:
+        return []
+    # A channel's overwrites apply in turn: everyone's, then the roles' together, then the member's own.
+    overwrites = place.get("permission_overwrites") or []
+    for ids in ([server], member["roles"], [bot]):
+        held = held & ~_bits(overwrites, ids, "deny") | _bits(overwrites, ids, "allow")
+    return [name for name, bit in PERMISSIONS.items() if not held & bit]
+
+
+def _bits(entries: Sequence[Json], ids: Sequence[str], key: str) -> int:
+    return reduce(or_, (int(each[key]) for each in entries if each["id"] in ids), 0)

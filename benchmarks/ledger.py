@@ -1,0 +1,52 @@
+"""Storing, reverting and opening, on SQLite with full durability."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, roll
+from benchmarks.measure import Result, medians, ratio, seconds
+from domain.table.actions import replay
+from domain.table.state import Game
+from services.hall import Hall
+from services.store.ledger import Ledger, stored_rows
+from services.store.sqlite import open_sqlite
+
+
+def storing(home: Path) -> Iterator[Result]:
+    with closing(open_sqlite(home / "rolls.db")) as database, closing(sqlite3.connect(home / "raw.db")) as raw:
+        campaign, keys = new_campaign(database), count()
+        roll(campaign)
+        *_, (_, row) = stored_rows(database, SLUG)
+        raw.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
+        raw.execute("CREATE TABLE raw (id INTEGER PRIMARY KEY, state BLOB)")
+
+        def insert() -> None:
+            raw.execute("INSERT INTO raw VALUES (?, ?)", (next(keys), row))
+            raw.commit()
+
+        yield ratio("A stored roll, against a raw insert and commit", *medians(3000, lambda: roll(campaign), insert), 4)
+
+
+def length(home: Path) -> Iterator[Result]:
+    copy = shutil.copy(long_campaign(home), home / "copy.db")
+    with closing(open_sqlite(copy)) as years, closing(open_sqlite(home / "short.db")) as weeks:
+        long, short = Hall(years).open(SLUG), new_campaign(weeks)
+        play(short, 1000, sessions=1)
+
+        def replay_all() -> None:
+            game = Game()
+            for _, action in long.ledger.read():
+                replay(game, action)
+
+        (opening,), whole = medians(9, lambda: Ledger(years, SLUG)), seconds(replay_all)
+        detail = f"{opening * 1000:.0f} ms against {whole:.1f} s"
+        yield Result("Opening 100,000 events, against replaying them", 100 * opening / whole, "%", 5, detail)
+        times = medians(
+            200, lambda: roll(long), lambda: roll(short), lambda: give(long, "revert"), lambda: give(short, "revert")
+        )
+        yield ratio("A roll at 100,000 events, against 1,000", *times[:2], 1.2)
+        yield ratio("A revert at 100,000 events, against 1,000", *times[2:], 1.2)

@@ -1,0 +1,135 @@
+import gzip
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from domain.table.cast import party
+from domain.table.refusal import Refusal
+from services.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
+from services.people import Account
+from services.settings import Settings
+from services.site.portraits import set_portrait
+from services.steward import Steward
+from services.store.backup import back_up, restore
+from services.store.ledger import slugs
+from services.store.verifying import verify
+from tests.support.pictures import png
+from tests.support.process import Program
+from tests.support.public import archive_of
+from tests.support.random_play import RandomPlay
+from tests.support.table import SLUG, hall_on
+
+CHANNEL = Channel(platform="discord", server="1", id="2")
+
+
+@pytest.fixture
+def file(table, database, tmp_path):
+    table.character("Mara")
+    table.roll("Mara", faces=[6])
+    back_up(database, SLUG, tmp_path / "ford.kodranni")
+    return tmp_path / "ford.kodranni"
+
+
+@pytest.fixture
+def empty(opened, tmp_path):
+    return opened(f"sqlite:///{tmp_path}/empty.db")
+
+
+def bind(hall, slug, position):
+    hall.vault.put(BINDINGS, CHANNEL.key, Binding(channel=CHANNEL, slug=slug, system="kodranni", role="3"))
+    hall.open(SLUG).vault.put(CURSORS, CHANNEL.key, Cursor(channel=CHANNEL, position=position))
+
+
+def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
+    table, database, postgres, opened, empty, tmp_path
+):
+    play, campaign = RandomPlay(table, seed=8), table.campaign
+    set_portrait(campaign, campaign.storyteller, party(table.game)[0], png())
+    member = campaign.people.member_for(Account(platform="discord", id="900", name="Wren"))
+    for _ in range(400):
+        play.step()
+    bind(table.hall, SLUG, table.position)
+    archive, hosted = archive_of(table), opened(postgres.new_database())
+    files = [tmp_path / name for name in "abc"]
+    for source, target, file in zip((database, hosted, empty), (hosted, empty, None), files, strict=True):
+        back_up(source, SLUG, file)
+        assert target is None or restore(target, file) == SLUG
+    assert files[0].read_bytes() == files[1].read_bytes() == files[2].read_bytes()
+    table.campaign = hall_on(empty).open(SLUG)
+    assert (archive_of(table), table.campaign.people.account_of(member, "discord").id) == (archive, "900")
+    last = table.campaign.ledger.view.recent[-1]
+    assert (table.campaign.ledger.claimed(last.claim), "is sound" in verify(empty, SLUG)) == (last, True)
+
+
+def test_a_backup_made_during_play_is_whole(table, database, file, opened, tmp_path):
+    with ThreadPoolExecutor(1) as thread:
+        playing = thread.submit(lambda: [table.say("Mara", "roll str") for _ in range(300)])
+        counts = [back_up(database, SLUG, tmp_path / f"{n}.kodranni") for n in range(5)]
+        playing.result()
+    for n, count in enumerate(counts):
+        restore(target := opened(f"sqlite:///{tmp_path}/{n}.db"), tmp_path / f"{n}.kodranni")
+        assert f"{count} actions" in verify(target, SLUG)
+
+
+def test_a_restored_channel_starts_at_the_end_of_the_log(table, database, file, empty):
+    bind(table.hall, SLUG, 1)
+    back_up(database, SLUG, file)
+    restore(empty, file)
+    assert hall_on(empty).open(SLUG).vault.get(CURSORS, CHANNEL.key).position == table.position
+
+
+def test_restore_never_overwrites_a_campaign_nor_backup_another_file(table, database, file):
+    table.roll("Mara", faces=[2])
+    with pytest.raises(Refusal, match="never overwrites"):
+        restore(database, file)
+    file.write_text("A diary")
+    with pytest.raises(Refusal, match="not a backup of “ford”"):
+        back_up(database, SLUG, file)
+    assert file.read_text() == "A diary"
+
+
+def edited(old, new):
+    return lambda packed: gzip.compress(gzip.decompress(packed).replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("damage", "why"),
+    [
+        (lambda packed: packed[:-40], "not a whole Kodranni backup"),
+        (lambda packed: b"", "not a whole Kodranni backup"),
+        (lambda packed: b'{"characters": []}', "goes to “import”"),
+        (lambda packed: gzip.compress(gzip.decompress(packed).rpartition(b'{"sha')[0]), "not a whole"),
+        (edited(b'"faces":[6]', b'"faces":[8]'), "altered at position 3, after #1: #2, kodranni.rolled.1"),
+        (edited(b"The host", b"A rogue"), "not a whole"),
+        (edited(b'"kodranni-backup": 1', b'"kodranni-backup": 2'), "format 2.*Upgrade"),
+    ],
+)
+def test_a_damaged_or_newer_backup_restores_nothing(file, empty, damage, why):
+    file.write_bytes(damage(file.read_bytes()))
+    with pytest.raises(Refusal, match=why):
+        restore(empty, file)
+    assert (slugs(empty), list(empty.read("SELECT * FROM kodranni_vault"))) == ([], [])
+
+
+def test_each_game_sessions_end_is_backed_up_and_the_last_several_are_kept(table, tmp_path):
+    for _ in range(4):
+        table.st("session start")
+        table.st("session end")
+        with closing(Steward(table.hall, Settings(home=tmp_path, backups_kept=3, _env_file=None))) as steward:
+            steward.wake(SLUG)
+    kept = sorted((tmp_path / "backups" / SLUG).iterdir())
+    assert [file.stem.rpartition("-")[2] for file in kept] == ["5", "7", "9"]
+
+
+def test_shutting_down_backs_up_and_the_next_start_points_out_an_open_game_session(tmp_path):
+    (tmp_path / "new").mkdir()
+    program, elsewhere = Program(tmp_path), Program(tmp_path / "new")
+    program.out("new", "ford")
+    program.out("play", "ford", stdin="st: session start The thaw")
+    with program.serving("serve", "--port", 0):
+        assert "“The thaw”, was left open" in program.printed
+    (file,) = (tmp_path / "backups" / "ford").iterdir()
+    assert "is restored" in elsewhere.out("restore", file)
+    assert "2 actions" in elsewhere.out("backup", "ford", "copy.kodranni")
+    assert "no campaign “fell”" in program.failure("verify", "fell")

@@ -1,0 +1,13 @@
+"""`kodranni`, with discord.py pointed at a stand-in and nothing paced: python -m tests.support.launch URL serve …"""
+
+import sys
+
+from adapters.cli.main import main
+from adapters.fluxer import bot, limits
+from services import hall, pace
+from tests.support.discord_stand_in import point_discord_at
+
+point_discord_at(sys.argv.pop(1))
+hall.Pace = lambda: pace.Pace(burst=1_000_000_000)
+bot.Limits = lambda: limits.Limits(window=0.01)
+main()
