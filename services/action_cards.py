@@ -21,8 +21,7 @@ def card_for(action: Action, game: Game) -> Card:
     if len(lines) > MOST_LINES:
         lines[MOST_LINES - 1 :] = [f"And {len(lines) - MOST_LINES + 1} more changes, which the sheets show."]
     buttons = tuple(dict.fromkeys(each for event in action.events for each in leads_to(event, game)))[:MOST_LEADS]
-    card = dress(action.events[0], Card(title, tuple(lines), buttons=buttons, number=action.number), game)
-    card = replace(card, at=action.at)
+    card = dress(action.events[0], Card(title, tuple(lines), buttons=buttons, number=action.number, at=action.at), game)
     if action.number in game[REVERTED]:
         return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=None)
     if action.gravity in (Gravity.CHANGE, Gravity.ROLL):

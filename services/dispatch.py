@@ -38,7 +38,7 @@ def take(campaign: Campaign, caller: Caller, intent: Intent) -> Answer:
         hints = [f"{o.label}: {grammar.spell(o.order, campaign.system.catalogue, turn)}" for o in runnable]
         answer = replace(refused(refusal), objection="\n".join([refusal.text, *hints]))
     # All that follows a stored action in private is a secret action's card or a draft's.
-    return replace(answer, confidential=bool(answer.action) or turn.discretion.needed)
+    return replace(answer, confidential=bool(answer.action) or turn.discretion.needed) if answer.card else answer
 
 
 def refused(refusal: Refusal) -> Answer:

@@ -40,11 +40,12 @@ class Parameter:
 
     def value(self, text: str, turn: Turn) -> Any:
         """What the text means, else what the game suggests, else None."""
-        if text := clean(text):
+        if text := text and clean(text):
             value = self.field.read(text, turn)
         else:
             value = self.field.suggest(turn) if self.field.suggest else None
-        turn.confide(isinstance(value, Named) and audience_of(turn.game, value) is not None)
+        if isinstance(value, Named):
+            turn.confide(audience_of(turn.game, value) is not None)
         return value
 
 

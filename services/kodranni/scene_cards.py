@@ -52,7 +52,7 @@ def _tide(event: TideOpened, card: Card, game: Game) -> Card:
         return card
     live = tide_card(game, card.number)
     tagged = [Fact("Tagged", listed(f"“{myth}”" for myth in event.myths))] if event.myths else []
-    return replace(live, body=(*live.body, *tagged), number=card.number)
+    return replace(live, body=(*live.body, *tagged), number=card.number, at=card.at)
 
 
 @foresee.register

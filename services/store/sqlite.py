@@ -19,6 +19,11 @@ from services.store.locks import Locks
 
 BUSY_SECONDS = 5
 
+# The recorder's own table is WITHOUT ROWID, which suits small rows. Ours would each spill onto a page of their own.
+_LEDGER = (
+    f"CREATE TABLE IF NOT EXISTS {LEDGER_TABLE} (originator_id TEXT NOT NULL, originator_version INTEGER NOT NULL, "
+    "topic TEXT, state BLOB, PRIMARY KEY (originator_id, originator_version))"
+)
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
 _TRIGGERS = (
     f"CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON {LEDGER_TABLE} {_REFUSE}",
@@ -74,6 +79,6 @@ def open_sqlite(path: Path) -> Database:
     with database.writing() as statements:
         check_format(statements)
     with database.writing() as statements:
-        for statement in (*TABLES[1:], *recorder.create_table_statements, *INDEXES, *_TRIGGERS):
+        for statement in (*TABLES[1:], _LEDGER, *INDEXES, *_TRIGGERS):
             statements.run(statement)
     return database
