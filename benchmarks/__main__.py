@@ -5,12 +5,21 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import chat, hosted, ledger, site
+from benchmarks import chat, dice, hosted, ledger, site
 from services.logs import start_logging
 
 BENCHMARKS = {
     each.__name__: each
-    for each in (ledger.storing, ledger.length, chat.press, hosted.throughput, site.pages, site.archive, chat.memory)
+    for each in (
+        dice.notation,
+        ledger.storing,
+        ledger.length,
+        chat.press,
+        hosted.throughput,
+        site.pages,
+        site.archive,
+        chat.memory,
+    )
 }
 
 if __name__ == "__main__":

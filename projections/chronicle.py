@@ -1,5 +1,6 @@
 """The history as the public may read it: less what was reverted, and with what was struck blacked out."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from domain.table.campaign import PREFERENCES
 from domain.table.cast import CHARACTERS
 from domain.table.revert import REVERTED
 from domain.table.time_zones import day_of
+from domain.tools.journal import Kind, writings
 from projections.censor import Censor
-from projections.history import CHANGES_KEPT, Change, Chapter, Entry, History, weightiest
+from projections.history import CHANGES_KEPT, Change, Entry, History, weightiest
 from projections.public import page_names, portrait_of
 from projections.tales import Motif, Tale, tale_of
 
@@ -48,19 +50,27 @@ class Chronicle:
         self._censor = Censor(history.game)
         self._game = self._censor.game(history.game)
         self._reverted = history.game[REVERTED]
+        self._written: dict[int, list[Tale]] = defaultdict(list)
+        for each in writings(self._game, Kind.STORY):
+            title = (
+                each.named.name if each.is_titled else f"As {each.signed.replace('The Story', 'the Story')} tells it"
+            )
+            self._written[each.session].append(Tale(Motif.STORY, title, each.text, weight=8))
 
     def chapters(self) -> list[Told]:
-        told = map(self.told, self._history.chapters)
+        told = map(self.told, range(1, len(self._history.chapters) + 1))
         return [each for each in told if each.session or each.tales]
 
-    def told(self, chapter: Chapter) -> Told:
+    def told(self, number: int) -> Told:
+        """The chapter of a game session, or the one after the last for what has happened since."""
+        chapter = self._history.chapters[number - 1]
         entries = weightiest([each for each in chapter.entries if each.number not in self._reverted], ROLLS_TOLD)
         return Told(
             chapter.session.number,
             self._censor(chapter.session.title),
             day_of(chapter.began, self._game[PREFERENCES].time_zone) if chapter.began else None,
             chapter.ending is not None,
-            list(filter(None, map(self._tale, entries))),
+            [*filter(None, map(self._tale, entries)), *self._written[number]],
         )
 
     def fallen(self) -> Iterator[Fallen]:

@@ -1,17 +1,19 @@
 """The record, read once from its start: a chapter to a game session, and what made each figure on a sheet."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.table.actions import Action, replay
+from domain.table.actions import REVERT_REACH, Action, replay
 from domain.table.campaign import SESSION, Imported, Session, SessionTurned
 from domain.table.cast import PRESENCE, audience_of
 from domain.table.events import Event
 from domain.table.revert import Reverted
 from domain.table.state import SHELVES, Cell, Game, Gravity
+from domain.table.throws import Throw
+from domain.table.values import MemberId
 from projections import figures
 from projections.tales import Motif, Step, Tale, tale_of
 
@@ -55,6 +57,9 @@ class History:
         """For each plotted action, the actions that moved its marker, and where to."""
         self.changes: dict[int, dict[str, deque[Change]]] = defaultdict(dict)
         """By character and figure, the latest only."""
+        self.faces: dict[MemberId, Counter[tuple[int, int]]] = defaultdict(Counter)
+        """By roller, how often each face of each die came up in the open."""
+        self._revertible: dict[int, tuple[MemberId, list[tuple[int, int]]]] = {}
 
     def take(self, position: int, action: Action) -> None:
         written = replay(self.game, action)
@@ -62,9 +67,12 @@ class History:
         reverts = [event for event in action.events if isinstance(event, Reverted)]
         for revert in reverts:
             self._revert_in_the_past(revert)
+            for roller, faces in filter(None, (self._revertible.pop(number, None) for number in revert.targets)):
+                self.faces[roller].subtract(faces)
         if action.audience is None and not reverts:
             self._note_tales(action)
             self._note_changes(action, written)
+            self._note_faces(action)
         if isinstance(action.events[0], SessionTurned):
             self._turn(action.events[0].session, action.at)
 
@@ -107,6 +115,16 @@ class History:
             if audience_of(self.game, character) is None:
                 changes = self.changes[character.id].setdefault(figure, deque(maxlen=CHANGES_KEPT))
                 changes.append(Change(action.number, session, cause, value))
+
+    def _note_faces(self, action: Action) -> None:
+        # People choose which hidden rolls to reveal, so those are no fair sample.
+        if isinstance(throw := action.events[0], Throw) and action.gravity is Gravity.ROLL:
+            faces = list(throw.thrown())
+            self.faces[action.actor].update(faces)
+            self._revertible[action.number] = action.actor, faces
+            if len(self._revertible) > 2 * REVERT_REACH:
+                reach = {deed.number for deed in self.game.deeds}
+                self._revertible = {number: each for number, each in self._revertible.items() if number in reach}
 
     def _unveiled(self, written: Iterable[Cell]) -> list[Cell]:
         """A draft's figures were made in secret, so their record starts where the character enters play."""

@@ -6,9 +6,12 @@ from functools import singledispatch
 
 from domain.table.actions import Action, tell
 from domain.table.events import Event
+from domain.table.letters import Letter
 from domain.table.revert import REVERTED, Revert
 from domain.table.state import Game, Gravity
+from domain.table.throws import HIDDEN, Reveal, Throw
 from domain.table.turn import Turn
+from domain.table.values import numbered
 from services.cards import Button, Card, Tone, runs
 
 MOST_LINES = 24
@@ -23,10 +26,27 @@ def card_for(action: Action, game: Game) -> Card:
     buttons = tuple(dict.fromkeys(each for event in action.events for each in leads_to(event, game)))[:MOST_LEADS]
     card = dress(action.events[0], Card(title, tuple(lines), buttons=buttons, number=action.number, at=action.at), game)
     if action.number in game[REVERTED]:
-        return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=None)
+        return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=())
+    if isinstance(throw := action.events[0], Throw) and throw.veil:
+        card = _hidden(card, action.number, game)
+    if action.number < 0 and action.number not in (deed.number for deed in game.deeds):
+        return card
     if action.gravity in (Gravity.CHANGE, Gravity.ROLL):
         return replace(card, buttons=(*card.buttons, runs("Revert", Revert, id=action.number)))
     return card
+
+
+def letter_card(letter: Letter, game: Game) -> Card:
+    """It shows the letter's own event, and nothing else that its action did."""
+    card = dress(letter.event, Card(letter.event.told(), number=letter.number), game)
+    return _hidden(card, letter.number, game) if isinstance(letter.event, Throw) else card
+
+
+def _hidden(card: Card, number: int, game: Game) -> Card:
+    if number not in game[HIDDEN]:
+        return replace(card, buttons=())
+    hint = f"Hidden. “reveal {numbered(number)[1:]}” shows it to the table."
+    return replace(card, body=(*card.body, hint), buttons=(runs("Reveal", Reveal, id=number),))
 
 
 @singledispatch

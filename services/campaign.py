@@ -2,26 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from threading import Lock
+from threading import Lock, Thread
 
 from domain.dice.source import Dice
 from domain.table.campaign import STORYTELLER
 from domain.table.commands import Form
+from domain.table.refusal import Refusal
 from domain.table.state import Game
 from domain.table.turn import Turn
-from domain.table.values import Actor, MemberId, Order
+from domain.table.values import Actor, MemberId
 from projections.censor import Censor
 from projections.history import History
 from services.access import Access
 from services.cards import Card
-from services.intents import Caller
+from services.intents import Caller, Ordered
 from services.people import Names, People
 from services.store.ledger import Ledger
 from services.store.vault import Vault
 from services.system import System
+
+_READ_IN_A_MOMENT = 3000
 
 
 @dataclass(frozen=True)
@@ -68,15 +71,27 @@ class Campaign:
                 self._history.take(position, action)
             yield self._history
 
+    def history_at_hand(self) -> AbstractContextManager[History]:
+        """For a turn at the table, which must not hold up the next while years of record are read."""
+        if self.ledger.view.position - self._history.position <= _READ_IN_A_MOMENT:
+            return self.history()
+        if not self._reading.locked():
+            Thread(target=self._read_history, name="history", daemon=True).start()
+        raise Refusal("The record is long, and is being read. Ask again in a few seconds.")
+
+    def _read_history(self) -> None:
+        with self.history():
+            pass
+
     def turn(self, actor: Actor) -> Turn:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""
         return Turn(self.game, actor, self.system.catalogue, Names(self.people))
 
 
 class Errand(Form, ABC):
-    """A form that leaves the record alone. It answers privately, or names the menu to open in its place."""
+    """A form that leaves the record alone. It answers privately, or names the command to take in its place."""
 
     verb = "Show"
 
     @abstractmethod
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card | Order: ...
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card | Ordered: ...

@@ -42,6 +42,11 @@ class Fact(NamedTuple):
 class Die(NamedTuple):
     face: int
     counts: bool
+    signs: str = ""
+    """What befell it, in signs that the card explains."""
+
+    def __str__(self) -> str:
+        return f"[{self.face}{self.signs}]" if self.counts else f"{self.face}{self.signs}"
 
 
 class Thrown(NamedTuple):
@@ -49,7 +54,7 @@ class Thrown(NamedTuple):
     dice: tuple[Die, ...]
 
     def __str__(self) -> str:
-        return f"{self.label}: " + " ".join(f"[{die.face}]" if die.counts else str(die.face) for die in self.dice)
+        return f"{self.label}: {' '.join(map(str, self.dice))}"
 
 
 class Gauge(NamedTuple):
@@ -110,6 +115,10 @@ class Input(NamedTuple):
     text: str
     length: int
     required: bool
+    is_free: bool = True
+    """It takes more than its menu offers."""
+    has_lines: bool = False
+    takes_a_file: bool = False
 
 
 class Prompt(NamedTuple):
@@ -132,8 +141,8 @@ class Card:
     at: datetime | None = None
     reverted: bool = False
     reply_to: int | None = None
-    calls_on: MemberId | None = None
-    """The one member whom the card may ping."""
+    calls_on: tuple[MemberId, ...] = ()
+    """The only members whom the card may ping."""
     data: Mapping[str, object] = field(default_factory=dict)
     """What scripts get beside the text."""
 

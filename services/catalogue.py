@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from domain.table.commands import Form
-from domain.table.fields import ActionNumber
+from domain.table.fields import ActionNumber, takes_a_file
 from domain.table.names import fold
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Offer, Refusal
@@ -64,6 +64,11 @@ class Catalogue(Mapping[str, type[Form]]):
 def reply_key(form: type[Form]) -> str | None:
     """The field that replying to a card fills in."""
     return next((p.key for p in form.parameters if isinstance(p.field, ActionNumber) and p.field.reply), None)
+
+
+def file_key(form: type[Form]) -> str | None:
+    """The field that an attached text file fills in."""
+    return next((each.key for each in form.parameters if takes_a_file(each.field)), None)
 
 
 def usage(form: type[Form]) -> str:

@@ -17,10 +17,11 @@ from services.campaign import Campaign
 from services.cards import Card, Choice, Tone
 from services.completion import complete
 from services.courier import Courier
-from services.delivery import MESSAGES, THREADS, Outlet, Thread
+from services.delivery import MESSAGES, THREADS, Thread
 from services.founding import found, slug_for
 from services.hall import Hall
 from services.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
+from services.outlet import Outlet
 from services.people import Account
 from services.store.ledger import slugs
 from services.store.vault import Vault
@@ -101,7 +102,8 @@ class Chat:
         return await self.hall.visit(binding.slug, lambda c: self.caller(c, binding, speaker, "").actor.storyteller)
 
     def caller(self, campaign: Campaign, binding: Binding, speaker: Speaker, delivery: str) -> Caller:
-        actor = campaign.actor(campaign.people.member_for(speaker.account), has_role=binding.role in speaker.roles)
+        has_role = binding.role in speaker.roles
+        actor = campaign.actor(campaign.people.member_for(speaker.account, has_role=has_role), has_role=has_role)
         return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.hall.site, speaker.account)
 
     async def take(self, binding: Binding, speaker: Speaker, delivery: str, intent: Intent) -> Answer:
@@ -110,7 +112,11 @@ class Chat:
             if speaker.thread:
                 thread = Thread(channel=binding.channel.key, id=speaker.thread)
                 campaign.vault.put(THREADS, dispatch.claim_for(caller, intent), thread)
-            return dispatch.take(campaign, caller, _with_members(intent, campaign, speaker))
+            answer = dispatch.take(campaign, caller, _with_members(intent, campaign, speaker))
+            # A receipt is private where it is shown at all, which makes it the place to tell of unread letters.
+            return (
+                replace(answer, unread=len(notices.unread_letters(campaign, caller.actor))) if answer.posted else answer
+            )
 
         answer = await self.hall.take_turn(binding.slug, speaker.account.key, take)
         if answer.posted and (trouble := self.courier.trouble(binding.channel)):

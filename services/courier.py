@@ -12,8 +12,9 @@ import structlog
 from domain.table.values import Frozen
 from services import metrics
 from services.bindings import CURSORS, Channel
-from services.delivery import Outlet, Round, Unreachable
+from services.delivery import Round
 from services.hall import Hall
+from services.outlet import Outlet, Unreachable
 from services.store.ledger import head
 from services.store.vault import Drawer, Vault
 

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import structlog
 
@@ -15,7 +15,9 @@ from services.action_cards import card_for
 from services.bindings import CURSORS, Channel, Cursor
 from services.campaign import Campaign
 from services.cards import Block, Card, Fact
+from services.direct_messages import send_letters
 from services.hall import Hall
+from services.outlet import Outlet, Parcel, Unreachable, Unsendable
 from services.site.links import with_live_link
 from services.store.vault import Drawer, Entry, Vault, digest
 
@@ -23,33 +25,6 @@ log = structlog.get_logger()
 
 LONG_BACKLOG = 30
 SUMMARY_LINES = 8
-
-
-class Unreachable(Exception):
-    """The channel or thread refuses everything for now. The text says what a person can do about it."""
-
-
-class Unsendable(Exception):
-    """This one card or edit will never be accepted."""
-
-
-class Parcel(NamedTuple):
-    card: Card
-    channel: Channel
-    place: str
-    """The channel, or one of its threads."""
-    nonce: str = ""
-    reply_to: str | None = None
-    ping: str | None = None
-
-
-class Outlet(Protocol):
-    """A platform's means of posting. Any other exception leaves it unknown whether a send arrived."""
-
-    async def send(self, parcel: Parcel) -> str: ...
-    async def edit(self, parcel: Parcel, message: str) -> None: ...
-    async def find(self, parcel: Parcel) -> str | None:
-        """The message that an earlier send of this parcel made, if the channel's history holds one."""
 
 
 class Posted(Frozen):
@@ -79,6 +54,7 @@ class _Backlog(NamedTuple):
     length: int
     latest: list[tuple[int, Action]]
     redraws: set[int]
+    secrets: set[int]
     end: int
     """The end of the record, if the channel's cursor is short of it."""
 
@@ -102,17 +78,23 @@ class Round:
         else:
             for position, action in backlog.latest:
                 await self._post(position, action)
+        if backlog.secrets:
+            # A hidden roll shows on the card that asked for it, as answered.
+            await self._redraw(backlog.redraws)
+            await send_letters(self.hall, self.outlet, self.slug, self.channel, backlog.secrets)
         if backlog.end > max((position for position, _ in backlog.latest), default=0):
             await self._store([CURSORS.entry(self.channel.key, Cursor(channel=self.channel, position=backlog.end))])
 
     def _backlog(self, campaign: Campaign) -> _Backlog:
         cursor, end = campaign.vault.get(CURSORS, self.channel.key), campaign.ledger.view.position
-        count, latest, redraws = 0, list[tuple[int, Action]](), set[int]()
+        count, latest, redraws, secrets = 0, list[tuple[int, Action]](), set[int](), set[int]()
         for position, action in campaign.ledger.read(after=cursor.position if cursor else end, through=end):
             if action.audience is None:
                 count, latest = count + 1, [*latest[1 - LONG_BACKLOG :], (position, action)]
-                redraws.update(_redraws(action))
-        return _Backlog(count, latest, redraws, end if cursor and cursor.position < end else 0)
+            else:
+                secrets.add(action.number)
+            redraws.update(_redraws(action))
+        return _Backlog(count, latest, redraws, secrets, end if cursor and cursor.position < end else 0)
 
     async def _post(self, position: int, action: Action, summary: Card | None = None) -> None:
         parcel = await self.hall.visit(self.slug, lambda campaign: self._parcel(campaign, action, summary))
@@ -157,10 +139,11 @@ class Round:
         thread = campaign.vault.get(THREADS, action.claim)
         place = thread.id if thread and thread.channel == self.channel.key else self.channel.id
         parent = self._posted(campaign, card.reply_to) if card.reply_to else None
-        ping = campaign.people.account_of(card.calls_on, self.channel.platform) if card.calls_on else None
+        people = campaign.people.on(self.channel.platform) if card.calls_on else []
+        pings = tuple(each.account.id for each in people if each.member in card.calls_on)
         nonce = digest(f"{self.slug} {action.claim} {self.channel.key}")[:25]
         place, reply_to = (parent.place, parent.message) if parent else (place, None)
-        return Parcel(card, self.channel, place, nonce, reply_to, ping.id if ping else None)
+        return Parcel(card, self.channel, place, nonce, reply_to, pings)
 
     async def _redraw(self, numbers: set[int]) -> None:
         for posted, card in await self.hall.visit(self.slug, lambda campaign: self._outdated(campaign, numbers)):

@@ -11,7 +11,6 @@ from domain.table.refusal import Missing, Refusal
 from domain.table.requests import decide_or_ask
 from domain.table.state import Game
 from domain.table.turn import Turn
-from domain.table.values import Order
 from services import grammar, panel_cards, panels
 from services.action_cards import card_for, next_step
 from services.campaign import Campaign, Errand
@@ -114,7 +113,7 @@ class _Dispatch:
     def _run(self, form: type[Form], values: dict[str, str]) -> Answer:
         if issubclass(form, Errand):
             result = form.read(values, self.turn).answer(self.turn, self.campaign, self.caller)
-            return self._order(Ordered(result, opens=True)) if isinstance(result, Order) else Answer(result)
+            return self._order(result) if isinstance(result, Ordered) else Answer(result)
         assert issubclass(form, Command)
 
         def decide(game: Game) -> Events:
@@ -125,6 +124,8 @@ class _Dispatch:
 
     def stored(self, action: Action) -> Answer:
         game = self.campaign.game
+        if not self.caller.actor.sees(action.audience):
+            return Answer(Card(action.events[0].receipt), action)
         card, step = card_for(action, game), next_step(action.events[0], replace(self.turn, game=game))
         if action.audience is None:
             return Answer(step, action, posted=card)

@@ -4,29 +4,33 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain.table.commands import Form, Parameter
-from domain.table.fields import ActionNumber, Faces, Pick, Ratings, Several, Text
+from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Text, clean
 from domain.table.names import Fit, ambiguous, best, fold, near, unknown
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Refusal
 from domain.table.turn import Turn
 from domain.table.values import Order
 from services.catalogue import Catalogue, usage
-from services.words import Word, split
+from services.words import LINE_LENGTH, Word, split
 
 LONGEST_NAME = 12
 MOST_BARE_WORDS = 24
 
 
 def parse(line: str, catalogue: Catalogue, turn: Turn) -> Order:
-    words = split(line.strip().lstrip("!/"))
-    if not words:
+    line = line.strip().lstrip("\ufeff!/")
+    if not (start := clean(line[:LINE_LENGTH]).split()[:2]):
         raise Refusal("Type a command, such as “roll” or “help”.")
-    found = catalogue.lookup([word.source for word in words[:2]])
-    if found is None:
-        raise catalogue.not_found(words[0].source, turn.actor)
+    if (found := catalogue.lookup(start)) is None:
+        raise catalogue.not_found(start[0], turn.actor)
     form, taken = found
     form.admit(turn)
-    return Order(form.name, _Reading(form, turn).of(words[taken:]))
+    key = next((each.key for each in form.parameters if isinstance(each.field, Lines)), None)
+    first, _, below = line.partition("\n")
+    if not (key and below):
+        return Order(form.name, _Reading(form, turn).of(split(line)[taken:]))
+    values = _Reading(form, turn).of(split(first.rstrip().removesuffix(f"{key}:"))[taken:])
+    return Order(form.name, values | {key: f"{values.get(key, '')}\n{below}"})
 
 
 def _phrase(words: Sequence[Word]) -> str:
@@ -78,7 +82,8 @@ class _Reading:
             return None
         key, parameters = fold(word.key), self.form.parameters
         exact = [each for each in parameters if fold(each.key) == key]
-        if exact or not word.text:
+        is_a_sum = word.source[len(word.key)] == "=" and any(getattr(p.field, "has_signs", False) for p in parameters)
+        if exact or is_a_sum or not word.text:
             return next(iter(exact), None)
         alike = [each for each in parameters if fold(each.key).startswith(key) or f"{fold(each.key)}s" == key]
         if len(alike) != 1:
@@ -113,7 +118,9 @@ class _Reading:
         if isinstance(field, Text | Ratings):
             return len(run)
         if isinstance(field, Faces):
-            return max(1, next((n for n, word in enumerate(run) if not word.text[:1].isdigit()), len(run)))
+            return max(
+                1, next((n for n, word in enumerate(run) if not word.text.lstrip("+-−")[:1].isdigit()), len(run))
+            )
         lengths = range(min(len(run), MOST_BARE_WORDS), 1, -1)
         return next((n for n in lengths if field.fits(_phrase(run[:n]), self.turn)), 1)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from domain.table.actions import Action
+from domain.table.prose import counted
 from domain.table.values import Actor, Order
 from services.cards import Card
 from services.people import Account
@@ -76,6 +77,9 @@ class Answer:
     confidential: bool = False
     """`card` draws on a secret. A surface that answers in the open must send it some other way."""
 
+    unread: int = 0
+    """How many letters wait for the caller."""
+
     @property
     def text(self) -> str:
         return self.objection or "\n\n".join(str(card) for card in (self.posted, self.card) if card)
@@ -83,7 +87,8 @@ class Answer:
     @property
     def receipt(self) -> str:
         """For a caller who has no card of their own, and must be told something."""
-        return f"{self.posted.footer} is on the record: {self.posted.title}" if self.posted else ""
+        waiting = f"\nYou have {counted(self.unread, 'notice')} to read, with “notices”." if self.unread else ""
+        return f"{self.posted.footer} is on the record: {self.posted.title}{waiting}" if self.posted else ""
 
     @property
     def is_refusal(self) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from services.cards import Block, Card, Fact, Gauge, Link, Thrown
 
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[-#]|(?<=^\d)\.|(?<=^\d\d)\.")
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[-#]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
 _ZERO_WIDTH = "\u200b"
 _SHORTEST_LINE = 60
 
@@ -54,8 +54,10 @@ def _block(block: Block, width: int) -> str:
         case Fact(label, text):
             return f"**{escape(shortened(label, width))}:** {escape(shortened(text, width))}"
         case Thrown(label, dice):
-            faces = " ".join(f"**[{die.face}]**" if die.counts else str(die.face) for die in dice)
-            return f"**{escape(label)}:** {faces}"
+            shown = dice[: width // 5]
+            faces = " ".join(f"**{die}**" if die.counts else str(die) for die in shown)
+            more = f" …and {len(dice) - len(shown)} more" if shown != dice else ""
+            return f"**{escape(shortened(label, width))}:** {faces}{more}"
         case Link(label, url):
             return f"[{escape(label)}](<{url}>)"
         case Gauge():

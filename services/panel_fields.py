@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from domain.table.commands import Form, Parameter
-from domain.table.fields import NOTE_LENGTH, Text
+from domain.table.fields import NOTE_LENGTH, Lines, Text, takes_a_file
 from domain.table.names import Option
 from domain.table.turn import Turn
 from domain.table.values import token
@@ -59,6 +59,9 @@ class Fields:
                 self.panel.values.get(each.key) or token(self.turn.given.get(each.attribute, "")),
                 each.field.length if isinstance(each.field, Text) else NOTE_LENGTH,
                 each.required or each.key == self.missing,
+                is_free=each in self.written,
+                has_lines=isinstance(each.field, Lines),
+                takes_a_file=takes_a_file(each.field),
             )
             for each in parameters
         )

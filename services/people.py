@@ -28,6 +28,8 @@ class Profile(Frozen):
 class Mapped(Frozen):
     account: Account
     member: MemberId
+    had_role: bool = False
+    """When last heard from. It says whom to ask the platform about, and grants nothing."""
 
 
 PROFILES = Drawer("profile", Profile)
@@ -50,16 +52,17 @@ class People:
         self.vault.put(PROFILES, member, Profile(name=clipped(clean(name), NAME_LENGTH) or "A player"))
         return member
 
-    def member_for(self, account: Account) -> MemberId:
+    def member_for(self, account: Account, *, has_role: bool | None = None) -> MemberId:
         """An account becomes a member when first seen, and its nickname is kept up to date."""
         known = self.vault.get(ACCOUNTS, account.key)
-        if known and known.account == account:
-            return known.member
-        mapped = known or self.vault.put_if_absent(
-            ACCOUNTS, account.key, Mapped(account=account, member=new_member_id())
-        )
+        had_role = bool(known and known.had_role) if has_role is None else has_role
+        mapped = Mapped(account=account, member=known.member if known else new_member_id(), had_role=had_role)
+        if mapped == known:
+            return mapped.member
         if known:
-            self.vault.put(ACCOUNTS, account.key, Mapped(account=account, member=known.member))
+            self.vault.put(ACCOUNTS, account.key, mapped)
+        else:
+            mapped = self.vault.put_if_absent(ACCOUNTS, account.key, mapped)
         return self.add(account.name, mapped.member)
 
     def merge(self, member: MemberId, into: MemberId) -> None:
@@ -69,9 +72,8 @@ class People:
         )
         self.vault.take(PROFILES, member)
 
-    def account_of(self, member: MemberId, platform: str) -> Account | None:
-        accounts = (each.account for each in self.vault.all(ACCOUNTS).values() if each.member == member)
-        return next((account for account in accounts if account.platform == platform), None)
+    def on(self, platform: str) -> list[Mapped]:
+        return [each for each in self.vault.all(ACCOUNTS).values() if each.account.platform == platform]
 
 
 class Names(Mapping[MemberId, str]):

@@ -5,7 +5,8 @@ from functools import singledispatch
 
 from domain.table.actions import tell
 from domain.table.commands import Command, Form, Parameter
-from domain.table.prose import listed
+from domain.table.fields import NOTE_LENGTH
+from domain.table.prose import clipped, listed
 from domain.table.turn import NeedsDice, Turn
 from domain.table.values import token
 from services.cards import Block, Card, Fact
@@ -37,7 +38,7 @@ def worded(parameter: Parameter, turn: Turn) -> str:
     value = turn.given.get(parameter.attribute, parameter.default)
     if labels.keys() >= set(tokens := chosen_tokens(parameter, turn)):
         return listed(labels[each] for each in tokens)
-    return turn.stated.get(parameter.key, "") if isinstance(value, tuple) else str(value)
+    return turn.stated.get(parameter.key, "") if isinstance(value, tuple) else clipped(str(value), NOTE_LENGTH)
 
 
 @singledispatch

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from domain.table.refusal import Refusal
 from services.hall import Hall
 from services.settings import read_settings
 from services.store.opening import open_database
@@ -18,3 +20,12 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port
 def opened_hall() -> Iterator[Hall]:
     with closing(open_database(read_settings())) as database:
         yield Hall(database)
+
+
+def contents_of(file: Path, largest: int) -> bytes:
+    """At most one byte past `largest`, which is enough to refuse it by."""
+    try:
+        with file.open("rb") as source:
+            return source.read(largest + 1)
+    except OSError as error:
+        raise Refusal(f"{file} could not be read: {error.strerror}.") from None

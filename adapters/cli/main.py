@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli import archiving, doctor, keeping, setting_up
-from adapters.cli.common import Port, Slug, opened_hall
+from adapters.cli import archiving, doctor, keeping, setting_up, tools
+from adapters.cli.common import Port, Slug, contents_of, opened_hall
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from services import console
@@ -115,11 +115,7 @@ def show(slug: Slug) -> None:
 @app.command("import")
 def import_(slug: Slug, file: Path) -> None:
     """Add a snapshot's characters and community to a campaign, all or nothing."""
-    try:
-        with file.open("rb") as source:
-            data = source.read(LARGEST_SNAPSHOT + 1)
-    except OSError as error:
-        raise Refusal(f"{file} could not be read: {error.strerror}.") from None
+    data = contents_of(file, LARGEST_SNAPSHOT)
     with opened_hall() as hall:
         action, left_behind = import_snapshot(hall.open(slug), data)
     print(action.events[0].told())
@@ -147,7 +143,17 @@ def play(
             steward.wake(slug)
 
 
-for command in (archiving.archive, archiving.publish, keeping.backup, keeping.restore, keeping.verify):
+# An expression may start with a minus sign.
+app.command(context_settings={"ignore_unknown_options": True})(tools.dice)
+for command in (
+    tools.table,
+    tools.book,
+    archiving.archive,
+    archiving.publish,
+    keeping.backup,
+    keeping.restore,
+    keeping.verify,
+):
     app.command()(command)
 
 

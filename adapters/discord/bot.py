@@ -15,10 +15,12 @@ from adapters.discord.checks import PERMISSIONS, invite_link, refused_token
 from adapters.discord.drawing import SURFACE, view_of
 from adapters.discord.outlet import NEEDED, DiscordOutlet
 from adapters.discord.responding import PATIENCE, respond
+from domain.table.fields import text_of
 from domain.table.refusal import Refusal
 from domain.table.values import Order
 from services.bindings import Binding
 from services.cards import Choice
+from services.catalogue import file_key
 from services.chat import Chat, Speaker
 from services.failures import explain
 from services.hall import Hall
@@ -26,6 +28,7 @@ from services.intents import Answer, Ordered, Pressed
 from services.markdown import shortened
 from services.replies import answer_reply
 from services.systems import SYSTEMS
+from services.uploads import check_size
 
 log = structlog.get_logger()
 
@@ -106,8 +109,16 @@ class Bot(discord.Client):
         elif "target_id" in data:
             intent = await self._from_message_menu(binding, data["name"], data["target_id"])
         else:
-            intent = Ordered(slash.read_invocation(data).order)
+            intent = Ordered(await self._with_its_file(binding, slash.read_invocation(data).order, data))
         return await self.chat.take(binding, speaker, str(interaction.id), intent)
+
+    async def _with_its_file(self, binding: Binding, order: Order, data: Mapping[str, Any]) -> Order:
+        values, key = dict(order.values), file_key(SYSTEMS[binding.system].catalogue.form(order.command))
+        if key and slash.FILE in values:
+            attachment = data["resolved"]["attachments"][values.pop(slash.FILE)]
+            check_size(attachment["size"])
+            values[key] = text_of(await self.http.get_from_cdn(attachment["url"]))
+        return Order(order.command, values)
 
     async def _from_message_menu(self, binding: Binding, label: str, message: str) -> Ordered:
         number = await self.chat.number_of(binding, message)

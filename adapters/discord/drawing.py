@@ -24,10 +24,10 @@ _STYLES = {
 }
 
 
-def view_of(card: Card, *, ping: str | None = None, mark: int | None = None) -> ui.LayoutView:
+def view_of(card: Card, *, pings: Sequence[str] = (), mark: int | None = None) -> ui.LayoutView:
     """`mark` is an id for the frame, by which the message can be recognised in a channel's history."""
     frame: ui.Container[Any] = ui.Container(
-        ui.TextDisplay(_text(card, ping)), accent_colour=TONE_COLOURS[card.tone], id=mark
+        ui.TextDisplay(_text(card, pings)), accent_colour=TONE_COLOURS[card.tone], id=mark
     )
     for widget in card.choices:
         for row in [ui.ActionRow(_select(widget))] if isinstance(widget, Menu) else _rows(_captioned(widget)):
@@ -43,12 +43,13 @@ def view_of(card: Card, *, ping: str | None = None, mark: int | None = None) -> 
 
 def modal_of(title: str, prompt: Prompt) -> ui.Modal:
     modal = ui.Modal(title=shortened(title, 45), custom_id=prompt.control, timeout=None)
-    for each in prompt.inputs:
+    # A box would cut short what came from a file, so that is left as it is.
+    for each in (each for each in prompt.inputs if len(each.text) <= MOST_TEXT):
         box: ui.TextInput[Any] = ui.TextInput(
             custom_id=each.key,
             default=each.text[: each.length] or None,
             required=each.required,
-            max_length=each.length,
+            max_length=min(each.length, MOST_TEXT),
             style=discord.TextStyle.paragraph if each.length > 100 else discord.TextStyle.short,
         )
         modal.add_item(ui.Label(text=shortened(each.label, 45), component=box))
@@ -56,9 +57,12 @@ def modal_of(title: str, prompt: Prompt) -> ui.Modal:
     return modal
 
 
-def _text(card: Card, ping: str | None) -> str:
+def _text(card: Card, pings: Sequence[str]) -> str:
     title = markdown.title_of(card, 700)
-    head = [title and (f"### {title}" if len(title) <= 80 else f"**{title}**"), ping and f"<@{ping}>"]
+    head = [
+        title and (f"### {title}" if len(title) <= 80 else f"**{title}**"),
+        " ".join(f"<@{each}>" for each in pings),
+    ]
     foot = card.footer and f"-# {card.footer}"
     room = MOST_TEXT - markdown.length("\n".join(filter(None, [*head, foot]))) - 2
     return "\n".join(filter(None, [*head, markdown.body_of(card, room), foot]))

@@ -1,4 +1,4 @@
-"""Posts and edits the log's public cards, as ordinary channel messages."""
+"""Posts and edits the log's cards, as ordinary messages."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,7 +6,9 @@ from contextlib import contextmanager
 import discord
 
 from adapters.discord.drawing import view_of
-from services.delivery import Parcel, Unreachable, Unsendable
+from services.bindings import Binding
+from services.outlet import Parcel, Unreachable, Unsendable
+from services.people import Account
 
 HISTORY_SEARCHED = 300
 NEEDED = "View Channel, Send Messages, Send Messages in Threads and Read Message History"
@@ -21,8 +23,8 @@ class DiscordOutlet:
 
     async def send(self, parcel: Parcel) -> str:
         place = self._place(parcel)
-        view = view_of(parcel.card, ping=parcel.ping, mark=_mark(parcel))
-        pinged = [discord.Object(parcel.ping)] if parcel.ping else []
+        view = view_of(parcel.card, pings=parcel.pings, mark=_mark(parcel))
+        pinged = [discord.Object(each) for each in parcel.pings]
         mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
         with _translated():
             if parcel.reply_to is None:
@@ -46,6 +48,14 @@ class DiscordOutlet:
                 ):
                     return str(message.id)
         return None
+
+    async def direct_place(self, account: Account) -> str:
+        return str((await self._client.create_dm(discord.Object(account.id))).id)
+
+    async def holds_role(self, account: Account, binding: Binding) -> bool:
+        # Members cannot be listed without a privileged intent, but one can be asked after.
+        member = await self._client.http.get_member(binding.channel.server, account.id)
+        return binding.role in [binding.channel.server, *map(str, member["roles"])]
 
     def _place(self, parcel: Parcel) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(int(parcel.place))

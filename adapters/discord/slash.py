@@ -14,13 +14,14 @@ from domain.table.commands import Form, Parameter, Who
 from domain.table.fields import Faces, Ratings, Text, nothing
 from domain.table.members import Person
 from domain.table.values import Order
-from services.catalogue import Catalogue
+from services.catalogue import Catalogue, file_key
 from services.markdown import shortened
 from services.systems import SYSTEMS
 
 Json = dict[str, Any]
 
 BIND, UNBIND = "bind", "unbind"
+FILE = "file"
 
 
 def _option(name: str, description: str, kind: OptionType = OptionType.string, **more: object) -> Json:
@@ -70,7 +71,8 @@ def _description(form: type[Form]) -> str:
 
 
 def _options(form: type[Form]) -> list[Json]:
-    return [_field(each) for each in sorted(form.parameters, key=lambda each: not each.field.bare or each.key == "as")]
+    options = [_field(each) for each in sorted(form.parameters, key=lambda p: not p.field.bare or p.key == "as")]
+    return [*options, *([_option(FILE, "Or a text file", OptionType.attachment)] if file_key(form) else [])]
 
 
 def _field(parameter: Parameter) -> Json:

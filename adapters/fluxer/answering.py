@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from adapters.fluxer.connection import Connection, Json, Rejected
+from adapters.fluxer.connection import Json, Rejected
 from adapters.fluxer.drawing import message_of
 from adapters.fluxer.keys import Legend, owned_keys
 from adapters.fluxer.outlet import Messages
@@ -33,8 +33,8 @@ class Occasion(NamedTuple):
 
 
 class Answering:
-    def __init__(self, connection: Connection, messages: Messages, chat: Chat) -> None:
-        self._connection, self._messages, self._chat = connection, messages, chat
+    def __init__(self, messages: Messages, chat: Chat) -> None:
+        self._messages, self._chat = messages, chat
 
     async def give(self, occasion: Occasion, answer: Answer, binding: Binding | None = None, prefix: str = "!") -> None:
         if answer.is_said_already:
@@ -61,8 +61,8 @@ class Answering:
         account = occasion.speaker.account
         await asyncio.to_thread(self._chat.hall.vault.put, LAST_TABLES, account.id, occasion.speaker.channel)
         try:
-            direct = await self._connection.call("POST", "/users/@me/channels", {"recipient_id": account.id})
-            await self._show(Occasion(occasion.speaker, direct["id"], True, occasion.delivery), answer)
+            direct = await self._messages.direct_place(account)
+            await self._show(Occasion(occasion.speaker, direct, True, occasion.delivery), answer)
         except Rejected:
             return False
         return True

@@ -18,6 +18,7 @@ from adapters.fluxer.limits import Limits
 from adapters.fluxer.outlet import FluxerOutlet, Messages
 from adapters.fluxer.reactions import Reactions
 from adapters.fluxer.speakers import PLATFORM, Speakers, is_from_a_person
+from adapters.fluxer.typed import warned_if_overheard, with_its_file
 from domain.table.refusal import Refusal
 from services.bindings import Binding, Channel
 from services.chat import UNBOUND, Chat
@@ -59,7 +60,7 @@ class Bot:
         self._messages = Messages(self.connection, self._reactions, hall.vault)
         self.chat = Chat(hall, PLATFORM, SURFACE, FluxerOutlet(self.connection, self._messages))
         self._speakers = Speakers(self.connection)
-        self._answering = Answering(self.connection, self._messages, self.chat)
+        self._answering = Answering(self._messages, self.chat)
         self._catching_up = CatchingUp(self.chat, self.connection, self._messages, self._speakers, self._reactions)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -129,7 +130,9 @@ class Bot:
                 raise Refusal(UNBOUND)
             elif command:
                 number = await self.chat.number_of(binding, parent) if parent else None
-                answer = await self.chat.take(binding, speaker, message["id"], Typed(command.line, number))
+                line = await with_its_file(command.line, message, binding)
+                answer = await self.chat.take(binding, speaker, message["id"], Typed(line, number))
+                answer = answer if is_direct else warned_if_overheard(answer, line, binding)
             elif own and press:
                 occasion = occasion._replace(pressed=parent, pressed_a_panel=own.is_panel)
                 answer = await self.chat.take(binding, speaker, message["id"], press)

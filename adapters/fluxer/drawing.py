@@ -14,7 +14,7 @@ MOST_TEXT = 4096
 LONGEST_TITLE = 120
 
 
-def message_of(card: Card, keys: Sequence[Key], *, ping: str | None = None, owner: str = "") -> Json:
+def message_of(card: Card, keys: Sequence[Key], *, pings: Sequence[str] = (), owner: str = "") -> Json:
     legend = _legend(card, keys)
     is_long = markdown.length(card.title) > LONGEST_TITLE
     head = f"**{markdown.title_of(card, 700)}**" if is_long else ""
@@ -28,10 +28,10 @@ def message_of(card: Card, keys: Sequence[Key], *, ping: str | None = None, owne
         "timestamp": card.at and card.at.isoformat(timespec="seconds"),
     }
     return {
-        **({"content": f"<@{ping}>"} if ping else {}),
+        **({"content": " ".join(f"<@{each}>" for each in pings)} if pings else {}),
         "embeds": [{name: value for name, value in embed.items() if value}],
         # Without this, every mention pings, and so does the reply itself.
-        "allowed_mentions": {"users": [ping] if ping else [], "replied_user": False},
+        "allowed_mentions": {"users": list(pings), "replied_user": False},
     }
 
 
@@ -44,6 +44,8 @@ def _legend(card: Card, keys: Sequence[Key]) -> str:
     numbered, signs = [entry(key) for key in keys if key.typed], [entry(key) for key in keys if not key.typed]
     if card.prompt and not card.choices:
         hint = f"**{escape(card.prompt.inputs[0].label)}:** reply to this card with it."
+    elif card.prompt and card.prompt.inputs[0].is_free:
+        hint = "*Tap one from before, or reply to this card with another.*"
     else:
         hint = "*Tap, or reply with a choice’s number or name.*" if numbered or card.choices else ""
     return "\n".join(filter(None, [caption, *numbered, " · ".join(signs), hint]))

@@ -9,7 +9,10 @@ from adapters.fluxer.connection import Connection, Json, Rejected
 from adapters.fluxer.drawing import message_of
 from adapters.fluxer.keys import LEGENDS, Legend, public_keys
 from adapters.fluxer.reactions import Reactions, Urgency
-from services.delivery import Parcel, Unreachable, Unsendable
+from adapters.fluxer.speakers import Speakers
+from services.bindings import Binding
+from services.outlet import Parcel, Unreachable, Unsendable
+from services.people import Account
 from services.store.vault import Vault
 
 MESSAGES = "/channels/{channel_id}/messages"
@@ -58,6 +61,10 @@ class Messages:
         urgency = Urgency.MENU if legend.owner else Urgency.CARD
         self._reactions.offer(place, message, [key.emoji for key in legend.keys], urgency)
 
+    async def direct_place(self, account: Account) -> str:
+        """Opening it always succeeds. It is sending there that a person can refuse."""
+        return str((await self._connection.call("POST", "/users/@me/channels", {"recipient_id": account.id}))["id"])
+
     async def history(self, place: str, pages: int, after: int = 0) -> list[Json]:
         """The latest messages since `after`, newest first."""
         messages: list[Json] = []
@@ -72,14 +79,14 @@ class Messages:
 
 
 class FluxerOutlet:
-    """The log's public cards."""
+    """The log's cards."""
 
     def __init__(self, connection: Connection, messages: Messages) -> None:
         self._connection, self._messages = connection, messages
 
     async def send(self, parcel: Parcel) -> str:
         legend = _legend(parcel)
-        body = message_of(parcel.card, legend.keys, ping=parcel.ping)
+        body = message_of(parcel.card, legend.keys, pings=parcel.pings)
         with _translated():
             return await self._messages.post(parcel.place, body, legend, parcel.nonce, parcel.reply_to)
 
@@ -98,6 +105,12 @@ class FluxerOutlet:
                 await self._messages.explain(parcel.place, message["id"], _legend(parcel))
                 return str(message["id"])
         return None
+
+    async def direct_place(self, account: Account) -> str:
+        return await self._messages.direct_place(account)
+
+    async def holds_role(self, account: Account, binding: Binding) -> bool:
+        return binding.role in (await Speakers(self._connection).speaker(binding.channel, account.id, {})).roles
 
 
 def _legend(parcel: Parcel) -> Legend:

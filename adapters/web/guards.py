@@ -6,7 +6,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from adapters.web.views import notice
 from services.site import portraits
 
-LARGEST_FORM = 100_000
+LARGEST_FORM = 400_000
 
 _HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",

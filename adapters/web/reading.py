@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from operator import or_
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from adapters.web.playing import table
@@ -33,6 +33,13 @@ async def snapshot(request: Request, visitor: Recognised, key: str = "") -> Resp
     """The public snapshot. It takes the share link's `key`, or a sign-in cookie."""
     edition = (await press_of(request).printing(visitor.campaign)).edition
     return Response(await asyncio.to_thread(lambda: edition.snapshot.model_dump_json()), media_type="application/json")
+
+
+@router.get("/book.md", response_class=PlainTextResponse)
+async def book(request: Request, visitor: Recognised, key: str = "") -> Response:
+    """The public story, in Markdown."""
+    edition = (await press_of(request).printing(visitor.campaign)).edition
+    return PlainTextResponse(await asyncio.to_thread(edition.book))
 
 
 @lru_cache(maxsize=64)

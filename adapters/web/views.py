@@ -95,7 +95,7 @@ async def whole_page(
         styles=campaign.system.styles,
         preferences=(await press.printing(campaign)).edition.game[PREFERENCES],
         actor=actor,
-        signposts=signposts(campaign, actor) if actor else {},
+        signposts=await asyncio.to_thread(signposts, campaign, actor) if actor else {},
         csrf=visitor.csrf,
         **context,
     )

@@ -19,7 +19,7 @@ UNDER_WAY = """\
 Ysolde: create Ysolde concept:A bell-ringer gone deaf tie:Rings the flood bell
 Ysolde: draft foundation str 2
 Hesk: item add Boar spear
-Hesk: roll to:24 exertion:1
+Hesk: roll to:28 exertion:1
 """
 
 with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:

@@ -1,1 +1,1 @@
-"""Where faces come from, and how likely they are."""
+"""Where faces come from, how likely they are, and the notation for free-form rolls."""

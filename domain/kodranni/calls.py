@@ -18,6 +18,10 @@ from domain.table.turn import Turn
 from domain.table.values import Named
 
 
+def called_for(foundation: Foundation, skill: Skill | None, tier: Tier) -> str:
+    return f"{foundation} {f'+ {skill}' if skill else 'alone'} on {tier}"
+
+
 class Called(CharacterEvent, topic="kodranni.called.1"):
     gravity = Gravity.PAPERWORK
     foundation: Foundation
@@ -30,8 +34,7 @@ class Called(CharacterEvent, topic="kodranni.called.1"):
         game[CALLS][game.number] = self
 
     def told(self) -> str:
-        attempt = f"{self.foundation} + {self.skill}" if self.skill else f"{self.foundation} alone"
-        return f"{self.character}, roll {attempt} on {self.tier}."
+        return f"{self.character}, roll {called_for(self.foundation, self.skill, self.tier)}."
 
 
 CALLS = Shelf("calls", int, Called, fleeting=lambda call: True)

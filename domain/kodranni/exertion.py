@@ -1,16 +1,14 @@
 """Exertion: what a character has left to give, and the rest that restores it."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import Annotated
 
 from domain.kodranni.dying import DYING, Died, depend_on_stabilising
 from domain.kodranni.foundations import FULL_TRACK, HARM, most_exertion
-from domain.table.cast import CharacterEvent, Presence, characters, party, require, target
+from domain.table.cast import CharacterEvent, Presence, party, party_first, require, target
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
 from domain.table.fields import Number, Pick, Several, among, never
-from domain.table.names import Option
 from domain.table.prose import listed
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
@@ -90,20 +88,15 @@ class AwardExertion(Command, command="exertion", who=Who.STORYTELLER, example="e
         yield from shift_exertion(turn.game, self.character, self.amount)
 
 
-def _party(turn: Turn) -> Sequence[Option[Named]]:
-    members = party(turn.game)
-    return [each.offered_if(each.value in members) for each in characters(Presence.PLAYING)(turn)]
-
-
 class Rest(Command, command="rest", who=Who.STORYTELLER, example="rest long meal:Mara lacking:Bran absent:Ysolde"):
     """Rest the party. It restores Exertion, heals no Harm and uses up no supplies."""
 
     verb = "Rest"
     length: Annotated[Length, Pick("length of rest", among(Length), bare=True)]
-    only: Annotated[tuple[Named, ...], Several("character", _party, bare=True, when=never)] = ()
-    meal: Annotated[tuple[Named, ...], Several("character with a plentiful meal (+1)", _party)] = ()
-    lacking: Annotated[tuple[Named, ...], Several("character lacking food or water (−1)", _party)] = ()
-    absent: Annotated[tuple[Named, ...], Several("absent character", _party)] = ()
+    only: Annotated[tuple[Named, ...], Several("character", party_first, bare=True, when=never)] = ()
+    meal: Annotated[tuple[Named, ...], Several("character with a plentiful meal (+1)", party_first)] = ()
+    lacking: Annotated[tuple[Named, ...], Several("character lacking food or water (−1)", party_first)] = ()
+    absent: Annotated[tuple[Named, ...], Several("absent character", party_first)] = ()
 
     def decide(self, turn: Turn) -> Events:
         resting = tuple(who for who in self.only or party(turn.game) if who not in self.absent)

@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from domain.kodranni.pool import TIER, Pool, Reason, Tier
-from domain.kodranni.rolls import ROLLS, Link, NpcNumbers, answerable, link
-from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, aftermath, throw
+from domain.kodranni.rolls import ROLLS, Link, NpcNumbers, answerable, check_hiding, link
+from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, throw
 from domain.kodranni.tide import Side
 from domain.table.commands import Command, Who
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Number, Text, never
 from domain.table.names import Option, fold
 from domain.table.state import Game
+from domain.table.throws import Sight, veil_for
 from domain.table.turn import Turn
 
 MOST_OF_EACH = 20
@@ -63,6 +64,7 @@ class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf fou
     exertion: Annotated[int, _dice("Exertion", range(3))] = 0
     tier: Annotated[Tier, TIER] = Tier.D8
     side: Annotated[Side | None, SIDE] = None
+    sight: Annotated[Sight, SIGHT] = Sight.PUBLIC
     note: Annotated[str, NOTE] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
     omen: Annotated[int | None, OMEN] = None
@@ -74,11 +76,22 @@ class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf fou
         return Pool(reasons=reasons, declared=self.tier, tier=self.tier)
 
     def link(self, game: Game) -> Link:
+        check_hiding(self.sight, self.to)
         return link(game, self.to, self.side, None, npc=True)
 
     def decide(self, turn: Turn) -> Events:
         numbers = NpcNumbers(self.foundation, self.skill, self.exertion)
         reply = self.link(turn.game)
-        roll = throw(turn, self.pool, self.faces, self.omen, name=self.npc, npc=numbers, link=reply, note=self.note)
+        roll = throw(
+            turn,
+            self.pool,
+            self.faces,
+            self.omen,
+            name=self.npc,
+            npc=numbers,
+            link=reply,
+            note=self.note,
+            veil=veil_for(self.sight, turn, None),
+        )
         yield roll
         yield from aftermath(turn.game, roll)

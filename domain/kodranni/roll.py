@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
-from domain.kodranni.calls import ANSWERS, CALLS, CallAnswered, Called, foundation_for
+from domain.kodranni.calls import ANSWERS, CALLS, CallAnswered, Called, called_for, foundation_for
 from domain.kodranni.dying import DYING
 from domain.kodranni.echoes import own_echoes
 from domain.kodranni.exertion import exertion_left, shift_exertion
@@ -12,18 +12,20 @@ from domain.kodranni.foundations import FOUNDATION, RATINGS, Foundation
 from domain.kodranni.myths import ON_ROLLS, Kind, in_force, taggable
 from domain.kodranni.pool import TIER, Attempt, Pool, Tier, pool_for
 from domain.kodranni.practice import Boon, practise, threshold_at
-from domain.kodranni.rolls import Link, answerable, link
+from domain.kodranni.rolls import Link, answerable, check_hiding, link
 from domain.kodranni.skills import RULING, SKILL, Skill
-from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, aftermath, check_hand_rolled, throw
+from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
 from domain.kodranni.tide import Side
+from domain.table.asks import ASKED, Ask, check_response, respond
 from domain.table.cast import CHARACTERS, NPCS, Presence, acting, own_character, require, require_own
-from domain.table.commands import Command
+from domain.table.commands import Command, Who
 from domain.table.events import Events
 from domain.table.fields import ActionNumber, Number, Pick, Several, never
 from domain.table.refusal import Refusal
 from domain.table.state import Game
+from domain.table.throws import Sight, is_unasked, veil_for
 from domain.table.turn import Turn
-from domain.table.values import Named, numbered
+from domain.table.values import Named, Order, numbered
 
 
 def legal_spends(game: Game, character: Named, *, invoking: bool) -> range:
@@ -58,7 +60,7 @@ def _call(turn: Turn) -> Called | None:
 
 
 def _is_uncalled(turn: Turn) -> bool:
-    return _call(turn) is None
+    return _call(turn) is None and is_unasked(turn)
 
 
 def _as_called(attribute: str) -> Callable[[Turn], object]:
@@ -84,6 +86,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
 
     verb = "Roll"
     to: Annotated[int | None, ActionNumber("In reply to", answerable, when=never)] = None
+    asked: Annotated[int | None, ASKED] = None
     character: Annotated[Named, replace(acting(Presence.PLAYING), suggest=_roller)]
     foundation: Annotated[
         Foundation | None, replace(FOUNDATION, suggest=_as_called("foundation"), when=_is_uncalled)
@@ -94,14 +97,21 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
     exertion: Annotated[int, Number("Exertion", 0, 2, usual=_spends, suggest=_least_spend)] = 0
     myths: Annotated[tuple[Named, ...], Several("active Myth", taggable(ON_ROLLS), key="myth")] = ()
     side: Annotated[Side | None, SIDE] = None
+    sight: Annotated[Sight, SIGHT] = Sight.PUBLIC
     note: Annotated[str, NOTE] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
     omen: Annotated[int | None, OMEN] = None
+
+    @classmethod
+    def is_perilous(cls, turn: Turn) -> bool:
+        return "character" in turn.given and turn.game[DYING][turn.given["character"].id]
 
     def plan(self, turn: Turn) -> Plan:
         game, who = turn.game, self.character
         require_own(turn, who)
         require(game, who, Presence.PLAYING)
+        check_response(game, self.asked, self, who)
+        check_hiding(self.sight, self.to)
         call = self._answered_call(game)
         reply = link(game, call.to if call else self.to, self.side, who, npc=game[NPCS][who.id])
         foundation = foundation_for(self.foundation, self.skill)
@@ -110,7 +120,10 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         check_hand_rolled(turn, pool, self.faces, self.omen)
         left = exertion_left(game, who)
         cost = min(left, attempt.exertion + len(in_force(game, self.myths, [Kind.FORCED_COST])))
-        return Plan(attempt, pool, reply, cost, fatal=game[DYING][who.id] and cost == left)
+        fatal = game[DYING][who.id] and cost == left
+        if fatal and self.sight is not Sight.PUBLIC:
+            raise Refusal(f"This roll would be the last of {who}, and a death cannot be hidden. Roll it in the open.")
+        return Plan(attempt, pool, reply, cost, fatal)
 
     def decide(self, turn: Turn) -> Events:
         game, who = turn.game, self.character
@@ -130,11 +143,13 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
             note=self.note or (call.note if call else ""),
             exerted=bool(plan.attempt.exertion or in_force(game, self.myths, [Kind.FREE_DIE])),
             boon=boon_for(game, plan.attempt),
+            veil=veil_for(self.sight, turn, who),
         )
         yield roll
+        yield from respond(self.asked, roll, who)
         if call and self.to:
             yield CallAnswered(call=self.to)
-        if self.skill:
+        if self.skill and not roll.veil:
             yield from practise(game, who, self.skill, roll.award(roll.margin))
         yield from aftermath(game, roll)
         if plan.cost:
@@ -158,3 +173,16 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         if asked != (self.character.id, self.foundation, self.skill, self.tier):
             raise Refusal(f"{numbered(self.to)} calls for something else: “{call.told()}”")
         return call
+
+
+class AskRoll(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll all con d8 label:“The crossing”"):
+    """Ask several players, or all, for the same roll, in the open or hidden."""
+
+    foundation: Annotated[Foundation | None, FOUNDATION] = None
+    skill: Annotated[Skill | None, SKILL] = None
+    tier: Annotated[Tier, TIER] = Tier.D8
+
+    def wanted(self, turn: Turn) -> tuple[Order, str]:
+        foundation = foundation_for(self.foundation, self.skill)
+        values = {"foundation": foundation, "skill": self.skill or "", "tier": self.tier, "to": ""}
+        return Order(Roll.name, values), called_for(foundation, self.skill, self.tier)

@@ -4,17 +4,20 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from domain.kodranni.foundations import Foundation
+from domain.kodranni.omens import OMEN_SIDES, OmenFired, scene_omens
 from domain.kodranni.pool import LEAST_MARK, Pool
-from domain.kodranni.practice import Boon, opposed_award, unopposed_award
+from domain.kodranni.practice import Boon, opposed_award, practise, unopposed_award
 from domain.kodranni.skills import Skill
 from domain.kodranni.tide import OPEN_TIDE, TIDES, Side
 from domain.table.actions import REPLY_REACH
-from domain.table.events import Event
+from domain.table.cast import CHARACTERS
+from domain.table.events import Events
 from domain.table.names import Option
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.revert import REVERTED
-from domain.table.state import Game, Gravity, Shelf
+from domain.table.state import Game, Shelf
+from domain.table.throws import Sight, Throw
 from domain.table.turn import Turn
 from domain.table.values import Frozen, Named, numbered
 
@@ -42,8 +45,7 @@ class NpcNumbers(NamedTuple):
     exertion: int
 
 
-class Rolled(Event, topic="kodranni.rolled.1"):
-    gravity = Gravity.ROLL
+class Rolled(Throw, topic="kodranni.rolled.1"):
     name: str
     pool: Pool
     faces: tuple[int, ...]
@@ -85,8 +87,17 @@ class Rolled(Event, topic="kodranni.rolled.1"):
             return self.boon.on(unopposed_award(marks=self.marks, failures=self.failures, exerted=self.exerted))
         return self.boon.on(opposed_award(margin=margin, exerted=self.exerted))
 
-    def evolve(self, game: Game) -> None:
+    def thrown(self) -> Iterable[tuple[int, int]]:
+        pool = [] if self.faces_by_hand else [(self.pool.tier.sides, face) for face in self.faces]
+        return pool if self.omen_by_hand else [*pool, (OMEN_SIDES, self.omen)]
+
+    def evolve_in_the_open(self, game: Game) -> None:
         game[ROLLS][game.number] = self
+
+    def on_reveal(self, game: Game) -> Events:
+        yield from (OmenFired(meaning=o.meaning) for o in scene_omens(game, self.omen) if o.meaning.name in self.flags)
+        if self.character and self.skill:
+            yield from practise(game, game[CHARACTERS][self.character.id], self.skill, self.award(None))
 
     def told(self) -> str:
         return f"{self.name} rolls {counted(self.marks, 'Mark')}{self.attempt and ' on ' + self.attempt}."
@@ -102,11 +113,13 @@ def standing_roll(game: Game, number: int) -> Rolled:
     if roll := game[ROLLS].get(number):
         return roll
     name = numbered(number)
-    if number > 0 and number in game[REVERTED]:
+    if number < 0:
+        raise Refusal(f"{name} is not in the open. A hidden roll must be revealed before anything answers it.")
+    if number in game[REVERTED]:
         raise Refusal(f"{name} was reverted.")
     if number > game.public_actions:
         raise Refusal(f"There is no action {name} yet.")
-    if 0 < number < game.public_actions - REPLY_REACH:
+    if number < game.public_actions - REPLY_REACH:
         raise Refusal(f"{name} is too long ago. A roll stays in play for {REPLY_REACH} actions.")
     raise Refusal(f"{name} is not a roll.")
 
@@ -115,6 +128,11 @@ def replies_to(game: Game, number: int) -> list[int]:
     rolls = game[ROLLS]
     later = range(number + 1, game.public_actions + 1)
     return [each for each in later if each in rolls and rolls[each].link.to == number]
+
+
+def check_hiding(sight: Sight, to: int | None) -> None:
+    if sight is not Sight.PUBLIC and to is not None:
+        raise Refusal("A hidden roll cannot answer a call, oppose a roll or join a Tide. Roll it in the open.")
 
 
 def link(game: Game, to: int | None, side: Side | None, character: Named | None, *, npc: bool) -> Link:

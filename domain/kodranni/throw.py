@@ -1,5 +1,6 @@
 """Throwing a pool, and what follows from any roll, whether a character's or an NPC's."""
 
+from dataclasses import replace
 from typing import Any
 
 from domain.kodranni.myths import Kind, in_force
@@ -8,33 +9,25 @@ from domain.kodranni.pool import Pool, Tier
 from domain.kodranni.practice import practise
 from domain.kodranni.rolls import ROLLS, Rolled, replies_to
 from domain.kodranni.tide import OPEN_TIDE, TIDES, Side, push
-from domain.table.campaign import PREFERENCES
 from domain.table.events import Events
 from domain.table.fields import Faces, Number, Pick, Text, among
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.state import Game
+from domain.table.throws import AUDIENCE, is_unasked, may_enter_dice, require_physical_dice
 from domain.table.turn import Turn
 from domain.table.values import Named
-
-
-def _may_enter_dice(turn: Turn) -> bool:
-    return turn.actor.storyteller or turn.game[PREFERENCES].physical_dice
 
 
 def _replies_to_the_tide(turn: Turn) -> bool:
     return turn.given.get("to") == turn.game[OPEN_TIDE]
 
 
+SIGHT = replace(AUDIENCE, when=lambda turn: is_unasked(turn) and "to" not in turn.given)
 SIDE = Pick("side", among(Side), when=_replies_to_the_tide)
 NOTE = Text("Note")
-FACES = Faces("Faces rolled by hand", Tier.D12.sides, when=_may_enter_dice)
-OMEN = Number("Omen rolled by hand", 1, OMEN_SIDES, when=_may_enter_dice, usual=lambda turn: ())
-
-
-def require_physical_dice(turn: Turn) -> None:
-    if not _may_enter_dice(turn):
-        raise Refusal("Physical dice are off for players. The Storyteller can use “settings physical-dice:on”.")
+FACES = Faces("Faces rolled by hand", Tier.D12.sides, when=may_enter_dice)
+OMEN = Number("Omen rolled by hand", 1, OMEN_SIDES, when=may_enter_dice, usual=lambda turn: ())
 
 
 def check_hand_rolled(turn: Turn, pool: Pool, faces: tuple[int, ...], omen: int | None) -> None:
@@ -75,6 +68,8 @@ def throw(
 
 
 def aftermath(game: Game, roll: Rolled) -> Events:
+    if roll.veil:
+        return
     yield from (OmenFired(meaning=each.meaning) for each in scene_omens(game, roll.omen))
     yield from _rescore_the_opposed(game, roll)
     yield from _move_the_tide(game, roll)

@@ -9,7 +9,7 @@ from domain.kodranni.drafts import OWN_DRAFT, STARTING, UNSPENT, Budget, shift_b
 from domain.kodranni.exertion import ExertionBegun
 from domain.kodranni.foundations import most_exertion
 from domain.kodranni.omens import OMEN_SIDES
-from domain.kodranni.throw import OMEN, require_physical_dice
+from domain.kodranni.throw import OMEN
 from domain.table.cast import (
     CHARACTERS,
     IN_STORY,
@@ -32,6 +32,7 @@ from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.table.prose import counted, listed
 from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.state import Game, Shelf
+from domain.table.throws import require_physical_dice
 from domain.table.turn import Turn
 from domain.table.values import Named, order
 

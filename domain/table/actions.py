@@ -96,8 +96,8 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
         )
         game.deeds = _within_reach((*game.deeds, deed))
     game.overwritten = {}
-    if action.number > 0 and action.number % _FORGET_EVERY == 0:
-        _forget(game, before=action.number - REPLY_REACH)
+    if action.number % _FORGET_EVERY == 0:
+        _forget(game, action.number)
 
 
 def _within_reach(deeds: tuple[Deed, ...]) -> tuple[Deed, ...]:
@@ -111,10 +111,11 @@ def _within_reach(deeds: tuple[Deed, ...]) -> tuple[Deed, ...]:
     return deeds
 
 
-def _forget(game: Game, before: int) -> None:
+def _forget(game: Game, latest: int) -> None:
     """Keeps the state of a campaign of years as small as that of a month. The record keeps everything."""
+    old = range(1, latest - REPLY_REACH) if latest > 0 else range(latest + REPLY_REACH + 1, 0)
     for shelf in SHELVES.values():
         if shelf.fleeting:
             records = game[shelf]
-            for number in [n for n in records if 0 < n < before and shelf.fleeting(records[n])]:
+            for number in [n for n in records if n in old and shelf.fleeting(records[n])]:
                 del records[number]

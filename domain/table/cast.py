@@ -1,6 +1,6 @@
 """The cast: who the characters are, who plays them, and how commands name them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from domain.table.events import Event
@@ -45,6 +45,10 @@ def party(game: Game) -> list[Named]:
 def player_of(game: Game, character: Named) -> MemberId | None:
     member = game[PLAYERS].get(character.id)
     return None if member is None or game[REMOVED][member] else member
+
+
+def players_of(game: Game, characters: Iterable[Named]) -> tuple[MemberId, ...]:
+    return tuple(dict.fromkeys(filter(None, (player_of(game, who) for who in characters))))
 
 
 def plays(game: Game, actor: Actor, character: Named) -> bool:
@@ -92,6 +96,12 @@ def characters(*offered: Presence) -> Options:
         ]
 
     return options
+
+
+def party_first(turn: Turn) -> Sequence[Option[Named]]:
+    """Menus, and "all", mean the party. Anyone else can still be named."""
+    members = party(turn.game)
+    return [each.offered_if(each.value in members) for each in characters(Presence.PLAYING)(turn)]
 
 
 def _aliases(turn: Turn, character: Named, player: MemberId | None) -> Iterator[str]:

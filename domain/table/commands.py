@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 from domain.table.actions import evolve
 from domain.table.cast import audience_of
 from domain.table.events import Event, Events
-from domain.table.fields import Field, clean
+from domain.table.fields import Field
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Missing, Refusal
 from domain.table.turn import Turn, no_dice
@@ -40,7 +40,7 @@ class Parameter:
 
     def value(self, text: str, turn: Turn) -> Any:
         """What the text means, else what the game suggests, else None."""
-        if text := text and clean(text):
+        if text := text and self.field.tidied(text):
             value = self.field.read(text, turn)
         else:
             value = self.field.suggest(turn) if self.field.suggest else None
@@ -86,6 +86,11 @@ class Form:
         if not cls.allows(turn.actor):
             raise Refusal(f"Only the Storyteller can use “{cls.name}”.")
         turn.confide(cls.screened)
+
+    @classmethod
+    def is_perilous(cls, turn: Turn) -> bool:
+        """Whether a button that would run it at once should show its menu first, given so much of it."""
+        return False
 
     @classmethod
     def read(cls, values: Mapping[str, str], turn: Turn) -> Self:

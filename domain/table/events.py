@@ -18,6 +18,8 @@ class Event(Frozen):
 
     _topic: ClassVar[str]
     gravity: ClassVar[Gravity] = Gravity.CHANGE
+    receipt: ClassVar[str] = "Done. Only the Storyteller sees how it went."
+    """All that is said to an actor who may not see what their own action did."""
 
     def __init_subclass__(cls, topic: str = "", **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)

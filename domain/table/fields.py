@@ -62,6 +62,9 @@ class Field(ABC):
     @abstractmethod
     def read(self, text: str, turn: Turn) -> Any: ...
 
+    def tidied(self, text: str) -> str:
+        return clean(text)
+
     def offers(self, turn: Turn) -> Sequence[Option[Any]]:
         return ()
 
@@ -76,13 +79,38 @@ class Text(Field):
     _: KW_ONLY
     recent: Options = nothing
 
+    has_signs: ClassVar[bool] = False
+    """An equals sign in it is its own, and marks no field."""
+
     def read(self, text: str, turn: Turn) -> str:
         if len(text) > self.length:
-            raise Refusal(f"{self.label} takes at most {self.length} characters, and this has {len(text):,}.")
+            raise Refusal(f"{self.label} takes at most {self.length:,} characters, and this has {len(text):,}.")
         return text
 
     def offers(self, turn: Turn) -> Sequence[Option[Any]]:
         return self.recent(turn)
+
+
+@dataclass(frozen=True)
+class Lines(Text):
+    """Text that keeps its line breaks. In a typed command, it takes whatever follows the first line."""
+
+    _: KW_ONLY
+    from_a_file: bool = False
+
+    def tidied(self, text: str) -> str:
+        if self.from_a_file and ("\ufffd" in text or "\0" in text):
+            raise Refusal("That is not plain text in UTF-8. Save it as UTF-8, or paste it.")
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(map(clean, text.splitlines()))).strip()
+
+
+def takes_a_file(field: Field) -> bool:
+    return isinstance(field, Lines) and field.from_a_file
+
+
+def text_of(file: bytes) -> str:
+    """What a file holds, for a field of Lines."""
+    return file.decode("utf-8-sig", "replace")
 
 
 @dataclass(frozen=True)
@@ -94,6 +122,9 @@ class Number(Field):
     """The numbers for a menu, where that is not all of them."""
 
     def read(self, text: str, turn: Turn) -> int:
+        return self.written_as(text)
+
+    def written_as(self, text: str) -> int:
         if _WHOLE_NUMBER.fullmatch(text):
             number = int(re.sub("[−–]", "-", text))
             if self.least <= number <= self.most:
@@ -114,13 +145,19 @@ class Faces(Field):
     """Several dice faces: 5,2,8,1."""
 
     sides: int
+    _: KW_ONLY
+    lowest: int = 1
+    most: int = 100
 
     def read(self, text: str, turn: Turn) -> tuple[int, ...]:
-        face = Number(f"Each of the {self.label.lower()}", 1, self.sides)
-        words = re.split(r"[\s,;]+", text.strip("[](), "))
-        if len(words) > 100:
-            raise Refusal(f"{self.label} takes at most 100 numbers.")
-        return tuple(face.read(word, turn) for word in words)
+        return self.listed_in(text)
+
+    def listed_in(self, text: str) -> tuple[int, ...]:
+        face = Number(f"Each of the {self.label.lower()}", self.lowest, self.sides)
+        words = re.split(r"[\s,;]+", text.strip("[](), ")) if text else []
+        if len(words) > self.most:
+            raise Refusal(f"{self.label} takes at most {self.most} numbers.")
+        return tuple(face.written_as(word) for word in words)
 
 
 @dataclass(frozen=True)

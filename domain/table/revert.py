@@ -74,7 +74,8 @@ def _concerns(turn: Turn, deed: Deed) -> bool:
 
 
 def _visible(turn: Turn) -> list[Deed]:
-    return [deed for deed in reversed(turn.game.deeds) if turn.actor.sees(deed.audience)]
+    revertible = (deed for deed in reversed(turn.game.deeds) if deed.gravity is not Gravity.BINDING)
+    return [deed for deed in revertible if turn.actor.sees(deed.audience)]
 
 
 def _options(turn: Turn) -> Sequence[Option[int]]:
@@ -99,6 +100,11 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
     def decide(self, turn: Turn) -> Events:
         first = self._deed(turn)
         chain = [deed for deed in with_dependents(turn.game, first) if turn.actor.sees(deed.audience)]
+        if binding := next((deed for deed in chain if deed.gravity is Gravity.BINDING), None):
+            raise Refusal(
+                f"{numbered(self.target)} cannot be reverted, as the reveal {numbered(binding.number)} rests on it. "
+                "The Storyteller can correct the sheet instead."
+            )
         if len(chain) > 1 and not (turn.actor.storyteller and self.through == chain[-1].number):
             raise self._entangled(turn, chain)
         targets = tuple(deed.number for deed in chain)
@@ -122,7 +128,7 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
             raise Refusal(f"There is no action {name} yet.")
         raise Refusal(
             f"{name} cannot be reverted. Revert reaches the last {REVERT_REACH} changes to the game, "
-            "and never membership, the start or end of a game session, or another revert."
+            "and never membership, the start or end of a game session, a reveal, a whisper or another revert."
         )
 
     def _entangled(self, turn: Turn, chain: list[Deed]) -> Refusal:

@@ -58,6 +58,8 @@ class Gravity(IntEnum):
     CHANGE = 1
     ROLL = 2
     PERMANENT = 3
+    BINDING = 4
+    """Permanent, and so is whatever it rests on."""
 
 
 class Deed(NamedTuple):

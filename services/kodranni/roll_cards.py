@@ -18,16 +18,16 @@ from domain.kodranni.roll import Roll
 from domain.kodranni.rolls import Link, Rolled, answerable, link, recent_rolls, standing_roll
 from domain.kodranni.skills import RULING, Skill, ranked
 from domain.kodranni.throw import check_hand_rolled
-from domain.table.cast import CHARACTERS, Presence, cast, player_of, plays
+from domain.table.cast import CHARACTERS, Presence, cast, players_of, plays
 from domain.table.fields import ActionNumber
 from domain.table.prose import counted, listed, signed
 from domain.table.state import Game
 from domain.table.turn import Turn
-from domain.table.values import Named, Order, numbered, order
+from domain.table.values import Named, numbered, order
 from services.action_cards import dress
 from services.campaign import Campaign, Errand
 from services.cards import Block, Card, Die, Fact, Style, Thrown, Tone, opens, runs
-from services.intents import Caller
+from services.intents import Caller, Ordered
 from services.previews import foresee, heads
 
 ODDS_SHOWN = 5
@@ -134,6 +134,8 @@ def _result(roll: Rolled, card: Card, game: Game) -> Card:
     tags = [f"“{tag}”" for tag in (roll.echo, *roll.myths) if tag]
     facts = {"Tagged": listed(tags), "Tide": roll.link.side and f"side {roll.link.side}", "Note": roll.note}
     body += [Fact(label, text) for label, text in facts.items() if text]
+    if roll.veil:
+        body.append(Fact("Pool", sums(roll.pool)))
     number = card.number
     shown = {
         "pool": roll.pool.size,
@@ -172,7 +174,7 @@ def _call(call: Called, card: Card, game: Game) -> Card:
         press("Roll", Roll, Style.PRIMARY, to=card.number),
         opens("Add Exertion or tags", Roll, Style.PLAIN, to=card.number, tier=call.tier),
     )
-    return replace(card, buttons=buttons, tone=Tone.WAITING, calls_on=player_of(game, call.character))
+    return replace(card, buttons=buttons, tone=Tone.WAITING, calls_on=players_of(game, [call.character]))
 
 
 def _last_roll(turn: Turn) -> int | None:
@@ -188,11 +190,11 @@ class Oppose(Errand, command="oppose", example="oppose 7"):
     verb = message_menu = "Oppose"
     to: Annotated[int, ActionNumber("roll to oppose", answerable, bare=True, key="id")]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Order:
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Ordered:
         form = NpcRoll if turn.actor.storyteller else Roll
         who = None if turn.actor.storyteller else Roll.glance({}, turn).given.get("character")
         link(turn.game, self.to, None, who, npc=who is None)
-        return order(form.name, to=self.to)
+        return Ordered(order(form.name, to=self.to), opens=True)
 
 
 class Why(Errand, command="why", example="why 7"):
@@ -212,12 +214,15 @@ class Again(Errand, command="again", example="again 7"):
     verb = "Open the panel"
     number: Annotated[int, _ROLL]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Order:
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Ordered:
         roll = standing_roll(turn.game, self.number)
         tier = roll.pool.declared
         if roll.npc:
-            return order(NpcRoll.name, name=roll.name, foundation=roll.npc.foundation, skill=roll.npc.skill, tier=tier)
+            return Ordered(
+                order(NpcRoll.name, name=roll.name, foundation=roll.npc.foundation, skill=roll.npc.skill, tier=tier),
+                opens=True,
+            )
         # Another player gets the same roll for a character of their own.
         theirs = roll.character and (turn.actor.storyteller or plays(turn.game, turn.actor, roll.character))
         who = roll.character if theirs else None
-        return order(Roll.name, as_=who, foundation=roll.foundation, skill=roll.skill, tier=tier)
+        return Ordered(order(Roll.name, as_=who, foundation=roll.foundation, skill=roll.skill, tier=tier), opens=True)

@@ -37,10 +37,13 @@ from services.kodranni.draft_page import DRAFT_PAGE
 from services.kodranni.reference_export import translate
 from services.system import System
 from services.table.chapters import SHARED_CHAPTERS, SHARED_SHORTCUTS
+from services.tools.chapters import TOOL_CHAPTERS
 
 # fmt: off
 _CHAPTERS: Chapters = {
-    "Rolling": (roll.Roll, npcs.NpcRoll, calls.Call, roll_cards.Oppose, roll_cards.Again, roll_cards.Why),
+    "Rolling": (
+        roll.Roll, npcs.NpcRoll, calls.Call, roll.AskRoll, roll_cards.Oppose, roll_cards.Again, roll_cards.Why,
+    ),
     "The scene": (
         tide.OpenTide, tide.CloseTide, scene_cards.ShowScene, scene_cards.TideHistory,
         omens.SetOmen, scene_cards.ListOmens, omens.ClearOmens,
@@ -73,7 +76,7 @@ _CHAPTERS: Chapters = {
 
 KODRANNI = System(
     name="kodranni",
-    catalogue=Catalogue({**_CHAPTERS, **SHARED_CHAPTERS}),
+    catalogue=Catalogue({**_CHAPTERS, **TOOL_CHAPTERS, **SHARED_CHAPTERS}),
     shortcuts=(
         opens("Roll", roll.Roll, Style.PRIMARY),
         opens("NPC", npcs.NpcRoll),

@@ -32,6 +32,7 @@ def archive_files(campaign: Campaign, address: str = "", progress: Progress = it
         if file.suffix != ".js" and (file.suffix != ".css" or file.stem in styles):
             yield f"assets/{name}", file.read_bytes()
     yield "cover.png", cover(preferences.name)
+    yield "book.md", edition.book().encode()
     yield "campaign.json", edition.snapshot.model_dump_json(indent=2).encode()
     # Without this, GitHub Pages runs the site through Jekyll.
     yield ".nojekyll", b""

@@ -46,7 +46,7 @@ def audit(campaign: Campaign, actor: Actor, query: Mapping[str, str]) -> Page:
     given = {key: query.get(key, "").strip() for key in ("words", "member", "character", "kind", "session")}
     first, last = _span(campaign, given["session"], position)
     last = min(last, int(query["before"][:12]) - 1) if query.get("before", "").isdecimal() else last
-    people, in_reach = campaign.people.names(), {deed.number for deed in game.deeds}
+    people, in_reach = campaign.people.names(), {d.number for d in game.deeds if d.gravity < Gravity.PERMANENT}
     lines: list[Line] = []
     reached = last + 1
     for reached, action in _backwards(campaign, max(first, last - MOST_SEARCHED), last):  # noqa: B007

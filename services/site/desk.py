@@ -22,6 +22,8 @@ from services.people import ACCOUNTS
 from services.site.publishing import LAST_ATTEMPT, TARGET
 from services.table.cards import decision_buttons
 from services.table.errands import BindingCode, Invite, Share
+from services.tools.journal_cards import notes_card
+from services.tools.table_cards import tables_card
 
 
 def desk(campaign: Campaign, actor: Actor) -> Page:
@@ -29,6 +31,7 @@ def desk(campaign: Campaign, actor: Actor) -> Page:
     sections = {
         "Waiting for you": _requests(turn.game),
         **campaign.system.desk(turn.game),
+        "Behind the screen": [notes_card(turn.game), tables_card(turn)],
         "Members": [*_members(campaign, turn), _newcomers()],
         "The campaign": [_session(turn.game), _archive(campaign)],
     }

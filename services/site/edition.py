@@ -1,22 +1,27 @@
 """A campaign's public site at one position in its record. The live pages and the archive are both drawn from it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from domain.table.campaign import SESSION
 from domain.table.cast import CHARACTERS
 from domain.table.portraits import EVER_PORTRAYED
 from domain.table.revert import REVERTED
-from domain.table.state import Game, Gravity
+from domain.table.state import Game
 from domain.table.striking import STRUCK_PICTURES
+from domain.table.throws import Throw
 from domain.table.values import Named
+from domain.tools.journal import Kind, writings
+from projections.book import book
 from projections.censor import Censor
 from projections.chronicle import Chronicle
+from projections.fairness import fairness_of
 from projections.public import Snapshot, page_names, public_cast
 from projections.site import Page
 from services.action_cards import card_for
 from services.campaign import Campaign
+from services.tools.turn_cards import turn_cards
 
 ROLLS_SHOWN = 6
 
@@ -45,8 +50,17 @@ class Edition:
     def _characters(self) -> dict[str, Named]:
         return {page: self.game[CHARACTERS][character] for character, page in page_names(self.game).items()}
 
+    @property
+    def _shared(self) -> dict[str, Callable[[], Page]]:
+        pages = {"table": self._table, "chronicle": self._chronicle, "journal": self._journal, "dice": self._dice}
+        return {f"{name}.html": page for name, page in pages.items()}
+
+    def book(self) -> str:
+        with self._campaign.history() as history:
+            return book(history)
+
     def paths(self) -> Iterator[str]:
-        yield from (*self._present, "table.html", "chronicle.html")
+        yield from (*self._present, *self._shared)
         yield from (f"records/{page}.html" for page in self._characters)
         for number in range(1, self._sessions_ended + 1):
             yield from (f"sessions/{number}/{path}" for path in (_STORY, *self._as_of(number)))
@@ -55,10 +69,8 @@ class Edition:
         """Only the chronicle and what it leads to wait for the whole record to be read."""
         if path in self._present:
             return self._present[path]
-        if path == "table.html":
-            return self._table()
-        if path == "chronicle.html":
-            return self._chronicle()
+        if path in self._shared:
+            return self._shared[path]()
         if (record := _RECORD.fullmatch(path)) and record[1] in self._characters:
             return self._record(record[1])
         if (past := _IN_THE_PAST.fullmatch(path)) and (number := int(past[1])) <= self._sessions_ended:
@@ -77,10 +89,14 @@ class Edition:
         return self.game[SESSION].number - self.game[SESSION].open
 
     def _table(self) -> Page:
-        public = (action for action in self._recent if action.audience is None and action.gravity is Gravity.ROLL)
+        public = (action for action in self._recent if action.audience is None and isinstance(action.events[0], Throw))
         latest = [action for action in public if action.number not in self.game[REVERTED]][-ROLLS_SHOWN:]
         rolls = [card_for(self._censor(action), self.game) for action in reversed(latest)]
-        context = {"session": self.game[SESSION], "scene": self._system.scene(self.game), "rolls": rolls}
+        context = {
+            "session": self.game[SESSION],
+            "scene": [*turn_cards(self.game), *self._system.scene(self.game)],
+            "rolls": rolls,
+        }
         return Page("The table", "scene.html", context)
 
     def _chronicle(self) -> Page:
@@ -89,9 +105,18 @@ class Edition:
             context = {"chapters": chronicle.chapters(), "fallen": list(chronicle.fallen())}
         return Page("The chronicle", "chronicle.html", context, "The story so far, a game session at a time.")
 
+    def _journal(self) -> Page:
+        context = {"quests": writings(self.game, Kind.QUEST), "rules": writings(self.game, Kind.RULE)}
+        return Page("Quests and house rules", "journal.html", context)
+
+    def _dice(self) -> Page:
+        with self._campaign.history() as history:
+            fairness = fairness_of(history)
+        return Page("Are the dice fair?", "dice.html", {"fairness": fairness}, fairness.verdict)
+
     def _story(self, number: int) -> Page:
         with self._campaign.history() as history:
-            told = Chronicle(history).told(history.chapters[number - 1])
+            told = Chronicle(history).told(number)
         summary = " ".join(tale.text for tale in told.turning_points(3))
         context = {"chapter": told, "last": self._sessions_ended}
         return Page(told.title or f"Game session {number}", "story.html", context, summary)

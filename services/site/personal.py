@@ -8,6 +8,7 @@ from domain.table.values import Actor, MemberId
 from projections.site import Page
 from services.action_cards import card_for
 from services.campaign import Campaign
+from services.notices import unread_letters, waiting
 from services.site.audit import audit
 from services.site.desk import desk
 
@@ -33,7 +34,8 @@ def signposts(campaign: Campaign, actor: Actor) -> dict[str, str]:
     """The pages that the masthead offers a member, by path."""
     pages = campaign.system.member_pages.items()
     offered = {path: page.label for path, page in pages if page.is_offered(campaign.game, actor)}
-    return {PLAY: "Play", **offered, **({DESK: "Desk"} if actor.storyteller else {})}
+    unread = len(unread_letters(campaign, actor))
+    return {PLAY: f"Play ({unread})" if unread else "Play", **offered, **({DESK: "Desk"} if actor.storyteller else {})}
 
 
 def feed(campaign: Campaign, actor: Actor) -> Page:
@@ -41,7 +43,7 @@ def feed(campaign: Campaign, actor: Actor) -> Page:
     _, game, recent = campaign.ledger.view
     visible = [action for action in recent if actor.sees(action.audience)][-CARDS_SHOWN:]
     context = {"cards": [card_for(action, game) for action in reversed(visible)], "actor": actor}
-    return Page("Play", "feed.html", context | {"character": current(game, actor)})
+    return Page("Play", "feed.html", context | {"character": current(game, actor), "notices": waiting(campaign, actor)})
 
 
 def seats(campaign: Campaign) -> dict[MemberId, str]:

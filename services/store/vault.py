@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -58,6 +58,15 @@ class Vault:
         query = f"SELECT key, value FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH} ORDER BY key"
         rows = self.database.read(query, self.scope, drawer.name, int(time.time()))
         return {row["key"]: drawer.model.model_validate_json(row["value"]) for row in rows}
+
+    def holding(self, drawer: Drawer[Any], keys: Sequence[str]) -> set[str]:
+        """Those of `keys` under which something is kept."""
+        if not keys:
+            return set()
+        query = (
+            f"SELECT key FROM kodranni_vault WHERE scope = ? AND drawer = ? AND key IN ({', '.join('?' * len(keys))})"
+        )
+        return {row["key"] for row in self.database.read(query, self.scope, drawer.name, *keys)}
 
     def entries(self) -> list[Entry]:
         query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND {_FRESH}"

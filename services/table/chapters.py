@@ -3,7 +3,6 @@
 from domain.table import campaign, casting, members, portraits, publication, requests, revert, striking
 from services.cards import runs
 from services.catalogue import Chapters
-from services.notices import ShowNotices
 from services.table import errands
 from services.table.erasing import EraseMember
 from services.table.help import Help
@@ -19,7 +18,6 @@ SHARED_CHAPTERS: Chapters = {
     ),
     "The campaign": (
         campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, errands.BindingCode, LinkAccounts,
-        ShowNotices,
     ),
     "The site": (
         errands.SignIn, errands.Share, portraits.RemovePortrait, publication.Publish, striking.StrikeText,

@@ -51,6 +51,13 @@ function send(form, control) {
     .then(() => document.body.classList.toggle("busy", --waiting > 0));
 }
 
+function fill(box, file) {
+  const reader = new FileReader();
+  reader.onload = () => (box.value = reader.result);
+  // One byte more than a form may hold is enough for the server to refuse it.
+  reader.readAsText(file.slice(0, 400001));
+}
+
 document.addEventListener("submit", (event) => {
   if (!("acts" in event.target.dataset)) return;
   event.preventDefault();
@@ -64,4 +71,5 @@ document.querySelector(".dismiss")?.addEventListener("click", (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("#answer select, #answer [type=checkbox]")) send(target.form, target.name);
+  if (target.dataset.fills && target.files[0]) fill(target.form.elements[target.dataset.fills], target.files[0]);
 });

@@ -92,3 +92,21 @@ def test_serve_is_healthy_and_its_links_work(program):
         assert door.startswith("http://127.0.0.1:")
         urls = (door.split("/c/")[0] + "/healthz", door, share)
         assert [httpx.get(url, trust_env=False).status_code for url in urls] == [200] * 3
+
+
+def test_dice_rolls_without_a_campaign(tmp_path):
+    program = Program(tmp_path)
+    assert json.loads(program.out("dice", "-1d6 + 4dF / 2", "--faces", "3,-1,1,1,0", "--json"))["total"] == -2.5
+    assert program.out("dice", "4d6kh3", "--faces", "6,1,5,3").splitlines()[:2] == ["14", "4d6kh3: [6] 1× [5] [3]"]
+    refused = program.run("dice", "2D6")
+    assert (refused.returncode, "Did you mean “2d6”?" in refused.stderr) == (1, True)
+
+
+def test_a_table_comes_from_a_file_and_the_story_leaves_as_a_book(program, tmp_path):
+    (tmp_path / "weather.txt").write_text("1-4 Rain\n5-6 Fog\n")
+    assert program.out("table", "ford", "Weather", tmp_path / "weather.txt").splitlines()[1:] == [
+        "1–4: Rain",
+        "5–6: Fog",
+    ]
+    program.out("play", "ford", stdin="st: journal add It rained\n")
+    assert program.out("book", "ford").startswith("# The Ford\n\n## Of late\n\n### As the Storyteller tells it")

@@ -23,7 +23,7 @@ def longest(stem, length):
 
 
 def check(card):
-    components = view_of(card, ping="1" * 19).to_components()
+    components = view_of(card, pings=["1" * 19] * 30).to_components()
     validate_message_state(components, flags=COMPONENTS_V2, content=None, embeds=[])
     if card.prompt:
         validate_modal(modal_of(card.title, card.prompt).to_dict())
@@ -57,6 +57,13 @@ def crowded(table):
     table.st(f"roll str slash as:Hero to:3 myth:all echo:“Echo 29” exertion:2 note:{longest('Note', 500)}")
     table.st("exertion “Friend 10” -1")
     table.st("rest long")
+    for expression in ("512d1000kh1", "+".join(["9d6r1"] * 40), "+".join(["d2"] * 170)):
+        table.st(f"dice {expression} note:{longest('Note', 500)}")
+    table.st(f"deck add {longest('Deck', 60)}\n" + "\n".join(longest(f"Card {n}", 500) for n in range(70)))
+    table.st("deck draw Deck 10")
+    table.st(f"ask dice {','.join(f'Friend {n}' for n in range(10, 13))} {'1+' * 250}d6 stakes:{longest('Doom', 300)}")
+    table.st("initiative others:" + ",".join(longest(f"Foe {n}", 23) for n in range(40)))
+    table.st(f"journal add title:{longest('Day', 100)}\n{longest('Tale', 4000)}")
     return table
 
 

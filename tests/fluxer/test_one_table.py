@@ -79,3 +79,14 @@ async def test_one_platform_being_down_stops_neither_the_other_nor_the_site(serv
     await server.say(server.wren, "!roll dex")
     await both_settle(server, discord)
     assert [on_discord.text(card)[-2:] for card in discord.cards()] == ["#4", "#5"]
+
+
+async def test_a_requested_roll_is_made_once_though_pressed_on_both_platforms(server, discord):
+    code = re.search(r"\w{4}-\w{4}-\w{4}", text(await server.say(server.wren, "!link")))[0]
+    wren = discord.join("Wren")
+    await wren.slash(discord.channel, "link", code=code)
+    await server.say(server.st, "!ask dice all 1d20")
+    await both_settle(server, discord)
+    await server.tap(server.wren, server.card(4), "Roll")
+    assert "already rolled" in on_discord.text((await wren.click(discord.card(4), label="Roll")).response)
+    assert server.dice.thrown == 1

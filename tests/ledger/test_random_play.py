@@ -50,7 +50,7 @@ def play_and_check(table, seed, untried):
         accepted.add(order.command)
         # Every hundredth action, be it this or its revert, also forgets rolls that are too old to answer.
         forgets = table.game.public_actions > 500 and table.game.public_actions % 100 in (0, 99)
-        if answer.action.gravity is not Gravity.PERMANENT and not forgets:
+        if answer.action.gravity < Gravity.PERMANENT and not forgets:
             assert less_reverts(reverted(table, answer.action)) == less_reverts(before), order
         if order.command in ("revert", "approve"):
             check_the_rules_hold(table)
@@ -80,13 +80,15 @@ def test_a_snapshot_of_any_game_imports_as_the_same_community(table, database, s
     copy = Table(database, "copy")
     copy.load(**table.snapshot().model_dump(mode="json"))
 
+    namesakes = {figure.name for figure in table.snapshot().diagram.people}
+
     def community(of):
         snapshot = of.snapshot().model_dump(exclude={"slug", "name", "tide"})
         # Echoes are listed by age, and the dead keep their places only during the game session they fell in.
         for sheet in snapshot["characters"]:
             sheet.pop("portrait", None)
             sheet["echoes"].sort(key=str)
-            sheet["standing"] = {} if sheet["status"] == "dead" else sheet["standing"]
+            sheet["standing"] = {} if sheet["status"] == "dead" or sheet["name"] in namesakes else sheet["standing"]
         # Someone on the Diagram who has since been given a sheet is imported as one person.
         names, diagram = {sheet["name"] for sheet in snapshot["characters"]}, snapshot["diagram"]
         for kind in ("people", "outsiders"):

@@ -57,7 +57,10 @@ def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
         assert target is None or restore(target, file) == SLUG
     assert files[0].read_bytes() == files[1].read_bytes() == files[2].read_bytes()
     table.campaign = hall_on(empty).open(SLUG)
-    assert (archive_of(table), table.campaign.people.account_of(member, "discord").id) == (archive, "900")
+    assert (archive_of(table), [(e.member, e.account.id) for e in table.campaign.people.on("discord")]) == (
+        archive,
+        [(member, "900")],
+    )
     last = table.campaign.ledger.view.recent[-1]
     assert (table.campaign.ledger.claimed(last.claim), "is sound" in verify(empty, SLUG)) == (last, True)
 

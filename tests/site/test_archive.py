@@ -28,7 +28,7 @@ def broken_links(files):
 
 
 def test_whatever_is_played_the_archive_has_no_broken_link_and_is_the_same_each_time(table, database):
-    play = RandomPlay(table, seed=4)
+    play = RandomPlay(table, seed=4, favouring={"session start", "session end"})
     for _ in range(900):
         play.step()
     files = archive_of(table)

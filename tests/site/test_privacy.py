@@ -1,12 +1,28 @@
 """Secrets are planted, each marked, and then looked for in every byte that the public can reach."""
 
+import re
+
 import pytest
 
+from domain.table.commands import Command
+from domain.table.fields import ActionNumber
+from domain.table.values import Order
 from services.bindings import issue_code
+from services.completion import complete
+from services.intents import Ordered
 from services.people import Account
 from tests.support.public import Stream, all_that_is_shown, archive_of
 from tests.support.web_client import Site
 
+HIDDEN = (
+    "Mara: roll str slash note:SECRETroll audience:private",
+    "Mara: dice 40d6 note:SECRETdice audience:storyteller",
+    "Mara: table roll Omens audience:private",
+    "st: npc SECRETnpc foundation:3 audience:storyteller",
+    "st: whisper Mara SECRETwhisper",
+    "Mara: whisper st SECRETconfession",
+    "st: note add SECRETplot title:SECRETtitle",
+)
 PLANTED = (
     "st: session start",
     "st: omen set 9 SECRETface hidden:yes",
@@ -15,19 +31,25 @@ PLANTED = (
     "Ysolde: echo add SECRETecho weight:1",
     "st: correct skill Ysolde forgery practice:137",
     "Mara: item add SECRETdenied",
-    "st: deny 5 note:SECRETnote",
+    "st: deny 6 note:SECRETnote",
     "Mara: item add SECRETwaiting",
     "st: npc SECRETreverted foundation:9 note:SECRETslip",
     "st: session end",
-    "st: revert 8",
+    "st: revert 9",
     "Mara: roll str note:In the open",
+    "st: table add Omens entries:SECRETentry | SECRETentry",
+    "st: ask dice Mara 1d977 label:SECRETlabel stakes:SECRETstakes audience:private",
+    *HIDDEN,
+    "Mara: dice 1d977 asked:14 audience:private",
 )
+HIDDEN_WORDS = ["d977", "SECRETlabel", "SECRETstakes", "SECRETentry", *re.findall(r"SECRET\w+", " ".join(HIDDEN))]
 
 
 @pytest.fixture
 def site(table):
     table.character("Mara")
     table.character("Bran")
+    table.player("Wren", "Mara")
     return Site(table.hall, table.campaign)
 
 
@@ -39,7 +61,7 @@ def secrets(table, site):
         table.say(*line.split(": ", 1))
     link = site.link_for(table.campaign.actor(member))
     tokens = [link.rpartition("/")[2], issue_code(table.hall.database, table.campaign.slug)]
-    return ["SECRET", "Ysolde", "Practice 137", account.id, member, table.campaign.storyteller.member, *tokens]
+    return ["SECRET", "d977", "Ysolde", "Practice 137", account.id, member, table.campaign.storyteller.member, *tokens]
 
 
 def found(secrets, text):
@@ -61,6 +83,7 @@ async def test_a_viewer_can_reach_no_secret(site, secrets):
 async def test_the_storyteller_can_reach_them_so_the_search_is_sound(table, site, secrets):
     everything = await all_that_is_shown(site, await site.signed_in(table.campaign.storyteller))
     marked = {word.partition(":")[2] or word for line in PLANTED for word in line.split() if "SECRET" in word}
+    marked -= {"SECRETlabel", "SECRETstakes"}
     assert set(found([*marked, "SECRETnickname"], everything)) == {*marked, "SECRETnickname"}
 
 
@@ -68,7 +91,37 @@ async def test_a_player_has_no_desk_no_audit_trail_and_no_sight_of_anothers_draf
     odo = await site.signed_in(table.player("Odo", "Bran"))
     assert [(await odo.get(path)).status_code for path in ("desk", "audit")] == [403, 403]
     everything = await all_that_is_shown(site, odo, [f"weighing?of={n}" for n in range(12)])
-    assert found(["SECRETface", "SECRETecho", "SECRETnickname", "Lockpicking goes"], everything) == []
+    assert found(["SECRETface", "SECRETecho", "SECRETnickname", "Lockpicking goes", *HIDDEN_WORDS], everything) == []
+
+
+def all_that_is_said(table, actor):
+    """What each command shows, offers in its menu and suggests, and says of each secret number."""
+    said = []
+    for form in table.campaign.system.catalogue.values():
+        numbers = [each.key for each in form.parameters if isinstance(each.field, ActionNumber)]
+        orders = [Order(form.name, {}), *(Order(form.name, {key: f"s{n}"}) for key in numbers for n in range(1, 20))]
+        for order in orders:
+            answer = table.take(actor, Ordered(order, opens=issubclass(form, Command)), delivery="looking")
+            said += [repr(answer.card), answer.objection]
+        said += [repr(complete(form, each.key, {}, table.campaign.turn(actor))) for each in form.parameters]
+    return re.sub(r"enter/[\w-]+|\w{4}-\w{4}-\w{4}", "", "\n".join(said))
+
+
+def test_no_command_tells_another_player_of_a_secret(table, secrets):
+    assert found(HIDDEN_WORDS, all_that_is_said(table, table.player("Odo", "Bran"))) == []
+    assert len(found(HIDDEN_WORDS, all_that_is_said(table, table.campaign.storyteller))) >= 6
+
+
+async def test_secrets_change_nothing_that_another_player_can_reach_so_no_figure_derives_from_them(table, site):
+    odo = table.player("Odo", "Bran")
+    table.st("table add Omens entries:Crow | Well")
+    browser, reached = await site.signed_in(odo), []
+    for lines in ((), HIDDEN):
+        for line in lines:
+            table.say(*line.split(": ", 1))
+        pages = re.sub(r'name="nonce" value="\w+"', "", await all_that_is_shown(site, browser))
+        reached.append((pages, all_that_is_said(table, odo), archive_of(table)))
+    assert reached[0] == reached[1]
 
 
 async def test_a_secret_action_wakes_no_viewers_page(table, site):

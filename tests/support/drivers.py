@@ -19,7 +19,7 @@ class Driver(ABC):
     def sheet(self, name):
         return next(sheet for sheet in self.snapshot().characters if sheet.name == name)
 
-    async def do(self, who, command, card=None, **values):
+    async def do(self, who, command, /, card=None, **values):
         before = self.campaign.ledger.catch_up().position
         shown = await self.give(who, self.catalogue[command], card, {key: str(v) for key, v in values.items()})
         view = self.campaign.ledger.catch_up()

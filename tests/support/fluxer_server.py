@@ -173,7 +173,7 @@ class ReactingFluxerDriver(FluxerDriver):
         del titles[asked]
         if choice:
             return shown if choice.endswith("(chosen)") else await self._tap(user, shown, choice)
-        assert asked == "Name" or "reply to this card" in text(shown), f"no choice {wanted} in {text(shown)}"
+        assert "reply to this card" in text(shown), f"no choice {wanted} in {text(shown)}"
         return await self.server.say(user, wanted, place=shown["channel_id"], reply_to=shown)
 
     async def _sign(self, user, shown, sign):

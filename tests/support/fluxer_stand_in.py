@@ -62,8 +62,10 @@ class StandIn:
         self.members[user["id"]] = {"user": user, "roles": list(roles)}
         return user
 
-    async def say(self, user, text, place=CHANNEL, reply_to=None, at=None):
-        body = {"content": text} | ({"message_reference": {"message_id": reply_to["id"]}} if reply_to else {})
+    async def say(self, user, text, place=CHANNEL, reply_to=None, at=None, attachments=()):
+        body = {"content": text, "attachments": list(attachments)} | (
+            {"message_reference": {"message_id": reply_to["id"]}} if reply_to else {}
+        )
         return await self._store(user, place, body, at)
 
     async def tap(self, user, message, emoji):

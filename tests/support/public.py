@@ -52,5 +52,6 @@ async def all_that_is_shown(site, client, also=()):
         shown += [(await client.get(path)).text, await stream.next()]
         stream.close()
     return "\n".join(
-        [*shown, (await client.get("campaign.json")).text, (await client.get("http://localhost/openapi.json")).text]
+        shown
+        + [(await client.get(path)).text for path in ("campaign.json", "book.md", "http://localhost/openapi.json")]
     )

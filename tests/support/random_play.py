@@ -7,10 +7,11 @@ from importlib.resources import files
 
 from domain.table.cast import party
 from domain.table.commands import Command
-from domain.table.fields import Faces, Number, Ratings, Several, Text
+from domain.table.fields import Faces, Lines, Number, Ratings, Several, Text
 from domain.table.refusal import Refusal
 from domain.table.time_zones import TimeZone
 from domain.table.values import Order, token
+from domain.tools.expressions import Expression
 from services.intents import Answer, Ordered
 from services.site.portraits import set_portrait
 from tests.support.pictures import png
@@ -65,6 +66,10 @@ class RandomPlay:
         match field:
             case TimeZone():
                 return pick(["oslo", "UTC"])
+            case Expression():
+                return pick(["d20", "4d6kh3", "2d6! >= 5", "1d6r1 / 2", "4dF", "d4 + 1 > 3"])
+            case Lines(from_a_file=True):
+                return pick(["1-2 Ash\n3 *Jet*", "Crow | @everyone | Fen"])
             case Text():
                 return pick(["!", "k!"]) if field.length < 10 else f"{pick(WORDS)} {pick(WORDS)}"
             case Number() if self.random.random() < 0.2:

@@ -6,11 +6,13 @@ one is named, and returns the number of the action made. `look` does the same fo
 
 import json
 
+from tests.support.tools_scenario import use_the_tools
+
 PLAYERS = ("Wren", "Odo", "Sol")
 
 
 async def play_the_campaign(t):
-    for chapter in (_weighing, _community, _first_blood, _the_battle, _aftermath, _legacy):
+    for chapter in (_weighing, _community, _first_blood, _the_battle, _aftermath, use_the_tools, _legacy):
         await chapter(t)
     return json.loads(t.snapshot().model_dump_json(exclude={"slug"}))
 

@@ -39,7 +39,7 @@ class Markup(HTMLParser):
             menu = a.get("name", self._menu)
             self._labelled = (self.menus.setdefault(menu, {}), a["value"])
             self.chosen |= {(menu, a["value"])} if a.keys() & {"selected", "checked"} else set()
-        elif tag == "input":
+        elif tag in ("input", "textarea") and "name" in a:
             (self.hidden if a.get("type") == "hidden" else self.boxes)[a["name"]] = a.get("value", "")
 
     def handle_endtag(self, tag):

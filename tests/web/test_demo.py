@@ -24,7 +24,7 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
         await button(panel, "1").click()
         await expect(panel).to_contain_text("Pool 5d8")
         await button(panel, "Roll").dblclick()
-        roll = table.locator("#action25")
+        roll = table.locator("#action29")
         await expect(roll).to_contain_text("Hesk Tallow, Dexterity + Pierce")
         await expect(exertion).to_contain_text("3 of 5")
 
@@ -33,7 +33,7 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
         await panel.get_by_label("Name").fill("Toll-man")
         await button(panel.get_by_role("group", name="Foundation"), "3").click()
         await button(panel, "Roll").click()
-        await expect(table.locator("#action26")).to_contain_text("against Hesk Tallow")
+        await expect(table.locator("#action30")).to_contain_text("against Hesk Tallow")
 
         await button(roll, "Revert").click()
         await button(panel, "Revert all 2 actions").click()
@@ -43,7 +43,7 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
     await expect(sheet.locator("#connection")).to_contain_text("connection is lost")
     with demo():
         await table.reload()
-        await expect(table.locator("#action26")).to_contain_text("reverted")
+        await expect(table.locator("#action30")).to_contain_text("reverted")
         await table.get_by_label("Type a command").fill("exertion Hesk -2")
         await table.keyboard.press("Enter")
         await expect(exertion).to_contain_text("2 of 5")
@@ -80,5 +80,5 @@ async def test_the_table_plays_without_scripts(browser, demo):
     with demo() as (door, _):
         table = await seated(browser, door, java_script_enabled=False)
         await take_seat(table, "Hesk Tallow")
-        await button(table.locator("#action24"), "Roll").click()
-        await expect(table.locator("#action25")).to_contain_text("Perception + Pierce")
+        await button(table.locator("#action28"), "Roll").click()
+        await expect(table.locator("#action29")).to_contain_text("Perception + Pierce")

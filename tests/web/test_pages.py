@@ -19,12 +19,16 @@ PAGES = (
     "chronicle.html",
     "sessions/1/story.html",
     "sessions/1/index.html",
+    "journal.html",
+    "dice.html",
     "play",
     "weighing",
     "desk",
     "audit",
 )
-UNDER_WAY = f"st: harm Corrin Fever 3\nHesk: item add Spear\nYs: create {'W' * 60} concept:Deaf\n"
+UNDER_WAY = f"st: harm Corrin Fever 3\nHesk: item add Spear\nYs: create {'W' * 60} concept:Deaf\n" + (
+    "st: dice 40d6!r1kh30\nst: dice 99d100\nHesk: whisper st I take the key\nst: initiative all\n"
+)
 
 
 @pytest.mark.parametrize(("viewport", "colours"), [(PHONE, "light"), (DESKTOP, "dark")], ids=["phone", "desktop"])
@@ -89,9 +93,9 @@ async def test_the_storyteller_decides_corrects_invites_and_reverts_from_the_des
         await page.get_by_label("Words").fill("BOAR")
         await button(page, "Search").click()
         await expect(page.locator(".audit > li")).to_have_count(2)
-        await button(page, "Revert #26").click()
+        await button(page, "Revert #30").click()
         await button(page.locator("#answer"), "Revert").click()
-        await expect(page.locator("#action26")).to_contain_text("reverted")
+        await expect(page.locator("#action30")).to_contain_text("reverted")
 
 
 async def test_a_player_hangs_a_portrait_from_their_sheet(browser, demo):
@@ -104,3 +108,22 @@ async def test_a_player_hangs_a_portrait_from_their_sheet(browser, demo):
         await button(page, "Hang it").click()
         await expect(page.get_by_role("img", name="A portrait of Ilvane")).to_be_visible()
         assert await flaws_of(page, page.url) == []
+
+
+async def test_a_table_is_uploaded_from_the_desk_and_a_whisper_waits_on_its_readers_page(browser, demo, tmp_path):
+    (tmp_path / "tides.txt").write_text("1–4 Ebb\r\n5–6 Flood", encoding="utf-8-sig")
+    with demo() as (door, _):
+        page = await seated(browser, door)
+        Program(tmp_path).out("play", "demo", stdin="st: whisper Hesk The ferryman lies\n")
+        await page.goto(page.url.replace("play", "desk"))
+        await button(page, "Add a table").click()
+        await page.get_by_label("Name").fill("Tides")
+        await page.get_by_label("Or a text file").set_input_files(tmp_path / "tides.txt")
+        await expect(page.get_by_label("Entries")).to_have_value(re.compile("^1–4 Ebb"))
+        await button(page, "Keep it").click()
+        await expect(page.locator("#live")).to_contain_text("Tides 2 entries on 1d6")
+        await page.goto(page.url.replace("desk", "play"))
+        await take_seat(page, "Hesk Tallow")
+        await expect(page.get_by_label("Notices")).to_contain_text("The ferryman lies")
+        await button(page, "Dismiss").click()
+        await expect(page.get_by_label("Notices")).to_have_count(0)

@@ -1,0 +1,34 @@
+"""What a typed command needs on Fluxer, where a file comes beside it and the whole channel reads it."""
+
+from dataclasses import replace
+
+from adapters.fluxer.connection import Json
+from domain.table.commands import Form
+from services.bindings import Binding
+from services.catalogue import file_key
+from services.intents import Answer
+from services.systems import SYSTEMS
+from services.uploads import fetch_text
+
+OVERHEARD = "The channel can read the line that you typed there. Delete it, and type secrets here instead."
+
+
+def _form_of(line: str, binding: Binding) -> type[Form] | None:
+    found = SYSTEMS[binding.system].catalogue.lookup(line.split()[:2])
+    return found[0] if found else None
+
+
+async def with_its_file(line: str, message: Json, binding: Binding) -> str:
+    form = _form_of(line, binding)
+    if not (form and file_key(form) and message.get("attachments")):
+        return line
+    attachment = message["attachments"][0]
+    return f"{line}\n{await fetch_text(attachment['url'], attachment['size'])}"
+
+
+def warned_if_overheard(answer: Answer, line: str, binding: Binding) -> Answer:
+    """Deleting another's message takes a permission that the bot does not ask for."""
+    form = _form_of(line, binding)
+    if not (form and form.screened and answer.action and answer.card):
+        return answer
+    return replace(answer, card=replace(answer.card, body=(*answer.card.body, OVERHEARD)))

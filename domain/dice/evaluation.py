@@ -1,0 +1,188 @@
+"""Rolls a dice expression."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from typing import NamedTuple
+
+from domain.dice.source import Dice
+from domain.dice.tree import (
+    COMPARISONS,
+    MOST_DICE,
+    Amount,
+    Arithmetic,
+    Call,
+    Comparison,
+    Condition,
+    Count,
+    Explosion,
+    Function,
+    Misroll,
+    Node,
+    Reroll,
+    Sifting,
+    Term,
+)
+
+LARGEST_TOTAL = 10**15
+
+
+class Fate(StrEnum):
+    KEPT = "kept"
+    DROPPED = "dropped"
+    REROLLED = "rerolled"
+    SHORT = "short"
+    """Kept, but it does not meet the threshold."""
+
+
+@dataclass(slots=True)
+class Cast:
+    """One die that was thrown."""
+
+    face: int
+    fate: Fate = Fate.KEPT
+    exploded: bool = False
+
+
+class Handful(NamedTuple):
+    """A term, and all its dice in the order they were thrown."""
+
+    term: str
+    lowest: int
+    sides: int
+    dice: tuple[Cast, ...]
+
+
+class Outcome(NamedTuple):
+    total: Amount | bool
+    handfuls: tuple[Handful, ...]
+    is_a_count: bool
+
+
+def roll(tree: Node, dice: Dice) -> Outcome:
+    return _Rolling(lambda term: term.faces[dice(len(term.faces)) - 1]).outcome(tree)
+
+
+def read_faces(tree: Node, faces: Sequence[int]) -> Outcome:
+    """For dice thrown by hand: each term takes its first dice, and then each modifier's extra ones."""
+    left = list(reversed(faces))
+
+    def next_face(term: Term) -> int:
+        if not left:
+            raise Misroll(f"{term.text} needs another face after the {len(faces)} given.", term.place)
+        if left[-1] not in term.faces:
+            raise Misroll(f"No die of {term.text} has a face {left[-1]}.", term.place)
+        return left.pop()
+
+    outcome = _Rolling(next_face).outcome(tree)
+    if left:
+        raise Misroll(f"The roll uses {len(faces) - len(left)} of the {len(faces)} faces given.")
+    return outcome
+
+
+class _Rolling:
+    def __init__(self, face_for: Callable[[Term], int]) -> None:
+        self._face_for, self._thrown, self._handfuls = face_for, 0, list[Handful]()
+
+    def outcome(self, tree: Node) -> Outcome:
+        total = self._value(tree)
+        if not -LARGEST_TOTAL < total < LARGEST_TOTAL:
+            raise Misroll("A total has at most 15 digits.")
+        return Outcome(total, tuple(self._handfuls), isinstance(tree, Count))
+
+    def _value(self, node: Node) -> Amount:
+        match node:
+            case Term():
+                return sum(die.face for die in self._throw(node))
+            case Arithmetic():
+                return _reckon(node, self._value(node.left), self._value(node.right))
+            case Call():
+                return _apply(node, [self._value(each) for each in node.arguments])
+            case Count():
+                return _count(self._throw(node.term), Condition(node.sign, self._value(node.threshold)))
+            case Comparison():
+                return COMPARISONS[node.sign](self._value(node.left), self._value(node.right))
+            case _:
+                return node
+
+    def _throw(self, term: Term) -> list[Cast]:
+        """Returns the dice that are still active."""
+        dice = [self._cast(term) for _ in range(term.dice)]
+        active = list(dice)
+        for modifier in term.modifiers:
+            if isinstance(modifier, Sifting):
+                _sift(active, modifier)
+            else:
+                dice += self._throw_again(term, active, modifier)
+            active = [die for die in dice if die.fate is Fate.KEPT]
+        self._handfuls.append(Handful(term.text, term.faces[0], len(term.faces), tuple(dice)))
+        return active
+
+    def _throw_again(self, term: Term, dice: list[Cast], modifier: Explosion | Reroll) -> list[Cast]:
+        extra = []
+        for die in dice:
+            while modifier.condition.holds(die.face):
+                if isinstance(modifier, Explosion):
+                    die.exploded = True
+                else:
+                    die.fate = Fate.REROLLED
+                extra.append(die := self._cast(term))
+                if not modifier.repeats:
+                    break
+        return extra
+
+    def _cast(self, term: Term) -> Cast:
+        self._thrown += 1
+        if self._thrown > MOST_DICE:
+            raise Misroll(f"A roll throws at most {MOST_DICE} dice in all, extra ones included.", term.place)
+        return Cast(self._face_for(term))
+
+
+def _sift(dice: list[Cast], sifting: Sifting) -> None:
+    ranked = sorted(dice, key=lambda die: die.face, reverse=sifting.highest)
+    for die in ranked[sifting.dice :] if sifting.keeps else ranked[: sifting.dice]:
+        die.fate = Fate.DROPPED
+
+
+def _count(dice: list[Cast], condition: Condition) -> int:
+    short = [die for die in dice if not condition.holds(die.face)]
+    for die in short:
+        die.fate = Fate.SHORT
+    return len(dice) - len(short)
+
+
+def _reckon(node: Arithmetic, left: Amount, right: Amount) -> Amount:
+    match node.sign:
+        case "+":
+            return left + right
+        case "-":
+            return left - right
+        case "*":
+            return left * right
+    if right == 0:
+        raise Misroll("This divides by zero.", node.place)
+    return Fraction(left, right)
+
+
+def _apply(call: Call, arguments: list[Amount]) -> Amount:
+    first = arguments[0]
+    match call.function:
+        case Function.FLOOR:
+            return math.floor(first)
+        case Function.CEIL:
+            return math.ceil(first)
+        case Function.ROUND:
+            return math.floor(first + Fraction(1, 2))
+        case Function.ABS:
+            return max(first, -first)
+        case Function.MIN:
+            return min(arguments)
+        case Function.MAX:
+            return max(arguments)
+        case Function.CLAMP:
+            _, least, most = arguments
+            if least > most:
+                raise Misroll("The bounds of “clamp” are reversed. Its least comes before its most.", call.place)
+            return min(max(first, least), most)

@@ -1,0 +1,51 @@
+"""Says where an expression went wrong, and what was probably meant."""
+
+import re
+
+from domain.dice.grammar import LONGEST, parse
+from domain.dice.tree import Misroll
+
+_CONTEXT = 12
+
+# Each is a slip that people make, how it is mended, and the rule that it broke.
+_SLIPS = (
+    (r"[A-EG-Z]|F(?=[A-Z])|(?<![dD])F", lambda found: found[0].lower(), "The notation is in lower case."),
+    (r"(?<=[\dFf!])\s+(?=[kd][hl]|k\d|rr?[\d<>=!]|!(?!=))", "", "A modifier joins its dice with no space."),
+    (r"(?<=\d)\s+(?=d\s*[\dFf%])|(?<=d)\s+(?=[\dFf%])", "", "Dice are written with no space."),
+    (r"k(?![hl])", "kh", "Keeping says which: kh for the highest, kl for the lowest."),
+    (r"(d\d+)d(?=\d)", r"\1dl", "Dropping says which: dl for the lowest, dh for the highest."),
+    (r"d%", "d100", "Percentile dice are d100."),
+    (r"(?<=[\d)])\s*x\s*(?=[\d(d])", " * ", "Multiplying takes a star."),
+    (r"=([<>])", r"\1=", "The signs are >= and <=."),
+    (r"(?<![<>=!ro])=(?!=)", "==", "Comparing takes two equals signs."),
+)
+
+
+def explained(misroll: Misroll, text: str) -> Misroll:
+    """The same, with a pointer to its place, and with a mend if some common slip accounts for it."""
+    cause, mends = misroll.cause, [each for each in misroll.mends if _reads(each)]
+    if not mends and len(text) <= LONGEST and not _reads(text):
+        mended, rules = text, []
+        for slip, mend, rule in _SLIPS:
+            if not _reads(mended) and mended != (mended := re.sub(slip, mend, mended)):
+                rules.append(rule)
+        if _reads(mended):
+            cause, mends = " ".join(rules), [mended]
+    return Misroll(_pointer(text, misroll.place) + cause, misroll.place, *mends)
+
+
+def _pointer(text: str, place: int | None) -> str:
+    """In words, since chat has no fixed-width line to put a caret under."""
+    if place is None:
+        return ""
+    before = ("…" if place > _CONTEXT else "") + text[max(0, place - _CONTEXT) : place]
+    after = text[place : place + _CONTEXT] + ("…" if len(text) > place + _CONTEXT else "")
+    return f"At character {place + 1}, “{before}▸{after}”: "
+
+
+def _reads(text: str) -> bool:
+    try:
+        parse(text)
+    except Misroll:
+        return False
+    return True

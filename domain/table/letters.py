@@ -1,0 +1,34 @@
+"""A letter brings a secret event to someone who was not the one to act. Revert takes it back with its action."""
+
+from domain.table.events import AnyEvent, Event
+from domain.table.state import Game, Shelf
+from domain.table.values import Actor, Frozen, MemberId
+
+MOST_LETTERS = 100
+ANY_STORYTELLER = MemberId("storyteller")
+"""In chat the Storyteller is a role, which several may hold."""
+
+
+class Letter(Frozen):
+    to: MemberId
+    number: int
+    event: AnyEvent
+    is_sent: bool = True
+    """Whether it goes by direct message, or only waits among the notices."""
+
+
+LETTERS = Shelf("letters", str, Letter)
+
+
+def post(game: Game, to: MemberId, event: Event, *, is_sent: bool = True) -> None:
+    letters = game[LETTERS]
+    letters[f"{to} {-game.number:09}"] = Letter(to=to, number=game.number, event=event, is_sent=is_sent)
+    for key in [key for key in letters if key.startswith(f"{to} ")][:-MOST_LETTERS]:
+        del letters[key]
+
+
+def letters_for(game: Game, actor: Actor) -> list[Letter]:
+    """Oldest first."""
+    letters = game[LETTERS]
+    names = (f"{actor.member} ", *([f"{ANY_STORYTELLER} "] if actor.storyteller else []))
+    return sorted((letters[key] for key in letters if key.startswith(names)), key=lambda letter: -letter.number)

@@ -1,0 +1,153 @@
+"""What every roll shares, in any game: who may see it, dice thrown by hand, and revealing it later."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Annotated, Self
+
+from domain.table.actions import REPLY_REACH
+from domain.table.campaign import PREFERENCES
+from domain.table.cast import player_of
+from domain.table.commands import Command
+from domain.table.events import AnyEvent, Event, Events
+from domain.table.fields import ActionNumber, Pick
+from domain.table.letters import ANY_STORYTELLER, post
+from domain.table.names import Option
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Gravity, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Audience, Frozen, Named, numbered
+
+
+class Sight(StrEnum):
+    PUBLIC = "public"
+    PRIVATE = "private"
+    """For the roller and the Storyteller."""
+    STORYTELLER = "storyteller"
+
+
+_SIGHTS = (
+    Option(Sight.PUBLIC, "Public", aliases=("table", "all", "everyone", "open")),
+    Option(Sight.PRIVATE, "Private", aliases=("me", "self", "roller", "hidden")),
+    Option(Sight.STORYTELLER, "Storyteller only", aliases=("storyteller", "st", "gm", "blind", "secret")),
+)
+
+
+def is_unasked(turn: Turn) -> bool:
+    return "asked" not in turn.given
+
+
+AUDIENCE = Pick("audience", lambda turn: _SIGHTS, key="audience", when=is_unasked)
+
+
+class Veil(Frozen):
+    """What hides a roll."""
+
+    seen_by: Audience
+    tells_storyteller: bool
+
+
+def veil_for(sight: Sight, turn: Turn, character: Named | None) -> Veil | None:
+    if sight is Sight.PUBLIC:
+        return None
+    actor = turn.actor
+    roller = (player_of(turn.game, character) if character else None) if actor.storyteller else actor.member
+    return Veil(seen_by=(roller,) if roller and sight is Sight.PRIVATE else (), tells_storyteller=not actor.storyteller)
+
+
+def may_enter_dice(turn: Turn) -> bool:
+    return turn.actor.storyteller or turn.game[PREFERENCES].physical_dice
+
+
+def require_physical_dice(turn: Turn) -> None:
+    if not may_enter_dice(turn):
+        raise Refusal("Physical dice are off for players. The Storyteller can use “settings physical-dice:on”.")
+
+
+class Throw(Event):
+    """Any roll. A hidden one is set aside whole, and changes nothing else until it is revealed."""
+
+    gravity = Gravity.ROLL
+    receipt = "Rolled. Only the Storyteller sees how it fell."
+    veil: Veil | None = None
+
+    @abstractmethod
+    def thrown(self) -> Iterable[tuple[int, int]]:
+        """The sides and face of each die that was not entered by hand."""
+
+    def evolve_in_the_open(self, game: Game) -> None:
+        """What a public roll leaves in the game."""
+
+    def on_reveal(self, game: Game) -> Events:
+        """Whatever was held back while it was hidden."""
+        yield from ()
+
+    def evolve(self, game: Game) -> None:
+        if self.veil is None:
+            self.evolve_in_the_open(game)
+            return
+        game[HIDDEN][game.number] = Hidden(throw=self)
+        for reader in (ANY_STORYTELLER,) if self.veil.tells_storyteller else self.veil.seen_by or ():
+            post(game, reader, self)
+
+    def audience(self, game: Game) -> Audience:
+        return self.veil.seen_by if self.veil else None
+
+    def unveiled(self) -> Self:
+        return self.model_copy(update={"veil": None})
+
+
+class Hidden(Frozen):
+    throw: AnyEvent
+
+
+HIDDEN = Shelf("hidden-rolls", int, Hidden, fleeting=lambda hidden: True)
+
+
+class Revealed(Event, topic="table.revealed.1"):
+    """It follows a public copy of the hidden roll, in the same action."""
+
+    gravity = Gravity.BINDING
+    roll: int
+
+    def evolve(self, game: Game) -> None:
+        del game[HIDDEN][self.roll]
+
+    def told(self) -> str:
+        return "It was rolled in secret, and is now revealed."
+
+    def follows(self) -> Iterable[int]:
+        return (self.roll,)
+
+
+def _hidden_rolls(turn: Turn) -> dict[int, Throw]:
+    """Those that the actor may see, newest first."""
+    throws = ((number, each.throw) for number, each in turn.game[HIDDEN].items())
+    return {n: each for n, each in throws if isinstance(each, Throw) and turn.actor.sees(each.audience(turn.game))}
+
+
+def _options(turn: Turn) -> Sequence[Option[int]]:
+    return [Option(number, f"{numbered(number)} {throw.told()}") for number, throw in _hidden_rolls(turn).items()][:25]
+
+
+def _the_only_one(turn: Turn) -> int | None:
+    rolls = list(_hidden_rolls(turn))
+    return rolls[0] if len(rolls) == 1 else None
+
+
+class Reveal(Command, command="reveal", example="reveal s3"):
+    """Show the table a hidden roll. This cannot be reverted."""
+
+    verb = "Reveal"
+    screened = True
+    roll: Annotated[int, ActionNumber("hidden roll", _options, bare=True, key="id", suggest=_the_only_one)]
+
+    def decide(self, turn: Turn) -> Events:
+        if (throw := _hidden_rolls(turn).get(self.roll)) is None:
+            raise Refusal(
+                f"{numbered(self.roll)} is not a hidden roll that you can see, from the last {REPLY_REACH} secret "
+                "actions. With no number, “reveal” lists those that are."
+            )
+        yield throw.unveiled()
+        yield Revealed(roll=self.roll)
+        yield from throw.on_reveal(turn.game)

@@ -1,0 +1,67 @@
+"""A dice expression as a command's field, and as something to roll."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+
+from domain.dice.evaluation import Outcome, read_faces, roll
+from domain.dice.grammar import LONGEST, parse
+from domain.dice.mending import explained
+from domain.dice.source import Dice
+from domain.dice.tree import MOST_DICE, MOST_SIDES, Amount, Misroll
+from domain.table.fields import Faces, Text
+from domain.table.prose import counted, listed
+from domain.table.refusal import Refusal
+from domain.table.throws import may_enter_dice
+from domain.table.turn import Turn
+
+FACES = Faces("Faces rolled by hand", MOST_SIDES, lowest=-1, most=MOST_DICE, when=may_enter_dice)
+
+
+class Misread(Refusal):
+    def __init__(self, misroll: Misroll) -> None:
+        self.mends = misroll.mends
+        advice = f" Did you mean {listed((f'“{mend}”' for mend in self.mends), 'or')}?" if self.mends else ""
+        super().__init__(misroll.cause + advice)
+
+
+@contextmanager
+def _refusing(expression: str) -> Iterator[None]:
+    try:
+        yield
+    except Misroll as misroll:
+        raise Misread(explained(misroll, expression)) from None
+
+
+def checked(expression: str) -> str:
+    with _refusing(expression):
+        parse(expression)
+    return expression
+
+
+def outcome_of(expression: str, dice: Dice, faces: Sequence[int] = ()) -> Outcome:
+    with _refusing(expression):
+        return read_faces(parse(expression), faces) if faces else roll(parse(expression), dice)
+
+
+@dataclass(frozen=True)
+class Expression(Text):
+    has_signs = True
+    length: int = LONGEST
+
+    def read(self, text: str, turn: Turn) -> str:
+        return checked(super().read(text, turn))
+
+
+def worded(total: Amount | bool) -> str:
+    """Exactly, where four decimal places can say it."""
+    if isinstance(total, bool):
+        return str(total).lower()
+    whole, part = divmod(abs(rounded := round(total * 10_000)), 10_000)
+    decimal = f"{'−' * (total < 0)}{whole}.{part:04}".rstrip("0").removesuffix(".")
+    return decimal if total == Fraction(rounded, 10_000) else f"about {decimal}"
+
+
+def result_of(total: Amount | bool, *, is_a_count: bool) -> str:
+    return counted(int(total), "success", "successes") if is_a_count else worded(total)

@@ -1,0 +1,245 @@
+"""The journal: the story in the table's own words, its quests, its house rules and the Storyteller's notes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import Annotated, ClassVar
+
+from domain.table.campaign import SESSION
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
+from domain.table.names import Option
+from domain.table.prose import clipped
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import Audience, Frozen, MemberId, Named
+from domain.tools.free_rolls import name_of, speaker
+
+MOST_WRITINGS = 2000
+LONGEST_WRITING = 4000
+OFFERED = 50
+
+
+class Kind(StrEnum):
+    STORY = "journal entry"
+    QUEST = "quest"
+    RULE = "house rule"
+    NOTE = "private note"
+
+
+class Writing(Frozen):
+    named: Named
+    """Its title, or failing that its first words."""
+    kind: Kind
+    text: str
+    session: int
+    author: MemberId
+    signed: str
+    is_titled: bool = True
+    outcome: str | None = None
+    """For a quest that is done."""
+
+
+JOURNAL = Shelf("journal", int, Writing)
+NOTES = Shelf("private-notes", int, Writing)
+"""Kept apart, so that nothing which reads the journal can come upon one."""
+
+
+def _shelf(kind: Kind) -> Shelf[int, Writing]:
+    return NOTES if kind is Kind.NOTE else JOURNAL
+
+
+def writings(game: Game, kind: Kind) -> list[Writing]:
+    return [each for each in game[_shelf(kind)].values() if each.kind is kind]
+
+
+class _OnWriting(Event):
+    writing: Writing
+
+    def evolve(self, game: Game) -> None:
+        game[_shelf(self.writing.kind)][self.writing.named.id] = self.writing
+
+    def audience(self, game: Game) -> Audience:
+        return () if self.writing.kind is Kind.NOTE else None
+
+    def mentions(self) -> Iterator[int]:
+        yield self.writing.named.id
+
+
+class Written(_OnWriting, topic="tools.written.1"):
+    def told(self) -> str:
+        return f"A new {self.writing.kind}: {self.writing.named}"
+
+
+class Rewritten(_OnWriting, topic="tools.rewritten.1"):
+    def told(self) -> str:
+        return f"A {self.writing.kind} is rewritten: {self.writing.named}"
+
+
+class QuestTurned(_OnWriting, topic="tools.quest-turned.1"):
+    def told(self) -> str:
+        return f"The quest “{self.writing.named}” is {'open again' if self.writing.outcome is None else 'done'}."
+
+
+class TornOut(_OnWriting, topic="tools.torn-out.1"):
+    def evolve(self, game: Game) -> None:
+        del game[_shelf(self.writing.kind)][self.writing.named.id]
+
+    def told(self) -> str:
+        return f"A {self.writing.kind} is taken out."
+
+
+def _first_words(text: str) -> str:
+    return clipped(" ".join(text.split()), 60)
+
+
+def _write(turn: Turn, kind: Kind, title: str, text: str, session: int | None = None) -> Written:
+    game = turn.game
+    if len(game[_shelf(kind)]) >= MOST_WRITINGS:
+        raise Refusal(f"The journal holds at most {MOST_WRITINGS:,} entries. Take one out with “journal remove”.")
+    writing = Writing(
+        named=game.new(title or _first_words(text)),
+        kind=kind,
+        text=text,
+        session=session or max(1, game[SESSION].number),
+        author=turn.actor.member,
+        signed=name_of(turn, speaker(turn)),
+        is_titled=bool(title),
+    )
+    return Written(writing=writing)
+
+
+def _latest_sessions(turn: Turn) -> Iterable[int]:
+    latest = turn.game[SESSION].number
+    return range(latest, max(0, latest - 5), -1) if latest > 1 else ()
+
+
+GAME_SESSION = Number("Game session", 1, 99_999, usual=_latest_sessions, when=lambda turn: bool(_latest_sessions(turn)))
+_TITLE = Text("Title", TITLE_LENGTH)
+
+
+class WriteStory(
+    Command, command="journal add", example="journal add We crossed at dawn title:The ford", aliases=("journal write",)
+):
+    """Write up the story, for the latest game session unless you name another."""
+
+    verb = "Write it"
+    text: Annotated[str, Lines("What happened", LONGEST_WRITING, bare=True)]
+    title: Annotated[str, _TITLE] = ""
+    session: Annotated[int | None, GAME_SESSION] = None
+
+    def decide(self, turn: Turn) -> Events:
+        if (self.session or 0) > max(1, latest := turn.game[SESSION].number):
+            raise Refusal(f"There has been no game session {self.session}. The latest is {latest}.")
+        yield _write(turn, Kind.STORY, self.title, self.text, self.session)
+
+
+class AddRule(Command, command="rule add", who=Who.STORYTELLER, example="rule add A cocked die is thrown again"):
+    """Write down a house rule."""
+
+    verb = "Write it"
+    kind: ClassVar[Kind] = Kind.RULE
+    text: Annotated[str, Lines("Text", LONGEST_WRITING, bare=True)]
+    title: Annotated[str, _TITLE] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        yield _write(turn, self.kind, self.title, self.text)
+
+
+class AddNote(AddRule, command="note add", who=Who.STORYTELLER, example="note add The reeve holds the key"):
+    """Write a note that only the Storyteller sees."""
+
+    screened = True
+    kind = Kind.NOTE
+
+
+class AddQuest(Command, command="quest add", who=Who.BY_REQUEST, example="quest add Find the ferryman"):
+    """Open a quest."""
+
+    verb = "Open it"
+    title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
+    text: Annotated[str, Lines("Details", LONGEST_WRITING)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        yield _write(turn, Kind.QUEST, self.title, self.text)
+
+
+def _options(among: Callable[[Turn], Iterable[Writing]]) -> Options:
+    def options(turn: Turn) -> Sequence[Option[Named]]:
+        newest = sorted(among(turn), key=lambda each: -each.named.id)
+        return [Option(w.named, w.named.name, w.kind, offered=n < OFFERED) for n, w in enumerate(newest)]
+
+    return options
+
+
+def _quests(*, done: bool) -> Options:
+    return _options(lambda turn: (q for q in writings(turn.game, Kind.QUEST) if (q.outcome is not None) == done))
+
+
+class FinishQuest(Command, command="quest done", who=Who.BY_REQUEST, example="quest done ferryman outcome:He was dead"):
+    """Mark a quest as done."""
+
+    quest: Annotated[Named, Pick("open quest", _quests(done=False), bare=True)]
+    outcome: Annotated[str, Text("How it ended")] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        yield QuestTurned(writing=turn.game[JOURNAL][self.quest.id].model_copy(update={"outcome": self.outcome}))
+
+
+class ReopenQuest(Command, command="quest reopen", who=Who.BY_REQUEST, example="quest reopen ferryman"):
+    """Open a finished quest again."""
+
+    quest: Annotated[Named, Pick("finished quest", _quests(done=True), bare=True)]
+
+    def decide(self, turn: Turn) -> Events:
+        yield QuestTurned(writing=turn.game[JOURNAL][self.quest.id].model_copy(update={"outcome": None}))
+
+
+def _own(turn: Turn) -> Iterable[Writing]:
+    if turn.actor.storyteller:
+        return [*turn.game[JOURNAL].values(), *turn.game[NOTES].values()]
+    return [each for each in writings(turn.game, Kind.STORY) if each.author == turn.actor.member]
+
+
+def _writing(game: Game, named: Named) -> Writing:
+    return game[JOURNAL].get(named.id) or game[NOTES][named.id]
+
+
+def _as_it_reads(turn: Turn) -> str | None:
+    return _writing(turn.game, turn.given["entry"]).text if "entry" in turn.given else None
+
+
+_ENTRY = Pick("entry of yours", _options(_own), bare=True)
+
+
+class Rewrite(Command, command="journal edit", example="journal edit “The ford” text:We crossed at dusk"):
+    """Change a journal entry of yours. The Storyteller can change any, and quests, house rules and notes."""
+
+    verb = "Rewrite it"
+    screened = True
+    entry: Annotated[Named, _ENTRY]
+    text: Annotated[str, Lines("Text", LONGEST_WRITING, suggest=_as_it_reads)] = ""
+    title: Annotated[str, Text("A new title", TITLE_LENGTH)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        before = _writing(turn.game, self.entry)
+        is_titled = before.is_titled or bool(self.title)
+        name = self.title or (before.named.name if is_titled else _first_words(self.text))
+        after = before.model_copy(
+            update={"named": Named(self.entry.id, name), "text": self.text, "is_titled": is_titled}
+        )
+        if after == before:
+            raise Missing("text", "Give the new text, or a new title.")
+        yield Rewritten(writing=after)
+
+
+class TearOut(Command, command="journal remove", example="journal remove “The ford”"):
+    """Take out a journal entry of yours. The Storyteller can take out any, and quests, house rules and notes."""
+
+    verb = "Take it out"
+    screened = True
+    entry: Annotated[Named, _ENTRY]
+
+    def decide(self, turn: Turn) -> Events:
+        yield TornOut(writing=_writing(turn.game, self.entry))

@@ -1,0 +1,175 @@
+"""Whose turn it is: a shuffled or rolled list, and a count of rounds."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Annotated, NamedTuple
+
+from domain.dice.source import draw
+from domain.table.cast import Presence, cast, party_first, require
+from domain.table.commands import Command
+from domain.table.events import Event, Events
+from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
+from domain.table.names import Option, fold
+from domain.table.prose import counted, quoted
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game, Gravity, Slot
+from domain.table.turn import Turn
+from domain.table.values import Frozen, Named
+from domain.tools.expressions import Expression, outcome_of, worded
+
+MOST_PLACES = 40
+
+_BONUS = re.compile(r"(.+?)\s*([+−]|(?<=\s)-)\s*(\d{1,4})")
+
+
+class Place(NamedTuple):
+    name: str
+    character: int = 0
+    score: str = ""
+
+
+class TurnOrder(Frozen):
+    places: tuple[Place, ...] = ()
+    at: int = 0
+    round: int = 1
+
+    @property
+    def whose(self) -> Place:
+        return self.places[self.at]
+
+    def __str__(self) -> str:
+        return f"Round {self.round}: {self.whose.name}’s turn."
+
+
+TURN_ORDER = Slot("turn-order", TurnOrder, TurnOrder())
+TURN_CARD = Slot("turn-card", int, 0)
+"""The action whose card has the Next button."""
+
+
+class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
+    gravity = Gravity.PAPERWORK
+    order: TurnOrder
+    replaces: int
+    change: str = ""
+
+    def evolve(self, game: Game) -> None:
+        game[TURN_ORDER], game[TURN_CARD] = self.order, game.number
+
+    def told(self) -> str:
+        return str(self.order) if self.order.places else "The turn order is ended."
+
+    def follows(self) -> Iterable[int]:
+        return filter(None, [self.replaces])
+
+
+def _set(game: Game, order: TurnOrder, change: str = "") -> TurnOrderSet:
+    names = [fold(place.name) for place in order.places]
+    if len(names) > MOST_PLACES:
+        raise Refusal(f"A turn order holds at most {MOST_PLACES} names.")
+    if twice := next((place for place in order.places if names.count(fold(place.name)) > 1), None):
+        raise Refusal(f"{twice.name} is in the turn order twice. Number them to tell them apart.")
+    return TurnOrderSet(order=order, replaces=game[TURN_CARD], change=change)
+
+
+def _place(game: Game, name: str) -> Place:
+    if len(name) > NAME_LENGTH:
+        raise Refusal(f"{quoted(name)} is longer than a name’s {NAME_LENGTH} characters. Part names by commas.")
+    who = next((who for who in cast(game, Presence.PLAYING) if fold(who.name) == fold(name)), None)
+    return Place(who.name, who.id) if who else Place(name)
+
+
+def _running(game: Game) -> TurnOrder:
+    if not game[TURN_ORDER].places:
+        raise Refusal("There is no turn order. Start one with “initiative”.")
+    return game[TURN_ORDER]
+
+
+class Initiative(Command, command="initiative", example="initiative all others:“Wolf +2, Raider” dice:1d20"):
+    """Start a turn order: shuffled, or rolled with the highest first."""
+
+    verb = "Start"
+    characters: Annotated[tuple[Named, ...], Several("character taking part", party_first, bare=True, key="who")] = ()
+    others: Annotated[str, Text("Others, and bonuses, as: Wolf +2, Raider", 1000)] = ""
+    dice: Annotated[str, Expression("Dice for each, as: 1d20", 40)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        bonuses = self._bonuses(turn.game)
+        if len(bonuses) < 2:
+            raise Missing("who", "A turn order takes two or more. Choose characters, or name others.")
+        if any(bonuses.values()) and not self.dice:
+            raise Missing("dice", "A bonus is added to a roll. Give the dice, such as dice:1d20.")
+        _set(turn.game, TurnOrder(places=tuple(bonuses)))
+        # Shuffled first, so that chance breaks ties.
+        places = draw(turn.dice, list(bonuses), len(bonuses))
+        if self.dice:
+            scores = {each: Fraction(outcome_of(self.dice, turn.dice).total) + bonuses[each] for each in bonuses}
+            places = [each._replace(score=worded(scores[each])) for each in sorted(places, key=lambda p: -scores[p])]
+        yield _set(turn.game, TurnOrder(places=tuple(places)), f"Rolled on {self.dice}." if self.dice else "Shuffled.")
+
+    def _bonuses(self, game: Game) -> dict[Place, int]:
+        for who in self.characters:
+            require(game, who, Presence.PLAYING)
+        bonuses = {Place(who.name, who.id): 0 for who in self.characters}
+        for entry in filter(None, map(str.strip, re.split("[,;]", self.others))):
+            found = _BONUS.fullmatch(entry)
+            place = _place(game, found[1] if found else entry)
+            if place in bonuses and not place.character:
+                raise Refusal(f"{place.name} is named twice. Number them to tell them apart.")
+            bonuses[place] = int(found[3]) * (1 if found[2] == "+" else -1) if found else 0
+        return bonuses
+
+
+def _onward(places: tuple[Place, ...], at: int, round_: int) -> TurnOrder:
+    return TurnOrder(places=places, at=at % len(places), round=round_ + at // len(places)) if places else TurnOrder()
+
+
+class NextTurn(Command, command="turn next", aliases=("next",)):
+    """Pass the turn to whoever is next."""
+
+    verb = "Next"
+    after: Annotated[int | None, ActionNumber("The card of the turn that ends", when=never)] = None
+
+    def decide(self, turn: Turn) -> Events:
+        order = _running(turn.game)
+        # Two people who press Next on one card mean one turn.
+        if self.after not in (None, turn.game[TURN_CARD]):
+            raise Refusal(f"That turn has already passed. It is {order.whose.name}’s turn.")
+        yield _set(turn.game, _onward(order.places, order.at + 1, order.round))
+
+
+def _places(turn: Turn) -> Sequence[Option[int]]:
+    return [Option(number, place.name) for number, place in enumerate(turn.game[TURN_ORDER].places, 1)]
+
+
+class JoinTurns(Command, command="turn add", example="turn add Second wolf"):
+    """Add someone to the end of the turn order."""
+
+    verb = "Add"
+    newcomer: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+
+    def decide(self, turn: Turn) -> Events:
+        order, place = _running(turn.game), _place(turn.game, self.newcomer)
+        yield _set(turn.game, _onward((*order.places, place), order.at, order.round), f"{place.name} joins.")
+
+
+class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):
+    """Take someone out of the turn order."""
+
+    verb = "Remove"
+    gone: Annotated[int, Pick("name in the turn order", _places, bare=True, key="name")]
+
+    def decide(self, turn: Turn) -> Events:
+        order, index = _running(turn.game), self.gone - 1
+        rest = _onward(order.places[:index] + order.places[self.gone :], order.at - (index < order.at), order.round)
+        yield _set(turn.game, rest, f"{order.places[index].name} is out.")
+
+
+class EndTurns(Command, command="turn end"):
+    """End the turn order."""
+
+    verb = "End it"
+
+    def decide(self, turn: Turn) -> Events:
+        rounds = counted(_running(turn.game).round, "round")
+        yield _set(turn.game, TurnOrder(), f"It ran for {rounds}.")

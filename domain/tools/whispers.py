@@ -1,0 +1,62 @@
+"""A whisper reaches one player. Like every secret, the Storyteller can read it."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from domain.table.cast import IN_STORY, characters, player_of
+from domain.table.commands import Command
+from domain.table.events import Event, Events
+from domain.table.fields import Lines, Pick
+from domain.table.letters import ANY_STORYTELLER, post
+from domain.table.names import Option
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Gravity
+from domain.table.turn import Turn
+from domain.table.values import Audience, MemberId, Named
+from domain.tools.free_rolls import name_of, speaker
+
+LONGEST_WHISPER = 1500
+
+_STORYTELLER = Option("The Storyteller", "The Storyteller", aliases=("st", "gm", "storyteller"))
+
+
+class Whispered(Event, topic="tools.whispered.1"):
+    gravity = Gravity.PERMANENT
+    sender: MemberId
+    name: str
+    reader: MemberId
+    to: str
+    text: str
+
+    def evolve(self, game: Game) -> None:
+        post(game, self.reader, self)
+
+    def told(self) -> str:
+        return f"{self.name} whispers to {self.to}"
+
+    def audience(self, game: Game) -> Audience:
+        return tuple(each for each in (self.sender, self.reader) if each != ANY_STORYTELLER)
+
+
+def _hearers(turn: Turn) -> Sequence[Option[Named | str]]:
+    game, own = turn.game, (None, turn.actor.member)
+    played = [each.offered_if(player_of(game, each.value) not in own) for each in characters(*IN_STORY)(turn)]
+    return [*played, _STORYTELLER.offered_if(not turn.actor.storyteller)]
+
+
+class Whisper(Command, command="whisper", example="whisper Mara The ferryman is lying", aliases=("w",)):
+    """Say something to one character's player, or to the Storyteller, who can read every whisper."""
+
+    verb = "Whisper"
+    screened = True
+    to: Annotated[Named | str, Pick("listener", _hearers, bare=True)]
+    text: Annotated[str, Lines("What you whisper", LONGEST_WHISPER, bare=True)]
+
+    def decide(self, turn: Turn) -> Events:
+        reader = player_of(turn.game, self.to) if isinstance(self.to, Named) else ANY_STORYTELLER
+        if reader is None:
+            raise Refusal(f"Nobody plays {self.to}, so nobody would hear it.")
+        to = self.to.name if isinstance(self.to, Named) else "the Storyteller"
+        yield Whispered(
+            sender=turn.actor.member, name=name_of(turn, speaker(turn)), reader=reader, to=to, text=self.text
+        )

@@ -1,0 +1,57 @@
+"""The public story as one Markdown document."""
+
+import re
+from collections.abc import Iterator
+
+from domain.table.campaign import PREFERENCES
+from domain.tools.journal import Kind, writings
+from projections.censor import Censor
+from projections.chronicle import Chronicle, Told
+from projections.history import History
+from projections.tales import Motif
+
+# Marks that format anywhere, and those that do so at the start of a line.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]|^[-+=]", re.MULTILINE)
+
+
+def book(history: History) -> str:
+    return "\n\n".join(_paragraphs(history)) + "\n"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text), flags=re.MULTILINE)
+
+
+def _line(text: str) -> str:
+    return _plain(" ".join(text.split()))
+
+
+def _paragraphs(history: History) -> Iterator[str]:
+    chronicle, game = Chronicle(history), Censor(history.game).game(history.game)
+    yield f"# {_line(game[PREFERENCES].name)}"
+    for chapter in chronicle.chapters():
+        yield from _chapter(chapter)
+    lists = {
+        "The fallen": [(who.name, who.epitaph) for who in chronicle.fallen()],
+        "Quests": [
+            (quest.named.name, "Open. " + quest.text if quest.outcome is None else "Done. " + quest.outcome)
+            for quest in writings(game, Kind.QUEST)
+        ],
+        "House rules": [(rule.named.name * rule.is_titled, rule.text) for rule in writings(game, Kind.RULE)],
+    }
+    for title, entries in lists.items():
+        if entries:
+            yield f"## {title}"
+            yield "\n".join(f"- {name and f'**{_line(name)}** '}{_line(text)}".rstrip() for name, text in entries)
+
+
+def _chapter(chapter: Told) -> Iterator[str]:
+    number = f"Game session {chapter.session}" if chapter.session else "Of late"
+    yield f"## {number}{chapter.title and ': ' + _line(chapter.title)}"
+    if chapter.day:
+        yield f"*{chapter.day.day} {chapter.day:%B %Y}*"
+    if record := [tale for tale in chapter.tales if tale.motif is not Motif.STORY]:
+        yield "\n".join(f"- {_line(tale.text)}{tale.detail and f' *{_line(tale.detail)}*'}" for tale in record)
+    for tale in chapter.tales:
+        if tale.motif is Motif.STORY:
+            yield from (f"### {_line(tale.text)}", _plain(tale.detail))

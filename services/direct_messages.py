@@ -1,0 +1,65 @@
+"""Letters go by direct message, once. One that does not arrive is still among its reader's notices."""
+
+import asyncio
+from dataclasses import replace
+from typing import NamedTuple
+
+import structlog
+
+from domain.table.campaign import PREFERENCES
+from domain.table.cast import REMOVED
+from domain.table.letters import ANY_STORYTELLER, LETTERS
+from services.action_cards import letter_card
+from services.bindings import BINDINGS, Channel
+from services.campaign import Campaign
+from services.cards import Card, Fact
+from services.hall import Hall
+from services.notices import RECEIPTS, Receipt, receipt_key
+from services.outlet import Outlet, Parcel
+from services.people import Account
+from services.store.vault import Vault, digest
+
+log = structlog.get_logger()
+
+
+class _Addressed(NamedTuple):
+    key: str
+    card: Card
+    account: Account
+    needs_role: bool
+
+
+async def send_letters(hall: Hall, outlet: Outlet, slug: str, channel: Channel, numbers: set[int]) -> None:
+    for each in await hall.visit(slug, lambda campaign: _addressed(campaign, channel.platform, numbers)):
+        try:
+            if each.needs_role:
+                binding = await asyncio.to_thread(hall.vault.get, BINDINGS, channel.key)
+                if not (binding and await outlet.holds_role(each.account, binding)):
+                    continue
+            # The same from each of a campaign's channels, so that the platform keeps only one.
+            nonce = digest(f"{slug} {each.key} {each.account.key}")[:25]
+            await outlet.send(Parcel(each.card, channel, await outlet.direct_place(each.account), nonce))
+        except Exception as error:
+            log.info("a letter waits as a notice", campaign=slug, cause=type(error).__name__)
+        else:
+            await asyncio.to_thread(Vault(hall.database, slug).put, RECEIPTS, each.key, Receipt())
+
+
+def _addressed(campaign: Campaign, platform: str, numbers: set[int]) -> list[_Addressed]:
+    game, host = campaign.game, campaign.storyteller.member
+    letters = {receipt_key(each): each for each in game[LETTERS].values() if each.number in numbers and each.is_sent}
+    if not letters:
+        return []
+    handed_over = campaign.vault.holding(RECEIPTS, list(letters))
+    people = [each for each in campaign.people.on(platform) if not game[REMOVED][each.member]]
+    addressed = []
+    for key, letter in sorted(letters.items(), key=lambda pair: -pair[1].number):
+        # A direct message belongs to no table, so it names its own and has no buttons.
+        card = letter_card(letter, game)
+        card = replace(card, body=(*card.body, Fact("At the table of", game[PREFERENCES].name)), buttons=())
+        for person in people if key not in handed_over else ():
+            if person.member == (host if letter.to == ANY_STORYTELLER else letter.to):
+                addressed.append(_Addressed(key, card, person.account, needs_role=False))
+            elif letter.to == ANY_STORYTELLER and person.had_role:
+                addressed.append(_Addressed(key, card, person.account, needs_role=True))
+    return addressed

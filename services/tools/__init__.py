@@ -1,0 +1,1 @@
+"""Cards and errands for the tools that every table has."""

@@ -1,0 +1,50 @@
+"""The card of a free-form roll."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from fractions import Fraction
+
+from domain.dice.evaluation import Cast, Fate, Handful
+from domain.table.prose import clipped
+from domain.table.state import Game
+from domain.tools.free_rolls import DiceRolled, RollDice, SaveRoll, fits_a_button
+from services.action_cards import dress
+from services.cards import Block, Card, Die, Fact, Thrown, opens, runs
+
+_SIGNS = {"!": "exploded", "×": "dropped", "↻": "rerolled"}
+
+
+def _die(cast: Cast) -> Die:
+    signs = "!" * cast.exploded + "×" * (cast.fate is Fate.DROPPED) + "↻" * (cast.fate is Fate.REROLLED)
+    return Die(cast.face, cast.fate is Fate.KEPT, signs)
+
+
+def dice_blocks(handfuls: Sequence[Handful]) -> list[Block]:
+    thrown = [Thrown(each.term, tuple(map(_die, each.dice))) for each in handfuls]
+    used = {sign for each in thrown for die in each.dice for sign in die.signs}
+    legend = " · ".join(f"{sign} {meaning}" for sign, meaning in _SIGNS.items() if sign in used)
+    return [*thrown, *([legend] if legend else [])]
+
+
+def dice_data(total: Fraction | int, handfuls: Sequence[Handful]) -> dict[str, object]:
+    """What scripts get."""
+    return {
+        "total": total if isinstance(total, bool) else int(total) if total == int(total) else float(total),
+        "exact": str(total).lower(),
+        "terms": [{"term": each.term, "dice": [asdict(die) for die in each.dice]} for each in handfuls],
+    }
+
+
+@dress.register
+def _dice(roll: DiceRolled, card: Card, game: Game) -> Card:
+    is_whole = len(roll.expression) <= 60
+    facts = {"Rolled": "" if is_whole else roll.expression, "Note": roll.note}
+    body = [*dice_blocks(roll.handfuls), *(Fact(label, text) for label, text in facts.items() if text)]
+    buttons = (runs("Again", RollDice, expression=roll.expression), opens("Save", SaveRoll, expression=roll.expression))
+    return replace(
+        card,
+        title=f"{roll.result} · {roll.name}, {clipped(roll.expression, 60)}",
+        body=(*body, *(["Entered by hand."] if roll.by_hand else []), *card.body),
+        buttons=buttons if fits_a_button(roll.expression) else (),
+        data=dice_data(roll.total, roll.handfuls),
+    )

@@ -1,0 +1,22 @@
+"""Are the dice fair? The answer in chat."""
+
+from domain.table.turn import Turn
+from projections.fairness import fairness_of
+from services.campaign import Campaign, Errand
+from services.cards import Block, Card, Fact, Gauge
+from services.intents import Caller
+from services.site.links import page_links
+
+_TRACK = 16
+
+
+class ShowFairness(Errand, command="fairness", aliases=("fair", "luck", "stats")):
+    """See whether the dice are fair, for the table and for each player."""
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        with campaign.history_at_hand() as history:
+            fairness = fairness_of(history)
+        body: list[Block] = [fairness.verdict]
+        for each in fairness.rollers:
+            body += [Fact(each.name, each.verdict), Gauge("low", "high", round(each.place * _TRACK), _TRACK)]
+        return Card("Are the dice fair?", (*body, *page_links("Face by face", "dice.html", campaign, caller)))

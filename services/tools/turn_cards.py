@@ -1,0 +1,48 @@
+"""The turn order's card. Each turn gets a new one, so that it is never far up the channel."""
+
+from dataclasses import replace
+
+from domain.table.cast import CHARACTERS, players_of
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.tools.turn_order import TURN_CARD, TURN_ORDER, EndTurns, Initiative, NextTurn, TurnOrder, TurnOrderSet
+from services.action_cards import dress
+from services.campaign import Campaign, Errand
+from services.cards import Button, Card, Style, Tone, opens, runs
+from services.intents import Caller
+
+
+def _listed(order: TurnOrder) -> tuple[str, ...]:
+    return tuple(
+        f"{'▶' if n == order.at else f'{n + 1}.'} {place.name}{place.score and f' ({place.score})'}"
+        for n, place in enumerate(order.places)
+    )
+
+
+def _buttons(game: Game) -> tuple[Button, ...]:
+    return (runs("Next", NextTurn, Style.PRIMARY, after=game[TURN_CARD]), runs("End it", EndTurns))
+
+
+def turn_cards(game: Game) -> list[Card]:
+    """The standing turn order, if there is one."""
+    order = game[TURN_ORDER]
+    return [Card(str(order), _listed(order), buttons=_buttons(game))] if order.places else []
+
+
+@dress.register
+def _turn(event: TurnOrderSet, card: Card, game: Game) -> Card:
+    change = (event.change,) if event.change else ()
+    if not event.order.places or card.number != game[TURN_CARD]:
+        return replace(card, body=(*change, *(_listed(event.order) if event.change else ())))
+    whose = game[CHARACTERS].get(event.order.whose.character)
+    calls_on = players_of(game, [whose] if whose else [])
+    body = (*change, *_listed(event.order))
+    return replace(card, body=body, buttons=_buttons(game), tone=Tone.WAITING, calls_on=calls_on)
+
+
+class ShowTurns(Errand, command="turn show", aliases=("turns",)):
+    """See the turn order."""
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        none = Card("There is no turn order.", buttons=(opens("Start one", Initiative),))
+        return next(iter(turn_cards(turn.game)), none)

@@ -1,0 +1,54 @@
+from services import notices
+from tests.support.discord_server import markdown, text
+
+
+def direct(member):
+    return [text(each) for each in member.user.dm_channel.history()]
+
+
+async def test_a_whisper_goes_by_direct_message_and_the_channel_sees_nothing(server):
+    before = len(server.cards())
+    await server.st.slash(server.channel, "whisper", to="Mara", text="The ferryman lies")
+    assert ["The ferryman lies" in each and "The Ford" in each for each in direct(server.wren)] == [True]
+    assert (direct(server.odo), len(server.cards())) == ([], before)
+    assert "No notice" in text((await server.wren.slash(server.channel, "notices")).response)
+
+
+async def test_a_refused_direct_message_waits_as_a_notice_and_holds_up_no_card(server):
+    server.env.inject_error("POST", f"/channels/{server.wren.user.dm_channel.id}/messages", status=403, code=50007)
+    await server.st.slash(server.channel, "whisper", to="Mara", text="The ferryman lies")
+    receipt = (await server.wren.slash(server.channel, "dice", expression="d6")).response
+    assert ("1 notice to read" in text(receipt), "Mara, d6" in text(server.card(4))) == (True, True)
+    notice = (await server.wren.slash(server.channel, "notices")).response
+    assert (notice.ephemeral, "The ferryman lies" in text(notice)) == (True, True)
+    assert "No notice" in text((await server.wren.click(notice, label="Dismiss")).response)
+
+
+async def test_a_hidden_roll_goes_to_whoever_holds_the_role_at_that_moment(server):
+    former = server.join("Former", server.role)
+    for member in (server.st, former):
+        await member.slash(server.channel, "help")
+    await (await server.env.bot.get_guild(server.guild.id).fetch_member(former.id)).edit(roles=[])
+    server.dice.load(77)
+    receipt = (await server.wren.slash(server.channel, "dice", expression="d100", audience="storyteller")).response
+    assert "77" not in text(receipt)
+    assert (["77 · Mara" in each for each in direct(server.st)], direct(former)) == ([True], [])
+    assert notices.waiting(server.campaign, server.campaign.storyteller) == {}
+
+
+async def test_a_request_pings_those_asked_and_shows_a_hidden_answer_as_made(server):
+    await server.st.slash(server.channel, "ask dice", who="all", expression="d20", audience="private")
+    assert all(f"<@{member.id}>" in markdown(server.card(4)) for member in (server.wren, server.odo))
+    panel = (await server.wren.click(server.card(4), label="Roll")).response
+    await server.wren.click(panel, label="Roll")
+    assert "Rolled: Mara\nWaiting for: Bran" in text(server.card(4))
+
+
+async def test_a_table_is_uploaded_as_a_file(server):
+    file = ("weather.txt", "1–4 Rain\r\n5–6 Fog\r\n".encode("utf-8-sig"))
+    await server.st.slash(server.channel, "table add", name="Weather", file=file)
+    assert "2 entries on 1d6" in text(server.card(4))
+    wrong = await server.st.slash(
+        server.channel, "table add", name="Sky", file=("sky.txt", "Sun\nFog".encode("utf-16"))
+    )
+    assert "Save it as UTF-8" in text(wrong.response)

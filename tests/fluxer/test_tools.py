@@ -1,0 +1,46 @@
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+
+from tests.support.fluxer_server import text
+
+
+async def test_a_whisper_goes_by_direct_message_and_one_typed_in_the_open_is_warned_of(server):
+    before = len(server.fluxer.cards())
+    assert "The channel can read" in text(await server.say(server.st, "!whisper Mara The ferryman lies"))
+    again = await server.say(server.st, "!whisper Mara Run", place=f"dm{server.st['id']}")
+    assert "The channel can read" not in text(again)
+    assert [text(each).splitlines()[1] for each in server.direct(server.wren)] == ["The ferryman lies", "Run"]
+    assert len(server.fluxer.cards()) == before
+
+
+async def test_a_refused_whisper_waits_and_the_channel_is_told_nothing(server):
+    server.fluxer.refuses_direct_messages.add(server.wren["id"])
+    before = len(server.fluxer.cards())
+    await server.say(server.st, "!whisper Mara The ferryman lies")
+    assert len(server.fluxer.cards()) == before
+    server.fluxer.refuses_direct_messages.clear()
+    assert "The ferryman lies" in text(await server.say(server.wren, "!notices"))
+
+
+async def test_a_hidden_roll_reaches_the_roller_and_the_storyteller_alone(server):
+    await server.say(server.st, "!help")
+    server.dice.load(77)
+    await server.say(server.wren, "!dice d100 audience:private")
+    places = (server.direct(server.wren), server.direct(server.st), server.direct(server.odo), server.fluxer.cards())
+    assert [any("77 ·" in text(each) for each in cards) for cards in places] == [True, True, False, False]
+
+
+async def test_a_table_is_pasted_below_its_command_or_attached(server):
+    await server.say(server.st, "!table add Weather\n1-4 Rain\n5-6 Fog")
+    assert "2 entries on 1d6" in text(server.card(4))
+
+    async def file(request):
+        return web.Response(body=b"Crow\r\nWell\r\nCrown")
+
+    media = web.Application()
+    media.router.add_get("/fates.txt", file)
+    async with TestServer(media) as host:
+        attachment = {"url": str(host.make_url("/fates.txt")), "size": 17}
+        await server.say(server.st, "!deck add Fates", attachments=[attachment])
+        assert "3 cards" in text(server.card(5))
+        assert "200 kB" in text(await server.say(server.st, "!deck add X", attachments=[attachment | {"size": 10**6}]))

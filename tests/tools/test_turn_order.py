@@ -1,0 +1,36 @@
+from services.intents import Pressed
+
+
+def test_a_rolled_order_goes_from_the_highest_with_bonuses(table):
+    table.dice.load(1, 1, 1, 10, 9, 12)
+    card = table.st("initiative Mara Bran others:bran +2, Wolf-2 -4 dice:1d20").posted
+    assert card.body == ("Rolled on 1d20.", "▶ Bran (11)", "2. Mara (10)", "3. Wolf-2 (8)")
+    assert card.calls_on == (table.odo.member,)
+
+
+def test_next_counts_rounds_and_two_presses_on_one_card_are_one_turn(table):
+    table.dice.load(2, 1)
+    next_ = Pressed(table.say("Mara", "initiative all").posted.buttons[0].control)
+    assert table.take(table.wren, next_).posted.title == "Round 1: Bran’s turn."
+    assert "already passed" in table.take(table.odo, next_).objection
+    assert table.say("Bran", "next").posted.title == "Round 2: Mara’s turn."
+
+
+def test_joining_and_leaving_keep_the_turn_where_it_was(table):
+    table.dice.load(1, 1, 1)
+    table.st("initiative others:Ash, Birch, Cole")
+    table.st("next")
+    assert (
+        table.st("turn add Dunn").posted.title == table.st("turn remove ash").posted.title == "Round 1: Birch’s turn."
+    )
+    table.st("turn remove birch")
+    table.st("next")
+    assert table.st("turn remove dunn").posted.title == "Round 2: Cole’s turn."
+    table.st("turn end")
+    assert "no turn order" in table.refusal("st", "next")
+
+
+def test_an_order_that_makes_no_sense_is_refused(table):
+    assert "two or more" in table.refusal("st", "initiative Mara")
+    assert "twice" in table.refusal("st", "initiative others:Wolf, wolf")
+    assert "Give the dice" in table.refusal("st", "initiative all others:Wolf +1")
