@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from domain.table.campaign import IDENTITY, PREFERENCES
 from domain.table.cast import Presence, cast
@@ -28,6 +28,7 @@ def _filled(text: str) -> str:
 Name = Annotated[str, StringConstraints(max_length=NAME_LENGTH), AfterValidator(clean), AfterValidator(_filled)]
 Title = Annotated[str, StringConstraints(max_length=TITLE_LENGTH), AfterValidator(clean), AfterValidator(_filled)]
 Note = Annotated[str, StringConstraints(max_length=NOTE_LENGTH), AfterValidator(clean)]
+Folded = BeforeValidator(lambda word: fold(word) if isinstance(word, str) else word)
 
 
 def if_any(default: Any) -> Any:

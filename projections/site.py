@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from domain.table.names import fold
-from domain.table.prose import counted, listed
+from domain.table.prose import counted, listed, signed
 from domain.table.values import numbered
 
 # The standard library has a `site` too, so this one is found by its place beside the packages.
@@ -63,7 +63,9 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(counted=counted, listed=listed, numbered=numbered, kind=lambda value: type(value).__name__)
+    templates.filters.update(
+        counted=counted, listed=listed, numbered=numbered, signed=signed, kind=lambda value: type(value).__name__
+    )
     templates.filters.update(anchor=lambda name: "-".join(fold(name).split()), qr=_qr_code)
     templates.globals.update(live=False, actor=None, signposts={}, sitter=None, address="", is_still=False)
     return templates

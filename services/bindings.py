@@ -47,8 +47,16 @@ def issue_code(database: Database, slug: str) -> str:
     return codes.issue(Vault(database, EVERY_CAMPAIGN), CODES, Code(slug=slug))
 
 
+def slug_behind(database: Database, typed: str) -> str:
+    """Without spending the code."""
+    return _slug_in(Vault(database, EVERY_CAMPAIGN).get(CODES, codes.key_for(typed)))
+
+
 def redeem_code(database: Database, typed: str) -> str:
-    code = codes.redeem(Vault(database, EVERY_CAMPAIGN), CODES, typed)
+    return _slug_in(codes.redeem(Vault(database, EVERY_CAMPAIGN), CODES, typed))
+
+
+def _slug_in(code: Code | None) -> str:
     if code is None:
         raise Refusal("That code is wrong, used or over an hour old. The Storyteller gets a new one with “code”.")
     return code.slug

@@ -1,9 +1,10 @@
 """One open campaign: its ledger, its rule system and its private storage."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from threading import Lock, Thread
 
@@ -33,6 +34,7 @@ class Campaign:
     vault: Vault
     system: System
     dice: Dice
+    clock: Callable[[], datetime]
     _history: History = field(default_factory=History)
     _reading: Lock = field(default_factory=Lock)
 
@@ -85,7 +87,7 @@ class Campaign:
 
     def turn(self, actor: Actor) -> Turn:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""
-        return Turn(self.game, actor, self.system.catalogue, Names(self.people))
+        return Turn(self.game, actor, self.system.catalogue, self.clock(), Names(self.people))
 
 
 class Errand(Form, ABC):

@@ -12,7 +12,7 @@ from domain.table.cast import current
 from domain.table.refusal import Refusal
 from domain.table.values import Actor, Order
 from services import dispatch, notices
-from services.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, redeem_code
+from services.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, redeem_code, slug_behind
 from services.campaign import Campaign
 from services.cards import Card, Choice, Tone
 from services.completion import complete
@@ -149,7 +149,11 @@ class Chat:
             )
         if not (present or name or code):
             raise Refusal("Give a name for a new campaign, or the code from an existing one’s Storyteller.")
-        slug = present.slug if present else await asyncio.to_thread(self._campaign_to_bind, name, code, system)
+        slug = (
+            present.slug
+            if present
+            else await asyncio.to_thread(self._campaign_to_bind, speaker.channel, name, code, system)
+        )
         played = await self.hall.visit(slug, lambda campaign: campaign.system.name)
         binding = Binding(channel=speaker.channel, slug=slug, system=played, role=role)
 
@@ -175,14 +179,29 @@ class Chat:
         way_back = f"The campaign is kept. To bind it again, the host runs “kodranni code {binding.slug}”."
         return Card("This channel is unbound.", (way_back,))
 
-    def _campaign_to_bind(self, name: str, code: str, system: str) -> str:
+    def _campaign_to_bind(self, channel: Channel, name: str, code: str, system: str) -> str:
         if code:
+            self._check_system(channel, self.hall.open(slug_behind(self.hall.database, code)).system.name)
             return redeem_code(self.hall.database, code)
+        rules = system_named(system or self._system_on(channel) or DEFAULT_SYSTEM)
+        self._check_system(channel, rules.name)
         slug = slug_for(name)
         if slug in slugs(self.hall.database):
             slug = f"{slug}-{secrets.token_hex(3)}"
-        found(self.hall.database, slug, name, system_named(system or DEFAULT_SYSTEM))
+        found(self.hall.database, slug, name, rules)
         return slug
+
+    def _system_on(self, channel: Channel) -> str | None:
+        server = (channel.platform, channel.server)
+        bindings = self.hall.vault.all(BINDINGS).values()
+        return next((each.system for each in bindings if (each.channel.platform, each.channel.server) == server), None)
+
+    def _check_system(self, channel: Channel, system: str) -> None:
+        if self.surface.lists_commands and (present := self._system_on(channel)) not in (None, system):
+            raise Refusal(
+                f"This server plays {present}, and a server has one list of commands, so it cannot play {system} too. "
+                "Use another server, or unbind the channels here first."
+            )
 
 
 def _with_members(intent: Intent, campaign: Campaign, speaker: Speaker) -> Intent:

@@ -21,4 +21,8 @@ def issue(vault: Vault, drawer: Drawer[T], value: T) -> str:
 
 
 def redeem(vault: Vault, drawer: Drawer[T], typed: str) -> T | None:
-    return vault.take(drawer, digest(re.sub(r"[\W_]", "", typed).upper()))
+    return vault.take(drawer, key_for(typed))
+
+
+def key_for(typed: str) -> str:
+    return digest(re.sub(r"[\W_]", "", typed).upper())

@@ -3,11 +3,11 @@
 import secrets
 from dataclasses import replace
 
-from domain.table.cast import Presence, characters, player_of
+from domain.table.cast import Presence, characters, reader_for
 from domain.table.fields import clean
 from domain.table.names import Fit, Option, ambiguous, best, fold, unknown
 from domain.table.refusal import Refusal
-from domain.table.values import Actor, MemberId
+from domain.table.values import Actor
 from services import dispatch
 from services.campaign import Campaign
 from services.failures import explain
@@ -56,4 +56,4 @@ def _known(campaign: Campaign, who: str, *, may_abbreviate: bool) -> Actor | Non
         raise ambiguous(who, found)
     character = found[0].value
     # An unclaimed character is spoken for without being claimed, so a real player can still take them.
-    return Actor(player_of(turn.game, character) or MemberId(f"seat{character.id}"), seat=character.id)
+    return Actor(reader_for(turn.game, character), seat=character.id)

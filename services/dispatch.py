@@ -129,4 +129,4 @@ class _Dispatch:
         card, step = card_for(action, game), next_step(action.events[0], replace(self.turn, game=game))
         if action.audience is None:
             return Answer(step, action, posted=card)
-        return Answer(replace(step, body=(card.title, *step.body)) if step else card, action)
+        return Answer(replace(step, body=(card.title, *step.body), data=card.data) if step else card, action)

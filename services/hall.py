@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Protocol, TypeVar
 
 import structlog
@@ -48,8 +49,18 @@ def system_dice(sides: int) -> int:
     return secrets.randbelow(sides) + 1
 
 
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
 class Hall:
-    def __init__(self, database: Database, dice: Dice = system_dice, pace: Pace | None = None) -> None:
+    def __init__(
+        self,
+        database: Database,
+        dice: Dice = system_dice,
+        pace: Pace | None = None,
+        clock: Callable[[], datetime] = system_clock,
+    ) -> None:
         self.database = database
         self.vault = Vault(database, EVERY_CAMPAIGN)
         self.site: str | None = None
@@ -57,7 +68,7 @@ class Hall:
         self.listeners: set[Listener] = set()
         self.on_closing: list[Callable[[str], object]] = []
         self.pace = pace or Pace()
-        self._dice = dice
+        self._dice, self._clock = dice, clock
         self._campaigns: dict[str, Campaign] = {}
         self._used_at: dict[str, float] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -73,7 +84,7 @@ class Hall:
                 raise UnknownCampaign(slug)
             system = system_named(ledger.view.game[IDENTITY].system)
             campaign = self._campaigns.setdefault(
-                slug, Campaign(ledger, Vault(self.database, slug), system, self._dice)
+                slug, Campaign(ledger, Vault(self.database, slug), system, self._dice, self._clock)
             )
         self._used_at[slug] = time.monotonic()
         return campaign

@@ -20,6 +20,8 @@ class Surface:
     menus_to_a_page: int = 1
     stepwise: bool = False
     """It shows one field at a time."""
+    lists_commands: bool = False
+    """It keeps one list of commands for a whole server."""
 
 
 ROOMY = Surface(room=10_000, menu_size=10_000)

@@ -1,12 +1,14 @@
 """Writes the command reference from the catalogue: `make docs`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from domain.table.commands import Form, Parameter
 from domain.table.fields import ActionNumber, Number, Several, Text
-from services.catalogue import Catalogue, usage
-from services.systems import DEFAULT_SYSTEM, system_named
+from services.catalogue import Chapters, usage
+from services.systems import SYSTEMS
+from services.table.chapters import SHARED_CHAPTERS
+from services.tools.chapters import TOOL_CHAPTERS
 
 _INTRODUCTION = """\
 # Commands
@@ -18,19 +20,26 @@ goes *by request* applies at once for the Storyteller, and waits for approval wh
 """
 
 
-def reference(catalogue: Catalogue) -> str:
-    return "\n".join([_INTRODUCTION, *_chapters(catalogue)])
+def reference() -> str:
+    shared = {**TOOL_CHAPTERS, **SHARED_CHAPTERS}
+    parts = {
+        f"In {name.capitalize()}": {t: forms for t, forms in system.catalogue.chapters.items() if t not in shared}
+        for name, system in SYSTEMS.items()
+    }
+    return "\n".join([_INTRODUCTION, *_parts(parts | {"At every table": shared})])
 
 
-def _chapters(catalogue: Catalogue) -> Iterator[str]:
-    for title, forms in catalogue.chapters.items():
-        yield f"## {title}\n"
-        yield from map(_command, forms)
+def _parts(parts: Mapping[str, Chapters]) -> Iterator[str]:
+    for part, chapters in parts.items():
+        yield f"## {part}\n"
+        for title, forms in chapters.items():
+            yield f"### {title}\n"
+            yield from map(_command, forms)
 
 
 def _command(form: type[Form]) -> str:
     aliases = "".join(f" Also `{alias}`." for alias in form.aliases)
-    lines = [f"### {form.name}", "", f"*{form.who.value}.* {form.summary()}{aliases}", ""]
+    lines = [f"#### {form.name}", "", f"*{form.who.value}.* {form.summary()}{aliases}", ""]
     if form.parameters:
         lines += [f"`{usage(form)}`", "", *map(_field, form.parameters), "", f"For example, `{form.example}`", ""]
     return "\n".join(lines)
@@ -41,7 +50,7 @@ def _field(parameter: Parameter) -> str:
         case Number():
             detail = f" ({field.least} to {field.most})"
         case Text():
-            detail = f" (up to {field.length} characters)"
+            detail = f" (up to {field.length:,} characters)"
         case Several():
             detail = " (any number, parted by commas)"
         case ActionNumber(reply=True):
@@ -52,4 +61,4 @@ def _field(parameter: Parameter) -> str:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(reference(system_named(DEFAULT_SYSTEM).catalogue).encode())
+    sys.stdout.buffer.write(reference().encode())

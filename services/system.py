@@ -39,5 +39,7 @@ class System:
     member_pages: Mapping[str, MemberPage]
     adopt: Callable[[Game, Any], Events]
     """The events that add a snapshot's contents to a game."""
+    present_pages: Callable[[Game], dict[str, Page]] = lambda game: {}
+    """Public pages that are never shown as they once stood, since what they held may since have been withdrawn."""
     translate: Callable[[dict[str, Any]], tuple[dict[str, Any], list[str]]] = lambda document: (document, [])
     """Turns another program's export into a snapshot, and says what it left behind."""

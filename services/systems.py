@@ -1,10 +1,11 @@
 """The one place where rule systems are registered."""
 
 from domain.table.names import Option, find
+from services.chrysalis.system import CHRYSALIS
 from services.kodranni.system import KODRANNI
 from services.system import System
 
-SYSTEMS = {system.name: system for system in (KODRANNI,)}
+SYSTEMS = {system.name: system for system in (KODRANNI, CHRYSALIS)}
 DEFAULT_SYSTEM = KODRANNI.name
 
 

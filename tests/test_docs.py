@@ -1,12 +1,9 @@
 from pathlib import Path
 
 from services.reference import reference
-from services.systems import system_named
 
 DOCS = Path(__file__).parent.parent / "docs"
 
 
 def test_the_command_reference_is_up_to_date():
-    assert (DOCS / "commands.md").read_text(encoding="utf-8") == reference(system_named("kodranni").catalogue), (
-        "make docs"
-    )
+    assert (DOCS / "commands.md").read_text(encoding="utf-8") == reference(), "make docs"

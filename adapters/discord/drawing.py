@@ -12,7 +12,7 @@ from services.intents import Surface
 from services.markdown import shortened
 
 # Of a message's 40 components, a panel keeps seven for its frame, its text and its last row.
-SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10)
+SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10, lists_commands=True)
 MOST_TEXT = 4000
 ROW = 5
 

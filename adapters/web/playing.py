@@ -9,6 +9,7 @@ from starlette.datastructures import FormData
 
 from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, hall_of
+from domain.table.state import Gravity
 from projections.site import render
 from services.intents import Answer, Caller, Intent, Pressed, Typed
 from services.site.personal import AUDIT, PLAY, is_personal, seats
@@ -30,8 +31,8 @@ async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
         delivery = f"{form.get('nonce') or secrets.token_hex(8)} {intent}"
     site = hall.site or str(request.base_url).rstrip("/")
     answer = await hall.take(visitor.campaign.slug, Caller(actor, delivery, site=site), intent)
-    if answer.action and path != PLAY:
-        # These pages show the change themselves, and the next step.
+    if answer.action and answer.action.gravity is not Gravity.ROLL and path != PLAY:
+        # These pages show the change themselves, and the next step, but not how a hidden roll fell.
         answer = replace(answer, card=None)
     if "x-fragment" in request.headers:
         return HTMLResponse(render("answer.html", answer=answer, actor=actor))
@@ -57,5 +58,6 @@ async def table(request: Request, visitor: Visitor, path: str, answer: Answer | 
         is_still=path == AUDIT,
         nonce=secrets.token_hex(8),
         shortcuts=visitor.campaign.system.shortcuts,
+        example=" ".join(next(iter(visitor.campaign.system.catalogue.values())).example.split()[:3]),
         seats=seats(visitor.campaign) if roaming else {},
     )

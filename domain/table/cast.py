@@ -6,8 +6,9 @@ from enum import StrEnum
 from domain.table.events import Event
 from domain.table.fields import Options, Pick
 from domain.table.names import Option
+from domain.table.prose import listed
 from domain.table.refusal import Offer, Refusal
-from domain.table.state import Game, Shelf
+from domain.table.state import Game, Shelf, Slot
 from domain.table.turn import Turn
 from domain.table.values import Actor, Audience, MemberId, Named, order
 
@@ -30,6 +31,7 @@ NICKNAMES = Shelf("nicknames", int, str, "")
 PLAYERS = Shelf("players", int, MemberId)
 CHOSEN = Shelf("chosen", MemberId, int)
 REMOVED = Shelf("removed", MemberId, bool, False)
+MOST_TO_A_MEMBER = Slot("most-characters-to-a-member", int, MOST_CHARACTERS)
 
 IN_STORY = (Presence.PLAYING, Presence.DRAFT)
 
@@ -45,6 +47,27 @@ def party(game: Game) -> list[Named]:
 def player_of(game: Game, character: Named) -> MemberId | None:
     member = game[PLAYERS].get(character.id)
     return None if member is None or game[REMOVED][member] else member
+
+
+def seat_of(character: Named) -> MemberId:
+    """It stands for the player of a character whom nobody has claimed: at the console, and on their letters."""
+    return MemberId(f"seat{character.id}")
+
+
+def reader_for(game: Game, character: Named) -> MemberId:
+    return player_of(game, character) or seat_of(character)
+
+
+def own_characters(game: Game, member: MemberId) -> list[Named]:
+    return [game[CHARACTERS][each] for each, player in game[PLAYERS].items() if player == member]
+
+
+def check_room(game: Game, member: MemberId) -> None:
+    own = [who for who in own_characters(game, member) if game[PRESENCE][who.id] in IN_STORY]
+    if len(own) >= game[MOST_TO_A_MEMBER]:
+        raise Refusal(
+            f"One account plays at most {len(own)} characters. The Storyteller can retire {listed(own, 'or')}."
+        )
 
 
 def players_of(game: Game, characters: Iterable[Named]) -> tuple[MemberId, ...]:
@@ -63,8 +86,7 @@ def current(game: Game, actor: Actor) -> Named | None:
     """The character whom the actor last chose, or failing that their newest, the living first."""
     if actor.seat is not None:
         return game[CHARACTERS].get(actor.seat)
-    own = [game[CHARACTERS][each] for each, member in game[PLAYERS].items() if member == actor.member]
-    chosen = game[CHOSEN].get(actor.member)
+    own, chosen = own_characters(game, actor.member), game[CHOSEN].get(actor.member)
     return max(own, key=lambda c: (game[PRESENCE][c.id] in IN_STORY, c.id == chosen, c.id), default=None)
 
 

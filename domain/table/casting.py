@@ -19,6 +19,7 @@ from domain.table.cast import (
     acting,
     characters,
     check_name,
+    check_room,
     current,
     player_of,
     plays,
@@ -123,6 +124,7 @@ class PlayCharacter(Command, command="character play", example="character Mara",
         if player_of(turn.game, self.character) == turn.actor.member:
             yield Switched(character=self.character, player=turn.actor.member)
         elif self.character in unclaimed(turn.game):
+            check_room(turn.game, turn.actor.member)
             yield Assigned(character=self.character, player=turn.actor.member)
         else:
             raise Refusal(f"{self.character} is not free to claim. The Storyteller can reassign a character.")
@@ -140,6 +142,8 @@ class AssignCharacter(
         if self.player and turn.game[REMOVED][self.player]:
             raise Refusal(f"{turn.people[self.player]} was removed. Use “member admit” first.")
         if self.player != player_of(turn.game, self.character):
+            if self.player:
+                check_room(turn.game, self.player)
             yield Assigned(character=self.character, player=self.player)
 
 
@@ -187,4 +191,6 @@ class ReturnCharacter(Command, command="character return", who=Who.STORYTELLER, 
 
     def decide(self, turn: Turn) -> Events:
         require(turn.game, self.character, Presence.RETIRED)
+        if player := player_of(turn.game, self.character):
+            check_room(turn.game, player)
         yield RetirementSet(character=self.character, retired=False)

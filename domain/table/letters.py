@@ -1,5 +1,6 @@
 """A letter brings a secret event to someone who was not the one to act. Revert takes it back with its action."""
 
+from domain.table.cast import own_characters, seat_of
 from domain.table.events import AnyEvent, Event
 from domain.table.state import Game, Shelf
 from domain.table.values import Actor, Frozen, MemberId
@@ -30,5 +31,8 @@ def post(game: Game, to: MemberId, event: Event, *, is_sent: bool = True) -> Non
 def letters_for(game: Game, actor: Actor) -> list[Letter]:
     """Oldest first."""
     letters = game[LETTERS]
-    names = (f"{actor.member} ", *([f"{ANY_STORYTELLER} "] if actor.storyteller else []))
+    if not letters:
+        return []
+    seats = map(seat_of, own_characters(game, actor.member))
+    names = tuple(f"{each} " for each in (actor.member, *seats, *[ANY_STORYTELLER] * actor.storyteller))
     return sorted((letters[key] for key in letters if key.startswith(names)), key=lambda letter: -letter.number)

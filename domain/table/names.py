@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
@@ -15,6 +15,7 @@ from domain.table.values import token
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
+V = TypeVar("V")
 
 _APOSTROPHES = re.compile("['‘’ʼ`´]")
 _SEPARATORS = re.compile(r"[\s_\-‐‑–—.,/“”\"]+")
@@ -84,6 +85,16 @@ def find(text: str, options: Sequence[Option[T]], what: str) -> T:
     if not found:
         raise unknown(text, options, what)
     return found[0].value
+
+
+def by_name(given: Mapping[str, V], options: Sequence[Option[T]], what: str) -> Iterator[tuple[T, V]]:
+    """A mapping from a file, with each key found among the options."""
+    seen = set()
+    for name, value in given.items():
+        if (key := find(name, options, what)) in seen:
+            raise Refusal(f"The {what} {key} is given twice.")
+        seen.add(key)
+        yield key, value
 
 
 def near(text: str, options: Sequence[Option[object]], likeness: float = 0.6) -> list[str]:

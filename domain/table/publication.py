@@ -3,12 +3,14 @@
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
-from domain.table.state import Game, Gravity, Slot
+from domain.table.state import Game, Gravity, Shelf, Slot
 from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.table.turn import Turn
 from domain.table.values import Audience
 
 ASKED = Slot("publishing-asked", int, 0)
+WITHDRAWALS = Shelf("withdrawals", int, int, 0)
+"""By a thing's id, how often what the public may read of it has changed. Like a strike, that cannot wait."""
 ARCHIVE_ADDRESS = Slot("archive-address", str, "")
 
 
@@ -18,7 +20,8 @@ def occasion(game: Game) -> str:
     ended = session.number - session.open
     if not (ended or game[ASKED]):
         return ""
-    return repr([ended, game[ASKED], game[PREFERENCES].indexed, *game[STRUCK_TEXTS], *game[STRUCK_PICTURES]])
+    withheld = [*game[STRUCK_TEXTS], *game[STRUCK_PICTURES], *game[WITHDRAWALS].items()]
+    return repr([ended, game[ASKED], game[PREFERENCES].indexed, *withheld])
 
 
 class PublishingAsked(Event, topic="table.publishing-asked.1"):

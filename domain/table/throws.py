@@ -16,7 +16,7 @@ from domain.table.names import Option
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Gravity, Shelf
 from domain.table.turn import Turn
-from domain.table.values import Audience, Frozen, Named, numbered
+from domain.table.values import Audience, Frozen, MemberId, Named, numbered
 
 
 class Sight(StrEnum):
@@ -43,8 +43,9 @@ AUDIENCE = Pick("audience", lambda turn: _SIGHTS, key="audience", when=is_unaske
 class Veil(Frozen):
     """What hides a roll."""
 
-    seen_by: Audience
-    tells_storyteller: bool
+    seen_by: tuple[MemberId, ...]
+    posted_to: tuple[MemberId, ...] = ()
+    """Those who may see it and did not make it, and so are sent a letter."""
 
 
 def veil_for(sight: Sight, turn: Turn, character: Named | None) -> Veil | None:
@@ -52,7 +53,8 @@ def veil_for(sight: Sight, turn: Turn, character: Named | None) -> Veil | None:
         return None
     actor = turn.actor
     roller = (player_of(turn.game, character) if character else None) if actor.storyteller else actor.member
-    return Veil(seen_by=(roller,) if roller and sight is Sight.PRIVATE else (), tells_storyteller=not actor.storyteller)
+    seen_by = (roller,) if roller and sight is Sight.PRIVATE else ()
+    return Veil(seen_by=seen_by, posted_to=seen_by if actor.storyteller else (ANY_STORYTELLER,))
 
 
 def may_enter_dice(turn: Turn) -> bool:
@@ -87,7 +89,7 @@ class Throw(Event):
             self.evolve_in_the_open(game)
             return
         game[HIDDEN][game.number] = Hidden(throw=self)
-        for reader in (ANY_STORYTELLER,) if self.veil.tells_storyteller else self.veil.seen_by or ():
+        for reader in self.veil.posted_to:
             post(game, reader, self)
 
     def audience(self, game: Game) -> Audience:

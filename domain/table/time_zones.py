@@ -1,7 +1,7 @@
 """A field for the name of a time zone, and the day that a moment falls on there."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -25,3 +25,8 @@ class TimeZone(Text):
 
 def day_of(moment: datetime, zone: str) -> date:
     return moment.astimezone(ZoneInfo(zone)).date()
+
+
+def next_midnight(moment: datetime, zone: str) -> datetime:
+    """By the calendar, since a day on which the clocks change is not 24 hours long."""
+    return datetime.combine(day_of(moment, zone) + timedelta(days=1), time(), ZoneInfo(zone)).astimezone(UTC)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from domain.dice.source import Dice
@@ -32,6 +33,7 @@ class Turn:
     game: Game
     actor: Actor
     catalogue: Mapping[str, type[Form]]
+    now: datetime
     people: Mapping[MemberId, str] = field(default_factory=dict)
     """Members' display names. They come from private storage, and no event may hold one."""
     dice: Dice = no_dice

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from domain.table.cast import IN_STORY, characters, player_of
+from domain.table.cast import IN_STORY, NPCS, characters, player_of, reader_for
 from domain.table.commands import Command
 from domain.table.events import Event, Events
 from domain.table.fields import Lines, Pick
@@ -53,9 +53,9 @@ class Whisper(Command, command="whisper", example="whisper Mara The ferryman is 
     text: Annotated[str, Lines("What you whisper", LONGEST_WHISPER, bare=True)]
 
     def decide(self, turn: Turn) -> Events:
-        reader = player_of(turn.game, self.to) if isinstance(self.to, Named) else ANY_STORYTELLER
-        if reader is None:
-            raise Refusal(f"Nobody plays {self.to}, so nobody would hear it.")
+        if isinstance(self.to, Named) and turn.game[NPCS][self.to.id]:
+            raise Refusal(f"{self.to} is an NPC. Whisper to the Storyteller instead.")
+        reader = reader_for(turn.game, self.to) if isinstance(self.to, Named) else ANY_STORYTELLER
         to = self.to.name if isinstance(self.to, Named) else "the Storyteller"
         yield Whispered(
             sender=turn.actor.member, name=name_of(turn, speaker(turn)), reader=reader, to=to, text=self.text

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from domain.kodranni import echoes
 from domain.kodranni.claims import NOTES, Stage, claims_about
@@ -26,13 +26,11 @@ from domain.kodranni.skills import TOP_RANK, TRAINING, Training
 from domain.kodranni.traits import TRAITS
 from domain.kodranni.weighing import PASSAGES, Passage
 from domain.table.cast import NICKNAMES, NPCS, PRESENCE, Presence
-from domain.table.names import fold
 from domain.table.state import Game
 from domain.table.values import Named
-from projections.public import Name, Note, Portrayed, Public, Title, if_any, portrait_of
+from projections.public import Folded, Name, Note, Portrayed, Public, Title, if_any, portrait_of
 
 Status = Literal["active", "dying", "dead", "retired"]
-Folded = BeforeValidator(lambda word: fold(word) if isinstance(word, str) else word)
 Days = Annotated[int, Field(ge=0, le=MOST_OF_A_THING)]
 
 

@@ -1,7 +1,7 @@
 """Turns a snapshot into the events that add its characters and community to a game."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from domain.kodranni import echoes
 from domain.kodranni.claims import MOST_NOTES, Noted
@@ -34,15 +34,12 @@ from domain.table.cast import Entered, Presence, newcomer
 from domain.table.casting import Nicknamed, RetirementSet
 from domain.table.events import Events
 from domain.table.fields import clean
-from domain.table.names import Option, find, fold
+from domain.table.names import Option, by_name, find, fold
 from domain.table.refusal import Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 from projections.kodranni.sheet import EchoLine, Sheet
 from projections.kodranni.snapshot import Diagram, KodranniSnapshot, MythLine
-
-K = TypeVar("K")
-V = TypeVar("V")
 
 _FOUNDATIONS = [Option(each, each) for each in Foundation]
 _TRACKS = [Option(each, each) for each in Track]
@@ -54,7 +51,7 @@ def adopt(game: Game, snapshot: KodranniSnapshot) -> Events:
     if not (snapshot.characters or snapshot.fortunes or snapshot.myths or snapshot.diagram):
         raise Refusal("The snapshot holds no characters, Fortunes, Myths or Diagram.")
     yield Imported(characters=len(snapshot.characters))
-    for fortune, level in _named(snapshot.fortunes, _FORTUNES, "Fortune"):
+    for fortune, level in by_name(snapshot.fortunes, _FORTUNES, "Fortune"):
         yield set_fortune(game, fortune, level)
     for myth in snapshot.myths:
         yield from _myth(game, myth)
@@ -79,21 +76,12 @@ def adopt(game: Game, snapshot: KodranniSnapshot) -> Events:
         yield from _figures(game, snapshot.diagram)
 
 
-def _named(given: Mapping[str, V], options: Sequence[Option[K]], what: str) -> Iterator[tuple[K, V]]:
-    seen = set()
-    for name, value in given.items():
-        if (key := find(clean(name), options, what)) in seen:
-            raise Refusal(f"The {what} {key} is given twice.")
-        seen.add(key)
-        yield key, value
-
-
 def _abilities(game: Game, who: Named, sheet: Sheet) -> Events:
-    for foundation, rating in _named(sheet.foundations, _FOUNDATIONS, "Foundation"):
+    for foundation, rating in by_name(sheet.foundations, _FOUNDATIONS, "Foundation"):
         yield set_foundation(game, who, foundation, rating)
-    for skill, line in _named(sheet.skills, UNTRAINED, "Skill"):
+    for skill, line in by_name(sheet.skills, UNTRAINED, "Skill"):
         yield set_skill(game, who, skill, Training(line.rank, line.practice if line.rank < TOP_RANK else 0))
-    for track, points in _named(sheet.harm, _TRACKS, "Harm track"):
+    for track, points in by_name(sheet.harm, _TRACKS, "Harm track"):
         yield shift_track(game, who, track, points)
     most, stated = most_exertion(game, who), sheet.exertion.current
     if stated is not None and stated > most:
@@ -172,7 +160,7 @@ def _axes(game: Game, names: Sequence[str]) -> Events:
 
 
 def _places(game: Game, who: Named, stated: Mapping[str, str], elsewhere: Rung | None) -> Events:
-    rungs = dict(_named(stated, [Option(axis, axis.name) for axis in game[AXES]], "axis"))
+    rungs = dict(by_name(stated, [Option(axis, axis.name) for axis in game[AXES]], "axis"))
     for axis in game[AXES]:
         if rung := find(clean(rungs[axis]), _RUNGS, "tier") if axis in rungs else elsewhere:
             yield from place(game, who, axis, rung)

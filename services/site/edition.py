@@ -44,7 +44,7 @@ class Edition:
 
     @cached_property
     def _present(self) -> dict[str, Page]:
-        return self._system.pages(self.snapshot)
+        return self._system.pages(self.snapshot) | self._system.present_pages(self.game)
 
     @cached_property
     def _characters(self) -> dict[str, Named]:

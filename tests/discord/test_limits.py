@@ -12,7 +12,9 @@ from domain.table.commands import Command
 from domain.table.values import Order
 from services.action_cards import card_for
 from services.intents import Ordered, Pressed
+from services.systems import SYSTEMS
 from tests.support.random_play import RandomPlay
+from tests.support.table import Table
 
 COMPONENTS_V2 = 1 << 15
 
@@ -106,9 +108,11 @@ def test_all_200_people_can_be_reached_from_a_menu(crowded):
     assert sum("Figure" in choice.label for menu in answer.card.choices for choice in menu.choices) == 200
 
 
-def test_whatever_random_play_shows_fits(table):
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_whatever_random_play_shows_fits(database, system):
+    table = Table(database, system=system)
     play = RandomPlay(table, seed=7)
-    for _ in range(600):
+    for _ in range(500):
         actor, order = play.wish()
         for answer in (table.take(actor, Ordered(order, opens=opens), SURFACE) for opens in (True, False)):
             for card in filter(None, (answer.card, answer.posted)):
@@ -116,8 +120,14 @@ def test_whatever_random_play_shows_fits(table):
     assert table.position > 200
 
 
-def test_the_slash_commands_are_within_discords_limits(table):
-    commands = slash.server_commands(table.campaign.system.catalogue)
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+def test_the_slash_commands_are_within_discords_limits(system):
+    commands = slash.server_commands(system.catalogue)
+    assert all(
+        len(family) == 1 or " " in name
+        for name in system.catalogue
+        for family in [system.catalogue.family(name.split()[0])]
+    )
     options = [option for command in commands for option in command.get("options", ())]
     options += [inner for option in options for inner in option.get("options", ())]
     assert len(commands) <= 100

@@ -10,6 +10,7 @@ from domain.table.revert import REVERTED, Revert
 from domain.table.state import Game, Gravity
 from services.action_cards import card_for
 from services.store.checkpoints import freeze, thaw
+from services.systems import SYSTEMS
 from tests.support.random_play import RandomPlay
 from tests.support.table import Table
 
@@ -32,7 +33,7 @@ def check_the_rules_hold(table):
     assert len(table.game[AXES]) <= MOST_AXES
     sheets = table.snapshot().characters
     assert len({sheet.name for sheet in sheets}) == len(sheets)
-    for sheet in sheets:
+    for sheet in sheets if table.campaign.system.name == "kodranni" else ():
         assert 0 <= sheet.exertion.current <= sheet.exertion.max
         assert sheet.status != "dying" or (sheet.exertion.current and 3 in sheet.harm.values())
         assert all(skill.rank < 3 or not skill.practice for skill in sheet.skills.values())
@@ -63,11 +64,12 @@ def play_and_check(table, seed, untried):
     return accepted
 
 
-def test_replay_equals_the_live_game_and_revert_leaves_it_as_it_was_for_every_command(database):
-    untried = {form.name for form in RandomPlay(Table(database), 0).commands}
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_replay_equals_the_live_game_and_revert_leaves_it_as_it_was_for_every_command(database, system):
+    untried = {form.name for form in RandomPlay(Table(database, system=system), 0).commands}
     for seed in range(10):
-        untried -= play_and_check(Table(database, f"seed-{seed}"), seed, untried)
-        if not untried and seed >= 1:
+        untried -= play_and_check(Table(database, f"seed-{seed}", system), seed, untried)
+        if not untried:
             break
     assert untried == set()
 

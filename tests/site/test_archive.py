@@ -1,30 +1,14 @@
-import posixpath
 import re
-from urllib.parse import urlsplit
 
 import pytest
 
 from domain.table.refusal import Refusal
 from projections.archive import MANIFEST, write_archive
-from tests.support.public import archive_of, words_on
+from tests.support.public import archive_of, broken_links, words_on
 from tests.support.random_play import RandomPlay
 from tests.support.table import hall_on
 
 AWKWARD = ["<script>alert(1)</script>", "../../etc/passwd", "🐺", "🦊", "Сольвейг", "狼", "Ase", "Åse", "ASE", "Con"]
-
-
-def broken_links(files):
-    links = (
-        (path, link)
-        for path, content in files.items()
-        if path.endswith((".html", ".css"))
-        for link in re.findall(r'(?:href=|src=|url\()"([^"#][^"]*)"', content.decode())
-    )
-    return [
-        (path, link)
-        for path, link in links
-        if posixpath.normpath(posixpath.join(posixpath.dirname(path), urlsplit(link).path)) not in files
-    ]
 
 
 def test_whatever_is_played_the_archive_has_no_broken_link_and_is_the_same_each_time(table, database):

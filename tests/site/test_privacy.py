@@ -4,14 +4,9 @@ import re
 
 import pytest
 
-from domain.table.commands import Command
-from domain.table.fields import ActionNumber
-from domain.table.values import Order
 from services.bindings import issue_code
-from services.completion import complete
-from services.intents import Ordered
 from services.people import Account
-from tests.support.public import Stream, all_that_is_shown, archive_of
+from tests.support.public import Stream, all_that_is_said, all_that_is_shown, archive_of
 from tests.support.web_client import Site
 
 HIDDEN = (
@@ -92,19 +87,6 @@ async def test_a_player_has_no_desk_no_audit_trail_and_no_sight_of_anothers_draf
     assert [(await odo.get(path)).status_code for path in ("desk", "audit")] == [403, 403]
     everything = await all_that_is_shown(site, odo, [f"weighing?of={n}" for n in range(12)])
     assert found(["SECRETface", "SECRETecho", "SECRETnickname", "Lockpicking goes", *HIDDEN_WORDS], everything) == []
-
-
-def all_that_is_said(table, actor):
-    """What each command shows, offers in its menu and suggests, and says of each secret number."""
-    said = []
-    for form in table.campaign.system.catalogue.values():
-        numbers = [each.key for each in form.parameters if isinstance(each.field, ActionNumber)]
-        orders = [Order(form.name, {}), *(Order(form.name, {key: f"s{n}"}) for key in numbers for n in range(1, 20))]
-        for order in orders:
-            answer = table.take(actor, Ordered(order, opens=issubclass(form, Command)), delivery="looking")
-            said += [repr(answer.card), answer.objection]
-        said += [repr(complete(form, each.key, {}, table.campaign.turn(actor))) for each in form.parameters]
-    return re.sub(r"enter/[\w-]+|\w{4}-\w{4}-\w{4}", "", "\n".join(said))
 
 
 def test_no_command_tells_another_player_of_a_secret(table, secrets):

@@ -60,9 +60,9 @@ class Server:
     def campaign(self):
         return self.hall.open(SLUG)
 
-    async def bind(self):
+    async def bind(self, **more):
         await self.env.settle()
-        return await self.manager.slash(self.channel, "bind", role=self.role, name="The Ford")
+        return await self.manager.slash(self.channel, "bind", role=self.role, name="The Ford", **more)
 
     async def restart(self):
         """A new process: nothing survives but the database."""

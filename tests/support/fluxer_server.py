@@ -9,6 +9,7 @@ from aiohttp.test_utils import TestServer
 from adapters.fluxer.bot import Bot
 from adapters.fluxer.keys import BACK, ONWARD, YES
 from adapters.fluxer.limits import Limits
+from domain.chrysalis.handbook import SKILLS, Stat
 from domain.kodranni.skills import ARCHETYPES
 from services.catalogue import reply_key
 from tests.support.drivers import Driver, line_for
@@ -95,8 +96,8 @@ class Server:
         (card,) = [each for each in self.fluxer.cards(place) if text(each).splitlines()[-1].split()[0] == f"#{number}"]
         return card
 
-    async def bind(self):
-        return await self.say(self.manager, f"!bind <@&{STORYTELLER_ROLE}> The Ford")
+    async def bind(self, system="kodranni"):
+        return await self.say(self.manager, f"!bind <@&{STORYTELLER_ROLE}> The Ford system:{system}")
 
 
 @asynccontextmanager
@@ -165,7 +166,7 @@ class ReactingFluxerDriver(FluxerDriver):
             return await self._sign(user, shown, BACK)
         wanted, keys = titles[asked], legend(shown)
         choice = next((label for label in keys if _is(wanted, label)), None)
-        archetype = next((f"{name}…" for name, skills in ARCHETYPES.items() if wanted in skills), None)
+        archetype = next((f"{name}…" for name, skills in self._groups().items() if wanted in skills), None)
         if not choice and archetype in keys:
             return await self._tap(user, shown, archetype)
         if not choice and ONWARD in keys.values():
@@ -175,6 +176,10 @@ class ReactingFluxerDriver(FluxerDriver):
             return shown if choice.endswith("(chosen)") else await self._tap(user, shown, choice)
         assert "reply to this card" in text(shown), f"no choice {wanted} in {text(shown)}"
         return await self.server.say(user, wanted, place=shown["channel_id"], reply_to=shown)
+
+    def _groups(self):
+        skills = self.campaign.game[SKILLS].values()
+        return ARCHETYPES | {stat: [each.name for each in skills if each.stat is stat] for stat in Stat}
 
     async def _sign(self, user, shown, sign):
         return await self._tap(user, shown, next(label for label, emoji in legend(shown).items() if emoji == sign))

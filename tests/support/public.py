@@ -1,8 +1,15 @@
 """Everything that the public can get at."""
 
 import asyncio
-from urllib.parse import urlencode
+import posixpath
+import re
+from urllib.parse import urlencode, urlsplit
 
+from domain.table.commands import Command
+from domain.table.fields import ActionNumber
+from domain.table.values import Order
+from services.completion import complete
+from services.intents import Ordered
 from services.site.archiving import archive_files
 from services.site.edition import Edition
 from tests.support.web_client import Markup
@@ -55,3 +62,30 @@ async def all_that_is_shown(site, client, also=()):
         shown
         + [(await client.get(path)).text for path in ("campaign.json", "book.md", "http://localhost/openapi.json")]
     )
+
+
+def all_that_is_said(table, actor):
+    """What each command shows, offers in its menu and suggests, and says of each secret number."""
+    said = []
+    for form in table.campaign.system.catalogue.values():
+        numbers = [each.key for each in form.parameters if isinstance(each.field, ActionNumber)]
+        orders = [Order(form.name, {}), *(Order(form.name, {key: f"s{n}"}) for key in numbers for n in range(1, 20))]
+        for order in orders:
+            answer = table.take(actor, Ordered(order, opens=issubclass(form, Command)), delivery="looking")
+            said += [repr(answer.card), answer.objection]
+        said += [repr(complete(form, each.key, {}, table.campaign.turn(actor))) for each in form.parameters]
+    return re.sub(r"enter/[\w-]+|\w{4}-\w{4}-\w{4}", "", "\n".join(said))
+
+
+def broken_links(files):
+    links = (
+        (path, link)
+        for path, content in files.items()
+        if path.endswith((".html", ".css"))
+        for link in re.findall(r'(?:href=|src=|url\()"([^"#][^"]*)"', content.decode())
+    )
+    return [
+        (path, link)
+        for path, link in links
+        if posixpath.normpath(posixpath.join(posixpath.dirname(path), urlsplit(link).path)) not in files
+    ]

@@ -5,6 +5,8 @@ import random
 from contextlib import suppress
 from importlib.resources import files
 
+from domain.chrysalis.characters import Register
+from domain.chrysalis.handbook import Stat
 from domain.table.cast import party
 from domain.table.commands import Command
 from domain.table.fields import Faces, Lines, Number, Ratings, Several, Text
@@ -25,8 +27,11 @@ OFTEN = {"roll", "npc", "approve", "claim second", "claim accept", "want", "reve
 class RandomPlay:
     def __init__(self, table, seed, favouring=()):
         self.table, self.random = table, random.Random(seed)
-        table.load(**json.loads(files("services.kodranni").joinpath("demo.json").read_bytes()))
         cast = {"Wren": "Hesk", "Odo": "Ilvane", "Sol": "Corrin"}
+        if table.campaign.system.name == "kodranni":
+            table.load(**json.loads(files("services.kodranni").joinpath("demo.json").read_bytes()))
+        else:
+            table.load(characters=[{"name": name} for name in cast.values()])
         self.members = [table.campaign.storyteller.member, *(table.player(*pair).member for pair in cast.items())]
         self.commands = [form for form in table.campaign.system.catalogue.values() if issubclass(form, Command)]
         self.weights = [1 if form.name in SELDOM else 12 if form.name in OFTEN else 3 for form in self.commands]
@@ -45,6 +50,8 @@ class RandomPlay:
             likely = 0.15 if each.field.when and not each.field.when(seen) else 0.6
             if (needed or self.random.random() < likely) and (text := self._text(each, seen)):
                 values[each.key] = text
+        if form is Register:
+            values = {key: text for key, text in values.items() if key.title() not in list(Stat)} | {"charm": "6"}
         return actor, Order(form.name, values)
 
     def step(self):
@@ -70,6 +77,8 @@ class RandomPlay:
                 return pick(["d20", "4d6kh3", "2d6! >= 5", "1d6r1 / 2", "4dF", "d4 + 1 > 3"])
             case Lines(from_a_file=True):
                 return pick(["1-2 Ash\n3 *Jet*", "Crow | @everyone | Fen"])
+            case Text() if parameter.key == "bonuses":
+                return "Stealth +2, Charm -1"
             case Text():
                 return pick(["!", "k!"]) if field.length < 10 else f"{pick(WORDS)} {pick(WORDS)}"
             case Number() if self.random.random() < 0.2:

@@ -3,6 +3,7 @@
 import json
 import random
 from collections import deque
+from datetime import UTC, datetime
 from itertools import count
 
 import pytest
@@ -42,10 +43,10 @@ def hall_on(database, dice=None):
 
 
 class Table:
-    def __init__(self, database, slug=SLUG):
-        self.dice = LoadedDice()
-        self.hall = hall_on(database, self.dice)
-        found(database, slug, "The Ford", system_named("kodranni"))
+    def __init__(self, database, slug=SLUG, system="kodranni"):
+        self.dice, self.now = LoadedDice(), datetime(2026, 6, 1, 12, tzinfo=UTC)
+        self.hall = Hall(database, self.dice, Pace(burst=UNHURRIED), clock=lambda: self.now)
+        found(database, slug, "The Ford", system_named(system))
         self.campaign = self.hall.open(slug)
         self._deliveries = count()
 

@@ -16,6 +16,7 @@ class Markup(HTMLParser):
         super().__init__()
         self.words, self.buttons, self.menus, self.chosen, self.boxes, self.hidden = [], {}, {}, set(), {}, {}
         self._within, self._tag, self._depth, self._labelled, self._menu = within, None, 0, None, None
+        self._box = None
         self.feed(html)
 
     @property
@@ -41,8 +42,11 @@ class Markup(HTMLParser):
             self.chosen |= {(menu, a["value"])} if a.keys() & {"selected", "checked"} else set()
         elif tag in ("input", "textarea") and "name" in a:
             (self.hidden if a.get("type") == "hidden" else self.boxes)[a["name"]] = a.get("value", "")
+            self._box = a["name"] if tag == "textarea" else None
 
     def handle_endtag(self, tag):
+        if tag == "textarea":
+            self._box = None
         if self._depth or not self._within:
             self.words.append({"p": "\0", "h2": "\0", "b": ":"}.get(tag, ""))
         if tag == self._tag:
@@ -50,7 +54,9 @@ class Markup(HTMLParser):
             self._tag = self._tag if self._depth else None
 
     def handle_data(self, data):
-        if self._labelled and data.strip():
+        if self._box:
+            self.boxes[self._box] = data
+        elif self._labelled and data.strip():
             labels, label = self._labelled[0], data.strip()
             labels[label if label not in labels else f"{label} ({len(labels)})"] = self._labelled[1]
             self._labelled = None

@@ -127,3 +127,24 @@ async def test_a_table_is_uploaded_from_the_desk_and_a_whisper_waits_on_its_read
         await expect(page.get_by_label("Notices")).to_contain_text("The ferryman lies")
         await button(page, "Dismiss").click()
         await expect(page.get_by_label("Notices")).to_have_count(0)
+
+
+async def test_the_chrysalis_pages_have_no_flaw(browser, tmp_path):
+    program = Program(tmp_path)
+    program.out("new", "ward", "--system", "chrysalis")
+    lines = (
+        "create Mara knowledge:6 role:Adept",
+        "damage health 10 Mara",
+        "record add Roster text:Two guards",
+        "record add Key text:A difficulty:9",
+    )
+    program.out("play", "ward", stdin="".join(f"st: {line}\n" for line in lines))
+    with program.serving("serve", "--port", 0) as (door, _):
+        page = await seated(browser, door)
+        root = page.url.removesuffix("play")
+        for colours, paths in (
+            ("light", ("index.html", "sheets/mara.html", "records")),
+            ("dark", ("intranet.html", "play")),
+        ):
+            await page.emulate_media(color_scheme=colours)
+            assert {path: flaws for path in paths if (flaws := await flaws_of(page, root + path))} == {}

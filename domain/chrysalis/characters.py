@@ -1,0 +1,128 @@
+"""Registering a character: six points over six stats, a role, and the GM's approval."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from domain.chrysalis.handbook import ROLES, Stat, named_in
+from domain.table.cast import CharacterEvent, Entered, Presence, check_room, is_storyteller, newcomer, target
+from domain.table.commands import Command, Who
+from domain.table.events import Events
+from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
+from domain.table.members import Person, members
+from domain.table.prose import counted
+from domain.table.refusal import Missing, Refusal
+from domain.table.requests import waiting
+from domain.table.state import Game, Shelf
+from domain.table.turn import Turn
+from domain.table.values import MemberId, Named
+
+POINTS = 6
+HIGHEST_STAT = 20
+"""Only the GM goes past six."""
+
+STATS = Shelf("chrysalis-stats", Stat, int, 0)
+ROLE_OF = Shelf("chrysalis-role-of", int, str, "")
+
+
+class StatsSet(CharacterEvent, topic="chrysalis.stats-set.1"):
+    points: dict[Stat, int]
+
+    def evolve(self, game: Game) -> None:
+        game[STATS.of(self.character)].update(self.points)
+
+    def told(self) -> str:
+        return f"{self.character} has {', '.join(f'{stat} {n}' for stat, n in self.points.items()) or 'no points'}."
+
+
+class RoleSet(CharacterEvent, topic="chrysalis.role-set.1"):
+    role: str
+
+    def evolve(self, game: Game) -> None:
+        game[ROLE_OF][self.character.id] = self.role
+
+    def told(self) -> str:
+        return f"{self.character} has {f'the role {self.role}' if self.role else 'no role'}."
+
+
+@dataclass(frozen=True)
+class _Registrant(Person):
+    """A request names whoever made it, and the console's newcomer has no name but their id."""
+
+    def read(self, text: str, turn: Turn) -> MemberId:
+        askers = (asked.member for asked in waiting(turn.game).values())
+        member = MemberId(text) if text in (turn.actor.member, *askers) else super().read(text, turn)
+        if not (turn.actor.storyteller or member == turn.actor.member):
+            raise Refusal("Only the Storyteller can register a character for someone else.")
+        return member
+
+
+def _oneself(turn: Turn) -> MemberId | None:
+    return None if turn.actor.storyteller else turn.actor.member
+
+
+def _points(stat: Stat) -> Number:
+    return Number(stat, 0, HIGHEST_STAT, usual=lambda turn: range(POINTS + 1))
+
+
+_ROLE = Pick("role", named_in(ROLES))
+
+
+class Register(
+    Command,
+    command="create",
+    who=Who.BY_REQUEST,
+    example="create Mara strength:3 agility:1 endurance:2",
+    aliases=("register",),
+):
+    """Register a character, with 6 points spread over the stats."""
+
+    verb = "Register"
+    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    strength: Annotated[int, _points(Stat.STRENGTH)] = 0
+    agility: Annotated[int, _points(Stat.AGILITY)] = 0
+    endurance: Annotated[int, _points(Stat.ENDURANCE)] = 0
+    knowledge: Annotated[int, _points(Stat.KNOWLEDGE)] = 0
+    charm: Annotated[int, _points(Stat.CHARM)] = 0
+    essence: Annotated[int, _points(Stat.ESSENCE)] = 0
+    role: Annotated[str, _ROLE] = ""
+    player: Annotated[MemberId | None, _Registrant("player", members(), suggest=_oneself, when=is_storyteller)] = None
+    npc: Annotated[bool, Pick("An NPC, with any number of points", on_or_off, when=is_storyteller)] = False
+
+    def decide(self, turn: Turn) -> Events:
+        points = {stat: n for stat in Stat if (n := getattr(self, stat.lower()))}
+        who = newcomer(turn.game, self.called)
+        if self.npc and self.player:
+            raise Refusal("An NPC has no player, and only the Storyteller registers one.")
+        if self.player:
+            check_room(turn.game, self.player)
+        if not self.npc and (left := POINTS - sum(points.values())):
+            gap = f"{counted(left, 'is', 'are')} left" if left > 0 else f"this is {-left} too many"
+            raise Missing("", f"A character has {POINTS} points to spread over the stats, and {gap}.")
+        yield Entered(character=who, presence=Presence.PLAYING, npc=self.npc, player=self.player)
+        yield StatsSet(character=who, points=points)
+        if self.role:
+            yield RoleSet(character=who, role=self.role)
+
+
+class AssignRole(Command, command="role", who=Who.STORYTELLER, example="role Mara Technician"):
+    """Give a character a role. With none, take theirs away."""
+
+    character: Annotated[Named, target(Presence.PLAYING)]
+    role: Annotated[str, replace(_ROLE, bare=True)] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        if self.role == turn.game[ROLE_OF][self.character.id]:
+            raise Missing("role", RoleSet(character=self.character, role=self.role).told())
+        yield RoleSet(character=self.character, role=self.role)
+
+
+class CorrectStat(Command, command="stat", who=Who.STORYTELLER, example="stat Mara Agility 2"):
+    """Correct a stat. Players cannot raise theirs after registering."""
+
+    character: Annotated[Named, target(Presence.PLAYING)]
+    stat: Annotated[Stat, Pick("stat", among(Stat), bare=True)]
+    points: Annotated[int, Number("Points", 0, HIGHEST_STAT, bare=True, usual=lambda turn: range(POINTS + 1))]
+
+    def decide(self, turn: Turn) -> Events:
+        if self.points != turn.game[STATS.of(self.character)][self.stat]:
+            yield StatsSet(character=self.character, points={self.stat: self.points})

@@ -1,0 +1,90 @@
+"""A check is an open roll, against a difficulty or for the scene to judge."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated
+
+from domain.chrysalis.d20 import D20, FACES, SIDES, by_chance, throw
+from domain.chrysalis.handbook import DIFFICULTY, ROLLABLE, number_of
+from domain.table.asks import ASKED, Ask, check_response, respond
+from domain.table.cast import Presence, acting, require, unmapped
+from domain.table.commands import Command, Who
+from domain.table.events import Events
+from domain.table.fields import Text
+from domain.table.refusal import Missing
+from domain.table.state import Game, Shelf
+from domain.table.throws import AUDIENCE, Sight, Throw, is_unasked, veil_for
+from domain.table.turn import Turn
+from domain.table.values import Named, Order
+from domain.tools.free_rolls import name_of, speaker
+
+
+class Checked(Throw, topic="chrysalis.checked.1"):
+    name: str
+    character: Named | None
+    die: D20
+    difficulty: int | None
+    succeeds: bool | None
+    """None where the scene decides."""
+    note: str
+
+    def thrown(self) -> Iterable[tuple[int, int]]:
+        return by_chance([self.die])
+
+    def evolve_in_the_open(self, game: Game) -> None:
+        game[CHECKS][game.number] = self
+
+    def told(self) -> str:
+        rolled = f"{self.name} rolls {self.die.total} on {self.die.rolled or 'a d20'}"
+        against = f" against {self.difficulty}" if self.difficulty else ""
+        return rolled + against + {None: ".", True: ", and succeeds.", False: ", and fails."}[self.succeeds]
+
+
+CHECKS = Shelf("chrysalis-checks", int, Checked, fleeting=lambda check: True)
+
+
+class Check(Command, command="roll", example="roll stealth difficulty:moderate", aliases=("r", "check")):
+    """Roll a skill or stat, open or against a difficulty. With neither, a plain d20."""
+
+    verb = "Roll"
+    asked: Annotated[int | None, ASKED] = None
+    character: Annotated[Named | None, replace(acting(Presence.PLAYING), suggest=speaker)] = None
+    skill: Annotated[str, replace(ROLLABLE, when=is_unasked)] = ""
+    difficulty: Annotated[str, replace(DIFFICULTY, when=is_unasked)] = ""
+    sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
+    note: Annotated[str, Text("Note")] = ""
+    faces: Annotated[tuple[int, ...], FACES] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        game, who = turn.game, self.character
+        if who:
+            require(game, who, Presence.PLAYING)
+        elif self.skill:
+            raise Missing("as", "A skill needs a character to roll it.") if turn.actor.storyteller else unmapped(game)
+        check_response(game, self.asked, self, who)
+        (die,) = throw(turn, self.faces, (who, self.skill))
+        difficulty = number_of(game, self.difficulty) if self.difficulty else None
+        check = Checked(
+            name=name_of(turn, who),
+            character=who,
+            die=die,
+            difficulty=difficulty,
+            succeeds=die.meets(difficulty) if difficulty else {1: False, SIDES: True}.get(die.face),
+            note=self.note,
+            veil=veil_for(self.sight, turn, who),
+        )
+        yield check
+        yield from respond(self.asked, check, who)
+
+
+class AskCheck(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll all perception hard"):
+    """Ask one player, several or all for a check, at a difficulty that you set."""
+
+    skill: Annotated[str, ROLLABLE]
+    difficulty: Annotated[str, DIFFICULTY] = ""
+
+    def wanted(self, turn: Turn) -> tuple[Order, str]:
+        number = str(number_of(turn.game, self.difficulty)) if self.difficulty else ""
+        return Order(Check.name, {"skill": self.skill, "difficulty": number}), self.skill + (
+            number and f" against {number}"
+        )

@@ -1,0 +1,73 @@
+"""A lie is a hidden roll. The liar never learns how it went, and the target only if it failed."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from domain.chrysalis.attacks import others
+from domain.chrysalis.d20 import D20, FACES, by_chance, throw
+from domain.chrysalis.handbook import DECEPTION, PERCEPTION
+from domain.table.cast import NPCS, Presence, acting, reader_for, require
+from domain.table.commands import Command
+from domain.table.events import Event, Events
+from domain.table.fields import Pick
+from domain.table.letters import post
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from domain.table.throws import Throw, Veil
+from domain.table.turn import Turn
+from domain.table.values import MemberId, Named
+
+
+class Lied(Throw, topic="chrysalis.lied.1"):
+    receipt = "Attempt recorded"
+    liar: Named
+    target: Named
+    lie: D20
+    insight: D20
+    holds: bool
+
+    def thrown(self) -> Iterable[tuple[int, int]]:
+        return by_chance([self.lie, self.insight])
+
+    def told(self) -> str:
+        return f"{self.liar} lies to {self.target}, and {'the lie holds' if self.holds else 'is seen through'}."
+
+
+class Suspected(Event, topic="chrysalis.suspected.1"):
+    """All that the target is told."""
+
+    liar: Named
+    target: Named
+    reader: MemberId
+
+    def evolve(self, game: Game) -> None:
+        post(game, self.reader, self)
+
+    def told(self) -> str:
+        return f"You feel {self.liar} is being deceptive."
+
+
+class Deceive(Command, command="deceive", example="deceive target:Mara"):
+    """Knowingly lie to another player's character. You are never told how it went."""
+
+    verb = "Lie"
+    screened = True
+    character: Annotated[Named, acting(Presence.PLAYING)]
+    target: Annotated[Named, Pick("target", others, bare=True)]
+    faces: Annotated[tuple[int, ...], FACES] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        game, liar, target = turn.game, self.character, self.target
+        for who in (liar, target):
+            require(game, who, Presence.PLAYING)
+        if game[NPCS][target.id]:
+            raise Refusal(
+                f"{target} is an NPC. That is an open roll, at a difficulty that the GM sets: “roll deception”."
+            )
+        if reader_for(game, target) == reader_for(game, liar):
+            raise Refusal("Deception is for lying to another player’s character.")
+        lie, insight = throw(turn, self.faces, (liar, DECEPTION), (target, PERCEPTION))
+        holds = lie.beats(insight, wins_ties=False)
+        yield Lied(liar=liar, target=target, lie=lie, insight=insight, holds=holds, veil=Veil(seen_by=()))
+        if not holds:
+            yield Suspected(liar=liar, target=target, reader=reader_for(game, target))

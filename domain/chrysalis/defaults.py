@@ -1,0 +1,56 @@
+"""What a new Chrysalis campaign starts with. docs/chrysalis.md says which of it is the guide's."""
+
+from domain.chrysalis.handbook import (
+    DECEPTION,
+    HACKING,
+    PERCEPTION,
+    AttackType,
+    Defined,
+    Difficulty,
+    Pool,
+    Role,
+    Skill,
+    Stat,
+)
+from domain.table.campaign import PREFERENCES, PreferencesSet
+from domain.table.cast import MOST_TO_A_MEMBER
+from domain.table.events import Event, Events
+from domain.table.state import Game
+
+_SKILLS = {
+    Stat.STRENGTH: ("Athletics", "Melee"),
+    Stat.AGILITY: ("Acrobatics", "Evasion", "Stealth"),
+    Stat.ENDURANCE: ("Resilience",),
+    Stat.KNOWLEDGE: ("Discipline", HACKING, "Investigation", "Medicine", PERCEPTION),
+    Stat.CHARM: (DECEPTION, "Intimidation", "Persuasion"),
+    Stat.ESSENCE: ("Influence", "Magic"),
+}
+_DIFFICULTIES = {"Easy": 10, "Moderate": 15, "Hard": 20, "Extreme": 25}
+_ATTACK_TYPES = (
+    AttackType(name="Melee", rolls="Melee", defences=("Evasion",), pool=Pool.HEALTH),
+    AttackType(name="Magic", rolls="Magic", defences=("Magic", "Discipline"), pool=None),
+    AttackType(name="Discipline", rolls="Discipline", defences=("Magic", "Discipline"), pool=None),
+)
+_ROLES = {
+    "Adept": ("Essence", 1),
+    "Envoy": ("Charm", 1),
+    "Guard": ("Strength", 1),
+    "Medic": ("Medicine", 2),
+    "Technician": (HACKING, 2),
+}
+
+
+class CastLimited(Event, topic="chrysalis.cast-limited.1"):
+    most_to_a_member: int
+
+    def evolve(self, game: Game) -> None:
+        game[MOST_TO_A_MEMBER] = self.most_to_a_member
+
+
+def found(game: Game) -> Events:
+    yield PreferencesSet(preferences=game[PREFERENCES].model_copy(update={"time_zone": "America/Chicago"}))
+    yield CastLimited(most_to_a_member=3)
+    yield from (Defined(skill=Skill(name=name, stat=stat)) for stat, names in _SKILLS.items() for name in names)
+    yield from (Defined(difficulty=Difficulty(name=name, number=number)) for name, number in _DIFFICULTIES.items())
+    yield from (Defined(attack_type=each) for each in _ATTACK_TYPES)
+    yield from (Defined(role=Role(name=name, bonuses=(bonus,))) for name, bonus in _ROLES.items())

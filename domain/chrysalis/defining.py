@@ -1,0 +1,168 @@
+"""The GM's changes to the handbook."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from domain.chrysalis.characters import ROLE_OF
+from domain.chrysalis.handbook import (
+    ATTACK_TYPES,
+    DECEPTION,
+    HACKING,
+    HARDEST,
+    KINDS,
+    LARGEST_BONUS,
+    PERCEPTION,
+    ROLES,
+    ROLLABLE,
+    AttackType,
+    Defined,
+    Difficulty,
+    Entry,
+    Pool,
+    Role,
+    Skill,
+    Stat,
+    named_in,
+    rollables,
+)
+from domain.table.cast import CHARACTERS
+from domain.table.commands import Command, Who
+from domain.table.events import Events
+from domain.table.fields import Number, Pick, Several, Text, among
+from domain.table.names import Option, by_name, fold
+from domain.table.prose import listed, quoted
+from domain.table.refusal import Missing, Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+
+MOST_OF_A_KIND = 100
+LONGEST_NAME = 30
+
+_NAME = Text("Name", LONGEST_NAME, bare=True, key="name")
+_BONUS = re.compile(r"([^\d+−–]+?)[\s:=]*([+\-−–]?)\s*(\d{1,9})[\s,;]*")
+
+
+def define(game: Game, kind: str, entry: Entry) -> Events:
+    """An entry that exists keeps its spelling, by which the others know it."""
+    shelf = game[KINDS[kind]]
+    if earlier := shelf.get(fold(entry.name)):
+        entry = entry.model_copy(update={"name": earlier.name})
+    elif len(shelf) >= MOST_OF_A_KIND:
+        raise Refusal(f"A handbook holds at most {MOST_OF_A_KIND} of each kind of entry.")
+    elif not re.fullmatch(rf"(?=.*\w)[^\d,;~|+]{{1,{LONGEST_NAME}}}", entry.name) or not fold(entry.name):
+        raise Refusal(f"{quoted(entry.name)} cannot be a name, which is up to {LONGEST_NAME} letters and spaces.")
+    elif kind == "skill" and fold(entry.name) in map(fold, Stat):
+        raise Refusal(f"{entry.name} is a stat, and can be rolled already.")
+    if entry != earlier:
+        yield Defined.model_validate({kind.replace(" ", "_"): entry})
+
+
+class DefineSkill(Command, command="define skill", who=Who.STORYTELLER, example="define skill Piloting stat:Agility"):
+    """Add a skill, or change the stat that governs one."""
+
+    called: Annotated[str, _NAME]
+    stat: Annotated[Stat, Pick("stat", among(Stat))]
+
+    def decide(self, turn: Turn) -> Events:
+        yield from define(turn.game, "skill", Skill(name=self.called, stat=self.stat))
+
+
+class DefineDifficulty(
+    Command, command="define difficulty", who=Who.STORYTELLER, example="define difficulty Tricky number:12"
+):
+    """Add a named difficulty, or change its number."""
+
+    called: Annotated[str, _NAME]
+    number: Annotated[int, Number("The number to meet", 1, HARDEST)]
+
+    def decide(self, turn: Turn) -> Events:
+        yield from define(turn.game, "difficulty", Difficulty(name=self.called, number=self.number))
+
+
+class DefineAttack(
+    Command,
+    command="define attack",
+    who=Who.STORYTELLER,
+    example="define attack Ranged rolls:Agility against:Evasion pool:Health",
+):
+    """Add or change an attack type. With no pool, the attacker names one."""
+
+    called: Annotated[str, _NAME]
+    rolls: Annotated[str, replace(ROLLABLE, bare=False)]
+    against: Annotated[tuple[str, ...], Several("defence, of which the best is taken", ROLLABLE.options)]
+    pool: Annotated[Pool | None, Pick("pool", among(Pool))] = None
+
+    def decide(self, turn: Turn) -> Events:
+        if not self.against:
+            raise Missing("against", "Choose at least one defence.")
+        entry = AttackType(name=self.called, rolls=self.rolls, defences=self.against, pool=self.pool)
+        yield from define(turn.game, "attack type", entry)
+
+
+def role_with(game: Game, name: str, bonuses: dict[str, int]) -> Role:
+    if any(abs(bonus) > LARGEST_BONUS for bonus in bonuses.values()):
+        raise Refusal(f"A bonus is at most {LARGEST_BONUS}, either way.")
+    return Role(name=name, bonuses=tuple(by_name(bonuses, rollables(game), "skill or stat")))
+
+
+class DefineRole(
+    Command, command="define role", who=Who.STORYTELLER, example="define role Scout bonuses:Stealth +2, Agility +1"
+):
+    """Add or change a role, with its bonuses to stats or skills."""
+
+    called: Annotated[str, _NAME]
+    bonuses: Annotated[str, Text("Bonuses, as: Stealth +2, Agility +1")] = ""
+
+    def decide(self, turn: Turn) -> Events:
+        found = list(_BONUS.finditer(self.bonuses))
+        bonuses = {each[1].strip(): int(each[3]) * (1 if each[2] in "+" else -1) for each in found}
+        if "".join(each[0] for each in found) != self.bonuses or len(bonuses) < len(found):
+            raise Refusal(
+                f"Bonuses are names with a number each, as “Stealth +2, Agility +1”, not {quoted(self.bonuses)}."
+            )
+        yield from define(turn.game, "role", role_with(turn.game, self.called, bonuses))
+
+
+def _kinds(turn: Turn) -> Sequence[Option[str]]:
+    return [Option(kind, kind) for kind in KINDS]
+
+
+def _entries(turn: Turn) -> Sequence[Option[str]]:
+    return named_in(KINDS[turn.given["kind"]])(turn) if "kind" in turn.given else ()
+
+
+class Undefine(
+    Command,
+    command="define remove",
+    who=Who.STORYTELLER,
+    example="define remove skill Acrobatics",
+    aliases=("undefine",),
+):
+    """Take a skill, difficulty, attack type or role out of the handbook."""
+
+    verb = "Remove"
+    kind: Annotated[str, Pick("kind of entry", _kinds, bare=True)]
+    called: Annotated[str, Pick("entry", _entries, bare=True, key="name")]
+
+    def decide(self, turn: Turn) -> Events:
+        if users := self._users(turn.game):
+            raise Refusal(f"{self.called} is still needed by {listed(users)}.")
+        entry = turn.game[KINDS[self.kind]][fold(self.called)]
+        yield Defined.model_validate({self.kind.replace(" ", "_"): entry, "is_removed": True})
+
+    def _users(self, game: Game) -> list[str]:
+        if self.kind == "role":
+            return [game[CHARACTERS][who].name for who, role in game[ROLE_OF].items() if role == self.called]
+        if self.kind != "skill":
+            return []
+        return [
+            *(["the rules"] if self.called in (DECEPTION, PERCEPTION, HACKING) else []),
+            *(
+                f"{each.name} attacks"
+                for each in game[ATTACK_TYPES].values()
+                if self.called in (each.rolls, *each.defences)
+            ),
+            *(f"the role {each.name}" for each in game[ROLES].values() if self.called in dict(each.bonuses)),
+        ]

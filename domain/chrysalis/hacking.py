@@ -1,0 +1,114 @@
+"""Bypassing a record: one attempt a day, and a copy that lasts until midnight in the campaign's time zone."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Annotated
+
+from domain.chrysalis.d20 import D20, FACES, by_chance, throw
+from domain.chrysalis.handbook import HACKING
+from domain.chrysalis.records import RECORDS, Record, may_read, records
+from domain.table.campaign import PREFERENCES
+from domain.table.cast import NPCS, Presence, acting, reader_for, require
+from domain.table.commands import Command
+from domain.table.events import Event, Events
+from domain.table.fields import Pick
+from domain.table.letters import ANY_STORYTELLER, post
+from domain.table.refusal import Refusal
+from domain.table.state import Game, Shelf
+from domain.table.throws import Throw, Veil
+from domain.table.time_zones import next_midnight
+from domain.table.turn import Turn
+from domain.table.values import Frozen, MemberId, Named
+
+
+class Attempt(Frozen):
+    until: datetime
+    taken: Record | None
+    """The record as it read when it was copied."""
+
+
+ATTEMPTS = Shelf("chrysalis-attempts", int, Attempt)
+
+
+def todays_attempt(turn: Turn, character: Named, record: int) -> Attempt | None:
+    attempt = turn.game[ATTEMPTS.of(character)].get(record)
+    return attempt if attempt and turn.now < attempt.until else None
+
+
+class Hacked(Throw, topic="chrysalis.hacked.1"):
+    character: Named
+    record: int
+    die: D20
+    difficulty: int
+    succeeds: bool
+
+    def thrown(self) -> Iterable[tuple[int, int]]:
+        return by_chance([self.die])
+
+    def told(self) -> str:
+        return f"{self.character} {'bypasses' if self.succeeds else 'fails to bypass'} record {self.record}."
+
+
+class AttemptSpent(Event, topic="chrysalis.attempt-spent.1"):
+    character: Named
+    record: int
+    until: datetime
+    taken: Record | None
+
+    def evolve(self, game: Game) -> None:
+        attempts = game[ATTEMPTS.of(self.character)]
+        for lapsed in [number for number, each in attempts.items() if each.until < self.until - timedelta(days=2)]:
+            del attempts[lapsed]
+        attempts[self.record] = Attempt(until=self.until, taken=self.taken)
+
+
+class Alerted(Event, topic="chrysalis.alerted.1"):
+    """It does not say who tried, since only the hacker sees their roll."""
+
+    record: int
+    reader: MemberId
+
+    def evolve(self, game: Game) -> None:
+        post(game, self.reader, self, is_sent=False)
+
+    def told(self) -> str:
+        return f"Security notice: an attempt to bypass record {self.record} has failed."
+
+
+def _is_shut(turn: Turn, record: Record) -> bool:
+    return not may_read(turn, record, turn.given.get("character"))
+
+
+class Hack(Command, command="hack", example="hack 1", aliases=("bypass",)):
+    """Attempt to bypass a Secure Record, once a day. Only you see the roll."""
+
+    verb = "Attempt bypass"
+    screened = True
+    character: Annotated[Named, acting(Presence.PLAYING)]
+    record: Annotated[int, Pick("Secure Record", records(_is_shut), bare=True)]
+    faces: Annotated[tuple[int, ...], FACES] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        game, who, zone = turn.game, self.character, turn.game[PREFERENCES].time_zone
+        require(game, who, Presence.PLAYING)
+        restriction = game[RECORDS][self.record].restriction
+        assert restriction
+        if todays_attempt(turn, who, self.record):
+            raise Refusal(
+                f"{who} has made today’s attempt on record {self.record}. The next comes at midnight in {zone}."
+            )
+        (die,) = throw(turn, self.faces, (who, HACKING))
+        succeeds, veil = die.meets(restriction.difficulty), Veil(seen_by=(reader_for(game, who),))
+        yield Hacked(
+            character=who, record=self.record, die=die, difficulty=restriction.difficulty, succeeds=succeeds, veil=veil
+        )
+        yield AttemptSpent(
+            character=who,
+            record=self.record,
+            until=next_midnight(turn.now, zone),
+            taken=game[RECORDS][self.record] if succeeds else None,
+        )
+        if not succeeds:
+            keeper = restriction.by
+            reader = ANY_STORYTELLER if keeper is None or game[NPCS][keeper.id] else reader_for(game, keeper)
+            yield Alerted(record=self.record, reader=reader)

@@ -1,0 +1,38 @@
+"""A Chrysalis campaign's public pages."""
+
+from typing import NamedTuple
+
+from domain.chrysalis.records import RECORDS, Record
+from domain.table.cast import CHARACTERS
+from domain.table.state import Game
+from projections.chrysalis.snapshot import ChrysalisSnapshot
+from projections.site import Page
+
+
+class Filed(NamedTuple):
+    """A record as one reader sees it. One that they cannot read has a number and nothing else."""
+
+    number: int
+    title: str = ""
+    text: str = ""
+    author: str = ""
+
+
+def filed(game: Game, record: Record) -> Filed:
+    author = game[CHARACTERS].get(record.author.id) if record.author else None
+    return Filed(record.number, record.title, record.text, author.name if author else "The GM")
+
+
+def pages_of(snapshot: ChrysalisSnapshot) -> dict[str, Page]:
+    sheets = {
+        f"sheets/{sheet.page}.html": Page(
+            sheet.name, "chrysalis/sheet.html", {"sheet": sheet, "handbook": snapshot}, sheet.role, sheet.portrait
+        )
+        for sheet in snapshot.characters
+    }
+    return {"index.html": Page(snapshot.name, "chrysalis/roster.html", {"handbook": snapshot}), **sheets}
+
+
+def intranet(game: Game) -> dict[str, Page]:
+    records = [Filed(each.number) if each.restriction else filed(game, each) for each in game[RECORDS].values()]
+    return {"intranet.html": Page("Records", "chrysalis/intranet.html", {"records": records[::-1]})}

@@ -1,0 +1,57 @@
+"""What a Chrysalis chronicle tells, and how the figures on its sheets read."""
+
+from domain.chrysalis.attacks import Attacked
+from domain.chrysalis.characters import ROLE_OF, STATS
+from domain.chrysalis.checks import Checked
+from domain.chrysalis.d20 import D20, SIDES
+from domain.chrysalis.handbook import Pool, Stat
+from domain.chrysalis.overruling import Overruled
+from domain.chrysalis.pools import LOST, PoolChanged, left_in
+from domain.table.state import Game
+from domain.table.values import Named
+from projections.figures import Reading, figure
+from projections.tales import Motif, Tale, tale_of
+
+HEAVY_BLOW = 5
+
+
+def _remarks(die: D20, note: str) -> list[str]:
+    return list(filter(None, [note, f"A natural {die.face}" * (die.face in (1, SIDES))]))
+
+
+@tale_of.register
+def _check(check: Checked, number: int, game: Game) -> Tale | None:
+    remarks = _remarks(check.die, check.note)
+    return Tale(Motif.ROLL, check.told(), " · ".join(remarks), len(remarks)) if remarks else None
+
+
+@tale_of.register
+def _attack(attack: Attacked, number: int, game: Game) -> Tale | None:
+    remarks = _remarks(attack.attack, attack.note)
+    weight = len(remarks) + (attack.damage >= HEAVY_BLOW)
+    return Tale(Motif.ROLL, attack.told(), " · ".join(remarks), weight) if weight else None
+
+
+@tale_of.register
+def _felled(event: PoolChanged, number: int, game: Game) -> Tale | None:
+    return Tale(Motif.WOUND, event.condition, event.note, weight=6) if event.fells else None
+
+
+@tale_of.register
+def _overruled(event: Overruled, number: int, game: Game) -> Tale:
+    return Tale(Motif.TURN, event.summary, f"Overruled: {event.ruling}.", weight=4)
+
+
+@figure(LOST)
+def _pool(game: Game, who: Named, pool: Pool) -> Reading:
+    return Reading(pool, str(left_in(game, who, pool)))
+
+
+@figure(STATS)
+def _stat(game: Game, who: Named, stat: Stat) -> Reading:
+    return Reading(stat, str(game[STATS.of(who)][stat]))
+
+
+@figure(ROLE_OF)
+def _role(game: Game, who: Named, key: int) -> Reading:
+    return Reading("Role", game[ROLE_OF][who.id] or "None")

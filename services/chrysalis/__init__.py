@@ -1,0 +1,1 @@
+"""The cards, errands and pages of Chrysalis."""

@@ -1,0 +1,64 @@
+"""The events that add a Chrysalis snapshot's handbook and characters to a campaign."""
+
+from domain.chrysalis.characters import RoleSet, StatsSet
+from domain.chrysalis.defining import define, role_with
+from domain.chrysalis.handbook import ROLES, AttackType, Difficulty, Pool, Skill, Stat, rollables
+from domain.chrysalis.pools import full_pool, shift
+from domain.table.campaign import Imported
+from domain.table.cast import Entered, Presence, newcomer
+from domain.table.casting import Nicknamed, RetirementSet
+from domain.table.events import Events
+from domain.table.fields import clean
+from domain.table.names import Option, by_name, find
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from projections.chrysalis.snapshot import ChrysalisSheet, ChrysalisSnapshot
+
+_STATS = [Option(stat, stat) for stat in Stat]
+_POOLS = [Option(pool, pool) for pool in Pool]
+
+
+def adopt(game: Game, snapshot: ChrysalisSnapshot) -> Events:
+    if not (snapshot.characters or snapshot.skills or snapshot.difficulties or snapshot.attack_types or snapshot.roles):
+        raise Refusal("The snapshot holds no characters, skills, difficulties, attack types or roles.")
+    yield Imported(characters=len(snapshot.characters))
+    yield from _handbook(game, snapshot)
+    for sheet in snapshot.characters:
+        try:
+            yield from _character(game, sheet)
+        except Refusal as refusal:
+            raise Refusal(f"In {sheet.name}: {refusal.text}") from None
+
+
+def _handbook(game: Game, snapshot: ChrysalisSnapshot) -> Events:
+    for name, stat in snapshot.skills.items():
+        yield from define(game, "skill", Skill(name=clean(name), stat=find(stat, _STATS, "stat")))
+    for name, number in snapshot.difficulties.items():
+        yield from define(game, "difficulty", Difficulty(name=clean(name), number=number))
+    for name, line in snapshot.attack_types.items():
+        rolls, *defences = (find(each, rollables(game), "skill or stat") for each in (line.rolls, *line.against))
+        pool = find(line.pool, _POOLS, "pool") if line.pool else None
+        entry = AttackType(name=clean(name), rolls=rolls, defences=tuple(dict.fromkeys(defences)), pool=pool)
+        yield from define(game, "attack type", entry)
+    for name, bonuses in snapshot.roles.items():
+        yield from define(game, "role", role_with(game, clean(name), bonuses))
+
+
+def _character(game: Game, sheet: ChrysalisSheet) -> Events:
+    """The GM may have corrected a stat, so the points need not come to six."""
+    who = newcomer(game, sheet.name)
+    yield Entered(character=who, presence=Presence.PLAYING, npc=sheet.npc)
+    yield StatsSet(character=who, points={stat: n for stat, n in by_name(sheet.stats, _STATS, "stat") if n})
+    if sheet.role:
+        roles = [Option(each.name, each.name) for each in game[ROLES].values()]
+        yield RoleSet(character=who, role=find(sheet.role, roles, "role"))
+    if sheet.nickname:
+        yield Nicknamed(character=who, nickname=sheet.nickname)
+    full = full_pool(game, who)
+    for pool, line in zip(Pool, (sheet.health, sheet.composure), strict=True):
+        if line.current is not None and line.current > full:
+            raise Refusal(f"{pool} is {line.current}, and Endurance allows at most {full}.")
+        if line.current not in (None, full):
+            yield shift(game, who, pool, (line.current or 0) - full)
+    if sheet.status == "retired":
+        yield RetirementSet(character=who, retired=True)

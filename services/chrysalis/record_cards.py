@@ -1,0 +1,158 @@
+"""Records as cards, for chat and for a member's own page of the intranet. This alone decides who reads what."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from domain.chrysalis.filing import (
+    EditRecord,
+    FileRecord,
+    OpenRecord,
+    RemoveRecord,
+    RestrictRecord,
+    Unlocked,
+    UnlockRecord,
+)
+from domain.chrysalis.hacking import Alerted, Hack, Hacked, todays_attempt
+from domain.chrysalis.records import RECORDS, Record, RecordSet, may_change, may_read, records
+from domain.table.campaign import PREFERENCES
+from domain.table.commands import Form
+from domain.table.fields import Pick
+from domain.table.prose import listed
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.tools.free_rolls import speaker
+from projections.chrysalis.pages import filed
+from projections.site import Page
+from services.action_cards import dress, leads_to, next_step
+from services.campaign import Campaign, Errand
+from services.cards import Block, Button, Card, Fact, Style, Tone, opens, runs
+from services.chrysalis.roll_cards import sums
+from services.intents import Caller
+from services.site.links import way_in
+from services.system import MemberPage
+
+RECORDS_LISTED = 15
+RECORDS_TO_A_PAGE = 30
+
+
+def record_card(turn: Turn, record: Record) -> Card:
+    reader, number = speaker(turn), record.number
+    if may_read(turn, record, reader) or may_change(turn, record):
+        return replace(_readable(turn.game, record, _restriction(turn, record)), buttons=tuple(_changes(turn, record)))
+    attempt = todays_attempt(turn, reader, number) if reader else None
+    zone = turn.game[PREFERENCES].time_zone
+    if attempt and attempt.taken:
+        return _readable(turn.game, attempt.taken, [f"A hacked copy. It lasts until midnight in {zone}."])
+    if attempt:
+        return Card(
+            f"Secure Record {number}",
+            (f"Today’s attempt failed. The next comes at midnight in {zone}.",),
+            tone=Tone.GRAVE,
+        )
+    return Card(
+        f"Secure Record {number}", buttons=(runs("Attempt bypass", Hack, Style.DANGER, record=number),), tone=Tone.GRAVE
+    )
+
+
+def _readable(game: Game, record: Record, remarks: Sequence[Block]) -> Card:
+    number, title, text, author = filed(game, record)
+    return Card(title, (text, Fact(f"Record {number}", f"by {author}"), *remarks))
+
+
+def _restriction(turn: Turn, record: Record) -> list[Block]:
+    if (restriction := record.restriction) is None:
+        return []
+    readers = listed(["its author", *restriction.readers, *(f"every {role}" for role in restriction.roles)])
+    return [
+        Fact("Restricted", f"to {readers}, at difficulty {restriction.difficulty}")
+        if may_change(turn, record)
+        else "Restricted."
+    ]
+
+
+def _changes(turn: Turn, record: Record) -> list[Button]:
+    forms: dict[str, type[Form]] = {
+        "Edit": EditRecord,
+        "Restrict": RestrictRecord,
+        **({"Open to all": OpenRecord, "Unlock for someone": UnlockRecord} if record.restriction else {}),
+        "Remove": RemoveRecord,
+    }
+    allowed = {label: form for label, form in forms.items() if form.allows(turn.actor) and may_change(turn, record)}
+    return [opens(label, form, record=record.number) for label, form in allowed.items()]
+
+
+class ReadRecord(Errand, command="record read", example="record read 1"):
+    """Read a record, if you may."""
+
+    screened = True
+    record: Annotated[int, Pick("record", records(lambda turn, record: True), bare=True)]
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        return record_card(turn, turn.game[RECORDS][self.record])
+
+
+class ListRecords(Errand, command="record list", aliases=("records",)):
+    """See the newest records on the intranet."""
+
+    screened = True
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        newest = list(turn.game[RECORDS].values())[::-1][:RECORDS_LISTED]
+        buttons = [runs(record_card(turn, each).title, ReadRecord, record=each.number) for each in newest]
+        title = "Records" if newest else "No record has been filed."
+        return Card(
+            title, tuple(way_in("records", campaign, caller)), buttons=(*buttons, opens("File a record", FileRecord))
+        )
+
+
+def _read(number: int, game: Game) -> tuple[Button, ...]:
+    return (runs("Read it", ReadRecord, Style.PRIMARY, record=number),) if number in game[RECORDS] else ()
+
+
+@leads_to.register
+def _filed(event: RecordSet, game: Game) -> Sequence[Button]:
+    return _read(event.record.number, game)
+
+
+@dress.register
+def _of_a_record(event: Alerted | Unlocked, card: Card, game: Game) -> Card:
+    return replace(card, buttons=_read(event.record, game))
+
+
+@dress.register
+def _hack(event: Hacked, card: Card, game: Game) -> Card:
+    outcome = "The copy lasts until midnight." if event.succeeds else "Whoever restricted it is told of an attempt."
+    roll = {"face": event.die.face, "total": event.die.total, "difficulty": event.difficulty, "success": event.succeeds}
+    return replace(
+        card,
+        body=(Fact(f"Hacking, against {event.difficulty}", sums(event.die)), outcome),
+        tone=Tone.GOOD if event.succeeds else Tone.GRAVE,
+        data={"roll": roll},
+    )
+
+
+@next_step.register
+def _copy(event: Hacked, turn: Turn) -> Card | None:
+    """The roll and the copy come together, to save a tap."""
+    attempt = todays_attempt(turn, event.character, event.record)
+    if not (event.veil and attempt and attempt.taken):
+        return None
+    roll = Fact(f"Hacking, against {event.difficulty}", sums(event.die))
+    return _readable(turn.game, attempt.taken, [roll, "A hacked copy. It lasts until midnight."])
+
+
+def _page(turn: Turn, query: Mapping[str, str]) -> Page:
+    before = int(query["before"][:9]) if query.get("before", "").isdecimal() else None
+    older = [each for each in turn.game[RECORDS].values() if before is None or each.number < before][::-1]
+    context = {
+        "cards": [record_card(turn, each) for each in older[:RECORDS_TO_A_PAGE]],
+        "before": older[RECORDS_TO_A_PAGE - 1].number if len(older) > RECORDS_TO_A_PAGE else None,
+        "actions": [opens("File a record", FileRecord, Style.PRIMARY)],
+        "actor": turn.actor,
+        "reader": speaker(turn),
+    }
+    return Page("Records", "chrysalis/records.html", context)
+
+
+RECORDS_PAGE = MemberPage("Records", _page, lambda game, actor: True)

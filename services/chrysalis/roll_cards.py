@@ -1,0 +1,135 @@
+"""The cards of checks, attacks, lies and hacks, and the log of them all."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from domain.chrysalis.attacks import Attack, Attacked
+from domain.chrysalis.checks import Check, Checked
+from domain.chrysalis.d20 import D20, SIDES, bonuses_on
+from domain.chrysalis.deception import Deceive, Lied, Suspected
+from domain.chrysalis.handbook import number_of
+from domain.chrysalis.overruling import OVERRULED, Overrule, Overruled
+from domain.chrysalis.pools import Healed, PoolChanged
+from domain.table.cast import players_of
+from domain.table.commands import Who
+from domain.table.prose import clipped, signed
+from domain.table.revert import REVERTED
+from domain.table.state import Game
+from domain.table.throws import Throw
+from domain.table.turn import NeedsDice, Turn
+from domain.table.values import numbered
+from services.action_cards import dress
+from services.campaign import Campaign, Errand
+from services.cards import Block, Button, Card, Fact, Style, Tone, opens
+from services.intents import Caller
+from services.previews import foresee
+from services.site.links import way_in
+
+LINES_LOGGED = 20
+
+
+def sums(die: D20) -> str:
+    """Such as "14 +3 Strength = 17"."""
+    face = f"natural {die.face}" if die.face in (1, SIDES) else str(die.face)
+    bonuses = "".join(f" {signed(amount)} {source}" for source, amount in die.bonuses)
+    return face + (bonuses and f"{bonuses} = {die.total}") + " (entered by hand)" * die.by_hand
+
+
+def _data(die: D20) -> dict[str, object]:
+    return {"face": die.face, "modifier": die.total - die.face, "total": die.total}
+
+
+def _ending(card: Card, note: str, game: Game) -> tuple[list[Block], tuple[Button, ...]]:
+    ruling = game[OVERRULED].get(card.number or 0)
+    facts = {"Note": note, "Overruled": ruling.ruling if ruling else ""}
+    body = [*(Fact(label, text) for label, text in facts.items() if text), *card.body]
+    return body, () if ruling else (opens("Overrule", Overrule, id=card.number),)
+
+
+@dress.register
+def _check(check: Checked, card: Card, game: Game) -> Card:
+    verdict = {None: "", True: "Success · ", False: "Failure · "}[check.succeeds]
+    against = f" against {check.difficulty}" if check.difficulty else ""
+    body, buttons = _ending(card, check.note, game)
+    return replace(
+        card,
+        title=f"{verdict}{check.die.total}{against} · {check.name}{check.die.rolled and ', ' + check.die.rolled}",
+        body=(Fact("d20", sums(check.die)), *body),
+        buttons=buttons,
+        tone={None: Tone.PLAIN, True: Tone.GOOD, False: Tone.GRAVE}[check.succeeds],
+        data={"roll": _data(check.die) | {"difficulty": check.difficulty, "success": check.succeeds}},
+    )
+
+
+@foresee.register
+def _foresee_check(command: Check, turn: Turn) -> Sequence[Block]:
+    with suppress(NeedsDice):
+        command.rehearse(turn)
+    bonuses = bonuses_on(turn.game, command.character, command.skill) if command.character else ()
+    blocks = [Fact("Rolls", "d20" + "".join(f" {signed(amount)} {source}" for source, amount in bonuses))]
+    if command.difficulty:
+        difficulty = number_of(turn.game, command.difficulty)
+        faces = sum(D20(face, "", bonuses, by_hand=False).meets(difficulty) for face in range(1, SIDES + 1))
+        blocks.append(Fact(f"Odds against {difficulty}", f"{faces / SIDES:.0%}"))
+    return blocks
+
+
+@dress.register
+def _attack(event: Attacked, card: Card, game: Game) -> Card:
+    body, buttons = _ending(card, event.note, game)
+    sides = ((event.attacker, event.attack), (event.defender, event.defence))
+    outcome = {"hit": bool(event.damage), "damage": event.damage, "pool": event.pool.lower()}
+    return replace(
+        card,
+        body=(*(Fact(f"{who}, {die.rolled}", sums(die)) for who, die in sides), *body),
+        buttons=(opens("Strike back", Attack, Style.PRIMARY, target=event.attacker), *buttons),
+        tone=Tone.GRAVE if event.damage else Tone.PLAIN,
+        calls_on=players_of(game, [event.defender]),
+        data={"roll": _data(event.attack) | {"defence": _data(event.defence), **outcome}},
+    )
+
+
+@dress.register
+def _overruled(event: Overruled, card: Card, game: Game) -> Card:
+    return replace(card, body=(Fact("As rolled", event.summary), *card.body), reply_to=event.roll)
+
+
+@dress.register
+def _pool(event: PoolChanged, card: Card, game: Game) -> Card:
+    return replace(card, body=(Fact("Note", event.note),) if event.note else ())
+
+
+@dress.register
+def _lie(event: Lied, card: Card, game: Game) -> Card:
+    sides = ((event.liar, event.lie), (event.target, event.insight))
+    return replace(card, body=tuple(Fact(f"{who}, {die.rolled}", sums(die)) for who, die in sides))
+
+
+@foresee.register
+def _foresee_lie(command: Deceive, turn: Turn) -> Sequence[Block]:
+    return ["Roll in good faith, at the moment of the lie. Only if it fails is the target told."]
+
+
+@dress.register
+def _suspicion(event: Suspected, card: Card, game: Game) -> Card:
+    return replace(card, body=(Fact("As", event.target.name),))
+
+
+class ShowLog(Errand, command="log", who=Who.STORYTELLER):
+    """See the latest rolls and heals, hidden rolls included. The site's audit trail has them all."""
+
+    screened = True
+
+    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+        logged = [each for each in campaign.ledger.view.recent if isinstance(each.events[0], Throw | Healed)]
+        lines: list[Block] = [
+            Fact(
+                numbered(each.number) + " reverted" * (each.number in turn.game[REVERTED]),
+                clipped(each.events[0].told(), 150),
+            )
+            for each in reversed(logged[-LINES_LOGGED:])
+        ]
+        return Card(
+            "The roll log", (*(lines or ["Nothing has been rolled of late."]), *way_in("audit", campaign, caller))
+        )
