@@ -72,6 +72,9 @@ class Round:
 
     async def run(self) -> None:
         backlog = await self.hall.visit(self.slug, self._backlog)
+        if backlog.secrets:
+            # First, since a channel that refuses its cards ends the round.
+            await send_letters(self.hall, self.outlet, self.slug, self.channel, backlog.secrets)
         if backlog.length > LONG_BACKLOG:
             await self._redraw(backlog.redraws)
             await self._post(*backlog.latest[-1], summary=_summary(backlog))
@@ -81,7 +84,6 @@ class Round:
         if backlog.secrets:
             # A hidden roll shows on the card that asked for it, as answered.
             await self._redraw(backlog.redraws)
-            await send_letters(self.hall, self.outlet, self.slug, self.channel, backlog.secrets)
         if backlog.end > max((position for position, _ in backlog.latest), default=0):
             await self._store([CURSORS.entry(self.channel.key, Cursor(channel=self.channel, position=backlog.end))])
 

@@ -38,7 +38,7 @@ async def send_letters(hall: Hall, outlet: Outlet, slug: str, channel: Channel, 
                     continue
             # The same from each of a campaign's channels, so that the platform keeps only one.
             nonce = digest(f"{slug} {each.key} {each.account.key}")[:25]
-            await outlet.send(Parcel(each.card, channel, await outlet.direct_place(each.account), nonce))
+            await outlet.send_direct(Parcel(each.card, channel, each.account.id, nonce))
         except Exception as error:
             log.info("a letter waits as a notice", campaign=slug, cause=type(error).__name__)
         else:
@@ -47,19 +47,16 @@ async def send_letters(hall: Hall, outlet: Outlet, slug: str, channel: Channel, 
 
 def _addressed(campaign: Campaign, platform: str, numbers: set[int]) -> list[_Addressed]:
     game, host = campaign.game, campaign.storyteller.member
-    letters = {receipt_key(each): each for each in game[LETTERS].values() if each.number in numbers and each.is_sent}
-    if not letters:
-        return []
-    handed_over = campaign.vault.holding(RECEIPTS, list(letters))
-    people = [each for each in campaign.people.on(platform) if not game[REMOVED][each.member]]
+    letters = [each for each in game[LETTERS].values() if each.number in numbers and each.is_sent]
+    people = [each for each in campaign.people.on(platform) if not game[REMOVED][each.member]] if letters else []
     addressed = []
-    for key, letter in sorted(letters.items(), key=lambda pair: -pair[1].number):
+    for letter in sorted(letters, key=lambda each: -each.number):
         # A direct message belongs to no table, so it names its own and has no buttons.
         card = letter_card(letter, game)
         card = replace(card, body=(*card.body, Fact("At the table of", game[PREFERENCES].name)), buttons=())
-        for person in people if key not in handed_over else ():
-            if person.member == (host if letter.to == ANY_STORYTELLER else letter.to):
-                addressed.append(_Addressed(key, card, person.account, needs_role=False))
-            elif letter.to == ANY_STORYTELLER and person.had_role:
-                addressed.append(_Addressed(key, card, person.account, needs_role=True))
-    return addressed
+        for person in people:
+            is_named = person.member == (host if letter.to == ANY_STORYTELLER else letter.to)
+            if is_named or (letter.to == ANY_STORYTELLER and person.had_role):
+                addressed.append(_Addressed(receipt_key(letter, person.member), card, person.account, not is_named))
+    handed_over = campaign.vault.holding(RECEIPTS, [each.key for each in addressed])
+    return [each for each in addressed if each.key not in handed_over]

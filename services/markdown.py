@@ -1,6 +1,7 @@
 """A card as the markdown that Discord and Fluxer share. All its text is escaped, so none can ping or format."""
 
 import re
+from bisect import bisect_left
 
 from services.cards import Block, Card, Fact, Gauge, Link, Thrown
 
@@ -28,14 +29,18 @@ def shortened(text: str, limit: int) -> str:
 
 def body_of(card: Card, limit: int) -> str:
     """The body within `limit`. The longest lines are shortened first, and only then are lines left out."""
-    width = limit
-    while True:
-        lines = [_struck(_block(block, width), card) for block in card.body]
-        if length("\n".join(lines)) <= limit:
-            return "\n".join(lines)
-        if width == _SHORTEST_LINE:
-            break
-        width = max(_SHORTEST_LINE, width * 3 // 4)
+
+    def drawn(width: int) -> list[str]:
+        return [_struck(_block(block, width), card) for block in card.body]
+
+    def overflows(width: int) -> bool:
+        return length("\n".join(drawn(width))) > limit
+
+    if length(whole := "\n".join(drawn(limit))) <= limit:
+        return whole
+    if fitting := bisect_left(range(_SHORTEST_LINE, limit), True, key=overflows):
+        return "\n".join(drawn(_SHORTEST_LINE + fitting - 1))
+    lines = drawn(_SHORTEST_LINE)
     while length("\n".join(lines)) > limit - _SHORTEST_LINE:
         lines.pop()
     return "\n".join([*lines, f"…and {len(card.body) - len(lines)} more."])
@@ -45,8 +50,9 @@ def title_of(card: Card, limit: int) -> str:
     return _struck(escape(shortened(card.title, limit)), card) if card.title else ""
 
 
-def _struck(line: str, card: Card) -> str:
-    return f"~~{line}~~" if card.reverted else line
+def _struck(text: str, card: Card) -> str:
+    """A line at a time, since a mark does not reach across paragraphs."""
+    return re.sub(r".+", r"~~\g<0>~~", text) if card.reverted else text
 
 
 def _block(block: Block, width: int) -> str:

@@ -39,8 +39,8 @@ KEPT = Drawer("notice", KeptAnswer, timedelta(days=90))
 RECEIPTS = Drawer("receipt", Receipt)
 
 
-def receipt_key(letter: Letter) -> str:
-    return digest(f"{letter.to} {letter.number}")[:12]
+def receipt_key(letter: Letter, reader: MemberId) -> str:
+    return digest(f"{reader} {letter.number}")[:12]
 
 
 def keep(vault: Vault, member: MemberId, answer: Answer) -> None:
@@ -66,7 +66,7 @@ def _kept(vault: Vault, member: MemberId) -> dict[str, KeptAnswer]:
 
 
 def unread_letters(campaign: Campaign, actor: Actor) -> dict[str, Letter]:
-    letters = {receipt_key(letter): letter for letter in letters_for(campaign.game, actor)}
+    letters = {receipt_key(letter, actor.member): letter for letter in letters_for(campaign.game, actor)}
     read = campaign.vault.holding(RECEIPTS, list(letters))
     return {key: letter for key, letter in letters.items() if key not in read}
 

@@ -19,7 +19,7 @@ class Parcel(NamedTuple):
     card: Card
     channel: Channel
     place: str
-    """The channel, one of its threads, or a direct conversation."""
+    """The channel, one of its threads, or for a direct message its reader's account."""
     nonce: str = ""
     reply_to: str | None = None
     pings: tuple[str, ...] = ()
@@ -33,5 +33,5 @@ class Outlet(Protocol):
     async def find(self, parcel: Parcel) -> str | None:
         """The message that an earlier send of this parcel made, if the channel's history holds one."""
 
-    async def direct_place(self, account: Account) -> str: ...
+    async def send_direct(self, parcel: Parcel) -> None: ...
     async def holds_role(self, account: Account, binding: Binding) -> bool: ...

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.table.commands import Command, Form
+from domain.table.prose import listed
 from domain.table.refusal import Missing, Refusal
 from domain.table.requests import must_ask
 from domain.table.turn import Turn
@@ -40,4 +41,8 @@ def show(panel: Panel, form: type[Form], turn: Turn, surface: Surface, problem: 
         buttons=(*(arranged.paging or (submit, *extras)), Button("Cancel", panel.control(Move.CANCEL))),
         tone=Tone.WAITING,
     )
-    return Answer(card, panel=panel.id, objection=problem.text if problem else "", wants_text=fields.wait_on_text)
+    choices = next((options for each, options in fields.chosen.items() if each.key == fields.missing), ())
+    advice = f" Choose from {listed((option.label for option in choices), 'or')}." if choices else ""
+    return Answer(
+        card, panel=panel.id, objection=problem.text + advice if problem else "", wants_text=fields.wait_on_text
+    )

@@ -3,12 +3,13 @@
 from domain.table.commands import Command, Form
 from services.action_cards import card_for
 from services.campaign import Campaign
-from services.cards import Button, Card, Style
+from services.cards import Button, Card, Style, runs
 from services.catalogue import Catalogue, reply_key
 from services.chat import Chat, Speaker
 from services.controls import Move, PanelControl
 from services.delivery import MESSAGES
 from services.intents import Typed
+from services.notices import ShowNotices
 from services.systems import SYSTEMS
 
 UNSEEN = "If that was a roll, its text did not reach me. Reply with the ping switched on, or tap here."
@@ -29,6 +30,11 @@ async def answer_reply(chat: Chat, speaker: Speaker, message: str, parent: str, 
     if answer.panel:
         go_on = Button("Go on", str(PanelControl(answer.panel, Move.SHOW)), Style.PRIMARY)
         return Card("", ("That needs a choice or two more.",), buttons=(go_on,))
+    if answer.confidential and not answer.action:
+        await chat.keep_for_later(binding, speaker.account, answer)
+        return Card(
+            "", ("The answer to that is for you alone.",), buttons=(runs("Read it", ShowNotices, Style.PRIMARY),)
+        )
     return None if answer.action else answer.card
 
 

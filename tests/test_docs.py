@@ -1,9 +1,151 @@
+"""The manual is held to the product: its commands are run, and its links are followed."""
+
+import re
+import shlex
 from pathlib import Path
 
-from services.reference import reference
+import pytest
+from typer.main import get_command
 
-DOCS = Path(__file__).parent.parent / "docs"
+from adapters.cli.main import app
+from domain.table.cast import party, reader_for
+from domain.table.commands import Who
+from domain.table.refusal import Refusal
+from domain.table.values import Actor
+from services import console, grammar
+from services.reference import reference
+from services.site.portraits import set_portrait
+from services.systems import SYSTEMS
+from tests.support.pictures import png
+from tests.support.process import Program
+from tests.support.table import Table
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("d*/*.md"))]
+GUIDES = ["players", "storyteller", "tools", "site", "fluxer", "checklist", "chrysalis"]
+
+SETTING = {
+    "kodranni": """
+        Mara: create Mara concept:A widow
+        st: finalise Mara confirm:yes
+        st: character add Bran
+        st: character add Ysolde
+        st: exertion Mara +9
+        st: character assign Bran Wren
+        Mara: roll str
+        Mara: item add Rope
+        Mara: roll dex
+        st: echo add Hold the spring weight:3 as:Mara
+    """,
+    "chrysalis": """
+        st: create Kael strength:6
+        st: create Bran charm:6
+    """,
+}
+MENTIONED = {
+    "kodranni": """
+        st: item add Boar spear as:Mara
+        st: trait add Mara One-eyed
+        st: myth craft The Long Winter effect:advantage
+    """,
+    "chrysalis": """
+        st: create Mara knowledge:6
+        Mara: record add Roster text:Guards difficulty:9
+    """,
+    "any": """
+        st: table add Weather entries:Rain | Fog
+        st: deck add Fates entries:Crow | Well
+        st: initiative Mara others:Wolf
+        Mara: save 8d6 name:Fireball
+        Mara: journal add We crossed title:The ford
+        st: quest add Find the ferryman
+        st: quest done ferryman
+        st: quest add Pay the ferryman
+    """,
+}
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+def code_in(page):
+    """Each line of a block, and each span in a sentence, in their order."""
+    for block, span in re.findall(r"```(?:text|sh)\n(.*?)```|```.*?```|`([^`\n]+)`", text_of(page), re.S):
+        yield from (line.partition("  #")[0].strip() for line in (block or span).splitlines())
+
+
+def is_a_pattern(line):
+    return bool(re.search(r"\b[A-Z]{3,}\b|…|\[|:$", line))
 
 
 def test_the_command_reference_is_up_to_date():
-    assert (DOCS / "commands.md").read_text(encoding="utf-8") == reference(), "make docs"
+    assert text_of(ROOT / "docs/commands.md") == reference(), "make docs"
+
+
+@pytest.mark.parametrize("guide", GUIDES)
+def test_each_command_in_a_guide_is_accepted(database, guide):
+    system = "chrysalis" if guide == "chrysalis" else "kodranni"
+    table = Table(database, system=system)
+    table.player("Wren")
+    for line in SETTING[system].strip().splitlines():
+        table.say(*line.strip().split(": ", 1))
+    set_portrait(table.campaign, table.campaign.storyteller, party(table.game)[0], png(0))
+    lookup = table.campaign.system.catalogue.lookup
+    starts = ((line, lookup(line.lstrip("!").split()[:2])) for line in code_in(ROOT / f"docs/{guide}.md"))
+    commands = [(line, found[0]) for line, found in starts if found and len(line.split()) > found[1]]
+    assert commands
+    for line, form in commands:
+        if not is_a_pattern(line):
+            is_the_players = (
+                guide not in ("storyteller", "tools") and form.who is not Who.STORYTELLER and "npc:" not in line
+            )
+            answer = console.speak(
+                table.campaign, f"{'Mara' if is_the_players else 'st'}: {line}", "https://ford.example"
+            )
+            assert not answer.objection or answer.wants_text, f"{line}: {answer.objection}"
+            if form.name == "create" and is_the_players:
+                table.st(f"approve {answer.action.number}")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_each_example_in_the_reference_is_understood(database, system):
+    table = Table(database, system=system)
+    table.player("Wren")
+    for line in (SETTING[system] + MENTIONED[system] + MENTIONED["any"]).splitlines():
+        if line.strip():
+            table.say(*line.strip().split(": ", 1))
+    catalogue, misread = table.campaign.system.catalogue, {}
+    mara = next(who for who in party(table.game) if who.name == "Mara")
+    player = Actor(reader_for(table.game, mara), seat=mara.id)
+    for form in (form for form in catalogue.values() if form.example != form.name):
+        turn = table.campaign.turn(player if form.allows(player) else table.campaign.storyteller)
+        try:
+            form.read(grammar.parse(form.example, catalogue, turn).values, turn)
+        except Refusal as refusal:
+            misread[form.example] = refusal.text
+    assert not misread, misread
+
+
+def test_each_shell_command_is_one_that_exists_with_its_flags(tmp_path):
+    program, commands, targets = Program(tmp_path), get_command(app).commands, text_of(ROOT / "Makefile")
+    lines = {line for page in PAGES for line in code_in(page) if re.match("(kodranni|make) [a-z]", line)}
+    assert len(lines) > 20
+    for tool, name, *rest in map(shlex.split, sorted(lines)):
+        if tool == "make":
+            assert f"\n{name}:" in targets
+            continue
+        flags = {flag for each in commands[name].params for flag in each.opts + each.secondary_opts}
+        assert {word for word in rest if word.startswith("--")} <= flags
+        if name == "new" and not is_a_pattern(" ".join(rest)):
+            assert "is founded" in program.out(name, *rest)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_link_leads_somewhere(page):
+    for path, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)([^)]+)\)", text_of(page))):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]

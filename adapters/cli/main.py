@@ -109,7 +109,7 @@ def show(slug: Slug) -> None:
     """Print a campaign's public snapshot."""
     with opened_hall() as hall:
         campaign = hall.open(slug)
-        print(campaign.system.snapshot(campaign.game).model_dump_json(indent=2))
+        print(campaign.system.snapshot(campaign.public_game()).model_dump_json(indent=2))
 
 
 @app.command("import")

@@ -86,7 +86,9 @@ class Bot(discord.Client):
 
     async def on_message(self, message: discord.Message) -> None:
         """Without the content intent, Discord shows the text of a reply only if it pings the bot."""
-        if message.author.bot or not (message.guild and message.reference and message.reference.message_id):
+        # A pin or a forward has a reference too.
+        is_a_reply = message.type is discord.MessageType.reply and not message.author.bot
+        if not (is_a_reply and message.guild and message.reference):
             return
         parent = str(message.reference.message_id)
         card = await answer_reply(self.chat, speakers.of_message(message), str(message.id), parent, message.content)

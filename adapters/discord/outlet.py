@@ -49,8 +49,9 @@ class DiscordOutlet:
                     return str(message.id)
         return None
 
-    async def direct_place(self, account: Account) -> str:
-        return str((await self._client.create_dm(discord.Object(account.id))).id)
+    async def send_direct(self, parcel: Parcel) -> None:
+        direct = await self._client.create_dm(discord.Object(parcel.place))
+        await self.send(parcel._replace(place=str(direct.id)))
 
     async def holds_role(self, account: Account, binding: Binding) -> bool:
         # Members cannot be listed without a privileged intent, but one can be asked after.

@@ -1,22 +1,17 @@
 """Gives someone their answer: in the channel where that is safe, and otherwise by direct message."""
 
-import asyncio
 from dataclasses import replace
-from datetime import timedelta
 from typing import NamedTuple
 
 from adapters.fluxer.connection import Json, Rejected
 from adapters.fluxer.drawing import message_of
 from adapters.fluxer.keys import Legend, owned_keys
 from adapters.fluxer.outlet import Messages
-from services.bindings import Binding, Channel
+from services.bindings import Binding
 from services.cards import Card, Link
 from services.chat import Chat, Speaker
 from services.intents import Answer
-from services.store.vault import Drawer, digest
-
-LAST_TABLES = Drawer("fluxer-last-table", Channel, timedelta(days=180))
-"""For each account, the channel whose campaign a command in a direct message is for."""
+from services.store.vault import digest
 
 
 class Occasion(NamedTuple):
@@ -57,11 +52,16 @@ class Answering:
                 occasion._replace(pressed=None, delivery=f"{occasion.delivery} notice"), Answer(Card("", (notice,)))
             )
 
+    async def say_no_table(self, message: Json) -> None:
+        advice = "I do not know which table that is for. Give any command in its channel first, such as !help."
+        await self._messages.post(
+            message["channel_id"], message_of(Card("", (advice,)), ()), None, digest(message["id"])
+        )
+
     async def _whisper(self, occasion: Occasion, answer: Answer) -> bool:
         account = occasion.speaker.account
-        await asyncio.to_thread(self._chat.hall.vault.put, LAST_TABLES, account.id, occasion.speaker.channel)
         try:
-            direct = await self._messages.direct_place(account)
+            direct = await self._messages.direct_place(account.id, occasion.speaker.channel)
             await self._show(Occasion(occasion.speaker, direct, True, occasion.delivery), answer)
         except Rejected:
             return False
@@ -89,6 +89,8 @@ def _drawn(occasion: Occasion, answer: Answer) -> tuple[Json, Legend]:
         keys=owned_keys(card),
         owner=speaker.account.id,
         is_panel=bool(answer.panel),
+        is_direct=occasion.is_direct,
+        takes_a_file=bool(card.prompt and card.prompt.inputs[0].takes_a_file),
         asks=(card.prompt.inputs[0].key, card.prompt.control) if card.prompt else None,
     )
     return message_of(card, legend.keys, owner="" if occasion.is_direct else speaker.account.name), legend

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 import structlog
 
 from adapters.fluxer import binding as binding_commands
-from adapters.fluxer.answering import LAST_TABLES, Answering, Occasion
+from adapters.fluxer.answering import Answering, Occasion
 from adapters.fluxer.catching_up import CatchingUp, Tap
 from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected
 from adapters.fluxer.drawing import SURFACE
@@ -18,7 +18,7 @@ from adapters.fluxer.limits import Limits
 from adapters.fluxer.outlet import FluxerOutlet, Messages
 from adapters.fluxer.reactions import Reactions
 from adapters.fluxer.speakers import PLATFORM, Speakers, is_from_a_person
-from adapters.fluxer.typed import warned_if_overheard, with_its_file
+from adapters.fluxer.typed import attached_text, warned_if_overheard, with_its_file
 from domain.table.refusal import Refusal
 from services.bindings import Binding, Channel
 from services.chat import UNBOUND, Chat
@@ -113,12 +113,15 @@ class Bot:
         parent = (message.get("message_reference") or {}).get("message_id")
         legend = await self._messages.legend(parent) if parent else None
         if (channel := await self._table_of(message, legend)) is None:
+            if text.startswith("!"):
+                await self._answering.say_no_table(message)
             return None
         binding = await self.chat.binding(channel)
         command = await self.chat.command_in(text, binding)
         own = legend if legend and legend.owner == user else None
         press = own.answered(text) if own and text.strip() and not command else None
-        if not (command or press):
+        is_a_file = bool(own and own.takes_a_file and message.get("attachments") and not command)
+        if not (command or press or is_a_file):
             return None
         speaker = await self._speakers.speaker(channel, user, message)
         occasion = Occasion(speaker, message["channel_id"], is_direct, message["id"], reply_to=message["id"])
@@ -133,11 +136,15 @@ class Bot:
                 line = await with_its_file(command.line, message, binding)
                 answer = await self.chat.take(binding, speaker, message["id"], Typed(line, number))
                 answer = answer if is_direct else warned_if_overheard(answer, line, binding)
-            elif own and press:
+            elif own:
+                press = own.answered(await attached_text(message)) if is_a_file else press
+                assert press
                 occasion = occasion._replace(pressed=parent, pressed_a_panel=own.is_panel)
                 answer = await self.chat.take(binding, speaker, message["id"], press)
         except Refusal as refusal:
             answer = refused(refusal)
+        if binding and not is_direct:
+            await self._messages.note_table(user, channel)
         if not is_direct and not speaker.thread:
             await self._catching_up.heard(channel.id, message["id"])
         return occasion, answer, binding, prefix
@@ -147,7 +154,7 @@ class Bot:
             return await self._speakers.channel_of(message)
         if replied_to:
             return replied_to.channel
-        return await asyncio.to_thread(self.chat.hall.vault.get, LAST_TABLES, message["author"]["id"])
+        return await self._messages.last_table(message["author"]["id"])
 
     async def _on_tap(self, tap: Tap, event: Json, delivery: str) -> None:
         async with self._lock(f"user {tap.user}"):

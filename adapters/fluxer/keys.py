@@ -37,8 +37,11 @@ class Legend(Frozen):
     owner: str | None = None
     """The one account that may drive it. A card from the log has none."""
     is_panel: bool = False
+    is_direct: bool = False
+    """Such a one is kept even with no keys, to say which table a reply is for."""
     asks: tuple[str, str] | None = None
     """The field that a reply in words fills, and the control that takes it."""
+    takes_a_file: bool = False
 
     def tapped(self, emoji: str) -> Pressed | None:
         # Clients differ on whether an emoji carries its variation selector.

@@ -10,16 +10,19 @@ from adapters.fluxer.drawing import message_of
 from adapters.fluxer.keys import LEGENDS, Legend, public_keys
 from adapters.fluxer.reactions import Reactions, Urgency
 from adapters.fluxer.speakers import Speakers
-from services.bindings import Binding
+from services.bindings import Binding, Channel
 from services.outlet import Parcel, Unreachable, Unsendable
 from services.people import Account
-from services.store.vault import Vault
+from services.store.vault import Drawer, Vault
 
 MESSAGES = "/channels/{channel_id}/messages"
 MESSAGE = MESSAGES + "/{message_id}"
 NEEDED = "View Channel, Send Messages, Embed Links, Add Reactions and Read Message History"
 PAGE = 100
 _UNKNOWN_MESSAGE = "UNKNOWN_MESSAGE"
+
+LAST_TABLES = Drawer("fluxer-last-table", Channel)
+"""For each account, the channel whose campaign a command in a direct message is for."""
 
 
 class Messages:
@@ -54,16 +57,24 @@ class Messages:
             await self._connection.call("DELETE", MESSAGE, channel_id=place, message_id=message)
 
     async def explain(self, place: str, message: str, legend: Legend) -> None:
-        if not (legend.keys or legend.asks):
+        if not (legend.keys or legend.asks or legend.is_direct):
             await asyncio.to_thread(self._vault.take, LEGENDS, message)
             return
         await asyncio.to_thread(self._vault.put, LEGENDS, message, legend)
         urgency = Urgency.MENU if legend.owner else Urgency.CARD
         self._reactions.offer(place, message, [key.emoji for key in legend.keys], urgency)
 
-    async def direct_place(self, account: Account) -> str:
+    async def last_table(self, account: str) -> Channel | None:
+        return await asyncio.to_thread(self._vault.get, LAST_TABLES, account)
+
+    async def note_table(self, account: str, table: Channel) -> None:
+        if await self.last_table(account) != table:
+            await asyncio.to_thread(self._vault.put, LAST_TABLES, account, table)
+
+    async def direct_place(self, account: str, table: Channel) -> str:
         """Opening it always succeeds. It is sending there that a person can refuse."""
-        return str((await self._connection.call("POST", "/users/@me/channels", {"recipient_id": account.id}))["id"])
+        await self.note_table(account, table)
+        return str((await self._connection.call("POST", "/users/@me/channels", {"recipient_id": account}))["id"])
 
     async def history(self, place: str, pages: int, after: int = 0) -> list[Json]:
         """The latest messages since `after`, newest first."""
@@ -106,8 +117,10 @@ class FluxerOutlet:
                 return str(message["id"])
         return None
 
-    async def direct_place(self, account: Account) -> str:
-        return await self._messages.direct_place(account)
+    async def send_direct(self, parcel: Parcel) -> None:
+        place = await self._messages.direct_place(parcel.place, parcel.channel)
+        legend = Legend(channel=parcel.channel, keys=(), is_direct=True)
+        await self._messages.post(place, message_of(parcel.card, ()), legend, parcel.nonce)
 
     async def holds_role(self, account: Account, binding: Binding) -> bool:
         return binding.role in (await Speakers(self._connection).speaker(binding.channel, account.id, {})).roles

@@ -22,8 +22,12 @@ async def with_its_file(line: str, message: Json, binding: Binding) -> str:
     form = _form_of(line, binding)
     if not (form and file_key(form) and message.get("attachments")):
         return line
+    return f"{line}\n{await attached_text(message)}"
+
+
+async def attached_text(message: Json) -> str:
     attachment = message["attachments"][0]
-    return f"{line}\n{await fetch_text(attachment['url'], attachment['size'])}"
+    return await fetch_text(attachment["url"], attachment["size"])
 
 
 def warned_if_overheard(answer: Answer, line: str, binding: Binding) -> Answer:

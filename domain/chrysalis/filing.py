@@ -27,7 +27,8 @@ from domain.table.turn import Turn
 from domain.table.values import MemberId, Named
 
 MOST_RECORDS = 1000
-LONGEST_RECORD = 4000
+LONGEST_RECORD = 3000
+"""With its title and a roll, it fits one message in chat."""
 
 
 def _changed(turn: Turn, number: int, change: str, **update: object) -> RecordSet:

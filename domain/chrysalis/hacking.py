@@ -85,14 +85,15 @@ class Hack(Command, command="hack", example="hack 1", aliases=("bypass",)):
     verb = "Attempt bypass"
     screened = True
     character: Annotated[Named, acting(Presence.PLAYING)]
-    record: Annotated[int, Pick("Secure Record", records(_is_shut), bare=True)]
+    record: Annotated[int, Pick("Secure Record", records(offered=_is_shut), bare=True)]
     faces: Annotated[tuple[int, ...], FACES] = ()
 
     def decide(self, turn: Turn) -> Events:
         game, who, zone = turn.game, self.character, turn.game[PREFERENCES].time_zone
         require(game, who, Presence.PLAYING)
         restriction = game[RECORDS][self.record].restriction
-        assert restriction
+        if restriction is None or may_read(turn, game[RECORDS][self.record], who):
+            raise Refusal(f"{who} can already read record {self.record}, with “record read {self.record}”.")
         if todays_attempt(turn, who, self.record):
             raise Refusal(
                 f"{who} has made today’s attempt on record {self.record}. The next comes at midnight in {zone}."

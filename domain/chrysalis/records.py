@@ -87,7 +87,13 @@ class RecordRemoved(Event, topic="chrysalis.record-removed.1"):
         return (self.by,)
 
 
-def records(among: Callable[[Turn, Record], bool]) -> Options:
+def any_record(turn: Turn, record: Record) -> bool:
+    return True
+
+
+def records(
+    among: Callable[[Turn, Record], bool] = any_record, *, offered: Callable[[Turn, Record], bool] = any_record
+) -> Options:
     """Newest first, with a title only where the actor may read it."""
 
     def options(turn: Turn) -> Sequence[Option[int]]:
@@ -98,6 +104,7 @@ def records(among: Callable[[Turn, Record], bool]) -> Options:
                 record.title if is_known else f"Secure Record {n}",
                 f"Record {n}" * is_known,
                 (f"record {n}", f"#{n}"),
+                offered=offered(turn, record),
             )
             for n, record in reversed(list(turn.game[RECORDS].items()))
             if among(turn, record)

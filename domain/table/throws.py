@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Self
 
@@ -37,7 +38,15 @@ def is_unasked(turn: Turn) -> bool:
     return "asked" not in turn.given
 
 
-AUDIENCE = Pick("audience", lambda turn: _SIGHTS, key="audience", when=is_unasked)
+@dataclass(frozen=True)
+class _Audience(Pick):
+    def read(self, text: str, turn: Turn) -> Sight:
+        sight: Sight = super().read(text, turn)
+        turn.confide(sight is not Sight.PUBLIC)
+        return sight
+
+
+AUDIENCE = _Audience("audience", lambda turn: _SIGHTS, key="audience", when=is_unasked)
 
 
 class Veil(Frozen):

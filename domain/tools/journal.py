@@ -17,7 +17,8 @@ from domain.table.values import Audience, Frozen, MemberId, Named
 from domain.tools.free_rolls import name_of, speaker
 
 MOST_WRITINGS = 2000
-LONGEST_WRITING = 4000
+LONGEST_WRITING = 3000
+"""With its title, it fits one message in chat."""
 OFFERED = 50
 
 

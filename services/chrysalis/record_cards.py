@@ -86,7 +86,7 @@ class ReadRecord(Errand, command="record read", example="record read 1"):
     """Read a record, if you may."""
 
     screened = True
-    record: Annotated[int, Pick("record", records(lambda turn, record: True), bare=True)]
+    record: Annotated[int, Pick("record", records(), bare=True)]
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         return record_card(turn, turn.game[RECORDS][self.record])
@@ -98,12 +98,11 @@ class ListRecords(Errand, command="record list", aliases=("records",)):
     screened = True
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        newest = list(turn.game[RECORDS].values())[::-1][:RECORDS_LISTED]
-        buttons = [runs(record_card(turn, each).title, ReadRecord, record=each.number) for each in newest]
+        newest = records()(turn)[:RECORDS_LISTED]
+        body = (*(Fact(str(each.value), each.label) for each in newest), *way_in("records", campaign, caller))
+        buttons = [runs(each.label, ReadRecord, record=each.value) for each in newest]
         title = "Records" if newest else "No record has been filed."
-        return Card(
-            title, tuple(way_in("records", campaign, caller)), buttons=(*buttons, opens("File a record", FileRecord))
-        )
+        return Card(title, body, buttons=(*buttons, opens("File a record", FileRecord)))
 
 
 def _read(number: int, game: Game) -> tuple[Button, ...]:

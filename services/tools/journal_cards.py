@@ -34,6 +34,7 @@ from services.action_cards import dress, leads_to
 from services.campaign import Campaign, Errand
 from services.cards import Block, Button, Card, Fact, opens, runs
 from services.intents import Caller
+from services.paging import Paged
 from services.site.links import page_links
 
 TURNING_POINTS = 8
@@ -83,7 +84,7 @@ def _latest_session(turn: Turn) -> int:
     return max(1, turn.game[SESSION].number)
 
 
-class ReadJournal(Errand, command="journal read", example="journal read 3"):
+class ReadJournal(Paged, command="journal read", example="journal read 3"):
     """Read what was written of a game session, the latest unless you name another."""
 
     session: Annotated[int, replace(GAME_SESSION, bare=True, suggest=_latest_session, when=never)]
@@ -91,17 +92,19 @@ class ReadJournal(Errand, command="journal read", example="journal read 3"):
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         entries = [each for each in writings(campaign.public_game(), Kind.STORY) if each.session == self.session]
         earlier = [runs("The one before", ReadJournal, session=self.session - 1)] if self.session > 1 else []
-        return Card(
-            f"The journal of game session {self.session}",
-            (
-                *(_blocks(entries) or ["Nothing is written."]),
-                *page_links("The chronicle", "chronicle.html", campaign, caller),
-            ),
-            buttons=(opens("Write", WriteStory), *earlier),
+        return self.paged(
+            Card(
+                f"The journal of game session {self.session}",
+                (
+                    *(_blocks(entries) or ["Nothing is written."]),
+                    *page_links("The chronicle", "chronicle.html", campaign, caller),
+                ),
+                buttons=(opens("Write", WriteStory), *earlier),
+            )
         )
 
 
-class ListQuests(Errand, command="quest list", aliases=("quests",)):
+class ListQuests(Paged, command="quest list", aliases=("quests",)):
     """See the quests, open and done."""
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
@@ -109,29 +112,29 @@ class ListQuests(Errand, command="quest list", aliases=("quests",)):
         body = [Fact("Open", _with(each, each.text)) for each in quests if each.outcome is None]
         buttons = (opens("Open a quest", AddQuest), *([opens("One is done", FinishQuest)] if body else []))
         body += [Fact("Done", _with(each, each.outcome)) for each in reversed(quests) if each.outcome is not None]
-        return Card("Quests" if quests else "There is no quest yet.", tuple(body), buttons=buttons)
+        return self.paged(Card("Quests" if quests else "There is no quest yet.", tuple(body), buttons=buttons))
 
 
 def _with(quest: Writing, detail: str) -> str:
     return f"{quest.named}: {clipped(detail, 300)}" if detail else quest.named.name
 
 
-class ListRules(Errand, command="rule list", aliases=("rules",)):
+class ListRules(Paged, command="rule list", aliases=("rules",)):
     """See the house rules."""
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         rules = _blocks(writings(campaign.public_game(), Kind.RULE))
         buttons = (opens("Add one", AddRule),) if turn.actor.storyteller else ()
-        return Card("House rules" if rules else "There is no house rule.", tuple(rules), buttons=buttons)
+        return self.paged(Card("House rules" if rules else "There is no house rule.", tuple(rules), buttons=buttons))
 
 
-class ListNotes(Errand, command="note list", who=Who.STORYTELLER, aliases=("notes",)):
+class ListNotes(Paged, command="note list", who=Who.STORYTELLER, aliases=("notes",)):
     """Read your private notes, the newest first."""
 
     screened = True
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        return notes_card(turn.game)
+        return self.paged(notes_card(turn.game))
 
 
 def notes_card(game: Game) -> Card:

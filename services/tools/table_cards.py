@@ -32,6 +32,7 @@ from services.action_cards import dress, leads_to
 from services.campaign import Campaign, Errand
 from services.cards import Block, Button, Card, Die, Fact, Style, Thrown, opens, runs
 from services.intents import Caller
+from services.paging import Paged
 from services.previews import foresee
 
 BUTTONS_SHOWN = 15
@@ -100,9 +101,7 @@ def tables_card(turn: Turn) -> Card:
     return Card("Tables and decks" if kept else "There is no table or deck yet.", body, buttons=buttons)
 
 
-class ShowTable(
-    Errand, command="table show", who=Who.STORYTELLER, example="table show Weather", aliases=("deck show",)
-):
+class ShowTable(Paged, command="table show", who=Who.STORYTELLER, example="table show Weather", aliases=("deck show",)):
     """Read a random table or a deck."""
 
     screened = True
@@ -111,4 +110,6 @@ class ShowTable(
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         table = turn.game[TABLES][self.table.id]
         buttons = (_use(table)._replace(style=Style.PRIMARY), opens("Put it away", RemoveTable, table=self.table))
-        return Card(f"{self.table}: {size_of(table)}", tuple(entry_facts(table.listing.entries)), buttons=buttons)
+        return self.paged(
+            Card(f"{self.table}: {size_of(table)}", tuple(entry_facts(table.listing.entries)), buttons=buttons)
+        )

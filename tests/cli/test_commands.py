@@ -110,3 +110,8 @@ def test_a_table_comes_from_a_file_and_the_story_leaves_as_a_book(program, tmp_p
     ]
     program.out("play", "ford", stdin="st: journal add It rained\n")
     assert program.out("book", "ford").startswith("# The Ford\n\n## Of late\n\n### As the Storyteller tells it")
+
+
+def test_show_leaves_out_what_is_struck(program):
+    program.out("play", "ford", stdin="st: character add Ann Mill\nst: strike text Mill\n")
+    assert json.loads(program.out("show", "ford"))["characters"][0]["name"] == "Ann ███"

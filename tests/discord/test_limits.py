@@ -65,7 +65,7 @@ def crowded(table):
     table.st("deck draw Deck 10")
     table.st(f"ask dice {','.join(f'Friend {n}' for n in range(10, 13))} {'1+' * 250}d6 stakes:{longest('Doom', 300)}")
     table.st("initiative others:" + ",".join(longest(f"Foe {n}", 23) for n in range(40)))
-    table.st(f"journal add title:{longest('Day', 100)}\n{longest('Tale', 4000)}")
+    table.st(f"journal add title:{longest('Day', 100)}\n{longest('Tale', 3000)}")
     return table
 
 

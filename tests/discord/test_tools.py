@@ -1,4 +1,3 @@
-from services import notices
 from tests.support.discord_server import markdown, text
 
 
@@ -33,7 +32,40 @@ async def test_a_hidden_roll_goes_to_whoever_holds_the_role_at_that_moment(serve
     receipt = (await server.wren.slash(server.channel, "dice", expression="d100", audience="storyteller")).response
     assert "77" not in text(receipt)
     assert (["77 · Mara" in each for each in direct(server.st)], direct(former)) == ([True], [])
-    assert notices.waiting(server.campaign, server.campaign.storyteller) == {}
+    assert "No notice" in text((await server.st.slash(server.channel, "notices")).response)
+
+
+async def test_a_storyteller_whom_a_letter_missed_still_finds_it(server):
+    second = server.join("Second", server.role)
+    for member in (server.st, second):
+        await member.slash(server.channel, "help")
+    server.env.inject_error("POST", f"/channels/{second.user.dm_channel.id}/messages", status=403, code=50007)
+    await server.wren.slash(server.channel, "whisper", to="st", text="I take the key")
+    assert len(direct(server.st)) == 1
+    assert "I take the key" in text((await second.slash(server.channel, "notices")).response)
+
+
+async def test_a_channel_that_refuses_cards_stops_no_whisper(server):
+    server.env.inject_error("POST", f"/channels/{server.channel.id}/messages", status=403, code=50013, times=None)
+    await server.wren.slash(server.channel, "dice", expression="d6")
+    await server.st.slash(server.channel, "whisper", to="Mara", text="Run")
+    assert len(direct(server.wren)) == 1
+
+
+async def test_a_typed_reply_whose_refusal_names_a_secret_is_not_answered_in_the_channel(server):
+    await server.wren.slash(server.channel, "roll", foundation="str", exertion="1")
+    await server.wren.slash(server.channel, "roll", foundation="dex", exertion="1", audience="storyteller")
+    await server.st.send(server.channel, f"{server.env.bot.user.mention} revert", reply_to=server.card(4))
+    assert text(server.cards()[-1]) == "The answer to that is for you alone."
+    assert "on Dexterity" in text((await server.st.click(server.cards()[-1], label="Read it")).response)
+
+
+async def test_long_notes_are_read_whole_a_page_at_a_time(server):
+    for word in ("First", "Second"):
+        await server.st.slash(server.channel, "note add", text=f"{'word ' * 590}{word}")
+    page = (await server.st.slash(server.channel, "note list")).response
+    assert text(page).endswith("word Second")
+    assert text((await server.st.click(page, label="More (1 of 2)")).response).endswith("word First")
 
 
 async def test_a_request_pings_those_asked_and_shows_a_hidden_answer_as_made(server):

@@ -43,4 +43,18 @@ async def test_a_table_is_pasted_below_its_command_or_attached(server):
         attachment = {"url": str(host.make_url("/fates.txt")), "size": 17}
         await server.say(server.st, "!deck add Fates", attachments=[attachment])
         assert "3 cards" in text(server.card(5))
+        asked = await server.say(server.st, "!table add Omens")
+        await server.say(server.st, "", place=asked["channel_id"], reply_to=asked, attachments=[attachment])
+        assert "3 entries" in text(asked)
         assert "200 kB" in text(await server.say(server.st, "!deck add X", attachments=[attachment | {"size": 10**6}]))
+
+
+async def test_a_direct_message_is_for_the_table_last_played_at_and_a_stranger_is_told_so(server):
+    await server.say(server.wren, "!whisper st I know", place=f"dm{server.wren['id']}")
+    assert server.campaign.ledger.view.recent[-1].events[0].text == "I know"
+    stranger = server.fluxer.join("Stranger")
+    assert "which table" in text(await server.say(stranger, "!help", place=f"dm{stranger['id']}"))
+
+
+async def test_the_menu_of_a_hidden_roll_goes_by_direct_message(server):
+    assert (await server.say(server.wren, "!dice audience:private"))["channel_id"] == f"dm{server.wren['id']}"
