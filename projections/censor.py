@@ -2,14 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from domain.table.campaign import IDENTITY
-from domain.table.portraits import PORTRAIT
-from domain.table.publication import ARCHIVE_ADDRESS
-from domain.table.state import Game
+from domain.table.state import SHELVES, Game
 from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.table.values import Named
 
@@ -17,7 +15,6 @@ T = TypeVar("T")
 
 BAR = "███"
 
-_NOT_PROSE = {IDENTITY.shelf.name, ARCHIVE_ADDRESS.shelf.name, PORTRAIT.name, STRUCK_PICTURES.name}
 _ALIKE = {sign: f"[{signs}]" for signs in ("'‘’", '"“”', "-‐–—") for sign in signs} | {" ": r"\s+"}
 
 
@@ -26,6 +23,11 @@ def _pattern(text: str) -> str:
     before = "(?<![a-z0-9])" if re.match("[A-Za-z0-9]", text[0]) else ""
     after = "(?![a-z0-9])" if re.match("[A-Za-z0-9]", text[-1]) else ""
     return before + "".join(_ALIKE.get(sign) or re.escape(sign) for sign in text) + after
+
+
+@lru_cache(maxsize=8192)
+def _barred(struck: re.Pattern[str], text: str) -> str:
+    return struck.sub(lambda found: BAR[: len(found[0])], text)
 
 
 class Censor:
@@ -41,7 +43,7 @@ class Censor:
         shown[STRUCK_PICTURES].update(self._pictures)
         if self._struck:
             for address, held in game.shelves.items():
-                if address[0] not in _NOT_PROSE:
+                if SHELVES[address[0]].is_prose:
                     shown.shelves[address] = {key: self(value) for key, value in held.items()}
         return shown
 
@@ -50,9 +52,9 @@ class Censor:
         return struck
 
     def _over(self, value: Any, struck: re.Pattern[str]) -> Any:
-        # The rules' own words are enums, so a plain string is something that a person wrote.
+        # The rules' own words are enums, and their keys are on shelves that are not prose.
         if type(value) is str:
-            return struck.sub(lambda found: BAR[: len(found[0])], value)
+            return _barred(struck, value)
         if isinstance(value, Named):
             return replace(value, name=self._over(value.name, struck))
         if isinstance(value, BaseModel):

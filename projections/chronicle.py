@@ -52,9 +52,7 @@ class Chronicle:
         self._reverted = history.game[REVERTED]
         self._written: dict[int, list[Tale]] = defaultdict(list)
         for each in writings(self._game, Kind.STORY):
-            title = (
-                each.named.name if each.is_titled else f"As {each.signed.replace('The Story', 'the Story')} tells it"
-            )
+            title = each.named.name if each.is_titled else f"{each.signed} tells it"
             self._written[each.session].append(Tale(Motif.STORY, title, each.text, weight=8))
 
     def chapters(self) -> list[Told]:
@@ -68,7 +66,7 @@ class Chronicle:
         return Told(
             chapter.session.number,
             self._censor(chapter.session.title),
-            day_of(chapter.began, self._game[PREFERENCES].time_zone) if chapter.began else None,
+            day_of(chapter.began, self._history.game[PREFERENCES].time_zone) if chapter.began else None,
             chapter.ending is not None,
             [*filter(None, map(self._tale, entries)), *self._written[number]],
         )

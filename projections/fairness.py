@@ -49,9 +49,9 @@ def fairness_of(history: History) -> Fairness:
     tallies: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
     for member, faces in history.faces.items():
         played = listed((who for who in public_cast(game) if player_of(game, who) == member), most=3)
-        tallies[played or "Behind the screen"].update(faces)
+        tallies[played or "The Storyteller"].update(faces)
     table = sum(tallies.values(), Counter[tuple[int, int]]())
-    lucks = {name: luck for name, tally in sorted(tallies.items()) if (luck := luck_of(tally)).dice}
+    lucks = {name: luck for name, tally in sorted(tallies.items()) if (luck := luck_of(tally)).dice >= FEWEST_DICE}
     return Fairness(
         _verdict(luck_of(table)),
         [
@@ -64,7 +64,7 @@ def fairness_of(history: History) -> Fairness:
 
 def _verdict(luck: Luck) -> str:
     if luck.dice < FEWEST_DICE:
-        return f"Only {luck.dice} of the {FEWEST_DICE} dice that it takes to tell have been rolled in the open."
+        return f"It takes {FEWEST_DICE} dice in the open to tell, and the table has rolled {luck.dice}."
     share = f"{abs(luck.excess):.1%} {'above' if luck.excess > 0 else 'below'}"
     fell = f"{luck.dice:,} dice fell {'just at' if share.startswith('0.0%') else share} expectation"
     if abs(luck.deviations) > _SUSPECT:

@@ -93,7 +93,7 @@ class History:
         for chapter in self.chapters:
             if chapter.ending and any(deed.number in revert.targets for deed in chapter.ending.deeds):
                 chapter.ending = chapter.ending.fork()
-                revert.evolve(chapter.ending)
+                revert.restore(chapter.ending)
 
     def _note_tales(self, action: Action) -> None:
         entries, is_import = self.chapters[-1].entries, isinstance(action.events[0], Imported)

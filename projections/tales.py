@@ -10,7 +10,7 @@ from domain.table.events import Event
 from domain.table.state import Game
 from domain.table.values import Named
 from domain.tools.free_rolls import DiceRolled
-from domain.tools.journal import JOURNAL, Kind, QuestTurned, Written
+from domain.tools.journal import JOURNAL, Kind, QuestTurned, Rewritten, Written
 
 
 class Motif(StrEnum):
@@ -71,17 +71,20 @@ def _retirement(event: RetirementSet, number: int, game: Game) -> Tale:
 
 
 @tale_of.register
-def _quest(event: Written | QuestTurned, number: int, game: Game) -> Tale | None:
-    """As the journal now has it, so that what is rewritten or taken out is so here too."""
-    quest = game[JOURNAL].get(event.writing.named.id)
-    if quest is None or quest.kind is not Kind.QUEST:
-        return None
-    if isinstance(event, Written):
-        return Tale(Motif.OATH, f"A quest: {quest.named}", quest.text, weight=5)
-    is_done = event.writing.outcome is not None
-    return Tale(Motif.OATH, f"The quest “{quest.named}” is done.", event.writing.outcome or "", 7) if is_done else None
+def _noted_dice(roll: DiceRolled, number: int, game: Game) -> Tale | None:
+    return Tale(Motif.ROLL, roll.told(), roll.note) if roll.note else None
 
 
 @tale_of.register
-def _noted_dice(roll: DiceRolled, number: int, game: Game) -> Tale | None:
-    return Tale(Motif.ROLL, roll.told(), roll.note) if roll.note else None
+def _quest(event: Written, number: int, game: Game) -> Tale | None:
+    """As the journal now has it, so that what is rewritten or taken out is so here too."""
+    quest = game[JOURNAL].get(event.writing.named.id)
+    is_told = quest and quest.kind is Kind.QUEST and not isinstance(event, Rewritten)
+    return Tale(Motif.OATH, f"A quest: {quest.named}", quest.text, weight=5) if quest and is_told else None
+
+
+@tale_of.register
+def _quest_done(event: QuestTurned, number: int, game: Game) -> Tale | None:
+    if event.outcome is None or (quest := game[JOURNAL].get(event.quest.id)) is None:
+        return None
+    return Tale(Motif.OATH, f"The quest “{quest.named}” is done.", event.outcome, weight=7)

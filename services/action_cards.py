@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import singledispatch
 
 from domain.table.actions import Action, tell
+from domain.table.cast import CHARACTERS, players_of
 from domain.table.events import Event
 from domain.table.letters import Letter
 from domain.table.revert import REVERTED, Revert
@@ -32,7 +33,10 @@ def card_for(action: Action, game: Game) -> Card:
     if action.number < 0 and action.number not in (deed.number for deed in game.deeds):
         return card
     if action.gravity in (Gravity.CHANGE, Gravity.ROLL):
-        return replace(card, buttons=(*card.buttons, runs("Revert", Revert, id=action.number)))
+        cast = game[CHARACTERS]
+        concerned = players_of(game, (cast[each] for e in action.events for each in e.mentions() if each in cast))
+        revert = runs("Revert", Revert, id=action.number)._replace(meant_for=(action.actor, *concerned))
+        return replace(card, buttons=(*card.buttons, revert))
     return card
 
 

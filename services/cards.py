@@ -1,6 +1,6 @@
 """The one card model. Its text is always plain: each adapter escapes it, and draws it by its own best means."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from domain.table.commands import Form, Who
 from domain.table.refusal import Offer
-from domain.table.values import MemberId, numbered, order
-from services.controls import OrderControl
+from domain.table.values import Audience, MemberId, numbered, order
+from services.controls import LONGEST_CONTROL, OrderControl
 
 
 class Tone(StrEnum):
@@ -88,6 +88,8 @@ class Button(NamedTuple):
     control: str
     style: Style = Style.PLAIN
     storyteller_only: bool = False
+    meant_for: Audience = None
+    """A page that knows its reader hides it from other players. It grants and withholds nothing."""
 
 
 class Buttons(NamedTuple):
@@ -169,3 +171,8 @@ def opens(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values:
 
 def offered(offer: Offer) -> Button:
     return Button(offer.label, str(OrderControl(offer.order, offer.opens)), Style.PRIMARY)
+
+
+def that_fit(buttons: Iterable[Button]) -> tuple[Button, ...]:
+    """For buttons that carry someone's own text, which may be too long for one."""
+    return tuple(button for button in buttons if len(button.control) <= LONGEST_CONTROL)

@@ -54,7 +54,7 @@ class Catalogue(Mapping[str, type[Form]]):
             allowed = [form for form in family if form.allows(actor)]
             if not allowed:
                 return Refusal(f"Only the Storyteller can use “{fold(word)}”.")
-            offers = (Offer(form.name.capitalize(), order(form.name), opens=True) for form in allowed)
+            offers = (Offer(form.caption(), order(form.name), opens=True) for form in allowed)
             return Refusal(f"Which do you mean: {listed((form.name for form in allowed), 'or')}?", *offers)
         near = difflib.get_close_matches(fold(word), {name.split()[0] for name in self._forms}, n=2)
         advice = f"Did you mean {listed(near, 'or')}?" if near else "“help” lists them."

@@ -11,7 +11,7 @@ from domain.table.values import Actor
 from services import dispatch
 from services.campaign import Campaign
 from services.failures import explain
-from services.intents import Answer, Caller, Typed
+from services.intents import TEXT_ONLY, Answer, Caller, Typed
 from services.people import new_member_id
 
 _STORYTELLER = ("st", "gm", "storyteller")
@@ -27,7 +27,7 @@ def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
         if actor is None and not _creates(command):
             refusal = unknown(who, characters(*Presence)(campaign.turn(campaign.storyteller)), "character")
             raise Refusal(f"{refusal.text} The Storyteller is “st”, and a newcomer starts with “create”.")
-        caller = Caller(actor or Actor(new_member_id()), secrets.token_hex(16), site=site)
+        caller = Caller(actor or Actor(new_member_id()), secrets.token_hex(16), TEXT_ONLY, site)
         answer = dispatch.take(campaign, caller, Typed(command))
         if answer.action and actor is None:
             campaign.people.add(who, caller.actor.member)

@@ -7,6 +7,9 @@ from urllib.parse import parse_qsl, urlencode
 from domain.table.refusal import Refusal
 from domain.table.values import Order
 
+LONGEST_CONTROL = 100
+"""Discord’s limit on a custom id."""
+
 
 class OrderControl(NamedTuple):
     order: Order

@@ -175,7 +175,7 @@ def _redraws(action: Action) -> set[int]:
 
 
 def _wording(card: Card) -> str:
-    return digest(f"{card} {card.buttons}")
+    return digest(f"{card} {[button[:3] for button in card.buttons]}")
 
 
 def _summary(backlog: _Backlog) -> Card:

@@ -14,7 +14,7 @@ from domain.table.turn import Turn
 from services import grammar, panel_cards, panels
 from services.action_cards import card_for, next_step
 from services.campaign import Campaign, Errand
-from services.cards import Card, Tone, offered
+from services.cards import Card, Tone, offered, that_fit
 from services.catalogue import reply_key
 from services.controls import Move, PanelControl, read_control
 from services.intents import Answer, Caller, Intent, Ordered, Pressed, Typed
@@ -41,7 +41,7 @@ def take(campaign: Campaign, caller: Caller, intent: Intent) -> Answer:
 
 
 def refused(refusal: Refusal) -> Answer:
-    card = Card("", (refusal.text,), buttons=tuple(map(offered, refusal.offers)), tone=Tone.GRAVE)
+    card = Card("", (refusal.text,), buttons=that_fit(map(offered, refusal.offers)), tone=Tone.GRAVE)
     return Answer(card, objection=refusal.text)
 
 

@@ -99,7 +99,9 @@ class _Reading:
         run = bare
         for word in words:
             if parameter := self._keyed(word):
-                run = [word._replace(key="", source=word.text)] if word.text or word.quoted else []
+                run = (
+                    [word._replace(key="", source=word.source[len(word.key) + 1 :])] if word.text or word.quoted else []
+                )
                 runs.append((parameter, run))
             else:
                 run.append(word)
@@ -113,7 +115,7 @@ class _Reading:
 
     def _value_length(self, parameter: Parameter, run: list[Word]) -> int:
         field = parameter.field
-        if run[0].quoted:
+        if run[0].quoted and not isinstance(field, Lines):
             return 1
         if isinstance(field, Text | Ratings):
             return len(run)

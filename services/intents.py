@@ -22,9 +22,11 @@ class Surface:
     """It shows one field at a time."""
     lists_commands: bool = False
     """It keeps one list of commands for a whole server."""
+    has_controls: bool = True
 
 
 ROOMY = Surface(room=10_000, menu_size=10_000)
+TEXT_ONLY = Surface(room=10_000, menu_size=10_000, has_controls=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,10 +72,10 @@ def unread_letters(campaign: Campaign, actor: Actor) -> dict[str, Letter]:
 
 
 def waiting(campaign: Campaign, actor: Actor) -> dict[str, Card]:
-    """Oldest first, each with the button that dismisses it."""
+    """Answers before letters, and each with the button that dismisses it."""
     kept = _kept(campaign.vault, actor.member)
-    cards = {key: letter_card(letter, campaign.game) for key, letter in unread_letters(campaign, actor).items()}
-    cards |= {key: Card(each.title or "A notice", each.lines, buttons=each.buttons) for key, each in kept.items()}
+    cards = {key: Card(each.title or "A notice", each.lines, buttons=each.buttons) for key, each in kept.items()}
+    cards |= {key: letter_card(letter, campaign.game) for key, letter in unread_letters(campaign, actor).items()}
     return {
         key: replace(card, buttons=(runs("Dismiss", ShowNotices, dismiss=key), *card.buttons), tone=Tone.WAITING)
         for key, card in cards.items()

@@ -8,7 +8,7 @@ from domain.table.prose import listed
 from domain.table.refusal import Missing, Refusal
 from domain.table.requests import must_ask
 from domain.table.turn import Turn
-from services.cards import Block, Button, Style, Tone, offered
+from services.cards import Block, Button, Style, Tone, offered, that_fit
 from services.controls import Move
 from services.intents import Answer, Surface
 from services.panel_fields import Fields
@@ -32,13 +32,16 @@ def show(panel: Panel, form: type[Form], turn: Turn, surface: Surface, problem: 
     arranged = (step_by_step if surface.stepwise else all_at_once)(fields, surface)
     top = heading(form, fields.turn)
     submit = Button(verb, panel.control(Move.SUBMIT), Style.PLAIN if problem else Style.PRIMARY)
-    extras = (*top.buttons, *map(offered, problem.offers if problem else ()))[:2]
+    extras = (*top.buttons, *that_fit(map(offered, problem.offers if problem else ())))[:2]
+    # Where the way on is the same command, confirmed, submitting it as it stands would do nothing.
+    is_confirming = problem and any(offer.order.command == form.name and not offer.opens for offer in problem.offers)
+    row = extras if is_confirming and extras else (submit, *extras)
     card = replace(
         top,
         body=(*top.body, *([problem.text] if problem else foreseen)),
         choices=tuple(arranged.widgets),
         prompt=arranged.prompt,
-        buttons=(*(arranged.paging or (submit, *extras)), Button("Cancel", panel.control(Move.CANCEL))),
+        buttons=(*(arranged.paging or row), Button("Cancel", panel.control(Move.CANCEL))),
         tone=Tone.WAITING,
     )
     choices = next((options for each, options in fields.chosen.items() if each.key == fields.missing), ())

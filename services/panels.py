@@ -109,8 +109,11 @@ def opened(panel_id: str, form: type[Form], values: dict[str, str], turn: Turn) 
         value = each.value(values.get(each.key, ""), seen)
         if each.key == "as" and value is not None:
             values = values | {each.key: token(value)}
-        if value is None and each.required and each.field.is_closed and not each.field.offers(seen):
-            raise Refusal(f"There is no {each.field.label} to choose just now.")
         if value is None and each.required:
+            offers = each.field.offers(seen)
+            if each.field.is_closed and not offers:
+                raise Refusal(f"There is no {each.field.label} to choose just now.")
+            if each.field.is_closed and len(offers) == 1:
+                return opened(panel_id, form, values | {each.key: token(offers[0].value)}, turn)
             break
     return Panel(id=panel_id, owner=turn.actor.member, command=form.name, values=values)

@@ -5,10 +5,10 @@ from functools import singledispatch
 
 from domain.table.actions import tell
 from domain.table.commands import Command, Form, Parameter
-from domain.table.fields import NOTE_LENGTH
+from domain.table.fields import NOTE_LENGTH, ActionNumber
 from domain.table.prose import clipped, listed
 from domain.table.turn import NeedsDice, Turn
-from domain.table.values import token
+from domain.table.values import numbered, token
 from services.cards import Block, Card, Fact
 from services.panels import chosen_tokens
 
@@ -29,13 +29,15 @@ def heading(form: type[Form], turn: Turn) -> Card:
 def heading_by_default(form: type[Form], turn: Turn) -> Card:
     filled = (each for each in form.parameters if turn.given.get(each.attribute) not in (None, "", ()))
     shown = (each for each in filled if each.key in turn.stated or not each.field.when or each.field.when(turn))
-    return Card(form.name.capitalize(), (form.summary(), *(Fact(each.title, worded(each, turn)) for each in shown)))
+    return Card(form.caption(), (form.summary(), *(Fact(each.name, worded(each, turn)) for each in shown)))
 
 
 def worded(parameter: Parameter, turn: Turn) -> str:
     """A field's value as its menu words it."""
     labels = {token(option.value): option.label for option in parameter.field.offers(turn)}
     value = turn.given.get(parameter.attribute, parameter.default)
+    if isinstance(parameter.field, ActionNumber) and isinstance(value, int):
+        return labels.get(token(value), numbered(value))
     if labels.keys() >= set(tokens := chosen_tokens(parameter, turn)):
         return listed(labels[each] for each in tokens)
     return turn.stated.get(parameter.key, "") if isinstance(value, tuple) else clipped(str(value), NOTE_LENGTH)

@@ -10,9 +10,9 @@ from rich.progress import track
 
 from adapters.cli.common import Slug, opened_hall
 from domain.table.refusal import Refusal
-from projections.archive import write_archive
 from services.settings import read_settings
 from services.site import publishing
+from services.site.archive_folder import write_archive
 from services.site.archiving import archive_files
 
 Url = Annotated[str, typer.Option(help="Where it will be read, for link previews and links in chat.")]

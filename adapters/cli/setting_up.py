@@ -63,7 +63,9 @@ def _bot(platform: str, settings: Settings, *, asks: bool) -> Checkup | None:
             return None
         print(where_to_get_a_token(platform))
     while True:
-        token = token or bare_token(typer.prompt("Paste the token (it will not show)", hide_input=True))
+        question = "Paste the token (it will not show), or press Enter to skip"
+        if not (token := token or bare_token(typer.prompt(question, "", hide_input=True, show_default=False))):
+            return None
         try:
             bot = check_token(platform, token, settings)
         except Refusal as refusal:

@@ -126,6 +126,8 @@ class Bot:
         speaker = await self._speakers.speaker(channel, user, message)
         occasion = Occasion(speaker, message["channel_id"], is_direct, message["id"], reply_to=message["id"])
         prefix = command.prefix if command else await self.chat.prefix(binding)
+        if binding and not is_direct:
+            await self._messages.note_table(user, channel)
         try:
             if command and command.name in binding_commands.COMMANDS and not is_direct:
                 answer = Answer(await binding_commands.bind_or_unbind(self.chat, self._speakers, speaker, command.line))
@@ -143,8 +145,6 @@ class Bot:
                 answer = await self.chat.take(binding, speaker, message["id"], press)
         except Refusal as refusal:
             answer = refused(refusal)
-        if binding and not is_direct:
-            await self._messages.note_table(user, channel)
         if not is_direct and not speaker.thread:
             await self._catching_up.heard(channel.id, message["id"])
         return occasion, answer, binding, prefix

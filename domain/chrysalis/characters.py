@@ -9,6 +9,7 @@ from domain.table.commands import Command, Who
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
 from domain.table.members import Person, members
+from domain.table.names import fold
 from domain.table.prose import counted
 from domain.table.refusal import Missing, Refusal
 from domain.table.requests import waiting
@@ -21,7 +22,7 @@ HIGHEST_STAT = 20
 """Only the GM goes past six."""
 
 STATS = Shelf("chrysalis-stats", Stat, int, 0)
-ROLE_OF = Shelf("chrysalis-role-of", int, str, "")
+ROLE_OF = Shelf("chrysalis-role-of", int, str, "", is_prose=False)
 
 
 class StatsSet(CharacterEvent, topic="chrysalis.stats-set.1"):
@@ -35,13 +36,17 @@ class StatsSet(CharacterEvent, topic="chrysalis.stats-set.1"):
 
 
 class RoleSet(CharacterEvent, topic="chrysalis.role-set.1"):
-    role: str
+    role: Named | None
 
     def evolve(self, game: Game) -> None:
-        game[ROLE_OF][self.character.id] = self.role
+        game[ROLE_OF][self.character.id] = self.role.name if self.role else ""
 
     def told(self) -> str:
         return f"{self.character} has {f'the role {self.role}' if self.role else 'no role'}."
+
+
+def _role_set(game: Game, character: Named, role: str) -> RoleSet:
+    return RoleSet(character=character, role=game[ROLES][fold(role)].named if role else None)
 
 
 @dataclass(frozen=True)
@@ -101,7 +106,7 @@ class Register(
         yield Entered(character=who, presence=Presence.PLAYING, npc=self.npc, player=self.player)
         yield StatsSet(character=who, points=points)
         if self.role:
-            yield RoleSet(character=who, role=self.role)
+            yield _role_set(turn.game, who, self.role)
 
 
 class AssignRole(Command, command="role", who=Who.STORYTELLER, example="role Mara Technician"):
@@ -112,8 +117,8 @@ class AssignRole(Command, command="role", who=Who.STORYTELLER, example="role Mar
 
     def decide(self, turn: Turn) -> Events:
         if self.role == turn.game[ROLE_OF][self.character.id]:
-            raise Missing("role", RoleSet(character=self.character, role=self.role).told())
-        yield RoleSet(character=self.character, role=self.role)
+            raise Missing("role", _role_set(turn.game, self.character, self.role).told())
+        yield _role_set(turn.game, self.character, self.role)
 
 
 class CorrectStat(Command, command="stat", who=Who.STORYTELLER, example="stat Mara Agility 2"):

@@ -7,7 +7,7 @@ from typing import Annotated
 from domain.chrysalis.d20 import D20, FACES, SIDES, by_chance, throw
 from domain.chrysalis.handbook import DIFFICULTY, ROLLABLE, number_of
 from domain.table.asks import ASKED, Ask, check_response, respond
-from domain.table.cast import Presence, acting, require, unmapped
+from domain.table.cast import Presence, acting, name_of, persona, require, unmapped
 from domain.table.commands import Command, Who
 from domain.table.events import Events
 from domain.table.fields import Text
@@ -16,7 +16,6 @@ from domain.table.state import Game, Shelf
 from domain.table.throws import AUDIENCE, Sight, Throw, is_unasked, veil_for
 from domain.table.turn import Turn
 from domain.table.values import Named, Order
-from domain.tools.free_rolls import name_of, speaker
 
 
 class Checked(Throw, topic="chrysalis.checked.1"):
@@ -48,7 +47,7 @@ class Check(Command, command="roll", example="roll stealth difficulty:moderate",
 
     verb = "Roll"
     asked: Annotated[int | None, ASKED] = None
-    character: Annotated[Named | None, replace(acting(Presence.PLAYING), suggest=speaker)] = None
+    character: Annotated[Named | None, replace(acting(Presence.PLAYING), suggest=persona)] = None
     skill: Annotated[str, replace(ROLLABLE, when=is_unasked)] = ""
     difficulty: Annotated[str, replace(DIFFICULTY, when=is_unasked)] = ""
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC

@@ -12,7 +12,7 @@ from domain.table.refusal import Refusal
 from domain.table.state import Game
 from domain.table.throws import may_enter_dice, require_physical_dice
 from domain.table.turn import Turn
-from domain.table.values import Named
+from domain.table.values import Named, stored_by_name
 
 SIDES = 20
 
@@ -24,6 +24,7 @@ class Bonus(NamedTuple):
     amount: int
 
 
+@stored_by_name
 class D20(NamedTuple):
     face: int
     rolled: str

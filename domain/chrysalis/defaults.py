@@ -1,15 +1,19 @@
 """What a new Chrysalis campaign starts with. docs/chrysalis.md says which of it is the guide's."""
 
+from domain.chrysalis.defining import define
 from domain.chrysalis.handbook import (
     DECEPTION,
     HACKING,
     PERCEPTION,
+    AttackDefined,
     AttackType,
-    Defined,
     Difficulty,
+    DifficultyDefined,
     Pool,
     Role,
+    RoleDefined,
     Skill,
+    SkillDefined,
     Stat,
 )
 from domain.table.campaign import PREFERENCES, PreferencesSet
@@ -50,7 +54,12 @@ class CastLimited(Event, topic="chrysalis.cast-limited.1"):
 def found(game: Game) -> Events:
     yield PreferencesSet(preferences=game[PREFERENCES].model_copy(update={"time_zone": "America/Chicago"}))
     yield CastLimited(most_to_a_member=3)
-    yield from (Defined(skill=Skill(name=name, stat=stat)) for stat, names in _SKILLS.items() for name in names)
-    yield from (Defined(difficulty=Difficulty(name=name, number=number)) for name, number in _DIFFICULTIES.items())
-    yield from (Defined(attack_type=each) for each in _ATTACK_TYPES)
-    yield from (Defined(role=Role(name=name, bonuses=(bonus,))) for name, bonus in _ROLES.items())
+    for stat, names in _SKILLS.items():
+        for name in names:
+            yield from define(game, SkillDefined, Skill(name=name, stat=stat))
+    for name, number in _DIFFICULTIES.items():
+        yield from define(game, DifficultyDefined, Difficulty(name=name, number=number))
+    for attack_type in _ATTACK_TYPES:
+        yield from define(game, AttackDefined, attack_type)
+    for name, bonus in _ROLES.items():
+        yield from define(game, RoleDefined, Role(name=name, bonuses=(bonus,)))

@@ -11,19 +11,26 @@ from domain.chrysalis.handbook import (
     DECEPTION,
     HACKING,
     HARDEST,
-    KINDS,
     LARGEST_BONUS,
     PERCEPTION,
     ROLES,
     ROLLABLE,
+    SHELF_OF,
+    SKILLS,
+    AttackDefined,
     AttackType,
     Defined,
     Difficulty,
+    DifficultyDefined,
     Entry,
+    Kind,
     Pool,
     Role,
+    RoleDefined,
     Skill,
+    SkillDefined,
     Stat,
+    Undefined,
     named_in,
     rollables,
 )
@@ -41,22 +48,27 @@ MOST_OF_A_KIND = 100
 LONGEST_NAME = 30
 
 _NAME = Text("Name", LONGEST_NAME, bare=True, key="name")
-_BONUS = re.compile(r"([^\d+−–]+?)[\s:=]*([+\-−–]?)\s*(\d{1,9})[\s,;]*")
+_BONUS = re.compile(r"(.*?[^\W\d])[ :=]*(?:\+|(?P<minus>[-−–]))? ?(\d{1,9})")
 
 
-def define(game: Game, kind: str, entry: Entry) -> Events:
-    """An entry that exists keeps its spelling, by which the others know it."""
-    shelf = game[KINDS[kind]]
-    if earlier := shelf.get(fold(entry.name)):
-        entry = entry.model_copy(update={"name": earlier.name})
-    elif len(shelf) >= MOST_OF_A_KIND:
-        raise Refusal(f"A handbook holds at most {MOST_OF_A_KIND} of each kind of entry.")
-    elif not re.fullmatch(rf"(?=.*\w)[^\d,;~|+]{{1,{LONGEST_NAME}}}", entry.name) or not fold(entry.name):
-        raise Refusal(f"{quoted(entry.name)} cannot be a name, which is up to {LONGEST_NAME} letters and spaces.")
-    elif kind == "skill" and fold(entry.name) in map(fold, Stat):
-        raise Refusal(f"{entry.name} is a stat, and can be rolled already.")
+def define(game: Game, event: type[Defined], entry: Entry) -> Events:
+    """An entry that exists keeps its id and its spelling, by which the others know it."""
+    shelf, skills = game[SHELF_OF[event.kind]], game[SKILLS]
+    if (earlier := shelf.get(fold(entry.name))) is None:
+        _check_name(event.kind, entry.name)
+        if len(shelf) >= MOST_OF_A_KIND:
+            raise Refusal(f"A handbook holds at most {MOST_OF_A_KIND} of each kind of entry.")
+    named = earlier.named if earlier else game.new(entry.name)
+    entry = entry.model_copy(update={"name": named.name, "id": named.id})
     if entry != earlier:
-        yield Defined.model_validate({kind.replace(" ", "_"): entry})
+        yield event(entry=entry, uses=tuple(skills[key].named for key in map(fold, entry.rolled) if key in skills))
+
+
+def _check_name(kind: Kind, name: str) -> None:
+    if len(name) > LONGEST_NAME or re.search(r"[\d,;~|+]", name) or not fold(name):
+        raise Refusal(f"{quoted(name)} cannot be a name, which is up to {LONGEST_NAME} letters and spaces.")
+    if kind is Kind.SKILL and fold(name) in map(fold, Stat):
+        raise Refusal(f"{name} is a stat, and can be rolled already.")
 
 
 class DefineSkill(Command, command="define skill", who=Who.STORYTELLER, example="define skill Piloting stat:Agility"):
@@ -66,7 +78,7 @@ class DefineSkill(Command, command="define skill", who=Who.STORYTELLER, example=
     stat: Annotated[Stat, Pick("stat", among(Stat))]
 
     def decide(self, turn: Turn) -> Events:
-        yield from define(turn.game, "skill", Skill(name=self.called, stat=self.stat))
+        yield from define(turn.game, SkillDefined, Skill(name=self.called, stat=self.stat))
 
 
 class DefineDifficulty(
@@ -78,7 +90,7 @@ class DefineDifficulty(
     number: Annotated[int, Number("The number to meet", 1, HARDEST)]
 
     def decide(self, turn: Turn) -> Events:
-        yield from define(turn.game, "difficulty", Difficulty(name=self.called, number=self.number))
+        yield from define(turn.game, DifficultyDefined, Difficulty(name=self.called, number=self.number))
 
 
 class DefineAttack(
@@ -98,7 +110,7 @@ class DefineAttack(
         if not self.against:
             raise Missing("against", "Choose at least one defence.")
         entry = AttackType(name=self.called, rolls=self.rolls, defences=self.against, pool=self.pool)
-        yield from define(turn.game, "attack type", entry)
+        yield from define(turn.game, AttackDefined, entry)
 
 
 def role_with(game: Game, name: str, bonuses: dict[str, int]) -> Role:
@@ -116,21 +128,17 @@ class DefineRole(
     bonuses: Annotated[str, Text("Bonuses, as: Stealth +2, Agility +1")] = ""
 
     def decide(self, turn: Turn) -> Events:
-        found = list(_BONUS.finditer(self.bonuses))
-        bonuses = {each[1].strip(): int(each[3]) * (1 if each[2] in "+" else -1) for each in found}
-        if "".join(each[0] for each in found) != self.bonuses or len(bonuses) < len(found):
-            raise Refusal(
-                f"Bonuses are names with a number each, as “Stealth +2, Agility +1”, not {quoted(self.bonuses)}."
-            )
-        yield from define(turn.game, "role", role_with(turn.game, self.called, bonuses))
-
-
-def _kinds(turn: Turn) -> Sequence[Option[str]]:
-    return [Option(kind, kind) for kind in KINDS]
+        parts = [part.strip() for part in re.split("[,;]", self.bonuses) if part.strip()]
+        found = filter(None, map(_BONUS.fullmatch, parts))
+        bonuses = {each[1]: -int(each[3]) if each["minus"] else int(each[3]) for each in found}
+        if len(bonuses) < len(parts):
+            advice = "Bonuses are names with a number each, as “Stealth +2, Agility +1”"
+            raise Refusal(f"{advice}, not {quoted(self.bonuses)}.")
+        yield from define(turn.game, RoleDefined, role_with(turn.game, self.called, bonuses))
 
 
 def _entries(turn: Turn) -> Sequence[Option[str]]:
-    return named_in(KINDS[turn.given["kind"]])(turn) if "kind" in turn.given else ()
+    return named_in(SHELF_OF[turn.given["kind"]])(turn) if "kind" in turn.given else ()
 
 
 class Undefine(
@@ -143,26 +151,22 @@ class Undefine(
     """Take a skill, difficulty, attack type or role out of the handbook."""
 
     verb = "Remove"
-    kind: Annotated[str, Pick("kind of entry", _kinds, bare=True)]
+    kind: Annotated[Kind, Pick("kind of entry", among(Kind), bare=True)]
     called: Annotated[str, Pick("entry", _entries, bare=True, key="name")]
 
     def decide(self, turn: Turn) -> Events:
         if users := self._users(turn.game):
             raise Refusal(f"{self.called} is still needed by {listed(users)}.")
-        entry = turn.game[KINDS[self.kind]][fold(self.called)]
-        yield Defined.model_validate({self.kind.replace(" ", "_"): entry, "is_removed": True})
+        entry = turn.game[SHELF_OF[self.kind]][fold(self.called)]
+        yield Undefined(kind=self.kind, entry=entry.named)
 
     def _users(self, game: Game) -> list[str]:
-        if self.kind == "role":
+        if self.kind is Kind.ROLE:
             return [game[CHARACTERS][who].name for who, role in game[ROLE_OF].items() if role == self.called]
-        if self.kind != "skill":
+        if self.kind is not Kind.SKILL:
             return []
         return [
             *(["the rules"] if self.called in (DECEPTION, PERCEPTION, HACKING) else []),
-            *(
-                f"{each.name} attacks"
-                for each in game[ATTACK_TYPES].values()
-                if self.called in (each.rolls, *each.defences)
-            ),
-            *(f"the role {each.name}" for each in game[ROLES].values() if self.called in dict(each.bonuses)),
+            *(f"{each.name} attacks" for each in game[ATTACK_TYPES].values() if self.called in each.rolled),
+            *(f"the role {each.name}" for each in game[ROLES].values() if self.called in each.rolled),
         ]

@@ -27,17 +27,17 @@ class Attempt(Frozen):
     """The record as it read when it was copied."""
 
 
-ATTEMPTS = Shelf("chrysalis-attempts", int, Attempt)
+ATTEMPTS = Shelf("chrysalis-attempts", int, Attempt, is_prose=False)
 
 
-def todays_attempt(turn: Turn, character: Named, record: int) -> Attempt | None:
-    attempt = turn.game[ATTEMPTS.of(character)].get(record)
+def todays_attempt(turn: Turn, character: Named, record: Named) -> Attempt | None:
+    attempt = turn.game[ATTEMPTS.of(character)].get(record.id)
     return attempt if attempt and turn.now < attempt.until else None
 
 
 class Hacked(Throw, topic="chrysalis.hacked.1"):
     character: Named
-    record: int
+    record: Named
     die: D20
     difficulty: int
     succeeds: bool
@@ -46,58 +46,58 @@ class Hacked(Throw, topic="chrysalis.hacked.1"):
         return by_chance([self.die])
 
     def told(self) -> str:
-        return f"{self.character} {'bypasses' if self.succeeds else 'fails to bypass'} record {self.record}."
+        return f"{self.character} {'bypasses' if self.succeeds else 'fails to bypass'} {self.record}."
 
 
 class AttemptSpent(Event, topic="chrysalis.attempt-spent.1"):
     character: Named
-    record: int
+    record: Named
     until: datetime
-    taken: Record | None
+    copies: bool
 
     def evolve(self, game: Game) -> None:
         attempts = game[ATTEMPTS.of(self.character)]
         for lapsed in [number for number, each in attempts.items() if each.until < self.until - timedelta(days=2)]:
             del attempts[lapsed]
-        attempts[self.record] = Attempt(until=self.until, taken=self.taken)
+        attempts[self.record.id] = Attempt(
+            until=self.until, taken=game[RECORDS][self.record.id] if self.copies else None
+        )
 
 
 class Alerted(Event, topic="chrysalis.alerted.1"):
     """It does not say who tried, since only the hacker sees their roll."""
 
-    record: int
+    record: Named
     reader: MemberId
 
     def evolve(self, game: Game) -> None:
         post(game, self.reader, self, is_sent=False)
 
     def told(self) -> str:
-        return f"Security notice: an attempt to bypass record {self.record} has failed."
+        return f"Security notice: an attempt to bypass {self.record} has failed."
 
 
 def _is_shut(turn: Turn, record: Record) -> bool:
     return not may_read(turn, record, turn.given.get("character"))
 
 
-class Hack(Command, command="hack", example="hack 1", aliases=("bypass",)):
+class Hack(Command, command="hack", example="hack 1", aliases=("bypass", "record bypass", "record hack")):
     """Attempt to bypass a Secure Record, once a day. Only you see the roll."""
 
     verb = "Attempt bypass"
     screened = True
     character: Annotated[Named, acting(Presence.PLAYING)]
-    record: Annotated[int, Pick("Secure Record", records(offered=_is_shut), bare=True)]
+    record: Annotated[Named, Pick("Secure Record", records(offered=_is_shut), bare=True)]
     faces: Annotated[tuple[int, ...], FACES] = ()
 
     def decide(self, turn: Turn) -> Events:
         game, who, zone = turn.game, self.character, turn.game[PREFERENCES].time_zone
         require(game, who, Presence.PLAYING)
-        restriction = game[RECORDS][self.record].restriction
-        if restriction is None or may_read(turn, game[RECORDS][self.record], who):
-            raise Refusal(f"{who} can already read record {self.record}, with “record read {self.record}”.")
+        restriction = game[RECORDS][self.record.id].restriction
+        if restriction is None or may_read(turn, game[RECORDS][self.record.id], who):
+            raise Refusal(f"{who} can already read {self.record}, with “record read”.")
         if todays_attempt(turn, who, self.record):
-            raise Refusal(
-                f"{who} has made today’s attempt on record {self.record}. The next comes at midnight in {zone}."
-            )
+            raise Refusal(f"{who} has made today’s attempt on {self.record}. The next comes at midnight in {zone}.")
         (die,) = throw(turn, self.faces, (who, HACKING))
         succeeds, veil = die.meets(restriction.difficulty), Veil(seen_by=(reader_for(game, who),))
         yield Hacked(
@@ -107,7 +107,7 @@ class Hack(Command, command="hack", example="hack 1", aliases=("bypass",)):
             character=who,
             record=self.record,
             until=next_midnight(turn.now, zone),
-            taken=game[RECORDS][self.record] if succeeds else None,
+            copies=succeeds,
         )
         if not succeeds:
             keeper = restriction.by

@@ -1,9 +1,9 @@
 """What each campaign settles for itself: its skills, difficulties, attack types and roles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, ClassVar
 
 from domain.table.events import Event
 from domain.table.fields import Number, Options, Pick
@@ -11,7 +11,7 @@ from domain.table.names import Fit, Option, fold
 from domain.table.prose import listed, signed
 from domain.table.state import Game, Shelf
 from domain.table.turn import Turn
-from domain.table.values import Frozen
+from domain.table.values import Frozen, Named
 
 HARDEST = 50
 LARGEST_BONUS = 20
@@ -33,79 +33,121 @@ class Pool(StrEnum):
     COMPOSURE = "Composure"
 
 
-class Skill(Frozen):
+class Kind(StrEnum):
+    SKILL = "skill"
+    DIFFICULTY = "difficulty"
+    ATTACK = "attack"
+    ROLE = "role"
+
+
+class Entry(Frozen):
     name: str
+    id: int = 0
+    """Given when it is first defined, so that revert can tell what came to rest on it."""
+
+    @property
+    def named(self) -> Named:
+        return Named(self.id, self.name)
+
+    @property
+    def rolled(self) -> Sequence[str]:
+        """The skills and stats that it names."""
+        return ()
+
+
+class Skill(Entry):
     stat: Stat
 
     def __str__(self) -> str:
         return self.stat
 
 
-class Difficulty(Frozen):
-    name: str
+class Difficulty(Entry):
     number: int
 
     def __str__(self) -> str:
         return str(self.number)
 
 
-class AttackType(Frozen):
-    name: str
+class AttackType(Entry):
     rolls: str
     defences: tuple[str, ...]
     """The defender takes whichever gives them the highest bonus."""
     pool: Pool | None
     """None where the attacker names it."""
 
+    @property
+    def rolled(self) -> Sequence[str]:
+        return (self.rolls, *self.defences)
+
     def __str__(self) -> str:
         return f"{self.rolls} against {listed(self.defences, 'or')}, on {self.pool or 'a pool that the attacker names'}"
 
 
-class Role(Frozen):
-    name: str
+class Role(Entry):
     bonuses: tuple[tuple[str, int], ...]
+
+    @property
+    def rolled(self) -> Sequence[str]:
+        return [name for name, _ in self.bonuses]
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {signed(bonus)}" for name, bonus in self.bonuses) or "no bonus"
 
 
-SKILLS = Shelf("chrysalis-skills", str, Skill)
-DIFFICULTIES = Shelf("chrysalis-difficulties", str, Difficulty)
-ATTACK_TYPES = Shelf("chrysalis-attack-types", str, AttackType)
-ROLES = Shelf("chrysalis-roles", str, Role)
+SKILLS = Shelf("chrysalis-skills", str, Skill, is_prose=False)
+DIFFICULTIES = Shelf("chrysalis-difficulties", str, Difficulty, is_prose=False)
+ATTACK_TYPES = Shelf("chrysalis-attack-types", str, AttackType, is_prose=False)
+ROLES = Shelf("chrysalis-roles", str, Role, is_prose=False)
 
 
-class Defined(Event, topic="chrysalis.defined.1"):
-    """It holds one of its four."""
+SHELF_OF: dict[Kind, Shelf[str, Any]] = dict(zip(Kind, (SKILLS, DIFFICULTIES, ATTACK_TYPES, ROLES), strict=True))
 
-    skill: Skill | None = None
-    difficulty: Difficulty | None = None
-    attack_type: AttackType | None = None
-    role: Role | None = None
-    is_removed: bool = False
+
+class Defined(Event):
+    kind: ClassVar[Kind]
+    entry: Entry
+    uses: tuple[Named, ...] = ()
 
     def evolve(self, game: Game) -> None:
-        kind, entry = self._entry
-        game.write(((KINDS[kind].name, 0), fold(entry.name)), None if self.is_removed else entry)
+        game[SHELF_OF[self.kind]][fold(self.entry.name)] = self.entry
 
     def told(self) -> str:
-        kind, entry = self._entry
-        return f"The {kind} {entry.name} is {'removed' if self.is_removed else f'set: {entry}'}."
+        return f"The {self.kind} {self.entry.name} is set: {self.entry}."
 
-    @property
-    def _entry(self) -> tuple[str, "Entry"]:
-        entries = zip(KINDS, (self.skill, self.difficulty, self.attack_type, self.role), strict=True)
-        return next((kind, entry) for kind, entry in entries if entry)
+    def mentions(self) -> Iterator[int]:
+        return (each.id for each in (self.entry.named, *self.uses))
 
 
-Entry = Skill | Difficulty | AttackType | Role
+class SkillDefined(Defined, topic="chrysalis.skill-defined.1"):
+    kind = Kind.SKILL
+    entry: Skill
 
-KINDS: dict[str, Shelf[str, Any]] = {
-    "skill": SKILLS,
-    "difficulty": DIFFICULTIES,
-    "attack type": ATTACK_TYPES,
-    "role": ROLES,
-}
+
+class DifficultyDefined(Defined, topic="chrysalis.difficulty-defined.1"):
+    kind = Kind.DIFFICULTY
+    entry: Difficulty
+
+
+class AttackDefined(Defined, topic="chrysalis.attack-defined.1"):
+    kind = Kind.ATTACK
+    entry: AttackType
+
+
+class RoleDefined(Defined, topic="chrysalis.role-defined.1"):
+    kind = Kind.ROLE
+    entry: Role
+
+
+class Undefined(Event, topic="chrysalis.undefined.1"):
+    kind: Kind
+    entry: Named
+
+    def evolve(self, game: Game) -> None:
+        del game[SHELF_OF[self.kind]][fold(self.entry.name)]
+
+    def told(self) -> str:
+        return f"The {self.kind} {self.entry} is removed."
 
 
 def stat_behind(game: Game, rolled: str) -> Stat | None:

@@ -38,7 +38,7 @@ class Fate(StrEnum):
 
 
 @dataclass(slots=True)
-class Cast:
+class Landed:
     """One die that was thrown."""
 
     face: int
@@ -46,13 +46,14 @@ class Cast:
     exploded: bool = False
 
 
-class Handful(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Handful:
     """A term, and all its dice in the order they were thrown."""
 
     term: str
     lowest: int
     sides: int
-    dice: tuple[Cast, ...]
+    dice: tuple[Landed, ...]
 
 
 class Outcome(NamedTuple):
@@ -107,9 +108,9 @@ class _Rolling:
             case _:
                 return node
 
-    def _throw(self, term: Term) -> list[Cast]:
+    def _throw(self, term: Term) -> list[Landed]:
         """Returns the dice that are still active."""
-        dice = [self._cast(term) for _ in range(term.dice)]
+        dice = [self._land(term) for _ in range(term.dice)]
         active = list(dice)
         for modifier in term.modifiers:
             if isinstance(modifier, Sifting):
@@ -120,7 +121,7 @@ class _Rolling:
         self._handfuls.append(Handful(term.text, term.faces[0], len(term.faces), tuple(dice)))
         return active
 
-    def _throw_again(self, term: Term, dice: list[Cast], modifier: Explosion | Reroll) -> list[Cast]:
+    def _throw_again(self, term: Term, dice: list[Landed], modifier: Explosion | Reroll) -> list[Landed]:
         extra = []
         for die in dice:
             while modifier.condition.holds(die.face):
@@ -128,25 +129,25 @@ class _Rolling:
                     die.exploded = True
                 else:
                     die.fate = Fate.REROLLED
-                extra.append(die := self._cast(term))
+                extra.append(die := self._land(term))
                 if not modifier.repeats:
                     break
         return extra
 
-    def _cast(self, term: Term) -> Cast:
+    def _land(self, term: Term) -> Landed:
         self._thrown += 1
         if self._thrown > MOST_DICE:
             raise Misroll(f"A roll throws at most {MOST_DICE} dice in all, extra ones included.", term.place)
-        return Cast(self._face_for(term))
+        return Landed(self._face_for(term))
 
 
-def _sift(dice: list[Cast], sifting: Sifting) -> None:
+def _sift(dice: list[Landed], sifting: Sifting) -> None:
     ranked = sorted(dice, key=lambda die: die.face, reverse=sifting.highest)
     for die in ranked[sifting.dice :] if sifting.keeps else ranked[: sifting.dice]:
         die.fate = Fate.DROPPED
 
 
-def _count(dice: list[Cast], condition: Condition) -> int:
+def _count(dice: list[Landed], condition: Condition) -> int:
     short = [die for die in dice if not condition.holds(die.face)]
     for die in short:
         die.fate = Fate.SHORT

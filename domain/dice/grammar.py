@@ -31,6 +31,14 @@ def parse(text: str) -> Node:
     return tree
 
 
+def is_an_expression(text: str) -> bool:
+    try:
+        parse(text)
+    except Misroll:
+        return False
+    return True
+
+
 def _tokens(text: str) -> list[_Token]:
     tokens, place = [], 0
     while found := _TOKEN.search(text, place):

@@ -16,7 +16,7 @@ _FEWEST_TO_A_FACE = 5
 class Luck(NamedTuple):
     dice: int
     excess: float
-    """The sum of the faces, as a share above what was expected."""
+    """How far the average die fell above its mean, as a share of that."""
     deviations: float
     """The same, in standard deviations."""
     evenness: float
@@ -31,11 +31,15 @@ def by_size(tally: Tally) -> Counter[int]:
 
 
 def luck_of(tally: Tally) -> Luck:
-    thrown = by_size(tally)
-    expected = sum(times * (sides + 1) / 2 for sides, times in thrown.items())
-    spread = math.sqrt(sum(times * (sides**2 - 1) / 12 for sides, times in thrown.items()))
-    above = sum(face * times for (_, face), times in tally.items()) - expected
-    return Luck(thrown.total(), above / (expected or 1), above / (spread or 1), _evenness(tally, thrown))
+    """Each die counts alike, so that a d100 does not drown out the d6."""
+    tally = {(sides, face): times for (sides, face), times in tally.items() if sides > 1}
+    thrown, excess, deviations = by_size(tally), 0.0, 0.0
+    for (sides, face), times in tally.items():
+        mean = (sides + 1) / 2
+        excess += times * (face - mean) / mean
+        deviations += times * (face - mean) / math.sqrt((sides**2 - 1) / 12)
+    dice = thrown.total()
+    return Luck(dice, excess / (dice or 1), deviations / math.sqrt(dice or 1), _evenness(tally, thrown))
 
 
 def _evenness(tally: Tally, thrown: Counter[int]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 
-from domain.dice.grammar import LONGEST, parse
+from domain.dice.grammar import LONGEST, is_an_expression
 from domain.dice.tree import Misroll
 
 _CONTEXT = 12
@@ -23,13 +23,14 @@ _SLIPS = (
 
 def explained(misroll: Misroll, text: str) -> Misroll:
     """The same, with a pointer to its place, and with a mend if some common slip accounts for it."""
-    cause, mends = misroll.cause, [each for each in misroll.mends if _reads(each)]
-    if not mends and len(text) <= LONGEST and not _reads(text):
+    cause, mends = misroll.cause, [each for each in misroll.mends if is_an_expression(each)]
+    if not mends and len(text) <= LONGEST and not is_an_expression(text):
         mended, rules = text, []
         for slip, mend, rule in _SLIPS:
-            if not _reads(mended) and mended != (mended := re.sub(slip, mend, mended)):
+            if not is_an_expression(mended) and re.search(slip, mended):
+                mended = re.sub(slip, mend, mended)
                 rules.append(rule)
-        if _reads(mended):
+        if is_an_expression(mended):
             cause, mends = " ".join(rules), [mended]
     return Misroll(_pointer(text, misroll.place) + cause, misroll.place, *mends)
 
@@ -41,11 +42,3 @@ def _pointer(text: str, place: int | None) -> str:
     before = ("…" if place > _CONTEXT else "") + text[max(0, place - _CONTEXT) : place]
     after = text[place : place + _CONTEXT] + ("…" if len(text) > place + _CONTEXT else "")
     return f"At character {place + 1}, “{before}▸{after}”: "
-
-
-def _reads(text: str) -> bool:
-    try:
-        parse(text)
-    except Misroll:
-        return False
-    return True

@@ -24,6 +24,7 @@ from domain.table.cast import (
     CharacterEvent,
     Presence,
     acting,
+    characters,
     player_of,
     require,
     target,
@@ -163,12 +164,16 @@ _CLAIM = ActionNumber("open claim", _open_claims, bare=True, key="id")
 _SPEAKER = replace(acting(*IN_STORY), suggest=own_draft)
 
 
+def _other_drafts(turn: Turn) -> Sequence[Option[Named]]:
+    return [each.offered_if(each.value != turn.given.get("speaker")) for each in characters(Presence.DRAFT)(turn)]
+
+
 class SpeakClaim(Command, command="claim speak", example="claim Mara She once let a man drown", aliases=("claim",)):
     """Say what you see in another player's draft. It needs a seconder."""
 
     verb = "Speak"
-    speaker: Annotated[Named, _SPEAKER]
-    about: Annotated[Named, target(Presence.DRAFT)]
+    speaker: Annotated[Named, replace(_SPEAKER, label="speaker")]
+    about: Annotated[Named, Pick("draft that it is about", _other_drafts, bare=True)]
     text: Annotated[str, Text("Your claim", bare=True)]
 
     def decide(self, turn: Turn) -> Events:

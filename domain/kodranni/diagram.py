@@ -105,7 +105,7 @@ class Placed(Event, topic="kodranni.placed.1"):
             del game[STANDING.of(self.person)][self.axis.id]
 
     def told(self) -> str:
-        return f"{self.person} on {self.axis}: before, {self.before or 'no place'}; after, {self.after or 'no place'}."
+        return f"{self.person} goes from {self.before or 'no place'} to {self.after or 'no place'} in {self.axis}."
 
 
 class JoinedAsOutcast(Event, topic="kodranni.joined-as-outcast.1"):
@@ -124,7 +124,7 @@ class RulerSet(Event, topic="kodranni.ruler-set.1"):
         game[RULER] = self.after.id if self.after else 0
 
     def told(self) -> str:
-        return f"The Ruler’s seat: before, {self.before or 'empty'}; after, {self.after or 'empty'}."
+        return f"The Ruler’s seat passes from {self.before or 'nobody'} to {self.after or 'nobody'}."
 
 
 class OutsiderSet(Event, topic="kodranni.outsider-set.1"):

@@ -14,7 +14,7 @@ from domain.table.commands import Command, Who
 from domain.table.events import Events
 from domain.table.fields import Pick, Text
 from domain.table.names import Option
-from domain.table.refusal import Refusal
+from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.turn import Turn
 from domain.table.values import Frozen, Named
@@ -61,6 +61,16 @@ class Died(CharacterEvent, topic="kodranni.died.1"):
         return (self.character,)
 
 
+class EpitaphSet(CharacterEvent, topic="kodranni.epitaph-set.1"):
+    epitaph: str
+
+    def evolve(self, game: Game) -> None:
+        game[DEATHS][self.character.id] = game[DEATHS][self.character.id].model_copy(update={"epitaph": self.epitaph})
+
+    def told(self) -> str:
+        return f"Of {self.character} it is said: {self.epitaph}"
+
+
 def depend_on_stabilising(game: Game, character: Named) -> None:
     """Writes Dying again as it stands, so that a stabilising is never reverted from under this action."""
     if character.id not in game[DYING]:
@@ -87,7 +97,7 @@ class Stabilise(
 ):
     """End Dying, after a Healing roll that you judge good enough. The track stays at 3."""
 
-    character: Annotated[Named, Pick("character", _dying, bare=True)]
+    character: Annotated[Named, Pick("Dying character", _dying, bare=True)]
     trait: Annotated[str, TRAIT] = ""
 
     def decide(self, turn: Turn) -> Events:
@@ -99,11 +109,16 @@ class Stabilise(
 
 
 class DeclareDeath(Command, command="death", who=Who.STORYTELLER, example="death Mara She held the ford"):
-    """Declare a character dead. Their sheet stays as a memorial."""
+    """Declare a character dead, or give the dead an epitaph. Their sheet stays as a memorial."""
 
     character: Annotated[Named, target(Presence.PLAYING)]
     epitaph: Annotated[str, Text("Epitaph", bare=True)] = ""
 
     def decide(self, turn: Turn) -> Events:
+        if self.character.id in turn.game[DEATHS]:
+            if not self.epitaph:
+                raise Missing("epitaph", f"{self.character} is dead already. Give an epitaph to set one.")
+            yield EpitaphSet(character=self.character, epitaph=self.epitaph)
+            return
         require(turn.game, self.character, Presence.PLAYING, Presence.RETIRED)
         yield Died(character=self.character, epitaph=self.epitaph)

@@ -21,6 +21,7 @@ from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Pick, Text
 from domain.table.names import Option, fold
+from domain.table.prose import listed
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
 from domain.table.turn import Turn
@@ -68,6 +69,12 @@ def is_decadent(game: Game, character: Named) -> bool:
     return not carried(game, character)
 
 
+def legacies_of(game: Game, character: Named) -> tuple[Named, ...]:
+    gone = (Presence.DEAD, Presence.RETIRED)
+    echoes = (echo.named for echo in carried(game, character))
+    return tuple(echo for echo in echoes if any(game[PRESENCE][who.id] in gone for who in bearers(game, echo)))
+
+
 class EchoBegun(CharacterEvent, topic="kodranni.echo-begun.1"):
     echo: Named
     weight: int
@@ -89,7 +96,8 @@ class EchoShared(CharacterEvent, topic="kodranni.echo-shared.1"):
         game[BORNE.of(self.character)][self.echo.id] = True
 
     def told(self) -> str:
-        return f"{self.character} takes up the Echo “{self.echo}”."
+        legacy = f", as the Legacy of {listed(self.legacy_of)}" if self.legacy_of else ""
+        return f"{self.character} takes up the Echo “{self.echo}”{legacy}."
 
 
 class EchoVetoed(Event, topic="kodranni.echo-vetoed.1"):
@@ -166,9 +174,9 @@ class ShareEcho(
     command="echo share",
     who=Who.BY_REQUEST,
     example="echo share “Hold the spring” Bran",
-    aliases=("echo take",),
+    aliases=("echo take", "legacy"),
 ):
-    """Add a carrier to a Group or Pivotal Echo, or take up the Echo of one who is gone."""
+    """Add a carrier to a Group or Pivotal Echo, or take up the Legacy of one who is gone."""
 
     echo: Annotated[Named, OPEN_ECHO]
     heir: Annotated[Named, Pick("new carrier", characters(*IN_STORY), bare=True, key="with", suggest=own_character)]

@@ -56,7 +56,8 @@ class HarmReckoned(Event, topic="kodranni.harm-reckoned.1"):
         """The tracks that it falls on follow, in events of their own."""
 
     def told(self) -> str:
-        sums = f"{max(0, self.shortfall)} short, over protection {self.protection}"
+        sums = f"lost by {self.shortfall}" if self.shortfall > 0 else "nothing was lost"
+        sums += f", divided by protection {self.protection}" if self.protection > 1 and self.shortfall > 0 else ""
         return f"{self.character} takes {self.points or 'no'} Harm from {listed(map(numbered, self.rolls))}: {sums}."
 
     def follows(self) -> Iterable[int]:
@@ -74,6 +75,8 @@ class TrackChanged(CharacterEvent, topic="kodranni.track-changed.1"):
             depend_on_stabilising(game, self.character)
 
     def told(self) -> str:
+        if self.after == self.before:
+            return f"{self.character}’s {self.track} is already {self.after}."
         verb = "heals" if self.after < self.before else "is harmed"
         return f"{self.character} {verb}: {self.track} goes from {self.before} to {self.after}."
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from domain.kodranni.pool import TIER, Pool, Reason, Tier
 from domain.kodranni.rolls import ROLLS, Link, NpcNumbers, answerable, check_hiding, link
-from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, throw
+from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
 from domain.kodranni.tide import Side
 from domain.table.commands import Command, Who
 from domain.table.events import Events
@@ -82,6 +82,7 @@ class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf fou
     def decide(self, turn: Turn) -> Events:
         numbers = NpcNumbers(self.foundation, self.skill, self.exertion)
         reply = self.link(turn.game)
+        check_hand_rolled(turn, self.pool, self.faces, self.omen)
         roll = throw(
             turn,
             self.pool,

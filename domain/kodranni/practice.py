@@ -6,7 +6,7 @@ from domain.kodranni.foundations import RATINGS
 from domain.kodranni.skills import RULING, TOP_RANK, TRAINING, Skill, Training, TrainingChanged
 from domain.table.events import Events
 from domain.table.state import Game
-from domain.table.values import Named
+from domain.table.values import Named, stored_by_name
 
 
 def unopposed_award(*, marks: int, failures: int, exerted: bool) -> int:
@@ -37,6 +37,7 @@ def advance(training: Training, award: int, ruling: int) -> Training:
     return Training(rank, practice if rank < TOP_RANK else 0)
 
 
+@stored_by_name
 class Boon(NamedTuple):
     """What tagged Myths do to a roll's Practice."""
 

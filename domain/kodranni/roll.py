@@ -50,6 +50,7 @@ class Plan(NamedTuple):
     attempt: Attempt
     pool: Pool
     link: Link
+    call: Called | None
     cost: int
     """The Exertion spent, with any that a Myth forces."""
     fatal: bool
@@ -123,11 +124,11 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         fatal = game[DYING][who.id] and cost == left
         if fatal and self.sight is not Sight.PUBLIC:
             raise Refusal(f"This roll would be the last of {who}, and a death cannot be hidden. Roll it in the open.")
-        return Plan(attempt, pool, reply, cost, fatal)
+        return Plan(attempt, pool, reply, call, cost, fatal)
 
     def decide(self, turn: Turn) -> Events:
         game, who = turn.game, self.character
-        plan, call = self.plan(turn), self._answered_call(game)
+        plan = self.plan(turn)
         roll = throw(
             turn,
             plan.pool,
@@ -140,14 +141,14 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
             skill=self.skill,
             echo=self.echo,
             link=plan.link,
-            note=self.note or (call.note if call else ""),
+            note=self.note or (plan.call.note if plan.call else ""),
             exerted=bool(plan.attempt.exertion or in_force(game, self.myths, [Kind.FREE_DIE])),
             boon=boon_for(game, plan.attempt),
             veil=veil_for(self.sight, turn, who),
         )
         yield roll
         yield from respond(self.asked, roll, who)
-        if call and self.to:
+        if plan.call and self.to:
             yield CallAnswered(call=self.to)
         if self.skill and not roll.veil:
             yield from practise(game, who, self.skill, roll.award(roll.margin))

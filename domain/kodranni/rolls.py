@@ -19,11 +19,12 @@ from domain.table.revert import REVERTED
 from domain.table.state import Game, Shelf
 from domain.table.throws import Sight, Throw
 from domain.table.turn import Turn
-from domain.table.values import Frozen, Named, numbered
+from domain.table.values import Frozen, Named, numbered, stored_by_name
 
 RECENT = 10
 
 
+@stored_by_name
 class Opposed(NamedTuple):
     number: int
     name: str
@@ -39,6 +40,7 @@ class Link(Frozen):
     side: Side | None = None
 
 
+@stored_by_name
 class NpcNumbers(NamedTuple):
     foundation: int
     skill: int

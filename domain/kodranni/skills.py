@@ -9,7 +9,7 @@ from domain.table.fields import Pick
 from domain.table.names import Option
 from domain.table.state import Game, Shelf
 from domain.table.turn import Turn
-from domain.table.values import Named
+from domain.table.values import Named, stored_by_name
 
 Skill = NewType("Skill", str)
 
@@ -55,6 +55,7 @@ ARCHETYPES = {
 RULING = {Skill(name): ruler for skills in ARCHETYPES.values() for name, ruler in skills.items()}
 
 
+@stored_by_name
 class Training(NamedTuple):
     rank: int = 0
     practice: int = 0

@@ -48,8 +48,7 @@ def throw(
     myths: tuple[Named, ...] = (),
     **roll: Any,
 ) -> Rolled:
-    """Rolls whatever was not entered by hand. `roll` holds the event's other fields."""
-    check_hand_rolled(turn, pool, faces, omen)
+    """Rolls whatever was not entered by hand, which is already checked. `roll` holds the event's other fields."""
     thrown = faces or tuple(turn.dice(pool.tier.sides) for _ in range(pool.size))
     face = omen or turn.dice(OMEN_SIDES)
     flags = [CONSEQUENCES[face]] if face in CONSEQUENCES else []

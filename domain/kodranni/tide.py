@@ -11,10 +11,10 @@ from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Several, Text, among
 from domain.table.names import Option
 from domain.table.prose import counted
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.state import Game, Shelf, Slot
 from domain.table.turn import Turn
-from domain.table.values import Frozen, Named, numbered
+from domain.table.values import Frozen, Named, numbered, order
 
 HEAVIEST = 50
 
@@ -136,7 +136,9 @@ def push(game: Game, toward_rout_of: Side, steps: int, *, by_omen: bool) -> Even
 
 
 PRESETS = {"even": (6, 6), "brief": (3, 3), "long": (10, 10), "outnumbered": (4, 8), "superior": (8, 4)}
-_PRESETS = [Option(name, name, f"A {a} against B {b}") for name, (a, b) in PRESETS.items()]
+_PRESETS = [
+    Option(name, name, f"A, the company, routs in {a} steps and B in {b - 1}") for name, (a, b) in PRESETS.items()
+]
 
 
 def _weight(side: Side) -> Number:
@@ -166,7 +168,10 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
     def decide(self, turn: Turn) -> Events:
         game = turn.game
         if number := game[OPEN_TIDE]:
-            raise Refusal(f"{game[TIDES][number].name} ({numbered(number)}) is still open. Use “tide close” first.")
+            raise Refusal(
+                f"{game[TIDES][number].name} ({numbered(number)}) is still open. Use “tide close” first.",
+                Offer("Close it", order(CloseTide.name)),
+            )
         if self.footing is not Footing.EQUAL and not self.pressed:
             raise Missing("pressed", f"Which side does the {self.footing} footing press, A or B?")
         if self.footing is Footing.EQUAL and self.pressed:

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 
 from domain.kodranni.diagram import AXES, JoinedAsOutcast
 from domain.kodranni.drafts import OWN_DRAFT, STARTING, UNSPENT, Budget, shift_budget
+from domain.kodranni.echoes import legacies_of
 from domain.kodranni.exertion import ExertionBegun
 from domain.kodranni.foundations import most_exertion
 from domain.kodranni.omens import OMEN_SIDES
@@ -67,7 +68,7 @@ class PassageWritten(CharacterEvent, topic="kodranni.passage-written.1"):
         game[PASSAGES.of(self.character)][self.passage] = self.text
 
     def told(self) -> str:
-        return f"{self.character}. {self.passage}{'' if self.passage is Passage.SEEN else ':'} {self.text}"
+        return f"{self.passage}{'' if self.passage is Passage.SEEN else ':'} {self.text}"
 
 
 class GiftRolled(CharacterEvent, topic="kodranni.gift-rolled.1"):
@@ -100,6 +101,8 @@ class DraftRejected(Event, topic="kodranni.draft-rejected.1"):
 
 class Finalised(Event, topic="kodranni.finalised.1"):
     character: Named
+    legacies: tuple[Named, ...] = ()
+    """Echoes of those who are gone, which the draft took up in secret."""
 
     def evolve(self, game: Game) -> None:
         game[PRESENCE][self.character.id] = Presence.PLAYING
@@ -107,7 +110,8 @@ class Finalised(Event, topic="kodranni.finalised.1"):
             del game[UNSPENT.of(self.character)][budget]
 
     def told(self) -> str:
-        return f"{self.character} is weighed, and enters the story."
+        legacy = f", carrying on {listed(f'“{echo}”' for echo in self.legacies)}" if self.legacies else ""
+        return f"{self.character} is weighed, and enters the story{legacy}."
 
     def transforms(self) -> Iterable[Named]:
         return (self.character,)
@@ -231,5 +235,5 @@ class Finalise(
         if not self.confirm and (losses := would_lose(turn.game, who)):
             anyway = Offer("Finalise anyway", order(self.name, character=who, confirm=True))
             raise Refusal(f"{who} would lose {listed(losses)}.", anyway)
-        yield Finalised(character=who)
+        yield Finalised(character=self.character, legacies=legacies_of(turn.game, self.character))
         yield from begin_play(turn.game, who)

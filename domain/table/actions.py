@@ -87,7 +87,7 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
             number=action.number,
             actor=action.actor,
             audience=action.audience,
-            summary=next(filter(None, (event.told() for event in action.events)), ""),
+            summary=_summary(action),
             gravity=gravity,
             overwrote=game.overwritten,
             created=frozenset(thing for thing in mentions if thing > last_id or thing in transformed),
@@ -98,6 +98,13 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
     game.overwritten = {}
     if action.number % _FORGET_EVERY == 0:
         _forget(game, action.number)
+
+
+def _summary(action: Action) -> str:
+    """What an approval did says more than that it was approved, and a death more than the roll that caused it."""
+    leading = sorted(action.events, key=lambda event: event.gravity is Gravity.PAPERWORK)
+    first = next((event for event in leading if event.told()), action.events[0])
+    return " ".join(tell([first, *(event for event in leading if event is not first and event.transforms())]))
 
 
 def _within_reach(deeds: tuple[Deed, ...]) -> tuple[Deed, ...]:

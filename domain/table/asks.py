@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
-from domain.table.cast import CHARACTERS, Presence, party_first, plays, require
+from domain.table.cast import CHARACTERS, PRESENCE, Presence, party_first, plays, require
 from domain.table.commands import Command
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, ActionNumber, Several, Text, never
@@ -18,7 +18,7 @@ from domain.table.values import Frozen, Named, Order, numbered
 
 MOST_ASKED = 30
 
-ASKED = ActionNumber("The request that this answers", reply=False, when=never)
+ASKED = ActionNumber("In answer to", reply=False, when=never)
 """For the command that is asked for. The request's own button fills it in."""
 
 WHO = Several("character to ask", party_first, bare=True, key="who")
@@ -77,7 +77,10 @@ def responses(game: Game, ask: int) -> dict[int, tuple[int, str]]:
 def awaited(turn: Turn, ask: int) -> list[Named]:
     """Those whom the actor may still roll for."""
     game, done = turn.game, responses(turn.game, ask)
-    waiting = [game[CHARACTERS][who.id] for who in game[ASKS][ask].who if who.id not in done]
+    asked = game[ASKS][ask].who if ask in game[ASKS] else ()
+    waiting = [
+        game[CHARACTERS][w.id] for w in asked if w.id not in done and game[PRESENCE].get(w.id) is Presence.PLAYING
+    ]
     return [who for who in waiting if turn.actor.storyteller or plays(game, turn.actor, who)]
 
 
@@ -92,12 +95,17 @@ def standing_ask(game: Game, number: int) -> Asked:
     return game[ASKS][number]
 
 
+def one_of_the_asked(game: Game, number: int, character: Named | None) -> Named:
+    asked = standing_ask(game, number).who
+    if character is None or character.id not in (who.id for who in asked):
+        raise Refusal(f"{numbered(number)} asks {listed(asked)} to roll, and nobody else.")
+    return character
+
+
 def check_response(game: Game, number: int | None, command: Command, character: Named | None) -> None:
     if number is None:
         return
-    ask, given = standing_ask(game, number), command.order()
-    if character is None or character.id not in (who.id for who in ask.who):
-        raise Refusal(f"{numbered(number)} asks {listed(ask.who)} to roll, and nobody else.")
+    ask, given, character = standing_ask(game, number), command.order(), one_of_the_asked(game, number, character)
     if done := responses(game, number).get(character.id):
         raise Refusal(f"{character} has already rolled for {numbered(number)}. {done[1]}".strip())
     if given.command != ask.wanted.command or any(given.values.get(k, "") != v for k, v in ask.wanted.values.items()):

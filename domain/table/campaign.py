@@ -35,7 +35,7 @@ class Session(Frozen):
         return f"Game session {self.number}" + (f", “{self.title}”," if self.title else "")
 
 
-IDENTITY = Slot("identity", Identity, Identity())
+IDENTITY = Slot("identity", Identity, Identity(), is_prose=False)
 PREFERENCES = Slot("preferences", Preferences, Preferences())
 STORYTELLER = Slot("storyteller", MemberId, MemberId(""))
 SESSION = Slot("session", Session, Session())

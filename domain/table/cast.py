@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from domain.table.events import Event
 from domain.table.fields import Options, Pick
-from domain.table.names import Option
+from domain.table.names import Option, fold
 from domain.table.prose import listed
 from domain.table.refusal import Offer, Refusal
 from domain.table.state import Game, Shelf, Slot
@@ -13,14 +13,23 @@ from domain.table.turn import Turn
 from domain.table.values import Actor, Audience, MemberId, Named, order
 
 MOST_CHARACTERS = 500
+LINKING = "If you play here from another account or the site, “link” joins the two."
 
 
 class Presence(StrEnum):
-    DRAFT = "a draft"
-    PLAYING = "in play"
+    DRAFT = "draft"
+    PLAYING = "playing"
     RETIRED = "retired"
     DEAD = "dead"
 
+
+_HINDRANCES = {
+    Presence.DRAFT: "is still a draft, until the Storyteller finalises it.",
+    Presence.PLAYING: "is already in play.",
+    Presence.RETIRED: "is retired. The Storyteller can use “character return”.",
+    Presence.DEAD: "is dead.",
+}
+_THE_STORYTELLERS_NAMES = ("st", "gm", "storyteller", "the storyteller")
 
 CHARACTERS = Shelf("characters", int, Named)
 # Kept apart from CHARACTERS so that revert sees two claims on one name as touching the same thing.
@@ -28,7 +37,7 @@ TAKEN_NAMES = Shelf("taken-names", str, bool)
 PRESENCE = Shelf("presence", int, Presence)
 NPCS = Shelf("npcs", int, bool, False)
 NICKNAMES = Shelf("nicknames", int, str, "")
-PLAYERS = Shelf("players", int, MemberId)
+PLAYERS = Shelf("players", int, MemberId, is_prose=False)
 CHOSEN = Shelf("chosen", MemberId, int)
 REMOVED = Shelf("removed", MemberId, bool, False)
 MOST_TO_A_MEMBER = Slot("most-characters-to-a-member", int, MOST_CHARACTERS)
@@ -90,9 +99,22 @@ def current(game: Game, actor: Actor) -> Named | None:
     return max(own, key=lambda c: (game[PRESENCE][c.id] in IN_STORY, c.id == chosen, c.id), default=None)
 
 
+def persona(turn: Turn) -> Named | None:
+    """The character in play for whom a player speaks, where a command needs none."""
+    who = None if turn.actor.storyteller else current(turn.game, turn.actor)
+    return who if who and turn.game[PRESENCE][who.id] is not Presence.DRAFT else None
+
+
+def name_of(turn: Turn, character: Named | None) -> str:
+    return character.name if character else "The Storyteller" if turn.actor.storyteller else "A player"
+
+
 def require(game: Game, character: Named, *presence: Presence) -> None:
     if (actual := game[PRESENCE][character.id]) not in presence:
-        raise Refusal(f"{character} is {actual}, and this is for a character who is {presence[0]}.")
+        if presence == (Presence.DRAFT,):
+            raise Refusal(f"{character} is no longer a draft.")
+        successor = [Offer("Create a successor", order("create"))] if actual is Presence.DEAD else []
+        raise Refusal(f"{character} {_HINDRANCES[actual]}", *successor)
 
 
 def require_own(turn: Turn, character: Named) -> None:
@@ -157,9 +179,11 @@ def own_character(turn: Turn) -> Named | None:
 def unmapped(game: Game) -> Refusal:
     create = Offer("Create a character", order("create"))
     if not unclaimed(game):
-        return Refusal("You have no character yet. Make one with “create”, or ask the Storyteller for one.", create)
+        return Refusal(
+            f"You have no character yet. Make one with “create”, or ask the Storyteller for one. {LINKING}", create
+        )
     return Refusal(
-        "You have no character yet. Claim a ready-made one with “character”, or make your own with “create”.",
+        f"You have no character yet. Claim a ready-made one with “character”, or make one with “create”. {LINKING}",
         Offer("Claim a character", order("character play")),
         create,
     )
@@ -215,6 +239,8 @@ class Entered(Event, topic="table.character-entered.1"):
 
 
 def check_name(game: Game, name: str) -> None:
+    if fold(name) in _THE_STORYTELLERS_NAMES:
+        raise Refusal(f"“{name}” means the Storyteller, so it cannot be a character’s name.")
     if name in game[TAKEN_NAMES]:
         raise Refusal(f"There is already a character called {name}. Add a byname to tell them apart.")
 

@@ -8,6 +8,7 @@ from domain.table.cast import (
     CHARACTERS,
     CHOSEN,
     IN_STORY,
+    LINKING,
     NICKNAMES,
     NPCS,
     PLAYERS,
@@ -127,7 +128,7 @@ class PlayCharacter(Command, command="character play", example="character Mara",
             check_room(turn.game, turn.actor.member)
             yield Assigned(character=self.character, player=turn.actor.member)
         else:
-            raise Refusal(f"{self.character} is not free to claim. The Storyteller can reassign a character.")
+            raise Refusal(f"{self.character} is not free to claim. The Storyteller can reassign a character. {LINKING}")
 
 
 class AssignCharacter(

@@ -18,6 +18,14 @@ from domain.table.refusal import Missing, Refusal
 from domain.table.turn import Turn, no_dice
 from domain.table.values import Actor, Named, Order, token
 
+# fmt: off
+_VERBS = {
+    "accept", "add", "admit", "assign", "clear", "close", "craft", "edit", "end", "erase", "finalise", "list", "open",
+    "play", "read", "refuse", "reject", "remove", "rename", "reopen", "resolve", "restrict", "retire", "return",
+    "second", "set", "share", "show", "shuffle", "speak", "start", "toggle", "unlock", "unrestrict", "veto",
+}
+# fmt: on
+
 
 class Who(Enum):
     ANYONE = "Anyone"
@@ -37,6 +45,11 @@ class Parameter:
     @property
     def title(self) -> str:
         return self.field.label[0].upper() + self.field.label[1:]
+
+    @property
+    def name(self) -> str:
+        """Its title, without the example that some carry."""
+        return self.title.partition(", as:")[0]
 
     def value(self, text: str, turn: Turn) -> Any:
         """What the text means, else what the game suggests, else None."""
@@ -78,6 +91,13 @@ class Form:
         return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
 
     @classmethod
+    def caption(cls) -> str:
+        """Its name as a button says it: "item add" is "Add item"."""
+        first, _, second = cls.name.partition(" ")
+        words = f"{second} {first}" if second in _VERBS and first not in ("define", "ask") else cls.name
+        return words.capitalize().replace("Npc", "NPC").replace("npc", "NPC")
+
+    @classmethod
     def allows(cls, actor: Actor) -> bool:
         return actor.storyteller or cls.who is not Who.STORYTELLER
 
@@ -105,7 +125,7 @@ class Form:
             if value is not None:
                 turn.given[parameter.attribute] = value
             elif parameter.required:
-                raise Missing(parameter.key, f"Still needed: {parameter.field.label}.")
+                raise Missing(parameter.key, f"Still needed: {parameter.field.label.partition(', as:')[0]}.")
         return cls(**turn.given)
 
     @classmethod

@@ -18,7 +18,7 @@ class Letter(Frozen):
     """Whether it goes by direct message, or only waits among the notices."""
 
 
-LETTERS = Shelf("letters", str, Letter)
+LETTERS = Shelf("letters", str, Letter, is_prose=False)
 
 
 def post(game: Game, to: MemberId, event: Event, *, is_sent: bool = True) -> None:
@@ -28,11 +28,18 @@ def post(game: Game, to: MemberId, event: Event, *, is_sent: bool = True) -> Non
         del letters[key]
 
 
+def recall(game: Game, number: int) -> None:
+    for key in [key for key, letter in game[LETTERS].items() if letter.number == number]:
+        del game[LETTERS][key]
+
+
 def letters_for(game: Game, actor: Actor) -> list[Letter]:
     """Oldest first."""
     letters = game[LETTERS]
     if not letters:
         return []
-    seats = map(seat_of, own_characters(game, actor.member))
-    names = tuple(f"{each} " for each in (actor.member, *seats, *[ANY_STORYTELLER] * actor.storyteller))
+    readers = [actor.member, *map(seat_of, own_characters(game, actor.member))]
+    if actor.storyteller:
+        readers.append(ANY_STORYTELLER)
+    names = tuple(f"{each} " for each in readers)
     return sorted((letters[key] for key in letters if key.startswith(names)), key=lambda letter: -letter.number)

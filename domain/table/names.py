@@ -70,7 +70,9 @@ def fit(text: str, option: Option[object]) -> Fit:
 
 def best(text: str, options: Sequence[Option[T]]) -> tuple[Fit, list[Option[T]]]:
     """How well the best options fit, and which they are."""
-    top, found = Fit.VERBATIM, [option for option in options if text == option.label]
+    # A button's value must not be mistaken for a name that someone has given to something else.
+    by_value = [option for option in options if text == token(option.value)] if re.fullmatch(r"~?\d+", text) else []
+    top, found = Fit.VERBATIM, by_value or [option for option in options if text == option.label]
     if not found:
         fits = [fit(text, option) for option in options]
         top = max(fits, default=Fit.NONE)

@@ -10,7 +10,7 @@ from domain.table.state import Game, Shelf
 from domain.table.turn import Turn
 from domain.table.values import Named
 
-PORTRAIT = Shelf("portrait", int, str, "")
+PORTRAIT = Shelf("portrait", int, str, "", is_prose=False)
 EVER_PORTRAYED = Shelf("ever-portrayed", str, bool)
 """Every picture that a character has had, since past game sessions still show theirs."""
 

@@ -8,27 +8,27 @@ from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.table.turn import Turn
 from domain.table.values import Audience
 
-ASKED = Slot("publishing-asked", int, 0)
+PUBLISHINGS_ASKED = Slot("publishing-asked", int, 0)
 WITHDRAWALS = Shelf("withdrawals", int, int, 0)
 """By a thing's id, how often what the public may read of it has changed. Like a strike, that cannot wait."""
-ARCHIVE_ADDRESS = Slot("archive-address", str, "")
+ARCHIVE_ADDRESS = Slot("archive-address", str, "", is_prose=False)
 
 
 def occasion(game: Game) -> str:
     """Changes whenever the archive must be built afresh, and is empty until it first must."""
     session = game[SESSION]
     ended = session.number - session.open
-    if not (ended or game[ASKED]):
+    if not (ended or game[PUBLISHINGS_ASKED]):
         return ""
     withheld = [*game[STRUCK_TEXTS], *game[STRUCK_PICTURES], *game[WITHDRAWALS].items()]
-    return repr([ended, game[ASKED], game[PREFERENCES].indexed, *withheld])
+    return repr([ended, game[PUBLISHINGS_ASKED], game[PREFERENCES].indexed, *withheld])
 
 
 class PublishingAsked(Event, topic="table.publishing-asked.1"):
     gravity = Gravity.PERMANENT
 
     def evolve(self, game: Game) -> None:
-        game[ASKED] += 1
+        game[PUBLISHINGS_ASKED] += 1
 
     def told(self) -> str:
         return "The archive is being built. The desk shows how it went."

@@ -122,7 +122,7 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
 
     verb = "Approve"
     request: Annotated[int, _REQUEST]
-    terms: Annotated[str, Text("Your terms, if they are yours to set", NAME_LENGTH)] = ""
+    terms: Annotated[str, Text("Your part, if the request leaves you one", NAME_LENGTH)] = ""
 
     def decide(self, turn: Turn) -> Events:
         asked = _still_waiting(turn, self.request)

@@ -29,6 +29,13 @@ class Reverted(Event, topic="table.reverted.1"):
     """What the targets followed: a request that reopens, a Tide whose marker returns."""
 
     def evolve(self, game: Game) -> None:
+        # The reach of revert, and each event's gravity, are part of what a stored record means.
+        if lost := set(self.targets).difference(deed.number for deed in game.deeds):
+            raise Refusal(f"The record reverts {listed(map(numbered, lost))}, which this release cannot reach.")
+        self.restore(game)
+
+    def restore(self, game: Game) -> None:
+        """As many of its targets as the game has seen."""
         for deed in reversed(game.deeds):
             if deed.number in self.targets:
                 for cell, value in deed.overwrote.items():

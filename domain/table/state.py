@@ -33,6 +33,8 @@ class Shelf(Generic[K, V]):
     default: V | None = None
     fleeting: Callable[[V], bool] | None = None
     """For shelves keyed by action number: which values may be forgotten once they are old."""
+    is_prose: bool = True
+    """False where its strings are keys, or never public, so that striking leaves them alone."""
     owner: int = 0
 
     def __post_init__(self) -> None:
@@ -46,8 +48,8 @@ class Shelf(Generic[K, V]):
 class Slot(Generic[V]):
     """A value that a game has just one of."""
 
-    def __init__(self, name: str, value_type: type[V], default: V) -> None:
-        self.shelf = Shelf(name, int, value_type, default)
+    def __init__(self, name: str, value_type: type[V], default: V, *, is_prose: bool = True) -> None:
+        self.shelf = Shelf(name, int, value_type, default, is_prose=is_prose)
 
 
 class Gravity(IntEnum):

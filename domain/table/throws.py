@@ -12,7 +12,7 @@ from domain.table.cast import player_of
 from domain.table.commands import Command
 from domain.table.events import AnyEvent, Event, Events
 from domain.table.fields import ActionNumber, Pick
-from domain.table.letters import ANY_STORYTELLER, post
+from domain.table.letters import ANY_STORYTELLER, post, recall
 from domain.table.names import Option
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Gravity, Shelf
@@ -76,7 +76,7 @@ def require_physical_dice(turn: Turn) -> None:
 
 
 class Throw(Event):
-    """Any roll. A hidden one is set aside whole, and changes nothing else until it is revealed."""
+    """Any roll. A hidden one is set aside, and whatever it would leave in the open waits until it is revealed."""
 
     gravity = Gravity.ROLL
     receipt = "Rolled. Only the Storyteller sees how it fell."
@@ -112,7 +112,7 @@ class Hidden(Frozen):
     throw: AnyEvent
 
 
-HIDDEN = Shelf("hidden-rolls", int, Hidden, fleeting=lambda hidden: True)
+HIDDEN = Shelf("hidden-rolls", int, Hidden, fleeting=lambda hidden: True, is_prose=False)
 
 
 class Revealed(Event, topic="table.revealed.1"):
@@ -123,6 +123,7 @@ class Revealed(Event, topic="table.revealed.1"):
 
     def evolve(self, game: Game) -> None:
         del game[HIDDEN][self.roll]
+        recall(game, self.roll)
 
     def told(self) -> str:
         return "It was rolled in secret, and is now revealed."
@@ -141,17 +142,12 @@ def _options(turn: Turn) -> Sequence[Option[int]]:
     return [Option(number, f"{numbered(number)} {throw.told()}") for number, throw in _hidden_rolls(turn).items()][:25]
 
 
-def _the_only_one(turn: Turn) -> int | None:
-    rolls = list(_hidden_rolls(turn))
-    return rolls[0] if len(rolls) == 1 else None
-
-
 class Reveal(Command, command="reveal", example="reveal s3"):
     """Show the table a hidden roll. This cannot be reverted."""
 
     verb = "Reveal"
     screened = True
-    roll: Annotated[int, ActionNumber("hidden roll", _options, bare=True, key="id", suggest=_the_only_one)]
+    roll: Annotated[int, ActionNumber("hidden roll", _options, bare=True, key="id")]
 
     def decide(self, turn: Turn) -> Events:
         if (throw := _hidden_rolls(turn).get(self.roll)) is None:

@@ -2,14 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NewType
+from typing import NewType, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
+from pydantic_core.core_schema import CoreSchema, plain_serializer_function_ser_schema
+
+T = TypeVar("T")
 
 MemberId = NewType("MemberId", str)
 
 Audience = tuple[MemberId, ...] | None
 """Who sees an action besides the Storyteller. `None` is the whole table."""
+
+
+def stored_by_name(kind: type[T]) -> type[T]:
+    """Has a NamedTuple stored as an object and not an array, so that the record reads without the code."""
+
+    def schema(cls: type[T], source: type[T], handler: GetCoreSchemaHandler) -> CoreSchema:
+        as_object = plain_serializer_function_ser_schema(lambda value: value._asdict())
+        return cast(CoreSchema, {**handler(source), "serialization": as_object})
+
+    setattr(kind, "__get_pydantic_core_schema__", classmethod(schema))  # noqa: B010
+    return kind
 
 
 class Frozen(BaseModel):

@@ -5,16 +5,17 @@ from enum import StrEnum
 from typing import Annotated, ClassVar
 
 from domain.table.campaign import SESSION
+from domain.table.cast import name_of, persona
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.table.names import Option
 from domain.table.prose import clipped
+from domain.table.publication import WITHDRAWALS
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.turn import Turn
 from domain.table.values import Audience, Frozen, MemberId, Named
-from domain.tools.free_rolls import name_of, speaker
 
 MOST_WRITINGS = 2000
 LONGEST_WRITING = 3000
@@ -23,10 +24,14 @@ OFFERED = 50
 
 
 class Kind(StrEnum):
-    STORY = "journal entry"
+    STORY = "story"
     QUEST = "quest"
-    RULE = "house rule"
-    NOTE = "private note"
+    RULE = "rule"
+    NOTE = "note"
+
+    @property
+    def wording(self) -> str:
+        return {Kind.STORY: "journal entry", Kind.RULE: "house rule", Kind.NOTE: "private note"}.get(self, self.value)
 
 
 class Writing(Frozen):
@@ -43,7 +48,7 @@ class Writing(Frozen):
 
 
 JOURNAL = Shelf("journal", int, Writing)
-NOTES = Shelf("private-notes", int, Writing)
+NOTES = Shelf("private-notes", int, Writing, is_prose=False)
 """Kept apart, so that nothing which reads the journal can come upon one."""
 
 
@@ -55,11 +60,14 @@ def writings(game: Game, kind: Kind) -> list[Writing]:
     return [each for each in game[_shelf(kind)].values() if each.kind is kind]
 
 
-class _OnWriting(Event):
+class Written(Event, topic="tools.written.1"):
     writing: Writing
 
     def evolve(self, game: Game) -> None:
         game[_shelf(self.writing.kind)][self.writing.named.id] = self.writing
+
+    def told(self) -> str:
+        return f"A new {self.writing.kind.wording}: {self.writing.named}"
 
     def audience(self, game: Game) -> Audience:
         return () if self.writing.kind is Kind.NOTE else None
@@ -68,27 +76,47 @@ class _OnWriting(Event):
         yield self.writing.named.id
 
 
-class Written(_OnWriting, topic="tools.written.1"):
-    def told(self) -> str:
-        return f"A new {self.writing.kind}: {self.writing.named}"
-
-
-class Rewritten(_OnWriting, topic="tools.rewritten.1"):
-    def told(self) -> str:
-        return f"A {self.writing.kind} is rewritten: {self.writing.named}"
-
-
-class QuestTurned(_OnWriting, topic="tools.quest-turned.1"):
-    def told(self) -> str:
-        return f"The quest “{self.writing.named}” is {'open again' if self.writing.outcome is None else 'done'}."
-
-
-class TornOut(_OnWriting, topic="tools.torn-out.1"):
+class Rewritten(Written, topic="tools.rewritten.1"):
     def evolve(self, game: Game) -> None:
-        del game[_shelf(self.writing.kind)][self.writing.named.id]
+        super().evolve(game)
+        _withdraw(game, self.writing.kind, self.writing.named.id)
 
     def told(self) -> str:
-        return f"A {self.writing.kind} is taken out."
+        return f"A {self.writing.kind.wording} is rewritten: {self.writing.named}"
+
+
+class QuestTurned(Event, topic="tools.quest-turned.1"):
+    quest: Named
+    outcome: str | None
+    """None when it is open again."""
+
+    def evolve(self, game: Game) -> None:
+        game[JOURNAL][self.quest.id] = game[JOURNAL][self.quest.id].model_copy(update={"outcome": self.outcome})
+
+    def told(self) -> str:
+        return f"The quest “{self.quest}” is {'open again' if self.outcome is None else 'done'}."
+
+
+class TornOut(Event, topic="tools.torn-out.1"):
+    """By its id alone, so that taking words out does not write them down again."""
+
+    entry: int
+    kind: Kind
+
+    def evolve(self, game: Game) -> None:
+        del game[_shelf(self.kind)][self.entry]
+        _withdraw(game, self.kind, self.entry)
+
+    def told(self) -> str:
+        return f"A {self.kind.wording} is taken out."
+
+    def audience(self, game: Game) -> Audience:
+        return () if self.kind is Kind.NOTE else None
+
+
+def _withdraw(game: Game, kind: Kind, entry: int) -> None:
+    if kind is not Kind.NOTE:
+        game[WITHDRAWALS][entry] += 1
 
 
 def _first_words(text: str) -> str:
@@ -105,7 +133,7 @@ def _write(turn: Turn, kind: Kind, title: str, text: str, session: int | None = 
         text=text,
         session=session or max(1, game[SESSION].number),
         author=turn.actor.member,
-        signed=name_of(turn, speaker(turn)),
+        signed=name_of(turn, persona(turn)),
         is_titled=bool(title),
     )
     return Written(writing=writing)
@@ -169,7 +197,7 @@ class AddQuest(Command, command="quest add", who=Who.BY_REQUEST, example="quest 
 def _options(among: Callable[[Turn], Iterable[Writing]]) -> Options:
     def options(turn: Turn) -> Sequence[Option[Named]]:
         newest = sorted(among(turn), key=lambda each: -each.named.id)
-        return [Option(w.named, w.named.name, w.kind, offered=n < OFFERED) for n, w in enumerate(newest)]
+        return [Option(w.named, w.named.name, w.kind.wording, offered=n < OFFERED) for n, w in enumerate(newest)]
 
     return options
 
@@ -185,7 +213,7 @@ class FinishQuest(Command, command="quest done", who=Who.BY_REQUEST, example="qu
     outcome: Annotated[str, Text("How it ended")] = ""
 
     def decide(self, turn: Turn) -> Events:
-        yield QuestTurned(writing=turn.game[JOURNAL][self.quest.id].model_copy(update={"outcome": self.outcome}))
+        yield QuestTurned(quest=self.quest, outcome=self.outcome)
 
 
 class ReopenQuest(Command, command="quest reopen", who=Who.BY_REQUEST, example="quest reopen ferryman"):
@@ -194,7 +222,7 @@ class ReopenQuest(Command, command="quest reopen", who=Who.BY_REQUEST, example="
     quest: Annotated[Named, Pick("finished quest", _quests(done=True), bare=True)]
 
     def decide(self, turn: Turn) -> Events:
-        yield QuestTurned(writing=turn.game[JOURNAL][self.quest.id].model_copy(update={"outcome": None}))
+        yield QuestTurned(quest=self.quest, outcome=None)
 
 
 def _own(turn: Turn) -> Iterable[Writing]:
@@ -214,7 +242,12 @@ def _as_it_reads(turn: Turn) -> str | None:
 _ENTRY = Pick("entry of yours", _options(_own), bare=True)
 
 
-class Rewrite(Command, command="journal edit", example="journal edit “The ford” text:We crossed at dusk"):
+class Rewrite(
+    Command,
+    command="journal edit",
+    example="journal edit “The ford” text:We crossed at dusk",
+    aliases=("quest edit", "rule edit", "note edit"),
+):
     """Change a journal entry of yours. The Storyteller can change any, and quests, house rules and notes."""
 
     verb = "Rewrite it"
@@ -235,7 +268,12 @@ class Rewrite(Command, command="journal edit", example="journal edit “The ford
         yield Rewritten(writing=after)
 
 
-class TearOut(Command, command="journal remove", example="journal remove “The ford”"):
+class TearOut(
+    Command,
+    command="journal remove",
+    example="journal remove “The ford”",
+    aliases=("quest remove", "rule remove", "note remove"),
+):
     """Take out a journal entry of yours. The Storyteller can take out any, and quests, house rules and notes."""
 
     verb = "Take it out"
@@ -243,4 +281,4 @@ class TearOut(Command, command="journal remove", example="journal remove “The 
     entry: Annotated[Named, _ENTRY]
 
     def decide(self, turn: Turn) -> Events:
-        yield TornOut(writing=_writing(turn.game, self.entry))
+        yield TornOut(entry=self.entry.id, kind=_writing(turn.game, self.entry).kind)

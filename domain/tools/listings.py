@@ -9,11 +9,12 @@ from domain.dice.tree import MOST_SIDES
 from domain.table.fields import NOTE_LENGTH
 from domain.table.prose import quoted
 from domain.table.refusal import Refusal
+from domain.table.values import stored_by_name
 
 MOST_ENTRIES = 1000
 LONGEST_LISTING = 40_000
 
-_DECORATION = re.compile(r"^(?:[-*•–] |[|,;] ?)+|(?: ?[|,;])+$")
+_DECORATION = re.compile(r"^(?:[-*•–] |[|,;] ?)+")
 _RULING = re.compile(r'[\s,;|:="-]*|```\w*')
 _RANGE_LAST = re.compile(r"(?:^|[,;|] ?)[0-9]+ ?[-–] ?[0-9]+$")
 _NUMBERED = re.compile(
@@ -34,6 +35,7 @@ class Entry(NamedTuple):
     text: str
 
 
+@stored_by_name
 class Listing(NamedTuple):
     dice: int
     sides: int
@@ -50,7 +52,7 @@ class Listing(NamedTuple):
 def read_listing(text: str) -> Listing:
     # A command given on one line has no line breaks to offer.
     rows = text.splitlines() if "\n" in text else text.split("|" if "|" in text else ";")
-    lines = [line for row in rows if not _RULING.fullmatch(line := _DECORATION.sub("", row.strip()))]
+    lines = [line for row in rows if not _RULING.fullmatch(line := _DECORATION.sub("", row.strip().rstrip(" |,;")))]
     if not 2 <= len(lines) <= MOST_ENTRIES + 1:
         raise Refusal(f"Give from 2 to {MOST_ENTRIES:,} entries, one to a line. On a single line, part them with |.")
     numbered = [found if found and (found["text"] or found["mark"]) else None for found in map(_NUMBERED.match, lines)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, ClassVar
 
 from domain.dice.source import draw
+from domain.table.cast import name_of, persona
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Lines, Number, Options, Pick, Text
@@ -15,7 +16,6 @@ from domain.table.throws import AUDIENCE, Sight, Throw, require_physical_dice, v
 from domain.table.turn import Turn
 from domain.table.values import Frozen, Named, order
 from domain.tools.expressions import FACES, outcome_of
-from domain.tools.free_rolls import name_of, speaker
 from domain.tools.listings import LONGEST_LISTING, Listing, read_listing
 
 MOST_TABLES = 100
@@ -28,7 +28,9 @@ class RandomTable(Frozen):
     is_deck: bool
 
 
-TABLES = Shelf("random-tables", int, RandomTable)
+TABLES = Shelf("random-tables", int, RandomTable, is_prose=False)
+# Kept apart from TABLES so that revert sees two tables of one name as touching the same thing.
+TABLE_NAMES = Shelf("table-names", str, bool)
 DRAWN = Shelf("drawn-cards", int, tuple[int, ...], ())
 
 
@@ -45,12 +47,15 @@ def size_of(table: RandomTable) -> str:
     return f"{counted(len(listing.entries), 'entry', 'entries')} on {listing.die}"
 
 
-def tables(*decks: bool) -> Options:
+def _options(*, is_deck: bool | None) -> Options:
     def options(turn: Turn) -> Sequence[Option[Named]]:
         kept = sorted(turn.game[TABLES].values(), key=lambda each: fold(each.named.name))
-        return [Option(each.named, each.named.name, size_of(each)) for each in kept if each.is_deck in decks]
+        return [Option(each.named, each.named.name, size_of(each)) for each in kept if is_deck in (None, each.is_deck)]
 
     return options
+
+
+ANY_TABLE = Pick("table or deck", _options(is_deck=None), bare=True)
 
 
 class TableSet(Event, topic="tools.table-set.1"):
@@ -64,6 +69,7 @@ class TableSet(Event, topic="tools.table-set.1"):
 
     def evolve(self, game: Game) -> None:
         game[TABLES][self.table.id] = self.kept
+        game[TABLE_NAMES][fold(self.table.name)] = True
         del game[DRAWN][self.table.id]
 
     def told(self) -> str:
@@ -78,6 +84,7 @@ class TableRemoved(Event, topic="tools.table-removed.1"):
 
     def evolve(self, game: Game) -> None:
         del game[TABLES][self.table.id]
+        del game[TABLE_NAMES][fold(self.table.name)]
         del game[DRAWN][self.table.id]
 
     def told(self) -> str:
@@ -157,7 +164,7 @@ class RemoveTable(
     """Put away a random table or a deck."""
 
     verb = "Put it away"
-    table: Annotated[Named, Pick("table or deck", tables(False, True), bare=True)]
+    table: Annotated[Named, ANY_TABLE]
 
     def decide(self, turn: Turn) -> Events:
         yield TableRemoved(table=self.table)
@@ -167,14 +174,14 @@ class RollTable(Command, command="table roll", example="table roll Weather"):
     """Roll on a random table."""
 
     verb = "Roll"
-    table: Annotated[Named, Pick("random table", tables(False), bare=True)]
+    table: Annotated[Named, Pick("random table", _options(is_deck=False), bare=True)]
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
     faces: Annotated[tuple[int, ...], FACES] = ()
 
     def decide(self, turn: Turn) -> Events:
         if self.faces:
             require_physical_dice(turn)
-        listing, who = turn.game[TABLES][self.table.id].listing, speaker(turn)
+        listing, who = turn.game[TABLES][self.table.id].listing, persona(turn)
         faces = tuple(die.face for die in outcome_of(listing.die, turn.dice, self.faces).handfuls[0].dice)
         yield TableRolled(
             name=name_of(turn, who),
@@ -187,7 +194,7 @@ class RollTable(Command, command="table roll", example="table roll Weather"):
         )
 
 
-_DECK = Pick("deck", tables(True), bare=True)
+_DECK = Pick("deck", _options(is_deck=True), bare=True)
 
 
 class Draw(Command, command="deck draw", example="deck draw Fates 2", aliases=("draw",)):
@@ -203,7 +210,7 @@ class Draw(Command, command="deck draw", example="deck draw Fates 2", aliases=("
             shuffle = Offer("Shuffle it", order(Shuffle.name, deck=self.deck))
             raise Refusal(f"“{self.deck}” has {counted(len(left), 'card')} left.", shuffle)
         cards = tuple(draw(turn.dice, left, self.count))
-        texts, name = tuple(map(listing.at, cards)), name_of(turn, speaker(turn))
+        texts, name = tuple(map(listing.at, cards)), name_of(turn, persona(turn))
         yield Drew(name=name, deck=self.deck, cards=cards, texts=texts, left=len(left) - self.count)
 
 

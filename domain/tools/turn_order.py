@@ -1,7 +1,8 @@
 """Whose turn it is: a shuffled or rolled list, and a count of rounds."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
@@ -11,11 +12,11 @@ from domain.table.commands import Command
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
 from domain.table.names import Option, fold
-from domain.table.prose import counted, quoted
+from domain.table.prose import quoted
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Gravity, Slot
 from domain.table.turn import Turn
-from domain.table.values import Frozen, Named
+from domain.table.values import Frozen, Named, stored_by_name
 from domain.tools.expressions import Expression, outcome_of, worded
 
 MOST_PLACES = 40
@@ -23,9 +24,10 @@ MOST_PLACES = 40
 _BONUS = re.compile(r"(.+?)\s*([+−]|(?<=\s)-)\s*(\d{1,4})")
 
 
+@stored_by_name
 class Place(NamedTuple):
     name: str
-    character: int = 0
+    character: Named | None = None
     score: str = ""
 
 
@@ -47,36 +49,49 @@ TURN_CARD = Slot("turn-card", int, 0)
 """The action whose card has the Next button."""
 
 
+class Change(StrEnum):
+    BEGUN = "begun"
+    PASSED = "passed"
+    JOINED = "joined"
+    LEFT = "left"
+    ENDED = "ended"
+
+
 class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
     gravity = Gravity.PAPERWORK
     order: TurnOrder
     replaces: int
-    change: str = ""
+    change: Change
+    detail: str = ""
+    """The dice that it was rolled on, or the name of whoever joined or left."""
 
     def evolve(self, game: Game) -> None:
         game[TURN_ORDER], game[TURN_CARD] = self.order, game.number
 
     def told(self) -> str:
-        return str(self.order) if self.order.places else "The turn order is ended."
+        return str(self.order) if self.order.places else f"The turn order ends, in round {self.order.round}."
 
     def follows(self) -> Iterable[int]:
         return filter(None, [self.replaces])
 
+    def mentions(self) -> Iterator[int]:
+        return (place.character.id for place in self.order.places if place.character)
 
-def _set(game: Game, order: TurnOrder, change: str = "") -> TurnOrderSet:
-    names = [fold(place.name) for place in order.places]
+
+def _set(game: Game, order: TurnOrder, change: Change, detail: str = "") -> TurnOrderSet:
+    names = [place.character.id if place.character else fold(place.name) for place in order.places]
     if len(names) > MOST_PLACES:
         raise Refusal(f"A turn order holds at most {MOST_PLACES} names.")
-    if twice := next((place for place in order.places if names.count(fold(place.name)) > 1), None):
+    if twice := next((place for place, name in zip(order.places, names, strict=True) if names.count(name) > 1), None):
         raise Refusal(f"{twice.name} is in the turn order twice. Number them to tell them apart.")
-    return TurnOrderSet(order=order, replaces=game[TURN_CARD], change=change)
+    return TurnOrderSet(order=order, replaces=game[TURN_CARD], change=change, detail=detail)
 
 
 def _place(game: Game, name: str) -> Place:
     if len(name) > NAME_LENGTH:
         raise Refusal(f"{quoted(name)} is longer than a name’s {NAME_LENGTH} characters. Part names by commas.")
     who = next((who for who in cast(game, Presence.PLAYING) if fold(who.name) == fold(name)), None)
-    return Place(who.name, who.id) if who else Place(name)
+    return Place(who.name, who) if who else Place(name)
 
 
 def _running(game: Game) -> TurnOrder:
@@ -85,7 +100,9 @@ def _running(game: Game) -> TurnOrder:
     return game[TURN_ORDER]
 
 
-class Initiative(Command, command="initiative", example="initiative all others:“Wolf +2, Raider” dice:1d20"):
+class Initiative(
+    Command, command="initiative", example="initiative all others:“Wolf +2, Raider” dice:1d20", aliases=("turn start",)
+):
     """Start a turn order: shuffled, or rolled with the highest first."""
 
     verb = "Start"
@@ -99,18 +116,18 @@ class Initiative(Command, command="initiative", example="initiative all others:�
             raise Missing("who", "A turn order takes two or more. Choose characters, or name others.")
         if any(bonuses.values()) and not self.dice:
             raise Missing("dice", "A bonus is added to a roll. Give the dice, such as dice:1d20.")
-        _set(turn.game, TurnOrder(places=tuple(bonuses)))
+        _set(turn.game, TurnOrder(places=tuple(bonuses)), Change.BEGUN)
         # Shuffled first, so that chance breaks ties.
         places = draw(turn.dice, list(bonuses), len(bonuses))
         if self.dice:
             scores = {each: Fraction(outcome_of(self.dice, turn.dice).total) + bonuses[each] for each in bonuses}
             places = [each._replace(score=worded(scores[each])) for each in sorted(places, key=lambda p: -scores[p])]
-        yield _set(turn.game, TurnOrder(places=tuple(places)), f"Rolled on {self.dice}." if self.dice else "Shuffled.")
+        yield _set(turn.game, TurnOrder(places=tuple(places)), Change.BEGUN, self.dice)
 
     def _bonuses(self, game: Game) -> dict[Place, int]:
         for who in self.characters:
             require(game, who, Presence.PLAYING)
-        bonuses = {Place(who.name, who.id): 0 for who in self.characters}
+        bonuses = {Place(who.name, who): 0 for who in self.characters}
         for entry in filter(None, map(str.strip, re.split("[,;]", self.others))):
             found = _BONUS.fullmatch(entry)
             place = _place(game, found[1] if found else entry)
@@ -121,7 +138,11 @@ class Initiative(Command, command="initiative", example="initiative all others:�
 
 
 def _onward(places: tuple[Place, ...], at: int, round_: int) -> TurnOrder:
-    return TurnOrder(places=places, at=at % len(places), round=round_ + at // len(places)) if places else TurnOrder()
+    return (
+        TurnOrder(places=places, at=at % len(places), round=round_ + at // len(places))
+        if places
+        else TurnOrder(round=round_)
+    )
 
 
 class NextTurn(Command, command="turn next", aliases=("next",)):
@@ -135,11 +156,11 @@ class NextTurn(Command, command="turn next", aliases=("next",)):
         # Two people who press Next on one card mean one turn.
         if self.after not in (None, turn.game[TURN_CARD]):
             raise Refusal(f"That turn has already passed. It is {order.whose.name}’s turn.")
-        yield _set(turn.game, _onward(order.places, order.at + 1, order.round))
+        yield _set(turn.game, _onward(order.places, order.at + 1, order.round), Change.PASSED)
 
 
-def _places(turn: Turn) -> Sequence[Option[int]]:
-    return [Option(number, place.name) for number, place in enumerate(turn.game[TURN_ORDER].places, 1)]
+def _places(turn: Turn) -> Sequence[Option[str]]:
+    return [Option(place.name, place.name) for place in turn.game[TURN_ORDER].places]
 
 
 class JoinTurns(Command, command="turn add", example="turn add Second wolf"):
@@ -150,19 +171,20 @@ class JoinTurns(Command, command="turn add", example="turn add Second wolf"):
 
     def decide(self, turn: Turn) -> Events:
         order, place = _running(turn.game), _place(turn.game, self.newcomer)
-        yield _set(turn.game, _onward((*order.places, place), order.at, order.round), f"{place.name} joins.")
+        yield _set(turn.game, _onward((*order.places, place), order.at, order.round), Change.JOINED, place.name)
 
 
 class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):
     """Take someone out of the turn order."""
 
     verb = "Remove"
-    gone: Annotated[int, Pick("name in the turn order", _places, bare=True, key="name")]
+    gone: Annotated[str, Pick("name in the turn order", _places, bare=True, key="name")]
 
     def decide(self, turn: Turn) -> Events:
-        order, index = _running(turn.game), self.gone - 1
-        rest = _onward(order.places[:index] + order.places[self.gone :], order.at - (index < order.at), order.round)
-        yield _set(turn.game, rest, f"{order.places[index].name} is out.")
+        order = _running(turn.game)
+        index = [place.name for place in order.places].index(self.gone)
+        rest = _onward(order.places[:index] + order.places[index + 1 :], order.at - (index < order.at), order.round)
+        yield _set(turn.game, rest, Change.LEFT, self.gone)
 
 
 class EndTurns(Command, command="turn end"):
@@ -171,5 +193,4 @@ class EndTurns(Command, command="turn end"):
     verb = "End it"
 
     def decide(self, turn: Turn) -> Events:
-        rounds = counted(_running(turn.game).round, "round")
-        yield _set(turn.game, TurnOrder(), f"It ran for {rounds}.")
+        yield _set(turn.game, TurnOrder(round=_running(turn.game).round), Change.ENDED)

@@ -1,23 +1,24 @@
 """A whisper reaches one player. Like every secret, the Storyteller can read it."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any
 
-from domain.table.cast import IN_STORY, NPCS, characters, player_of, reader_for
+from domain.table.cast import IN_STORY, NPCS, characters, name_of, persona, player_of, reader_for
 from domain.table.commands import Command
 from domain.table.events import Event, Events
 from domain.table.fields import Lines, Pick
 from domain.table.letters import ANY_STORYTELLER, post
-from domain.table.names import Option
+from domain.table.names import Fit, Option, best, fold
+from domain.table.prose import listed, quoted
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Gravity
 from domain.table.turn import Turn
 from domain.table.values import Audience, MemberId, Named
-from domain.tools.free_rolls import name_of, speaker
 
 LONGEST_WHISPER = 1500
 
-_STORYTELLER = Option("The Storyteller", "The Storyteller", aliases=("st", "gm", "storyteller"))
+_STORYTELLER = Option("Storyteller", "Storyteller", aliases=("st", "gm", "the storyteller"))
 
 
 class Whispered(Event, topic="tools.whispered.1"):
@@ -44,12 +45,28 @@ def _hearers(turn: Turn) -> Sequence[Option[Named | str]]:
     return [*played, _STORYTELLER.offered_if(not turn.actor.storyteller)]
 
 
+@dataclass(frozen=True)
+class _Listener(Pick):
+    """Named by whole words, since a whisper cannot be taken back from whoever "to" or "the" abbreviates."""
+
+    def fits(self, text: str, turn: Turn) -> Fit:
+        fit, found = best(text, self.options(turn))
+        is_whole = fold(text) != "the" and any(f" {fold(text)} " in f" {fold(each.label)} " for each in found)
+        return fit if fit >= Fit.ALIAS or is_whole else Fit.NONE
+
+    def read(self, text: str, turn: Turn) -> Any:
+        if not self.fits(text, turn):
+            names = listed((each.label for each in self.offers(turn)), "or")
+            raise Refusal(f"A whisper starts with who hears it, and {quoted(text)} is nobody. Choose from {names}.")
+        return super().read(text, turn)
+
+
 class Whisper(Command, command="whisper", example="whisper Mara The ferryman is lying", aliases=("w",)):
     """Say something to one character's player, or to the Storyteller, who can read every whisper."""
 
     verb = "Whisper"
     screened = True
-    to: Annotated[Named | str, Pick("listener", _hearers, bare=True)]
+    to: Annotated[Named | str, _Listener("listener", _hearers, bare=True)]
     text: Annotated[str, Lines("What you whisper", LONGEST_WHISPER, bare=True)]
 
     def decide(self, turn: Turn) -> Events:
@@ -58,5 +75,5 @@ class Whisper(Command, command="whisper", example="whisper Mara The ferryman is 
         reader = reader_for(turn.game, self.to) if isinstance(self.to, Named) else ANY_STORYTELLER
         to = self.to.name if isinstance(self.to, Named) else "the Storyteller"
         yield Whispered(
-            sender=turn.actor.member, name=name_of(turn, speaker(turn)), reader=reader, to=to, text=self.text
+            sender=turn.actor.member, name=name_of(turn, persona(turn)), reader=reader, to=to, text=self.text
         )

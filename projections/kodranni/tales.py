@@ -1,7 +1,7 @@
 """What a Kodranni chronicle tells."""
 
 from domain.kodranni.diagram import RulerSet
-from domain.kodranni.dying import BeganDying, Died
+from domain.kodranni.dying import DEATHS, BeganDying, Died, Stabilised
 from domain.kodranni.echoes import ECHOES, WEIGHTS, EchoBegun, EchoShared
 from domain.kodranni.fortunes import LEVELS, FortuneSet
 from domain.kodranni.myths import MythCrafted
@@ -77,8 +77,14 @@ def _dying(event: BeganDying, number: int, game: Game) -> Tale:
 
 
 @tale_of.register
+def _stabilised(event: Stabilised, number: int, game: Game) -> Tale:
+    return Tale(Motif.WOUND, f"{event.character} is brought back from Dying.", weight=6)
+
+
+@tale_of.register
 def _death(event: Died, number: int, game: Game) -> Tale:
-    return Tale(Motif.DEATH, f"{event.character} dies.", event.epitaph, weight=9, who=event.character)
+    epitaph = death.epitaph if (death := game[DEATHS].get(event.character.id)) else ""
+    return Tale(Motif.DEATH, f"{event.character} dies.", epitaph, weight=9, who=event.character)
 
 
 @tale_of.register

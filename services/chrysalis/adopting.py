@@ -2,7 +2,19 @@
 
 from domain.chrysalis.characters import RoleSet, StatsSet
 from domain.chrysalis.defining import define, role_with
-from domain.chrysalis.handbook import ROLES, AttackType, Difficulty, Pool, Skill, Stat, rollables
+from domain.chrysalis.handbook import (
+    ROLES,
+    AttackDefined,
+    AttackType,
+    Difficulty,
+    DifficultyDefined,
+    Pool,
+    RoleDefined,
+    Skill,
+    SkillDefined,
+    Stat,
+    rollables,
+)
 from domain.chrysalis.pools import full_pool, shift
 from domain.table.campaign import Imported
 from domain.table.cast import Entered, Presence, newcomer
@@ -32,16 +44,16 @@ def adopt(game: Game, snapshot: ChrysalisSnapshot) -> Events:
 
 def _handbook(game: Game, snapshot: ChrysalisSnapshot) -> Events:
     for name, stat in snapshot.skills.items():
-        yield from define(game, "skill", Skill(name=clean(name), stat=find(stat, _STATS, "stat")))
+        yield from define(game, SkillDefined, Skill(name=clean(name), stat=find(stat, _STATS, "stat")))
     for name, number in snapshot.difficulties.items():
-        yield from define(game, "difficulty", Difficulty(name=clean(name), number=number))
+        yield from define(game, DifficultyDefined, Difficulty(name=clean(name), number=number))
     for name, line in snapshot.attack_types.items():
         rolls, *defences = (find(each, rollables(game), "skill or stat") for each in (line.rolls, *line.against))
         pool = find(line.pool, _POOLS, "pool") if line.pool else None
         entry = AttackType(name=clean(name), rolls=rolls, defences=tuple(dict.fromkeys(defences)), pool=pool)
-        yield from define(game, "attack type", entry)
+        yield from define(game, AttackDefined, entry)
     for name, bonuses in snapshot.roles.items():
-        yield from define(game, "role", role_with(game, clean(name), bonuses))
+        yield from define(game, RoleDefined, role_with(game, clean(name), bonuses))
 
 
 def _character(game: Game, sheet: ChrysalisSheet) -> Events:
@@ -50,7 +62,7 @@ def _character(game: Game, sheet: ChrysalisSheet) -> Events:
     yield Entered(character=who, presence=Presence.PLAYING, npc=sheet.npc)
     yield StatsSet(character=who, points={stat: n for stat, n in by_name(sheet.stats, _STATS, "stat") if n})
     if sheet.role:
-        roles = [Option(each.name, each.name) for each in game[ROLES].values()]
+        roles = [Option(each.named, each.name) for each in game[ROLES].values()]
         yield RoleSet(character=who, role=find(sheet.role, roles, "role"))
     if sheet.nickname:
         yield Nicknamed(character=who, nickname=sheet.nickname)

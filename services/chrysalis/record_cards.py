@@ -1,27 +1,21 @@
-"""Records as cards, for chat and for a member's own page of the intranet. This alone decides who reads what."""
+"""Records as cards, for chat and for a member's own page of the intranet."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from domain.chrysalis.filing import (
-    EditRecord,
-    FileRecord,
-    OpenRecord,
-    RemoveRecord,
-    RestrictRecord,
-    Unlocked,
-    UnlockRecord,
-)
+from domain.chrysalis.filing import EditRecord, FileRecord, RecordChanged, RecordFiled, RemoveRecord
 from domain.chrysalis.hacking import Alerted, Hack, Hacked, todays_attempt
-from domain.chrysalis.records import RECORDS, Record, RecordSet, may_change, may_read, records
+from domain.chrysalis.records import RECORDS, Record, may_change, may_read, records
+from domain.chrysalis.restricting import RestrictRecord, Unlocked, UnlockRecord, UnrestrictRecord
 from domain.table.campaign import PREFERENCES
+from domain.table.cast import persona
 from domain.table.commands import Form
 from domain.table.fields import Pick
 from domain.table.prose import listed
 from domain.table.state import Game
 from domain.table.turn import Turn
-from domain.tools.free_rolls import speaker
+from domain.table.values import Named
 from projections.chrysalis.pages import filed
 from projections.site import Page
 from services.action_cards import dress, leads_to, next_step
@@ -37,10 +31,10 @@ RECORDS_TO_A_PAGE = 30
 
 
 def record_card(turn: Turn, record: Record) -> Card:
-    reader, number = speaker(turn), record.number
+    reader, number = persona(turn), record.number
     if may_read(turn, record, reader) or may_change(turn, record):
         return replace(_readable(turn.game, record, _restriction(turn, record)), buttons=tuple(_changes(turn, record)))
-    attempt = todays_attempt(turn, reader, number) if reader else None
+    attempt = todays_attempt(turn, reader, record.named) if reader else None
     zone = turn.game[PREFERENCES].time_zone
     if attempt and attempt.taken:
         return _readable(turn.game, attempt.taken, [f"A hacked copy. It lasts until midnight in {zone}."])
@@ -51,7 +45,9 @@ def record_card(turn: Turn, record: Record) -> Card:
             tone=Tone.GRAVE,
         )
     return Card(
-        f"Secure Record {number}", buttons=(runs("Attempt bypass", Hack, Style.DANGER, record=number),), tone=Tone.GRAVE
+        f"Secure Record {number}",
+        buttons=(runs("Attempt bypass", Hack, Style.DANGER, record=record.named),),
+        tone=Tone.GRAVE,
     )
 
 
@@ -75,21 +71,21 @@ def _changes(turn: Turn, record: Record) -> list[Button]:
     forms: dict[str, type[Form]] = {
         "Edit": EditRecord,
         "Restrict": RestrictRecord,
-        **({"Open to all": OpenRecord, "Unlock for someone": UnlockRecord} if record.restriction else {}),
+        **({"Open to all": UnrestrictRecord, "Unlock for someone": UnlockRecord} if record.restriction else {}),
         "Remove": RemoveRecord,
     }
     allowed = {label: form for label, form in forms.items() if form.allows(turn.actor) and may_change(turn, record)}
-    return [opens(label, form, record=record.number) for label, form in allowed.items()]
+    return [opens(label, form, record=record.named) for label, form in allowed.items()]
 
 
 class ReadRecord(Errand, command="record read", example="record read 1"):
     """Read a record, if you may."""
 
     screened = True
-    record: Annotated[int, Pick("record", records(), bare=True)]
+    record: Annotated[Named, Pick("record", records(), bare=True)]
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        return record_card(turn, turn.game[RECORDS][self.record])
+        return record_card(turn, turn.game[RECORDS][self.record.id])
 
 
 class ListRecords(Errand, command="record list", aliases=("records",)):
@@ -99,19 +95,27 @@ class ListRecords(Errand, command="record list", aliases=("records",)):
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         newest = records()(turn)[:RECORDS_LISTED]
-        body = (*(Fact(str(each.value), each.label) for each in newest), *way_in("records", campaign, caller))
+        body: tuple[Block, ...] = (
+            *(Fact(each.aliases[0], each.label) for each in newest),
+            *way_in("records", campaign, caller),
+        )
         buttons = [runs(each.label, ReadRecord, record=each.value) for each in newest]
         title = "Records" if newest else "No record has been filed."
         return Card(title, body, buttons=(*buttons, opens("File a record", FileRecord)))
 
 
-def _read(number: int, game: Game) -> tuple[Button, ...]:
-    return (runs("Read it", ReadRecord, Style.PRIMARY, record=number),) if number in game[RECORDS] else ()
+def _read(record: Named, game: Game) -> tuple[Button, ...]:
+    return (runs("Read it", ReadRecord, Style.PRIMARY, record=record),) if record.id in game[RECORDS] else ()
 
 
 @leads_to.register
-def _filed(event: RecordSet, game: Game) -> Sequence[Button]:
-    return _read(event.record.number, game)
+def _filed(event: RecordFiled, game: Game) -> Sequence[Button]:
+    return _read(event.record.named, game)
+
+
+@leads_to.register
+def _changed(event: RecordChanged, game: Game) -> Sequence[Button]:
+    return _read(event.record, game)
 
 
 @dress.register
@@ -149,7 +153,7 @@ def _page(turn: Turn, query: Mapping[str, str]) -> Page:
         "before": older[RECORDS_TO_A_PAGE - 1].number if len(older) > RECORDS_TO_A_PAGE else None,
         "actions": [opens("File a record", FileRecord, Style.PRIMARY)],
         "actor": turn.actor,
-        "reader": speaker(turn),
+        "reader": persona(turn),
     }
     return Page("Records", "chrysalis/records.html", context)
 

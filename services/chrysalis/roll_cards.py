@@ -49,7 +49,9 @@ def _ending(card: Card, note: str, game: Game) -> tuple[list[Block], tuple[Butto
 
 @dress.register
 def _check(check: Checked, card: Card, game: Game) -> Card:
-    verdict = {None: "", True: "Success · ", False: "Failure · "}[check.succeeds]
+    ruling = game[OVERRULED].get(card.number or 0)
+    succeeds = ruling.succeeds if ruling else check.succeeds
+    verdict = {None: "", True: "Success · ", False: "Failure · "}[succeeds]
     against = f" against {check.difficulty}" if check.difficulty else ""
     body, buttons = _ending(card, check.note, game)
     return replace(
@@ -57,7 +59,7 @@ def _check(check: Checked, card: Card, game: Game) -> Card:
         title=f"{verdict}{check.die.total}{against} · {check.name}{check.die.rolled and ', ' + check.die.rolled}",
         body=(Fact("d20", sums(check.die)), *body),
         buttons=buttons,
-        tone={None: Tone.PLAIN, True: Tone.GOOD, False: Tone.GRAVE}[check.succeeds],
+        tone={None: Tone.PLAIN, True: Tone.GOOD, False: Tone.GRAVE}[succeeds],
         data={"roll": _data(check.die) | {"difficulty": check.difficulty, "success": check.succeeds}},
     )
 

@@ -11,6 +11,7 @@ from domain.chrysalis import (
     hacking,
     overruling,
     pools,
+    restricting,
 )
 from projections.chrysalis import tales  # noqa: F401
 from projections.chrysalis.pages import intranet, pages_of
@@ -35,7 +36,7 @@ _CHAPTERS: Chapters = {
     ),
     "Records": (
         record_cards.ListRecords, hacking.Hack, record_cards.ReadRecord, filing.FileRecord, filing.EditRecord,
-        filing.RestrictRecord, filing.OpenRecord, filing.RemoveRecord, filing.UnlockRecord,
+        filing.RemoveRecord, restricting.RestrictRecord, restricting.UnrestrictRecord, restricting.UnlockRecord,
     ),
     "The handbook": (
         sheet_cards.ShowHandbook, defining.DefineSkill, defining.DefineDifficulty, defining.DefineAttack,

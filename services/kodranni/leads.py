@@ -32,7 +32,7 @@ def _died(event: Died, game: Game) -> Sequence[Button]:
     has_legacy = event.character.id in game[CHARACTERS] and carried(game, event.character)
     return [
         opens("Create a successor", Create),
-        *([opens("Take up an Echo", ShareEcho)] if has_legacy else []),
+        *([opens("Take up a Legacy", ShareEcho)] if has_legacy else []),
     ]
 
 

@@ -152,6 +152,7 @@ def _result(roll: Rolled, card: Card, game: Game) -> Card:
             runs("Why this pool?", Why, id=number),
             runs("Again", Again, id=number),
             opens("Harm", Harm, from_=number),
+            *card.buttons,
         ),
         reply_to=roll.link.to,
         data={"roll": shown | {"omen": roll.omen, "margin": roll.margin}},

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.kodranni.diagram import Rung
-from domain.kodranni.dying import Stabilise
+from domain.kodranni.dying import DeclareDeath, Stabilise
 from domain.kodranni.echoes import AddEcho
 from domain.kodranni.exertion import AwardExertion
 from domain.kodranni.fortunes import LEVELS, SetFortune
@@ -15,6 +15,7 @@ from domain.kodranni.mythcraft import CraftMyth
 from domain.kodranni.resolution import ResolveEcho
 from domain.kodranni.roll import Roll
 from domain.kodranni.standing import NameOutsider, PlaceNpc, SetStanding
+from domain.kodranni.weighing import Create
 from domain.table.cast import CHARACTERS, IN_STORY, PRESENCE, Presence, audience_of, characters, own_character, plays
 from domain.table.fields import Pick
 from domain.table.prose import listed
@@ -60,7 +61,12 @@ class ShowSheet(Errand, command="sheet", example="sheet Mara"):
 
 
 def _changes(turn: Turn, who: Named, sheet: Sheet) -> list[Button]:
-    if sheet.status in ("dead", "retired") or not (turn.actor.storyteller or plays(turn.game, turn.actor, who)):
+    if sheet.status == "dead":
+        return [
+            opens("Create a successor", Create),
+            *([opens("Epitaph", DeclareDeath, character=who)] if turn.actor.storyteller else []),
+        ]
+    if sheet.status == "retired" or not (turn.actor.storyteller or plays(turn.game, turn.actor, who)):
         return []
     buttons = {
         opens("Roll", Roll, Style.PRIMARY, as_=who): True,

@@ -33,7 +33,7 @@ def belongings(sheet: Sheet) -> list[Fact]:
     items = [Item(name=item.name, count=item.count) for item in sheet.items]
     return facts(
         {
-            f"Echoes ({sheet.echo_load} of {sheet.echo_capacity})": listed(echoes, most=6),
+            f"Echoes (load {sheet.echo_load} of {sheet.echo_capacity})": listed(echoes, most=6),
             "Traits": listed(sheet.traits),
             "Carries": listed([*([armour] if armour != Armour() else []), *supplies, *items], most=15),
         }

@@ -81,6 +81,7 @@ KODRANNI = System(
         opens("Roll", roll.Roll, Style.PRIMARY),
         opens("NPC", npcs.NpcRoll),
         opens("Call", calls.Call),
+        opens("Tide", tide.OpenTide),
         runs("Sheet", sheet_cards.ShowSheet),
         *SHARED_SHORTCUTS,
     ),

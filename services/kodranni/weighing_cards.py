@@ -16,7 +16,7 @@ from domain.kodranni.claims import (
     Stage,
 )
 from domain.kodranni.drafts import OWN_DRAFT, UNSPENT, Budget, DraftFoundation, DraftSkill, foundation_cost
-from domain.kodranni.echoes import MOST_IN_A_DRAFT, AddEcho, carried
+from domain.kodranni.echoes import MOST_IN_A_DRAFT, AddEcho, ShareEcho, carried
 from domain.kodranni.foundations import RATINGS, Foundation
 from domain.kodranni.inventory import AddItem
 from domain.kodranni.wanting import Want
@@ -31,7 +31,7 @@ from domain.kodranni.weighing import (
     Passage,
     RejectDraft,
 )
-from domain.table.cast import CHARACTERS, PRESENCE, CharacterEvent, Entered, Presence, plays, require
+from domain.table.cast import CHARACTERS, PRESENCE, CharacterEvent, Entered, Presence, cast, players_of, plays, require
 from domain.table.prose import counted, listed
 from domain.table.state import Game
 from domain.table.turn import Turn
@@ -92,6 +92,8 @@ def draft_card(turn: Turn, who: Named) -> Card:
     first, advice = next((step for step in steps if step[1]), (None, "the Storyteller finalises"))
     buttons = [button._replace(style=Style.PRIMARY) if button == first else button for button, _ in steps]
     buttons += [opens("Add an item", AddItem, as_=who), opens("Make a claim", SpeakClaim, as_=who)]
+    if any(carried(game, gone) for gone in cast(game, Presence.DEAD, Presence.RETIRED)):
+        buttons.append(opens("Take up a Legacy", ShareEcho, with_=who))
     if turn.actor.storyteller:
         buttons += [opens("Mark", MarkTarget, character=who), opens("Finalise", Finalise, character=who)]
     sheet = sheet_of(game, who)
@@ -129,7 +131,7 @@ def _foundation_heading(turn: Turn) -> Card:
 
 @heads(DraftSkill)
 def _skill_heading(turn: Turn) -> Card:
-    return _with_budgets(heading_by_default(DraftSkill, turn), turn, "Ranks 1, 2 and 3 cost 1, 2 and 3 more each.")
+    return _with_budgets(heading_by_default(DraftSkill, turn), turn, "Ranks 1, 2 and 3 cost 1, 3 and 6 points in all.")
 
 
 def _with_budgets(card: Card, turn: Turn, costs: str) -> Card:
@@ -145,7 +147,7 @@ def _concept(event: Entered, card: Card, game: Game) -> Card:
         return card
     who = event.character
     buttons = (
-        runs("Open the draft", ShowDraft, as_=who),
+        runs("Open the draft", ShowDraft, as_=who)._replace(meant_for=players_of(game, [who])),
         opens("Make a claim", SpeakClaim, about=who),
         opens("Reject", RejectDraft, character=who),
     )

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from domain.table.refusal import Refusal
-from projections.archive import MANIFEST, Files, write_archive
+from services.site.archive_folder import MANIFEST, Files, write_archive
 
 PATIENCE = 300
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from domain.table.cast import PLAYERS, REMOVED, current
+from domain.table.cast import PLAYERS, REMOVED, current, unmapped
 from domain.table.refusal import Refusal
 from domain.table.values import Actor, MemberId
 from projections.site import Page
 from services.action_cards import card_for
 from services.campaign import Campaign
+from services.cards import offered
 from services.notices import unread_letters, waiting
 from services.site.audit import audit
 from services.site.desk import desk
@@ -33,9 +34,13 @@ def personal_page(campaign: Campaign, actor: Actor, path: str, query: Mapping[st
 def signposts(campaign: Campaign, actor: Actor) -> dict[str, str]:
     """The pages that the masthead offers a member, by path."""
     pages = campaign.system.member_pages.items()
-    offered = {path: page.label for path, page in pages if page.is_offered(campaign.game, actor)}
+    pages_offered = {path: page.label for path, page in pages if page.is_offered(campaign.game, actor)}
     unread = len(unread_letters(campaign, actor))
-    return {PLAY: f"Play ({unread})" if unread else "Play", **offered, **({DESK: "Desk"} if actor.storyteller else {})}
+    return {
+        PLAY: f"Play ({unread})" if unread else "Play",
+        **pages_offered,
+        **({DESK: "Desk"} if actor.storyteller else {}),
+    }
 
 
 def feed(campaign: Campaign, actor: Actor) -> Page:
@@ -43,7 +48,13 @@ def feed(campaign: Campaign, actor: Actor) -> Page:
     _, game, recent = campaign.ledger.view
     visible = [action for action in recent if actor.sees(action.audience)][-CARDS_SHOWN:]
     context = {"cards": [card_for(action, game) for action in reversed(visible)], "actor": actor}
-    return Page("Play", "feed.html", context | {"character": current(game, actor), "notices": waiting(campaign, actor)})
+    character = current(game, actor)
+    first_steps = [] if character or actor.storyteller else [offered(each) for each in unmapped(game).offers]
+    return Page(
+        "Play",
+        "feed.html",
+        context | {"character": character, "first_steps": first_steps, "notices": waiting(campaign, actor)},
+    )
 
 
 def seats(campaign: Campaign) -> dict[MemberId, str]:

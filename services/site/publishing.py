@@ -11,10 +11,10 @@ from domain.table.events import Event
 from domain.table.publication import Published, PublishingFailed, occasion
 from domain.table.refusal import Refusal
 from domain.table.values import Frozen
-from projections.archive import read_archive, write_archive
 from services.campaign import Campaign
 from services.failures import explain
 from services.settings import is_loopback
+from services.site.archive_folder import read_archive, write_archive
 from services.site.archiving import Progress, archive_files
 from services.site.git_branch import push_archive
 from services.store.vault import Drawer, digest

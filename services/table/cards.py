@@ -28,8 +28,13 @@ def _request(event: Requested, card: Card, game: Game) -> Card:
     if card.number is None or (request := game[REQUESTS].get(card.number)) is None:
         return card
     if request.outcome is Outcome.WAITING:
-        buttons = (*decision_buttons(card.number), runs("Withdraw", Withdraw, id=card.number))
-        return replace(card, body=(*card.body, "Waiting for a decision."), buttons=buttons, tone=Tone.WAITING)
+        buttons = (
+            *decision_buttons(card.number),
+            runs("Withdraw", Withdraw, id=card.number)._replace(meant_for=(event.member,)),
+        )
+        return replace(
+            card, body=("Waiting for a decision. If it is approved:", *card.body), buttons=buttons, tone=Tone.WAITING
+        )
     outcome = request.outcome.capitalize()
     decision = Fact(outcome, request.note) if request.note else f"{outcome}."
     return replace(

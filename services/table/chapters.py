@@ -1,7 +1,8 @@
 """The commands that every rule system's catalogue includes."""
 
 from domain.table import campaign, casting, members, portraits, publication, requests, revert, striking
-from services.cards import runs
+from domain.tools.free_rolls import RollDice
+from services.cards import opens, runs
 from services.catalogue import Chapters
 from services.table import errands
 from services.table.erasing import EraseMember
@@ -26,4 +27,4 @@ SHARED_CHAPTERS: Chapters = {
 }
 # fmt: on
 
-SHARED_SHORTCUTS = (runs("Requests", errands.ListRequests), runs("Help", Help))
+SHARED_SHORTCUTS = (opens("Dice", RollDice), runs("Requests", errands.ListRequests), runs("Help", Help))

@@ -17,6 +17,8 @@ from services.access import pass_for
 from services.campaign import Campaign, Errand
 from services.cards import Button, Card, Fact, Link, runs
 from services.intents import Caller
+from services.people import ACCOUNTS
+from services.settings import is_loopback
 from services.table.cards import decision_buttons
 
 REQUESTS_SHOWN = 5
@@ -50,12 +52,16 @@ class ListMembers(Errand, command="member list", who=Who.STORYTELLER, aliases=("
     """See who is at the table, and whom they play."""
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        game = turn.game
+        game, accounts = turn.game, campaign.vault.all(ACCOUNTS).values()
 
         def role(member: MemberId) -> str:
             played = listed(who for who in game[CHARACTERS].values() if player_of(game, who) == member)
-            idle = "the Storyteller" if campaign.actor(member).storyteller else "no character"
-            return "removed" if game[REMOVED][member] else played or idle
+            own = [each for each in accounts if each.member == member]
+            is_storyteller = campaign.actor(member).storyteller or any(each.had_role for each in own)
+            part = (
+                "removed" if game[REMOVED][member] else played or ("Storyteller" if is_storyteller else "no character")
+            )
+            return f"{part}, on {listed(each.account.platform.capitalize() for each in own) or 'the site'}"
 
         people = sorted(turn.people.items(), key=lambda person: fold(person[1]))
         return Card("Members", tuple(Fact(name, role(member)) for member, name in people))
@@ -77,7 +83,13 @@ class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren
         if campaign.actor(member).storyteller and member != turn.actor.member:
             raise Refusal("That is the Storyteller’s own seat. The host gets its link from “kodranni serve”.")
         link = campaign.access.sign_in_link(pass_for(campaign.actor(member), turn.game))
-        body = ("Send it to them alone. It works once, within 24 hours.", Link("Sign in", site + link, personal=True))
+        reach = (
+            " It opens on this computer only: for phones, serve with --lan or --tunnel." if is_loopback(site) else ""
+        )
+        body = (
+            f"Send it to them alone. It works once, within 24 hours.{reach}",
+            Link("Sign in", site + link, personal=True),
+        )
         return Card(f"A sign-in link for {turn.people.get(member, self.called)}", body)
 
     def _member(self, turn: Turn, campaign: Campaign) -> MemberId:

@@ -22,7 +22,7 @@ class Help(Errand, command="help", example="help roll", aliases=("?", "commands"
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         catalogue = campaign.system.catalogue
         if not self.topic:
-            return _contents(turn, campaign)
+            return _contents(turn, campaign, is_tapped=caller.surface.has_controls)
         chapters = _chapters(catalogue, turn)
         family = [form for form in catalogue.family(self.topic) if form.allows(turn.actor)]
         if self.topic not in chapters and len(family) <= 1 and (found := catalogue.lookup(self.topic.split())):
@@ -40,10 +40,14 @@ def _chapters(catalogue: Catalogue, turn: Turn) -> dict[str, list[type[Form]]]:
     return {title: forms for title, forms in allowed.items() if forms}
 
 
-def _contents(turn: Turn, campaign: Campaign) -> Card:
+def _contents(turn: Turn, campaign: Campaign, *, is_tapped: bool) -> Card:
     chapters = _chapters(campaign.system.catalogue, turn)
-    body: list[Block] = ["Tap a chapter, or type a command. One with words missing opens a menu for the rest."]
-    body += [Fact(title, " · ".join(form.example for form in forms[:2])) for title, forms in chapters.items()]
+    first = next(iter(chapters.values()))[0]
+    body: list[Block] = [f"Tap a chapter, or type a command such as “{first.example}”. What is missing is asked for."]
+    if not is_tapped:
+        body += [
+            Fact(f"help {title}", " · ".join(each.example for each in forms[:2])) for title, forms in chapters.items()
+        ]
     buttons = [runs(title, Help, topic=title) for title in chapters]
     if character := current(turn.game, turn.actor):
         body.insert(0, f"You play {character}.")
@@ -64,12 +68,10 @@ def _chapter(title: str, forms: Sequence[type[Form]], turn: Turn) -> Card:
     direct = [
         issubclass(form, Errand) and not any(each.field.when is None for each in form.parameters) for form in forms
     ]
-    buttons = (
-        (runs if at_once else opens)(form.name.capitalize(), form) for form, at_once in zip(forms, direct, strict=True)
-    )
+    buttons = ((runs if at_once else opens)(form.caption(), form) for form, at_once in zip(forms, direct, strict=True))
     return Card(title, body, buttons=tuple(buttons))
 
 
 def _command(form: type[Form], turn: Turn) -> Card:
     body = (_summary(form, turn), Fact("Typed", usage(form)), Fact("For example", form.example))
-    return Card(form.name.capitalize(), body, buttons=(opens("Open its menu", form),))
+    return Card(form.caption(), body, buttons=(opens("Open its menu", form),))

@@ -23,11 +23,11 @@ LINKINGS = Drawer("linking-code", Linking, timedelta(minutes=10))
 
 
 class LinkAccounts(Errand, command="link"):
-    """Play your characters from a second account: get a code here, and give it there."""
+    """Play your characters from a second account as well: get a code here, and give it there."""
 
     screened = True
     verb = "Link"
-    code: Annotated[str, Text("The code from your other account", 30, bare=True)] = ""
+    code: Annotated[str, Text("The other account’s code, or nothing to get one", 30, bare=True)] = ""
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         if not self.code:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from domain.table.asks import ASKS, MOST_ASKED, Asked, awaited, open_asks, responses, standing_ask
+from domain.table.asks import ASKS, MOST_ASKED, Asked, awaited, one_of_the_asked, open_asks, responses, standing_ask
 from domain.table.cast import Presence, acting, characters, players_of, plays
 from domain.table.fields import ActionNumber, Pick, never, on_or_off
 from domain.table.names import Option
 from domain.table.prose import listed
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import Missing
 from domain.table.state import Game
 from domain.table.throws import Sight
 from domain.table.turn import Turn
@@ -21,12 +21,12 @@ from services.intents import Caller, Ordered
 
 
 def _character_awaited(turn: Turn) -> Named | None:
-    waiting = awaited(turn, turn.given["ask"]) if turn.given.get("ask") in turn.game[ASKS] else []
+    waiting = awaited(turn, turn.given.get("ask", 0))
     return waiting[0] if waiting and not turn.actor.storyteller else None
 
 
 def _characters_awaited(turn: Turn) -> Sequence[Option[Named]]:
-    waiting = awaited(turn, turn.given["ask"]) if turn.given.get("ask") in turn.game[ASKS] else []
+    waiting = awaited(turn, turn.given.get("ask", 0))
     return [each.offered_if(each.value in waiting) for each in characters(Presence.PLAYING)(turn)]
 
 
@@ -34,7 +34,7 @@ def _latest_ask(turn: Turn) -> int | None:
     return next((option.value for option in open_asks(turn)), None)
 
 
-class Answer(Errand, command="answer", example="answer 7"):
+class AnswerAsk(Errand, command="answer", example="answer 7"):
     """Make a roll that the Storyteller has asked you for."""
 
     verb = "Roll"
@@ -46,11 +46,9 @@ class Answer(Errand, command="answer", example="answer 7"):
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Ordered:
         ask = standing_ask(turn.game, self.ask)
-        who = self.character or self._whoever_has_rolled(turn, ask)
+        who = one_of_the_asked(turn.game, self.ask, self.character or self._whoever_has_rolled(turn, ask))
         form, is_hidden = turn.catalogue[ask.wanted.command], ask.sight is not Sight.PUBLIC
         turn.confide(is_hidden)
-        if who.id not in (each.id for each in ask.who):
-            raise Refusal(f"{numbered(self.ask)} asks {listed(ask.who)} to roll, and nobody else.")
         note = " · ".join(filter(None, [ask.label, ask.stakes if is_hidden else ""]))
         values = {**ask.wanted.values, "asked": str(self.ask), "as": token(who), "note": note}
         values = {key: text for key, text in values.items() if text}
@@ -58,13 +56,11 @@ class Answer(Errand, command="answer", example="answer 7"):
         shows_first = self.adjust or is_hidden or form.is_perilous(form.glance(values, turn))
         return Ordered(Order(form.name, values), opens=shows_first and who in awaited(turn, self.ask))
 
-    def _whoever_has_rolled(self, turn: Turn, ask: Asked) -> Named:
+    def _whoever_has_rolled(self, turn: Turn, ask: Asked) -> Named | None:
         """So that a second press is told of the first."""
         if turn.actor.storyteller and awaited(turn, self.ask):
             raise Missing("as", "The players roll for themselves. To roll for one of them, choose the character.")
-        if own := [who for who in ask.who if turn.actor.storyteller or plays(turn.game, turn.actor, who)]:
-            return own[0]
-        raise Refusal(f"{numbered(self.ask)} asks {listed(ask.who)} to roll, and nobody else.")
+        return next((who for who in ask.who if turn.actor.storyteller or plays(turn.game, turn.actor, who)), None)
 
 
 @dress.register
@@ -82,11 +78,11 @@ def _ask(ask: Asked, card: Card, game: Game) -> Card:
     body += [Fact("Rolled", rolled)] if rolled else []
     if not waiting:
         return replace(card, body=(*body, "Everyone has rolled."))
-    adjust = [runs("Roll with options", Answer, id=card.number, adjust=True)] if is_open else []
+    adjust = [runs("Roll with options", AnswerAsk, id=card.number, adjust=True)] if is_open else []
     return replace(
         card,
         body=(*body, Fact("Waiting for", listed(waiting, most=MOST_ASKED))),
-        buttons=(runs("Roll", Answer, Style.PRIMARY, id=card.number), *adjust),
+        buttons=(runs("Roll", AnswerAsk, Style.PRIMARY, id=card.number), *adjust),
         tone=Tone.WAITING,
         calls_on=players_of(game, waiting),
     )

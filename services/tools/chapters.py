@@ -1,16 +1,25 @@
 """The tools' commands, which every rule system's catalogue includes."""
 
 from domain.table import throws
-from domain.tools import free_rolls, journal, tables, turn_order, whispers
+from domain.tools import free_rolls, journal, saved_rolls, tables, turn_order, whispers
 from services.catalogue import Chapters
 from services.notices import ShowNotices
-from services.tools import ask_cards, dice_cards, fairness_cards, journal_cards, table_cards, turn_cards  # noqa: F401
+from services.tools import (  # noqa: F401  # noqa: F401
+    ask_cards,
+    dice_cards,
+    fairness_cards,
+    journal_cards,
+    story_cards,
+    table_cards,
+    turn_cards,
+    whisper_cards,
+)
 
 # fmt: off
 TOOL_CHAPTERS: Chapters = {
     "Dice and secrets": (
-        free_rolls.RollDice, whispers.Whisper, free_rolls.SaveRoll, free_rolls.ForgetRoll, free_rolls.AskDice,
-        ask_cards.Answer, throws.Reveal, ShowNotices, fairness_cards.ShowFairness,
+        free_rolls.RollDice, whispers.Whisper, saved_rolls.SaveRoll, saved_rolls.ForgetRoll, free_rolls.AskDice,
+        ask_cards.AnswerAsk, throws.Reveal, ShowNotices, fairness_cards.ShowFairness,
     ),
     "Turns, tables and decks": (
         turn_order.Initiative, tables.RollTable, turn_order.NextTurn, turn_order.JoinTurns, turn_order.LeaveTurns,
@@ -18,9 +27,9 @@ TOOL_CHAPTERS: Chapters = {
         tables.RemoveTable, tables.AddDeck, tables.Draw, tables.Shuffle,
     ),
     "The journal": (
-        journal_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
+        story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
         journal_cards.ListQuests, journal.AddQuest, journal.FinishQuest, journal.ReopenQuest, journal_cards.ListRules,
-        journal.AddRule, journal_cards.ListNotes, journal.AddNote, journal_cards.Book,
+        journal.AddRule, journal_cards.ListNotes, journal.AddNote, story_cards.Book,
     ),
 }
 # fmt: on

@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from fractions import Fraction
 
-from domain.dice.evaluation import Cast, Fate, Handful
+from domain.dice.evaluation import Fate, Handful, Landed
 from domain.table.prose import clipped
 from domain.table.state import Game
-from domain.tools.free_rolls import DiceRolled, RollDice, SaveRoll, fits_a_button
+from domain.tools.free_rolls import DiceRolled, RollDice
+from domain.tools.saved_rolls import SaveRoll
 from services.action_cards import dress
-from services.cards import Block, Card, Die, Fact, Thrown, opens, runs
+from services.cards import Block, Card, Die, Fact, Thrown, opens, runs, that_fit
 
 _SIGNS = {"!": "exploded", "×": "dropped", "↻": "rerolled"}
 
 
-def _die(cast: Cast) -> Die:
-    signs = "!" * cast.exploded + "×" * (cast.fate is Fate.DROPPED) + "↻" * (cast.fate is Fate.REROLLED)
-    return Die(cast.face, cast.fate is Fate.KEPT, signs)
+def _die(die: Landed) -> Die:
+    signs = "!" * die.exploded + "×" * (die.fate is Fate.DROPPED) + "↻" * (die.fate is Fate.REROLLED)
+    return Die(die.face, die.fate is Fate.KEPT, signs)
 
 
 def dice_blocks(handfuls: Sequence[Handful]) -> list[Block]:
@@ -45,6 +46,6 @@ def _dice(roll: DiceRolled, card: Card, game: Game) -> Card:
         card,
         title=f"{roll.result} · {roll.name}, {clipped(roll.expression, 60)}",
         body=(*body, *(["Entered by hand."] if roll.by_hand else []), *card.body),
-        buttons=buttons if fits_a_button(roll.expression) else (),
+        buttons=that_fit(buttons),
         data=dice_data(roll.total, roll.handfuls),
     )

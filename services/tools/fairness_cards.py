@@ -10,7 +10,7 @@ from services.site.links import page_links
 _TRACK = 16
 
 
-class ShowFairness(Errand, command="fairness", aliases=("fair", "luck", "stats")):
+class ShowFairness(Errand, command="fairness", aliases=("fair", "luck")):
     """See whether the dice are fair, for the table and for each player."""
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.table.commands import Who
-from domain.table.fields import Pick
 from domain.table.prose import counted
 from domain.table.state import Game
 from domain.table.turn import Turn
 from domain.table.values import Named
 from domain.tools.listings import Entry
 from domain.tools.tables import (
+    ANY_TABLE,
     TABLES,
     AddDeck,
     AddTable,
@@ -26,7 +26,6 @@ from domain.tools.tables import (
     TableSet,
     cards_left,
     size_of,
-    tables,
 )
 from services.action_cards import dress, leads_to
 from services.campaign import Campaign, Errand
@@ -91,7 +90,7 @@ class ListTables(Errand, command="table list", aliases=("tables", "decks", "deck
 
 
 def tables_card(turn: Turn) -> Card:
-    kept = [turn.game[TABLES][option.value.id] for option in tables(False, True)(turn)]
+    kept = [turn.game[TABLES][option.value.id] for option in ANY_TABLE.options(turn)]
     body = tuple(
         Fact(each.named.name, f"{len(cards_left(turn.game, each.named))} of " * each.is_deck + size_of(each))
         for each in kept
@@ -105,7 +104,7 @@ class ShowTable(Paged, command="table show", who=Who.STORYTELLER, example="table
     """Read a random table or a deck."""
 
     screened = True
-    table: Annotated[Named, Pick("table or deck", tables(False, True), bare=True)]
+    table: Annotated[Named, ANY_TABLE]
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         table = turn.game[TABLES][self.table.id]

@@ -2,10 +2,19 @@
 
 from dataclasses import replace
 
-from domain.table.cast import CHARACTERS, players_of
+from domain.table.cast import players_of
 from domain.table.state import Game
 from domain.table.turn import Turn
-from domain.tools.turn_order import TURN_CARD, TURN_ORDER, EndTurns, Initiative, NextTurn, TurnOrder, TurnOrderSet
+from domain.tools.turn_order import (
+    TURN_CARD,
+    TURN_ORDER,
+    Change,
+    EndTurns,
+    Initiative,
+    NextTurn,
+    TurnOrder,
+    TurnOrderSet,
+)
 from services.action_cards import dress
 from services.campaign import Campaign, Errand
 from services.cards import Button, Card, Style, Tone, opens, runs
@@ -31,10 +40,15 @@ def turn_cards(game: Game) -> list[Card]:
 
 @dress.register
 def _turn(event: TurnOrderSet, card: Card, game: Game) -> Card:
-    change = (event.change,) if event.change else ()
+    said = {
+        Change.BEGUN: f"Rolled on {event.detail}." if event.detail else "Shuffled.",
+        Change.JOINED: f"{event.detail} joins.",
+        Change.LEFT: f"{event.detail} is out.",
+    }
+    change = (said[event.change],) if event.change in said else ()
     if not event.order.places or card.number != game[TURN_CARD]:
-        return replace(card, body=(*change, *(_listed(event.order) if event.change else ())))
-    whose = game[CHARACTERS].get(event.order.whose.character)
+        return replace(card, body=(*change, *(_listed(event.order) if change else ())))
+    whose = event.order.whose.character
     calls_on = players_of(game, [whose] if whose else [])
     body = (*change, *_listed(event.order))
     return replace(card, body=body, buttons=_buttons(game), tone=Tone.WAITING, calls_on=calls_on)

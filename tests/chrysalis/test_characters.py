@@ -117,3 +117,15 @@ def test_a_snapshot_imports_as_the_same_campaign(table, database):
     assert copy.snapshot().model_dump(exclude={"slug"}) == table.snapshot().model_dump(exclude={"slug"})
     with pytest.raises(Refusal, match="In Ives: No stat answers to “Luck”"):
         copy.load(characters=[{"name": "Ives", "stats": {"Luck": 1}}])
+
+
+def test_what_rests_on_a_handbook_entry_blocks_its_revert_and_striking_changes_no_bonus(table):
+    skill, role = (
+        table.act("st", "define skill Piloting stat:agi"),
+        table.act("st", "define role Ace bonuses:Piloting 3"),
+    )
+    table.st("role Kael Ace")
+    for number in (skill, role):
+        assert "later play rests on it" in table.refusal("st", f"revert {number}")
+    table.st("strike text ace")
+    assert "Piloting +5" in table.say("Kael", "sheet").text

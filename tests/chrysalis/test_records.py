@@ -29,7 +29,7 @@ def test_a_restricted_record_is_read_by_its_author_the_gm_and_those_it_names(tab
     table.say("Mara", "record restrict 1 difficulty:20 roles:Guard")
     table.st("role Kael Guard")
     assert reads(table)
-    assert "No record of yours" in table.refusal("Kael", "record open 1")
+    assert "No record of yours" in table.refusal("Kael", "record unrestrict 1")
 
 
 def test_hacking_is_knowledge_and_the_role_against_the_difficulty(table):
@@ -89,7 +89,7 @@ def test_a_failure_tells_whoever_restricted_it_but_not_who_tried(table):
     table.now += timedelta(days=1)
     table.say("Kael", "hack 1 faces:14")
     assert (told(table, table.wren), told(table, table.campaign.storyteller)) == ([notice], [notice])
-    assert "only the GM" in table.refusal("Mara", "record open 1")
+    assert "only the GM" in table.refusal("Mara", "record unrestrict 1")
 
 
 def test_the_gm_unlocks_a_record_for_stolen_credentials(table):
@@ -100,7 +100,7 @@ def test_the_gm_unlocks_a_record_for_stolen_credentials(table):
 
 async def test_restricted_text_reaches_no_page_stream_command_or_archive_though_it_once_was_open(table):
     site = Site(table.hall, table.campaign)
-    for line in ("session start", "record open 1", "session end"):
+    for line in ("session start", "record unrestrict 1", "session end"):
         table.st(line)
     published = occasion(table.game)
     assert b"SECRETtext" in archive_of(table)["intranet.html"]
@@ -122,3 +122,13 @@ async def test_a_record_is_bypassed_from_the_site(table):
     assert "SECRETtext" in Markup(page, "live").screen.text
     table.now += timedelta(days=1)
     assert "SECRET" not in (await odo.get("records")).text
+
+
+def test_a_filing_is_reverted_only_with_the_hacks_of_it_and_apart_from_other_filings(table):
+    other = -table.act("Mara", "record add Memo text:“Run” he said")
+    table.say("Mara", "record add Later text:Words")
+    assert table.say("Kael", "record read 2").card.body[0] == "“Run” he said"
+    table.st(f"revert s{other}")
+    table.say("Kael", "hack 1 faces:20")
+    assert "later play rests on it" in table.refusal("st", "revert s2")
+    assert "needs a word" in table.refusal("Mara", "record add 1 text:Impostor")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -120,7 +121,7 @@ async def test_after_a_long_gap_decisions_count_once_and_old_commands_get_one_no
         await server.stop()
         fluxer.nonces.clear()
     await server.start()
-    assert [text(server.card(n)).splitlines()[2][:7] for n in (4, 5, 6, 7)] == [
+    assert [re.search("Approved|Denied.|Waiting", text(server.card(n)))[0][:7] for n in (4, 5, 6, 7)] == [
         "Approve",
         "Waiting",
         "Denied.",

@@ -139,3 +139,15 @@ def test_outside_a_game_session_the_dead_leave_the_diagram_at_once(table):
     table.character("Mara")
     table.st("death Mara")
     assert table.sheet("Mara").standing == {}
+
+
+def test_a_death_by_a_roll_offers_a_successor_whose_legacy_is_told_and_takes_an_epitaph(table):
+    table.character("Vesna", status="dying", exertion={"current": 1}, harm={"Fever": 3})
+    card = table.say("Vesna", "roll str").posted
+    assert {"Create a successor", "Take up a Legacy"} <= {button.label for button in card.buttons}
+    table.st("death Vesna She held the ford")
+    assert table.sheet("Vesna").epitaph == "She held the ford"
+    draft = table.say("Tova", "create Tova").card
+    assert "Take up a Legacy" in [button.label for button in draft.buttons]
+    table.st("echo share Vesna’s oath with:Tova")
+    assert "carrying on “Vesna’s oath”" in table.st("finalise Tova confirm:yes").text

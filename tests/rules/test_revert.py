@@ -1,5 +1,7 @@
 import pytest
 
+from domain.table.refusal import Refusal
+from domain.table.revert import Reverted
 from domain.table.values import numbered
 from services.action_cards import card_for
 from tests.rules.faces import npc, number, showing
@@ -207,3 +209,8 @@ def test_membership_game_sessions_and_reverts_cannot_be_reverted(table, lines):
 def test_what_later_play_made_use_of_is_not_reverted_alone(table, lines):
     *_, used, user = (table.act(*line.split(": ", 1)) for line in lines)
     assert f"later play rests on it: #{user}" in table.refusal("st", f"revert {used}")
+
+
+def test_a_stored_revert_whose_target_is_out_of_reach_is_refused_and_not_passed_over(table):
+    with pytest.raises(Refusal, match="cannot reach"):
+        Reverted(targets=(999,), summary="").evolve(table.game.fork())

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from domain.table.refusal import Refusal
-from projections.archive import MANIFEST, write_archive
+from services.site.archive_folder import MANIFEST, write_archive
 from tests.support.public import archive_of, broken_links, words_on
 from tests.support.random_play import RandomPlay
 from tests.support.table import hall_on

@@ -33,7 +33,6 @@ async def chrysalis(table):
     driver = TypingDriver(table, chrysalis_evening.PLAYERS)
     await chrysalis_evening.play_the_evening(driver)
     table.st("character rename Kael name:Bran")
-    table.say("Mara", "reveal")
     await use_the_tools(driver)
 
 

@@ -24,7 +24,7 @@ async def _trouble(t):
     t.dice.load(11)
     check = await t.do("Wren", "roll", skill="Stealth", difficulty="Moderate")
     await t.do("st", "overrule", card=(check, "Overrule"))
-    assert all(part in t.card(check) for part in ("Failure · 12 against 15", "Overruled"))
+    assert all(part in t.card(check) for part in ("Success · 12 against 15", "Overruled"))
     await t.do("Odo", "initiative", who="Kael", others="A guard")
     t.dice.load(14, 9, 20, 2)
     blow = await t.do("Odo", "attack", type="Melee", target="Mara")

@@ -82,13 +82,14 @@ class TappingDriver(Driver):
             screen = await self.tap_card(who, *card)
         else:
             screen = await self.help(who)
-            for label in (self.chapter_of(form), form.name.capitalize()):
+            for label in (self.chapter_of(form), form.caption()):
                 screen = await self.tap(who, screen.buttons[label])
         confirm = values.pop("confirm", None)
         while values and "Cancel" in screen.buttons:
             screen = await self._fill(who, screen, values)
-        if submit := next((c for c in screen.buttons.values() if _move(c) == (Move.SUBMIT, "")), None):
-            screen = await self.tap(who, screen.buttons[confirm] if confirm else submit)
+        submit = next((c for c in screen.buttons.values() if _move(c) == (Move.SUBMIT, "")), None)
+        if last := screen.buttons[confirm] if confirm else submit:
+            screen = await self.tap(who, last)
         return screen.text
 
     async def _fill(self, who, screen, values):
@@ -104,7 +105,7 @@ class TappingDriver(Driver):
                 if _move(control) == (Move.CHOOSE, key) and _means(wanted, label, value):
                     del values[key]
                     return screen if (control, value) in screen.chosen else await self.choose(who, control, value)
-        if f": {wanted}\n" in screen.text:
+        if f": {wanted}\n" in screen.text + "\n" or (wanted.startswith("#") and f": {wanted} " in screen.text):
             del values[key]
             return screen
         return await self.write(who, screen, values)

@@ -138,7 +138,7 @@ class ReactingFluxerDriver(FluxerDriver):
             shown = await self._tap(user, server.card(card[0]), card[1])
         else:
             shown = await server.say(user, "!help")
-            for label in (self.chapter_of(form), form.name.capitalize()):
+            for label in (self.chapter_of(form), form.caption()):
                 shown = await self._tap(user, shown, label)
         confirm = values.pop("confirm", None)
         titles = {each.title: values[each.key] for each in form.parameters if each.key in values}
@@ -146,11 +146,16 @@ class ReactingFluxerDriver(FluxerDriver):
             if "Done" in legend(shown):
                 shown = await self._answer(user, shown, titles)
             elif door := next(
-                (label for label in legend(shown) if label.startswith(tuple(f"{t}: " for t in titles))), None
+                (
+                    label
+                    for label in legend(shown)
+                    if label.startswith(tuple(f"{t.partition(', as:')[0]}: " for t in titles))
+                ),
+                None,
             ):
                 shown = await self._tap(user, shown, door)
             else:
-                submit = next(label for label, emoji in legend(shown).items() if emoji == YES)
+                submit = next((label for label, emoji in legend(shown).items() if emoji == YES), None)
                 shown = await self._tap(user, shown, confirm or submit)
                 break
         return shown and text(shown)

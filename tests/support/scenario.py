@@ -113,7 +113,7 @@ async def _aftermath(t):
 
 async def _legacy(t):
     death = await t.do("st", "death", character="Mara", epitaph="She held the ford")
-    legacy = await t.do("Odo", "echo share", card=(death, "Take up an Echo"), echo="Hold the ford")
+    legacy = await t.do("Odo", "echo share", card=(death, "Take up a Legacy"), echo="Hold the ford")
     await t.do("st", "approve", card=(legacy, "Approve"))
     await t.do("st", "echo resolve", echo="Hold the ford", trait="Steadfast", fortune="Tradition")
     await t.do("st", "session end")

@@ -8,6 +8,7 @@ from itertools import count
 
 import pytest
 
+from domain.table.throws import HIDDEN
 from domain.table.values import Actor
 from services import console, dispatch
 from services.founding import found, import_snapshot
@@ -105,6 +106,10 @@ class Table:
         answer = self.say(who, line if line.startswith("npc ") else f"roll {line}")
         assert answer.action.events[0].faces == tuple(faces)
         return answer
+
+    def reveal(self):
+        """The latest hidden roll. Returns the number of the action."""
+        return self.act("st", f"reveal s{-min(self.game[HIDDEN])}")
 
     def snapshot(self):
         return self.campaign.system.snapshot(self.game)

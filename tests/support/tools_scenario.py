@@ -25,8 +25,8 @@ async def _asking(t):
 
 async def _secrets(t):
     t.dice.load(11)
-    await t.do("Wren", "dice", expression="1d12", audience="Private")
-    assert "11 · Mara" in t.card(await t.do("Wren", "reveal"))
+    hidden = await t.do("Wren", "dice", expression="1d12", audience="Private")
+    assert "11 · Mara" in t.card(await t.do("Wren", "reveal", id=f"#s{-hidden}"))
     await t.do("st", "whisper", to="Bran", text="The ferryman lies")
 
 
@@ -59,4 +59,4 @@ async def _journal(t):
     await t.do("st", "rule add", text="A cocked die is thrown again")
     await t.do("st", "note add", text="The reeve did it")
     assert "We buried the wolf" in await t.look("Wren", "recap")
-    assert "Mara" in await t.look("Wren", "fairness")
+    assert "Are the dice fair?" in await t.look("Wren", "fairness")

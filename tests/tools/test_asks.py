@@ -71,3 +71,11 @@ def test_a_hidden_request_tells_the_table_only_who(table):
     assert submit(table, table.wren, panel).text == "Rolled. Only the Storyteller sees how it fell."
     assert str(card(table, ask)) == "Mara, make a hidden roll.\nRolled: Mara\nEveryone has rolled.\n#5"
     assert table.refusal("Mara", "answer 5") == "Mara has already rolled for #5."
+
+
+def test_a_request_passes_over_someone_who_has_since_left_the_story(table):
+    table.character("Anna")
+    table.st("character assign Anna Wren")
+    ask = table.st("ask dice Anna, Mara d6").action
+    table.st("character retire Anna")
+    assert "Mara" in press(table, table.wren, ask).posted.title

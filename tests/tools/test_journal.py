@@ -1,3 +1,4 @@
+from domain.table.publication import occasion
 from tests.support.public import archive_of, words_on
 
 
@@ -9,7 +10,7 @@ def test_an_entry_joins_the_chronicle_of_its_game_session_even_when_written_late
     for line in ("session start The thaw", "session end", "session start", "session end"):
         table.st(line)
     table.say("Mara", "journal add We crossed at dawn session:1")
-    assert "As Mara tells it We crossed at dawn" in words_on(table, "sessions/1/story.html")
+    assert "Mara tells it We crossed at dawn" in words_on(table, "sessions/1/story.html")
     assert "We crossed" not in words_on(table, "sessions/2/story.html")
     assert "We crossed" in table.say("Bran", "journal read 1").text
     assert "no game session 3" in table.refusal("Mara", "journal add Soon session:3")
@@ -43,7 +44,7 @@ def test_the_recap_is_of_the_last_game_session_that_ended_less_what_was_reverted
     for line in ("session end", f"revert {slip}", "session start", "myth craft The Flood"):
         table.st(line)
     recap = table.say("Mara", "recap").text
-    assert recap.splitlines()[:2] == ["Game session 1: The thaw", "Bran dies. He held"]
+    assert recap.splitlines()[:2] == ["Game session 1: The thaw", "Bran dies · He held"]
     assert ("Open quests: Avenge Bran" in recap, "Surplus" in recap, "Flood" in recap) == (True, False, False)
 
 
@@ -52,3 +53,13 @@ def test_the_book_keeps_text_as_text_and_leaves_out_what_is_struck(table):
     table.st("journal add title:<b>Day</b>\n# Not a heading\n\n1. [Mill Lane](x)")
     table.st("strike text Mill Lane")
     assert book(table).endswith("### \\<b\\>Day\\</b\\>\n\n\\# Not a heading\n\n1\\. \\[███\\](x)\n")
+
+
+def test_taking_out_an_entry_makes_the_archive_due_and_striking_the_time_zone_breaks_nothing(table):
+    for line in ("settings time-zone:Oslo", "session start", "journal add At Mill Lane", "session end"):
+        table.st(line)
+    published = occasion(table.game)
+    table.st("journal remove At Mill")
+    assert occasion(table.game) != published
+    table.st("strike text Oslo")
+    assert "Game session 1" in book(table)

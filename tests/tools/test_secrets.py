@@ -43,7 +43,7 @@ def test_a_hidden_rolls_exertion_shows_at_once_and_its_practice_on_reveal(table)
     before = table.sheet("Mara").exertion.current
     table.roll("Mara", "slash exertion:1 audience:private", faces=[1, 1, 1, 1])
     assert (table.sheet("Mara").exertion.current, practice(table)) == (before - 1, 0)
-    table.say("Mara", "reveal")
+    table.reveal()
     assert (table.sheet("Mara").exertion.current, practice(table)) == (before - 1, 2)
 
 
@@ -55,14 +55,14 @@ def test_a_hidden_roll_neither_opposes_nor_joins_nor_is_opposed(table):
     hidden = -table.act("st", "npc Wolf foundation:1 audience:gm")
     real, unreal = (table.refusal("Bran", f"roll str to:s{n}").partition(" ")[2] for n in (hidden, 99))
     assert real == unreal
-    assert table.say("Bran", f"roll str to:{table.act('st', 'reveal')}").action.events[0].margin is not None
+    assert table.say("Bran", f"roll str to:{table.reveal()}").action.events[0].margin is not None
 
 
 def test_a_hidden_roll_unveils_no_hidden_omen_until_it_is_revealed(table):
     table.st("omen set 4 Wolves hidden:yes")
     table.roll("Mara", "str audience:storyteller", faces=[1, 1], omen=4)
     assert "Wolves" not in table.say("Bran", "scene").text
-    table.st("reveal")
+    table.reveal()
     assert "Wolves" in table.say("Bran", "scene").text
 
 
@@ -75,7 +75,7 @@ def test_neither_a_reveal_nor_what_it_rests_on_nor_a_whisper_can_be_reverted(tab
     earlier = table.roll("Mara", "slash", faces=[1, 1, 1]).action.number
     unrelated = table.act("Bran", "dice d6")
     hidden = -table.roll("Mara", "slash audience:private", faces=[1, 1, 1]).action.number
-    reveal, whisper = table.act("st", "reveal"), -table.act("st", "whisper Mara Run")
+    reveal, whisper = table.reveal(), -table.act("st", "whisper Mara Run")
     for number in (reveal, f"s{whisper}"):
         assert "a reveal, a whisper" in table.refusal("st", f"revert {number}")
     for number in (earlier, f"s{hidden}"):
@@ -110,3 +110,19 @@ def test_the_oldest_letter_gives_way_and_all_can_be_dismissed_at_once(table):
     assert (len(letters := waiting(table, table.wren)), "Word 1." in letters[0]) == (MOST_LETTERS, True)
     table.take(table.wren, "notices dismiss:all")
     assert waiting(table, table.wren) == []
+
+
+def test_a_reveal_with_no_number_asks_first_and_then_takes_back_the_notice(table):
+    table.say("Mara", "dice d6 audience:storyteller")
+    asked = table.take(table.campaign.storyteller, "reveal")
+    assert (asked.action, len(waiting(table, table.campaign.storyteller))) == (None, 1)
+    assert table.take(table.campaign.storyteller, Pressed(f"panel|{asked.panel}|submit||")).posted
+    assert waiting(table, table.campaign.storyteller) == []
+
+
+@pytest.mark.parametrize("line", ["to Mara Tomas is the traitor", "The ferryman lies", "Ma is lying"])
+def test_a_whisper_goes_to_nobody_whom_its_first_word_merely_begins(table, line):
+    table.character("Tomas Reed")
+    table.character("The Reeve")
+    assert "starts with who hears it" in table.refusal("Bran", f"whisper {line}")
+    assert table.say("Bran", "whisper tomas Run").action.events[0].to == "Tomas Reed"

@@ -79,3 +79,10 @@ def test_a_deck_draws_without_replacement_until_it_is_shuffled(table):
     assert table.say("Mara", "draw Fates").action.events[0].texts == last.events[0].texts
     table.say("Bran", "shuffle Fates")
     assert "4 of 4 cards" in table.st("decks").text
+
+
+def test_revert_never_leaves_two_tables_of_one_name(table):
+    table.st("table add Weather entries:Rain | Fog")
+    removal = table.act("st", "table remove Weather")
+    table.st("table add weather entries:Sun | Hail")
+    assert "later play rests on it" in table.refusal("st", f"revert {removal}")

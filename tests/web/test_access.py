@@ -6,7 +6,7 @@ from domain.table.values import Actor
 from tests.support.drivers import TypingDriver
 from tests.support.scenario import PLAYERS, play_the_campaign
 from tests.support.table import Table
-from tests.support.web_client import Markup, WebDriver
+from tests.support.web_client import Markup, Site, WebDriver
 
 
 @pytest.mark.parametrize("path", ["", "sheets/mara.html", "campaign.json", "play", "live?page=index.html", "?key=x"])
@@ -103,3 +103,13 @@ async def test_an_oversized_form_is_refused(site, table):
 async def test_the_whole_campaign_by_taps_ends_as_it_does_when_typed(table, database):
     tapped = await play_the_campaign(await WebDriver.seat(table, PLAYERS))
     assert tapped == await play_the_campaign(TypingDriver(Table(database, "typed"), PLAYERS))
+
+
+async def test_a_page_offers_a_player_no_button_that_could_only_refuse_them(table):
+    table.character("Vesna")
+    table.character("Ulf")
+    site, players = Site(table.hall, table.campaign), [table.player(f"{name}’s", name) for name in ("Vesna", "Ulf")]
+    cards = [table.take(players[0], line).action.number for line in ("roll str", "item add Rope")]
+    pages = [(await (await site.signed_in(each)).get("play")).text for each in players]
+    shown = [{label for n in cards for label in Markup(page, f"action{n}").buttons} for page in pages]
+    assert shown[0] - shown[1] == {"Revert", "Withdraw"}

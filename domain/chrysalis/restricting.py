@@ -1,0 +1,106 @@
+"""Restricting a record, lifting that, and the GM's unlock."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated
+
+from domain.chrysalis.filing import LOCK, OWN_RECORD, READERS, READING_ROLES, RecordChanged, as_it_stands
+from domain.chrysalis.handbook import number_of
+from domain.chrysalis.records import RECORDS, Record, Restriction, may_change, may_read, records
+from domain.table.cast import Presence, characters, reader_for
+from domain.table.commands import Command, Who
+from domain.table.events import Event, Events
+from domain.table.fields import Pick
+from domain.table.letters import post
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from domain.table.turn import Turn
+from domain.table.values import MemberId, Named
+
+
+class RestrictionSet(RecordChanged, topic="chrysalis.restriction-set.1"):
+    restriction: Restriction | None
+
+    def evolve(self, game: Game) -> None:
+        self.change(game, restriction=self.restriction)
+
+    def told(self) -> str:
+        return f"{self.record.name.capitalize()} is {'restricted' if self.restriction else 'open to all'}."
+
+    def mentions(self) -> Iterator[int]:
+        return (each.id for each in (self.record, *(self.restriction.readers if self.restriction else ())))
+
+
+class Unlocked(Event, topic="chrysalis.record-unlocked.1"):
+    record: Named
+    character: Named
+    reader: MemberId
+
+    def evolve(self, game: Game) -> None:
+        post(game, self.reader, self)
+
+    def told(self) -> str:
+        return f"The GM has unlocked {self.record} for {self.character}."
+
+
+def _is_restricted(turn: Turn, record: Record) -> bool:
+    return record.restriction is not None
+
+
+def _theirs_to_restrict(turn: Turn, named: Named) -> Record:
+    record = turn.game[RECORDS][named.id]
+    if record.restriction and record.restriction.by is None and not turn.actor.storyteller:
+        raise Refusal(f"The GM restricted {named}, so only the GM can change who reads it.")
+    return record
+
+
+class RestrictRecord(Command, command="record restrict", example="record restrict 1 difficulty:moderate readers:Bran"):
+    """Restrict a record to its author, and to the characters and roles that you name."""
+
+    verb = "Restrict it"
+    screened = True
+    record: Annotated[Named, OWN_RECORD]
+    difficulty: Annotated[str, LOCK]
+    readers: Annotated[
+        tuple[Named, ...], replace(READERS, suggest=as_it_stands(lambda r: r.restriction and r.restriction.readers))
+    ] = ()
+    roles: Annotated[
+        tuple[str, ...], replace(READING_ROLES, suggest=as_it_stands(lambda r: r.restriction and r.restriction.roles))
+    ] = ()
+
+    def decide(self, turn: Turn) -> Events:
+        record = _theirs_to_restrict(turn, self.record)
+        by, difficulty = None if turn.actor.storyteller else record.author, number_of(turn.game, self.difficulty)
+        restriction = Restriction(difficulty=difficulty, by=by, readers=self.readers, roles=self.roles)
+        yield RestrictionSet(record=self.record, restriction=restriction, by=turn.actor.member)
+
+
+class UnrestrictRecord(Command, command="record unrestrict", example="record unrestrict 1"):
+    """Lift a record's restriction, so that anyone can read it."""
+
+    verb = "Open it to all"
+    screened = True
+    record: Annotated[Named, replace(OWN_RECORD, options=records(may_change, offered=_is_restricted))]
+
+    def decide(self, turn: Turn) -> Events:
+        if _theirs_to_restrict(turn, self.record).restriction:
+            yield RestrictionSet(record=self.record, restriction=None, by=turn.actor.member)
+
+
+class UnlockRecord(
+    Command, command="record unlock", who=Who.STORYTELLER, example="record unlock 1 Bran", aliases=("unlock",)
+):
+    """Let a character read a restricted record, as with stolen credentials."""
+
+    verb = "Unlock it"
+    screened = True
+    record: Annotated[Named, Pick("restricted record", records(offered=_is_restricted), bare=True)]
+    reader: Annotated[Named, Pick("character", characters(Presence.PLAYING), bare=True, key="for")]
+
+    def decide(self, turn: Turn) -> Events:
+        record = turn.game[RECORDS][self.record.id]
+        if record.restriction is None or may_read(turn, record, self.reader):
+            raise Refusal(f"{self.reader} can already read {self.record}.")
+        restriction = record.restriction.model_copy(update={"readers": (*record.restriction.readers, self.reader)})
+        yield RestrictionSet(record=self.record, restriction=restriction, by=turn.actor.member)
+        yield Unlocked(record=self.record, character=self.reader, reader=reader_for(turn.game, self.reader))
