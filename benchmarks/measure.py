@@ -1,5 +1,6 @@
 """How a benchmark is timed and reported."""
 
+from itertools import cycle, islice
 import statistics
 import time
 from collections.abc import Callable
@@ -28,8 +29,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def medians(times: int, *works: Callable[[], object]) -> list[float]:
-    """Interleaved, so that a busy moment on the machine slows each alike."""
-    rounds = [[seconds(work) for work in works] for _ in range(times)]
+    """Interleaved, so that a busy moment slows each alike, and each way round in turn, since the second runs warm."""
+    rounds = [[seconds(work) for work in works[::way]][::way] for way in islice(cycle((1, -1)), times)]
     return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
 
