@@ -1,9 +1,9 @@
 """How a benchmark is timed and reported."""
 
-from itertools import cycle, islice
 import statistics
 import time
 from collections.abc import Callable
+from itertools import cycle, islice
 from typing import NamedTuple
 
 

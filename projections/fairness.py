@@ -44,12 +44,12 @@ class Fairness(NamedTuple):
 
 
 def fairness_of(history: History) -> Fairness:
-    """The public knows a player by their characters. Whoever has none is counted with the Storyteller."""
+    """The public knows a player by their characters. Those who have none are counted together."""
     game = Censor(history.game).game(history.game)
     tallies: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
     for member, faces in history.faces.items():
         played = listed((who for who in public_cast(game) if player_of(game, who) == member), most=3)
-        tallies[played or "The Storyteller"].update(faces)
+        tallies[played or "The Storyteller and guests"].update(faces)
     table = sum(tallies.values(), Counter[tuple[int, int]]())
     lucks = {name: luck for name, tally in sorted(tallies.items()) if (luck := luck_of(tally)).dice >= FEWEST_DICE}
     return Fairness(

@@ -208,6 +208,10 @@ def spell(wanted: Order, catalogue: Catalogue, turn: Turn) -> str:
     """An order as someone could type it, with names in place of ids."""
     form = catalogue.form(wanted.command)
     given = form.glance(wanted.values, turn).given
-    attributes = {each.key: each.attribute for each in form.parameters}
-    texts = {k: str(given.get(attributes[k], v)) if v.startswith("~") else v for k, v in wanted.values.items()}
+    texts = dict(wanted.values)
+    for each in (each for each in form.parameters if each.key in texts):
+        if texts[each.key].startswith("~"):
+            texts[each.key] = str(given.get(each.attribute, texts[each.key]))
+        elif isinstance(each.field, ActionNumber):
+            texts[each.key] = texts[each.key].replace("-", "s")
     return " ".join([form.name, *(f'{k}:"{v}"' if " " in v else f"{k}:{v}" for k, v in texts.items())])

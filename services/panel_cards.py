@@ -45,7 +45,7 @@ def show(panel: Panel, form: type[Form], turn: Turn, surface: Surface, problem: 
         tone=Tone.WAITING,
     )
     choices = next((options for each, options in fields.chosen.items() if each.key == fields.missing), ())
-    advice = f" Choose from {listed((option.label for option in choices), 'or')}." if choices else ""
+    advice = f" Choose from {listed((option.label.rstrip('.') for option in choices), 'or')}." if choices else ""
     return Answer(
         card, panel=panel.id, objection=problem.text + advice if problem else "", wants_text=fields.wait_on_text
     )

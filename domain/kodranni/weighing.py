@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 
 from domain.kodranni.diagram import AXES, JoinedAsOutcast
 from domain.kodranni.drafts import OWN_DRAFT, STARTING, UNSPENT, Budget, shift_budget
-from domain.kodranni.echoes import legacies_of
+from domain.kodranni.echoes import EchoShared, legacies_of
 from domain.kodranni.exertion import ExertionBegun
 from domain.kodranni.foundations import most_exertion
 from domain.kodranni.omens import OMEN_SIDES
@@ -32,6 +32,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.table.prose import counted, listed
 from domain.table.refusal import Missing, Offer, Refusal
+from domain.table.requests import waiting
 from domain.table.state import Game, Shelf
 from domain.table.throws import require_physical_dice
 from domain.table.turn import Turn
@@ -232,8 +233,13 @@ class Finalise(
     def decide(self, turn: Turn) -> Events:
         who = self.character
         require(turn.game, who, Presence.DRAFT)
+        for number, asked in waiting(turn.game).items():
+            # Approved afterwards, it would stay a draft's secret, and so out of the chronicle.
+            if isinstance(wish := asked.proposed[0], EchoShared) and wish.character.id == who.id:
+                decide = (Offer("Approve it", order("approve", id=number)), Offer("Deny it", order("deny", id=number)))
+                raise Refusal(f"The request of {who} to take up “{wish.echo}” still waits. Decide it first.", *decide)
         if not self.confirm and (losses := would_lose(turn.game, who)):
             anyway = Offer("Finalise anyway", order(self.name, character=who, confirm=True))
             raise Refusal(f"{who} would lose {listed(losses)}.", anyway)
-        yield Finalised(character=self.character, legacies=legacies_of(turn.game, self.character))
+        yield Finalised(character=who, legacies=legacies_of(turn.game, who))
         yield from begin_play(turn.game, who)

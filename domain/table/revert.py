@@ -90,8 +90,10 @@ def _options(turn: Turn) -> Sequence[Option[int]]:
 
 
 def _last_roll(turn: Turn) -> int | None:
-    rolls = (deed for deed in _visible(turn) if deed.gravity is Gravity.ROLL)
-    return next((d.number for d in rolls if turn.actor.storyteller or d.actor == turn.actor.member), None)
+    """None if that is one which its roller may not see, so that an older one is not taken for it."""
+    rolls = (deed for deed in reversed(turn.game.deeds) if deed.gravity is Gravity.ROLL)
+    last = next((deed for deed in rolls if turn.actor.storyteller or deed.actor == turn.actor.member), None)
+    return last.number if last and turn.actor.sees(last.audience) else None
 
 
 class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):

@@ -31,6 +31,7 @@ class DiceRolled(Throw, topic="tools.dice-rolled.1"):
     total: StrictBool | Fraction
     is_a_count: bool
     by_hand: bool
+    saved_as: str = ""
     note: str = ""
 
     @property
@@ -89,7 +90,8 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
             name=name_of(turn, self.character),
             character=self.character,
             by_hand=bool(self.faces),
-            note=self.note or (saved.name if saved else ""),
+            saved_as=saved.name if saved else "",
+            note=self.note,
             veil=veil_for(self.sight, turn, self.character),
         )
         yield throw

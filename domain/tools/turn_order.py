@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from domain.dice.source import draw
-from domain.table.cast import Presence, cast, party_first, require
+from domain.table.cast import CHARACTERS, Presence, cast, party_first, require
 from domain.table.commands import Command
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
@@ -47,6 +47,15 @@ class TurnOrder(Frozen):
 TURN_ORDER = Slot("turn-order", TurnOrder, TurnOrder())
 TURN_CARD = Slot("turn-card", int, 0)
 """The action whose card has the Next button."""
+
+
+def as_now_named(game: Game) -> TurnOrder:
+    def renamed(place: Place) -> Place:
+        who = game[CHARACTERS].get(place.character.id) if place.character else None
+        return place._replace(name=who.name, character=who) if who else place
+
+    order = game[TURN_ORDER]
+    return order.model_copy(update={"places": tuple(map(renamed, order.places))})
 
 
 class Change(StrEnum):
@@ -97,7 +106,7 @@ def _place(game: Game, name: str) -> Place:
 def _running(game: Game) -> TurnOrder:
     if not game[TURN_ORDER].places:
         raise Refusal("There is no turn order. Start one with “initiative”.")
-    return game[TURN_ORDER]
+    return as_now_named(game)
 
 
 class Initiative(
@@ -160,7 +169,7 @@ class NextTurn(Command, command="turn next", aliases=("next",)):
 
 
 def _places(turn: Turn) -> Sequence[Option[str]]:
-    return [Option(place.name, place.name) for place in turn.game[TURN_ORDER].places]
+    return [Option(place.name, place.name) for place in as_now_named(turn.game).places]
 
 
 class JoinTurns(Command, command="turn add", example="turn add Second wolf"):

@@ -11,6 +11,7 @@ from domain.chrysalis.deception import Deceive, Lied, Suspected
 from domain.chrysalis.handbook import number_of
 from domain.chrysalis.overruling import OVERRULED, Overrule, Overruled
 from domain.chrysalis.pools import Healed, PoolChanged
+from domain.table.actions import Action
 from domain.table.cast import players_of
 from domain.table.commands import Who
 from domain.table.prose import clipped, signed
@@ -118,6 +119,12 @@ def _suspicion(event: Suspected, card: Card, game: Game) -> Card:
     return replace(card, body=(Fact("As", event.target.name),))
 
 
+def _logged(action: Action, game: Game) -> Fact:
+    ruling = game[OVERRULED].get(action.number)
+    told = action.events[0].told() + (f" Overruled: {ruling.ruling}." if ruling else "")
+    return Fact(numbered(action.number) + " reverted" * (action.number in game[REVERTED]), clipped(told, 180))
+
+
 class ShowLog(Errand, command="log", who=Who.STORYTELLER):
     """See the latest rolls and heals, hidden rolls included. The site's audit trail has them all."""
 
@@ -125,13 +132,7 @@ class ShowLog(Errand, command="log", who=Who.STORYTELLER):
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
         logged = [each for each in campaign.ledger.view.recent if isinstance(each.events[0], Throw | Healed)]
-        lines: list[Block] = [
-            Fact(
-                numbered(each.number) + " reverted" * (each.number in turn.game[REVERTED]),
-                clipped(each.events[0].told(), 150),
-            )
-            for each in reversed(logged[-LINES_LOGGED:])
-        ]
+        lines: list[Block] = [_logged(each, turn.game) for each in reversed(logged[-LINES_LOGGED:])]
         return Card(
             "The roll log", (*(lines or ["Nothing has been rolled of late."]), *way_in("audit", campaign, caller))
         )

@@ -39,7 +39,7 @@ def dice_data(total: Fraction | int, handfuls: Sequence[Handful]) -> dict[str, o
 @dress.register
 def _dice(roll: DiceRolled, card: Card, game: Game) -> Card:
     is_whole = len(roll.expression) <= 60
-    facts = {"Rolled": "" if is_whole else roll.expression, "Note": roll.note}
+    facts = {"Rolled": "" if is_whole else roll.expression, "For": roll.saved_as, "Note": roll.note}
     body = [*dice_blocks(roll.handfuls), *(Fact(label, text) for label, text in facts.items() if text)]
     buttons = (runs("Again", RollDice, expression=roll.expression), opens("Save", SaveRoll, expression=roll.expression))
     return replace(

@@ -7,13 +7,13 @@ from domain.table.state import Game
 from domain.table.turn import Turn
 from domain.tools.turn_order import (
     TURN_CARD,
-    TURN_ORDER,
     Change,
     EndTurns,
     Initiative,
     NextTurn,
     TurnOrder,
     TurnOrderSet,
+    as_now_named,
 )
 from services.action_cards import dress
 from services.campaign import Campaign, Errand
@@ -34,7 +34,7 @@ def _buttons(game: Game) -> tuple[Button, ...]:
 
 def turn_cards(game: Game) -> list[Card]:
     """The standing turn order, if there is one."""
-    order = game[TURN_ORDER]
+    order = as_now_named(game)
     return [Card(str(order), _listed(order), buttons=_buttons(game))] if order.places else []
 
 

@@ -125,6 +125,7 @@ def test_the_gm_overrules_on_the_record_and_can_take_that_back(table):
     failure = table.say("Kael", "roll stealth hard faces:3").action
     ruling = table.act("st", f"overrule {failure.number} note:The guard sleeps")
     assert "Overruled: it succeeds (The guard sleeps)" in str(card_for(failure, table.game))
+    assert "Overruled: it succeeds" in table.st("log").text
     assert "Only the Storyteller" in table.refusal("Kael", f"overrule {failure.number}")
     table.st(f"revert {ruling}")
     assert "Overruled" not in str(card_for(failure, table.game))

@@ -149,5 +149,7 @@ def test_a_death_by_a_roll_offers_a_successor_whose_legacy_is_told_and_takes_an_
     assert table.sheet("Vesna").epitaph == "She held the ford"
     draft = table.say("Tova", "create Tova").card
     assert "Take up a Legacy" in [button.label for button in draft.buttons]
-    table.st("echo share Vesna’s oath with:Tova")
+    plea = -table.act("Tova", "echo share Vesna’s oath")
+    assert "still waits" in table.refusal("st", "finalise Tova confirm:yes")
+    table.st(f"approve s{plea}")
     assert "carrying on “Vesna’s oath”" in table.st("finalise Tova confirm:yes").text

@@ -38,7 +38,7 @@ def test_someone_with_no_character_can_roll(table):
 
 def test_a_saved_roll_is_its_members_own(table):
     table.say("Mara", "save 8d6 name:Fire ball")
-    assert "Note: Fire ball" in table.say("Mara", "dice fire").text
+    assert "For: Fire ball" in table.say("Mara", "dice fire").text
     assert "belong here" in table.refusal("Bran", "dice fire")
     assert "itself a roll" in table.refusal("Mara", "save 8d6 name:D20")
     table.say("Mara", "saved remove fireball")

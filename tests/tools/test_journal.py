@@ -40,12 +40,15 @@ def test_the_recap_is_of_the_last_game_session_that_ended_less_what_was_reverted
     assert "no game session" in table.refusal("Mara", "recap")
     for line in ("session start The thaw", "death Bran epitaph:He held", "quest add Avenge Bran"):
         table.st(line)
+    table.say("Mara", "save d20 name:Lunge")
+    table.say("Mara", "dice Lunge")
     slip = table.act("st", "fortune Surplus 0")
     for line in ("session end", f"revert {slip}", "session start", "myth craft The Flood"):
         table.st(line)
     recap = table.say("Mara", "recap").text
     assert recap.splitlines()[:2] == ["Game session 1: The thaw", "Bran dies · He held"]
     assert ("Open quests: Avenge Bran" in recap, "Surplus" in recap, "Flood" in recap) == (True, False, False)
+    assert "Lunge" not in recap
 
 
 def test_the_book_keeps_text_as_text_and_leaves_out_what_is_struck(table):

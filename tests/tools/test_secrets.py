@@ -126,3 +126,15 @@ def test_a_whisper_goes_to_nobody_whom_its_first_word_merely_begins(table, line)
     table.character("The Reeve")
     assert "starts with who hears it" in table.refusal("Bran", f"whisper {line}")
     assert table.say("Bran", "whisper tomas Run").action.events[0].to == "Tomas Reed"
+
+
+def test_a_plain_revert_does_not_pass_over_a_roll_that_its_roller_cannot_see(table):
+    table.say("Mara", "roll str")
+    table.say("Mara", "dice d20 audience:storyteller")
+    assert "Still needed: action to revert" in table.refusal("Mara", "revert")
+
+
+def test_advice_names_secret_actions_as_they_are_typed(table):
+    for _ in range(2):
+        table.say("Mara", "roll str exertion:1 audience:private")
+    assert table.refusal("st", "revert s2").endswith("revert id:s2 through:s3")

@@ -34,3 +34,10 @@ def test_an_order_that_makes_no_sense_is_refused(table):
     assert "two or more" in table.refusal("st", "initiative Mara")
     assert "twice" in table.refusal("st", "initiative others:Wolf, wolf")
     assert "Give the dice" in table.refusal("st", "initiative all others:Wolf +1")
+
+
+def test_someone_renamed_keeps_their_place_under_their_new_name(table):
+    table.st("initiative all others:Wolf")
+    table.st("character rename Mara name:Mira")
+    assert "Mara" not in table.st("next").text
+    assert "Mira is out" in table.st("turn remove Mira").text
