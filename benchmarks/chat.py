@@ -104,7 +104,9 @@ async def _memory(home: Path) -> list[float]:
     async with AsyncExitStack() as stack:
         settings = {"fluxer_token": on_fluxer.TOKEN, "fluxer_api_url": await _url_of(fluxer, stack) + "/v1"}
         room = await stack.enter_async_context(_kodranni(home, port, **settings))
-        browser = await stack.enter_async_context(httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}"))
+        # An idle connection is not kept: the server may close it just as it is used again.
+        client = httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", headers={"Connection": "close"})
+        browser = await stack.enter_async_context(client)
         await until(lambda: fluxer.socket)
         await fluxer.say(fluxer.join("Manager", on_fluxer.MANAGER_ROLE), f"!bind role:Storyteller code:{room.code}")
         await until(fluxer.cards)

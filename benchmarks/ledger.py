@@ -46,7 +46,7 @@ def length(home: Path) -> Iterator[Result]:
         detail = f"{opening * 1000:.0f} ms against {whole:.1f} s"
         yield Result("Opening 100,000 events, against replaying them", 100 * opening / whole, "%", 5, detail)
         times = medians(
-            200, lambda: roll(long), lambda: roll(short), lambda: give(long, "revert"), lambda: give(short, "revert")
+            999, lambda: roll(long), lambda: roll(short), lambda: give(long, "revert"), lambda: give(short, "revert")
         )
         yield ratio("A roll at 100,000 events, against 1,000", *times[:2], 1.2)
         yield ratio("A revert at 100,000 events, against 1,000", *times[2:], 1.2)

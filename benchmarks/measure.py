@@ -1,9 +1,9 @@
 """How a benchmark is timed and reported."""
 
+import random
 import statistics
 import time
 from collections.abc import Callable
-from itertools import cycle, islice
 from typing import NamedTuple
 
 
@@ -29,9 +29,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def medians(times: int, *works: Callable[[], object]) -> list[float]:
-    """Interleaved, so that a busy moment slows each alike, and each way round in turn, since the second runs warm."""
-    rounds = [[seconds(work) for work in works[::way]][::way] for way in islice(cycle((1, -1)), times)]
-    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+    """Interleaved, so that a busy moment slows each alike, and shuffled, since work runs warm after its like."""
+    chance, taken = random.Random(0), {work: list[float]() for work in works}
+    for _ in range(times):
+        for work in chance.sample(works, len(works)):
+            taken[work].append(seconds(work))
+    return [statistics.median(each) for each in taken.values()]
 
 
 def ratio(work: str, ours: float, baseline: float, target: float) -> Result:
