@@ -14,7 +14,7 @@ import psutil
 from aiohttp.test_utils import TestServer
 
 from benchmarks.campaigns import LONG, SLUG, new_campaign
-from benchmarks.measure import Result, ratio
+from benchmarks.measure import Result, ratio, turns
 from domain.table.cast import party
 from services.bindings import issue_code
 from services.store.sqlite import open_sqlite
@@ -85,12 +85,12 @@ async def _press(home: Path) -> Result:
         command = [sys.executable, "-m", "benchmarks.fixed_bot", await _url_of(fixed.discord, stack), home / "fixed.db"]
         _keep(subprocess.Popen(command, text=True, stderr=subprocess.DEVNULL), stack)  # noqa: ASYNC220
         await until(lambda: fixed.discord.sockets)
-        rounds = []
-        for _ in range(600):
-            rounds.append([await ours.press(), await asyncio.sleep(0.005), await fixed.press()][::2])
-    return ratio(
-        "A button press to its card, against a fixed card", *map(statistics.median, zip(*rounds, strict=True)), 3
-    )
+        rooms, taken = (ours, fixed), ([], [])
+        for side in turns(600, len(rooms)):
+            # What the last press left to do must not be charged to this one.
+            await asyncio.sleep(0.005)
+            taken[side].append(await rooms[side].press())
+    return ratio("A button press to its card, against a fixed card", *map(statistics.median, taken), 3)
 
 
 def memory(home: Path) -> Iterator[Result]:

@@ -45,8 +45,9 @@ def length(home: Path) -> Iterator[Result]:
         (opening,), whole = medians(9, lambda: Ledger(years, SLUG)), seconds(replay_all)
         detail = f"{opening * 1000:.0f} ms against {whole:.1f} s"
         yield Result("Opening 100,000 events, against replaying them", 100 * opening / whole, "%", 5, detail)
+        # Few rounds, since each lengthens the short campaign.
         times = medians(
-            999, lambda: roll(long), lambda: roll(short), lambda: give(long, "revert"), lambda: give(short, "revert")
+            200, lambda: roll(long), lambda: roll(short), lambda: give(long, "revert"), lambda: give(short, "revert")
         )
         yield ratio("A roll at 100,000 events, against 1,000", *times[:2], 1.2)
         yield ratio("A revert at 100,000 events, against 1,000", *times[2:], 1.2)

@@ -3,7 +3,7 @@
 import random
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 
@@ -28,13 +28,18 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def medians(times: int, *works: Callable[[], object]) -> list[float]:
+def turns(times: int, sides: int) -> Iterator[int]:
     """Interleaved, so that a busy moment slows each alike, and shuffled, since work runs warm after its like."""
-    chance, taken = random.Random(0), {work: list[float]() for work in works}
+    chance = random.Random(0)
     for _ in range(times):
-        for work in chance.sample(works, len(works)):
-            taken[work].append(seconds(work))
-    return [statistics.median(each) for each in taken.values()]
+        yield from chance.sample(range(sides), sides)
+
+
+def medians(times: int, *works: Callable[[], object]) -> list[float]:
+    taken: list[list[float]] = [[] for _ in works]
+    for side in turns(times, len(works)):
+        taken[side].append(seconds(works[side]))
+    return [statistics.median(each) for each in taken]
 
 
 def ratio(work: str, ours: float, baseline: float, target: float) -> Result:
