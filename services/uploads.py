@@ -4,14 +4,9 @@ import aiohttp
 
 from domain.table.fields import text_of
 from domain.table.refusal import Refusal
+from domain.tools.listings import check_size
 
-LARGEST_FILE = 200_000
 PATIENCE = 10
-
-
-def check_size(size: int) -> None:
-    if size > LARGEST_FILE:
-        raise Refusal(f"A file of entries takes at most {LARGEST_FILE // 1000} kB.")
 
 
 async def fetch_text(url: str, size: int) -> str:

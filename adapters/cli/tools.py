@@ -12,6 +12,7 @@ from domain.table.fields import clean, text_of
 from domain.table.refusal import Refusal
 from domain.table.values import Order
 from domain.tools.expressions import FACES, outcome_of, result_of
+from domain.tools.listings import LARGEST_FILE, check_size
 from domain.tools.tables import AddDeck, AddTable, TableSet
 from services import dispatch
 from services.hall import system_dice
@@ -19,7 +20,6 @@ from services.intents import Caller, Ordered
 from services.site.edition import Edition
 from services.tools.dice_cards import dice_blocks, dice_data
 from services.tools.table_cards import entry_facts
-from services.uploads import LARGEST_FILE, check_size
 
 
 def dice(

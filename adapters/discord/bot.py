@@ -18,6 +18,7 @@ from adapters.discord.responding import PATIENCE, respond
 from domain.table.fields import text_of
 from domain.table.refusal import Refusal
 from domain.table.values import Order
+from domain.tools.listings import check_size
 from services.bindings import Binding
 from services.cards import Choice
 from services.catalogue import file_key
@@ -28,7 +29,6 @@ from services.intents import Answer, Ordered, Pressed
 from services.markdown import shortened
 from services.replies import answer_reply
 from services.systems import SYSTEMS
-from services.uploads import check_size
 
 log = structlog.get_logger()
 

@@ -13,6 +13,7 @@ from domain.table.values import stored_by_name
 
 MOST_ENTRIES = 1000
 LONGEST_LISTING = 40_000
+LARGEST_FILE = 200_000
 
 _DECORATION = re.compile(r"^(?:[-*•–] |[|,;] ?)+")
 _RULING = re.compile(r'[\s,;|:="-]*|```\w*')
@@ -47,6 +48,11 @@ class Listing(NamedTuple):
 
     def at(self, total: int) -> str:
         return next(entry.text for entry in self.entries if entry.low <= total <= entry.high)
+
+
+def check_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise Refusal(f"A file of entries takes at most {LARGEST_FILE // 1000} kB.")
 
 
 def read_listing(text: str) -> Listing:
