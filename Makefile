@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start the program many times, and without cached bytecode each start compiles all of it.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint install docs pictures bench soak
 
@@ -7,7 +9,7 @@ demo: install
 	$(BIN)/kodranni demo $(ARGS)
 
 test: install
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -81,10 +81,11 @@ def test_whatever_a_player_does_outright_changes_no_sheet_but_their_own(table):
     play, acted = RandomPlay(table, seed=5), set()
     for _ in range(1500):
         actor, order = play.wish()
-        before = {sheet.name: sheet for sheet in table.snapshot().characters}
+        earlier = table.game
         action = table.take(actor, Ordered(order)).action
         if action and not actor.storyteller:
             acted.add(order.command)
+            before = {sheet.name: sheet for sheet in table.campaign.system.snapshot(earlier).characters}
             own = {who.name for who in table.game[CHARACTERS].values() if plays(table.game, actor, who)}
             changed = {sheet.name for sheet in table.snapshot().characters if sheet != before.get(sheet.name)}
             # A reply rescores the Practice of the roll that it opposes.
