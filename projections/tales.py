@@ -10,7 +10,7 @@ from domain.table.events import Event
 from domain.table.state import Game
 from domain.table.values import Named
 from domain.tools.free_rolls import DiceRolled
-from domain.tools.journal import JOURNAL, Kind, QuestTurned, Rewritten, Written
+from domain.tools.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
 
 
 class Motif(StrEnum):
@@ -85,6 +85,7 @@ def _quest(event: Written, number: int, game: Game) -> Tale | None:
 
 @tale_of.register
 def _quest_done(event: QuestTurned, number: int, game: Game) -> Tale | None:
-    if event.outcome is None or (quest := game[JOURNAL].get(event.quest.id)) is None:
+    quest = game[JOURNAL].get(event.quest.id)
+    if event.outcome is None or quest is None or game[LAST_TURNED][event.quest.id] != number:
         return None
     return Tale(Motif.OATH, f"The quest “{quest.named}” is done.", event.outcome, weight=7)

@@ -8,27 +8,31 @@ from domain.table.actions import Action, tell
 from domain.table.cast import CHARACTERS, players_of
 from domain.table.events import Event
 from domain.table.letters import Letter
+from domain.table.requests import Requested
 from domain.table.revert import REVERTED, Revert
 from domain.table.state import Game, Gravity
 from domain.table.throws import HIDDEN, Reveal, Throw
 from domain.table.turn import Turn
 from domain.table.values import numbered
 from services.cards import Button, Card, Tone, runs
+from services.request_cards import request_card
 
 MOST_LINES = 24
 MOST_LEADS = 4
 
 
-def card_for(action: Action, game: Game) -> Card:
+def card_for(action: Action, turn: Turn) -> Card:
     """As it reads now: a request shows its decision, a Tide its marker, and a reverted action is struck through."""
+    game, first = turn.game, action.events[0]
     title, *lines = tell(action.events) or [""]
     if len(lines) > MOST_LINES:
         lines[MOST_LINES - 1 :] = [f"And {len(lines) - MOST_LINES + 1} more changes, which the sheets show."]
     buttons = tuple(dict.fromkeys(each for event in action.events for each in leads_to(event, game)))[:MOST_LEADS]
-    card = dress(action.events[0], Card(title, tuple(lines), buttons=buttons, number=action.number, at=action.at), game)
+    card = Card(title, tuple(lines), buttons=buttons, number=action.number, at=action.at)
+    card = request_card(first, card, turn) if isinstance(first, Requested) else dress(first, card, game)
     if action.number in game[REVERTED]:
         return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=())
-    if isinstance(throw := action.events[0], Throw) and throw.veil:
+    if isinstance(first, Throw) and first.veil:
         card = _hidden(card, action.number, game)
     if action.number < 0 and action.number not in (deed.number for deed in game.deeds):
         return card

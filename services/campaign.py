@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from threading import Lock, Thread
 
 from domain.dice.source import Dice
+from domain.table.actions import Action
 from domain.table.campaign import STORYTELLER
+from domain.table.cast import REMOVED
 from domain.table.commands import Form
 from domain.table.refusal import Refusal
 from domain.table.state import Game
@@ -18,6 +20,7 @@ from domain.table.values import Actor, MemberId
 from projections.censor import Censor
 from projections.history import History
 from services.access import Access
+from services.action_cards import card_for
 from services.cards import Card
 from services.intents import Caller, Ordered
 from services.people import Names, People
@@ -48,18 +51,19 @@ class Campaign:
 
     @cached_property
     def people(self) -> People:
-        return People(self.vault)
+        return People(self.vault, is_removed=lambda member: self.game[REMOVED][member])
 
     @cached_property
     def access(self) -> Access:
-        return Access(self.vault)
+        return Access(self.vault, self.people)
 
     @property
     def storyteller(self) -> Actor:
         return Actor(self.game[STORYTELLER], storyteller=True)
 
     def actor(self, member: MemberId, *, has_role: bool = False) -> Actor:
-        return Actor(member, storyteller=has_role or member == self.game[STORYTELLER])
+        is_deputy = has_role and not self.game[REMOVED][member]
+        return Actor(member, storyteller=is_deputy or member == self.game[STORYTELLER])
 
     def public_game(self) -> Game:
         game = self.game
@@ -84,6 +88,10 @@ class Campaign:
     def _read_history(self) -> None:
         with self.history():
             pass
+
+    def card_for(self, action: Action, game: Game | None = None) -> Card:
+        """As it reads now, or in `game`. It is the same whoever reads it."""
+        return card_for(action, replace(self.turn(self.storyteller), game=game or self.game))
 
     def turn(self, actor: Actor) -> Turn:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""

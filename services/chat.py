@@ -22,7 +22,7 @@ from services.founding import found, slug_for
 from services.hall import Hall
 from services.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
 from services.outlet import Outlet
-from services.people import Account
+from services.people import Account, Role
 from services.store.ledger import slugs
 from services.store.vault import Vault
 from services.systems import DEFAULT_SYSTEM, SYSTEMS, system_named
@@ -103,7 +103,9 @@ class Chat:
 
     def caller(self, campaign: Campaign, binding: Binding, speaker: Speaker, delivery: str) -> Caller:
         has_role = binding.role in speaker.roles
-        actor = campaign.actor(campaign.people.member_for(speaker.account, has_role=has_role), has_role=has_role)
+        actor = campaign.actor(
+            campaign.people.member_for(speaker.account, Role(binding.channel.key, has_role)), has_role=has_role
+        )
         return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.hall.site, speaker.account)
 
     async def take(self, binding: Binding, speaker: Speaker, delivery: str, intent: Intent) -> Answer:

@@ -11,7 +11,6 @@ from domain.table.actions import Action, tell
 from domain.table.prose import clipped
 from domain.table.values import Frozen, numbered
 from services import metrics
-from services.action_cards import card_for
 from services.bindings import CURSORS, Channel, Cursor
 from services.campaign import Campaign
 from services.cards import Block, Card, Fact
@@ -137,7 +136,7 @@ class Round:
             return await self._send(parcel._replace(place=self.channel.id, reply_to=None), maybe_sent=maybe_sent)
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> Parcel:
-        card = summary or with_live_link(card_for(action, campaign.game), action.events[0], campaign, self.hall.site)
+        card = summary or with_live_link(campaign.card_for(action), action.events[0], campaign, self.hall.site)
         thread = campaign.vault.get(THREADS, action.claim)
         place = thread.id if thread and thread.channel == self.channel.key else self.channel.id
         parent = self._posted(campaign, card.reply_to) if card.reply_to else None
@@ -157,7 +156,7 @@ class Round:
 
     def _outdated(self, campaign: Campaign, numbers: set[int]) -> list[tuple[Posted, Card]]:
         shown = filter(None, (self._posted(campaign, number) for number in sorted(numbers)))
-        cards = ((posted, card_for(campaign.ledger.at(posted.position), campaign.game)) for posted in shown)
+        cards = ((posted, campaign.card_for(campaign.ledger.at(posted.position))) for posted in shown)
         return [(posted, card) for posted, card in cards if _wording(card) != posted.wording]
 
     def _posted(self, campaign: Campaign, number: int) -> Posted | None:

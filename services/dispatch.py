@@ -4,22 +4,23 @@ from contextlib import suppress
 from dataclasses import replace
 
 from domain.table.actions import Action
-from domain.table.cast import REMOVED
 from domain.table.commands import Command, Form
 from domain.table.events import Events
 from domain.table.refusal import Missing, Refusal
 from domain.table.requests import decide_or_ask
 from domain.table.state import Game
-from domain.table.turn import Turn
+from domain.table.turn import Discretion, Turn
+from domain.table.values import Order
 from services import grammar, panel_cards, panels
-from services.action_cards import card_for, next_step
+from services.action_cards import next_step
 from services.campaign import Campaign, Errand
 from services.cards import Card, Tone, offered, that_fit
 from services.catalogue import reply_key
 from services.controls import Move, PanelControl, read_control
 from services.intents import Answer, Caller, Intent, Ordered, Pressed, Typed
 from services.panel_fields import Fields
-from services.panels import PANELS
+from services.panels import PANELS, Panel
+from services.previews import stakes_now
 from services.store.vault import digest
 
 
@@ -28,8 +29,6 @@ def take(campaign: Campaign, caller: Caller, intent: Intent) -> Answer:
     earlier = campaign.ledger.prepare(claim)
     turn = campaign.turn(caller.actor)
     try:
-        if campaign.game[REMOVED][caller.actor.member]:
-            raise Refusal("The Storyteller has removed you from this campaign.")
         dispatch = _Dispatch(campaign, caller, turn, claim)
         answer = dispatch.stored(earlier) if earlier else dispatch.take(intent)
     except Refusal as refusal:
@@ -54,6 +53,18 @@ def claim_for(caller: Caller, intent: Intent) -> str:
     return digest(f"{caller.actor.member} {source}")
 
 
+class _Shifted(Exception):
+    """What a panel would do is no longer what it showed."""
+
+
+def _progress(game: Game) -> int:
+    return game.public_actions + game.secret_actions
+
+
+def _has_shifted(panel: Panel, form: type[Form], turn: Turn) -> bool:
+    return panel.position != _progress(turn.game) and panel.foreseen != stakes_now(form, panel.values, turn)
+
+
 class _Dispatch:
     def __init__(self, campaign: Campaign, caller: Caller, turn: Turn, claim: str) -> None:
         self.campaign, self.caller, self.turn, self.claim = campaign, caller, turn, claim
@@ -69,7 +80,12 @@ class _Dispatch:
                 control = read_control(intent.control)
                 if isinstance(control, PanelControl):
                     return self._tap(control, intent)
-                return self._order(Ordered(control.order, opens=control.opens))
+                return self._order(Ordered(control.order, opens=control.opens or self._is_perilous(control.order)))
+
+    def _is_perilous(self, order: Order) -> bool:
+        """A button was drawn for the game as it stood, and one tap must not kill unseen."""
+        form = self.catalogue.form(order.command)
+        return form.is_perilous(form.glance(order.values, replace(self.turn, discretion=Discretion())))
 
     def _order(self, ordered: Ordered) -> Answer:
         form, values = self.catalogue.form(ordered.order.command), dict(ordered.order.values)
@@ -81,9 +97,13 @@ class _Dispatch:
                 return self._run(form, values)
         except Missing:
             pass
-        panel = panels.opened(self.claim[:12], form, values, self.turn)
-        self.campaign.vault.put(PANELS, panel.id, panel)
-        return panel_cards.show(panel, form, self.turn, self.caller.surface)
+        return self._show(panels.opened(self.claim[:12], form, values, self.turn), form)
+
+    def _show(self, panel: Panel, form: type[Form], problem: Refusal | None = None, *, warns: bool = False) -> Answer:
+        answer, stakes = panel_cards.show(panel, form, self.turn, self.caller.surface, problem, warns=warns)
+        seen = {"foreseen": stakes, "position": _progress(self.turn.game)}
+        self.campaign.vault.put(PANELS, panel.id, panel.model_copy(update=seen))
+        return answer
 
     def _tap(self, control: PanelControl, press: Pressed) -> Answer:
         vault, surface = self.campaign.vault, self.caller.surface
@@ -97,27 +117,33 @@ class _Dispatch:
             return Answer(Card("", ("Cancelled. Nothing changed.",)))
         form = self.catalogue.form(before.command)
         form.admit(self.turn)
+        before = before.revised() if _has_shifted(before, form, self.turn) else before
         panel = panels.moved(before, form, control, press, self.turn, surface)
-        problem = None
         filled = control.move is Move.FILL and not surface.stepwise and Fields(panel, form, self.turn, "").are_all_text
-        if filled or control.move is Move.SUBMIT:
-            try:
-                return self._run(form, panel.values)
-            except Refusal as refusal:
-                problem = refusal
-        if panel != before:
-            vault.put(PANELS, panel.id, panel)
-        answer = panel_cards.show(panel, form, self.turn, surface, problem)
-        return replace(answer, wants_text=control.move is Move.WRITE)
+        if not (filled or control.move is Move.SUBMIT):
+            return replace(self._show(panel, form), wants_text=control.move is Move.WRITE)
+        if not panel.was_seen_by(control):
+            return self._show(panel, form, warns=True)
+        try:
+            return self._run(form, panel.values, before)
+        except _Shifted:
+            self.turn = replace(self.turn, game=self.campaign.game)
+            return self._show(panel.revised(), form, warns=True)
+        except Refusal as refusal:
+            return replace(self._show(panel, form, refusal), wants_text=False)
 
-    def _run(self, form: type[Form], values: dict[str, str]) -> Answer:
+    def _run(self, form: type[Form], values: dict[str, str], seen: Panel | None = None) -> Answer:
         if issubclass(form, Errand):
             result = form.read(values, self.turn).answer(self.turn, self.campaign, self.caller)
             return self._order(result) if isinstance(result, Ordered) else Answer(result)
         assert issubclass(form, Command)
 
         def decide(game: Game) -> Events:
-            turn = replace(self.turn, game=game, dice=self.campaign.dice)
+            turn = replace(self.turn, game=game)
+            # Another process may have moved the game on since the tap arrived.
+            if seen and _progress(game) != _progress(self.turn.game) and _has_shifted(seen, form, turn):
+                raise _Shifted
+            turn = replace(turn, dice=self.campaign.dice)
             return decide_or_ask(form.read(values, turn), turn)
 
         return self.stored(self.campaign.ledger.append(self.claim, self.caller.actor.member, decide))
@@ -126,7 +152,7 @@ class _Dispatch:
         game = self.campaign.game
         if not self.caller.actor.sees(action.audience):
             return Answer(Card(action.events[0].receipt), action)
-        card, step = card_for(action, game), next_step(action.events[0], replace(self.turn, game=game))
+        card, step = self.campaign.card_for(action, game), next_step(action.events[0], replace(self.turn, game=game))
         if action.audience is None:
             return Answer(step, action, posted=card)
         return Answer(replace(step, body=(card.title, *step.body), data=card.data) if step else card, action)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from domain.table.commands import Command, Form
 from domain.table.prose import listed
@@ -15,10 +16,19 @@ from services.panel_fields import Fields
 from services.panel_layout import all_at_once
 from services.panel_steps import step_by_step
 from services.panels import Panel
-from services.previews import foresee, heading
+from services.previews import foresee, heading, stakes
+
+CHANGED = "Nothing was done yet, as this has changed since you last saw it. Look again, then press once more."
 
 
-def show(panel: Panel, form: type[Form], turn: Turn, surface: Surface, problem: Refusal | None = None) -> Answer:
+class Shown(NamedTuple):
+    answer: Answer
+    stakes: str
+
+
+def show(
+    panel: Panel, form: type[Form], turn: Turn, surface: Surface, problem: Refusal | None = None, *, warns: bool = False
+) -> Shown:
     verb = form.verb
     foreseen: Sequence[Block] = ()
     try:
@@ -38,14 +48,14 @@ def show(panel: Panel, form: type[Form], turn: Turn, surface: Surface, problem: 
     row = extras if is_confirming and extras else (submit, *extras)
     card = replace(
         top,
-        body=(*top.body, *([problem.text] if problem else foreseen)),
+        body=(*[CHANGED] * warns, *top.body, *([problem.text] if problem else foreseen)),
         choices=tuple(arranged.widgets),
         prompt=arranged.prompt,
         buttons=(*(arranged.paging or row), Button("Cancel", panel.control(Move.CANCEL))),
-        tone=Tone.WAITING,
+        tone=Tone.GRAVE if warns else Tone.WAITING,
     )
     choices = next((options for each, options in fields.chosen.items() if each.key == fields.missing), ())
     advice = f" Choose from {listed((option.label.rstrip('.') for option in choices), 'or')}." if choices else ""
-    return Answer(
-        card, panel=panel.id, objection=problem.text + advice if problem else "", wants_text=fields.wait_on_text
-    )
+    objection = problem.text + advice if problem else CHANGED * warns
+    answer = Answer(card, panel=panel.id, objection=objection, wants_text=fields.wait_on_text)
+    return Shown(answer, stakes(foreseen, form, fields.turn))

@@ -56,7 +56,7 @@ class Fields:
             Input(
                 each.key,
                 each.title,
-                self.panel.values.get(each.key) or token(self.turn.given.get(each.attribute, "")),
+                self.panel.values.get(each.key, token(self.turn.given.get(each.attribute, ""))),
                 each.field.length if isinstance(each.field, Text) else NOTE_LENGTH,
                 each.required or each.key == self.missing,
                 is_free=each in self.written,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, Self
 
 from domain.table.commands import Form, Parameter
 from domain.table.fields import Several
@@ -14,6 +14,8 @@ from services.controls import Move, PanelControl
 from services.intents import Pressed, Surface
 from services.store.vault import Drawer
 
+SUBMITTING = (Move.SUBMIT, Move.FILL)
+
 
 class Panel(Frozen):
     id: str
@@ -24,9 +26,22 @@ class Panel(Frozen):
     """The one field being shown, when they do not all fit."""
     group: str = ""
     page: int = 0
+    foreseen: str = ""
+    """A digest of what submitting would do, as the panel last showed it."""
+    position: int = 0
+    """How far the record had come then."""
+    revision: int = 0
+    """Counts the times that submitting has come to mean something which its owner had not yet been shown."""
 
     def control(self, move: Move, key: str = "", value: object = "") -> str:
-        return str(PanelControl(self.id, move, key, str(value)))
+        # A button that submits says which revision it was drawn for.
+        return str(PanelControl(self.id, move, key, str(self.revision or "" if move in SUBMITTING else value)))
+
+    def was_seen_by(self, control: PanelControl) -> bool:
+        return control.value == str(self.revision or "")
+
+    def revised(self) -> Self:
+        return self.model_copy(update={"revision": self.revision + 1})
 
 
 OVERVIEW = "-"
@@ -50,7 +65,11 @@ def portions(offers: Sequence[Option[Any]], surface: Surface) -> list[Sequence[O
 def moved(panel: Panel, form: type[Form], control: PanelControl, press: Pressed, turn: Turn, surface: Surface) -> Panel:
     """The panel after a tap."""
     parameters = {each.key: each for each in form.parameters}
-    values = panel.values | {key: text for key, text in press.written.items() if key in parameters}
+    shown = form.glance(panel.values, turn)
+    written = {key: text for key, text in press.written.items() if key in parameters}
+    values = panel.values | {
+        key: text for key, text in written.items() if not _is_as_shown(parameters[key], text, shown)
+    }
     focus, group, page = panel.focus, panel.group, panel.page
     if control.move is Move.FOCUS:
         focus = next(iter(press.chosen), control.key)
@@ -69,8 +88,28 @@ def moved(panel: Panel, form: type[Form], control: PanelControl, press: Pressed,
         values = _still_offered(form, values, parameter, before)
         if not isinstance(parameter.field, Several):
             focus, group, page = "", "", 0
-    stated = {key: text for key, text in values.items() if text.strip()}
+    stated = {key: text for key, text in values.items() if text.strip() or _overrides(parameters.get(key), shown)}
+    outdated = _resuggested(form, shown, form.glance(stated, turn))
+    stated = {key: text for key, text in stated.items() if key not in outdated}
+    panel = panel.revised() if outdated else panel
     return panel.model_copy(update={"values": stated, "focus": focus, "group": group, "page": page})
+
+
+def _is_as_shown(parameter: Parameter, text: str, shown: Turn) -> bool:
+    """A form sends back the suggestion in a box, though nobody typed it."""
+    suggested = parameter.key not in shown.stated and shown.given.get(parameter.attribute)
+    return bool(suggested) and text.strip().splitlines() == token(suggested).splitlines()
+
+
+def _overrides(parameter: Parameter | None, shown: Turn) -> bool:
+    """Whether emptying the field says something, as it does when there was a suggestion to clear."""
+    return bool(parameter and parameter.field.can_be_emptied and parameter.suggestion(shown))
+
+
+def _resuggested(form: type[Form], before: Turn, after: Turn) -> set[str]:
+    """Text and lists that began as the suggestion for something no longer chosen, such as another entry's text."""
+    drafted = ((each, each.suggestion(before)) for each in form.parameters if each.field.can_be_emptied)
+    return {each.key for each, was in drafted if was is not None and was != each.suggestion(after)}
 
 
 def _choice(parameter: Parameter, control: PanelControl, chosen: Sequence[str], turn: Turn, surface: Surface) -> str:
@@ -106,7 +145,7 @@ def opened(panel_id: str, form: type[Form], values: dict[str, str], turn: Turn) 
     """A new panel. Whoever it acts for is fixed now, so that switching character meanwhile surprises nobody."""
     seen = form.glance(values, turn)
     for each in form.parameters:
-        value = each.value(values.get(each.key, ""), seen)
+        value = each.value(values, seen)
         if each.key == "as" and value is not None:
             values = values | {each.key: token(value)}
         if value is None and each.required:

@@ -1,14 +1,18 @@
 """Who the members are. Names and platform accounts stay in the vault, and the record holds only their ids."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
+
+from pydantic import Field
 
 from domain.table.fields import NAME_LENGTH, clean
 from domain.table.prose import clipped
 from domain.table.values import Frozen, MemberId
-from services.store.vault import Drawer, Vault
+from services.store.vault import Drawer, Vault, digest
 
 
 class Account(Frozen):
@@ -30,10 +34,39 @@ class Mapped(Frozen):
     member: MemberId
     had_role: bool = False
     """When last heard from. It says whom to ask the platform about, and grants nothing."""
+    role_seen: dict[str, int] = Field(default_factory=dict)
+    """By channel, when the platform last said that the account holds its Storyteller's role."""
+
+
+class Barred(Frozen):
+    """All that is kept of a removed member's account once it is erased, under a digest of it."""
+
+    member: MemberId
 
 
 PROFILES = Drawer("profile", Profile)
 ACCOUNTS = Drawer("account", Mapped)
+BARRED = Drawer("barred-account", Barred)
+
+ROLE_TRUSTED_SECONDS = 24 * 3600
+"""How long the role counts in a browser while no bot can ask the platform about it."""
+_ROLE_RENEWED_SECONDS = 600
+
+
+class Role(NamedTuple):
+    """What a platform has just said of an account and a channel's Storyteller role."""
+
+    channel: str
+    is_held: bool
+
+
+def _with_role(mapped: Mapped, role: Role) -> Mapped:
+    seen, now = dict(mapped.role_seen), int(time.time())
+    if not role.is_held:
+        seen.pop(role.channel, None)
+    elif now - seen.get(role.channel, 0) >= _ROLE_RENEWED_SECONDS:
+        seen[role.channel] = now
+    return mapped.model_copy(update={"role_seen": seen})
 
 
 def new_member_id() -> MemberId:
@@ -43,6 +76,7 @@ def new_member_id() -> MemberId:
 @dataclass(frozen=True)
 class People:
     vault: Vault
+    is_removed: Callable[[MemberId], bool] = lambda member: False
 
     def names(self) -> dict[MemberId, str]:
         return {MemberId(member): profile.name for member, profile in self.vault.all(PROFILES).items()}
@@ -52,11 +86,20 @@ class People:
         self.vault.put(PROFILES, member, Profile(name=clipped(clean(name), NAME_LENGTH) or "A player"))
         return member
 
-    def member_for(self, account: Account, *, has_role: bool | None = None) -> MemberId:
-        """An account becomes a member when first seen, and its nickname is kept up to date."""
+    def knows(self, member: MemberId) -> bool:
+        return self.vault.get(PROFILES, member) is not None
+
+    def member_for(self, account: Account, role: Role | None = None) -> MemberId:
+        """An account becomes a member when first seen, and its nickname and role are kept up to date."""
         known = self.vault.get(ACCOUNTS, account.key)
-        had_role = bool(known and known.had_role) if has_role is None else has_role
-        mapped = Mapped(account=account, member=known.member if known else new_member_id(), had_role=had_role)
+        if not known and (barred := self.vault.get(BARRED, self._digest(account))):
+            if self.is_removed(barred.member):
+                return barred.member
+            self.vault.take(BARRED, self._digest(account))
+            known = Mapped(account=account.model_copy(update={"name": ""}), member=barred.member)
+        mapped = (known or Mapped(account=account, member=new_member_id())).model_copy(update={"account": account})
+        if role:
+            mapped = _with_role(mapped, role).model_copy(update={"had_role": role.is_held})
         if mapped == known:
             return mapped.member
         if known:
@@ -65,12 +108,29 @@ class People:
             mapped = self.vault.put_if_absent(ACCOUNTS, account.key, mapped)
         return self.add(account.name, mapped.member)
 
+    def note_role(self, account: Account, role: Role) -> None:
+        if (known := self.vault.get(ACCOUNTS, account.key)) and (mapped := _with_role(known, role)) != known:
+            self.vault.revise(ACCOUNTS, account.key, mapped)
+
+    def holds_role(self, member: MemberId) -> bool:
+        seen = (at for each in self.accounts_of(member) for at in each.role_seen.values())
+        return time.time() - max(seen, default=0) < ROLE_TRUSTED_SECONDS
+
+    def accounts_of(self, member: MemberId) -> list[Mapped]:
+        return [each for each in self.vault.all(ACCOUNTS).values() if each.member == member]
+
     def merge(self, member: MemberId, into: MemberId) -> None:
-        own = {key: each for key, each in self.vault.all(ACCOUNTS).items() if each.member == member}
-        self.vault.put_together(
-            ACCOUNTS.entry(key, Mapped(account=each.account, member=into)) for key, each in own.items()
-        )
+        moved = (each.model_copy(update={"member": into}) for each in self.accounts_of(member))
+        self.vault.put_together(ACCOUNTS.entry(each.account.key, each) for each in moved)
         self.vault.take(PROFILES, member)
+
+    def bar(self, member: MemberId, accounts: Iterable[Account]) -> None:
+        """Keeps an erased member out, under a name by which the Storyteller can still admit them."""
+        self.vault.put_together(BARRED.entry(self._digest(each), Barred(member=member)) for each in accounts)
+        self.add(f"Erased member {member[-4:]}", member)
+
+    def _digest(self, account: Account) -> str:
+        return digest(f"{self.vault.scope} {account.key}")
 
     def on(self, platform: str) -> list[Mapped]:
         return [each for each in self.vault.all(ACCOUNTS).values() if each.account.platform == platform]

@@ -1,16 +1,19 @@
 """What a panel says above its controls. A command may register something better than the general wording."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import singledispatch
 
 from domain.table.actions import tell
 from domain.table.commands import Command, Form, Parameter
 from domain.table.fields import NOTE_LENGTH, ActionNumber
 from domain.table.prose import clipped, listed
+from domain.table.refusal import Refusal
 from domain.table.turn import NeedsDice, Turn
 from domain.table.values import numbered, token
 from services.cards import Block, Card, Fact
 from services.panels import chosen_tokens
+from services.store.vault import digest
 
 Heading = Callable[[Turn], Card]
 
@@ -41,6 +44,18 @@ def worded(parameter: Parameter, turn: Turn) -> str:
     if labels.keys() >= set(tokens := chosen_tokens(parameter, turn)):
         return listed(labels[each] for each in tokens)
     return turn.stated.get(parameter.key, "") if isinstance(value, tuple) else clipped(str(value), NOTE_LENGTH)
+
+
+def stakes(foreseen: Sequence[Block], form: type[Form], given: Turn) -> str:
+    """A digest of the cost and the danger of submitting a panel, by which a change in either is noticed."""
+    return digest(f"{form.is_perilous(given)} {list(map(str, foreseen))}")
+
+
+def stakes_now(form: type[Form], values: Mapping[str, str], turn: Turn) -> str:
+    foreseen: Sequence[Block] = ()
+    with suppress(Refusal):
+        foreseen = foresee(form.read(values, turn), turn)
+    return stakes(foreseen, form, form.glance(values, turn))
 
 
 @singledispatch

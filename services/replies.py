@@ -1,7 +1,6 @@
 """A typed reply to a card, on a platform where most replies are talk and none can be answered in private."""
 
 from domain.table.commands import Command, Form
-from services.action_cards import card_for
 from services.campaign import Campaign
 from services.cards import Button, Card, Style, runs
 from services.catalogue import Catalogue, reply_key
@@ -49,7 +48,7 @@ def _replying_form(line: str, catalogue: Catalogue) -> type[Form] | None:
 
 def _unseen(campaign: Campaign, key: str) -> Card | None:
     posted = campaign.vault.get(MESSAGES, key)
-    card = card_for(campaign.ledger.at(posted.position), campaign.game) if posted else None
+    card = campaign.card_for(campaign.ledger.at(posted.position)) if posted else None
     invitations = (
         [each for each in card.buttons if each.style is Style.PRIMARY and not each.storyteller_only] if card else []
     )

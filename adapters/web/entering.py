@@ -1,15 +1,17 @@
 """Signing in and out. A link is exchanged for a cookie by POST, since link previews follow GETs."""
 
-import asyncio
+import secrets
+from collections.abc import Callable
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from adapters.web.views import notice
 from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, hall_of, no_entry, remember
 from domain.table.campaign import PREFERENCES
 from domain.table.values import MemberId
+from projections.site import SHARED_STYLES, render
 from services.access import pass_for
 from services.campaign import Campaign
 from services.hall import UnknownCampaign
@@ -23,38 +25,37 @@ def _spent() -> Barred:
     return Barred(403, "This link is spent", advice)
 
 
-async def _inviting(request: Request, slug: str, link: str) -> Campaign | None:
-    def look_up(campaign: Campaign) -> Campaign | None:
-        holder = campaign.access.invited(link)
-        return campaign if holder and holder.actor(campaign.ledger.catch_up().game) else None
-
+async def _with_campaign(request: Request, slug: str, work: Callable[[Campaign], Response]) -> Response:
     try:
-        return await hall_of(request).visit(slug, look_up)
+        return await hall_of(request).visit(slug, work)
     except UnknownCampaign:
-        return None
+        raise _spent() from None
 
 
-def _seated(request: Request, campaign: Campaign, cookie: str, landing: str = "") -> RedirectResponse:
-    response = RedirectResponse(campaign.access.root + (landing or PLAY), 303)
+def _seated(request: Request, campaign: Campaign, cookie: str) -> RedirectResponse:
+    holder = campaign.access.signed_in(cookie)
+    if not (holder and holder.actor(campaign.ledger.catch_up().game)):
+        raise _spent()
+    response = RedirectResponse(campaign.access.root + (holder.landing or PLAY), 303)
     remember(response, request, campaign, SIGN_IN_COOKIE, cookie)
     return response
 
 
 @router.get("/enter/{link}")
-async def door(request: Request, slug: str, link: str) -> HTMLResponse:
-    if (campaign := await _inviting(request, slug, link)) is None:
-        raise _spent()
-    return notice(campaign.game[PREFERENCES].name, "A place is laid for you.", button="Take your seat")
+async def door(request: Request, slug: str, link: str) -> Response:
+    def draw(campaign: Campaign) -> Response:
+        holder, game = campaign.access.invited(link), campaign.ledger.catch_up().game
+        if not (holder and holder.actor(game)):
+            raise _spent()
+        frame = {"assets": "/assets/", "styles": SHARED_STYLES}
+        return HTMLResponse(render("door.html", title=game[PREFERENCES].name, nonce=secrets.token_hex(16), **frame))
+
+    return await _with_campaign(request, slug, draw)
 
 
 @router.post("/enter/{link}")
-async def enter(request: Request, slug: str, link: str) -> RedirectResponse:
-    campaign = await _inviting(request, slug, link)
-    cookie = await asyncio.to_thread(campaign.access.redeem, link) if campaign else None
-    if not (campaign and cookie):
-        raise _spent()
-    holder = await asyncio.to_thread(campaign.access.signed_in, cookie)
-    return _seated(request, campaign, cookie, holder.landing if holder else "")
+async def enter(request: Request, slug: str, link: str, nonce: Annotated[str, Form()] = "") -> Response:
+    return await _with_campaign(request, slug, lambda c: _seated(request, c, c.access.redeem(link, nonce)))
 
 
 @router.post("/seat")
@@ -65,10 +66,11 @@ async def change_seat(
     if not (visitor.holder and visitor.holder.roaming and member in seats(visitor.campaign)):
         raise no_entry()
 
-    def move(campaign: Campaign) -> str:
-        return campaign.access.sign_in(pass_for(campaign.actor(member), campaign.game, roaming=True))
+    def move(campaign: Campaign) -> RedirectResponse:
+        holder = pass_for(campaign.actor(member), campaign.game, roaming=True)
+        return _seated(request, campaign, campaign.access.sign_in(holder))
 
-    return _seated(request, visitor.campaign, await hall_of(request).visit(visitor.campaign.slug, move))
+    return await hall_of(request).visit(visitor.campaign.slug, move)
 
 
 @router.post("/leave")

@@ -12,7 +12,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from adapters.web.playing import table
 from adapters.web.views import press_of, whole_page
-from adapters.web.visitors import Barred, Recognised, hall_of, no_entry, recognise
+from adapters.web.visitors import Barred, Recognised, hall_of, recognise
 from domain.table.cast import plays
 from projections.site import Drawn
 from services import metrics
@@ -58,11 +58,13 @@ async def live(request: Request, visitor: Recognised, page: str, stamp: str = ""
         try:
             metrics.STREAMS_OPEN.inc()
             async for has_changed in hall_of(request).changes(slug, HEARTBEAT_SECONDS):
-                if not has_changed or time.monotonic() - beat >= HEARTBEAT_SECONDS:
-                    watcher, beat = await recognise(request, slug), time.monotonic()
+                is_due = not has_changed or time.monotonic() - beat >= HEARTBEAT_SECONDS
+                # Viewers are many, so they are looked up again only if the share link may have been replaced.
+                if is_due or watcher.holder or watcher.share_key != (await press.printing(watcher.campaign)).share_key:
+                    watcher = await recognise(request, slug)
+                if is_due:
+                    beat = time.monotonic()
                     yield ServerSentEvent("", event="alive")
-                if not (watcher.actor or watcher.share_key == (await press.printing(watcher.campaign)).share_key):
-                    raise no_entry()
                 drawn = await press.page(watcher, page, request.query_params)
                 if drawn.stamp != shown:
                     shown = drawn.stamp

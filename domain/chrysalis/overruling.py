@@ -6,6 +6,7 @@ from typing import Annotated
 from domain.chrysalis.attacks import ATTACKS, Attacked, damage_from
 from domain.chrysalis.checks import CHECKS, Checked
 from domain.chrysalis.pools import shift
+from domain.table.asks import RESPONSES
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
@@ -14,7 +15,7 @@ from domain.table.names import Option
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
 from domain.table.turn import Turn
-from domain.table.values import numbered
+from domain.table.values import Frozen, numbered
 
 RECENT = 10
 
@@ -24,27 +25,46 @@ _RESULTS = (
 )
 
 
+class Ruling(Frozen):
+    roll: Checked | Attacked
+    """As it was ruled to have gone."""
+    succeeds: bool
+    note: str
+
+    def __str__(self) -> str:
+        return f"it {'succeeds' if self.succeeds else 'fails'}{self.note and f' ({self.note})'}"
+
+
+OVERRULED = Shelf("chrysalis-overruled", int, Ruling)
+"""Kept for good, since the chronicle tells each roll as it was ruled."""
+
+
+def _as_ruled(roll: Checked | Attacked, *, succeeds: bool) -> Checked | Attacked:
+    if isinstance(roll, Checked):
+        return roll.model_copy(update={"succeeds": succeeds})
+    return roll.model_copy(update={"damage": damage_from(roll.attack, roll.defence) if succeeds else 0})
+
+
 class Overruled(Event, topic="chrysalis.overruled.1"):
     roll: int
     summary: str
     succeeds: bool
     note: str
-
-    @property
-    def ruling(self) -> str:
-        return f"it {'succeeds' if self.succeeds else 'fails'}{self.note and f' ({self.note})'}"
+    ask: int | None = None
+    """The request that the roll answered, whose card shows its result."""
 
     def evolve(self, game: Game) -> None:
-        game[OVERRULED][self.roll] = self
+        roll = _as_ruled(game[CHECKS].get(self.roll) or game[ATTACKS][self.roll], succeeds=self.succeeds)
+        game[OVERRULED][self.roll] = Ruling(roll=roll, succeeds=self.succeeds, note=self.note)
+        if response := game[RESPONSES].get(self.roll):
+            game[RESPONSES][self.roll] = response.model_copy(update={"told": f"{roll.told()} (Overruled.)"})
 
     def told(self) -> str:
-        return f"{numbered(self.roll)} is overruled: {self.ruling}."
+        outcome = "succeeds" if self.succeeds else "fails"
+        return f"{numbered(self.roll)} is overruled: it {outcome}{self.note and f' ({self.note})'}."
 
     def follows(self) -> Iterable[int]:
-        return (self.roll,)
-
-
-OVERRULED = Shelf("chrysalis-overruled", int, Overruled, fleeting=lambda ruling: True)
+        return filter(None, (self.roll, self.ask))
 
 
 def _rolls(game: Game) -> dict[int, Checked | Attacked]:
@@ -82,7 +102,8 @@ class Overrule(
             raise Refusal(f"{name} is already overruled. Revert that ruling to change it.")
         if self.result == _as_rolled(roll):
             raise Refusal(f"{name} is already a {'success' if self.result else 'failure'}.")
-        yield Overruled(roll=self.roll, summary=roll.told(), succeeds=self.result, note=self.note)
+        ask = response.ask if (response := game[RESPONSES].get(self.roll)) else None
+        yield Overruled(roll=self.roll, summary=roll.told(), succeeds=self.result, note=self.note, ask=ask)
         if isinstance(roll, Attacked):
             amount = -damage_from(roll.attack, roll.defence) if self.result else roll.dealt
             yield shift(game, game[CHARACTERS][roll.defender.id], roll.pool, amount)

@@ -12,13 +12,13 @@ from domain.kodranni.rolls import ROLLS, Rolled, recent_rolls, replies_to, stand
 from domain.table.cast import CHARACTERS, CharacterEvent, Presence, require, target
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
-from domain.table.fields import ActionNumber, Number, Pick, Several
+from domain.table.fields import ActionNumber, Number, Pick, Several, never
 from domain.table.names import Option
 from domain.table.prose import listed
-from domain.table.refusal import Missing, Refusal
-from domain.table.state import Game
+from domain.table.refusal import Missing, Offer, Refusal
+from domain.table.state import Game, Shelf
 from domain.table.turn import Turn
-from domain.table.values import Named, numbered
+from domain.table.values import Named, Order, numbered
 
 
 def harm_from(shortfall: int, protection: int) -> int:
@@ -51,9 +51,15 @@ class HarmReckoned(Event, topic="kodranni.harm-reckoned.1"):
     shortfall: int
     protection: int
     points: int
+    by_armour: bool = False
+    """Whether the protection was that of the armour which the character wore."""
 
     def evolve(self, game: Game) -> None:
         """The tracks that it falls on follow, in events of their own."""
+        if self.points:
+            game[DEALT][game.number] = self
+        if self.by_armour:
+            game[ARMOUR].rely_on(self.character.id)
 
     def told(self) -> str:
         sums = f"lost by {self.shortfall}" if self.shortfall > 0 else "nothing was lost"
@@ -62,6 +68,15 @@ class HarmReckoned(Event, topic="kodranni.harm-reckoned.1"):
 
     def follows(self) -> Iterable[int]:
         return self.rolls
+
+
+DEALT = Shelf("harm-dealt", int, HarmReckoned, fleeting=lambda harm: True)
+
+
+def last_dealt(game: Game, character: Named, rolls: Iterable[int]) -> int | None:
+    """The latest action that harmed a character from this exchange, whichever of its cards it was taken from."""
+    dealt = game[DEALT].items()
+    return max((n for n, h in dealt if h.character.id == character.id and set(h.rolls) <= set(rolls)), default=None)
 
 
 class TrackChanged(CharacterEvent, topic="kodranni.track-changed.1"):
@@ -133,6 +148,9 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
         Several("further track to split over", _kindred_tracks, when=lambda t: "track" in t.given),
     ] = ()
     share: Annotated[int, Number("Points on each further track", 1, 3, when=lambda t: "split" in t.given)] = 1
+    besides: Annotated[
+        int | None, ActionNumber("Earlier Harm from the same roll, to deal it again", reply=False, when=never)
+    ] = None
 
     def decide(self, turn: Turn) -> Events:
         game, who = turn.game, self.character
@@ -155,12 +173,19 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
             raise Missing("points", "Name the points of Harm, or the roll that they come from.")
         rolls = exchange(game, self.source)
         short = shortfall(list(rolls.values()), self.character)
+        if (earlier := last_dealt(game, self.character, rolls)) and earlier != self.besides:
+            # Defaults are left out, so that the order fits on a button.
+            values = {key: text for key, text in self.order().values.items() if (key, text) != ("share", "1")}
+            again = Offer("Deal it again", Order(self.name, values | {"besides": str(earlier)}))
+            raise Refusal(f"{self.character} has already taken Harm from that roll, in {numbered(earlier)}.", again)
+        worn = game[ARMOUR][self.character.id].protection
         return HarmReckoned(
             character=self.character,
             rolls=tuple(rolls),
             shortfall=short,
             protection=self.protection,
             points=harm_from(short, self.protection),
+            by_armour=short > 0 and self.track in PHYSICAL and self.protection == worn,
         )
 
     def _shares(self, points: int) -> dict[Track, int]:

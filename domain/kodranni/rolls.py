@@ -1,7 +1,7 @@
 """A roll as the record keeps it, and what a reply makes of it: an exchange, or a link to the Tide."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from domain.kodranni.foundations import Foundation
 from domain.kodranni.omens import OMEN_SIDES, OmenFired, scene_omens
@@ -65,6 +65,8 @@ class Rolled(Throw, topic="kodranni.rolled.1"):
     myths: tuple[Named, ...] = ()
     exerted: bool = False
     boon: Boon = Boon()
+    withheld: tuple[str, ...] = ()
+    """Hidden scene Omens that came up on a private roll. Its roller learns of them when the table does."""
 
     @property
     def marks(self) -> int:
@@ -96,8 +98,12 @@ class Rolled(Throw, topic="kodranni.rolled.1"):
     def evolve_in_the_open(self, game: Game) -> None:
         game[ROLLS][game.number] = self
 
+    def in_full(self) -> Self:
+        return self.model_copy(update={"flags": (*self.flags, *self.withheld), "withheld": ()})
+
     def on_reveal(self, game: Game) -> Events:
-        yield from (OmenFired(meaning=o.meaning) for o in scene_omens(game, self.omen) if o.meaning.name in self.flags)
+        flags = self.in_full().flags
+        yield from (OmenFired(meaning=o.meaning) for o in scene_omens(game, self.omen) if o.meaning.name in flags)
         if self.character and self.skill:
             yield from practise(game, game[CHARACTERS][self.character.id], self.skill, self.award(None))
 

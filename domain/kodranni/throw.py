@@ -14,7 +14,7 @@ from domain.table.fields import Faces, Number, Pick, Text, among
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.state import Game
-from domain.table.throws import AUDIENCE, is_unasked, may_enter_dice, require_physical_dice
+from domain.table.throws import AUDIENCE, Veil, is_unasked, may_enter_dice, require_physical_dice
 from domain.table.turn import Turn
 from domain.table.values import Named
 
@@ -46,13 +46,17 @@ def throw(
     faces: tuple[int, ...],
     omen: int | None,
     myths: tuple[Named, ...] = (),
+    *,
+    veil: Veil | None,
     **roll: Any,
 ) -> Rolled:
     """Rolls whatever was not entered by hand, which is already checked. `roll` holds the event's other fields."""
     thrown = faces or tuple(turn.dice(pool.tier.sides) for _ in range(pool.size))
     face = omen or turn.dice(OMEN_SIDES)
     flags = [CONSEQUENCES[face]] if face in CONSEQUENCES else []
-    flags += [each.meaning.name for each in scene_omens(turn.game, face)]
+    is_private = bool(veil and veil.seen_by)
+    withheld = [each for each in scene_omens(turn.game, face) if each.hidden and is_private]
+    flags += [each.meaning.name for each in scene_omens(turn.game, face) if each not in withheld]
     flags += [effect.text for _, effect in in_force(turn.game, myths, [Kind.OMEN_FACES]) if face in effect.faces]
     return Rolled(
         pool=pool,
@@ -62,6 +66,8 @@ def throw(
         faces_by_hand=bool(faces),
         omen_by_hand=bool(omen),
         myths=myths,
+        veil=veil,
+        withheld=tuple(each.meaning.name for each in withheld),
         **roll,
     )
 

@@ -1,6 +1,6 @@
 """An action is one command's events. Playing it and replaying it take the same path."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from domain.table.events import AnyEvent, Event
@@ -66,8 +66,7 @@ def tell(events: Sequence[Event]) -> list[str]:
 
 
 def _begin(game: Game, number: int) -> None:
-    game.number = number
-    game.overwritten = {}
+    game.number, game.overwritten, game.relied_on = number, {}, frozenset()
     if number > 0:
         game.public_actions = number
     else:
@@ -79,7 +78,7 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
     follows = frozenset(number for event in action.events for number in event.follows())
     if gravity is Gravity.PERMANENT:
         # What a permanent action answered can no longer be taken from under it.
-        game.deeds = tuple(deed for deed in game.deeds if deed.number not in follows)
+        game.deeds = tuple(_sparing(deed, game.overwritten) for deed in game.deeds if deed.number not in follows)
     else:
         mentions = frozenset(thing for event in action.events for thing in event.mentions())
         transformed = {thing.id for event in action.events for thing in event.transforms()}
@@ -93,11 +92,19 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
             created=frozenset(thing for thing in mentions if thing > last_id or thing in transformed),
             mentions=mentions,
             follows=follows,
+            relied_on=game.relied_on,
         )
         game.deeds = _within_reach((*game.deeds, deed))
     game.overwritten = {}
     if action.number % _FORGET_EVERY == 0:
         _forget(game, action.number)
+
+
+def _sparing(deed: Deed, cells: Mapping[Cell, object]) -> Deed:
+    """Reverting an earlier action must not undo what a permanent one has written since."""
+    if deed.overwrote.keys().isdisjoint(cells):
+        return deed
+    return deed._replace(overwrote={cell: value for cell, value in deed.overwrote.items() if cell not in cells})
 
 
 def _summary(action: Action) -> str:

@@ -10,13 +10,13 @@ from enum import Enum
 from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from domain.table.actions import evolve
-from domain.table.cast import audience_of
+from domain.table.cast import REMOVED, audience_of
 from domain.table.events import Event, Events
 from domain.table.fields import Field
 from domain.table.prose import listed, quoted
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.turn import Turn, no_dice
-from domain.table.values import Actor, Named, Order, token
+from domain.table.values import Actor, Named, Order, order, token
 
 # fmt: off
 _VERBS = {
@@ -51,12 +51,15 @@ class Parameter:
         """Its title, without the example that some carry."""
         return self.title.partition(", as:")[0]
 
-    def value(self, text: str, turn: Turn) -> Any:
-        """What the text means, else what the game suggests, else None."""
-        if text := text and self.field.tidied(text):
+    def suggestion(self, turn: Turn) -> Any:
+        return self.field.suggest(turn) if self.field.suggest else None
+
+    def value(self, values: Mapping[str, str], turn: Turn) -> Any:
+        """What was given for it, else what the game suggests, else None."""
+        if text := self.key in values and self.field.tidied(values[self.key]):
             value = self.field.read(text, turn)
         else:
-            value = self.field.suggest(turn) if self.field.suggest else None
+            value = None if self.key in values and self.field.can_be_emptied else self.suggestion(turn)
         if isinstance(value, Named):
             turn.confide(audience_of(turn.game, value) is not None)
         return value
@@ -77,6 +80,8 @@ class Form:
     """Its label in a platform's menu of things to do with a card, if it belongs there."""
     screened: ClassVar[bool] = False
     """Its menu and its answers are always for the asker alone."""
+    outlasts_removal: ClassVar[bool] = False
+    """A member who has been removed may still use it."""
 
     def __init_subclass__(
         cls, command: str = "", who: Who = Who.ANYONE, example: str = "", aliases: tuple[str, ...] = ()
@@ -103,13 +108,16 @@ class Form:
 
     @classmethod
     def admit(cls, turn: Turn) -> None:
+        if turn.game[REMOVED][turn.actor.member] and not cls.outlasts_removal:
+            erase = Offer("Erase my name and accounts", order("member erase"), opens=True)
+            raise Refusal("The Storyteller has removed you from this campaign.", erase)
         if not cls.allows(turn.actor):
             raise Refusal(f"Only the Storyteller can use “{cls.name}”.")
         turn.confide(cls.screened)
 
     @classmethod
     def is_perilous(cls, turn: Turn) -> bool:
-        """Whether a button that would run it at once should show its menu first, given so much of it."""
+        """Whether a button that would run it at once should show its menu first, as things now stand."""
         return False
 
     @classmethod
@@ -121,7 +129,7 @@ class Form:
             raise Refusal(f"“{cls.name}” has no field {quoted(strays[0])}. It takes {listed(keys) or 'none'}.")
         turn = replace(turn, given={}, stated=values)
         for parameter in cls.parameters:
-            value = parameter.value(values.get(parameter.key, ""), turn)
+            value = parameter.value(values, turn)
             if value is not None:
                 turn.given[parameter.attribute] = value
             elif parameter.required:
@@ -134,7 +142,7 @@ class Form:
         turn = replace(turn, given={}, stated=values)
         for parameter in cls.parameters:
             with suppress(Refusal):
-                if (value := parameter.value(values.get(parameter.key, ""), turn)) is not None:
+                if (value := parameter.value(values, turn)) is not None:
                     turn.given[parameter.attribute] = value
         return turn
 

@@ -58,6 +58,8 @@ class Field(ABC):
 
     is_closed: ClassVar[bool] = False
     """A menu holds every answer that it takes, so no text box is needed."""
+    can_be_emptied: ClassVar[bool] = False
+    """Given as nothing, it is empty, whatever the game would suggest."""
 
     @abstractmethod
     def read(self, text: str, turn: Turn) -> Any: ...
@@ -79,6 +81,7 @@ class Text(Field):
     _: KW_ONLY
     recent: Options = nothing
 
+    can_be_emptied = True
     has_signs: ClassVar[bool] = False
     """An equals sign in it is its own, and marks no field."""
 
@@ -209,6 +212,8 @@ class Pick(Field):
 @dataclass(frozen=True)
 class Several(Pick):
     """Any number of a list, parted by commas, or "all"."""
+
+    can_be_emptied = True
 
     def read(self, text: str, turn: Turn) -> tuple[Any, ...]:
         options = self.options(turn)

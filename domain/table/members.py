@@ -11,6 +11,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import Options, Pick
 from domain.table.names import Option
 from domain.table.refusal import Refusal
+from domain.table.requests import Decided, Outcome, waiting
 from domain.table.state import Game, Gravity, Shelf
 from domain.table.turn import Turn
 from domain.table.values import Audience, MemberId
@@ -71,8 +72,15 @@ class HandedOver(Event, topic="table.handed-over.1"):
         return "The campaign has a new Storyteller. In chat, a server manager should move the role too."
 
 
+def remove(game: Game, member: MemberId) -> Events:
+    yield MembershipSet(member=member, removed=True)
+    for number, asked in waiting(game).items():
+        if asked.member == member:
+            yield Decided(request=number, outcome=Outcome.WITHDRAWN)
+
+
 class RemoveMember(Command, command="member remove", who=Who.STORYTELLER, example="member remove Wren"):
-    """Remove someone from the table and end their sign-ins."""
+    """Remove someone from the table, end their sign-ins and withdraw their requests."""
 
     player: Annotated[MemberId, MEMBER]
 
@@ -81,7 +89,7 @@ class RemoveMember(Command, command="member remove", who=Who.STORYTELLER, exampl
             raise Refusal("The Storyteller cannot be removed. Hand the campaign over first, with “handover”.")
         if turn.game[REMOVED][self.player]:
             raise Refusal(f"{turn.people[self.player]} has already been removed.")
-        yield MembershipSet(member=self.player, removed=True)
+        yield from remove(turn.game, self.player)
 
 
 class AdmitMember(Command, command="member admit", who=Who.STORYTELLER, example="member admit Wren"):

@@ -1,19 +1,20 @@
 """A player's request holds a command until the Storyteller approves it. It is checked afresh at that moment."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated, cast
 
 from domain.table.actions import tell
-from domain.table.cast import current
+from domain.table.cast import REMOVED, current, seat_of
 from domain.table.commands import Command, Who
 from domain.table.events import AnyEvent, Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Text
 from domain.table.names import Option
 from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.state import Game, Gravity, Shelf
-from domain.table.turn import Turn
-from domain.table.values import Audience, Frozen, MemberId, Named, Order, numbered, order
+from domain.table.turn import Discretion, Turn
+from domain.table.values import Actor, Audience, Frozen, MemberId, Named, Order, numbered, order
 
 MOST_WAITING = 20
 
@@ -57,9 +58,12 @@ class Decided(Event, topic="table.request-decided.1"):
     request: int
     outcome: Outcome
     note: str = ""
+    granted: tuple[AnyEvent, ...] = ()
+    """What approval did, where that is not what it would have done when it was asked."""
 
     def evolve(self, game: Game) -> None:
         asked = game[REQUESTS][self.request].asked
+        asked = asked.model_copy(update={"proposed": self.granted}) if self.granted else asked
         game[REQUESTS][self.request] = Request(asked=asked, outcome=self.outcome, note=self.note)
 
     def told(self) -> str:
@@ -74,6 +78,21 @@ class Decided(Event, topic="table.request-decided.1"):
 
 def waiting(game: Game) -> dict[int, Requested]:
     return {n: request.asked for n, request in game[REQUESTS].items() if request.outcome is Outcome.WAITING}
+
+
+def as_it_stands(asked: Requested, turn: Turn) -> Requested | None:
+    """With what approval would do now, or None if that can no longer be told.
+
+    It is rehearsed as whoever asked, so that it draws on nothing which the Storyteller alone knows.
+    """
+    seat = asked.asker.id if asked.asker and asked.member == seat_of(asked.asker) else None
+    theirs = replace(turn, actor=Actor(asked.member, seat=seat), discretion=Discretion())
+    try:
+        command = cast(type[Command], turn.catalogue[asked.order.command]).read(asked.order.values, theirs)
+        proposed = command.rehearse(theirs)
+    except Refusal:
+        return None
+    return asked.model_copy(update={"proposed": proposed}) if proposed else None
 
 
 def must_ask(command: Command, turn: Turn) -> bool:
@@ -99,7 +118,7 @@ def decide_or_ask(command: Command, turn: Turn) -> Events:
 
 def _waiting_options(turn: Turn) -> Sequence[Option[int]]:
     return [
-        Option(number, f"{numbered(number)} {asked.told()}")
+        Option(number, f"{numbered(number)} {(as_it_stands(asked, turn) or asked).told()}")
         for number, asked in waiting(turn.game).items()
         if turn.actor.storyteller or asked.member == turn.actor.member
     ]
@@ -127,6 +146,8 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
     def decide(self, turn: Turn) -> Events:
         asked = _still_waiting(turn, self.request)
         try:
+            if turn.game[REMOVED][asked.member]:
+                raise Refusal("Whoever made it has been removed from the table.")
             command = self._completed(asked.order, turn)
         except Missing as missing:
             raise Missing("terms", missing.text) from None
@@ -134,7 +155,9 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
             deny = Offer("Deny it", order("deny", id=self.request))
             text = f"Request {numbered(self.request)} no longer makes sense, so nothing changed. {stale.text}"
             raise Refusal(text, *stale.offers, deny) from None
-        yield Decided(request=self.request, outcome=Outcome.APPROVED)
+        now = (as_it_stands(asked, turn) or asked).proposed
+        granted = now if tell(now) != tell(asked.proposed) else ()
+        yield Decided(request=self.request, outcome=Outcome.APPROVED, granted=granted)
         yield from command.decide(turn)
 
     def _completed(self, wanted: Order, turn: Turn) -> Command:

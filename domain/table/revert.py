@@ -33,6 +33,8 @@ class Reverted(Event, topic="table.reverted.1"):
         if lost := set(self.targets).difference(deed.number for deed in game.deeds):
             raise Refusal(f"The record reverts {listed(map(numbered, lost))}, which this release cannot reach.")
         self.restore(game)
+        # Putting a value back is no new write, so what came before the targets can still be reverted in its turn.
+        game.overwritten = {}
 
     def restore(self, game: Game) -> None:
         """As many of its targets as the game has seen."""
@@ -61,11 +63,15 @@ class Reverted(Event, topic="table.reverted.1"):
 
 
 def with_dependents(game: Game, first: Deed) -> list[Deed]:
-    """An action, and every later one that replied to it, used what it created or changed what it changed."""
+    """An action, and every later one that replied to it, or used or changed what it made or changed."""
     chain = [first]
     numbers, created, cells = {first.number}, set(first.created), set(first.overwrote)
     for deed in game.deeds[game.deeds.index(first) + 1 :]:
-        if deed.follows & numbers or deed.mentions & created or not cells.isdisjoint(deed.overwrote):
+        if (
+            deed.follows & numbers
+            or deed.mentions & created
+            or not cells.isdisjoint({*deed.overwrote, *deed.relied_on})
+        ):
             chain.append(deed)
             numbers.add(deed.number)
             created |= deed.created

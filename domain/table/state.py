@@ -76,6 +76,7 @@ class Deed(NamedTuple):
     created: frozenset[int]
     mentions: frozenset[int]
     follows: frozenset[int]
+    relied_on: frozenset[Cell]
 
 
 @dataclass(slots=True)
@@ -90,6 +91,7 @@ class Game:
     number: int = field(default=0, compare=False)
     """The action being played."""
     overwritten: dict[Cell, Any] = field(default_factory=dict, compare=False)
+    relied_on: frozenset[Cell] = field(default=frozenset(), compare=False)
     _copied: set[Address] = field(default_factory=set, compare=False)
 
     def fork(self) -> Game:
@@ -160,3 +162,7 @@ class Records(MutableMapping[K, V]):
 
     def __delitem__(self, key: K) -> None:
         self._game.write((self._address, key), None)
+
+    def rely_on(self, key: K) -> None:
+        """Makes the action being played depend on whichever earlier one set this value."""
+        self._game.relied_on |= {(self._address, key)}

@@ -99,13 +99,17 @@ class Throw(Event):
             return
         game[HIDDEN][game.number] = Hidden(throw=self)
         for reader in self.veil.posted_to:
-            post(game, reader, self)
+            post(game, reader, self.in_full() if reader == ANY_STORYTELLER else self)
 
     def audience(self, game: Game) -> Audience:
         return self.veil.seen_by if self.veil else None
 
+    def in_full(self) -> Self:
+        """With whatever is kept even from its roller, for the Storyteller and for a reveal."""
+        return self
+
     def unveiled(self) -> Self:
-        return self.model_copy(update={"veil": None})
+        return self.in_full().model_copy(update={"veil": None})
 
 
 class Hidden(Frozen):

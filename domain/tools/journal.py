@@ -50,6 +50,8 @@ class Writing(Frozen):
 JOURNAL = Shelf("journal", int, Writing)
 NOTES = Shelf("private-notes", int, Writing, is_prose=False)
 """Kept apart, so that nothing which reads the journal can come upon one."""
+LAST_TURNED = Shelf("quests-last-turned", int, int)
+"""For each quest, the action that last finished or reopened it."""
 
 
 def _shelf(kind: Kind) -> Shelf[int, Writing]:
@@ -92,6 +94,7 @@ class QuestTurned(Event, topic="tools.quest-turned.1"):
 
     def evolve(self, game: Game) -> None:
         game[JOURNAL][self.quest.id] = game[JOURNAL][self.quest.id].model_copy(update={"outcome": self.outcome})
+        game[LAST_TURNED][self.quest.id] = game.number
 
     def told(self) -> str:
         return f"The quest “{self.quest}” is {'open again' if self.outcome is None else 'done'}."
@@ -258,6 +261,8 @@ class Rewrite(
 
     def decide(self, turn: Turn) -> Events:
         before = _writing(turn.game, self.entry)
+        if not self.text and before.kind is not Kind.QUEST:
+            raise Missing("text", f"A {before.kind.wording} needs its text. To take it out, use “journal remove”.")
         is_titled = before.is_titled or bool(self.title)
         name = self.title or (before.named.name if is_titled else _first_words(self.text))
         after = before.model_copy(

@@ -5,7 +5,7 @@ from domain.chrysalis.characters import ROLE_OF, STATS
 from domain.chrysalis.checks import Checked
 from domain.chrysalis.d20 import D20, SIDES
 from domain.chrysalis.handbook import Pool, Stat
-from domain.chrysalis.overruling import Overruled
+from domain.chrysalis.overruling import OVERRULED, Overruled
 from domain.chrysalis.pools import LOST, PoolChanged, left_in
 from domain.table.state import Game
 from domain.table.values import Named
@@ -22,24 +22,38 @@ def _remarks(die: D20, note: str) -> list[str]:
 @tale_of.register
 def _check(check: Checked, number: int, game: Game) -> Tale | None:
     remarks = _remarks(check.die, check.note)
-    return Tale(Motif.ROLL, check.told(), " · ".join(remarks), len(remarks)) if remarks else None
+    return (
+        Tale(Motif.ROLL, check.told(), " · ".join(remarks), len(remarks))
+        if remarks and number not in game[OVERRULED]
+        else None
+    )
 
 
 @tale_of.register
 def _attack(attack: Attacked, number: int, game: Game) -> Tale | None:
     remarks = _remarks(attack.attack, attack.note)
     weight = len(remarks) + (attack.damage >= HEAVY_BLOW)
-    return Tale(Motif.ROLL, attack.told(), " · ".join(remarks), weight) if weight else None
+    return (
+        Tale(Motif.ROLL, attack.told(), " · ".join(remarks), weight)
+        if weight and number not in game[OVERRULED]
+        else None
+    )
 
 
 @tale_of.register
 def _felled(event: PoolChanged, number: int, game: Game) -> Tale | None:
-    return Tale(Motif.WOUND, event.condition, event.note, weight=6) if event.fells else None
+    return (
+        Tale(Motif.WOUND, event.condition, event.note, weight=6)
+        if event.fells and number not in game[OVERRULED]
+        else None
+    )
 
 
 @tale_of.register
 def _overruled(event: Overruled, number: int, game: Game) -> Tale:
-    return Tale(Motif.TURN, event.summary, f"Overruled: {event.ruling}.", weight=4)
+    """It stands in for whatever was told of the roll."""
+    ruling = game[OVERRULED][event.roll]
+    return Tale(Motif.TURN, ruling.roll.told(), f"So ruled by the GM{ruling.note and ': ' + ruling.note}", weight=4)
 
 
 @figure(LOST)

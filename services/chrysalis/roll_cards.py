@@ -43,8 +43,9 @@ def _data(die: D20) -> dict[str, object]:
 
 def _ending(card: Card, note: str, game: Game) -> tuple[list[Block], tuple[Button, ...]]:
     ruling = game[OVERRULED].get(card.number or 0)
-    facts = {"Note": note, "Overruled": ruling.ruling if ruling else ""}
-    body = [*(Fact(label, text) for label, text in facts.items() if text), *card.body]
+    facts = {"Note": note, "Overruled": str(ruling or "")}
+    # What followed from an overruled roll is put right on the ruling's own card.
+    body = [*(Fact(label, text) for label, text in facts.items() if text), *(() if ruling else card.body)]
     return body, () if ruling else (opens("Overrule", Overrule, id=card.number),)
 
 
@@ -83,11 +84,13 @@ def _attack(event: Attacked, card: Card, game: Game) -> Card:
     body, buttons = _ending(card, event.note, game)
     sides = ((event.attacker, event.attack), (event.defender, event.defence))
     outcome = {"hit": bool(event.damage), "damage": event.damage, "pool": event.pool.lower()}
+    ruling = game[OVERRULED].get(card.number or 0)
     return replace(
         card,
+        title=ruling.roll.told() if ruling else card.title,
         body=(*(Fact(f"{who}, {die.rolled}", sums(die)) for who, die in sides), *body),
         buttons=(opens("Strike back", Attack, Style.PRIMARY, target=event.attacker), *buttons),
-        tone=Tone.GRAVE if event.damage else Tone.PLAIN,
+        tone=Tone.GRAVE if (ruling.succeeds if ruling else event.damage) else Tone.PLAIN,
         calls_on=players_of(game, [event.defender]),
         data={"roll": _data(event.attack) | {"defence": _data(event.defence), **outcome}},
     )
@@ -121,7 +124,7 @@ def _suspicion(event: Suspected, card: Card, game: Game) -> Card:
 
 def _logged(action: Action, game: Game) -> Fact:
     ruling = game[OVERRULED].get(action.number)
-    told = action.events[0].told() + (f" Overruled: {ruling.ruling}." if ruling else "")
+    told = action.events[0].told() + (f" Overruled: {ruling}." if ruling else "")
     return Fact(numbered(action.number) + " reverted" * (action.number in game[REVERTED]), clipped(told, 180))
 
 

@@ -169,10 +169,8 @@ def _call(call: Called, card: Card, game: Game) -> Card:
         return card
     if card.number in game[ANSWERS]:
         return replace(card, body=(*body, f"Rolled, as {numbered(game[ANSWERS][card.number])}."))
-    # One tap must not kill unseen, so the Dying get the panel and its warning.
-    press = opens if game[DYING][call.character.id] else runs
     buttons = (
-        press("Roll", Roll, Style.PRIMARY, to=card.number),
+        runs("Roll", Roll, Style.PRIMARY, to=card.number),
         opens("Add Exertion or tags", Roll, Style.PLAIN, to=card.number, tier=call.tier),
     )
     return replace(card, buttons=buttons, tone=Tone.WAITING, calls_on=players_of(game, [call.character]))

@@ -13,10 +13,9 @@ from domain.table.cast import CHARACTERS
 from domain.table.names import fold
 from domain.table.requests import Decided, Requested
 from domain.table.revert import REVERTED, Revert, Reverted
-from domain.table.state import Game, Gravity
+from domain.table.state import Gravity
 from domain.table.values import Actor, numbered
 from projections.site import Page
-from services.action_cards import card_for
 from services.campaign import Campaign
 from services.cards import Button, Card, opens
 
@@ -50,11 +49,11 @@ def audit(campaign: Campaign, actor: Actor, query: Mapping[str, str]) -> Page:
     lines: list[Line] = []
     reached = last + 1
     for reached, action in _backwards(campaign, max(first, last - MOST_SEARCHED), last):  # noqa: B007
-        if _matches(action, game, given):
+        if _matches(action, campaign, given):
             revert = opens(f"Revert {numbered(action.number)}", Revert, id=action.number)
             at = action.at.astimezone(ZoneInfo(game[PREFERENCES].time_zone))
             who = people.get(action.actor, "A former member")
-            lines.append(Line(at, who, card_for(action, game), revert if action.number in in_reach else None))
+            lines.append(Line(at, who, campaign.card_for(action, game), revert if action.number in in_reach else None))
             if len(lines) == LINES_SHOWN:
                 break
     menus = {
@@ -82,7 +81,8 @@ def _backwards(campaign: Campaign, after: int, through: int) -> Iterator[tuple[i
         yield from reversed(list(campaign.ledger.read(after=max(after, top - _BATCH), through=top)))
 
 
-def _matches(action: Action, game: Game, given: Mapping[str, str]) -> bool:
+def _matches(action: Action, campaign: Campaign, given: Mapping[str, str]) -> bool:
+    game = campaign.game
     kinds = {
         "rolls": action.gravity is Gravity.ROLL,
         "requests": isinstance(action.events[0], Requested | Decided),
@@ -93,5 +93,5 @@ def _matches(action: Action, game: Game, given: Mapping[str, str]) -> bool:
         kinds.get(given["kind"], True)
         and given["member"] in ("", action.actor)
         and given["character"] in ("", *(str(each) for event in action.events for each in event.mentions()))
-        and (not given["words"] or fold(given["words"]) in fold(f"{card_for(action, game)} {tell(action.events)}"))
+        and (not given["words"] or fold(given["words"]) in fold(f"{campaign.card_for(action)} {tell(action.events)}"))
     )

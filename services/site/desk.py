@@ -1,8 +1,8 @@
 """The Storyteller's desk. It is made of ordinary cards, so each control is a command that chat has too."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import replace
 
-from domain.table.actions import tell
 from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
 from domain.table.cast import CHARACTERS, REMOVED, player_of
 from domain.table.casting import AssignCharacter, RenameCharacter, RetireCharacter
@@ -19,9 +19,10 @@ from projections.site import Page
 from services.campaign import Campaign
 from services.cards import Block, Card, Fact, Link, Style, Tone, opens, runs
 from services.people import ACCOUNTS
+from services.request_cards import decision_buttons, request_card
 from services.site.publishing import LAST_ATTEMPT, TARGET
-from services.table.cards import decision_buttons
 from services.table.errands import BindingCode, Invite, Share
+from services.table.sign_ins import ListSignIns
 from services.tools.journal_cards import notes_card
 from services.tools.table_cards import tables_card
 
@@ -29,7 +30,7 @@ from services.tools.table_cards import tables_card
 def desk(campaign: Campaign, actor: Actor) -> Page:
     turn = campaign.turn(actor)
     sections = {
-        "Waiting for you": _requests(turn.game),
+        "Waiting for you": _requests(turn),
         **campaign.system.desk(turn.game),
         "Behind the screen": [notes_card(turn.game), tables_card(turn)],
         "Members": [*_members(campaign, turn), _newcomers()],
@@ -38,16 +39,10 @@ def desk(campaign: Campaign, actor: Actor) -> Page:
     return Page("The desk", "desk.html", {"sections": sections, "actor": actor})
 
 
-def _requests(game: Game) -> list[Card]:
+def _requests(turn: Turn) -> list[Card]:
     return [
-        Card(
-            f"{asked.asker or 'A player'} asks",
-            tuple(tell(asked.proposed)),
-            buttons=decision_buttons(number),
-            tone=Tone.WAITING,
-            number=number,
-        )
-        for number, asked in waiting(game).items()
+        replace(request_card(asked, Card("", number=number), turn), buttons=decision_buttons(number))
+        for number, asked in waiting(turn.game).items()
     ]
 
 
@@ -56,6 +51,8 @@ def _members(campaign: Campaign, turn: Turn) -> list[Card]:
     for each in campaign.vault.all(ACCOUNTS).values():
         accounts[each.member].append(Fact(each.account.platform.capitalize(), each.account.name))
 
+    signed_in = Counter(each.holder.member for each in campaign.access.passes(game))
+
     def card(member: MemberId, name: str) -> Card:
         if game[REMOVED][member]:
             return Card(name, ("Removed.", *accounts[member]), buttons=(runs("Admit", AdmitMember, player=member),))
@@ -63,6 +60,7 @@ def _members(campaign: Campaign, turn: Turn) -> list[Card]:
         is_host = member == campaign.storyteller.member
         buttons = (
             runs("Sign-in link", Invite, player=member),
+            *([runs(f"Sign-ins ({signed_in[member]})", ListSignIns, player=member)] if signed_in[member] else []),
             opens("Give a character", AssignCharacter, player=member),
             *([] if is_host else [opens("Remove", RemoveMember, player=member)]),
         )

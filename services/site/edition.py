@@ -19,7 +19,6 @@ from projections.chronicle import Chronicle
 from projections.fairness import fairness_of
 from projections.public import Snapshot, page_names, public_cast
 from projections.site import Page
-from services.action_cards import card_for
 from services.campaign import Campaign
 from services.tools.turn_cards import turn_cards
 
@@ -91,7 +90,7 @@ class Edition:
     def _table(self) -> Page:
         public = (action for action in self._recent if action.audience is None and isinstance(action.events[0], Throw))
         latest = [action for action in public if action.number not in self.game[REVERTED]][-ROLLS_SHOWN:]
-        rolls = [card_for(self._censor(action), self.game) for action in reversed(latest)]
+        rolls = [self._campaign.card_for(self._censor(action), self.game) for action in reversed(latest)]
         context = {
             "session": self.game[SESSION],
             "scene": [*turn_cards(self.game), *self._system.scene(self.game)],

@@ -6,7 +6,6 @@ from domain.table.cast import PLAYERS, REMOVED, current, unmapped
 from domain.table.refusal import Refusal
 from domain.table.values import Actor, MemberId
 from projections.site import Page
-from services.action_cards import card_for
 from services.campaign import Campaign
 from services.cards import offered
 from services.notices import unread_letters, waiting
@@ -47,7 +46,7 @@ def feed(campaign: Campaign, actor: Actor) -> Page:
     """The latest cards that this member may see, newest first."""
     _, game, recent = campaign.ledger.view
     visible = [action for action in recent if actor.sees(action.audience)][-CARDS_SHOWN:]
-    context = {"cards": [card_for(action, game) for action in reversed(visible)], "actor": actor}
+    context = {"cards": [campaign.card_for(action, game) for action in reversed(visible)], "actor": actor}
     character = current(game, actor)
     first_steps = [] if character or actor.storyteller else [offered(each) for each in unmapped(game).offers]
     return Page(

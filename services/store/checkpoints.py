@@ -45,7 +45,12 @@ def load(vault: Vault) -> tuple[int, Game]:
 
 def freeze(game: Game) -> str:
     shelves = [_cell((address, key), value) for address, held in game.shelves.items() for key, value in held.items()]
-    deeds = [deed._asdict() | {"overwrote": [_cell(*each) for each in deed.overwrote.items()]} for deed in game.deeds]
+    deeds = [
+        deed._asdict()
+        | {"overwrote": [_cell(*each) for each in deed.overwrote.items()]}
+        | {"relied_on": [_cell(each, None) for each in deed.relied_on]}
+        for deed in game.deeds
+    ]
     return json.dumps([shelves, deeds, game.public_actions, game.secret_actions, game.last_id], default=sorted)
 
 
@@ -62,6 +67,7 @@ def _deed(kept: dict[str, Any]) -> Deed:
         "audience": None if kept["audience"] is None else tuple(kept["audience"]),
         "gravity": Gravity(kept["gravity"]),
         "overwrote": dict(map(_uncell, kept["overwrote"])),
+        "relied_on": frozenset(cell for cell, _ in map(_uncell, kept["relied_on"])),
         **{name: frozenset(kept[name]) for name in ("created", "mentions", "follows")},
     }
     return Deed(**(kept | revived))

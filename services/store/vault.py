@@ -73,12 +73,13 @@ class Vault:
         rows = self.database.read(query, self.scope, int(time.time()))
         return sorted(Entry(*(row[column] for column in Entry._fields)) for row in rows)
 
-    def erase(self, identity: str, sparing: Drawer[Any]) -> None:
+    def erase(self, identity: str, sparing: Sequence[Drawer[Any]]) -> None:
         """Removes whatever is kept under an id, or holds it as a value."""
+        spared = "drawer <> ? AND " * len(sparing)
         with self.database.writing() as statements:
             statements.run(
-                "DELETE FROM kodranni_vault WHERE scope = ? AND drawer <> ? AND (key = ? OR value LIKE ?)",
-                *(self.scope, sparing.name, identity, f'%"{identity}"%'),
+                f"DELETE FROM kodranni_vault WHERE scope = ? AND {spared}(key = ? OR value LIKE ?)",
+                *(self.scope, *(each.name for each in sparing), identity, f'%"{identity}"%'),
             )
 
     def put(self, drawer: Drawer[T], key: str, value: T) -> None:
@@ -99,11 +100,19 @@ class Vault:
             statements.run(_INSERT + "NOTHING", self.scope, *drawer.entry(key, value))
         return self.get(drawer, key) or value
 
-    def take(self, drawer: Drawer[T], key: str) -> T | None:
-        """Removes a value and returns it, to one caller only."""
+    def revise(self, drawer: Drawer[T], key: str, value: T) -> None:
+        """Changes a value if it is still there, and leaves its expiry alone."""
+        with self.database.writing() as statements:
+            statement = f"UPDATE kodranni_vault SET value = ? WHERE {_ONE}"
+            statements.run(statement, value.model_dump_json(), self.scope, drawer.name, key)
+
+    def take(self, drawer: Drawer[T], key: str, *, in_exchange: Entry | None = None) -> T | None:
+        """Removes a value and returns it, to one caller only. Only that caller's `in_exchange` is kept."""
         statement = f"DELETE FROM kodranni_vault WHERE {_ONE} AND {_FRESH} RETURNING value"
         with self.database.writing() as statements:
             rows = statements.rows(statement, self.scope, drawer.name, key, int(time.time()))
+            if rows and in_exchange:
+                statements.run(_INSERT + "NOTHING", self.scope, *in_exchange)
         return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
 
 

@@ -1,47 +1,16 @@
-"""Cards for what any game has: requests, reverts and newcomers."""
+"""Cards for what any game has: reverts, newcomers and the archive."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.table.actions import tell
 from domain.table.campaign import Founded, Imported
 from domain.table.cast import CHARACTERS, Entered, unclaimed
 from domain.table.casting import PlayCharacter
 from domain.table.publication import Publish, Published, PublishingFailed
-from domain.table.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw
 from domain.table.revert import Reverted
 from domain.table.state import Game
 from services.action_cards import dress, leads_to
-from services.cards import Button, Card, Fact, Link, Style, Tone, runs
-
-
-def decision_buttons(number: int, suffix: str = "") -> tuple[Button, ...]:
-    return (
-        runs(f"Approve{suffix}", Approve, Style.PRIMARY, id=number),
-        runs(f"Deny{suffix}", Deny, Style.DANGER, id=number),
-    )
-
-
-@dress.register
-def _request(event: Requested, card: Card, game: Game) -> Card:
-    card = replace(card, title=f"{event.asker or 'A player'} asks the Storyteller", body=tuple(tell(event.proposed)))
-    if card.number is None or (request := game[REQUESTS].get(card.number)) is None:
-        return card
-    if request.outcome is Outcome.WAITING:
-        buttons = (
-            *decision_buttons(card.number),
-            runs("Withdraw", Withdraw, id=card.number)._replace(meant_for=(event.member,)),
-        )
-        return replace(
-            card, body=("Waiting for a decision. If it is approved:", *card.body), buttons=buttons, tone=Tone.WAITING
-        )
-    outcome = request.outcome.capitalize()
-    decision = Fact(outcome, request.note) if request.note else f"{outcome}."
-    return replace(
-        card,
-        body=(*card.body, decision),
-        tone=Tone.GOOD if request.outcome is Outcome.APPROVED else Tone.PLAIN,
-    )
+from services.cards import Button, Card, Link, Tone, runs
 
 
 @dress.register

@@ -4,7 +4,7 @@ from domain.table import campaign, casting, members, portraits, publication, req
 from domain.tools.free_rolls import RollDice
 from services.cards import opens, runs
 from services.catalogue import Chapters
-from services.table import errands
+from services.table import cards, errands, sign_ins  # noqa: F401
 from services.table.erasing import EraseMember
 from services.table.help import Help
 from services.table.linking import LinkAccounts
@@ -15,7 +15,8 @@ SHARED_CHAPTERS: Chapters = {
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
         casting.RetireCharacter, casting.ReturnCharacter, errands.Invite, errands.ListMembers,
-        members.RemoveMember, members.AdmitMember, EraseMember, members.HandOver,
+        members.RemoveMember, members.AdmitMember, sign_ins.ListSignIns, sign_ins.SignOut, EraseMember,
+        members.HandOver,
     ),
     "The campaign": (
         campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, errands.BindingCode, LinkAccounts,

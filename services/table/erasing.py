@@ -1,11 +1,14 @@
 """Erasing a member's name and accounts. The record never held them, so the story stays whole."""
 
 import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from domain.table.cast import REMOVED, is_storyteller
 from domain.table.fields import Pick, on_or_off
-from domain.table.members import MembershipSet, Person, members
+from domain.table.members import Person, members, remove
+from domain.table.names import Option
 from domain.table.refusal import Missing, Refusal
 from domain.table.turn import Turn
 from domain.table.values import MemberId
@@ -13,9 +16,28 @@ from services.bindings import BINDINGS
 from services.campaign import Campaign, Errand
 from services.cards import Card
 from services.intents import Caller
-from services.people import ACCOUNTS
+from services.people import BARRED
 from services.store.checkpoints import CHECKPOINTS
 from services.store.vault import EVERY_CAMPAIGN, Vault
+
+_KEPT = "Their characters stay in the story, free to claim. Backups made before now still hold the old details."
+_STILL_OUT = "The removal stands. A digest of each account is kept to recognise it by, until “member admit”."
+_MAY_RETURN = "If they give a command here again, they join as someone new."
+
+
+@dataclass(frozen=True)
+class _Erasable(Person):
+    """Removed members too. A player is shown nobody else, even in a refusal."""
+
+    def read(self, text: str, turn: Turn) -> MemberId:
+        if not (turn.actor.storyteller or self.fits(text, turn)):
+            raise Refusal("Only the Storyteller can erase someone else.")
+        return MemberId(super().read(text, turn))
+
+
+def _erasable(turn: Turn) -> Sequence[Option[MemberId]]:
+    everyone = (replace(each, offered=True) for each in members()(turn))
+    return [each for each in everyone if turn.actor.storyteller or each.value == turn.actor.member]
 
 
 def _oneself(turn: Turn) -> MemberId | None:
@@ -26,23 +48,23 @@ class EraseMember(Errand, command="member erase", example="member erase confirm:
     """Erase your name and accounts from this campaign, or as Storyteller someone's who asks. The story stays."""
 
     verb = "Erase"
+    outlasts_removal = True
 
-    player: Annotated[MemberId, Person("player", members(), bare=True, suggest=_oneself, when=is_storyteller)]
+    player: Annotated[MemberId, _Erasable("player", _erasable, bare=True, suggest=_oneself, when=is_storyteller)]
     confirm: Annotated[bool, Pick("This cannot be undone. Go on?", on_or_off)] = False
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        if not turn.actor.storyteller and self.player != turn.actor.member:
-            raise Refusal("Only the Storyteller can erase someone else.")
         if self.player == campaign.storyteller.member:
             raise Refusal("That member holds the campaign. Hand it over first, with “handover”.")
         if not self.confirm:
             raise Missing("confirm", "Erasing cannot be undone. To go on, add confirm:yes.")
-        if not turn.game[REMOVED][self.player]:
-            removal = MembershipSet(member=self.player, removed=True)
-            campaign.ledger.append(secrets.token_hex(16), turn.actor.member, lambda game: [removal])
-        for each in campaign.vault.all(ACCOUNTS).values():
-            if each.member == self.player:
-                Vault(campaign.vault.database, EVERY_CAMPAIGN).erase(each.account.id, sparing=BINDINGS)
-        campaign.vault.erase(self.player, sparing=CHECKPOINTS)
-        kept = "Their characters stay in the story, free to claim. Backups made before now still hold the old details."
-        return Card("The name, accounts and sign-ins are erased.", (kept,))
+        was_removed = turn.game[REMOVED][self.player]
+        accounts = [each.account for each in campaign.people.accounts_of(self.player)]
+        if not was_removed:
+            campaign.ledger.append(secrets.token_hex(16), turn.actor.member, lambda game: remove(game, self.player))
+        for each in accounts:
+            Vault(campaign.vault.database, EVERY_CAMPAIGN).erase(each.id, sparing=[BINDINGS])
+        campaign.vault.erase(self.player, sparing=[CHECKPOINTS, BARRED])
+        if was_removed:
+            campaign.people.bar(self.player, accounts)
+        return Card("The name, accounts and sign-ins are erased.", (_KEPT, _STILL_OUT if was_removed else _MAY_RETURN))

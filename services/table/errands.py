@@ -1,25 +1,28 @@
 """Errands that any table has: what waits, who is here, and the links that let people in."""
 
+import secrets
+from dataclasses import replace
 from typing import Annotated
 
-from domain.table.cast import CHARACTERS, IN_STORY, REMOVED, characters, player_of
+from domain.table.cast import CHARACTERS, IN_STORY, REMOVED, characters, player_of, require
+from domain.table.casting import AssignCharacter
 from domain.table.commands import Who
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.table.members import Person, members
 from domain.table.names import fold
 from domain.table.prose import clipped, listed
-from domain.table.refusal import Missing, Refusal
-from domain.table.requests import Withdraw, waiting
+from domain.table.refusal import Missing, Offer, Refusal
+from domain.table.requests import Requested, Withdraw, as_it_stands, waiting
 from domain.table.turn import Turn
-from domain.table.values import MemberId, Named, numbered
+from domain.table.values import MemberId, Named, numbered, order
 from services import bindings
 from services.access import pass_for
 from services.campaign import Campaign, Errand
-from services.cards import Button, Card, Fact, Link, runs
+from services.cards import Block, Button, Card, Fact, Link, runs
 from services.intents import Caller
 from services.people import ACCOUNTS
+from services.request_cards import decision_buttons, proposal
 from services.settings import is_loopback
-from services.table.cards import decision_buttons
 
 REQUESTS_SHOWN = 5
 NO_ADDRESS = "The site has no address that others can reach. The host can serve it with --lan or --tunnel."
@@ -29,6 +32,11 @@ def site_of(caller: Caller) -> str:
     if caller.site is None:
         raise Refusal(NO_ADDRESS)
     return caller.site
+
+
+def _in_brief(asked: Requested, turn: Turn) -> str:
+    words = " ".join(map(str, proposal(as_it_stands(asked, turn) or asked, turn)))
+    return clipped(f"{asked.asker or 'A player'} asks: {words}", 300)
 
 
 class ListRequests(Errand, command="requests"):
@@ -44,7 +52,7 @@ class ListRequests(Errand, command="requests"):
             buttons += (
                 decision_buttons(number, name) if actor.storyteller else [runs(f"Withdraw{name}", Withdraw, id=number)]
             )
-        body = tuple(Fact(numbered(number), clipped(asked.told(), 200)) for number, asked in requests.items())
+        body = tuple(Fact(numbered(number), _in_brief(asked, turn)) for number, asked in requests.items())
         return Card("Waiting requests" if body else "No request is waiting.", body, buttons=tuple(buttons))
 
 
@@ -73,7 +81,7 @@ class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren
     screened = True
     verb = "Make the link"
     called: Annotated[str, Text("The player’s name", NAME_LENGTH, bare=True, key="name")] = ""
-    character: Annotated[Named | None, Pick("character whose player it is for", characters(*IN_STORY))] = None
+    character: Annotated[Named | None, Pick("character that they play", characters(*IN_STORY))] = None
     player: Annotated[MemberId | None, Person("known player", members(), when=never)] = None
 
     def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
@@ -82,26 +90,49 @@ class Invite(Errand, command="invite", who=Who.STORYTELLER, example="invite Wren
             raise Refusal(f"{turn.people[member]} was removed. Use “member admit” first.")
         if campaign.actor(member).storyteller and member != turn.actor.member:
             raise Refusal("That is the Storyteller’s own seat. The host gets its link from “kodranni serve”.")
+        seated = self._seat(member, turn, campaign)
         link = campaign.access.sign_in_link(pass_for(campaign.actor(member), turn.game))
         reach = (
             " It opens on this computer only: for phones, serve with --lan or --tunnel." if is_loopback(site) else ""
         )
-        body = (
+        body: tuple[Block, ...] = (
+            *seated,
             f"Send it to them alone. It works once, within 24 hours.{reach}",
             Link("Sign in", site + link, personal=True),
         )
         return Card(f"A sign-in link for {turn.people.get(member, self.called)}", body)
 
     def _member(self, turn: Turn, campaign: Campaign) -> MemberId:
-        if player := self.player or (self.character and player_of(turn.game, self.character)):
-            return player
-        if not self.called:
+        player, named = self.character and player_of(turn.game, self.character), self.player or self._namesake(turn)
+        if player and (self.called or self.player) and named != player:
+            raise Refusal(
+                f"{turn.people.get(player, 'Someone')} plays {self.character}. For their link, leave out the name. "
+                f"To give {self.character} to someone else, free the character first.",
+                Offer(f"Free {self.character}", order(AssignCharacter.name, character=self.character)),
+            )
+        if not (player or named or self.called):
             whose = f"Nobody plays {self.character} yet. " if self.character else ""
             raise Missing("name", f"{whose}Name the player. Once signed in, they can claim or create a character.")
-        namesakes = [member for member, name in turn.people.items() if fold(name) == fold(self.called)]
-        if len(namesakes) > 1:
+        if self.character:
+            require(turn.game, self.character, *IN_STORY)
+        return player or named or campaign.people.add(self.called)
+
+    def _namesake(self, turn: Turn) -> MemberId | None:
+        namesakes = [member for member, name in turn.people.items() if self.called and fold(name) == fold(self.called)]
+        player = self.character and player_of(turn.game, self.character)
+        if len(namesakes) > 1 and player not in namesakes:
             raise Refusal(f"Several members are called {self.called}. Name their character instead.")
-        return namesakes[0] if namesakes else campaign.people.add(self.called)
+        return player if player in namesakes else next(iter(namesakes), None)
+
+    def _seat(self, member: MemberId, turn: Turn, campaign: Campaign) -> list[str]:
+        if self.character is None:
+            return []
+        if player_of(turn.game, self.character) != member:
+            assign = AssignCharacter(character=self.character, player=member)
+            campaign.ledger.append(
+                secrets.token_hex(16), turn.actor.member, lambda game: assign.decide(replace(turn, game=game))
+            )
+        return [f"They play {self.character}."]
 
 
 class SignIn(Errand, command="signin", aliases=("sign in", "login")):

@@ -6,6 +6,7 @@ from typing import Annotated
 from domain.table.cast import current
 from domain.table.fields import Text
 from domain.table.refusal import Refusal
+from domain.table.requests import waiting
 from domain.table.turn import Turn
 from domain.table.values import Frozen, MemberId
 from services import codes
@@ -45,6 +46,11 @@ class LinkAccounts(Errand, command="link"):
         if (own := current(turn.game, turn.actor)) or campaign.actor(turn.actor.member).storyteller:
             holding = f"plays {own}" if own else "holds the campaign"
             raise Refusal(f"This account already {holding}. Get the code here, and give it from the other account.")
+        if any(asked.member == turn.actor.member for asked in waiting(turn.game).values()):
+            raise Refusal("This account has a request waiting. Withdraw it, then link with a new code.")
+        if not campaign.people.knows(linking.member):
+            raise Refusal("The account that got this code has since been linked to another. Get a new code there.")
+        campaign.access.transfer(turn.actor.member, linking.member, turn.game)
         campaign.people.merge(turn.actor.member, into=linking.member)
         character = current(turn.game, campaign.actor(linking.member))
         return Card("Your accounts are linked.", (f"You play {character}.",) if character else (), tone=Tone.GOOD)

@@ -1,5 +1,6 @@
 // Keeps the page current by server-sent events, and by asking again whenever the stream falls silent.
 import { morph, parse } from "./morph.js";
+import { settling } from "./settle.js";
 
 const FIRST_WORD_MS = 2000;
 const SILENCE_MS = 25000;
@@ -12,7 +13,7 @@ let trustedUntil = 0;
 let barred = false;
 
 function show(fresh, stamp) {
-  if (stamp !== live.dataset.stamp) morph(live, fresh);
+  if (stamp !== live.dataset.stamp) settling(() => morph(live, fresh));
   live.dataset.stamp = stamp;
 }
 

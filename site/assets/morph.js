@@ -31,7 +31,9 @@ function update(old, next, settle) {
     if (old.nodeValue !== next.nodeValue) old.nodeValue = next.nodeValue;
     return;
   }
-  const isTyping = old === document.activeElement && old.type === "text" && old.name === next.name;
+  const isBox = old.matches("textarea, input[name^='text.']") && old.name === next.name;
+  // A box keeps what is in it while it is being typed in, or while the server has nothing new for it.
+  const isKept = isBox && (old === document.activeElement || old.defaultValue === next.defaultValue);
   const { value, checked } = next;
   for (const { name } of [...old.attributes]) {
     if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
@@ -40,7 +42,7 @@ function update(old, next, settle) {
     if (old.getAttribute(attribute.name) !== attribute.value) old.setAttribute(attribute.name, attribute.value);
   }
   morph(old, next, settle);
-  if (settle && !isTyping && old.matches("input, select")) {
+  if (settle && !isKept && old.matches("input, select, textarea")) {
     old.value = value;
     if (old.type === "checkbox") old.checked = checked;
   }

@@ -1,54 +1,84 @@
 // Sends the table's forms without leaving the page. Everything here also works as a plain form.
 import { refresh } from "./live.js";
 import { morph, parse } from "./morph.js";
+import { send } from "./send.js";
+import { settling } from "./settle.js";
 
 const answer = document.getElementById("answer");
-let queue = Promise.resolve();
-let waiting = 0;
-let unanswered = null;
+const unfinished = document.getElementById("unfinished");
+const status = document.getElementById("sending");
+const dialog = answer.closest("dialog");
+const writtenIn = new WeakSet();
 
-function say(text) {
-  const card = document.createElement("article");
-  card.className = "card grave private refusal";
+function panel() {
+  return answer.querySelector("[id^=panel]");
+}
+
+function failure(text) {
+  const card = Object.assign(document.createElement("article"), { className: "card grave private refusal" });
   card.textContent = text;
-  answer.replaceChildren(card);
+  const fragment = new DocumentFragment();
+  fragment.append(card);
+  return fragment;
 }
 
-async function post(form, body) {
-  // Sending the same thing again after a lost answer reuses its nonce, so it cannot roll twice.
-  body.delete("nonce");
-  const wish = body.toString();
-  const nonce = unanswered?.wish === wish ? unanswered.nonce : crypto.getRandomValues(new Uint32Array(3)).join("");
-  unanswered = { wish, nonce };
-  body.set("nonce", nonce);
-  let response;
-  try {
-    response = await fetch(form.action, { method: "POST", body, headers: { "x-fragment": "1" } });
-  } catch {
-    document.getElementById("connection").textContent = "No answer came. Press it again: it will not count twice.";
-    return;
-  }
-  if (!response.ok) return say(await response.text());
-  unanswered = null;
-  const before = answer.querySelector("[id^=panel]")?.id;
-  morph(answer, parse(await response.text()), true);
-  if (!answer.querySelector(".refusal") && form.elements.line?.value === body.get("line")) form.reset();
-  if (!before || before !== answer.querySelector("[id^=panel]")?.id) {
-    if (!form.elements.line && answer.querySelector(".card")) answer.focus({ preventScroll: true });
-    if (answer.getBoundingClientRect().top < 0) answer.closest(".hand")?.scrollIntoView();
-    await refresh();
-  }
+// What someone was writing is never thrown away to make room for another answer.
+function setAside(card) {
+  const title = card.querySelector("h2")?.textContent ?? "your form";
+  const back = Object.assign(document.createElement("button"), { type: "button", textContent: `Back to “${title}”` });
+  back.addEventListener("click", () => {
+    back.remove();
+    if (writtenIn.has(panel())) setAside(panel());
+    settling(() => answer.replaceChildren(card));
+  });
+  card.remove();
+  unfinished.append(back);
 }
 
-function send(form, control) {
+// Nothing outside a modal dialog can be read out or pressed, so the status line goes in with it.
+function open() {
+  dialog.prepend(status);
+  dialog.showModal();
+}
+
+function close() {
+  dialog.close();
+  dialog.before(status);
+}
+
+function present(fresh, { isFromPanel, isTyped }) {
+  const before = panel();
+  if (!isFromPanel && writtenIn.has(before)) {
+    if (!fresh.querySelector(".card")) return;
+    setAside(before);
+  }
+  morph(answer, fresh, true);
+  const hasCard = Boolean(answer.querySelector(".card"));
+  if (dialog && hasCard && !dialog.open) open();
+  if (dialog && !hasCard) close();
+  if (before && before === panel()) return;
+  if (hasCard && !isTyped) answer.focus({ preventScroll: true });
+  if (answer.getBoundingClientRect().top < 0) answer.closest(".hand")?.scrollIntoView();
+}
+
+function submit(form, control) {
   const body = new URLSearchParams(new FormData(form));
+  const { line } = form.elements;
+  const isFromPanel = form.contains(answer) && control.startsWith("panel");
+  if (line && !line.value.trim()) return;
   if (control) body.set("control", control);
-  document.body.classList.toggle("busy", ++waiting > 0);
-  // One at a time, so that quick taps arrive in the order they were made.
-  queue = queue
-    .then(() => post(form, body))
-    .catch(() => say("The answer was cut short. Look at the latest card before trying again."))
-    .then(() => document.body.classList.toggle("busy", --waiting > 0));
+  // A box as the server filled it is not something that the person wrote.
+  for (const box of form.querySelectorAll("[name^='text.']")) {
+    if (box.value === box.defaultValue) body.delete(box.name);
+  }
+  send(form.action, body, (reply) => {
+    const fresh = reply && (reply.ok ? parse(reply.text) : failure(reply.text));
+    // After a refusal the line stays, to be mended.
+    if (line?.value === body.get("line") && !fresh?.querySelector(".refusal")) form.reset();
+    const before = panel();
+    if (fresh) settling(() => present(fresh, { isFromPanel, isTyped: Boolean(line) }));
+    if (!before || before !== panel() || !isFromPanel) refresh();
+  });
 }
 
 function fill(box, file) {
@@ -58,18 +88,29 @@ function fill(box, file) {
   reader.readAsText(file.slice(0, 400001));
 }
 
+function dismiss(event) {
+  event.preventDefault();
+  settling(() => {
+    close();
+    answer.replaceChildren();
+  });
+}
+
 document.addEventListener("submit", (event) => {
   if (!("acts" in event.target.dataset)) return;
   event.preventDefault();
-  send(event.target, event.submitter?.name === "control" ? event.submitter.value : "");
-});
-
-document.querySelector(".dismiss")?.addEventListener("click", (event) => {
-  event.preventDefault();
-  answer.replaceChildren();
+  if (event.submitter?.ariaDisabled) return;
+  submit(event.target, event.submitter?.name === "control" ? event.submitter.value : "");
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("#answer select, #answer [type=checkbox]")) send(target.form, target.name);
+  if (target.matches("#answer select, #answer [type=checkbox]")) submit(target.form, target.name);
   if (target.dataset.fills && target.files[0]) fill(target.form.elements[target.dataset.fills], target.files[0]);
 });
+
+answer.addEventListener("input", ({ target }) => {
+  if (target.matches("[name^='text.'], [data-fills]")) writtenIn.add(panel());
+});
+
+dialog?.addEventListener("cancel", dismiss);
+dialog?.querySelector(".dismiss").addEventListener("click", dismiss);

@@ -132,3 +132,20 @@ def test_a_filing_is_reverted_only_with_the_hacks_of_it_and_apart_from_other_fil
     table.say("Kael", "hack 1 faces:20")
     assert "later play rests on it" in table.refusal("st", "revert s2")
     assert "needs a word" in table.refusal("Mara", "record add 1 text:Impostor")
+
+
+def test_a_records_suggested_text_follows_the_record_that_is_chosen(table):
+    st = table.campaign.storyteller
+    table.st("record add Plot text:SECRET difficulty:hard")
+    table.st("record add Menu text:Soup")
+    plot = table.choose(st, table.take(st, "record edit").card, "Plot")
+    menu = table.choose(st, plot.card, "Menu", **{each.key: each.text for each in plot.card.prompt.inputs})
+    assert {each.key: each.text for each in menu.card.prompt.inputs} == {"text": "Soup", "title": "Menu"}
+
+
+def test_unticking_a_records_last_reader_sticks(table):
+    st = table.campaign.storyteller
+    table.st("record add Plot text:SECRET difficulty:hard readers:Mara")
+    panel = table.choose(st, table.take(st, "record restrict Plot").card, "Hard", menu="difficulty")
+    table.press(st, table.choose(st, panel.card, menu="character").card, "Restrict it")
+    assert "SECRET" not in table.take(table.wren, "record read 2").text

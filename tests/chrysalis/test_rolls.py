@@ -6,10 +6,10 @@ import pytest
 
 from domain.table.values import order
 from services import notices
-from services.action_cards import card_for
 from services.cards import Card
 from services.intents import Ordered
 from services.site.personal import feed
+from tests.support.public import archive_of, words_on
 
 
 def check(table, who, line):
@@ -124,11 +124,11 @@ def test_a_wrong_number_of_faces_is_refused(table):
 def test_the_gm_overrules_on_the_record_and_can_take_that_back(table):
     failure = table.say("Kael", "roll stealth hard faces:3").action
     ruling = table.act("st", f"overrule {failure.number} note:The guard sleeps")
-    assert "Overruled: it succeeds (The guard sleeps)" in str(card_for(failure, table.game))
+    assert "Overruled: it succeeds (The guard sleeps)" in str(table.campaign.card_for(failure))
     assert "Overruled: it succeeds" in table.st("log").text
     assert "Only the Storyteller" in table.refusal("Kael", f"overrule {failure.number}")
     table.st(f"revert {ruling}")
-    assert "Overruled" not in str(card_for(failure, table.game))
+    assert "Overruled" not in str(table.campaign.card_for(failure))
 
 
 def test_overruling_an_attack_deals_or_restores_its_damage(table):
@@ -159,3 +159,33 @@ def test_a_lie_is_in_nobodys_feed_and_in_the_gms_log_alone(table):
 def test_an_npc_is_lied_to_in_the_open(table):
     table.st("create The Doctor npc:yes")
     assert "an open roll" in table.refusal("Kael", "deceive Doctor")
+
+
+def test_an_overruled_attack_is_told_as_it_was_ruled(table):
+    def told():
+        pages = [words_on(table, "chronicle.html"), archive_of(table)["book.md"].decode(), table.st("recap 1").text]
+        return {("hits Kael" in text, "Incapacitated" in text) for text in (*pages, str(table.card(attack)))}
+
+    table.st("session start")
+    table.st("damage health 8 Kael")
+    attack = table.act("Mara", "attack melee Kael faces:20,1")
+    ruling = table.act("st", f"overrule {attack} miss")
+    assert told() == {(False, False)}
+    assert "Mara misses Kael" in words_on(table, "chronicle.html")
+    table.st(f"revert {ruling}")
+    assert told() == {(True, True)}
+
+
+def test_the_card_that_asked_for_a_roll_shows_it_as_overruled(table):
+    ask = table.st("ask roll Mara stealth hard")
+    table.dice.load(2)
+    roll = table.press(table.wren, ask.posted, "Roll").action.number
+    ruling = table.st(f"overrule {roll} success").action
+    assert (
+        "and succeeds" in str(table.card(ask.action.number)),
+        "and fails" in str(table.card(ask.action.number)),
+    ) == (
+        True,
+        False,
+    )
+    assert ask.action.number in ruling.events[0].redraws()

@@ -10,7 +10,6 @@ from adapters.discord.drawing import SURFACE, modal_of, view_of
 from domain.kodranni.skills import RULING
 from domain.table.commands import Command
 from domain.table.values import Order
-from services.action_cards import card_for
 from services.intents import Ordered, Pressed
 from services.systems import SYSTEMS
 from tests.support.random_play import RandomPlay
@@ -95,7 +94,7 @@ def test_every_card_and_panel_fits_with_the_longest_names_30_echoes_100_items_an
         for title in crowded.campaign.system.catalogue.chapters
     ]
     cards = [answer.card for answer in answers if answer] + [
-        card_for(a, crowded.game) for _, a in crowded.campaign.ledger.read()
+        crowded.campaign.card_for(a) for _, a in crowded.campaign.ledger.read()
     ]
     assert len(cards) > 700
     for card in cards:

@@ -8,7 +8,6 @@ from domain.kodranni.diagram import AXES, MOST_AXES
 from domain.table.actions import record, replay
 from domain.table.revert import REVERTED, Revert
 from domain.table.state import Game, Gravity
-from services.action_cards import card_for
 from services.store.checkpoints import freeze, thaw
 from services.systems import SYSTEMS
 from tests.support.random_play import RandomPlay
@@ -58,7 +57,7 @@ def play_and_check(table, seed, untried):
     replayed = Game()
     for _, action in table.campaign.ledger.read():
         replay(replayed, action)
-        assert str(card_for(action, table.game))
+        assert str(table.campaign.card_for(action))
     assert replayed == table.game
     assert thaw(freeze(table.game)) == table.game
     return accepted

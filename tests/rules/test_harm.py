@@ -50,9 +50,30 @@ def test_harm_is_worked_out_from_either_roll_of_an_exchange(table):
     mara(table)
     bite = number(npc(table, 3))
     parry = slashes(table, 1, f"to:{bite}")
-    table.st(f"harm Mara Bleeding from:{bite} protection:1")
+    table.st(f"revert {table.act('st', f'harm Mara Bleeding from:{bite} protection:1')}")
     table.st(f"harm Mara Fever from:{parry} protection:1")
-    assert harm(table) == {"Bleeding": 2, "Fever": 2}
+    assert harm(table) == {"Fever": 2}
+
+
+def test_harm_from_one_exchange_is_dealt_again_only_after_a_warning(table):
+    mara(table)
+    bite = number(npc(table, 3))
+    parry = slashes(table, 1, f"to:{bite}")
+    first = table.act("st", f"harm Mara Bleeding from:{bite}")
+    warning = table.take(table.campaign.storyteller, f"harm Mara Fever from:{parry}")
+    assert f"already taken Harm from that roll, in #{first}" in warning.objection
+    presses = [table.press(table.campaign.storyteller, warning.card, "Deal it again") for _ in range(2)]
+    assert ([bool(each.action) for each in presses], harm(table)) == ([True, False], {"Bleeding": 2, "Fever": 2})
+
+
+@pytest.mark.parametrize(("track", "depends"), [("Bleeding", True), ("Shock", False)])
+def test_reverting_armour_names_the_harm_that_it_reduced(table, track, depends):
+    mara(table)
+    armour = table.act("st", "armour light as:Mara")
+    parry = slashes(table, 1, f"to:{number(npc(table, 3))}")
+    wound = table.act("st", f"harm Mara {track} from:{parry} protection:2")
+    answer = table.take(table.campaign.storyteller, f"revert {armour}")
+    assert (f"#{wound} (Mara takes 1 Harm" in answer.objection) == depends
 
 
 def test_with_several_replies_harm_comes_from_the_one_named(table):

@@ -3,7 +3,6 @@ import pytest
 from domain.table.refusal import Refusal
 from domain.table.revert import Reverted
 from domain.table.values import numbered
-from services.action_cards import card_for
 from tests.rules.faces import npc, number, showing
 
 
@@ -80,7 +79,7 @@ def test_the_card_is_struck_through_and_the_record_keeps_both_actions(table):
     position = table.position
     assert table.act("st", "revert") == number(roll) + 1
     assert table.position == position + 1
-    assert card_for(roll.action, table.game).reverted
+    assert table.campaign.card_for(roll.action).reverted
     assert "reverted" in table.refusal("Bran", f"roll str to:{number(roll)}")
 
 
@@ -214,3 +213,13 @@ def test_what_later_play_made_use_of_is_not_reverted_alone(table, lines):
 def test_a_stored_revert_whose_target_is_out_of_reach_is_refused_and_not_passed_over(table):
     with pytest.raises(Refusal, match="cannot reach"):
         Reverted(targets=(999,), summary="").evolve(table.game.fork())
+
+
+def test_reverting_a_claim_leaves_a_later_switch_of_character_standing(table):
+    for name in ("Ash", "Brine", "Crow"):
+        table.character(name)
+    wren = table.player("Wren")
+    claims = [table.take(wren, f"character {name}").action.number for name in ("Ash", "Brine", "Crow")]
+    table.take(wren, "character Ash")
+    table.st(f"revert {claims[-1]}")
+    assert table.take(wren, "sheet").card.title == "Ash"

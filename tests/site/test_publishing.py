@@ -6,7 +6,6 @@ from contextlib import closing
 import pytest
 
 from services import dispatch
-from services.action_cards import card_for
 from services.intents import Caller, Pressed, Typed
 from services.people import Account
 from services.settings import Settings
@@ -41,7 +40,7 @@ def chores(table, tmp_path):
             table.st(line)
         with closing(Steward(table.hall, Settings(home=tmp_path, _env_file=None))) as steward:
             steward.wake(table.campaign.slug)
-        return card_for(table.campaign.ledger.view.recent[-1], table.game)
+        return table.campaign.card_for(table.campaign.ledger.view.recent[-1])
 
     return run
 

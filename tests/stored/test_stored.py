@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from domain.table.events import EVENTS
-from services.action_cards import card_for
 from services.site.archiving import archive_files
 from services.store.backup import restore
 from services.store.ledger import stored_rows
@@ -49,7 +48,7 @@ def test_a_stored_campaign_opens_whole_and_gives_its_known_snapshot(backup, open
         for (_, row), (_, action) in zip(stored_rows(database, campaign.slug), campaign.ledger.read(), strict=True):
             stored = json.loads(row)
             assert holds(json.loads(action.model_dump_json()) | {"seal": stored["seal"]}, stored)
-            assert str(card_for(action, campaign.game))
+            assert str(campaign.card_for(action))
         archive = dict(archive_files(campaign))
         assert holds(json.loads(archive["campaign.json"]), json.loads(backup.with_suffix(".json").read_bytes()))
         assert "Wren" in campaign.people.names().values()

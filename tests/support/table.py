@@ -11,10 +11,12 @@ import pytest
 from domain.table.throws import HIDDEN
 from domain.table.values import Actor
 from services import console, dispatch
+from services.cards import Menu
 from services.founding import found, import_snapshot
 from services.hall import Hall
-from services.intents import ROOMY, Caller, Typed
+from services.intents import ROOMY, Caller, Pressed, Typed
 from services.pace import Pace
+from services.site.personal import feed
 from services.systems import system_named
 
 SLUG = "ford"
@@ -76,6 +78,23 @@ class Table:
     def take(self, actor, intent, surface=ROOMY, delivery=None):
         caller = Caller(actor, delivery or str(next(self._deliveries)), surface, site="https://table.example")
         return dispatch.take(self.campaign, caller, Typed(intent) if isinstance(intent, str) else intent)
+
+    def press(self, actor, card, label, **written):
+        """The card's button with this label, along with whatever is in its text boxes."""
+        return self.take(actor, Pressed(next(b.control for b in card.buttons if b.label == label), written=written))
+
+    def choose(self, actor, card, *labels, menu="", **written):
+        """Leaves just these chosen, in the first menu whose label starts with `menu`. Short lists are buttons."""
+        widget = next(each for each in card.choices if each.label.lower().startswith(menu))
+        if isinstance(widget, Menu):
+            chosen = tuple(each.value for each in widget.choices if each.label in labels)
+            return self.take(actor, Pressed(widget.control, chosen, written))
+        return self.press(actor, widget, *labels, **written)
+
+    def card(self, number, reader=None):
+        """As the browser table now shows it."""
+        cards = feed(self.campaign, reader or self.campaign.storyteller).context["cards"]
+        return next(card for card in cards if card.number == number)
 
     def say(self, who, line):
         """The line must be accepted."""

@@ -6,7 +6,6 @@ from domain.table.cast import CHARACTERS, Own, plays
 from domain.table.commands import Command, Who
 from domain.table.requests import Requested
 from domain.table.values import Actor, MemberId, Order, token
-from services.action_cards import card_for
 from services.controls import OrderControl
 from services.intents import Ordered, Pressed, Typed
 from services.systems import system_named
@@ -71,7 +70,7 @@ def test_a_player_can_press_no_storytellers_control_on_any_card(table):
     outsider = Actor(MemberId("newcomer"))
     for _ in range(700):
         if action := play.step()[1].action:
-            controls = [b.control for b in card_for(action, table.game).buttons if b.storyteller_only]
+            controls = [b.control for b in table.campaign.card_for(action).buttons if b.storyteller_only]
             assert all("Only the Storyteller" in why for why in refusals(table, outsider, map(Pressed, controls)))
             pressed |= {control.split("|")[1] for control in controls}
     assert {"approve", "deny", "harm", "tide close", "echo veto"} <= pressed

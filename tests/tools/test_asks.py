@@ -1,9 +1,8 @@
-from services.action_cards import card_for
 from services.intents import Pressed
 
 
 def card(table, action):
-    return card_for(action, table.game)
+    return table.campaign.card_for(action)
 
 
 def press(table, actor, action, label="Roll"):

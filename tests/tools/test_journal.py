@@ -66,3 +66,14 @@ def test_taking_out_an_entry_makes_the_archive_due_and_striking_the_time_zone_br
     assert occasion(table.game) != published
     table.st("strike text Oslo")
     assert "Game session 1" in book(table)
+
+
+def test_a_reopened_quest_is_not_told_as_done_and_one_done_twice_is_told_once(table):
+    def told():
+        return [words_on(table, "chronicle.html"), archive_of(table)["book.md"].decode(), table.st("recap 1").text]
+
+    for line in ("session start", "quest add Ferry", "quest done Ferry outcome:Sunk", "quest reopen Ferry"):
+        table.st(line)
+    assert [text.count("is done") for text in told()] == [0, 0, 0]
+    table.st("quest done Ferry outcome:Sunk")
+    assert [text.count("is done") for text in told()] == [1, 1, 1]

@@ -138,3 +138,13 @@ def test_advice_names_secret_actions_as_they_are_typed(table):
     for _ in range(2):
         table.say("Mara", "roll str exertion:1 audience:private")
     assert table.refusal("st", "revert s2").endswith("revert id:s2 through:s3")
+
+
+def test_a_private_roll_keeps_a_hidden_omen_from_its_roller_until_it_is_revealed(table):
+    table.st("omen set 4 Wolves hidden:yes")
+    table.dice.load(1, 4)
+    rolled = table.take(table.wren, "roll dex audience:private")
+    assert "Wolves" not in rolled.text + str(table.card(rolled.action.number, table.wren))
+    assert "Wolves" in table.st("notices").text
+    assert "Wolves" in str(table.card(table.reveal(), table.odo))
+    assert "Wolves" in table.take(table.odo, "scene").text

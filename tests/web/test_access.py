@@ -1,12 +1,24 @@
 """Who can see and do what on the site. Every request here comes from localhost, which proves nothing."""
 
+import time
+
 import pytest
 
 from domain.table.values import Actor
+from services import dispatch
+from services.intents import Caller, Typed
+from services.people import Account, Role
 from tests.support.drivers import TypingDriver
+from tests.support.public import Stream
 from tests.support.scenario import PLAYERS, play_the_campaign
 from tests.support.table import Table
 from tests.support.web_client import Markup, Site, WebDriver
+
+ODO = Account(platform="discord", id="7", name="Odo")
+
+
+def holder_of_the_role(table):
+    return Actor(table.campaign.people.member_for(ODO, Role("discord:1", is_held=True)), storyteller=True)
 
 
 @pytest.mark.parametrize("path", ["", "sheets/mara.html", "campaign.json", "play", "live?page=index.html", "?key=x"])
@@ -52,7 +64,8 @@ async def test_removing_a_member_ends_their_sign_ins_for_good(site, table):
 
 async def test_handing_over_ends_the_authority_of_earlier_sign_ins(site, table):
     host = await site.signed_in(table.campaign.storyteller)
-    deputy = await site.signed_in(Actor(table.player("Odo").member, storyteller=True))
+    deputy = await site.signed_in(holder_of_the_role(table))
+    assert "Omen faces" in (await deputy.post("play", data={"line": "omen list", "csrf": deputy.csrf})).text
     heir = await site.signed_in(table.player("Wren"))
     table.st("handover Wren")
     answers = [await each.post("play", data={"line": "omen list", "csrf": each.csrf}) for each in (host, deputy, heir)]
@@ -113,3 +126,64 @@ async def test_a_page_offers_a_player_no_button_that_could_only_refuse_them(tabl
     pages = [(await (await site.signed_in(each)).get("play")).text for each in players]
     shown = [{label for n in cards for label in Markup(page, f"action{n}").buttons} for page in pages]
     assert shown[0] - shown[1] == {"Revert", "Withdraw"}
+
+
+async def test_a_second_tap_on_take_your_seat_signs_in_as_the_first_did(site, table):
+    link = site.link_for(table.player("Wren"))
+    forms = [Markup((await site.stranger().get(link)).text).hidden for _ in range(2)]
+    taps = [await site.stranger().post(link, data=form) for form in (forms[0], forms[0], forms[1])]
+    assert [each.status_code for each in taps] == [200, 200, 403]
+
+
+async def test_a_browser_follows_its_account_into_a_link_and_so_out_at_a_removal(site, table):
+    odo = holder_of_the_role(table)
+    browser = await site.signed_in(odo)
+    code = table.take(table.player("Wren", "Mara"), "link").card.body[0].text
+    dispatch.take(table.campaign, Caller(odo, "linking", account=ODO), Typed(f"link {code}"))
+    assert (await browser.get("play")).status_code == 200
+    table.st("member remove Wren")
+    assert (await browser.get("play")).status_code == 403
+
+
+async def test_a_browser_whose_member_is_no_longer_listed_is_signed_out(site, table):
+    odo = holder_of_the_role(table)
+    browser = await site.signed_in(odo)
+    table.campaign.people.merge(odo.member, into=table.player("Wren").member)
+    assert (await browser.get("play")).status_code == 403
+
+
+async def test_the_roles_power_in_a_browser_lapses_when_nothing_has_confirmed_it_for_a_day(site, table, monkeypatch):
+    browser = await site.signed_in(holder_of_the_role(table))
+    assert (await browser.get("desk")).status_code == 200
+    tomorrow = time.time() + 25 * 3600
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    assert [(await browser.get(path)).status_code for path in ("desk", "play")] == [403, 200]
+
+
+async def test_the_storyteller_sees_every_sign_in_and_ends_one_or_all(site, table):
+    st, wren = table.campaign.storyteller, table.player("Wren")
+    browsers, link = [await site.signed_in(wren) for _ in range(2)], site.link_for(wren)
+    listed = table.press(st, table.st("member signins").card, "Wren").card
+    assert [fact.text.partition(",")[0] for fact in listed.body] == ["a browser", "a browser", "an unused link"]
+    table.press(st, listed, listed.buttons[1].label)
+    assert sorted([(await each.get("play")).status_code for each in browsers]) == [200, 403]
+    table.st("member signout Wren")
+    assert {(await each.get("play")).status_code for each in browsers} == {403}
+    assert (await site.stranger().post(link)).status_code == 403
+
+
+async def test_an_open_page_whose_sign_in_has_ended_hears_nothing_more(site, table):
+    browser = await site.signed_in(table.player("Wren", "Mara"))
+    stream = Stream(site, browser, "play")
+    await stream.next()
+    await browser.post("leave", data={"csrf": browser.csrf})
+    await table.hall.visit(table.campaign.slug, lambda campaign: table.st("whisper Mara Run"))
+    assert "event: barred" in await stream.next()
+
+
+async def test_the_new_share_links_live_stream_is_served(site, table):
+    await site.viewer()
+    table.st("share replace:yes")
+    stream = Stream(site, await site.viewer(), "index.html")
+    assert "event: page" in await stream.next()
+    stream.close()
