@@ -1,15 +1,26 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
 # The tests start the program many times, and without cached bytecode each start compiles all of it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint install docs pictures bench soak
+.PHONY: demo test test-newest lint install docs pictures bench soak
 
 demo: install
 	$(BIN)/kodranni demo $(ARGS)
 
 test: install
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# Each store, each surface and the command line, on the newest Python that conda-forge has.
+QUICK_TESTS := tests/ledger/test_contract.py tests/stored tests/cli tests/web/test_access.py \
+	tests/discord/test_binding.py tests/fluxer/test_playing.py
+
+test-newest:
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
+	micromamba create --yes --quiet --prefix "$$folder/python" --override-channels --channel conda-forge python && \
+	"$$folder/python/bin/python" --version && \
+	$(MAKE) test PYTHON="$$folder/python/bin/python" VENV="$$folder/venv" ARGS="$(QUICK_TESTS) $(ARGS)"
 
 lint: install
 	$(BIN)/ruff check .
@@ -29,9 +40,9 @@ docs: install
 pictures: install
 	$(BIN)/python -m docs.pictures.take
 
-install: .venv/installed
+install: $(VENV)/installed
 
-.venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+$(VENV)/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[dev]"
 	touch $@

@@ -39,7 +39,7 @@ class DurablePool(SQLiteConnectionPool):
     """The library leaves durability to SQLite's build, and caches only one prepared statement."""
 
     def _create_connection(self) -> SQLiteConnection:
-        connection = sqlite3.connect(self.db_name, BUSY_SECONDS, check_same_thread=False, isolation_level=None)
+        connection = sqlite3.connect(self.db_name, timeout=BUSY_SECONDS, check_same_thread=False, isolation_level=None)
         connection.row_factory = sqlite3.Row
         # Without fullfsync, macOS leaves a commit in the drive's cache.
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
