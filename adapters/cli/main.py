@@ -7,6 +7,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
+import truststore
 import typer
 
 from adapters.cli import archiving, doctor, keeping, setting_up, tools
@@ -172,6 +173,8 @@ def main() -> None:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     start_logging()
+    # python.org's Python for macOS has no certificates. This must precede aiohttp, which makes its context on import.
+    truststore.inject_into_ssl()
     try:
         app()
     except Exception as error:

@@ -1,15 +1,14 @@
-"""`setup`, `doctor` and `serve --tunnel`, against stand-ins."""
+"""`setup` and `doctor`, against stand-ins."""
 
 import asyncio
-import os
 import re
+import ssl
+import subprocess
 import sys
 
-import httpx
 import pytest
 from aiohttp.test_utils import TestServer
 
-from adapters.cli import addresses
 from services.bindings import BINDINGS, Binding, Channel
 from services.store.vault import EVERY_CAMPAIGN, Vault
 from tests.support import discord_stand_in as on_discord
@@ -71,42 +70,23 @@ async def test_doctor_says_how_to_mend_each_thing(discord, fluxer, database, tmp
     assert (result.returncode, [each for each in advice if each not in mends]) == (1, [])
 
 
-@pytest.fixture
-def cloudflared(tmp_path, monkeypatch):
-    def install(script):
-        program = tmp_path / "cloudflared"
-        program.write_text(f"#!{sys.executable}\nimport os, sys, time\n{script}")
-        program.chmod(0o700)
-        monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+async def test_a_python_with_no_certificates_of_its_own_trusts_those_of_the_system_and_no_others(tmp_path):
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=ford -addext subjectAltName=IP:127.0.0.1"
+    command = [*request.split(), "-out", certificate, "-keyout", key]
+    await asyncio.to_thread(subprocess.run, command, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    http = TestServer(on_fluxer.StandIn(window=0.01).app)
+    await http.start_server(ssl=context)
 
-    return install
+    async def doctor(system_store):
+        program = Program(tmp_path, fluxer_token=on_fluxer.TOKEN, fluxer_api_url=http.make_url("/v1"))
+        program.env |= {"SSL_CERT_FILE": str(tmp_path / "none"), "SSL_CERT_DIR": str(tmp_path / "none")}
+        store = f"import truststore._openssl as system; system._CA_FILE_CANDIDATES = {system_store}"
+        program.command = [sys.executable, "-c", f"{store}; from adapters.cli.main import main; main()"]
+        return (await asyncio.to_thread(program.run, "doctor", "--port", 0)).stdout
 
-
-SPEAKS = "print(f'INF |  https://grim-{os.getpid()}.trycloudflare.com  |', file=sys.stderr, flush=True)\n"
-
-
-def test_a_tunnel_gives_the_links_their_address_and_ends_with_ctrl_c(cloudflared, tmp_path):
-    cloudflared(f"open('local', 'w').write(sys.argv[-1])\n{SPEAKS}time.sleep(600)")
-    program = Program(tmp_path)
-    program.out("new", "ford")
-    with program.serving("serve", "--port", 0, "--tunnel") as (door, _):
-        address, pid = re.match(r"https://grim-(\d+)\.trycloudflare\.com", door).group(0, 1)
-        assert "A place is laid" in httpx.get(door.replace(address, (tmp_path / "local").read_text())).text
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(pid), 0)
-
-
-async def test_a_tunnel_that_closes_is_opened_again_at_its_new_address(cloudflared, monkeypatch):
-    cloudflared(SPEAKS)
-    monkeypatch.setattr(addresses, "TUNNEL_PAUSE", 0.01)
-    moves = []
-    with addresses.tunnel("http://127.0.0.1:1", moves.append) as first:
-        await until(lambda: set(moves) - {first})
-
-
-def test_a_tunnel_that_fails_or_is_not_installed_says_so(cloudflared, tmp_path):
-    program = Program(tmp_path)
-    program.env["PATH"] = str(tmp_path)
-    assert "not installed" in program.failure("serve", "--port", 0, "--tunnel")
-    cloudflared("sys.exit('failed to request https://api.trycloudflare.com/tunnel')")
-    assert "gave no address. The last that it said was: failed" in program.failure("serve", "--port", 0, "--tunnel")
+    async with http:
+        trusting, wary = await asyncio.gather(doctor([str(certificate)]), doctor([]))
+    assert ("the token is Kodranni’s" in trusting, "MEND  Fluxer" in wary) == (True, True)
