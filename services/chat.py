@@ -25,6 +25,7 @@ from services.outlet import Outlet
 from services.people import Account
 from services.store.ledger import slugs
 from services.store.vault import Vault
+from services.supervisor import outlasting_outages
 from services.systems import DEFAULT_SYSTEM, SYSTEMS, system_named
 
 UNBOUND = "This channel has no campaign yet. A server manager starts one with “bind”."
@@ -58,10 +59,10 @@ class Chat:
         return await asyncio.to_thread(self.hall.vault.get, BINDINGS, channel.key)
 
     async def resume(self) -> list[Binding]:
-        """Starts delivering, with whatever was missed. Returns this platform's bindings."""
-        every = await asyncio.to_thread(self.hall.vault.all, BINDINGS)
-        bindings = [binding for binding in every.values() if binding.channel.platform == self.platform]
+        """Starts delivering, with whatever was missed. Returns this platform's bindings, once the database answers."""
         self.courier.start()
+        every = await outlasting_outages(lambda: asyncio.to_thread(self.hall.vault.all, BINDINGS))
+        bindings = [binding for binding in every.values() if binding.channel.platform == self.platform]
         for slug in {binding.slug for binding in bindings}:
             self.courier.wake(slug)
         return bindings

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import structlog
+from eventsourcing.persistence import PersistenceError
 
 from domain.table.values import Frozen
 from services import metrics
@@ -64,7 +65,9 @@ class Courier:
         self._hall.listeners.add(self)
 
     def wake(self, slug: str) -> None:
-        self._spawn(self._deliver_to_all(slug))
+        # A bot may be closed while it waits for the database, and must not then take up its channels.
+        if self in self._hall.listeners:
+            self._spawn(self._deliver_to_all(slug))
 
     def retry(self) -> None:
         now = time.monotonic()
@@ -157,6 +160,9 @@ class Courier:
     def _note_trouble(self, slug: str, key: str, error: Exception) -> None:
         cause = str(error) if isinstance(error, Unreachable) else "the platform did not answer. It will be tried again."
         pause = min(LONGEST_PAUSE, 2 * self._waits[key].pause) if key in self._waits else 1
+        if isinstance(error, PersistenceError) and key == slug:
+            # Nothing has been sent to the platform, so there is no one to spare by backing off.
+            pause = 1
         self._waits[key] = _Wait(slug, cause, pause, time.monotonic())
         metrics.DELIVERY_FAILURES.labels(self._platform).inc()
         log.warning("cards are waiting", campaign=slug, platform=self._platform, cause=str(error) or repr(error))

@@ -9,6 +9,7 @@ from services.failures import explain
 from services.hall import Hall
 from services.store.ledger import heads
 from services.store.vault import sweep
+from services.supervisor import JobFailed
 
 TICK_SECONDS = 0.25
 LOOK_SECONDS = 10
@@ -23,6 +24,7 @@ async def keep_watch(hall: Hall) -> None:
         heard[slug] = position
         stirred.set()
 
+    relaying = None
     if listen := hall.database.listen:
 
         def relay() -> None:
@@ -30,11 +32,17 @@ async def keep_watch(hall: Hall) -> None:
                 with suppress(RuntimeError):
                     loop.call_soon_threadsafe(hear, *news)
 
-        threading.Thread(target=relay, name="listen", daemon=True).start()
+        relaying = threading.Thread(target=relay, name="listen", daemon=True)
+        relaying.start()
     looked_at = swept_at = float("-inf")
     try:
         while True:
             stirred.clear()
+            if relaying and not relaying.is_alive():
+                raise JobFailed("The thread that listens to PostgreSQL ended.")
+            # Apart from what follows, so that trouble there does not hold up every channel's waiting cards.
+            for listener in hall.listeners:
+                listener.retry()
             try:
                 if not listen or time.monotonic() - looked_at >= LOOK_SECONDS:
                     heard |= await asyncio.to_thread(heads, hall.database)
@@ -44,8 +52,6 @@ async def keep_watch(hall: Hall) -> None:
                 if time.monotonic() - swept_at >= SWEEP_SECONDS:
                     await asyncio.to_thread(sweep, hall.database)
                     swept_at = time.monotonic()
-                for listener in hall.listeners:
-                    listener.retry()
             except Exception as error:
                 explain(error)
                 await asyncio.sleep(10 * TICK_SECONDS)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
+from functools import partial
 from itertools import chain, repeat
 from typing import Any
 from weakref import WeakValueDictionary
@@ -26,21 +27,17 @@ from services.dispatch import refused
 from services.failures import explain
 from services.hall import Hall
 from services.intents import Answer, Typed
+from services.standby import run_alone
+from services.supervisor import outlasting_outages
 
 log = structlog.get_logger()
 
 GATEWAY_LOCK = "fluxer gateway"
-STANDBY_SECONDS = 2
 
 
 async def play_on_fluxer(hall: Hall, token: str, api_url: str | None) -> None:
     # Fluxer's gateway has no shards here, so one process plays and any others stand by.
-    while not await asyncio.to_thread(hall.database.locks.take, GATEWAY_LOCK):  # noqa: ASYNC110
-        await asyncio.sleep(STANDBY_SECONDS)
-    try:
-        await _keep_playing(hall, token, api_url)
-    finally:
-        await asyncio.to_thread(hall.database.locks.release, GATEWAY_LOCK)
+    await run_alone(hall.database.locks, GATEWAY_LOCK, partial(_keep_playing, hall, token, api_url))
 
 
 async def _keep_playing(hall: Hall, token: str, api_url: str | None) -> None:
@@ -63,6 +60,7 @@ class Bot:
         self._answering = Answering(self._messages, self.chat)
         self._catching_up = CatchingUp(self.chat, self.connection, self._messages, self._speakers, self._reactions)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._is_stopping = False
 
     async def play(self, token: str) -> None:
         connected = asyncio.create_task(self.connection.stay_connected(token))
@@ -70,12 +68,16 @@ class Bot:
             # Shielded, so that the last cards go out before the library closes its session.
             await asyncio.shield(connected)
         finally:
+            self._is_stopping = True
             await self.chat.pause()
             for task in (connected, *self.tasks):
                 task.cancel()
             await asyncio.gather(connected, *self.tasks, return_exceptions=True)
 
     def _on_event(self, name: str, event: Json, delivery: str) -> None:
+        if self._is_stopping:
+            # Whichever process plays next hears it, or finds it as it catches up.
+            return
         if name == "READY":
             self._spawn(self._on_ready())
         elif name == "MESSAGE_CREATE" and is_from_a_person(event):
@@ -179,4 +181,4 @@ class Bot:
     async def _on_ready(self) -> None:
         log.info("Fluxer is connected")
         for binding in await self.chat.resume():
-            self._spawn(self._catching_up.run(binding, self._on_message, self._on_tap))
+            self._spawn(outlasting_outages(partial(self._catching_up.run, binding, self._on_message, self._on_tap)))

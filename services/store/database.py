@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -45,7 +45,12 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator["Statements"]:
-        with self.datastore.transaction(commit=True) as cursor:
+        with ExitStack() as stack:
+            try:
+                cursor = stack.enter_context(self.datastore.transaction(commit=True))
+            except OperationalError:
+                self.recover()
+                cursor = stack.enter_context(self.datastore.transaction(commit=True))
             yield Statements(cursor, self.placeholder)
 
     def read(self, query: str, *parameters: object) -> Sequence[Any]:

@@ -8,11 +8,12 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 
 import psycopg
 from eventsourcing.persistence import OperationalError
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.rows import DictRow, dict_row
 
 from domain.table.refusal import Refusal
@@ -21,6 +22,14 @@ from services.store.locks import Locks
 from services.store.rows import ACTION
 
 _SETTING_UP = 0x6B6F6472
+# A server that vanishes without closing its connections would otherwise be waited for, for up to two hours.
+_TIME_LIMITS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 5,
+    "tcp_user_timeout": 15_000,
+}
 _TRIGGERS = (
     "CREATE OR REPLACE FUNCTION kodranni_refuse() RETURNS trigger LANGUAGE plpgsql AS "
     "$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = 'the ledger is append-only'; END $$",
@@ -72,11 +81,11 @@ class AdvisoryLocks(Locks):
 
 def open_postgres(url: str) -> Database:
     try:
-        parameters = {"connect_timeout": 5} | conninfo_to_dict(url)
+        parameters: dict[str, Any] = _TIME_LIMITS | conninfo_to_dict(url)
     except psycopg.ProgrammingError:
         # The library's message would quote the URL, password and all.
         raise Refusal("KODRANNI_DATABASE_URL is not a valid PostgreSQL URL.") from None
-    connect = partial(psycopg.connect, url, row_factory=dict_row, autocommit=True, connect_timeout=5)
+    connect = partial(psycopg.connect, make_conninfo(**parameters), row_factory=dict_row, autocommit=True)
     try:
         first = connect()
     except psycopg.OperationalError as error:
@@ -90,6 +99,10 @@ def open_postgres(url: str) -> Database:
         datastore = PostgresDatastore("", "", "", "", "", max_overflow=9, schema=schema, originator_id_type="text")
         # The datastore takes no URL and no TLS parameters, but its pool does.
         datastore.pool.kwargs = parameters | {"row_factory": dict_row}
+        # Its pause between tries doubles for five minutes, and play would wait out the last. So it gives up after
+        # a second, and starts afresh.
+        datastore.pool.reconnect_timeout = 1
+        datastore.pool.reconnect_failed = datastore.pool.check  # type: ignore[method-assign]
         recorder = PostgresAggregateRecorder(datastore, events_table_name=LEDGER_TABLE)
         recorder.create_table()
         for statement in (*TABLES[1:], *INDEXES, *_TRIGGERS):
