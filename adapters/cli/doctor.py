@@ -5,6 +5,7 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from functools import partial
 from http.client import HTTPException
+from urllib.error import HTTPError
 
 from adapters.cli import addresses
 from adapters.cli.common import Port, opened_hall
@@ -20,7 +21,7 @@ LEAST_FREE_BYTES = 200_000_000
 
 
 def doctor(port: Port = DEFAULT_PORT) -> None:
-    """Check the tokens, channel permissions, store, port and public URL."""
+    """Check the tokens, channel permissions, store, port, running jobs and public URL."""
     settings, bindings, is_well = read_settings(), list[Binding](), True
     checks: dict[str, Callable[[], Iterator[str | Refusal]]] = {
         "Store": partial(_store, settings, bindings),
@@ -70,9 +71,12 @@ def _platform(platform: str, settings: Settings, bindings: list[Binding]) -> Ite
             yield f"the bot has all that it needs in {where}."
 
 
-def _port(port: int) -> Iterator[str]:
-    if _answers(f"http://127.0.0.1:{port}"):
+def _port(port: int) -> Iterator[str | Refusal]:
+    if readiness := _readiness(f"http://127.0.0.1:{port}"):
         yield f"Kodranni is serving on {port}."
+        if readiness != "ready":
+            advice = "Its log says why. It keeps trying, unless a bot was refused: mend that, and serve again."
+            yield Refusal(f"it reports as {readiness}. {advice}")
     else:
         addresses.listen("127.0.0.1", port)[0].close()
         yield f"{port} is free."
@@ -82,7 +86,7 @@ def _public_url(settings: Settings, port: int) -> Iterator[str | Refusal]:
     if settings.site is None:
         tunnel = "--tunnel" if shutil.which("cloudflared") else "--tunnel once cloudflared is installed"
         yield f"none is set, so chat gets links only if you serve with --lan, or with {tunnel}."
-    elif _answers(settings.site):
+    elif _readiness(settings.site):
         yield f"{settings.site} leads to Kodranni."
         if is_loopback(settings.site):
             yield Refusal("only this machine can reach it, so chat gets no links. Change KODRANNI_PUBLIC_URL.")
@@ -91,9 +95,15 @@ def _public_url(settings: Settings, port: int) -> Iterator[str | Refusal]:
         yield Refusal(f"{settings.site} does not lead to Kodranni. {advice}")
 
 
-def _answers(site: str) -> bool:
+def _readiness(site: str) -> str | None:
+    """What Kodranni says of itself at that address, if it is Kodranni that answers."""
     try:
-        with urllib.request.urlopen(f"{site}/readyz", timeout=5) as response:
-            return bool(response.read(20) == b"ready")
+        try:
+            response = urllib.request.urlopen(f"{site}/readyz", timeout=5)
+        except HTTPError as not_ready:
+            response = not_ready
+        with response:
+            said: str = response.read(200).decode(errors="replace")
     except (OSError, HTTPException):
-        return False
+        return None
+    return said if said == "ready" or said.startswith("down: ") else None

@@ -1,18 +1,19 @@
 """`kodranni serve` and `kodranni demo`: the site and the bots in one event loop, until Ctrl-C."""
 
 import asyncio
-import signal
 import socket
 import webbrowser
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from typing import NamedTuple
 
 import structlog
-import uvicorn
 from prometheus_client import start_http_server
 
 from adapters.cli import addresses
+from adapters.cli.http_server import HttpServer
+from adapters.cli.tunnel import Tunnel, tunnel_to
 from adapters.web.app import build_app
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.refusal import Refusal
@@ -23,9 +24,8 @@ from services.hall import Hall
 from services.settings import Settings, is_loopback
 from services.steward import Steward
 from services.store.ledger import slugs
+from services.supervisor import Job, JobFailed, Supervisor
 from services.watch import keep_watch
-
-Job = Callable[[], Coroutine[Any, Any, None]]
 
 log = structlog.get_logger()
 
@@ -46,15 +46,6 @@ class Options(NamedTuple):
     links: bool = True
 
 
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """uvicorn would raise the signal again as it stops, and cut short the bots' last deliveries."""
-        for each in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(each, self.handle_exit)
-        yield
-
-
 def serve_demo(hall: Hall, settings: Settings, campaign: Campaign, port: int, *, browser: bool) -> None:
     listener, site = addresses.listen("127.0.0.1", port)
     door = site + campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game, roaming=True))
@@ -68,7 +59,7 @@ def serve_demo(hall: Hall, settings: Settings, campaign: Campaign, port: int, *,
         await asyncio.to_thread(webbrowser.open, door)
 
     with listener:
-        _run(hall, settings, listener, greeting, [open_browser] if browser else [])
+        _run(hall, settings, listener, greeting, Supervisor(), [open_browser] if browser else [])
 
 
 def serve_all(hall: Hall, settings: Settings, options: Options) -> None:
@@ -76,21 +67,34 @@ def serve_all(hall: Hall, settings: Settings, options: Options) -> None:
         hall.site = address
         log.info("the site has a new address", address=address)
 
+    supervisor, jobs = Supervisor(), list[Job]()
     with ExitStack() as stack:
         nearby = addresses.lan_address() if options.lan else None
         listener, local = addresses.listen("0.0.0.0" if nearby else options.host, options.port)
         stack.enter_context(listener)
         site = f"http://{nearby}:{listener.getsockname()[1]}" if nearby else settings.site or local
         if options.tunnel:
-            site = stack.enter_context(addresses.tunnel(local, move))
+            tunnel = stack.enter_context(tunnel_to(local))
+            site = _first_address(tunnel)
+            jobs.append(partial(supervisor.run, "tunnel", partial(tunnel.keep_open, move)))
         hall.site = None if is_loopback(site) else site
         if options.metrics_port is not None:
             _serve_metrics(options.metrics_host, options.metrics_port)
         greeting = [f"Kodranni is serving at {site}. Stop it with Ctrl-C."]
         if options.site and options.links:
             greeting += _doors(hall, site)
-        bots = _bots(hall, settings, options) if options.bots else []
-        _run(hall, settings, listener, greeting, [lambda: keep_bots(bots)], with_site=options.site)
+        if options.bots:
+            bots = _bots(hall, settings, options)
+            jobs.append(partial(keep_bots, [partial(supervisor.run, name, bot) for name, bot in bots.items()]))
+        _run(hall, settings, listener, greeting, supervisor, jobs, with_site=options.site)
+
+
+def _first_address(tunnel: Tunnel) -> str:
+    log.info("waiting for cloudflared to connect")
+    try:
+        return asyncio.run(tunnel.connect())
+    except JobFailed as failure:
+        raise Refusal(str(failure)) from None
 
 
 def _doors(hall: Hall, site: str) -> Iterator[str]:
@@ -120,16 +124,16 @@ def _serve_metrics(host: str, port: int) -> None:
         raise Refusal(f"Metrics cannot be served on {host}, port {port}: {error.strerror}.") from None
 
 
-def _bots(hall: Hall, settings: Settings, options: Options) -> list[Job]:
-    bots: list[Job] = []
+def _bots(hall: Hall, settings: Settings, options: Options) -> dict[str, Job]:
+    bots: dict[str, Job] = {}
     if discord_token := settings.token_for("discord"):
         from adapters.discord.bot import play_on_discord
 
-        bots.append(lambda: play_on_discord(hall, discord_token, options.shard, options.shards))
+        bots["Discord bot"] = partial(play_on_discord, hall, discord_token, options.shard, options.shards)
     if fluxer_token := settings.token_for("fluxer"):
         from adapters.fluxer.bot import play_on_fluxer
 
-        bots.append(lambda: play_on_fluxer(hall, fluxer_token, settings.fluxer_api))
+        bots["Fluxer bot"] = partial(play_on_fluxer, hall, fluxer_token, settings.fluxer_api)
     return bots
 
 
@@ -155,22 +159,22 @@ def _run(
     settings: Settings,
     listener: socket.socket,
     greeting: list[str],
+    supervisor: Supervisor,
     jobs: list[Job],
     with_site: bool = True,
 ) -> None:
-    # The access log is off because sign-in links and share keys are in URLs.
-    app = build_app(hall, with_site=with_site)
-    server = _Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=3))
+    server = HttpServer(build_app(hall, supervisor, with_site=with_site), listener, supervisor)
+    watch = partial(supervisor.run, "database watcher", partial(keep_watch, hall))
     with suppress(KeyboardInterrupt), closing(Steward(hall, settings)) as steward, server.capture_signals():
         hall.listeners.add(steward)
         print(*greeting, sep="\n", flush=True)
         try:
-            asyncio.run(_serve(server, listener, [lambda: keep_watch(hall), *jobs]))
+            asyncio.run(_serve(server, [watch, *jobs]))
         finally:
             steward.back_up_all()
 
 
-async def _serve(server: _Server, listener: socket.socket, jobs: list[Job]) -> None:
+async def _serve(server: HttpServer, jobs: list[Job]) -> None:
     def stop_on_failure(task: asyncio.Task[None]) -> None:
         server.should_exit |= not task.cancelled() and task.exception() is not None
 
@@ -178,7 +182,7 @@ async def _serve(server: _Server, listener: socket.socket, jobs: list[Job]) -> N
     for task in tasks:
         task.add_done_callback(stop_on_failure)
     try:
-        await server.serve([listener])
+        await server.serve()
     finally:
         for task in tasks:
             task.cancel()

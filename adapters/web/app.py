@@ -1,45 +1,32 @@
 """The web application: its routes, and how failures are shown."""
 
-import asyncio
+from mimetypes import MimeTypes
 
-from eventsourcing.persistence import PersistenceError
 from fastapi import FastAPI, Request, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
-from adapters.web import entering, playing, portraits, reading
-from adapters.web.guards import Guards
+from adapters.web import entering, health, playing, portraits, reading
+from adapters.web.guards import Guards, TooLarge, refuse_as_too_large
 from adapters.web.views import Press, not_found, notice
 from adapters.web.visitors import Barred
 from projections.site import assets
 from services.failures import explain
 from services.hall import Hall
+from services.supervisor import Supervisor
 
 
-def build_app(hall: Hall, *, with_site: bool = True) -> FastAPI:
+def build_app(hall: Hall, supervisor: Supervisor | None = None, *, with_site: bool = True) -> FastAPI:
     # The interactive API pages load scripts from a CDN, so only the description itself is served.
     app = FastAPI(title="Kodranni", docs_url=None, redoc_url=None)
     app.state.hall, app.state.press = hall, Press()
     hall.on_closing.append(app.state.press.forget)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guards)
+    app.add_exception_handler(TooLarge, lambda request, _: refuse_as_too_large(request.scope))
     app.add_exception_handler(Barred, _show_failure)
     app.add_exception_handler(Exception, _show_failure)
-
-    @app.get("/healthz", response_class=PlainTextResponse)
-    async def health() -> str:
-        """Answers 200 while the process serves."""
-        return "ok"
-
-    @app.get("/readyz", response_class=PlainTextResponse, responses={503: {"description": "No database."}})
-    async def readiness() -> Response:
-        """Answers 200 while the database does."""
-        try:
-            await asyncio.to_thread(hall.database.read, "SELECT version FROM kodranni_format")
-        except PersistenceError:
-            return PlainTextResponse("The database cannot be reached.", 503)
-        return PlainTextResponse("ready")
-
+    app.include_router(health.router(hall.database, supervisor or Supervisor()))
     if not with_site:
         return app
 
@@ -47,13 +34,16 @@ def build_app(hall: Hall, *, with_site: bool = True) -> FastAPI:
     async def porch() -> HTMLResponse:
         return notice("Kodranni", "Each campaign has its own link. Ask your Storyteller for it.")
 
+    # Python's own table. The shared one takes in Windows' registry, where a script may be listed as plain text.
+    media_types = MimeTypes()
+    media_types.add_type("font/ttf", ".ttf")
+
     @app.get("/assets/{name}", include_in_schema=False)
     async def asset(name: str) -> FileResponse:
         if name not in assets():
             raise not_found()
-        return FileResponse(
-            assets()[name], headers={"cache-control": f"max-age={604800 if name.endswith('.ttf') else 60}"}
-        )
+        headers = {"cache-control": f"max-age={604800 if name.endswith('.ttf') else 60}"}
+        return FileResponse(assets()[name], headers=headers, media_type=media_types.guess_type(name)[0])
 
     # Playing and reading come last, since they take any path.
     for routes in (entering, portraits, playing, reading):

@@ -1,6 +1,8 @@
 """What every request and response passes through: a size limit, and headers that keep pages to themselves."""
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from adapters.web.views import notice
@@ -17,6 +19,10 @@ _HEADERS = {
 }
 
 
+class TooLarge(HTTPException):
+    """FastAPI turns any other kind of exception into a 400 while it reads a form."""
+
+
 class Guards:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -31,10 +37,32 @@ class Guards:
 
         app = self._app
         if scope["type"] == "http" and scope["method"] == "POST":
-            headers = Headers(scope=scope)
-            is_portrait = "/sheets/" in scope["path"]
-            largest = LARGEST_FORM + is_portrait * portraits.LARGEST_FILE
-            if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > largest:
-                advice = f"A form states its length, of at most {LARGEST_FORM:,} bytes."
-                app = notice("That is too much to send", portraits.TOO_LARGE if is_portrait else advice, 413)
+            largest = LARGEST_FORM + _is_portrait(scope) * portraits.LARGEST_FILE
+            if int(Headers(scope=scope).get("content-length", 0)) > largest:
+                app = refuse_as_too_large(scope)
+            receive = _limited(receive, largest)
         await app(scope, receive, send_guarded)
+
+
+def refuse_as_too_large(scope: Scope) -> Response:
+    advice = portraits.TOO_LARGE if _is_portrait(scope) else f"A form holds at most {LARGEST_FORM:,} bytes."
+    return notice("That is too much to send", advice, 413)
+
+
+def _is_portrait(scope: Scope) -> bool:
+    return "/sheets/" in scope["path"]
+
+
+def _limited(receive: Receive, largest: int) -> Receive:
+    """A proxy may send any body in chunks, with no length, so it is counted as it is read."""
+    received = 0
+
+    async def receive_within_limit() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > largest:
+            raise TooLarge(413)
+        return message
+
+    return receive_within_limit
