@@ -1,5 +1,6 @@
 """What every chat platform needs: binding channels, and turning accounts and replies into the table's terms."""
 
+from services.role_checks import RoleChecks
 import asyncio
 import re
 import secrets
@@ -54,6 +55,7 @@ class Chat:
     def __init__(self, hall: Hall, platform: str, surface: Surface, outlet: Outlet) -> None:
         self.hall, self.platform, self.surface = hall, platform, surface
         self.courier = Courier(hall, platform, outlet)
+        self.role_checks = RoleChecks(hall, platform, outlet)
 
     async def binding(self, channel: Channel) -> Binding | None:
         return await asyncio.to_thread(self.hall.vault.get, BINDINGS, channel.key)
@@ -61,6 +63,7 @@ class Chat:
     async def resume(self) -> list[Binding]:
         """Starts delivering, with whatever was missed. Returns this platform's bindings, once the database answers."""
         self.courier.start()
+        self.role_checks.start()
         every = await outlasting_outages(lambda: asyncio.to_thread(self.hall.vault.all, BINDINGS))
         bindings = [binding for binding in every.values() if binding.channel.platform == self.platform]
         for slug in {binding.slug for binding in bindings}:
@@ -68,6 +71,7 @@ class Chat:
         return bindings
 
     async def pause(self) -> None:
+        self.role_checks.stop()
         await self.courier.stop(patience=3)
 
     async def bound(self, channel: Channel) -> Binding:
@@ -110,6 +114,9 @@ class Chat:
         return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.hall.site, speaker.account)
 
     async def take(self, binding: Binding, speaker: Speaker, delivery: str, intent: Intent) -> Answer:
+        if isinstance(intent, Pressed):
+            delivery = self.hall.pace.first_of_double_tap(speaker.account.key, intent.control, delivery)
+
         def take(campaign: Campaign) -> Answer:
             caller = self.caller(campaign, binding, speaker, delivery)
             if speaker.thread:

@@ -1,5 +1,6 @@
 """A limit on how fast one member may act, set well above the fastest thumbs."""
 
+from typing import NamedTuple
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -15,13 +16,30 @@ class TooFast(Refusal):
         self.is_repeated = is_repeated
 
 
+class _Tap(NamedTuple):
+    control: str
+    delivery: str
+    at: float
+
+
 @dataclass
 class Pace:
     burst: int = 40
     per_second: float = 1
+    double_tap: float = 0.5
+    """Seconds within which a second press of one button is the same press."""
     clock: Callable[[], float] = time.monotonic
     _rested_at: dict[str, float] = field(default_factory=dict)
     _warned: set[str] = field(default_factory=set)
+    _taps: dict[str, _Tap] = field(default_factory=dict)
+
+    def first_of_double_tap(self, who: str, control: str, delivery: str) -> str:
+        """The delivery that a press counts as."""
+        now = self.clock()
+        self._taps = {each: tap for each, tap in self._taps.items() if now - tap.at < self.double_tap}
+        if who not in self._taps or self._taps[who].control != control:
+            self._taps[who] = _Tap(control, delivery, now)
+        return self._taps[who].delivery
 
     def admit(self, who: str) -> None:
         now = self.clock()

@@ -1,5 +1,6 @@
 """Asks a chat platform whether those signed in to the site through the Storyteller's role still hold it."""
 
+from services.failures import explain
 import asyncio
 import time
 from collections import defaultdict
@@ -17,21 +18,42 @@ log = structlog.get_logger()
 
 OPEN_CAMPAIGN_SECONDS = 30
 EVERY_CAMPAIGN_SECONDS = 600
+PATIENCE = 30
 
 
-async def keep_checking_roles(hall: Hall, platform: str, outlet: Outlet) -> None:
-    swept_at = float("-inf")
-    while True:
-        is_sweep = time.monotonic() - swept_at >= EVERY_CAMPAIGN_SECONDS
+class RoleChecks:
+    def __init__(self, hall: Hall, platform: str, outlet: Outlet) -> None:
+        self._hall, self._platform, self._outlet = hall, platform, outlet
+        self._checked_at = self._swept_at = float("-inf")
+        self._task: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._hall.listeners.add(self)
+
+    def stop(self) -> None:
+        self._hall.listeners.discard(self)
+        if self._task:
+            self._task.cancel()
+
+    def wake(self, slug: str) -> None:
+        """Roles are checked by the clock alone."""
+
+    def retry(self) -> None:
+        if time.monotonic() - self._checked_at >= OPEN_CAMPAIGN_SECONDS and (not self._task or self._task.done()):
+            self._checked_at = time.monotonic()
+            self._task = asyncio.create_task(self.check())
+
+    async def check(self) -> None:
+        is_sweep = time.monotonic() - self._swept_at >= EVERY_CAMPAIGN_SECONDS
         try:
-            await check_roles(hall, platform, outlet, only_open=not is_sweep)
-            swept_at = time.monotonic() if is_sweep else swept_at
+            await _check_roles(self._hall, self._platform, self._outlet, only_open=not is_sweep)
         except Exception as error:
-            log.warning("roles were not checked", platform=platform, cause=repr(error))
-        await asyncio.sleep(OPEN_CAMPAIGN_SECONDS)
+            log.warning("roles were not checked", platform=self._platform, cause=explain(error).text)
+        else:
+            self._swept_at = time.monotonic() if is_sweep else self._swept_at
 
 
-async def check_roles(hall: Hall, platform: str, outlet: Outlet, *, only_open: bool = False) -> None:
+async def _check_roles(hall: Hall, platform: str, outlet: Outlet, *, only_open: bool) -> None:
     bindings: dict[str, list[Binding]] = defaultdict(list)
     for binding in (await asyncio.to_thread(hall.vault.all, BINDINGS)).values():
         if binding.channel.platform == platform and (hall.if_open(binding.slug) or not only_open):
@@ -51,7 +73,7 @@ def _deputies(people: People, platform: str) -> list[Mapped]:
 
 async def _check(people: People, outlet: Outlet, deputy: Mapped, binding: Binding) -> None:
     try:
-        is_held = await outlet.holds_role(deputy.account, binding)
+        is_held = await asyncio.wait_for(asyncio.shield(outlet.holds_role(deputy.account, binding)), PATIENCE)
     except Exception as error:
         # What was last seen stands until it lapses, so a platform's outage takes nobody's desk away.
         log.info("a role was not checked", campaign=binding.slug, cause=type(error).__name__)

@@ -8,6 +8,6 @@ from services import hall, pace
 from tests.support.discord_stand_in import point_discord_at
 
 point_discord_at(sys.argv.pop(1))
-hall.Pace = lambda: pace.Pace(burst=1_000_000_000)
+hall.Pace = lambda: pace.Pace(burst=1_000_000_000, double_tap=0)
 bot.Limits = lambda: limits.Limits(window=0.01)
 main()

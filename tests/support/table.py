@@ -42,13 +42,13 @@ class LoadedDice:
 
 
 def hall_on(database, dice=None):
-    return Hall(database, dice or LoadedDice(), Pace(burst=UNHURRIED))
+    return Hall(database, dice or LoadedDice(), Pace(burst=UNHURRIED, double_tap=0))
 
 
 class Table:
     def __init__(self, database, slug=SLUG, system="kodranni"):
         self.dice, self.now = LoadedDice(), datetime(2026, 6, 1, 12, tzinfo=UTC)
-        self.hall = Hall(database, self.dice, Pace(burst=UNHURRIED), clock=lambda: self.now)
+        self.hall = Hall(database, self.dice, Pace(burst=UNHURRIED, double_tap=0), clock=lambda: self.now)
         found(database, slug, "The Ford", system_named(system))
         self.campaign = self.hall.open(slug)
         self._deliveries = count()
