@@ -1,17 +1,29 @@
 """Lays an archive's files in a folder. It replaces the files of an earlier archive, and never any other."""
 
 import json
+import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from domain.table.refusal import Refusal
 
 MANIFEST = ".kodranni-archive"
 
 Files = Iterable[tuple[str, bytes]]
+
+_STAGING = ".kodranni-staging-"
+_PAGE_FOOTER = b"<p>Kept with Kodranni</p>"
+
+
+class _Earlier(NamedTuple):
+    paths: set[str]
+    is_complete: bool = True
+    """False where the manifest was damaged, so that the archive may own more than these."""
 
 
 def write_archive(folder: Path, slug: str, files: Files) -> None:
@@ -22,53 +34,81 @@ def write_archive(folder: Path, slug: str, files: Files) -> None:
 
 
 def read_archive(folder: Path, slug: str) -> Iterator[tuple[str, bytes]]:
-    return ((path, (folder / path).read_bytes()) for path in sorted(_earlier(folder.resolve(), slug)))
+    return ((path, (folder / path).read_bytes()) for path in sorted(_earlier(folder.resolve(), slug).paths))
 
 
 def _write(folder: Path, slug: str, files: Files) -> None:
     earlier = _earlier(folder, slug)
-    # Everything is drawn before anything is replaced, so a failure leaves the earlier archive whole.
-    with tempfile.TemporaryDirectory() as drawn:
-        paths = set()
+    folder.mkdir(parents=True, exist_ok=True)
+    for left_by_a_kill in folder.glob(f"{_STAGING}*"):
+        shutil.rmtree(left_by_a_kill, ignore_errors=True)
+    # Everything is written on the folder's own disk before anything is renamed into place, so a full disk cuts nothing.
+    with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as staging:
+        paths, changed = set[str](), dict[str, Path]()
         for path, content in files:
+            file = folder / path
+            if path not in earlier.paths and ((file.exists() and earlier.is_complete) or not _is_inside(folder, path)):
+                raise Refusal(f"{file} is not part of the earlier archive, and is in the way. Move it.")
             paths.add(path)
-            Path(drawn, path).parent.mkdir(parents=True, exist_ok=True)
-            Path(drawn, path).write_bytes(content)
-        for path in sorted(paths - earlier):
-            if (folder / path).exists() or not _is_inside(folder, path):
-                raise Refusal(f"{folder / path} is not part of the earlier archive, and is in the way. Move it.")
-        folder.mkdir(parents=True, exist_ok=True)
-        _list(folder, slug, paths | earlier)
-        for path in paths:
+            if not file.is_file() or file.read_bytes() != content:
+                changed[path] = Path(staging, str(len(paths)))
+                changed[path].write_bytes(content)
+        meanwhile = _staged_manifest(Path(staging, "meanwhile"), slug, paths | earlier.paths)
+        final = _staged_manifest(Path(staging, "final"), slug, paths)
+        meanwhile.replace(folder / MANIFEST)
+        for path, staged in changed.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(Path(drawn, path), folder / path)
-    for path in earlier - paths:
-        (folder / path).unlink(missing_ok=True)
-        with suppress(OSError):
-            for parent in Path(path).parents[:-1]:
-                (folder / parent).rmdir()
-    _list(folder, slug, paths)
+            staged.replace(folder / path)
+        for path in earlier.paths - paths:
+            _remove(folder, path)
+        final.replace(folder / MANIFEST)
 
 
-def _earlier(folder: Path, slug: str) -> set[str]:
+def _staged_manifest(file: Path, slug: str, paths: set[str]) -> Path:
+    with file.open("wb") as manifest:
+        manifest.write(json.dumps({"slug": slug, "files": sorted(paths)}, indent=0).encode())
+        manifest.flush()
+        os.fsync(manifest.fileno())
+    return file
+
+
+def _remove(folder: Path, path: str) -> None:
+    (folder / path).unlink(missing_ok=True)
+    with suppress(OSError):
+        for parent in Path(path).parents[:-1]:
+            (folder / parent).rmdir()
+
+
+def _earlier(folder: Path, slug: str) -> _Earlier:
     if not (folder / MANIFEST).exists():
         # A static host's own files may be there already.
         if folder.exists() and any(not each.name.startswith(".") and each.name != "CNAME" for each in folder.iterdir()):
             raise Refusal(f"{folder} holds other files and no earlier archive. Choose a new or empty folder.")
-        return set()
+        return _Earlier(set())
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        whose, paths = manifest["slug"], {path for path in manifest["files"] if _is_inside(folder, path)}
+        whose, earlier = manifest["slug"], _Earlier({path for path in manifest["files"] if _is_inside(folder, path)})
     except (ValueError, LookupError, TypeError):
-        raise Refusal(f"{folder / MANIFEST} is damaged. Empty the folder, or choose another.") from None
+        whose, earlier = _slug_found_in(folder) or slug, _Earlier(_recognised(folder), is_complete=False)
     if whose != slug:
         raise Refusal(f"{folder} holds the archive of another campaign, “{whose}”.")
-    return paths
+    return earlier
+
+
+def _slug_found_in(folder: Path) -> str | None:
+    """Either file names the campaign near its start, so even a cut one may tell."""
+    texts = (file.read_bytes() for file in (folder / MANIFEST, folder / "campaign.json") if file.is_file())
+    found = re.search(rb'"slug": "([\w-]+)"', b"\n".join(texts))
+    return found[1].decode() if found else None
+
+
+def _recognised(folder: Path) -> set[str]:
+    """Those of an archive's files that a later one may have to remove, since their names come and go."""
+    pages = (page for part in ("sheets", "records", "sessions") for page in folder.glob(f"{part}/**/*.html"))
+    own = [page for page in pages if _PAGE_FOOTER in page.read_bytes()]
+    own += folder.glob(f"portraits/{'[0-9a-f]' * 20}.jpg")
+    return {path for file in own if _is_inside(folder, path := file.relative_to(folder).as_posix())}
 
 
 def _is_inside(folder: Path, path: str) -> bool:
     return (folder / path).resolve().is_relative_to(folder)
-
-
-def _list(folder: Path, slug: str, paths: set[str]) -> None:
-    (folder / MANIFEST).write_bytes(json.dumps({"slug": slug, "files": sorted(paths)}, indent=0).encode())

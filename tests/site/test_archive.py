@@ -1,9 +1,18 @@
+import json
+import os
 import re
+import resource
+import subprocess
+import sys
+from contextlib import contextmanager
 
 import pytest
 
+from domain.table.cast import party
 from domain.table.refusal import Refusal
 from services.site.archive_folder import MANIFEST, write_archive
+from services.site.portraits import set_portrait
+from tests.support.pictures import png
 from tests.support.public import archive_of, broken_links, words_on
 from tests.support.random_play import RandomPlay
 from tests.support.table import hall_on
@@ -81,3 +90,51 @@ def test_a_manifest_cannot_point_outside_its_folder(folder):
     (folder / MANIFEST).write_text('{"slug": "ford", "files": ["../diary.txt"]}')
     write_archive(folder, "ford", [("new.html", b"new")])
     assert (folder.parent / "diary.txt").exists()
+
+
+@contextmanager
+def disk_that_cuts_files_at(size):
+    earlier = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, earlier[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, earlier)
+
+
+def test_a_full_disk_leaves_the_earlier_archive_whole_and_the_next_try_works(folder):
+    before, pages = contents(folder), {f"sheets/{n}.html": b"new" for n in range(50)}
+    with disk_that_cuts_files_at(100), pytest.raises(Refusal, match="could not be written"):
+        write_archive(folder, "ford", pages.items())
+    assert (contents(folder), json.loads((folder / MANIFEST).read_bytes())["slug"]) == (before, "ford")
+    write_archive(folder, "ford", pages.items())
+    assert contents(folder) == pages | {"mine.txt": b"mine"}
+
+
+@pytest.mark.parametrize("length", [0, 14, 60])
+def test_an_archive_whose_manifest_is_cut_is_still_replaced_and_other_files_stay(table, tmp_path, length):
+    folder, mine = tmp_path / "site", {"sheets/mine.html": b"mine", "portraits/me.jpg": b"mine"}
+    table.character("Ann Mill")
+    set_portrait(table.campaign, table.campaign.storyteller, party(table.game)[0], png())
+    write_archive(folder, "ford", archive_of(table).items())
+    for path, content in mine.items():
+        (folder / path).write_bytes(content)
+    os.truncate(folder / MANIFEST, length)
+    for line in ("strike portrait Ann", "strike text Mill"):
+        table.st(line)
+    with pytest.raises(Refusal, match="another campaign, “ford”"):
+        write_archive(folder, "fell", [("index.html", b"new")])
+    write_archive(folder, "ford", archive_of(table).items())
+    assert contents(folder) == archive_of(table) | mine
+
+
+def test_what_a_kill_left_half_written_is_cleared_by_the_next_archive(folder):
+    script = (
+        "import os, pathlib, sys; from services.site.archive_folder import write_archive\n"
+        "def files(): yield 'half.html', b'half'; os._exit(9)\n"
+        "write_archive(pathlib.Path(sys.argv[1]), 'ford', files())"
+    )
+    (temporary := folder.parent / "temporary").mkdir()
+    killed = subprocess.run([sys.executable, "-c", script, folder], env=os.environ | {"TMPDIR": str(temporary)})
+    write_archive(folder, "ford", [("index.html", b"new")])
+    assert (killed.returncode, set(contents(folder.parent))) == (9, {"site/index.html", "site/mine.txt"})
