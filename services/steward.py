@@ -1,69 +1,119 @@
-"""The steward does a game session's closing chores in a thread of its own, so that play never waits for them."""
+"""The steward backs up and builds archives in a thread of its own, so that play never waits for them."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from typing import NamedTuple
 
+from domain.table.campaign import SESSION
 from domain.table.publication import occasion
+from services.campaign import Campaign
 from services.failures import explain, log
 from services.hall import Hall
 from services.settings import Settings
 from services.site import publishing
-from services.store.backup import back_up
-from services.store.ledger import head
+from services.store.backup_folder import back_up_and_rotate
+
+GATHER_SECONDS = 10
+"""How long a change between game sessions waits for others to join it."""
+REST_SECONDS = 60
+"""The least time from one rebuild for such changes to the next."""
+RETRY_SECONDS = 600
+
+
+class _Job(NamedTuple):
+    slug: str
+    work: Callable[[Campaign], None]
+
+
+class _Seen(NamedTuple):
+    occasion: str = ""
+    position: int = 0
 
 
 class Steward:
-    """What is due follows from the game and the vault, so a chore cut short is done when the campaign next opens."""
+    """What is due follows from the game and the vault, so a job cut short is done when the campaign next opens."""
 
-    def __init__(self, hall: Hall, settings: Settings) -> None:
-        self._hall, self._settings = hall, settings
+    def __init__(self, hall: Hall, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
+        self._hall, self._settings, self._clock = hall, settings, clock
         self._thread = ThreadPoolExecutor(1, "steward")
-        self._seen: dict[str, str] = {}
-        self._put_off: set[str] = set()
+        self._seen: dict[str, _Seen] = {}
+        self._due_at: dict[_Job, float] = {}
+        self._rested_at: dict[str, float] = {}
 
     def wake(self, slug: str) -> None:
-        if campaign := self._hall.if_open(slug):
-            last, self._seen[slug] = self._seen.get(slug, ""), occasion(campaign.game)
-            if last != self._seen[slug]:
-                self._thread.submit(self._attend, slug, self._close_the_session)
+        if (campaign := self._hall.if_open(slug)) is None:
+            return
+        position, game, _ = campaign.ledger.view
+        before, now = self._seen.get(slug, _Seen()), _Seen(occasion(game), position)
+        self._seen[slug] = now
+        if now.occasion != before.occasion:
+            self._thread.submit(self._run, _Job(slug, self._publish_if_due))
+        if now != before and not game[SESSION].open:
+            due_at = max(self._clock() + GATHER_SECONDS, self._rested_at.get(slug, 0))
+            self._due_at.setdefault(_Job(slug, self._follow_changes), due_at)
 
     def retry(self) -> None:
-        while self._put_off:
-            self._thread.submit(self._attend, self._put_off.pop(), self._close_the_session)
+        for job, due_at in self._due_at.copy().items():
+            if due_at <= self._clock():
+                del self._due_at[job]
+                self._thread.submit(self._run, job)
 
     def back_up_all(self) -> None:
         """Every campaign that this process has had open."""
         for slug in self._seen:
-            self._thread.submit(self._attend, slug, self._back_up)
+            self._thread.submit(self._run, _Job(slug, self._back_up))
 
     def close(self) -> None:
-        """Waits for the chores in hand."""
+        """Builds whatever changes were still gathering, and waits for the jobs in hand."""
+        for job in self._due_at.copy():
+            if job.work == self._follow_changes:
+                del self._due_at[job]
+                self._thread.submit(self._run, job)
         self._thread.shutdown()
 
-    def _attend(self, slug: str, chore: Callable[[str], None]) -> None:
+    def _run(self, job: _Job) -> None:
         try:
-            with self._hall.database.locks.holding(f"steward {slug}") as is_ours:
-                if is_ours:
-                    chore(slug)
-                else:
-                    self._put_off.add(slug)
+            with self._hall.database.locks.holding(f"steward {job.slug}") as is_ours:
+                if not is_ours:
+                    self._due_at[job] = self._clock()
+                    return
+                campaign = self._hall.open(job.slug)
+                campaign.ledger.catch_up()
+                job.work(campaign)
+                if publishing.has_failed(campaign):
+                    self._retry_later(_Job(job.slug, self._publish_again))
         except Exception as error:
-            log.error("a chore failed", campaign=slug, cause=explain(error, slug).text)
+            self._note_failure(job, error)
 
-    def _close_the_session(self, slug: str) -> None:
-        campaign = self._hall.open(slug)
-        campaign.ledger.catch_up()
-        if publishing.is_due(campaign):
+    def _note_failure(self, job: _Job, error: Exception) -> None:
+        log.error("a job failed", campaign=job.slug, cause=explain(error, job.slug).text)
+        self._retry_later(job)
+
+    def _retry_later(self, job: _Job) -> None:
+        self._due_at.setdefault(job, self._clock() + RETRY_SECONDS)
+
+    def _publish_if_due(self, campaign: Campaign) -> None:
+        if publishing.is_announcement_due(campaign):
             try:
-                self._back_up(slug)
-            finally:
-                publishing.publish(campaign, self._settings.home)
+                self._back_up(campaign)
+            except Exception as error:
+                self._note_failure(_Job(campaign.slug, self._back_up), error)
+            publishing.publish(campaign, self._settings.home)
+        elif publishing.is_due(campaign):
+            publishing.refresh(campaign, self._settings.home)
 
-    def _back_up(self, slug: str) -> None:
-        folder, kept = self._settings.home / "backups" / slug, self._settings.backups_kept
-        ending = f"-at-{head(self._hall.database, slug)}.kodranni"
-        if kept and not any(folder.glob(f"*{ending}")):
-            back_up(self._hall.database, slug, folder / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}{ending}")
-            for old in sorted(folder.glob("*-at-*.kodranni"))[:-kept]:
-                old.unlink()
+    def _follow_changes(self, campaign: Campaign) -> None:
+        self._publish_if_due(campaign)
+        if publishing.is_behind(campaign):
+            publishing.refresh(campaign, self._settings.home)
+            self._rested_at[campaign.slug] = self._clock() + REST_SECONDS
+
+    def _publish_again(self, campaign: Campaign) -> None:
+        self._publish_if_due(campaign)
+        if publishing.has_failed(campaign):
+            publishing.refresh(campaign, self._settings.home)
+
+    def _back_up(self, campaign: Campaign) -> None:
+        folder, kept = self._settings.home / "backups" / campaign.slug, self._settings.backups_kept
+        back_up_and_rotate(self._hall.database, campaign.slug, folder, kept, campaign.clock())

@@ -38,7 +38,7 @@ def publish(
     url: Url = "",
     stop: Annotated[bool, typer.Option("--stop", help="Forget the target, and publish no more.")] = False,
 ) -> None:
-    """Publish the archive now, and whenever a game session ends."""
+    """Publish the archive now, whenever a game session ends, and as things change between them."""
     with opened_hall() as hall:
         campaign = hall.open(slug)
         if stop:

@@ -14,14 +14,18 @@ WITHDRAWALS = Shelf("withdrawals", int, int, 0)
 ARCHIVE_ADDRESS = Slot("archive-address", str, "", is_prose=False)
 
 
-def occasion(game: Game) -> str:
-    """Changes whenever the archive must be built afresh, and is empty until it first must."""
+def announcement(game: Game) -> tuple[int, int]:
+    """Changes whenever the table is to be told of a new archive: a game session has ended, or one was asked for."""
     session = game[SESSION]
-    ended = session.number - session.open
-    if not (ended or game[PUBLISHINGS_ASKED]):
+    return session.number - 1 if session.open else session.number, game[PUBLISHINGS_ASKED]
+
+
+def occasion(game: Game) -> str:
+    """Changes whenever the archive must be built at once, and is empty until it first must."""
+    if not any(announcement(game)):
         return ""
     withheld = [*game[STRUCK_TEXTS], *game[STRUCK_PICTURES], *game[WITHDRAWALS].items()]
-    return repr([ended, game[PUBLISHINGS_ASKED], game[PREFERENCES].indexed, *withheld])
+    return repr([*announcement(game), game[PREFERENCES].indexed, *withheld])
 
 
 class PublishingAsked(Event, topic="table.publishing-asked.1"):

@@ -1,20 +1,21 @@
 """Builds the archive in the data folder, and sends it wherever the host has said."""
 
+import hashlib
 import re
 import secrets
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import structlog
 
-from domain.table.events import Event
-from domain.table.publication import Published, PublishingFailed, occasion
+from domain.table.publication import Published, PublishingFailed, announcement, occasion
 from domain.table.refusal import Refusal
 from domain.table.values import Frozen
 from services.campaign import Campaign
 from services.failures import explain
 from services.settings import is_loopback
-from services.site.archive_folder import read_archive, write_archive
+from services.site.archive_folder import Files, read_archive, write_archive
 from services.site.archiving import Progress, archive_files
 from services.site.git_branch import push_archive
 from services.store.vault import Drawer, digest
@@ -32,9 +33,21 @@ class Target(Frozen):
         return self.folder or f"the branch {self.branch} of {self.remote}"
 
 
+class Copy(Frozen):
+    """Where the archive was last put, and when."""
+
+    place: str
+    at: datetime
+    checksum: str = ""
+
+
 class Attempt(Frozen):
     occasion: str
     failure: str = ""
+    position: int = 0
+    announcement: tuple[int, int] | None = None
+    built: Copy | None = None
+    published: Copy | None = None
 
 
 TARGET = Drawer("publishing-target", Target)
@@ -66,21 +79,79 @@ def is_due(campaign: Campaign) -> bool:
     return bool(due or last) and (last is None or last.occasion != digest(due))
 
 
+def is_announcement_due(campaign: Campaign) -> bool:
+    due, last = announcement(campaign.game), campaign.vault.get(LAST_ATTEMPT, "")
+    return is_due(campaign) and any(due) and (last is None or last.announcement != due)
+
+
+def is_behind(campaign: Campaign) -> bool:
+    """Whether anything has happened since the last attempt, other than the news of it."""
+    if (last := campaign.vault.get(LAST_ATTEMPT, "")) is None:
+        return False
+    since = campaign.ledger.read(after=last.position, through=campaign.ledger.view.position)
+    return any(not isinstance(action.events[0], Published | PublishingFailed) for _, action in since)
+
+
+def has_failed(campaign: Campaign) -> bool:
+    last = campaign.vault.get(LAST_ATTEMPT, "")
+    return bool(last and last.failure)
+
+
 def publish(campaign: Campaign, home: Path, progress: Progress = iter) -> str:
     """Returns why it failed, if it did. Either way the table is told, unless there is nowhere to publish."""
-    due, target, failure = digest(occasion(campaign.game)), campaign.vault.get(TARGET, ""), ""
-    built = home / "archives" / campaign.slug
-    try:
-        write_archive(built, campaign.slug, archive_files(campaign, target.address if target else "", progress))
-        if target and target.folder:
-            write_archive(Path(target.folder), campaign.slug, read_archive(built, campaign.slug))
-        elif target:
-            push_archive(target.remote, target.branch, campaign.slug, read_archive(built, campaign.slug))
-    except Exception as error:
-        failure = explain(error, campaign.slug).text
-        log.warning("the archive is not published", campaign=campaign.slug, cause=failure)
-    campaign.vault.put(LAST_ATTEMPT, "", Attempt(occasion=due, failure=failure))
-    if target or failure:
-        news: Event = Published(address=target.address) if target and not failure else PublishingFailed()
-        campaign.ledger.append(secrets.token_hex(16), campaign.storyteller.member, lambda game: [news])
+    target = campaign.vault.get(TARGET, "")
+    failure = _attempt(campaign, target, home, progress, always_sends=True)
+    _tell(campaign, target, failure)
     return failure
+
+
+def refresh(campaign: Campaign, home: Path) -> None:
+    """Brings the archive up to date. The table is told only when that starts to fail, and when it works again."""
+    target, had_failed = campaign.vault.get(TARGET, ""), has_failed(campaign)
+    failure = _attempt(campaign, target, home, iter, always_sends=had_failed)
+    if bool(failure) != had_failed:
+        _tell(campaign, target, failure)
+
+
+def _attempt(campaign: Campaign, target: Target | None, home: Path, progress: Progress, *, always_sends: bool) -> str:
+    slug, (position, game, _) = campaign.slug, campaign.ledger.view
+    last = campaign.vault.get(LAST_ATTEMPT, "") or Attempt(occasion="")
+    folder, built, published, failure = home / "archives" / slug, last.built, last.published, ""
+    try:
+        write_archive(folder, slug, archive_files(campaign, target.address if target else "", progress))
+        built = Copy(place=str(folder), at=campaign.clock())
+        if target:
+            copy = Copy(place=str(target), at=built.at, checksum=_checksum(read_archive(folder, slug)))
+            if always_sends or not published or (published.place, published.checksum) != (copy.place, copy.checksum):
+                _send(target, slug, read_archive(folder, slug))
+                published = copy
+    except Exception as error:
+        failure = explain(error, slug).text
+        log.warning("the archive is not published", campaign=slug, cause=failure)
+    attempt = Attempt(
+        occasion=digest(occasion(game)),
+        failure=failure,
+        position=position,
+        announcement=announcement(game),
+        built=built,
+        published=published,
+    )
+    campaign.vault.put(LAST_ATTEMPT, "", attempt)
+    return failure
+
+
+def _checksum(files: Files) -> str:
+    return digest(repr([(path, hashlib.sha256(content).hexdigest()) for path, content in files]))
+
+
+def _send(target: Target, slug: str, files: Files) -> None:
+    if target.folder:
+        write_archive(Path(target.folder), slug, files)
+    else:
+        push_archive(target.remote, target.branch, slug, files)
+
+
+def _tell(campaign: Campaign, target: Target | None, failure: str) -> None:
+    if target or failure:
+        news = Published(address=target.address) if target and not failure else PublishingFailed()
+        campaign.ledger.append(secrets.token_hex(16), campaign.storyteller.member, lambda game: [news])

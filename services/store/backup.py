@@ -5,9 +5,10 @@ import hashlib
 import json
 import os
 import tempfile
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,9 @@ from services.store.verifying import checked
 FORMAT = 1
 LONGEST_LINE = 64_000_000
 LARGEST = 4_000_000_000
+
+_PART = ".kodranni.part"
+_ABANDONED_SECONDS = 3600
 
 
 def back_up(database: Database, slug: str, file: Path) -> int:
@@ -89,7 +93,9 @@ def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
 @contextmanager
 def _replacing(file: Path) -> Iterator[Any]:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(".part", dir=file.parent)
+    prefix = f"{file.name[:50]}~"
+    _clear_parts(file.parent, prefix)
+    descriptor, name = tempfile.mkstemp(_PART, prefix, file.parent)
     try:
         with os.fdopen(descriptor, "wb") as target:
             yield target
@@ -98,6 +104,14 @@ def _replacing(file: Path) -> Iterator[Any]:
         Path(name).replace(file)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def _clear_parts(folder: Path, prefix: str) -> None:
+    """A kill leaves its part behind. A recent one under another name may still be being written."""
+    for part in folder.glob(f"*{_PART}"):
+        with suppress(OSError):
+            if part.name.startswith(prefix) or time.time() - part.stat().st_mtime > _ABANDONED_SECONDS:
+                part.unlink()
 
 
 @contextmanager

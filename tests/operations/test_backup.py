@@ -1,6 +1,8 @@
 import gzip
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -123,6 +125,56 @@ def test_each_game_sessions_end_is_backed_up_and_the_last_several_are_kept(table
             steward.wake(SLUG)
     kept = sorted((tmp_path / "backups" / SLUG).iterdir())
     assert [file.stem.rpartition("-")[2] for file in kept] == ["5", "7", "9"]
+
+
+def end_a_game_session(table, home):
+    """Returns the names in the campaign's folder of backups, less their dates."""
+    table.st("session start")
+    table.st("session end")
+    with closing(Steward(table.hall, Settings(home=home, backups_kept=2, _env_file=None))) as steward:
+        steward.wake(SLUG)
+    return {file.name.rpartition("-at-")[2] for file in (home / "backups" / SLUG).iterdir()}
+
+
+@pytest.fixture
+def backups(tmp_path):
+    (tmp_path / "backups" / SLUG).mkdir(parents=True)
+    return tmp_path / "backups" / SLUG
+
+
+def test_backups_from_a_clock_that_was_ahead_are_rotated_out_by_their_position(table, backups, tmp_path):
+    for position in (1, 2):
+        (backups / f"2099-01-0{position}-120000-000000-at-{position}.kodranni").touch()
+    assert end_a_game_session(table, tmp_path) == {"2.kodranni", "3.kodranni"}
+
+
+def test_rotation_spares_the_new_backup_and_those_from_before_a_restore_to_an_earlier_point(table, backups, tmp_path):
+    for position in (70, 80):
+        (backups / f"2020-01-01-120000-000000-at-{position}.kodranni").touch()
+    assert end_a_game_session(table, tmp_path) == {"3.kodranni", "70.kodranni", "80.kodranni"}
+
+
+def test_a_part_left_by_a_kill_is_cleared_from_the_folder_of_backups(table, backups, tmp_path):
+    (backups / "tmpk3x9_q2a.part").write_bytes(b"half")
+    assert end_a_game_session(table, tmp_path) == {"3.kodranni"}
+
+
+def test_a_backup_clears_the_parts_of_killed_backups_beside_it_and_no_other_file(table, database, backups, monkeypatch):
+    def killed_while_writing(name):
+        before = set(backups.iterdir())
+        with monkeypatch.context() as killed:
+            for step in ("replace", "unlink"):
+                killed.setattr(Path, step, lambda *paths, **options: None)
+            back_up(database, SLUG, backups / name)
+        (part,) = set(backups.iterdir()) - before
+        return part
+
+    (download := backups / "film.part").touch()
+    _, long_ago, perhaps_in_hand = map(killed_while_writing, ("today", "last-week", "another"))
+    for file in (long_ago, download):
+        os.utime(file, (0, 0))
+    back_up(database, SLUG, backups / "today")
+    assert set(backups.iterdir()) == {backups / "today", perhaps_in_hand, download}
 
 
 def test_shutting_down_backs_up_and_the_next_start_points_out_an_open_game_session(tmp_path):
