@@ -1,17 +1,23 @@
 """Taking in a portrait, and serving those that are public."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartParser
 
-from adapters.web.views import not_found, press_of
-from adapters.web.visitors import Barred, Recognised, hall_of
+from adapters.web.views import not_found, notice, press_of
+from adapters.web.visitors import Recognised, hall_of
 from domain.table.refusal import Refusal
 from services.site.portraits import jpeg_of, set_portrait
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
+
+# Uploads wait on disk and are redrawn in turn, so memory does not grow with how many arrive.
+MultiPartParser.spool_max_size = 16_384
+_ONE_AT_A_TIME = ThreadPoolExecutor(1, "portraits")
 
 
 @router.get("/portraits/{picture}.jpg")
@@ -24,18 +30,20 @@ async def portrait(request: Request, visitor: Recognised, picture: str) -> Respo
 
 
 @router.post("/sheets/{page}.html")
-async def upload(request: Request, visitor: Recognised, page: str) -> RedirectResponse:
-    actor, campaign = visitor.member, visitor.campaign
+async def upload(request: Request, visitor: Recognised, page: str) -> Response:
+    actor, campaign, hall = visitor.member, visitor.campaign, hall_of(request)
     if (character := (await press_of(request).printing(campaign)).edition.character_on(page)) is None:
         raise not_found()
-    async with request.form(max_files=1) as form:
-        visitor.check_csrf(form.get("csrf"))
-        file = form.get("portrait")
-        content = await file.read() if isinstance(file, UploadFile) else b""
+    sheet = f"{campaign.access.root}sheets/{page}.html"
+
     try:
-        # No turn is taken, so that redrawing a large photograph holds up nobody's roll.
-        hall_of(request).pace.admit(actor.member)
-        await hall_of(request).visit(campaign.slug, lambda c: set_portrait(c, actor, character, content))
+        hall.pace.admit(actor.member)
+        async with request.form(max_files=1) as form:
+            visitor.check_csrf(form.get("csrf"))
+            file = sent.file if isinstance(sent := form.get("portrait"), UploadFile) else b""
+            # No turn is taken, so that redrawing a large photograph holds up nobody's roll.
+            await asyncio.wrap_future(_ONE_AT_A_TIME.submit(set_portrait, campaign, actor, character, file))
     except Refusal as refusal:
-        raise Barred(400, "That cannot be a portrait", refusal.text) from None
-    return RedirectResponse(f"{campaign.access.root}sheets/{page}.html", 303)
+        return notice("That cannot be a portrait", refusal.text, 400, back=sheet)
+    await hall.learn({campaign.slug: campaign.ledger.view.position})
+    return RedirectResponse(sheet, 303)

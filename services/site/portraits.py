@@ -3,9 +3,12 @@
 import base64
 import hashlib
 import secrets
-from io import BytesIO
-
-from PIL import Image, ImageOps
+import shutil
+import subprocess
+import sys
+import tempfile
+from io import SEEK_END, BytesIO
+from typing import BinaryIO
 
 from domain.table.actions import Action
 from domain.table.cast import Presence, require, require_own
@@ -13,15 +16,15 @@ from domain.table.portraits import portray
 from domain.table.refusal import Refusal
 from domain.table.values import Actor, Frozen, Named
 from services.campaign import Campaign
+from services.failures import log
+from services.site import shrinking
+from services.site.shrinking import MOST_PIXELS
 from services.store.vault import Drawer, Vault
 
 LARGEST_FILE = 15_000_000
-MOST_PIXELS = 60_000_000
-SIDE = 480
+LONGEST_SECONDS = 60
 
 TOO_LARGE = f"A portrait takes at most {LARGEST_FILE // 1_000_000} MB and {MOST_PIXELS // 1_000_000} megapixels."
-
-_PAPER = "#ece4d2"
 
 
 class Picture(Frozen):
@@ -31,10 +34,10 @@ class Picture(Frozen):
 PICTURES = Drawer("portrait", Picture)
 
 
-def set_portrait(campaign: Campaign, actor: Actor, character: Named, file: bytes) -> Action:
+def set_portrait(campaign: Campaign, actor: Actor, character: Named, file: bytes | BinaryIO) -> Action:
     require_own(campaign.turn(actor), character)
     require(campaign.game, character, Presence.PLAYING, Presence.RETIRED, Presence.DEAD)
-    jpeg = _redrawn(file)
+    jpeg = _redrawn(BytesIO(file) if isinstance(file, bytes) else file)
     picture = hashlib.sha256(jpeg).hexdigest()[:20]
     if events := list(portray(campaign.game, character, picture)):
         campaign.vault.put(PICTURES, picture, Picture(base64=base64.b64encode(jpeg).decode()))
@@ -46,21 +49,23 @@ def jpeg_of(vault: Vault, picture: str) -> bytes | None:
     return base64.b64decode(kept.base64) if kept else None
 
 
-def _redrawn(file: bytes) -> bytes:
-    if len(file) > LARGEST_FILE:
+def _redrawn(file: BinaryIO) -> bytes:
+    if file.seek(0, SEEK_END) > LARGEST_FILE:
         raise Refusal(TOO_LARGE)
+    program = [sys.executable, "-P", "-m", shrinking.__name__]
     try:
-        with Image.open(BytesIO(file), formats=("JPEG", "PNG", "WEBP", "GIF")) as image:
-            if image.width * image.height > MOST_PIXELS:
-                raise Refusal(TOO_LARGE)
-            image.draft("RGB", (2 * SIDE, 2 * SIDE))
-            # Faces are usually above the middle.
-            square = ImageOps.fit(ImageOps.exif_transpose(image).convert("RGBA"), (SIDE, SIDE), centering=(0.5, 0.3))
-    except Image.DecompressionBombError:
-        raise Refusal(TOO_LARGE) from None
-    except (OSError, ValueError, SyntaxError):
-        raise Refusal("That file is not a whole JPEG, PNG, WebP or GIF picture.") from None
-    flat, jpeg = Image.new("RGB", square.size, _PAPER), BytesIO()
-    flat.paste(square, mask=square)
-    flat.save(jpeg, "JPEG", quality=85)
-    return jpeg.getvalue()
+        with tempfile.TemporaryFile() as copy:
+            file.seek(0)
+            shutil.copyfileobj(file, copy)
+            copy.flush()
+            result = subprocess.run(program, stdin=copy, capture_output=True, timeout=LONGEST_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise Refusal(f"That picture takes more than {LONGEST_SECONDS} seconds to read. Make it smaller.") from None
+    except OSError as error:
+        raise Refusal(f"The host could not take the picture in: {error.strerror}.") from None
+    if result.returncode == shrinking.REFUSED:
+        raise Refusal(result.stdout.decode())
+    if result.returncode:
+        log.error("a portrait was not redrawn", status=result.returncode, cause=result.stderr[-300:])
+        raise Refusal("That picture could not be read. Save it as a PNG or a JPEG, and try again.")
+    return result.stdout

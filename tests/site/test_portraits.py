@@ -1,12 +1,21 @@
+import asyncio
+import random
+import re
+from contextlib import suppress
 from io import BytesIO
+from pathlib import Path
 
+import httpx
+import psutil
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageOps, ImageStat
 
 from services.site.portraits import LARGEST_FILE
-from tests.support.pictures import png
+from tests.support.pictures import SIDEWAYS_HEIC, interlaced_png, png, png_of_rows, saved
+from tests.support.postgres import free_port
+from tests.support.process import Program
 from tests.support.public import archive_of
-from tests.support.web_client import Site
+from tests.support.web_client import Markup, Site
 
 
 @pytest.fixture
@@ -43,6 +52,11 @@ async def test_a_photograph_is_turned_upright_and_loses_its_metadata(table, wren
         (lambda: png(size=(900, 900))[:200], 400, "not a whole JPEG"),
         (lambda: png(0, (9000, 9000), "1"), 400, "60 megapixels"),
         (lambda: png(0, (20_000, 20_000), "1"), 400, "60 megapixels"),
+        (lambda: png(0, (70_000, 1), "1"), 400, "65,535 pixels"),
+        (lambda: png(0, (3000, 3000), "L")[:-2000], 400, "not a whole JPEG"),
+        (lambda: SIDEWAYS_HEIC.read_bytes()[:-30], 400, "not a whole JPEG"),
+        (lambda: saved(Image.new("RGB", (2700, 2700)), "WEBP", method=0), 400, "at most 6 megapixels"),
+        (lambda: saved(Image.new("CMYK", (3800, 3800)), "JPEG", progressive=True), 400, "at most 13 megapixels"),
         (lambda: bytes(2 * LARGEST_FILE), 413, "15 MB"),
     ],
 )
@@ -68,3 +82,95 @@ async def test_the_past_keeps_its_portrait_until_it_is_struck(table, wren):
     assert (portraits(table), (await wren.get(first)).status_code) == ([], 404)
     await upload(wren, png("green"))
     assert portraits(table) == [table.sheet("Mara").portrait]
+
+
+async def hung(table, client, content):
+    response = await upload(client, content)
+    assert response.status_code == 200, response.text
+    return Image.open(BytesIO((await client.get(table.sheet("Mara").portrait)).content))
+
+
+async def test_an_iphones_heic_is_taken_and_turned_upright(table, wren):
+    red, _, blue = (await hung(table, wren, SIDEWAYS_HEIC.read_bytes())).getpixel((400, 20))
+    assert red > 200 > blue
+
+
+@pytest.mark.parametrize("side", [60, 2100])
+async def test_a_sixteen_bit_grey_png_keeps_its_greys(table, wren, side):
+    assert (await hung(table, wren, png(0x4000, (side, side), "I;16"))).getpixel((9, 9)) == (0x40, 0x40, 0x40)
+
+
+def turned_clockwise():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return exif
+
+
+def sixteen_bit(image):
+    """Each row is filtered against the one above it."""
+    above = Image.new("RGB", image.size)
+    above.paste(image, (0, 1))
+    rises, length = ImageChops.subtract_modulo(image, above).tobytes(), 3 * image.width
+    wide = bytearray(2 * len(rises))
+    wide[::2] = rises
+    rows = (b"\2" + wide[at : at + 2 * length] for at in range(0, len(wide), 2 * length))
+    return png_of_rows(image.size, 16, 2, rows)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda image: saved(image, "PNG", compress_level=1),
+        lambda image: saved(image.convert("RGB"), "PNG", compress_level=1, exif=turned_clockwise()),
+        lambda image: saved(image.getchannel(0).convert("P").point(lambda n: n // 64), "PNG", bits=2, transparency=1),
+        lambda image: sixteen_bit(image.convert("RGB")),
+        lambda image: interlaced_png(image.getchannel(0)),
+    ],
+    ids=["alpha", "turned", "palette", "16-bit", "interlaced"],
+)
+async def test_a_large_png_read_in_strips_looks_as_it_does_read_whole(table, wren, write):
+    blots = Image.frombytes("RGBA", (5, 5), random.Random(1).randbytes(100))
+    file = write(blots.resize((1901, 2203), Image.Resampling.NEAREST))
+    whole = ImageOps.exif_transpose(Image.open(BytesIO(file))).convert("RGBA")
+    on_paper = Image.alpha_composite(Image.new("RGBA", whole.size, "#ece4d2"), whole).convert("RGB")
+    expected = ImageOps.fit(on_paper, (480, 480), centering=(0.5, 0.3))
+    assert max(ImageStat.Stat(ImageChops.difference(await hung(table, wren, file), expected)).mean) < 3
+
+
+async def test_a_refusal_leads_back_to_the_sheet(wren):
+    link = re.search(r'<a href="([^"]+)">Go back', (await upload(wren, b"no picture")).text)
+    assert "a new portrait" in (await wren.get(f"http://localhost{link[1]}")).text
+
+
+def peak_megabytes(server):
+    """The most that the server has held, and that each child which it has just now has."""
+    kilobytes = 0
+    for process in (server, *server.children(recursive=True)):
+        with suppress(OSError, TypeError):
+            # A child that has not yet become a program of its own shows its parent's memory.
+            if process == server or command_of(process) != command_of(server):
+                kilobytes += int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
+    return kilobytes * 1024 / 1e6
+
+
+def command_of(process):
+    return Path(f"/proc/{process.pid}/cmdline").read_bytes()
+
+
+async def test_the_largest_portraits_arriving_together_take_at_most_150_megabytes(tmp_path):
+    program, side = Program(tmp_path), 7700
+    program.out("new", "ford")
+    program.out("play", "ford", stdin="st: character add Mara")
+    huge = png_of_rows((side, side), 8, 2, [b"\0" + b"\x80\x10\x10" * side] * side)
+    others = [saved(Image.new("RGB", (2400, 2400), colour), "WEBP", method=0) for colour in ("red", "blue", "green")]
+    before = set(psutil.Process().children())
+    with program.serving("serve", "--port", free_port()) as (door, _):
+        (server,) = set(psutil.Process().children()) - before
+        root = door.partition("enter/")[0]
+        async with httpx.AsyncClient(base_url=root, follow_redirects=True, timeout=None, trust_env=False) as client:
+            client.csrf = Markup((await client.post(door)).text).hidden["csrf"]
+            idle = peak = peak_megabytes(server)
+            answers = asyncio.gather(*(upload(client, file) for file in (huge, *others)))
+            while not (await asyncio.wait([answers], timeout=0.02))[0]:
+                peak = max(peak, peak_megabytes(server))
+    assert ({answer.status_code for answer in answers.result()}, 50 < peak - idle < 150) == ({200}, True), peak - idle
