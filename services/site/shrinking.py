@@ -77,7 +77,7 @@ def _from_pillow(file: BinaryIO) -> Image.Image:
             # It is a second copy of the picture, which only a later frame would need.
             image.dispose = None
         elif image.format == "WEBP":
-            _check_memory("A WebP", image.size, _WEBP_BYTES_PER_PIXEL)
+            _check_memory("A WebP like this", image.size, _WEBP_BYTES_PER_PIXEL, copies_of_file=file.seek(0, SEEK_END))
         rows = _rows_in_a_strip(image.size)
         if isinstance(image, PngImagePlugin.PngImageFile) and _factor(image.size) > 1:
             small = _joined(png_strips(file, image, rows), image.size)
