@@ -1,64 +1,54 @@
 """Blacks out struck text. It works on the game and its events, so that no page or file name can bring any back."""
 
-import re
-from dataclasses import replace
-from functools import lru_cache
-from typing import Any, TypeVar
+from functools import lru_cache, partial
+from typing import TypeVar
 
-from pydantic import BaseModel
-
+from domain.table.page_addresses import FIXED_ADDRESSES, page_addresses
+from domain.table.phrases import Phrases
 from domain.table.state import SHELVES, Game
 from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
-from domain.table.values import Named
+from domain.table.texts import with_texts
 
 T = TypeVar("T")
 
 BAR = "███"
 
-_ALIKE = {sign: f"[{signs}]" for signs in ("'‘’", '"“”', "-‐–—") for sign in signs} | {" ": r"\s+"}
 
-
-def _pattern(text: str) -> str:
-    # "Ann" leaves "planned" alone. Scripts that set no space between words have no such edge to look for.
-    before = "(?<![a-z0-9])" if re.match("[A-Za-z0-9]", text[0]) else ""
-    after = "(?![a-z0-9])" if re.match("[A-Za-z0-9]", text[-1]) else ""
-    return before + "".join(_ALIKE.get(sign) or re.escape(sign) for sign in text) + after
+@lru_cache(maxsize=64)
+def _phrases(texts: tuple[str, ...]) -> Phrases:
+    return Phrases(texts)
 
 
 @lru_cache(maxsize=8192)
-def _barred(struck: re.Pattern[str], text: str) -> str:
-    return struck.sub(lambda found: BAR[: len(found[0])], text)
+def _barred(struck: Phrases, text: str) -> str:
+    for start, end in reversed(struck.spans_in(text)):
+        text = text[:start] + BAR[: end - start] + text[end:]
+    return text
 
 
 class Censor:
     """Applies what a game has struck by now, to that game or to any earlier one."""
 
     def __init__(self, game: Game) -> None:
-        texts = sorted(game[STRUCK_TEXTS], key=len, reverse=True)
-        self._struck = re.compile("|".join(map(_pattern, texts)), re.IGNORECASE) if texts else None
+        texts = tuple(game[STRUCK_TEXTS])
+        self._bar = partial(_barred, _phrases(texts)) if texts else None
         self._pictures = game[STRUCK_PICTURES]
 
     def game(self, game: Game) -> Game:
         shown = game.fork()
         shown[STRUCK_PICTURES].update(self._pictures)
-        if self._struck:
+        if self._bar:
+            # The rules' own keys are on shelves that are not prose.
             for address, held in game.shelves.items():
                 if SHELVES[address[0]].is_prose:
                     shown.shelves[address] = {key: self(value) for key, value in held.items()}
+            # A page whose address gives struck words away must move, and must not displace any other.
+            shown[FIXED_ADDRESSES].clear()
+            for character, page in page_addresses(game).items():
+                if str(barred := self(page)) == str(page):
+                    shown[FIXED_ADDRESSES][character] = barred
         return shown
 
     def __call__(self, value: T) -> T:
-        struck: T = self._over(value, self._struck) if self._struck else value
+        struck: T = with_texts(value, self._bar) if self._bar else value
         return struck
-
-    def _over(self, value: Any, struck: re.Pattern[str]) -> Any:
-        # The rules' own words are enums, and their keys are on shelves that are not prose.
-        if type(value) is str:
-            return _barred(struck, value)
-        if isinstance(value, Named):
-            return replace(value, name=self._over(value.name, struck))
-        if isinstance(value, BaseModel):
-            return value.model_copy(update={name: self._over(part, struck) for name, part in vars(value).items()})
-        if isinstance(value, tuple):
-            return tuple.__new__(type(value), [self._over(part, struck) for part in value])
-        return value

@@ -9,14 +9,13 @@ from domain.table.campaign import IDENTITY, PREFERENCES
 from domain.table.cast import Presence, cast
 from domain.table.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, clean
 from domain.table.names import fold
+from domain.table.page_addresses import page_addresses
 from domain.table.portraits import PORTRAIT
 from domain.table.state import Game
 from domain.table.striking import STRUCK_PICTURES
 from domain.table.values import Named
 
 FORMAT = 1
-
-_WINDOWS_DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)))
 
 
 def _filled(text: str) -> str:
@@ -82,14 +81,4 @@ def portrait_of(game: Game, character: Named) -> str:
 
 def page_names(game: Game) -> dict[int, str]:
     """A name for each character's page that is safe and distinct in any URL or file system."""
-    pages: dict[int, str] = {}
-    taken = set(_WINDOWS_DEVICES)
-    for character in public_cast(game):
-        stem = page = "-".join(re.findall("[a-z0-9]+", fold(character.name)))[:40].strip("-") or "character"
-        count = 1
-        while page in taken:
-            count += 1
-            page = f"{stem}-{count}"
-        taken.add(page)
-        pages[character.id] = page
-    return pages
+    return {character: str(address) for character, address in page_addresses(game).items()}

@@ -1,7 +1,6 @@
 """Founding a campaign, and filling one from a snapshot."""
 
 import json
-import re
 import secrets
 from typing import Any
 
@@ -12,6 +11,7 @@ from domain.table.campaign import IDENTITY, Founded
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, clean
 from domain.table.names import fold
+from domain.table.page_addresses import slug_of
 from domain.table.prose import quoted
 from domain.table.refusal import Refusal
 from domain.table.state import Game
@@ -27,7 +27,7 @@ LARGEST_SNAPSHOT = 5_000_000
 
 
 def slug_for(name: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", fold(name)))[:30].strip("-") or "campaign"
+    return slug_of(name, 30, "campaign")
 
 
 def found(database: Database, slug: str, name: str, system: System) -> None:

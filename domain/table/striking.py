@@ -6,10 +6,12 @@ from domain.table.cast import Presence, target
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
 from domain.table.fields import Text
+from domain.table.phrases import Phrases, words_of
 from domain.table.portraits import EVER_PORTRAYED
 from domain.table.prose import counted, quoted
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
+from domain.table.texts import public_texts
 from domain.table.turn import Turn
 from domain.table.values import Audience, Named
 
@@ -23,6 +25,8 @@ STRUCK_PICTURES = Shelf("struck-pictures", str, bool)
 class Struck(Event, topic="table.struck.1"):
     text: str = ""
     pictures: tuple[str, ...] = ()
+    places: int | None = None
+    """How often the text stood in what was public, if that was counted."""
 
     def evolve(self, game: Game) -> None:
         if self.text:
@@ -32,6 +36,13 @@ class Struck(Event, topic="table.struck.1"):
 
     def told(self) -> str:
         what = quoted(self.text) if self.text else counted(len(self.pictures), "portrait")
+        if self.places == 0:
+            return (
+                f"Nothing on the public pages matches {what}, so check its spelling. "
+                "It will be struck if it is ever written, unless you revert this."
+            )
+        if self.places:
+            what += f", in {counted(self.places, 'place')}"
         return f"Struck from every public page, past ones included: {what}. Messages already in chat stay."
 
     def audience(self, game: Game) -> Audience:
@@ -48,11 +59,17 @@ class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="s
 
     def decide(self, turn: Turn) -> Events:
         struck = turn.game[STRUCK_TEXTS]
-        if self.text in struck:
+        if not words_of(self.text):
+            raise Refusal(f"{quoted(self.text)} has no word to strike. Give the words as the page shows them.")
+        if words_of(self.text) in map(words_of, struck):
             raise Refusal(f"{quoted(self.text)} is already struck.")
         if len(struck) >= MOST_STRIKES:
             raise Refusal(f"A campaign holds at most {MOST_STRIKES} struck texts.")
-        yield Struck(text=self.text)
+        yield Struck(text=self.text, places=self._places(turn))
+
+    def _places(self, turn: Turn) -> int:
+        wanted = Phrases([self.text])
+        return sum(len(wanted.spans_in(text)) for text in public_texts([turn.game]))
 
 
 class StrikePortraits(Command, command="strike portrait", who=Who.STORYTELLER, example="strike portrait Mara"):

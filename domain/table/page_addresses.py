@@ -1,0 +1,66 @@
+"""The address of each character's page. Links to it are out in the world, so it never passes to another."""
+
+import re
+from itertools import count
+
+from domain.table.cast import Presence, cast
+from domain.table.names import fold
+from domain.table.state import Game, Shelf
+from domain.table.values import Frozen, Named
+
+LONGEST_STEM = 40
+
+_WINDOWS_DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)))
+
+
+def slug_of(name: str, longest: int, otherwise: str) -> str:
+    """Safe in any URL or file system."""
+    return "-".join(re.findall("[a-z0-9]+", fold(name)))[:longest].strip("-") or otherwise
+
+
+class PageAddress(Frozen):
+    """It holds the name that it was made from, so that striking the name can find it."""
+
+    name: str
+    ordinal: int = 1
+
+    def __str__(self) -> str:
+        return _spelt(_stem(self.name), self.ordinal)
+
+
+FIXED_ADDRESSES = Shelf("fixed-page-addresses", int, PageAddress)
+"""For those who were finalised or renamed. Anyone else's follows from their name and the order of creation."""
+
+
+def page_addresses(game: Game) -> dict[int, PageAddress]:
+    public, fixed = cast(game, Presence.PLAYING, Presence.RETIRED, Presence.DEAD), game[FIXED_ADDRESSES]
+    addresses = {who.id: fixed[who.id] for who in public if who.id in fixed}
+    taken = set(map(str, addresses.values()))
+    for who in public:
+        if who.id not in addresses:
+            addresses[who.id] = _first_free(who.name, taken)
+            taken.add(str(addresses[who.id]))
+    return addresses
+
+
+def free_address(game: Game, character: Named) -> PageAddress:
+    return _first_free(character.name, set(map(str, page_addresses(game).values())))
+
+
+def fix_address(game: Game, character: Named, address: PageAddress | None) -> None:
+    if address:
+        game[FIXED_ADDRESSES][character.id] = address
+
+
+def _first_free(name: str, taken: set[str]) -> PageAddress:
+    stem = _stem(name)
+    ordinals = count(2 if stem in _WINDOWS_DEVICES else 1)
+    return PageAddress(name=name, ordinal=next(each for each in ordinals if _spelt(stem, each) not in taken))
+
+
+def _stem(name: str) -> str:
+    return slug_of(name, LONGEST_STEM, "character")
+
+
+def _spelt(stem: str, ordinal: int) -> str:
+    return stem if ordinal == 1 else f"{stem}-{ordinal}"

@@ -1,0 +1,46 @@
+"""What people wrote, wherever it lies in a game or an event. The rules' own words are enums, and are passed over."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from domain.table.cast import Presence, cast
+from domain.table.state import SHELVES, Game
+from domain.table.values import Named
+
+
+def with_texts(value: Any, rewrite: Callable[[str], str]) -> Any:
+    if type(value) is str:
+        return rewrite(value)
+    if isinstance(value, Named):
+        return replace(value, name=rewrite(value.name))
+    if isinstance(value, BaseModel):
+        return value.model_copy(update={name: with_texts(part, rewrite) for name, part in vars(value).items()})
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), [with_texts(part, rewrite) for part in value])
+    return value
+
+
+def texts_in(values: Iterable[object]) -> set[str]:
+    texts = set[str]()
+
+    def note(text: str) -> str:
+        texts.add(text)
+        return text
+
+    with_texts(tuple(values), note)
+    return texts
+
+
+def public_texts(games: Iterable[Game]) -> set[str]:
+    """Less drafts, and less what is kept only to be answered, such as a request."""
+    # States of one game share most of their values, so each is read once.
+    values: dict[int, object] = {}
+    for game in games:
+        drafts = {who.id: who for who in cast(game, Presence.DRAFT)}
+        for (name, owner), held in game.shelves.items():
+            if SHELVES[name].is_prose and not SHELVES[name].fleeting and owner not in drafts:
+                values.update((id(value), value) for key, value in held.items() if value != drafts.get(key))
+    return texts_in(values.values())
