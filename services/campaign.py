@@ -19,6 +19,7 @@ from domain.table.turn import Turn
 from domain.table.values import Actor, MemberId
 from projections.censor import Censor
 from projections.history import History
+from projections.past_texts import texts_ever_public
 from services.access import Access
 from services.action_cards import card_for
 from services.cards import Card
@@ -95,7 +96,15 @@ class Campaign:
 
     def turn(self, actor: Actor) -> Turn:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""
-        return Turn(self.game, actor, self.system.catalogue, self.clock(), Names(self.people))
+        catalogue, names = self.system.catalogue, Names(self.people)
+        return Turn(self.game, actor, catalogue, self.clock(), names, texts_ever_public=self._texts_ever_public)
+
+    def _texts_ever_public(self) -> set[str] | None:
+        try:
+            with self.history_at_hand() as history:
+                return texts_ever_public(history, self.ledger.view.recent)
+        except Refusal:
+            return None
 
 
 class Errand(Form, ABC):

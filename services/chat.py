@@ -1,6 +1,5 @@
 """What every chat platform needs: binding channels, and turning accounts and replies into the table's terms."""
 
-from services.role_checks import RoleChecks
 import asyncio
 import re
 import secrets
@@ -24,6 +23,7 @@ from services.hall import Hall
 from services.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
 from services.outlet import Outlet
 from services.people import Account, Role
+from services.role_checks import RoleChecks
 from services.store.ledger import slugs
 from services.store.vault import Vault
 from services.supervisor import outlasting_outages

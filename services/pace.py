@@ -1,9 +1,9 @@
 """A limit on how fast one member may act, set well above the fastest thumbs."""
 
-from typing import NamedTuple
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from domain.table.refusal import Refusal
 

@@ -1,6 +1,5 @@
 """Asks a chat platform whether those signed in to the site through the Storyteller's role still hold it."""
 
-from services.failures import explain
 import asyncio
 import time
 from collections import defaultdict
@@ -9,6 +8,7 @@ import structlog
 
 from services.access import LINKS, SIGN_INS
 from services.bindings import BINDINGS, Binding
+from services.failures import explain
 from services.hall import Hall
 from services.outlet import Outlet
 from services.people import Mapped, People, Role

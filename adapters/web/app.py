@@ -8,7 +8,7 @@ from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
 from adapters.web import entering, health, playing, portraits, reading
 from adapters.web.guards import Guards, TooLarge, refuse_as_too_large
-from adapters.web.views import Press, not_found, notice
+from adapters.web.views import Press, not_found, notice, way_back
 from adapters.web.visitors import Barred
 from projections.site import assets
 from services.failures import explain
@@ -55,4 +55,4 @@ async def _show_failure(request: Request, error: Exception) -> Response:
     barred = error if isinstance(error, Barred) else Barred(500, "The page could not be drawn", explain(error).text)
     if "x-fragment" in request.headers or request.url.path.endswith(".json"):
         return PlainTextResponse(f"{barred.title}. {barred.advice}", barred.status)
-    return notice(barred.title, barred.advice, barred.status)
+    return notice(barred.title, barred.advice, barred.status, back=way_back(request))

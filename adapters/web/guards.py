@@ -2,10 +2,11 @@
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from adapters.web.views import notice
+from adapters.web.views import notice, way_back
 from services.site import portraits
 
 LARGEST_FORM = 400_000
@@ -46,7 +47,7 @@ class Guards:
 
 def refuse_as_too_large(scope: Scope) -> Response:
     advice = portraits.TOO_LARGE if _is_portrait(scope) else f"A form holds at most {LARGEST_FORM:,} bytes."
-    return notice("That is too much to send", advice, 413)
+    return notice("That is too much to send", advice, 413, back=way_back(Request(scope)))
 
 
 def _is_portrait(scope: Scope) -> bool:

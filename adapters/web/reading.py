@@ -13,6 +13,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from adapters.web.playing import table
 from adapters.web.views import press_of, whole_page
 from adapters.web.visitors import Barred, Recognised, hall_of, recognise
+from domain.table.campaign import PREFERENCES
 from domain.table.cast import plays
 from projections.site import Drawn
 from services import metrics
@@ -54,6 +55,7 @@ async def live(request: Request, visitor: Recognised, page: str, stamp: str = ""
 
     async def updates() -> AsyncIterator[ServerSentEvent | bytes]:
         shown, watcher, beat = stamp, visitor, time.monotonic()
+        name = ""
         yield ServerSentEvent("", event="alive", retry=1000)
         try:
             metrics.STREAMS_OPEN.inc()
@@ -65,6 +67,10 @@ async def live(request: Request, visitor: Recognised, page: str, stamp: str = ""
                 if is_due:
                     beat = time.monotonic()
                     yield ServerSentEvent("", event="alive")
+                if (now := (await press.printing(watcher.campaign)).edition.game[PREFERENCES].name) != name:
+                    # The masthead lies outside the page that is sent, and a strike may change it.
+                    name = now
+                    yield ServerSentEvent(name, event="alive")
                 drawn = await press.page(watcher, page, request.query_params)
                 if drawn.stamp != shown:
                     shown = drawn.stamp

@@ -1,13 +1,14 @@
 """What a path shows to a visitor. Public pages are drawn once for each change, however many are watching."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
-from adapters.web.visitors import SHARE_COOKIE, Barred, Visitor, remember
+from adapters.web.visitors import SHARE_COOKIE, SIGN_IN_COOKIE, Barred, Visitor, remember
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from projections.site import SHARED_STYLES, Drawn, draw, render, root_from
@@ -19,7 +20,7 @@ MOST_PAGES_KEPT = 100
 
 
 def not_found() -> Barred:
-    return Barred(404, "Nothing is written here", "The character may have been renamed. Go back, and look again.")
+    return Barred(404, "Nothing is written here", "The page may have moved. Go back, and look again.")
 
 
 @dataclass
@@ -103,6 +104,15 @@ async def whole_page(
     if visitor.share_key and visitor.share_key != request.cookies.get(SHARE_COOKIE):
         remember(response, request, campaign, SHARE_COOKIE, visitor.share_key)
     return response
+
+
+def way_back(request: Request) -> str:
+    """From a refused form to the page that held it, and from any other page of a campaign to its first."""
+    place = re.fullmatch(r"(/c/[\w-]+/)(.*)", request.url.path)
+    is_a_stranger = not request.cookies.keys() & {SIGN_IN_COOKIE, SHARE_COOKIE}
+    if place is None or is_a_stranger or place[2].startswith("enter/"):
+        return ""
+    return place[0] if request.method == "POST" and place[2] != "leave" else place[1]
 
 
 def notice(title: str, advice: str, status: int = 200, **context: object) -> HTMLResponse:

@@ -30,6 +30,7 @@ from domain.table.cast import (
 from domain.table.commands import Command, Who
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
+from domain.table.page_addresses import PageAddress, fix_address, free_address
 from domain.table.prose import counted, listed
 from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.requests import waiting
@@ -104,9 +105,11 @@ class Finalised(Event, topic="kodranni.finalised.1"):
     character: Named
     legacies: tuple[Named, ...] = ()
     """Echoes of those who are gone, which the draft took up in secret."""
+    page: PageAddress | None = None
 
     def evolve(self, game: Game) -> None:
         game[PRESENCE][self.character.id] = Presence.PLAYING
+        fix_address(game, self.character, self.page)
         for budget in Budget:
             del game[UNSPENT.of(self.character)][budget]
 
@@ -241,5 +244,5 @@ class Finalise(
         if not self.confirm and (losses := would_lose(turn.game, who)):
             anyway = Offer("Finalise anyway", order(self.name, character=who, confirm=True))
             raise Refusal(f"{who} would lose {listed(losses)}.", anyway)
-        yield Finalised(character=who, legacies=legacies_of(turn.game, who))
+        yield Finalised(character=who, legacies=legacies_of(turn.game, who), page=free_address(turn.game, who))
         yield from begin_play(turn.game, who)

@@ -33,6 +33,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.members import MEMBER
 from domain.table.names import Option, fold
+from domain.table.page_addresses import PageAddress, fix_address, page_addresses
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Gravity
 from domain.table.turn import Turn
@@ -71,8 +72,10 @@ class Switched(Event, topic="table.character-switched.1"):
 
 class Renamed(CharacterEvent, topic="table.character-renamed.1"):
     name: str
+    page: PageAddress | None = None
 
     def evolve(self, game: Game) -> None:
+        fix_address(game, self.character, self.page)
         del game[TAKEN_NAMES][self.character.name]
         game[TAKEN_NAMES][self.name] = True
         game[CHARACTERS][self.character.id] = Named(self.character.id, self.name)
@@ -158,7 +161,8 @@ class RenameCharacter(
 
     def decide(self, turn: Turn) -> Events:
         check_name(turn.game, self.new_name)
-        yield Renamed(character=self.character, name=self.new_name)
+        page = page_addresses(turn.game).get(self.character.id)
+        yield Renamed(character=self.character, name=self.new_name, page=page)
 
 
 class Nickname(Command, command="character nickname", example="character nickname Reed"):

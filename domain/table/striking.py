@@ -11,7 +11,6 @@ from domain.table.portraits import EVER_PORTRAYED
 from domain.table.prose import counted, quoted
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.texts import public_texts
 from domain.table.turn import Turn
 from domain.table.values import Audience, Named
 
@@ -67,9 +66,9 @@ class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="s
             raise Refusal(f"A campaign holds at most {MOST_STRIKES} struck texts.")
         yield Struck(text=self.text, places=self._places(turn))
 
-    def _places(self, turn: Turn) -> int:
-        wanted = Phrases([self.text])
-        return sum(len(wanted.spans_in(text)) for text in public_texts([turn.game]))
+    def _places(self, turn: Turn) -> int | None:
+        wanted, texts = Phrases([self.text]), turn.texts_ever_public()
+        return None if texts is None else sum(len(wanted.spans_in(text)) for text in texts)
 
 
 class StrikePortraits(Command, command="strike portrait", who=Who.STORYTELLER, example="strike portrait Mara"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -43,6 +43,8 @@ class Turn:
     """What the person gave, by key, as against what the game suggested."""
     discretion: Discretion = field(default_factory=Discretion)
     """Shared by every copy of this turn."""
+    texts_ever_public: Callable[[], set[str] | None] = lambda: None
+    """It gives None while a long record is still being read."""
 
     def confide(self, is_secret: bool = True) -> None:
         """Notes that the answer, be it a menu or a refusal, may now draw on something secret."""

@@ -20,7 +20,8 @@ from services.campaign import Campaign
 from services.cards import Block, Card, Fact, Link, Style, Tone, opens, runs
 from services.people import ACCOUNTS
 from services.request_cards import decision_buttons, request_card
-from services.site.publishing import LAST_ATTEMPT, TARGET
+from services.site.archive_status import archive_status
+from services.site.publishing import has_failed
 from services.table.errands import BindingCode, Invite, Share
 from services.table.sign_ins import ListSignIns
 from services.tools.journal_cards import notes_card
@@ -87,15 +88,11 @@ def _session(game: Game) -> Card:
 
 
 def _archive(campaign: Campaign) -> Card:
-    game, last = campaign.game, campaign.vault.get(LAST_ATTEMPT, "")
-    failure = last.failure if last else ""
+    game, failure = campaign.game, has_failed(campaign)
     body: list[Block] = [
-        "It is built and published when a game session ends."
-        if campaign.vault.get(TARGET, "")
-        else f"It is built when a game session ends. The host says where it goes: kodranni publish {campaign.slug}",
+        *archive_status(campaign),
         Fact("Search engines", "may list it" if game[PREFERENCES].indexed else "are asked not to list it"),
-        *([Link("Published at", game[ARCHIVE_ADDRESS])] if game[ARCHIVE_ADDRESS] else []),
-        *([Fact("The last try failed", failure)] if failure else []),
+        *([Link("Read it at", game[ARCHIVE_ADDRESS])] if game[ARCHIVE_ADDRESS] else []),
         *([Fact("Struck", listed(game[STRUCK_TEXTS]))] if game[STRUCK_TEXTS] else []),
     ]
     buttons = (

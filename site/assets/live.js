@@ -8,16 +8,35 @@ const POLL_MS = 2000;
 
 const live = document.getElementById("live");
 const connection = document.getElementById("connection");
+const campaign = document.querySelector(".masthead .campaign");
 let stream;
 let trustedUntil = 0;
 let barred = false;
 
 function show(fresh, stamp) {
-  if (stamp !== live.dataset.stamp) settling(() => morph(live, fresh));
+  if (stamp === live.dataset.stamp) return;
+  const before = heading();
+  settling(() => morph(live, fresh));
   live.dataset.stamp = stamp;
+  retitle(before, heading());
 }
 
-function heard() {
+function heading() {
+  return live.querySelector("h1")?.textContent.trim();
+}
+
+// A strike must reach the title and the masthead, which lie outside the part that is redrawn.
+function retitle(before, now) {
+  if (before && before !== now) document.title = document.title.split(before).join(now ?? "");
+}
+
+function rename(name) {
+  retitle(campaign.textContent, name);
+  campaign.textContent = name;
+}
+
+function heard(event) {
+  if (event.data) rename(event.data);
   trustedUntil = Date.now() + SILENCE_MS;
   connection.textContent = "";
 }
@@ -26,6 +45,10 @@ function bar(why) {
   barred = true;
   stream?.close();
   connection.textContent = why;
+  // The page may be gone because its words were struck.
+  live.replaceChildren();
+  document.querySelector(".sitting")?.remove();
+  document.title = campaign.textContent;
 }
 
 function listen() {
@@ -49,7 +72,9 @@ export async function refresh() {
   try {
     const response = await fetch(location.pathname + location.search, { headers: { "x-fragment": "1" }, signal: AbortSignal.timeout(10000) });
     if ([403, 404].includes(response.status)) return bar(await response.text());
-    const fresh = parse(await response.text()).getElementById("live");
+    const page = parse(await response.text());
+    const fresh = page.getElementById("live");
+    rename(page.querySelector(".masthead .campaign").textContent);
     if (live.dataset.stamp === before) show(fresh, fresh.dataset.stamp);
     connection.textContent = "";
     if (stream?.readyState === EventSource.CLOSED) listen();

@@ -88,6 +88,7 @@ def test_a_snapshot_of_any_game_imports_as_the_same_community(table, database, s
         # Echoes are listed by age, and the dead keep their places only during the game session they fell in.
         for sheet in snapshot["characters"]:
             sheet.pop("portrait", None)
+            del sheet["page"]
             sheet["echoes"].sort(key=str)
             sheet["standing"] = {} if sheet["status"] == "dead" or sheet["name"] in namesakes else sheet["standing"]
         # Someone on the Diagram who has since been given a sheet is imported as one person.

@@ -9,6 +9,7 @@ from services import steward as stewards
 from services.settings import Settings
 from services.site import publishing
 from services.site.archive_status import archive_status
+from services.site.desk import desk
 from services.site.publishing import TARGET, target_of
 from tests.support.table import SLUG
 
@@ -149,3 +150,8 @@ def test_the_desk_says_when_and_where_the_archive_was_built_and_whether_it_is_be
     (host.home / "www").write_text("in the way")
     host.wait(10)
     assert ("Built: 2 June" in host.desk, "Published: 1 June" in host.desk) == (True, True)
+
+
+def test_the_desk_shows_the_archives_status(table, host):
+    host.play("session end")
+    assert "1 June 2026 at 12:00 UTC" in str(desk(table.campaign, table.campaign.storyteller).context)

@@ -174,3 +174,10 @@ async def test_the_largest_portraits_arriving_together_take_at_most_150_megabyte
             while not (await asyncio.wait([answers], timeout=0.02))[0]:
                 peak = max(peak, peak_megabytes(server))
     assert ({answer.status_code for answer in answers.result()}, 50 < peak - idle < 150) == ({200}, True), peak - idle
+
+
+async def test_a_file_too_large_to_send_and_a_stale_form_lead_back_too(wren):
+    too_large = await upload(wren, bytes(2 * LARGEST_FILE))
+    wren.csrf = "stale"
+    for refusal in (too_large, await upload(wren, png())):
+        assert '<a href="/c/ford/sheets/mara.html">Go back' in refusal.text

@@ -83,3 +83,11 @@ def test_matching_takes_the_same_steps_with_two_hundred_strikes_as_with_one(tabl
     strikes = [Struck(text=f"Mill Road {number}") for number in range(199)]
     table.campaign.ledger.append("many", table.campaign.storyteller.member, lambda game: strikes)
     assert steps() == with_one
+
+
+def test_a_strike_counts_what_only_the_past_still_shows(table):
+    table.character("Mara")
+    table.st("session start")
+    table.roll("Mara", "str note:Near Fell Road", faces=[6])
+    table.st("session end")
+    assert "Struck from" in table.st("strike text Fell Road").text
