@@ -107,6 +107,8 @@ def _select(menu: Menu) -> ui.Select[Any]:
         custom_id=menu.control,
         placeholder=shortened(menu.label, 150),
         options=options,
+        # Discord refuses a required menu that may be left empty, and discord.py marks each as required.
+        required=False,
         min_values=0,
         max_values=len(options) if menu.many else 1,
     )

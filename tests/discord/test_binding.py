@@ -50,11 +50,7 @@ async def test_an_unbound_channel_hears_no_more(server):
 
 
 async def test_a_roll_in_a_thread_is_posted_in_that_thread(server):
-    await server.env.bot.get_channel(server.channel.id).create_thread(
-        name="aside", type=discord.ChannelType.public_thread
-    )
-    await server.env.settle()
-    (thread,) = server.channel.threads
+    thread = await server.thread()
     await server.wren.slash(thread, "roll", foundation="str")
     assert "Mara, Strength" in text(server.cards(thread)[-1])
     assert not [card for card in server.cards() if "Mara, Strength" in text(card)]

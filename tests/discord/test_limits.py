@@ -1,7 +1,5 @@
 """Whatever a table holds, its cards, panels and commands fit Discord."""
 
-import json
-
 import pytest
 from simcord.components import validate_message_state, validate_modal
 
@@ -13,10 +11,9 @@ from domain.table.values import Order
 from services.action_cards import card_for
 from services.intents import Ordered, Pressed
 from services.systems import SYSTEMS
+from tests.support.discord_limits import COMPONENTS_V2, breaches
 from tests.support.random_play import RandomPlay
 from tests.support.table import Table
-
-COMPONENTS_V2 = 1 << 15
 
 
 def longest(stem, length):
@@ -27,8 +24,11 @@ def longest(stem, length):
 def check(card):
     components = view_of(card, pings=["1" * 19] * 30).to_components()
     validate_message_state(components, flags=COMPONENTS_V2, content=None, embeds=[])
+    assert breaches("POST", "/channels/1/messages", {"components": components, "flags": COMPONENTS_V2}) == []
     if card.prompt:
-        validate_modal(modal_of(card.title, card.prompt).to_dict())
+        modal = modal_of(card.title, card.prompt).to_dict()
+        validate_modal(modal)
+        assert breaches("POST", "/interactions/1/t/callback", {"type": 9, "data": modal}) == []
 
 
 @pytest.fixture
@@ -128,9 +128,4 @@ def test_the_slash_commands_are_within_discords_limits(system):
         for name in system.catalogue
         for family in [system.catalogue.family(name.split()[0])]
     )
-    options = [option for command in commands for option in command.get("options", ())]
-    options += [inner for option in options for inner in option.get("options", ())]
-    assert len(commands) <= 100
-    assert all(len(json.dumps(command, ensure_ascii=False)) <= 8000 for command in commands)
-    assert all(len(each.get("options", ())) <= 25 for each in commands + options)
-    assert all(len(each["name"]) <= 32 and 0 < len(each["description"]) <= 100 for each in options)
+    assert breaches("PUT", "/applications/1/commands", [*commands, *slash.global_commands()]) == []

@@ -7,6 +7,7 @@ import simcord
 from simcord.components import walk_components
 
 from adapters.discord.bot import Bot
+from tests.support.discord_rules import enforced_on
 from tests.support.drivers import Screen, TappingDriver
 from tests.support.table import LoadedDice, hall_on
 
@@ -52,6 +53,23 @@ class Server:
     def join(self, name, *roles):
         return self.guild.add_member(self.env.create_user(name), roles=list(roles))
 
+    async def thread(self, *members, parent=None, private=False):
+        """A private one holds only `members`. The bot is not a moderator, so it cannot see in."""
+        backend, parent = self.env.backend, parent or self.channel
+        for role in backend.guilds[self.guild.id].roles.values():
+            role.permissions &= ~discord.Permissions.manage_threads.flag
+        kind = discord.ChannelType.private_thread if private else discord.ChannelType.public_thread
+        thread = backend.create_thread(parent.id, "aside", self.manager.id, type=kind.value, broadcast=False)
+        thread.thread_members |= {each.id: backend.now_iso() for each in members}
+        if not private:
+            backend.announce_thread_create(thread)
+        await self.env.settle()
+        return next(each for each in parent.threads if each.id == thread.id)
+
+    async def set_thread(self, thread, **metadata):
+        self.env.backend.edit_channel(thread.id, {}, thread_metadata=metadata)
+        await self.env.settle()
+
     @property
     def hall(self):
         return self.env.bot.chat.hall
@@ -74,8 +92,8 @@ class Server:
         history = (channel or self.channel).history(viewer=self.manager)
         return [message for message in history if message.author.bot and not message.flags.ephemeral]
 
-    def card(self, number):
-        (card,) = [each for each in self.cards() if f"-# #{number} " in markdown(each) + " "]
+    def card(self, number, channel=None):
+        (card,) = [each for each in self.cards(channel) if f"-# #{number} " in markdown(each) + " "]
         return card
 
 
@@ -84,11 +102,13 @@ async def discord_server(database, dice=None, hall=None):
     dice = dice or LoadedDice()
     # simcord.run() must end in the task that it began in, which a fixture cannot promise.
     env = simcord.Env(Bot(hall or hall_on(database, dice)), approved_intents=discord.Intents.none())
-    await env.start()
-    try:
-        yield Server(env, database, dice)
-    finally:
-        await env.shutdown()
+    with enforced_on(env.backend) as breaches:
+        await env.start()
+        try:
+            yield Server(env, database, dice)
+        finally:
+            await env.shutdown()
+    assert not breaches, "\n".join(breaches)
     env.raise_errors()
 
 

@@ -11,6 +11,8 @@ import yarl
 from aiohttp import web
 from discord.gateway import DiscordWebSocket
 
+from tests.support.discord_limits import breaches
+
 TOKEN = "a.good.token"
 GUILD, CHANNEL, STORYTELLER_ROLE = "7000", "7001", "7002"
 BOT = {"id": "7003", "username": "Kodranni", "discriminator": "0", "avatar": None, "bot": True}
@@ -49,7 +51,9 @@ class DiscordStandIn:
         self.mischief = None
         """Given the handler of a send to the channel, it answers in its place."""
         self._ids, self.sequence = count(1 << 40), 0
+        self.breaches, self.threads = [], {}
         self.app = web.Application(middlewares=[self._gate])
+        self.app.on_cleanup.append(self._fail_on_breaches)
         application = {"id": BOT["id"], "name": "K", "description": "", "icon": None, "owner": BOT, "verify_key": ""}
         application |= {"bot_public": True, "bot_require_code_grant": False}
         fixed = {
@@ -57,7 +61,6 @@ class DiscordStandIn:
             "/oauth2/applications/@me": lambda: application,
             "/guilds/{g}": self._guild,
             "/guilds/{g}/members/{u}": lambda: {"user": BOT, "roles": [], "flags": 0},
-            "/channels/{c}": self._channel,
         }
         for path, body in fixed.items():
             self.app.router.add_get(path, partial(_give, body))
@@ -67,6 +70,7 @@ class DiscordStandIn:
                 web.put("/applications/{a}/commands", self._register),
                 web.put("/applications/{a}/guilds/{g}/commands", self._register),
                 web.post("/interactions/{i}/{token}/callback", self._callback),
+                web.get("/channels/{c}", self._place),
                 web.post("/channels/{c}/messages", self._send),
                 web.get("/channels/{c}/messages", self._history),
                 web.patch("/channels/{c}/messages/{m}", self._edit),
@@ -121,7 +125,17 @@ class DiscordStandIn:
         is_open = request.path.startswith(("/gateway", "/interactions"))
         if not is_open and request.headers.get("Authorization") != f"Bot {TOKEN}":
             return answer({"message": "401: Unauthorized", "code": 0}, 401)
+        if refused := breaches(request.method, request.path, await request.json() if request.body_exists else None):
+            self.breaches += refused
+            return answer({"message": "Invalid Form Body", "code": 50035}, 400)
         return await handler(request)
+
+    async def _fail_on_breaches(self, app):
+        """The bot gets over a 400 by itself, so the test fails as its server closes."""
+        assert not self.breaches, "\n".join(self.breaches)
+
+    async def _place(self, request):
+        return answer(self.threads.get(request.match_info["c"]) or self._channel())
 
     async def _emit(self, socket, name, data):
         self.sequence += 1

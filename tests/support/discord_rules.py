@@ -1,0 +1,53 @@
+"""The rules of Discord that simcord leaves out, put in front of its routes."""
+
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from simcord.backend.errors import BackendError
+from simcord.enums import ChannelType
+from simcord.http import router
+
+from tests.support.discord_limits import breaches
+
+INVALID_FORM_BODY = 50035
+
+
+@contextmanager
+def enforced_on(backend):
+    """Yields every breach of a limit. The bot gets over a 400 by itself, so only this list can fail the test."""
+    found, dispatch = [], router.dispatch
+
+    def strictly(target, method, path, *, json=None, **more):
+        if target is backend:
+            if refused := breaches(method, path, json):
+                found.extend(refused)
+                raise BackendError(400, INVALID_FORM_BODY, "Invalid Form Body")
+            _apply_channel_rules(backend, method, path.split("/")[1:])
+        try:
+            return dispatch(target, method, path, json=json, **more)
+        except BackendError as error:
+            if error.code == INVALID_FORM_BODY and "injected" not in str(error):
+                found.append(f"{method} {path}: {error}")
+            raise
+
+    with patch.object(router, "dispatch", strictly):
+        yield found
+
+
+def _apply_channel_rules(backend, method, segments):
+    channel = backend.channels.get(int(segments[1])) if segments[0] == "channels" else None
+    if channel is None:
+        return
+    if channel.is_thread:
+        backend.require_permissions(channel.guild_id, backend.bot_user.id, channel.id)
+    if method not in ("POST", "PATCH"):
+        return
+    thread, is_about_a_message = channel.thread_metadata, segments[2:3] == ["messages"]
+    if channel.type == ChannelType.FORUM and is_about_a_message:
+        raise BackendError(400, 50008, "Cannot send messages in a non-text channel")
+    if thread and thread.archived and is_about_a_message and method == "PATCH":
+        raise BackendError(400, 50083, "Thread is archived")
+    if thread and thread.locked:
+        raise BackendError(403, 160005, "Thread is locked")
+    if thread and thread.archived and is_about_a_message:
+        backend.edit_channel(channel.id, {}, thread_metadata={"archived": False})
