@@ -1,6 +1,7 @@
 """Draws a card in Components V2, within Discord's limits."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -13,8 +14,9 @@ from services.markdown import shortened
 
 # Of a message's 40 components, a panel keeps seven for its frame, its text and its last row.
 SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10, lists_commands=True)
-MOST_TEXT = 4000
+MOST_TEXT, MOST_PLAIN_TEXT = 4000, 2000
 ROW = 5
+NO_CONTROLS = "Discord refused the buttons here. Give the command with its options filled in, or use the site."
 
 _STYLES = {
     Style.PLAIN: discord.ButtonStyle.secondary,
@@ -27,7 +29,7 @@ _STYLES = {
 def view_of(card: Card, *, pings: Sequence[str] = (), mark: int | None = None) -> ui.LayoutView:
     """`mark` is an id for the frame, by which the message can be recognised in a channel's history."""
     frame: ui.Container[Any] = ui.Container(
-        ui.TextDisplay(_text(card, pings)), accent_colour=TONE_COLOURS[card.tone], id=mark
+        ui.TextDisplay(_text(card, pings, MOST_TEXT)), accent_colour=TONE_COLOURS[card.tone], id=mark
     )
     for widget in card.choices:
         for row in [ui.ActionRow(_select(widget))] if isinstance(widget, Menu) else _rows(_captioned(widget)):
@@ -39,6 +41,17 @@ def view_of(card: Card, *, pings: Sequence[str] = (), mark: int | None = None) -
     # Presses are routed by custom id alone. A stopped view is not kept, so none is lost in a restart.
     view.stop()
     return view
+
+
+def without_controls(card: Card) -> Card:
+    if not (card.choices or card.prompt or card.buttons):
+        return card
+    return replace(card, body=(NO_CONTROLS, *card.body), choices=(), prompt=None, buttons=())
+
+
+def plain_text_of(card: Card) -> str:
+    """For a message with no components at all."""
+    return _text(without_controls(card), (), MOST_PLAIN_TEXT)
 
 
 def modal_of(title: str, prompt: Prompt) -> ui.Modal:
@@ -57,14 +70,14 @@ def modal_of(title: str, prompt: Prompt) -> ui.Modal:
     return modal
 
 
-def _text(card: Card, pings: Sequence[str]) -> str:
+def _text(card: Card, pings: Sequence[str], limit: int) -> str:
     title = markdown.title_of(card, 700)
     head = [
         title and (f"### {title}" if len(title) <= 80 else f"**{title}**"),
         " ".join(f"<@{each}>" for each in pings),
     ]
     foot = card.footer and f"-# {card.footer}"
-    room = MOST_TEXT - markdown.length("\n".join(filter(None, [*head, foot]))) - 2
+    room = limit - markdown.length("\n".join(filter(None, [*head, foot]))) - 2
     return "\n".join(filter(None, [*head, markdown.body_of(card, room), foot]))
 
 

@@ -1,22 +1,23 @@
-"""Answers an interaction privately, and always within Discord's three seconds."""
+"""Answers an interaction privately and within Discord's three seconds, in plain text if its card is refused."""
 
 import asyncio
 from collections.abc import Coroutine
 from typing import Any
 
 import discord
+import structlog
 
-from adapters.discord.drawing import modal_of, view_of
+from adapters.discord.drawing import modal_of, plain_text_of, view_of
+from adapters.discord.refusals import ALREADY_ANSWERED, is_about_content
 from services.cards import Card
 from services.dispatch import refused
 from services.failures import explain
 from services.intents import Answer
 
+log = structlog.get_logger()
+
 PATIENCE = 1.5
 """Seconds to wait for an answer before deferring, which leaves half the limit for the network."""
-
-
-_ALREADY_ANSWERED = 40060
 
 
 async def respond(interaction: discord.Interaction, work: Coroutine[Any, Any, Answer]) -> None:
@@ -24,10 +25,30 @@ async def respond(interaction: discord.Interaction, work: Coroutine[Any, Any, An
     try:
         await _reply(interaction, task)
     except discord.HTTPException as error:
-        # A redelivered interaction was answered the first time. Either way, the work goes on to its end.
-        await task
-        if error.code != _ALREADY_ANSWERED:
+        # Whatever became of the answer, the work goes on to its end.
+        answer = await task
+        if is_about_content(error):
+            log.warning("Discord refused an answer, which goes as plain text", cause=error.text)
+            send = interaction.followup.send if interaction.response.is_done() else interaction.response.send_message
+            await send(plain_text_of(_card_of(answer)), ephemeral=True)
+        elif error.code != ALREADY_ANSWERED:  # A redelivered interaction was answered the first time.
             raise
+
+
+async def reply_to(message: discord.Message, card: Card) -> None:
+    """A typed message can only be answered in the open."""
+    try:
+        await message.reply(view=view_of(card), mention_author=False)
+    except discord.HTTPException as error:
+        if not is_about_content(error):
+            raise
+        log.warning("Discord refused a reply, which goes as plain text", cause=error.text)
+        # Not as a reply, since the message may be gone, and Discord refuses that with a 400 too.
+        await message.channel.send(plain_text_of(card))
+
+
+def _card_of(answer: Answer) -> Card:
+    return answer.card or Card("", (answer.receipt,))
 
 
 async def _reply(interaction: discord.Interaction, task: asyncio.Task[Answer]) -> None:
@@ -35,7 +56,7 @@ async def _reply(interaction: discord.Interaction, task: asyncio.Task[Answer]) -
     if not await _ends_in_time(task):
         await interaction.response.defer(ephemeral=True, thinking=not on_private_card)
     answer = await task
-    card = answer.card or Card("", (answer.receipt,))
+    card = _card_of(answer)
     # A refusal goes beside the private card that was pressed, so that the card is still there to use.
     replaces = on_private_card and not answer.is_refusal
     if interaction.response.is_done():
