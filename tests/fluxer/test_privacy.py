@@ -4,8 +4,8 @@ from adapters.fluxer.drawing import SURFACE, message_of
 from adapters.fluxer.keys import owned_keys, public_keys
 from domain.table.cast import Presence, cast
 from services.intents import Ordered
+from tests.support.fluxer_limits import breaches
 from tests.support.fluxer_server import text
-from tests.support.fluxer_stand_in import is_valid
 from tests.support.random_play import RandomPlay
 
 
@@ -68,7 +68,7 @@ def test_whatever_random_play_shows_fits_and_names_no_secret_in_the_open(table):
         for answer in (table.take(actor, Ordered(order, opens=opens), SURFACE) for opens in (True, False)):
             for card, keys in ((answer.card, owned_keys), (answer.posted, public_keys)):
                 if card:
-                    assert is_valid(message_of(card, keys(card)))
+                    assert breaches("POST", "/channels/1/messages", message_of(card, keys(card))) == []
                     assert len({key.emoji for key in keys(card)}) == len(keys(card)) <= 30
             confidential += answer.confidential
             if answer.card and not answer.confidential:

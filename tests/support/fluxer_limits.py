@@ -1,0 +1,46 @@
+"""Fluxer's documented limits, for every request that the stand-in receives.
+
+The figures are from its page on messages, and its request schemas. Those count UTF-16 units, so an emoji is two.
+"""
+
+import re
+from datetime import datetime
+
+_MESSAGE_FIELDS = {"content", "embeds", "nonce", "message_reference", "allowed_mentions"}
+_EMBED_FIELDS = {"title", "description", "color", "footer", "timestamp"}
+
+
+def breaches(method, path, body, query=None):
+    """What Fluxer would refuse in a request. A field that has no check here is a breach too, so none goes unread."""
+    found = list(_within("limit", int((query or {}).get("limit", 1)), 1, 100))
+    if body is not None:
+        is_a_message = re.search(r"/messages(/\d+)?$", path)
+        found += _message(body) if is_a_message else _only(body, {"recipient_id", "archived"})
+    return [f"{method} {path}: {each}" for each in found]
+
+
+def _within(name, value, least, most):
+    size = len(value.encode("utf-16-le")) // 2 if isinstance(value, str) else value
+    if not least <= size <= most:
+        yield f"{name} is {size}, outside {least} to {most}"
+
+
+def _only(body, fields):
+    return [f"{name} has no check" for name in body.keys() - fields]
+
+
+def _message(body):
+    embeds = body.get("embeds", [])
+    yield from _only(body, _MESSAGE_FIELDS)
+    yield from _within("content", body.get("content", ""), 0 if embeds else 1, 4000)
+    yield from _within("nonce", body.get("nonce", "-"), 1, 32)
+    yield from _within("users to ping", len(body.get("allowed_mentions", {}).get("users", ())), 0, 100)
+    yield from _within("embeds", len(embeds), 0, 10)
+    for embed in embeds:
+        yield from _only(embed, _EMBED_FIELDS)
+        yield from _within("title", embed.get("title", ""), 0, 256)
+        yield from _within("description", embed.get("description", ""), 0, 4096)
+        yield from _within("footer", embed.get("footer", {"text": "-"})["text"], 1, 2048)
+        yield from _within("color", embed.get("color", 0), 0, 0xFFFFFF)
+        if "timestamp" in embed and datetime.fromisoformat(embed["timestamp"]).tzinfo is None:
+            yield "timestamp has no zone"
