@@ -43,6 +43,12 @@ CODES = Drawer("binding-code", Code, timedelta(hours=1))
 CURSORS = Drawer("cursor", Cursor)
 
 
+def bound_on(vault: Vault, platform: str, server: str) -> Binding | None:
+    """Any one of a server's bindings."""
+    bindings = vault.all(BINDINGS).values()
+    return next((each for each in bindings if (each.channel.platform, each.channel.server) == (platform, server)), None)
+
+
 def issue_code(database: Database, slug: str) -> str:
     return codes.issue(Vault(database, EVERY_CAMPAIGN), CODES, Code(slug=slug))
 

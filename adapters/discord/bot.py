@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
 
@@ -11,15 +12,16 @@ import structlog
 from discord import InteractionType, app_commands
 
 from adapters.discord import slash, speakers
-from adapters.discord.checks import PERMISSIONS, invite_link, refused_token
-from adapters.discord.drawing import SURFACE, view_of
-from adapters.discord.outlet import NEEDED, DiscordOutlet
-from adapters.discord.responding import PATIENCE, respond
+from adapters.discord.checks import invite_link, missing_from, refused_token
+from adapters.discord.drawing import SURFACE
+from adapters.discord.outlet import DiscordOutlet
+from adapters.discord.refusals import NEEDED
+from adapters.discord.responding import PATIENCE, reply_to, respond
 from domain.table.fields import text_of
 from domain.table.refusal import Refusal
 from domain.table.values import Order
 from domain.tools.listings import check_size
-from services.bindings import Binding
+from services.bindings import Binding, bound_on
 from services.cards import Choice
 from services.catalogue import file_key
 from services.chat import Chat, Speaker
@@ -31,6 +33,11 @@ from services.replies import answer_reply
 from services.systems import SYSTEMS
 
 log = structlog.get_logger()
+
+SHUT_OUT = (
+    "The bot is not in this private thread, so it cannot post this card here. The channel is told only its number, "
+    "though the site shows it to the whole table. Mention the bot here to let it in."
+)
 
 
 async def play_on_discord(hall: Hall, token: str, shard: int = 0, shards: int = 1) -> None:
@@ -68,11 +75,13 @@ class Bot(discord.Client):
         log.info("Discord is connected", invite=invite_link(self))
         bindings = await self.chat.resume()
         for binding in {each.channel.server: each for each in bindings}.values():
-            try:
-                if self.get_guild(int(binding.channel.server)):
-                    await self._register(binding)
-            except discord.HTTPException as error:
-                log.warning("commands not registered", campaign=binding.slug, cause=error.text)
+            if self.get_guild(int(binding.channel.server)):
+                await self._restore_commands(binding)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        """Discord drops a server's commands when the bot is removed, and the server's bindings outlive that."""
+        if binding := await asyncio.to_thread(bound_on, self.chat.hall.vault, speakers.PLATFORM, str(guild.id)):
+            await self._restore_commands(binding)
 
     async def close(self) -> None:
         await self.chat.pause()
@@ -91,12 +100,12 @@ class Bot(discord.Client):
         if not (is_a_reply and message.guild and message.reference):
             return
         parent = str(message.reference.message_id)
-        card = await answer_reply(self.chat, speakers.of_message(message), str(message.id), parent, message.content)
-        if card:
-            await message.reply(view=view_of(card), mention_author=False)
+        speaker = await speakers.of_message(self.chat, message)
+        if card := await answer_reply(self.chat, speaker, str(message.id), parent, message.content):
+            await reply_to(message, card)
 
     async def _answer(self, interaction: discord.Interaction) -> Answer:
-        speaker = speakers.of_interaction(interaction)
+        speaker = await speakers.of_interaction(self.chat, interaction)
         data: Mapping[str, Any] = interaction.data or {}
         if data.get("name") == slash.BIND:
             return await self._bind(interaction, speaker, slash.read_invocation(data).order.values)
@@ -112,7 +121,21 @@ class Bot(discord.Client):
             intent = await self._from_message_menu(binding, data["name"], data["target_id"])
         else:
             intent = Ordered(await self._with_its_file(binding, slash.read_invocation(data).order, data))
-        return await self.chat.take(binding, speaker, str(interaction.id), intent)
+        answer = await self.chat.take(binding, speaker, str(interaction.id), intent)
+        if answer.posted and await self._is_shut_out_of(interaction.channel):
+            card = answer.card or answer.posted
+            return replace(answer, card=replace(card, body=(*card.body, SHUT_OUT)))
+        return answer
+
+    async def _is_shut_out_of(self, place: object) -> bool:
+        """Commands reach the bot even from a private thread that it cannot see."""
+        if not (isinstance(place, discord.Thread) and place.is_private()):
+            return False
+        try:
+            await self.http.get_channel(place.id)
+        except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
+            return isinstance(error, discord.Forbidden)
+        return False
 
     async def _with_its_file(self, binding: Binding, order: Order, data: Mapping[str, Any]) -> Order:
         values, key = dict(order.values), file_key(SYSTEMS[binding.system].catalogue.form(order.command))
@@ -131,7 +154,7 @@ class Bot(discord.Client):
         return Ordered(Order(command, {}), reply_to=number)
 
     async def _bind(self, interaction: discord.Interaction, speaker: Speaker, given: Mapping[str, str]) -> Answer:
-        if not (interaction.app_permissions.administrator or PERMISSIONS.is_subset(interaction.app_permissions)):
+        if missing_from(interaction.app_permissions, is_a_post=speakers.is_a_forum_post(interaction.channel)).value:
             raise Refusal(f"The bot needs {NEEDED} in this channel. Grant them, then bind again.")
         name, code, system = (given.get(key, "") for key in ("name", "code", "system"))
         binding, card = await self.chat.bind(speaker, given["role"], name=name, code=code, system=system)
@@ -143,12 +166,20 @@ class Bot(discord.Client):
         commands = slash.server_commands(SYSTEMS[binding.system].catalogue)
         await self.http.bulk_upsert_guild_commands(self.application_id, binding.channel.server, commands)
 
+    async def _restore_commands(self, binding: Binding) -> None:
+        try:
+            await self._register(binding)
+        except discord.HTTPException as error:
+            log.warning("commands not registered", campaign=binding.slug, cause=error.text)
+
     async def _complete(self, interaction: discord.Interaction) -> None:
         choices: list[Choice] = []
         try:
             async with asyncio.timeout(PATIENCE):
                 order, focused = slash.read_invocation(interaction.data or {})
-                choices = await self.chat.complete(speakers.of_interaction(interaction), order, focused)
+                choices = await self.chat.complete(
+                    await speakers.of_interaction(self.chat, interaction), order, focused
+                )
         except TimeoutError:
             log.warning("autocomplete was too slow")
         except Exception as error:

@@ -29,8 +29,15 @@ def invite_link(client: discord.Client) -> str:
     return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
 
 
+def missing_from(held: discord.Permissions, *, is_a_post: bool) -> discord.Permissions:
+    """In a forum, Send Messages is the right to start a post, which the bot never does."""
+    needed = PERMISSIONS & ~discord.Permissions(send_messages=is_a_post)
+    return discord.Permissions.none() if held.administrator else needed & ~held
+
+
 async def check(token: str, channels: Sequence[Channel]) -> Checkup:
-    async with discord.Client(intents=discord.Intents.none()) as client:
+    # No event is asked for without the gateway, but discord.py warns of any client that lacks this intent.
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         try:
             await client.login(token)
             lacking = {channel.id: await _lacking(client, channel) for channel in channels}
@@ -45,8 +52,10 @@ async def _lacking(client: discord.Client, channel: Channel) -> list[str]:
     assert client.user
     try:
         guild = await client.fetch_guild(int(channel.server))
-        held = (await guild.fetch_channel(int(channel.id))).permissions_for(await guild.fetch_member(client.user.id))
+        place = await guild.fetch_channel(int(channel.id))
+        forum = await guild.fetch_channel(place.parent_id) if isinstance(place, discord.Thread) else None
+        held = (forum or place).permissions_for(await guild.fetch_member(client.user.id))
     except (discord.Forbidden, discord.NotFound):
         return ["View Channel"]
-    names = (name for name, is_lacking in PERMISSIONS & ~held if is_lacking)
+    names = (name for name, is_lacking in missing_from(held, is_a_post=forum is not None) if is_lacking)
     return [name.replace("read_messages", "view_channel").replace("_", " ").title() for name in names]

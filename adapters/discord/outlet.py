@@ -1,20 +1,21 @@
 """Posts and edits the log's cards, as ordinary messages."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import discord
+import structlog
 
-from adapters.discord.drawing import view_of
+from adapters.discord.drawing import view_of, without_controls
+from adapters.discord.refusals import THREAD_ARCHIVED, is_about_content, translated
 from services.bindings import Binding
-from services.outlet import Parcel, Unreachable, Unsendable
+from services.cards import Card
+from services.outlet import Parcel
 from services.people import Account
 
-HISTORY_SEARCHED = 300
-NEEDED = "View Channel, Send Messages, Send Messages in Threads and Read Message History"
+log = structlog.get_logger()
 
-_UNKNOWN_MESSAGE = 10008
-_THREAD_ARCHIVED, _THREAD_LOCKED = 50083, 160005
+HISTORY_SEARCHED = 300
 
 
 class DiscordOutlet:
@@ -23,25 +24,38 @@ class DiscordOutlet:
 
     async def send(self, parcel: Parcel) -> str:
         place = self._place(parcel)
-        view = view_of(parcel.card, pings=parcel.pings, mark=_mark(parcel))
         pinged = [discord.Object(each) for each in parcel.pings]
         mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
-        with _translated():
+
+        async def send(card: Card) -> discord.Message:
+            view = view_of(card, pings=parcel.pings, mark=_mark(parcel))
             if parcel.reply_to is None:
-                return str((await place.send(view=view, nonce=parcel.nonce, allowed_mentions=mentions)).id)
+                return await place.send(view=view, nonce=parcel.nonce, allowed_mentions=mentions)
             parent = place.get_partial_message(int(parcel.reply_to)).to_reference(fail_if_not_exists=False)
-            return str(
-                (await place.send(view=view, nonce=parcel.nonce, allowed_mentions=mentions, reference=parent)).id
-            )
+            return await place.send(view=view, nonce=parcel.nonce, allowed_mentions=mentions, reference=parent)
+
+        with translated():
+            return str((await _whole_or_plain(send, parcel.card)).id)
 
     async def edit(self, parcel: Parcel, message: str) -> None:
-        # An edit does not inherit the message's allowed mentions.
-        with _translated():
-            sent = self._place(parcel).get_partial_message(int(message))
-            await sent.edit(view=view_of(parcel.card), allowed_mentions=discord.AllowedMentions.none())
+        sent = self._place(parcel).get_partial_message(int(message))
+
+        async def edit(card: Card) -> discord.Message:
+            # An edit does not inherit the message's allowed mentions.
+            return await sent.edit(view=view_of(card), allowed_mentions=discord.AllowedMentions.none())
+
+        with translated(), suppress(discord.NotFound):
+            try:
+                await _whole_or_plain(edit, parcel.card)
+            except discord.HTTPException as error:
+                if error.code != THREAD_ARCHIVED:
+                    raise
+                # A send reopens a thread by itself, and an edit does not.
+                await self._client.http.edit_channel(parcel.place, archived=False)
+                await _whole_or_plain(edit, parcel.card)
 
     async def find(self, parcel: Parcel) -> str | None:
-        with _translated():
+        with translated():
             async for message in self._place(parcel).history(limit=HISTORY_SEARCHED):
                 if message.author == self._client.user and any(
                     getattr(c, "id", 0) == _mark(parcel) for c in message.components
@@ -49,32 +63,41 @@ class DiscordOutlet:
                     return str(message.id)
         return None
 
+    async def is_public(self, thread: str) -> bool:
+        try:
+            return (await self._client.http.get_channel(thread))["type"] != discord.ChannelType.private_thread.value
+        except (discord.Forbidden, discord.NotFound):
+            return False
+
     async def send_direct(self, parcel: Parcel) -> None:
-        direct = await self._client.create_dm(discord.Object(parcel.place))
-        await self.send(parcel._replace(place=str(direct.id)))
+        await self.send(await self._readdressed(parcel))
+
+    async def find_direct(self, parcel: Parcel) -> str | None:
+        return await self.find(await self._readdressed(parcel))
 
     async def holds_role(self, account: Account, binding: Binding) -> bool:
         # Members cannot be listed without a privileged intent, but one can be asked after.
         member = await self._client.http.get_member(binding.channel.server, account.id)
         return binding.role in [binding.channel.server, *map(str, member["roles"])]
 
+    async def _readdressed(self, parcel: Parcel) -> Parcel:
+        return parcel._replace(place=str((await self._client.create_dm(discord.Object(parcel.place))).id))
+
     def _place(self, parcel: Parcel) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(int(parcel.place))
+
+
+async def _whole_or_plain(show: Callable[[Card], Awaitable[discord.Message]], card: Card) -> discord.Message:
+    try:
+        return await show(card)
+    except discord.HTTPException as error:
+        plain = without_controls(card)
+        if plain == card or not is_about_content(error):
+            raise
+        log.warning("Discord refused a card, which goes without its buttons", cause=error.text)
+        return await show(plain)
 
 
 def _mark(parcel: Parcel) -> int:
     """History omits nonces, so the card's frame carries this much of one as its component id."""
     return 1000 + int(parcel.nonce[:7], 16)
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except discord.HTTPException as error:
-        if error.status in (401, 429) or error.status >= 500:
-            raise
-        is_gone = error.status == 404 and error.code != _UNKNOWN_MESSAGE
-        if error.status == 403 or is_gone or error.code in (_THREAD_ARCHIVED, _THREAD_LOCKED):
-            raise Unreachable(f"the bot needs {NEEDED} here.") from error
-        raise Unsendable(error.text) from error

@@ -1,13 +1,14 @@
 """Who is speaking, and where, from an interaction or a message."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import discord
 
 from domain.table.refusal import Refusal
 from services.bindings import Channel
-from services.chat import Speaker
+from services.chat import Chat, Speaker
 from services.people import Account
 
 PLATFORM = "discord"
@@ -15,6 +16,17 @@ PLATFORM = "discord"
 
 def _account(user: discord.User | discord.Member) -> Account:
     return Account(platform=PLATFORM, id=str(user.id), name=user.display_name)
+
+
+def is_a_forum_post(place: object) -> bool:
+    return isinstance(place, discord.Thread) and isinstance(place.parent, discord.ForumChannel)
+
+
+async def _seated(chat: Chat, speaker: Speaker, place: object) -> Speaker:
+    """A forum takes no messages, so each post is a channel of its own, unless the forum itself has a campaign."""
+    if is_a_forum_post(place) and not await chat.binding(speaker.channel):
+        return replace(speaker, channel=speaker.channel.model_copy(update={"id": speaker.thread}), thread=None)
+    return speaker
 
 
 def _speaker(user: discord.User | discord.Member, place: Any, *, manages: bool, mentioned: list[Account]) -> Speaker:
@@ -33,7 +45,7 @@ def _speaker(user: discord.User | discord.Member, place: Any, *, manages: bool, 
     )
 
 
-def of_interaction(interaction: discord.Interaction) -> Speaker:
+async def of_interaction(chat: Chat, interaction: discord.Interaction) -> Speaker:
     data: Mapping[str, Any] = interaction.data or {}
     resolved = data.get("resolved", {})
     mentioned = [
@@ -47,8 +59,10 @@ def of_interaction(interaction: discord.Interaction) -> Speaker:
         for user_id, user in resolved.get("users", {}).items()
     ]
     manages = interaction.permissions.manage_guild or interaction.permissions.administrator
-    return _speaker(interaction.user, interaction.channel, manages=manages, mentioned=mentioned)
+    speaker = _speaker(interaction.user, interaction.channel, manages=manages, mentioned=mentioned)
+    return await _seated(chat, speaker, interaction.channel)
 
 
-def of_message(message: discord.Message) -> Speaker:
-    return _speaker(message.author, message.channel, manages=False, mentioned=[*map(_account, message.mentions)])
+async def of_message(chat: Chat, message: discord.Message) -> Speaker:
+    speaker = _speaker(message.author, message.channel, manages=False, mentioned=[*map(_account, message.mentions)])
+    return await _seated(chat, speaker, message.channel)

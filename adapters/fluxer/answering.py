@@ -13,6 +13,13 @@ from services.chat import Chat, Speaker
 from services.intents import Answer
 from services.store.vault import digest
 
+REFUSED = "Fluxer would not take my answer, which may hold a word or link that it blocks. The site has no such list."
+KEPT = "I have something for you alone, and Fluxer would not take its text. Sign in to the site, and read “notices”."
+NO_DIRECT_MESSAGES = (
+    "I have something for you alone, and cannot send you a direct message. "
+    "Allow those, then type {prefix}notices. If you are signed in to the site, “notices” works there too."
+)
+
 
 class Occasion(NamedTuple):
     """The message or tap being answered."""
@@ -35,22 +42,21 @@ class Answering:
         if answer.is_said_already:
             return
         if occasion.is_direct:
-            await self._show(occasion, replace(answer, card=answer.card or Card("", (answer.receipt,))))
+            await self._show_or_say_why(occasion, replace(answer, card=answer.card or Card("", (answer.receipt,))))
             return
         public, private = _parted(answer)
-        if public:
-            await self._show(occasion, public)
-        elif occasion.pressed and occasion.pressed_a_panel:
-            await self._messages.delete(occasion.place, occasion.pressed)
-        if private and binding and not await self._whisper(occasion, private):
-            await self._chat.keep_for_later(binding, occasion.speaker.account, private)
-            notice = (
-                "I have something for you alone, and cannot send you a direct message. "
-                f"Allow those, then type {prefix}notices. If you are signed in to the site, “notices” works there too."
-            )
-            await self._show(
-                occasion._replace(pressed=None, delivery=f"{occasion.delivery} notice"), Answer(Card("", (notice,)))
-            )
+        try:
+            if public:
+                await self._show_or_say_why(occasion, public)
+            elif occasion.pressed and occasion.pressed_a_panel:
+                await self._messages.delete(occasion.place, occasion.pressed)
+        except Rejected:
+            if not occasion.speaker.thread:
+                raise
+            # The bot hears commands in threads where it may not speak.
+            private = answer
+        if private and binding:
+            await self._whisper(occasion, private, binding, prefix)
 
     async def say_no_table(self, message: Json) -> None:
         advice = "I do not know which table that is for. Give any command in its channel first, such as !help."
@@ -58,14 +64,29 @@ class Answering:
             message["channel_id"], message_of(Card("", (advice,)), ()), None, digest(message["id"])
         )
 
-    async def _whisper(self, occasion: Occasion, answer: Answer) -> bool:
+    async def _whisper(self, occasion: Occasion, answer: Answer, binding: Binding, prefix: str) -> None:
         account = occasion.speaker.account
         try:
             direct = await self._messages.direct_place(account.id, occasion.speaker.channel)
             await self._show(Occasion(occasion.speaker, direct, True, occasion.delivery), answer)
-        except Rejected:
-            return False
-        return True
+        except Rejected as error:
+            await self._chat.keep_for_later(binding, account, answer)
+            await self._notify(occasion, KEPT if error.is_about_content else NO_DIRECT_MESSAGES.format(prefix=prefix))
+
+    async def _show_or_say_why(self, occasion: Occasion, answer: Answer) -> None:
+        try:
+            await self._show(occasion, answer)
+        except Rejected as error:
+            if not error.is_about_content:
+                raise
+            # It names nobody, since a name may be what was blocked.
+            nonce = digest(f"{occasion.place} {occasion.delivery} refused")
+            body = message_of(Card("", (REFUSED,)), ())
+            await self._messages.post(occasion.place, body, None, nonce, occasion.reply_to)
+
+    async def _notify(self, occasion: Occasion, notice: str) -> None:
+        beside = occasion._replace(pressed=None, delivery=f"{occasion.delivery} notice")
+        await self._show_or_say_why(beside, Answer(Card("", (notice,))))
 
     async def _show(self, occasion: Occasion, answer: Answer) -> None:
         body, legend = _drawn(occasion, answer)

@@ -31,6 +31,8 @@ async def bind_or_unbind(chat: Chat, speakers: Speakers, speaker: Speaker, line:
     role, name, code, system = (" ".join(each).strip() for each in given.values())
     if not role:
         raise Refusal(f"Name the Storyteller’s role. {USAGE}")
+    if (name or code) and await speakers.is_a_forum(speaker.channel):
+        raise Refusal("A forum takes no messages of its own, so cards would be lost. Bind a text channel.")
     roles = [
         Option(each["id"], each["name"], aliases=(f"<@&{each['id']}>",))
         for each in await speakers.roles(speaker.channel)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
+from adapters.fluxer.addresses import discover
 from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected, refused_token
 from adapters.fluxer.limits import Limits
 from adapters.fluxer.speakers import ADMINISTRATOR
@@ -13,9 +14,13 @@ from services.checkup import Checkup
 
 WHERE = "In Fluxer’s user settings, create an application, and copy its bot’s token."
 
+_SEND_IN_THREADS = 1 << 38
+_THREAD_PERMISSIONS = 1 << 34 | 1 << 35 | 1 << 36 | _SEND_IN_THREADS
+
 PERMISSIONS = {
     "View Channel": 1 << 10,
     "Send Messages": 1 << 11,
+    "Send Messages in Threads": _SEND_IN_THREADS,
     "Embed Links": 1 << 14,
     "Add Reactions": 1 << 6,
     "Read Message History": 1 << 16,
@@ -23,7 +28,8 @@ PERMISSIONS = {
 
 
 async def check(token: str, api_url: str | None, channels: Sequence[Channel]) -> Checkup:
-    async with Connection(api_url, Limits(), lambda *event: None).without_gateway(token) as connection:
+    api, app = await discover(api_url)
+    async with Connection(api, Limits(), lambda *event: None).without_gateway(token) as connection:
         try:
             me = await connection.call("GET", "/users/@me")
             lacking = {channel.id: await _lacking(connection, me["id"], channel) for channel in channels}
@@ -32,7 +38,6 @@ async def check(token: str, api_url: str | None, channels: Sequence[Channel]) ->
         except NoAnswer as error:
             advice = "Check this machine’s connection, and KODRANNI_FLUXER_API_URL if it is set."
             raise Refusal(f"Fluxer could not be reached ({error}). {advice}") from None
-    app = "(your Fluxer’s web address)" if api_url else "https://web.fluxer.app"
     invite = f"{app}/oauth2/authorize?client_id={me['id']}&scope=bot&permissions={sum(PERMISSIONS.values())}"
     return Checkup(me["username"], invite, lacking)
 
@@ -52,6 +57,9 @@ async def _lacking(connection: Connection, bot: str, channel: Channel) -> list[s
     overwrites = place.get("permission_overwrites") or []
     for ids in ([server], member["roles"], [bot]):
         held = held & ~_bits(overwrites, ids, "deny") | _bits(overwrites, ids, "allow")
+    if not any(int(role["permissions"]) & _THREAD_PERMISSIONS for role in roles):
+        # A Fluxer without threads discards their permissions, so nobody could grant this one.
+        held |= _SEND_IN_THREADS
     return [name for name, bit in PERMISSIONS.items() if not held & bit]
 
 

@@ -2,7 +2,7 @@
 
 - Its models drop a message's `member` and `message_reference`, so events are passed on as raw payloads.
 - Its `send` has no nonce and no allowed mentions, so a retried 502 would post twice. Requests are our own JSON.
-- A cancelled request leaks its route's lock and hangs that channel for good, so requests are shielded.
+- A cancelled request leaks its route's lock and hangs that channel for good, so its locks are done away with.
 - It reconnects with no pause after a close, and resumes a dead session for ever after code 4007.
 - A refused token makes `start` return as though all were well.
 - It ignores Fluxer's lowercase rate-limit headers, so requests are paced before they reach it.
@@ -17,10 +17,12 @@ from urllib.parse import quote
 import aiohttp
 import fluxer
 from fluxer.errors import HTTPException
-from fluxer.http import HTTPClient
+from fluxer.http import HTTPClient, RateLimiter
 
+from adapters.fluxer.addresses import api_for
 from adapters.fluxer.limits import Limits
 from domain.table.refusal import Refusal
+from services.outlet import in_time
 
 Json = dict[str, Any]
 
@@ -35,6 +37,11 @@ class Rejected(Exception):
         super().__init__(f"{status} {code}")
         self.status, self.code = status, code
 
+    @property
+    def is_about_content(self) -> bool:
+        """The place would take another message. The blocklist answers 403, as a missing permission does."""
+        return self.code in ("CONTENT_BLOCKED", "INVALID_FORM_BODY")
+
 
 class NoAnswer(Exception):
     """The request may or may not have arrived."""
@@ -45,6 +52,13 @@ def refused_token() -> Refusal:
         "Fluxer refused KODRANNI_FLUXER_TOKEN. Copy the bot’s token again from its application’s settings, "
         "and for a self-hosted Fluxer check KODRANNI_FLUXER_API_URL."
     )
+
+
+class _Lockless(RateLimiter):
+    """It still honours a global pause. Requests whose order matters are each awaited before the next."""
+
+    def _get_lock(self, bucket: str) -> asyncio.Lock:
+        return asyncio.Lock()
 
 
 class Connection(fluxer.Client):
@@ -59,6 +73,7 @@ class Connection(fluxer.Client):
 
     async def stay_connected(self, token: str) -> None:
         """Raises NoAnswer if Fluxer cannot be reached to begin with, and a Refusal if a person must act."""
+        self.api_url = await api_for(self.api_url)
         try:
             await self.start(token)
         except HTTPException as error:
@@ -73,13 +88,15 @@ class Connection(fluxer.Client):
 
     @asynccontextmanager
     async def without_gateway(self, token: str) -> AsyncIterator[Self]:
-        self._http = http = HTTPClient(token, max_retries=1, **({"api_url": self.api_url} if self.api_url else {}))  # type: ignore[arg-type]
+        self._http = http = HTTPClient(token, max_retries=1, api_url=await api_for(self.api_url))
         try:
             yield self
         finally:
             await http.close()
 
     async def setup_hook(self) -> None:
+        assert self._http
+        self._http._rate_limiter = _Lockless()
         gateway: Any = self._gateway
         handle_close_code = gateway._handle_close_code
 
@@ -115,11 +132,9 @@ class Connection(fluxer.Client):
         await self.limits.admit(method, path, ids.get("channel_id", ""))
         http: Any = self._http
         route = http._route(method, path, **{name: quote(value, safe="@") for name, value in ids.items()})
-        request = asyncio.ensure_future(http.request(route, json=body, params=query))
-        request.add_done_callback(lambda done: done.cancelled() or done.exception())
         try:
-            return await asyncio.shield(request)
+            return await in_time(http.request(route, json=body, params=query))
         except HTTPException as error:
             raise Rejected(error.status, error.code) from None
         except (RuntimeError, OSError, aiohttp.ClientError) as error:
-            raise NoAnswer(str(error)) from error
+            raise NoAnswer(str(error) or repr(error)) from error

@@ -17,9 +17,10 @@ from services.store.vault import Drawer, Vault
 
 MESSAGES = "/channels/{channel_id}/messages"
 MESSAGE = MESSAGES + "/{message_id}"
-NEEDED = "View Channel, Send Messages, Embed Links, Add Reactions and Read Message History"
+NEEDED = "View Channel, Send Messages, Send Messages in Threads, Embed Links, Add Reactions and Read Message History"
 PAGE = 100
-_UNKNOWN_MESSAGE = "UNKNOWN_MESSAGE"
+_UNKNOWN_MESSAGE, _THREAD_ARCHIVED = "UNKNOWN_MESSAGE", "THREAD_ARCHIVED"
+_THREAD_IS_SHUT = (_THREAD_ARCHIVED, "THREAD_LOCKED", "MAX_ACTIVE_THREADS")
 
 LAST_TABLES = Drawer("fluxer-last-table", Channel)
 """For each account, the channel whose campaign a command in a direct message is for."""
@@ -47,7 +48,14 @@ class Messages:
         return str(sent["id"])
 
     async def edit(self, place: str, message: str, body: Json, legend: Legend) -> None:
-        await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
+        try:
+            await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
+        except Rejected as error:
+            if error.code != _THREAD_ARCHIVED:
+                raise
+            # A send reopens a thread by itself, and an edit does not.
+            await self._connection.call("PATCH", "/channels/{channel_id}", {"archived": False}, channel_id=place)
+            await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
         await self.explain(place, message, legend)
 
     async def delete(self, place: str, message: str) -> None:
@@ -104,26 +112,43 @@ class FluxerOutlet:
     async def edit(self, parcel: Parcel, message: str) -> None:
         legend = _legend(parcel)
         with _translated():
-            await self._messages.edit(parcel.place, message, message_of(parcel.card, legend.keys), legend)
+            try:
+                await self._messages.edit(parcel.place, message, message_of(parcel.card, legend.keys), legend)
+            except Rejected as error:
+                if error.status != 404:
+                    raise
 
     async def find(self, parcel: Parcel) -> str | None:
+        return await self._find(parcel, _legend(parcel))
+
+    async def is_public(self, thread: str) -> bool:
+        return await Speakers(self._connection).is_a_public_thread(thread)
+
+    async def send_direct(self, parcel: Parcel) -> None:
+        place = await self._messages.direct_place(parcel.place, parcel.channel)
+        await self._messages.post(place, message_of(parcel.card, ()), _direct_legend(parcel), parcel.nonce)
+
+    async def find_direct(self, parcel: Parcel) -> str | None:
+        place = await self._messages.direct_place(parcel.place, parcel.channel)
+        return await self._find(parcel._replace(place=place), _direct_legend(parcel))
+
+    async def holds_role(self, account: Account, binding: Binding) -> bool:
+        return binding.role in (await Speakers(self._connection).speaker(binding.channel, account.id, {})).roles
+
+    async def _find(self, parcel: Parcel, legend: Legend) -> str | None:
         with _translated():
             history = await self._messages.history(parcel.place, pages=3)
         for message in history:
             if message["author"]["id"] == self._connection.bot_id and any(
                 _bears(e, parcel) for e in message.get("embeds") or ()
             ):
-                await self._messages.explain(parcel.place, message["id"], _legend(parcel))
+                await self._messages.explain(parcel.place, message["id"], legend)
                 return str(message["id"])
         return None
 
-    async def send_direct(self, parcel: Parcel) -> None:
-        place = await self._messages.direct_place(parcel.place, parcel.channel)
-        legend = Legend(channel=parcel.channel, keys=(), is_direct=True)
-        await self._messages.post(place, message_of(parcel.card, ()), legend, parcel.nonce)
 
-    async def holds_role(self, account: Account, binding: Binding) -> bool:
-        return binding.role in (await Speakers(self._connection).speaker(binding.channel, account.id, {})).roles
+def _direct_legend(parcel: Parcel) -> Legend:
+    return Legend(channel=parcel.channel, keys=(), is_direct=True)
 
 
 def _legend(parcel: Parcel) -> Legend:
@@ -143,6 +168,9 @@ def _translated() -> Iterator[None]:
     try:
         yield
     except Rejected as error:
-        if error.status in (401, 403) or (error.status == 404 and error.code != _UNKNOWN_MESSAGE):
+        if error.code in _THREAD_IS_SHUT:
+            raise Unreachable("this thread is closed or locked. A moderator can open it.") from error
+        is_gone = error.status == 404 and error.code != _UNKNOWN_MESSAGE
+        if (error.status in (401, 403) or is_gone) and not error.is_about_content:
             raise Unreachable(f"the bot needs {NEEDED} here.") from error
         raise Unsendable(str(error)) from error

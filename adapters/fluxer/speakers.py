@@ -9,7 +9,7 @@ from services.chat import Speaker
 from services.people import Account
 
 PLATFORM = "fluxer"
-_THREAD_TYPES = (10, 11, 12)
+_PUBLIC_THREADS, _PRIVATE_THREAD, _FORUMS = (10, 11), 12, (15, 16)
 ADMINISTRATOR, _MANAGE_GUILD = 1 << 3, 1 << 5
 
 
@@ -30,10 +30,18 @@ class Speakers:
     async def channel_of(self, message: Json) -> Channel:
         """A thread plays as its parent."""
         place: str = message["channel_id"]
-        if message.get("channel_type") in _THREAD_TYPES and place not in self._parents:
-            thread = await self._connection.call("GET", "/channels/{channel_id}", channel_id=place)
-            self._parents[place] = thread["parent_id"]
+        if message.get("channel_type") in (*_PUBLIC_THREADS, _PRIVATE_THREAD) and place not in self._parents:
+            self._parents[place] = (await self._place(place))["parent_id"]
         return Channel(platform=PLATFORM, server=message["guild_id"], id=self._parents.get(place, place))
+
+    async def is_a_forum(self, channel: Channel) -> bool:
+        return (await self._place(channel.id))["type"] in _FORUMS
+
+    async def is_a_public_thread(self, place: str) -> bool:
+        try:
+            return (await self._place(place))["type"] in _PUBLIC_THREADS
+        except Rejected:
+            return False
 
     async def speaker(self, channel: Channel, user_id: str, event: Json) -> Speaker:
         """An event in a server brings the member's roles. For any other, they are asked for now."""
@@ -59,6 +67,9 @@ class Speakers:
         guild = await self._connection.call("GET", "/guilds/{guild_id}", guild_id=speaker.channel.server)
         held = (int(role["permissions"]) for role in await self.roles(speaker.channel) if role["id"] in speaker.roles)
         return guild["owner_id"] == speaker.account.id or any(bits & (ADMINISTRATOR | _MANAGE_GUILD) for bits in held)
+
+    async def _place(self, place: str) -> Any:
+        return await self._connection.call("GET", "/channels/{channel_id}", channel_id=place)
 
     async def _member(self, channel: Channel, user_id: str) -> Any:
         path = "/guilds/{guild_id}/members/{user_id}"

@@ -2,6 +2,7 @@
 
 import discord
 import pytest
+from simcord.backend.serializers import guild_create_payload
 
 from domain.table.refusal import Refusal
 from services.bindings import Channel, issue_code
@@ -85,3 +86,15 @@ async def test_no_platform_id_or_nickname_reaches_the_record(server):
     record = str([bytes(row["state"]) for row in server.database.read(f"SELECT state FROM {LEDGER_TABLE}")])
     ids = (server.wren.id, server.odo.id, server.guild.id, server.channel.id, server.card(4).id, "Wren", "Odo")
     assert [each for each in ids if str(each) in record] == []
+
+
+async def test_a_bound_server_gets_its_commands_again_when_the_bot_is_invited_back(server):
+    backend, guild = server.env.backend, server.guild
+    backend.emit("GUILD_DELETE", {"id": str(guild.id)})
+    backend.register_commands(guild.id, [])
+    await server.env.settle()
+    joined = guild_create_payload(backend, backend.guilds[guild.id])
+    joined.pop("unavailable", None)
+    backend.emit("GUILD_CREATE", joined)
+    await server.env.settle()
+    assert "roll" in server.wren.available_commands(server.channel)

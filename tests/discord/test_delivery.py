@@ -61,10 +61,11 @@ async def test_a_channel_that_refuses_cards_loses_none_and_the_roller_is_told(se
     assert [text(card).splitlines()[-1] for card in server.cards()[3:]] == ["-# #4", "-# #5", "-# #6"]
 
 
-async def test_an_unsendable_card_holds_up_no_other(server):
-    server.env.inject_error("POST", "/channels/*/messages", status=400, code=50035)
-    for foundation in ("str", "dex"):
-        await server.wren.slash(server.channel, "roll", foundation=foundation)
+async def test_a_card_that_is_refused_in_every_form_holds_up_no_other(server):
+    server.env.inject_error("POST", "/channels/*/messages", status=400, code=50035, times=None)
+    await server.wren.slash(server.channel, "roll", foundation="str")
+    server.env.backend.faults.clear()
+    await server.wren.slash(server.channel, "roll", foundation="dex")
     assert [text(card).splitlines()[-1] for card in server.cards()[3:]] == ["-# #5"]
 
 

@@ -1,3 +1,6 @@
+import asyncio
+
+from adapters.discord.outlet import DiscordOutlet
 from tests.support.discord_server import markdown, text
 
 
@@ -84,3 +87,18 @@ async def test_a_table_is_uploaded_as_a_file(server):
         server.channel, "table add", name="Sky", file=("sky.txt", "Sun\nFog".encode("utf-16"))
     )
     assert "Save it as UTF-8" in text(wrong.response)
+
+
+async def test_a_whisper_sent_just_before_a_crash_is_found_and_not_sent_again(server, monkeypatch):
+    send_direct = DiscordOutlet.send_direct
+
+    async def send_and_die(outlet, parcel):
+        await send_direct(outlet, parcel)
+        raise asyncio.CancelledError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(DiscordOutlet, "send_direct", send_and_die)
+        await server.st.slash(server.channel, "whisper", to="Mara", text="The ferryman lies")
+    await server.restart()
+    assert len(direct(server.wren)) == 1
+    assert "No notice" in text((await server.wren.slash(server.channel, "notices")).response)

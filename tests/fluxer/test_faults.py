@@ -92,13 +92,11 @@ async def test_a_deleted_card_can_still_be_opposed_and_reverted(server):
 
 
 async def test_a_cancelled_request_does_not_hang_its_channel(server):
-    body = {"embeds": [], "nonce": "cancelled"}
+    body = {"content": "Never mind.", "nonce": "cancelled"}
+    server.fluxer.hang("create", after_doing_it=False)
     request = asyncio.create_task(server.bot.connection.call("POST", MESSAGES, body, channel_id=CHANNEL))
-    for _ in range(3):
-        await asyncio.sleep(0)
+    await until(lambda: server.fluxer.hanging)
     request.cancel()
-    await until(lambda: "cancelled" in server.fluxer.nonces)
-    del server.fluxer.messages[server.fluxer.nonces["cancelled"]["id"]]
     await server.say(server.wren, "!roll str")
     assert one_roll_stored_and_shown(server)
 

@@ -1,5 +1,6 @@
 """Fluxer's REST API and gateway on loopback, with its documented limits, and faults to order."""
 
+import asyncio
 import json
 import re
 from collections import defaultdict
@@ -9,11 +10,14 @@ from time import monotonic
 
 from aiohttp import web
 
+from tests.support.fluxer_limits import breaches
+
 TOKEN = "a-good-token"
 GUILD, CHANNEL, STORYTELLER_ROLE, MANAGER_ROLE = "100", "200", "300", "301"
 BOT = {"id": "1", "username": "Kodranni", "bot": True}
+SEND_MESSAGES_IN_THREADS = 1 << 38
+ALL_IT_NEEDS = 85056 | SEND_MESSAGES_IN_THREADS
 ROLES = [
-    {"id": GUILD, "name": "@everyone", "permissions": "85056"},
     {"id": STORYTELLER_ROLE, "name": "Storyteller", "permissions": "0"},
     {"id": MANAGER_ROLE, "name": "Managers", "permissions": "32"},
 ]
@@ -30,20 +34,26 @@ class StandIn:
         self.members, self.messages, self.nonces, self.parents = {BOT["id"]: {"user": BOT, "roles": []}}, {}, {}, {}
         self.refuses_direct_messages, self.faults, self.requests, self.throttled = set(), [], [], 0
         self.socket, self.session, self.events, self.identifies, self.connections = None, None, [], 0, 0
-        self.overwrites, self.mischief = [], None
+        self.overwrites, self.mischief, self.hanging = [], None, False
+        self.permissions, self.blocked_phrases, self.breaches = ALL_IT_NEEDS, [], []
+        self.forums, self.private, self.archived, self.locked = set(), set(), set(), set()
+        self.endpoints = {"webapp": "https://web.fluxer.example"}
         self.accepts_resume, self.closes_with = True, None
         self._ids, self._allowance = count(1000), {}
         self.app = web.Application(middlewares=[self._gate])
+        self.app.on_cleanup.append(self._fail_on_breaches)
         message, reaction = "/v1/channels/{c}/messages/{m}", "/v1/channels/{c}/messages/{m}/reactions/{emoji}"
         self.app.add_routes(
             [
                 web.get("/gateway", self._gateway),
+                web.get("/.well-known/fluxer", self._discovery),
                 web.get("/v1/gateway/bot", self._gateway_url),
                 web.get("/v1/users/@me", self._me),
                 web.get("/v1/guilds/{g}", self._guild),
                 web.get("/v1/guilds/{g}/roles", self._roles),
                 web.get("/v1/guilds/{g}/members/{u}", self._member),
                 web.get("/v1/channels/{c}", self._channel),
+                web.patch("/v1/channels/{c}", self._unarchive),
                 web.post("/v1/users/@me/channels", self._open_direct, name="open"),
                 web.post("/v1/channels/{c}/messages", self._create, name="create"),
                 web.get("/v1/channels/{c}/messages", self._history, name="read"),
@@ -88,6 +98,10 @@ class StandIn:
     def fail(self, route, status, *, after_doing_it=False, times=1):
         self.faults += [(route, status, after_doing_it)] * times
 
+    def hang(self, route, *, after_doing_it):
+        self.hanging = False
+        self.fail(route, None, after_doing_it=after_doing_it)
+
     # The gateway
 
     async def emit(self, name, data):
@@ -129,7 +143,10 @@ class StandIn:
         if place.startswith("dm"):
             return {"channel_id": place, "channel_type": 1}
         member = self.members[user_id]
-        return {"channel_id": place, "channel_type": 11 * (place in self.parents), "guild_id": GUILD, "member": member}
+        return {"channel_id": place, "channel_type": self._type_of(place), "guild_id": GUILD, "member": member}
+
+    def _type_of(self, place):
+        return 15 if place in self.forums else 12 if place in self.private else 11 if place in self.parents else 0
 
     async def _reaction_event(self, name, user_id, message, emoji):
         tap = {"user_id": user_id, "message_id": message["id"], "emoji": {"name": emoji}}
@@ -150,10 +167,14 @@ class StandIn:
 
     @web.middleware
     async def _gate(self, request, handler):
-        if request.path == "/gateway":
+        if request.path in ("/gateway", "/.well-known/fluxer"):
             return await handler(request)
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
             return error(401, "UNAUTHORIZED")
+        body = await request.json() if request.body_exists else None
+        if refused := breaches(request.method, request.path, body, request.query):
+            self.breaches += refused
+            return error(400, "INVALID_FORM_BODY")
         route = request.match_info.route.name or ""
         bucket, place = route.partition(".")[0], request.match_info.get("c")
         limits = [("global", 50, self.window / 10)]
@@ -164,14 +185,43 @@ class StandIn:
         if "m" in request.match_info and request.match_info["m"] not in self.messages:
             return web.Response(status=204) if route == "reactions.remove" else error(404, "UNKNOWN_MESSAGE")
         self.requests.append(route)
+        if refusal := self._refusal(request.method, route, place, body):
+            return error(*refusal)
         if fault := next((each for each in self.faults if each[0] == route), None):
             self.faults.remove(fault)
             if fault[2]:
                 await handler(request)
+            if fault[1] is None:
+                self.hanging = True
+                await asyncio.Event().wait()
             return error(fault[1], "INJECTED", retry_after=0.01)
         if self.mischief and route == "create" and re.search(r'"text": "#\d+"', await request.text()):
             return await self.mischief(lambda: handler(request))
         return await handler(request)
+
+    def _refusal(self, method, route, place, body):
+        if any(phrase in str(body) for phrase in self.blocked_phrases):
+            return 403, "CONTENT_BLOCKED"
+        if route == "create" and place in self.forums:
+            return 400, "CANNOT_SEND_MESSAGES_IN_NON_TEXT_CHANNEL"
+        if route == "create" and place in self.parents and not self.permissions & SEND_MESSAGES_IN_THREADS:
+            return 403, "MISSING_PERMISSIONS"
+        if place in self.archived and route in ("update", "reactions.add"):
+            return 400, "THREAD_ARCHIVED"
+        if place in self.locked and method in ("POST", "PATCH", "PUT"):
+            return 400, "THREAD_LOCKED"
+        return None
+
+    async def _fail_on_breaches(self, app):
+        """The bot gets over a 400 by itself, so the test fails as its server closes."""
+        assert not self.breaches, "\n".join(self.breaches)
+
+    async def _discovery(self, request):
+        return web.json_response({"endpoints": {"api_public": f"http://{request.host}"} | self.endpoints})
+
+    async def _unarchive(self, request):
+        self.archived.discard(request.match_info["c"])
+        return await self._channel(request)
 
     def _spend(self, bucket, size, seconds):
         now = monotonic()
@@ -187,7 +237,7 @@ class StandIn:
         return web.json_response({"id": GUILD, "owner_id": "2"})
 
     async def _roles(self, request):
-        return web.json_response(ROLES)
+        return web.json_response([{"id": GUILD, "name": "@everyone", "permissions": str(self.permissions)}, *ROLES])
 
     async def _member(self, request):
         member = self.members.get(request.match_info["u"])
@@ -197,10 +247,9 @@ class StandIn:
         return web.json_response(BOT)
 
     async def _channel(self, request):
-        parent = self.parents.get(request.match_info["c"])
-        return web.json_response(
-            {"type": 11 * bool(parent), "parent_id": parent, "permission_overwrites": self.overwrites}
-        )
+        place = request.match_info["c"]
+        channel = {"type": self._type_of(place), "parent_id": self.parents.get(place)}
+        return web.json_response(channel | {"permission_overwrites": self.overwrites})
 
     async def _open_direct(self, request):
         return web.json_response({"id": f"dm{(await request.json())['recipient_id']}", "type": 1})
@@ -209,8 +258,7 @@ class StandIn:
         place, body = request.match_info["c"], await request.json()
         if place.removeprefix("dm") in self.refuses_direct_messages:
             return error(400, "CANNOT_SEND_MESSAGES_TO_USER")
-        if not is_valid(body):
-            return error(400, "INVALID_FORM_BODY")
+        self.archived.discard(place)
         if earlier := self.nonces.get(body["nonce"]):
             return (
                 web.json_response(_public(earlier)) if earlier["channel_id"] == place else error(404, "UNKNOWN_MESSAGE")
@@ -222,8 +270,6 @@ class StandIn:
 
     async def _update(self, request):
         body, message = await request.json(), self.messages[request.match_info["m"]]
-        if not is_valid(body):
-            return error(400, "INVALID_FORM_BODY")
         message |= body | {"touched": next(self._ids)}
         return web.json_response(_public(message))
 
@@ -254,14 +300,3 @@ class StandIn:
 
 def _public(message):
     return {key: value for key, value in message.items() if key not in ("reactions", "touched", "nonce")}
-
-
-def is_valid(body):
-    def units(text):
-        return len(text.encode("utf-16-le")) // 2
-
-    sizes = [(body.get("content", ""), 4000), (body.get("nonce", ""), 32)]
-    for embed in body["embeds"]:
-        sizes += [(embed.get("title", ""), 256), (embed.get("description", ""), 4096)]
-        sizes += [(embed.get("footer", {}).get("text", ""), 2048)]
-    return len(body["embeds"]) <= 10 and all(units(text) <= most for text, most in sizes)

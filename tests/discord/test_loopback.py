@@ -1,0 +1,70 @@
+"""What takes a real socket: a send that hangs, and the checks of `setup` and `doctor`."""
+
+import asyncio
+
+import pytest
+from aiohttp.test_utils import TestServer
+
+from adapters.discord import checks
+from adapters.discord.bot import Bot
+from services.bindings import Channel
+from tests.support.clock import skip_ahead
+from tests.support.discord_stand_in import (
+    CHANNEL,
+    GUILD,
+    STORYTELLER_ROLE,
+    TOKEN,
+    DiscordStandIn,
+    point_discord_at,
+    text_of,
+)
+from tests.support.fluxer_server import until
+from tests.support.table import hall_on
+
+
+@pytest.fixture
+async def discord(monkeypatch):
+    stand_in = DiscordStandIn()
+    async with TestServer(stand_in.app) as http:
+        point_discord_at(str(http.make_url("")).rstrip("/"), monkeypatch.setattr)
+        yield stand_in
+
+
+async def test_checking_a_token_warns_of_nothing(discord, caplog):
+    await checks.check(TOKEN, [])
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize(("denied", "lacking"), [(1 << 11, []), (1 << 38, ["Send Messages In Threads"])])
+async def test_a_bound_forum_post_is_checked_by_its_forum_and_needs_no_right_to_start_posts(discord, denied, lacking):
+    metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": "2026-01-01T00:00:00+00:00"}
+    post = {"id": "9", "type": 11, "guild_id": GUILD, "parent_id": CHANNEL, "owner_id": "1", "name": "The Ford"}
+    discord.threads["9"] = post | {"message_count": 1, "member_count": 1, "thread_metadata": metadata}
+    discord.overwrites = [{"id": GUILD, "type": 0, "allow": "0", "deny": str(denied)}]
+    assert (await checks.check(TOKEN, [Channel(platform="discord", server=GUILD, id="9")])).lacking == {"9": lacking}
+
+
+async def test_a_send_that_hangs_is_given_up_after_30_seconds_and_found_before_it_is_repeated(discord, database):
+    async def arrive_and_hang(store):
+        await store()
+        await asyncio.Event().wait()
+
+    async with Bot(hall_on(database)) as bot:
+        bot._connection.guild_ready_timeout = 0.01
+        playing, courier = asyncio.create_task(bot.start(TOKEN)), bot.chat.courier
+        await until(lambda: courier in bot.chat.hall.listeners)
+        st = discord.join("Teller", STORYTELLER_ROLE)
+        await discord.ask(discord.slash(st, "bind", {"role": STORYTELLER_ROLE, "name": "Ford"}))
+        await discord.ask(discord.slash(st, "dice", {"expression": "d4"}))
+        await until(lambda: discord.messages and not courier._tasks)
+        discord.mischief = arrive_and_hang
+        await discord.ask(discord.slash(st, "dice", {"expression": "d6"}))
+        await until(lambda: len(discord.messages) == 2)
+        discord.mischief = None
+        discord.nonces.clear()
+        skip_ahead(30)
+        await until(lambda: courier.trouble(Channel(platform="discord", server=GUILD, id=CHANNEL)))
+        await discord.ask(discord.slash(st, "dice", {"expression": "d8"}))
+        await until(lambda: "d8" in "".join(map(text_of, discord.messages.values())))
+        assert sum("d6" in text_of(each) for each in discord.messages.values()) == 1
+    await playing
