@@ -10,7 +10,7 @@ from services.access import LINKS, SIGN_INS
 from services.bindings import BINDINGS, Binding
 from services.failures import explain
 from services.hall import Hall
-from services.outlet import Outlet
+from services.outlet import Outlet, in_time
 from services.people import Mapped, People, Role
 from services.store.vault import Vault
 
@@ -18,7 +18,6 @@ log = structlog.get_logger()
 
 OPEN_CAMPAIGN_SECONDS = 30
 EVERY_CAMPAIGN_SECONDS = 600
-PATIENCE = 30
 
 
 class RoleChecks:
@@ -73,7 +72,7 @@ def _deputies(people: People, platform: str) -> list[Mapped]:
 
 async def _check(people: People, outlet: Outlet, deputy: Mapped, binding: Binding) -> None:
     try:
-        is_held = await asyncio.wait_for(asyncio.shield(outlet.holds_role(deputy.account, binding)), PATIENCE)
+        is_held = await in_time(outlet.holds_role(deputy.account, binding))
     except Exception as error:
         # What was last seen stands until it lapses, so a platform's outage takes nobody's desk away.
         log.info("a role was not checked", campaign=binding.slug, cause=type(error).__name__)

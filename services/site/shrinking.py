@@ -89,7 +89,11 @@ def _from_pillow(file: BinaryIO) -> Image.Image:
 
 def _from_heic(file: BinaryIO) -> Image.Image:
     """The decoder turns it upright itself."""
-    import pi_heif  # type: ignore[import-untyped]
+    try:
+        import pi_heif  # type: ignore[import-untyped]
+    except ImportError:
+        # It has no build for Python 3.15.
+        raise _Unfit("This host cannot read HEIC. Save the picture as a JPEG, and try again.") from None
 
     # Each further thread would hold memory of its own.
     pi_heif.options.DECODE_THREADS = 1

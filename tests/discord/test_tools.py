@@ -1,4 +1,12 @@
+import asyncio
+import re
+
+import pytest
+
+from adapters.discord.outlet import DiscordOutlet
+from services.pace import Pace
 from tests.support.discord_server import markdown, text
+from tests.support.web_client import Site
 
 
 def direct(member):
@@ -84,3 +92,50 @@ async def test_a_table_is_uploaded_as_a_file(server):
         server.channel, "table add", name="Sky", file=("sky.txt", "Sun\nFog".encode("utf-16"))
     )
     assert "Save it as UTF-8" in text(wrong.response)
+
+
+async def test_a_whisper_sent_just_before_a_crash_is_found_and_not_sent_again(server, monkeypatch):
+    send_direct = DiscordOutlet.send_direct
+
+    async def send_and_die(outlet, parcel):
+        await send_direct(outlet, parcel)
+        raise asyncio.CancelledError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(DiscordOutlet, "send_direct", send_and_die)
+        await server.st.slash(server.channel, "whisper", to="Mara", text="The ferryman lies")
+    await server.restart()
+    assert len(direct(server.wren)) == 1
+    assert "No notice" in text((await server.wren.slash(server.channel, "notices")).response)
+
+
+@pytest.mark.parametrize("goes", ["the role", "the member"])
+async def test_a_browser_signed_in_through_the_role_loses_its_power_when_that_goes(server, goes):
+    server.hall.site = "https://table.example"
+    link = re.search(
+        r"https://table.example(\S+?)>", markdown((await server.st.slash(server.channel, "signin")).response)
+    )
+    browser = Site(server.hall, server.campaign).stranger()
+    await browser.post(f"http://localhost{link[1]}")
+    await server.env.bot.chat.role_checks.check()
+    assert (await browser.get("desk")).status_code == 200
+    member = await server.env.bot.get_guild(server.guild.id).fetch_member(server.st.id)
+    await (member.edit(roles=[]) if goes == "the role" else member.kick())
+    await server.env.bot.chat.role_checks.check()
+    assert [(await browser.get(path)).status_code for path in ("desk", "play")] == [403, 200]
+
+
+async def test_a_double_tap_on_a_cards_button_draws_once(server):
+    now = 0
+    server.hall.pace = Pace(clock=lambda: now)
+    await server.st.slash(server.channel, "deck add", name="Fates", entries="Crow | Crown | Well")
+    for now in (0, 0.2, 5):  # noqa: B007
+        await server.wren.click(server.card(4), label="Draw")
+    assert server.campaign.game.public_actions == 6
+
+
+async def test_a_waiting_requests_card_is_edited_when_play_changes_what_it_would_do(server):
+    for days in ("3", "2"):
+        await server.wren.slash(server.channel, "restock", food=days)
+    await server.st.click(server.card(4), label="Approve")
+    assert "from 3 to 5 days" in text(server.card(5))

@@ -1,7 +1,10 @@
+import re
+
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from tests.support.fluxer_server import text
+from tests.support.fluxer_server import markdown, text
+from tests.support.web_client import Site
 
 
 async def test_a_whisper_goes_by_direct_message_and_one_typed_in_the_open_is_warned_of(server):
@@ -58,3 +61,15 @@ async def test_a_direct_message_is_for_the_table_last_played_at_and_a_stranger_i
 
 async def test_the_menu_of_a_hidden_roll_goes_by_direct_message(server):
     assert (await server.say(server.wren, "!dice audience:private"))["channel_id"] == f"dm{server.wren['id']}"
+
+
+async def test_a_browser_signed_in_through_the_role_loses_its_power_with_the_role(server):
+    server.hall.site = "https://table.example"
+    link = re.search(r"https://table.example(\S+?)>", markdown(await server.say(server.st, "!signin")))
+    browser = Site(server.hall, server.campaign).stranger()
+    await browser.post(f"http://localhost{link[1]}")
+    assert (await browser.get("desk")).status_code == 200
+    server.fluxer.members[server.st["id"]]["roles"] = []
+    server.bot.chat.role_checks.retry()
+    await server.bot.chat.role_checks._task
+    assert (await browser.get("desk")).status_code == 403
