@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import chat, dice, hosted, ledger, site
-from services.logs import start_logging
+from services.runtime.logs import start_logging
 
 BENCHMARKS = {
     each.__name__: each

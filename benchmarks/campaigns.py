@@ -9,14 +9,15 @@ from pathlib import Path
 
 from domain.table.cast import party
 from domain.table.values import Actor, MemberId, order
-from services import console, dispatch
-from services.campaign import Campaign
-from services.founding import found, import_snapshot
-from services.hall import Hall
-from services.intents import Answer, Caller, Ordered
+from services.chat import console
+from services.commands.founding import found, import_snapshot
+from services.commands.intents import Answer, Caller, Ordered
+from services.panels import dispatch
+from services.registry import DEFAULT_SYSTEM, system_named
+from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import Hall
 from services.store.database import Database
 from services.store.sqlite import open_sqlite
-from services.systems import DEFAULT_SYSTEM, system_named
 
 SLUG = "long"
 LONG = 100_000

@@ -8,7 +8,7 @@ import discord
 
 from adapters.discord.drawing import view_of
 from benchmarks.campaigns import new_campaign, roll
-from services.cards import Card
+from services.cards.model import Card
 from services.store.sqlite import open_sqlite
 from tests.support.discord_stand_in import TOKEN, point_discord_at
 

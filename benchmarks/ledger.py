@@ -11,7 +11,7 @@ from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, 
 from benchmarks.measure import Result, medians, ratio, seconds
 from domain.table.actions import replay
 from domain.table.state import Game
-from services.hall import Hall
+from services.runtime.open_campaigns import Hall
 from services.store.ledger import Ledger, stored_rows
 from services.store.sqlite import open_sqlite
 

@@ -8,12 +8,12 @@ from domain.table.casting import Assigned
 from domain.table.events import Events
 from domain.table.refusal import Refusal
 from domain.table.state import Game
-from services import console
-from services.campaign import Campaign
-from services.founding import found, import_snapshot
-from services.hall import Hall
+from services.chat import console
+from services.commands.founding import found, import_snapshot
+from services.registry import DEFAULT_SYSTEM, system_named
+from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import Hall
 from services.store.ledger import slugs
-from services.systems import DEFAULT_SYSTEM, system_named
 
 DEMO = "demo"
 

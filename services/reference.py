@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from domain.table.commands import Form, Parameter
 from domain.table.fields import ActionNumber, Number, Several, Text
-from services.catalogue import Chapters, usage
-from services.systems import SYSTEMS
+from services.registry import SYSTEMS
+from services.systems.catalogue import Chapters, usage
 from services.table.chapters import SHARED_CHAPTERS
 from services.tools.chapters import TOOL_CHAPTERS
 

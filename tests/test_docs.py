@@ -12,10 +12,11 @@ from domain.table.cast import party, reader_for
 from domain.table.commands import Who
 from domain.table.refusal import Refusal
 from domain.table.values import Actor
-from services import console, grammar
+from services.chat import console
+from services.commands import grammar
 from services.reference import reference
+from services.registry import SYSTEMS
 from services.site.portraits import set_portrait
-from services.systems import SYSTEMS
 from tests.support.pictures import png
 from tests.support.process import Program
 from tests.support.table import Table

@@ -10,7 +10,7 @@ from rich.progress import track
 
 from adapters.cli.common import Slug, opened_hall
 from domain.table.refusal import Refusal
-from services.settings import read_settings
+from services.runtime.settings import read_settings
 from services.site import publishing
 from services.site.archive_folder import write_archive
 from services.site.archiving import archive_files

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from domain.table.refusal import Refusal
-from services.hall import Hall
-from services.settings import read_settings
+from services.runtime.open_campaigns import Hall
+from services.runtime.settings import read_settings
 from services.store.opening import open_database
 
 Slug = Annotated[str, typer.Argument(help="The campaign’s short name.", parser=str.lower, metavar="SLUG")]

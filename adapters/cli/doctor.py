@@ -12,9 +12,9 @@ from adapters.cli.common import Port, opened_hall
 from adapters.cli.platforms import PLATFORMS, check_token
 from domain.table.prose import counted, listed
 from domain.table.refusal import Refusal
-from services.bindings import BINDINGS, Binding
-from services.failures import explain
-from services.settings import DEFAULT_PORT, Settings, is_loopback, read_settings
+from services.delivery.bindings import BINDINGS, Binding
+from services.runtime.failures import explain
+from services.runtime.settings import DEFAULT_PORT, Settings, is_loopback, read_settings
 from services.store.ledger import slugs
 
 LEAST_FREE_BYTES = 200_000_000

@@ -7,8 +7,8 @@ import typer
 
 from adapters.cli.common import Slug, opened_hall
 from domain.table.refusal import Refusal
-from services.hall import UnknownCampaign
-from services.store import backup as backups
+from services.jobs import backup as backups
+from services.runtime.open_campaigns import UnknownCampaign
 from services.store import verifying
 from services.store.ledger import head, slugs
 

@@ -14,17 +14,17 @@ from adapters.cli import archiving, doctor, keeping, setting_up, tools
 from adapters.cli.common import Port, Slug, contents_of, opened_hall
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
-from services import console
-from services.access import pass_for
-from services.bindings import issue_code
+from services.chat import console
+from services.commands.founding import LARGEST_SNAPSHOT, found, import_snapshot
+from services.commands.intents import Answer
+from services.delivery.bindings import issue_code
 from services.demo import open_demo
-from services.failures import explain
-from services.founding import LARGEST_SNAPSHOT, found, import_snapshot
-from services.intents import Answer
-from services.logs import start_logging
-from services.settings import DEFAULT_PORT, read_settings
-from services.steward import Steward
-from services.systems import DEFAULT_SYSTEM, system_named
+from services.jobs.archive_jobs import Steward
+from services.members.access import pass_for
+from services.registry import DEFAULT_SYSTEM, system_named
+from services.runtime.failures import explain
+from services.runtime.logs import start_logging
+from services.runtime.settings import DEFAULT_PORT, read_settings
 
 app = typer.Typer(
     help="The ledger and dice engine for Kodranni. Start with: kodranni demo",

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 
 from domain.table.refusal import Refusal
-from services.bindings import Channel
-from services.checkup import Checkup
-from services.settings import Settings
+from services.chat.checkup import Checkup
+from services.delivery.bindings import Channel
+from services.runtime.settings import Settings
 
 PLATFORMS = ("discord", "fluxer")
 

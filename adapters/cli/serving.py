@@ -17,15 +17,15 @@ from adapters.cli.tunnel import Tunnel, tunnel_to
 from adapters.web.app import build_app
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.refusal import Refusal
-from services.access import pass_for
-from services.campaign import Campaign
-from services.failures import explain
-from services.hall import Hall
-from services.settings import Settings, is_loopback
-from services.steward import Steward
+from services.jobs.archive_jobs import Steward
+from services.members.access import pass_for
+from services.runtime.campaign import Campaign
+from services.runtime.failures import explain
+from services.runtime.open_campaigns import Hall
+from services.runtime.settings import Settings, is_loopback
+from services.runtime.supervisor import Job, JobFailed, Supervisor
+from services.runtime.watch import keep_watch
 from services.store.ledger import slugs
-from services.supervisor import Job, JobFailed, Supervisor
-from services.watch import keep_watch
 
 log = structlog.get_logger()
 

@@ -9,12 +9,12 @@ from dotenv import set_key
 from adapters.cli.common import opened_hall
 from adapters.cli.platforms import PLATFORMS, check_token, where_to_get_a_token
 from domain.table.refusal import Refusal
-from services.bindings import issue_code
-from services.checkup import Checkup
-from services.founding import found, slug_for
-from services.settings import Settings, bare_token, read_settings
+from services.chat.checkup import Checkup
+from services.commands.founding import found, slug_for
+from services.delivery.bindings import issue_code
+from services.registry import DEFAULT_SYSTEM, system_named
+from services.runtime.settings import Settings, bare_token, read_settings
 from services.store.ledger import slugs
-from services.systems import DEFAULT_SYSTEM, system_named
 
 _BINDING = {
     "discord": "/bind role:@Storyteller code:{code}",

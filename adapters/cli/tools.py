@@ -14,9 +14,9 @@ from domain.table.values import Order
 from domain.tools.expressions import FACES, outcome_of, result_of
 from domain.tools.listings import LARGEST_FILE, check_size
 from domain.tools.tables import AddDeck, AddTable, TableSet
-from services import dispatch
-from services.hall import system_dice
-from services.intents import Caller, Ordered
+from services.commands.intents import Caller, Ordered
+from services.panels import dispatch
+from services.runtime.open_campaigns import system_dice
 from services.site.edition import Edition
 from services.tools.dice_cards import dice_blocks, dice_data
 from services.tools.table_cards import entry_facts

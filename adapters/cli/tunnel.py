@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from domain.table.refusal import Refusal
-from services.supervisor import JobFailed
+from services.runtime.supervisor import JobFailed
 
 CONNECT_SECONDS = 120
 """Where UDP is blocked, cloudflared may retry QUIC several times before it falls back."""

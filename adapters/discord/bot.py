@@ -21,16 +21,16 @@ from domain.table.fields import text_of
 from domain.table.refusal import Refusal
 from domain.table.values import Order
 from domain.tools.listings import check_size
-from services.bindings import Binding, bound_on
-from services.cards import Choice
-from services.catalogue import file_key
-from services.chat import Chat, Speaker
-from services.failures import explain
-from services.hall import Hall
-from services.intents import Answer, Ordered, Pressed
-from services.markdown import shortened
-from services.replies import answer_reply
-from services.systems import SYSTEMS
+from services.cards.markdown import shortened
+from services.cards.model import Choice
+from services.chat.platform import Chat, Speaker
+from services.chat.replies import answer_reply
+from services.commands.intents import Answer, Ordered, Pressed
+from services.delivery.bindings import Binding, bound_on
+from services.registry import SYSTEMS
+from services.runtime.failures import explain
+from services.runtime.open_campaigns import Hall
+from services.systems.catalogue import file_key
 
 log = structlog.get_logger()
 

@@ -6,8 +6,8 @@ import aiohttp
 import discord
 
 from domain.table.refusal import Refusal
-from services.bindings import Channel
-from services.checkup import Checkup
+from services.chat.checkup import Checkup
+from services.delivery.bindings import Channel
 
 WHERE = """\
 1. Open https://discord.com/developers/applications and choose New Application.

@@ -7,10 +7,10 @@ from typing import Any
 import discord
 from discord import ui
 
-from services import markdown
-from services.cards import TONE_COLOURS, Button, Buttons, Card, Menu, Prompt, Style
-from services.intents import Surface
-from services.markdown import shortened
+from services.cards import markdown
+from services.cards.markdown import shortened
+from services.cards.model import TONE_COLOURS, Button, Buttons, Card, Menu, Prompt, Style
+from services.commands.intents import Surface
 
 # Of a message's 40 components, a panel keeps seven for its frame, its text and its last row.
 SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10, lists_commands=True)

@@ -8,10 +8,10 @@ import structlog
 
 from adapters.discord.drawing import view_of, without_controls
 from adapters.discord.refusals import THREAD_ARCHIVED, is_about_content, translated
-from services.bindings import Binding
-from services.cards import Card
-from services.outlet import Parcel
-from services.people import Account
+from services.cards.model import Card
+from services.delivery.bindings import Binding
+from services.delivery.outlet import Parcel
+from services.members.people import Account
 
 log = structlog.get_logger()
 

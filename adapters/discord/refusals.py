@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import discord
 
-from services.outlet import Unreachable, Unsendable
+from services.delivery.outlet import Unreachable, Unsendable
 
 NEEDED = "View Channel, Send Messages, Send Messages in Threads and Read Message History"
 

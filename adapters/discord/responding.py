@@ -9,10 +9,10 @@ import structlog
 
 from adapters.discord.drawing import modal_of, plain_text_of, view_of
 from adapters.discord.refusals import ALREADY_ANSWERED, is_about_content
-from services.cards import Card
-from services.dispatch import refused
-from services.failures import explain
-from services.intents import Answer
+from services.cards.model import Card
+from services.commands.intents import Answer
+from services.panels.dispatch import refused
+from services.runtime.failures import explain
 
 log = structlog.get_logger()
 

@@ -14,9 +14,9 @@ from domain.table.commands import Form, Parameter, Who
 from domain.table.fields import Faces, Ratings, Text, nothing
 from domain.table.members import Person
 from domain.table.values import Order
-from services.catalogue import Catalogue, file_key
-from services.markdown import shortened
-from services.systems import SYSTEMS
+from services.cards.markdown import shortened
+from services.registry import SYSTEMS
+from services.systems.catalogue import Catalogue, file_key
 
 Json = dict[str, Any]
 

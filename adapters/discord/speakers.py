@@ -7,9 +7,9 @@ from typing import Any
 import discord
 
 from domain.table.refusal import Refusal
-from services.bindings import Channel
-from services.chat import Chat, Speaker
-from services.people import Account
+from services.chat.platform import Chat, Speaker
+from services.delivery.bindings import Channel
+from services.members.people import Account
 
 PLATFORM = "discord"
 

@@ -7,10 +7,10 @@ from adapters.fluxer.connection import Json, Rejected
 from adapters.fluxer.drawing import message_of
 from adapters.fluxer.keys import Legend, owned_keys
 from adapters.fluxer.outlet import Messages
-from services.bindings import Binding
-from services.cards import Card, Link
-from services.chat import Chat, Speaker
-from services.intents import Answer
+from services.cards.model import Card, Link
+from services.chat.platform import Chat, Speaker
+from services.commands.intents import Answer
+from services.delivery.bindings import Binding
 from services.store.vault import digest
 
 REFUSED = "Fluxer would not take my answer, which may hold a word or link that it blocks. The site has no such list."

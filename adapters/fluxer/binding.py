@@ -6,9 +6,9 @@ from dataclasses import replace
 from adapters.fluxer.speakers import Speakers
 from domain.table.names import Option, find
 from domain.table.refusal import Refusal
-from services.cards import Card
-from services.chat import Chat, Speaker
-from services.words import split
+from services.cards.model import Card
+from services.chat.platform import Chat, Speaker
+from services.commands.words import split
 
 COMMANDS = ("bind", "unbind")
 USAGE = "Type: !bind @Storyteller The Ford, or for an existing campaign: !bind @Storyteller code:…"

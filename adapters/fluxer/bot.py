@@ -21,14 +21,14 @@ from adapters.fluxer.reactions import Reactions
 from adapters.fluxer.speakers import PLATFORM, Speakers, is_from_a_person
 from adapters.fluxer.typed import attached_text, warned_if_overheard, with_its_file
 from domain.table.refusal import Refusal
-from services.bindings import Binding, Channel
-from services.chat import UNBOUND, Chat
-from services.dispatch import refused
-from services.failures import explain
-from services.hall import Hall
-from services.intents import Answer, Typed
-from services.standby import run_alone
-from services.supervisor import outlasting_outages
+from services.chat.platform import UNBOUND, Chat
+from services.commands.intents import Answer, Typed
+from services.delivery.bindings import Binding, Channel
+from services.panels.dispatch import refused
+from services.runtime.failures import explain
+from services.runtime.open_campaigns import Hall
+from services.runtime.standby import run_alone
+from services.runtime.supervisor import outlasting_outages
 
 log = structlog.get_logger()
 

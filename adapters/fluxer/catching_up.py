@@ -16,11 +16,11 @@ from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.requests import waiting
 from domain.table.values import Frozen
-from services.bindings import Binding
-from services.campaign import Campaign
-from services.cards import Card
-from services.chat import Chat
-from services.delivery import POSTED, Posted, posted_key
+from services.cards.model import Card
+from services.chat.platform import Chat
+from services.delivery.bindings import Binding
+from services.delivery.rounds import POSTED, Posted, posted_key
+from services.runtime.campaign import Campaign
 from services.store.vault import Drawer, digest
 
 FRESH_FOR = timedelta(minutes=5)

@@ -9,8 +9,8 @@ from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected, ref
 from adapters.fluxer.limits import Limits
 from adapters.fluxer.speakers import ADMINISTRATOR
 from domain.table.refusal import Refusal
-from services.bindings import Channel
-from services.checkup import Checkup
+from services.chat.checkup import Checkup
+from services.delivery.bindings import Channel
 
 WHERE = "In Fluxer’s user settings, create an application, and copy its bot’s token."
 

@@ -22,7 +22,7 @@ from fluxer.http import HTTPClient, RateLimiter
 from adapters.fluxer.addresses import api_for
 from adapters.fluxer.limits import Limits
 from domain.table.refusal import Refusal
-from services.outlet import in_time
+from services.delivery.outlet import in_time
 
 Json = dict[str, Any]
 

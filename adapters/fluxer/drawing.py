@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from adapters.fluxer.connection import Json
 from adapters.fluxer.keys import Key
-from services import markdown
-from services.cards import TONE_COLOURS, Buttons, Card
-from services.intents import Surface
-from services.markdown import escape, shortened
+from services.cards import markdown
+from services.cards.markdown import escape, shortened
+from services.cards.model import TONE_COLOURS, Buttons, Card
+from services.commands.intents import Surface
 
 SURFACE = Surface(room=0, menu_size=10, stepwise=True)
 MOST_TEXT = 4096

@@ -7,10 +7,10 @@ from string import ascii_lowercase
 
 from domain.table.names import fold
 from domain.table.values import Frozen
-from services.bindings import Channel
-from services.cards import Button, Buttons, Card, Style
-from services.controls import Move, OrderControl, read_control
-from services.intents import Pressed
+from services.cards.controls import Move, OrderControl, read_control
+from services.cards.model import Button, Buttons, Card, Style
+from services.commands.intents import Pressed
+from services.delivery.bindings import Channel
 from services.store.vault import Drawer
 
 YES, NO, BACK, ONWARD = "✅", "❌", "↩️", "➡️"

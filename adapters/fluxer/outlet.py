@@ -11,9 +11,9 @@ from adapters.fluxer.keys import LEGENDS, Legend, public_keys
 from adapters.fluxer.reactions import Reactions, Urgency
 from adapters.fluxer.speakers import Speakers
 from domain.table.refusal import Refusal
-from services.bindings import Binding, Channel
-from services.outlet import Parcel, Unreachable, Unsendable
-from services.people import Account
+from services.delivery.bindings import Binding, Channel
+from services.delivery.outlet import Parcel, Unreachable, Unsendable
+from services.members.people import Account
 from services.store.vault import Drawer, Vault
 
 MESSAGES = "/channels/{channel_id}/messages"

@@ -4,9 +4,9 @@ from typing import Any
 
 from adapters.fluxer.connection import Connection, Json, Rejected
 from domain.table.refusal import Refusal
-from services.bindings import Channel
-from services.chat import Speaker
-from services.people import Account
+from services.chat.platform import Speaker
+from services.delivery.bindings import Channel
+from services.members.people import Account
 
 PLATFORM = "fluxer"
 _PUBLIC_THREADS, _PRIVATE_THREAD, _FORUMS = (10, 11), 12, (15, 16)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from adapters.fluxer.connection import Json
 from domain.table.commands import Form
-from services.bindings import Binding
-from services.catalogue import file_key
-from services.intents import Answer
-from services.systems import SYSTEMS
-from services.uploads import fetch_text
+from services.chat.uploads import fetch_text
+from services.commands.intents import Answer
+from services.delivery.bindings import Binding
+from services.registry import SYSTEMS
+from services.systems.catalogue import file_key
 
 OVERHEARD = "The channel can read the line that you typed there. Delete it, and type secrets here instead."
 

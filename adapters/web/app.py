@@ -11,9 +11,9 @@ from adapters.web.guards import Guards, TooLarge, refuse_as_too_large
 from adapters.web.views import Press, not_found, notice, way_back
 from adapters.web.visitors import Barred
 from projections.site import assets
-from services.failures import explain
-from services.hall import Hall
-from services.supervisor import Supervisor
+from services.runtime.failures import explain
+from services.runtime.open_campaigns import Hall
+from services.runtime.supervisor import Supervisor
 
 
 def build_app(hall: Hall, supervisor: Supervisor | None = None, *, with_site: bool = True) -> FastAPI:

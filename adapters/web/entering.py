@@ -12,9 +12,9 @@ from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, hall_of, n
 from domain.table.campaign import PREFERENCES
 from domain.table.values import MemberId
 from projections.site import SHARED_STYLES, render
-from services.access import pass_for
-from services.campaign import Campaign
-from services.hall import UnknownCampaign
+from services.members.access import pass_for
+from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import UnknownCampaign
 from services.site.personal import PLAY, seats
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 
 from domain.table.prose import listed
+from services.runtime.supervisor import Supervisor
 from services.store.database import Database
-from services.supervisor import Supervisor
 
 DATABASE_SECONDS = 4
 """Less than `doctor` waits for an answer."""

@@ -11,7 +11,7 @@ from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, hall_of
 from domain.table.state import Gravity
 from projections.site import render
-from services.intents import Answer, Caller, Intent, Pressed, Typed
+from services.commands.intents import Answer, Caller, Intent, Pressed, Typed
 from services.site.personal import AUDIT, PLAY, is_personal, seats
 
 TEXT_PREFIX = "text."

@@ -16,9 +16,9 @@ from adapters.web.visitors import Barred, Recognised, hall_of, recognise
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import plays
 from projections.site import Drawn
-from services import metrics
+from services.registry import SYSTEMS
+from services.runtime import metrics
 from services.site.personal import is_personal
-from services.systems import SYSTEMS
 
 HEARTBEAT_SECONDS = 15
 

@@ -12,7 +12,7 @@ from adapters.web.visitors import SHARE_COOKIE, SIGN_IN_COOKIE, Barred, Visitor,
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from projections.site import SHARED_STYLES, Drawn, draw, render, root_from
-from services.campaign import Campaign
+from services.runtime.campaign import Campaign
 from services.site.edition import Edition
 from services.site.personal import is_personal, personal_page, signposts
 

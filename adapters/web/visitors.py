@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 
 from domain.table.values import Actor
-from services.access import SIGN_INS, Pass
-from services.campaign import Campaign
-from services.hall import Hall, UnknownCampaign
+from services.members.access import SIGN_INS, Pass
+from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import Hall, UnknownCampaign
 from services.store.vault import digest
 
 SIGN_IN_COOKIE = "kodranni-sign-in"

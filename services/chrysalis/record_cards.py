@@ -18,13 +18,13 @@ from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.chrysalis.pages import filed
 from projections.site import Page
-from services.action_cards import dress, leads_to, next_step
-from services.campaign import Campaign, Errand
-from services.cards import Block, Button, Card, Fact, Style, Tone, opens, runs
+from services.cards.action_cards import dress, leads_to, next_step
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 from services.chrysalis.roll_cards import sums
-from services.intents import Caller
-from services.site.links import way_in
-from services.system import MemberPage
+from services.commands.intents import Caller
+from services.commands.links import way_in
+from services.runtime.campaign import Campaign, Errand
+from services.systems.system import MemberPage
 
 RECORDS_LISTED = 15
 RECORDS_TO_A_PAGE = 30

@@ -20,12 +20,12 @@ from domain.table.state import Game
 from domain.table.throws import Throw
 from domain.table.turn import NeedsDice, Turn
 from domain.table.values import numbered
-from services.action_cards import dress
-from services.campaign import Campaign, Errand
-from services.cards import Block, Button, Card, Fact, Style, Tone, opens
-from services.intents import Caller
-from services.previews import foresee
-from services.site.links import way_in
+from services.cards.action_cards import dress
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens
+from services.commands.intents import Caller
+from services.commands.links import way_in
+from services.panels.previews import foresee
+from services.runtime.campaign import Campaign, Errand
 
 LINES_LOGGED = 20
 

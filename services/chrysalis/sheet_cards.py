@@ -17,10 +17,10 @@ from domain.table.state import Game
 from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.chrysalis.snapshot import sheet_of
-from services.campaign import Campaign, Errand
-from services.cards import Block, Card, Fact, Style, Tone, opens
-from services.intents import Caller
-from services.site.links import sheet_links
+from services.cards.model import Block, Card, Fact, Style, Tone, opens
+from services.commands.intents import Caller
+from services.commands.links import sheet_links
+from services.runtime.campaign import Campaign, Errand
 
 
 def _pools(game: Game, who: Named) -> str:

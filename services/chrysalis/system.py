@@ -17,11 +17,11 @@ from projections.chrysalis import tales  # noqa: F401
 from projections.chrysalis.pages import intranet, pages_of
 from projections.chrysalis.snapshot import ChrysalisSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
-from services.cards import Style, opens, runs
-from services.catalogue import Catalogue, Chapters
+from services.cards.model import Style, opens, runs
 from services.chrysalis import record_cards, roll_cards, sheet_cards
 from services.chrysalis.adopting import adopt
-from services.system import System
+from services.systems.catalogue import Catalogue, Chapters
+from services.systems.system import System
 from services.table.chapters import SHARED_CHAPTERS, SHARED_SHORTCUTS
 from services.tools.chapters import TOOL_CHAPTERS
 

@@ -12,7 +12,7 @@ from domain.kodranni.traits import AddTrait, RemoveTrait
 from domain.table.commands import Form
 from domain.table.prose import listed
 from domain.table.state import Game
-from services.cards import Buttons, Card, Fact, Style, opens, runs
+from services.cards.model import Buttons, Card, Fact, Style, opens, runs
 
 
 def desk_cards(game: Game) -> dict[str, list[Card]]:

@@ -14,10 +14,10 @@ from domain.table.values import Actor, Named, order
 from projections.kodranni.pages import RULES
 from projections.kodranni.sheet import SkillLine, sheet_of
 from projections.site import Page
-from services.cards import Style, opens
-from services.controls import OrderControl
+from services.cards.controls import OrderControl
+from services.cards.model import Style, opens
 from services.kodranni.weighing_cards import draft_card
-from services.system import MemberPage
+from services.systems.system import MemberPage
 
 TOP_RATING = 3
 

@@ -13,8 +13,8 @@ from domain.kodranni.tide import TideClosed
 from domain.kodranni.weighing import Create
 from domain.table.cast import CHARACTERS
 from domain.table.state import Game
-from services.action_cards import dress, leads_to
-from services.cards import Button, Card, Tone, opens
+from services.cards.action_cards import dress, leads_to
+from services.cards.model import Button, Card, Tone, opens
 
 
 @leads_to.register

@@ -24,11 +24,11 @@ from domain.table.prose import counted, listed, signed
 from domain.table.state import Game
 from domain.table.turn import Turn
 from domain.table.values import Named, numbered, order
-from services.action_cards import dress
-from services.campaign import Campaign, Errand
-from services.cards import Block, Card, Die, Fact, Style, Thrown, Tone, opens, runs
-from services.intents import Caller, Ordered
-from services.previews import foresee, heads
+from services.cards.action_cards import dress
+from services.cards.model import Block, Card, Die, Fact, Style, Thrown, Tone, opens, runs
+from services.commands.intents import Caller, Ordered
+from services.panels.previews import foresee, heads
+from services.runtime.campaign import Campaign, Errand
 
 ODDS_SHOWN = 5
 

@@ -11,12 +11,12 @@ from domain.table.state import Game
 from domain.table.turn import Turn
 from domain.table.values import numbered
 from projections.kodranni.tales import tide_outcome
-from services.action_cards import dress
-from services.campaign import Campaign, Errand
-from services.cards import Block, Card, Fact, Gauge, Style, Tone, opens, runs
-from services.intents import Caller
+from services.cards.action_cards import dress
+from services.cards.model import Block, Card, Fact, Gauge, Style, Tone, opens, runs
+from services.commands.intents import Caller
 from services.kodranni.roll_cards import Oppose
-from services.previews import foresee
+from services.panels.previews import foresee
+from services.runtime.campaign import Campaign, Errand
 
 TIDES_SHOWN = 20
 

@@ -24,12 +24,12 @@ from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.kodranni.sheet import Sheet, sheet_of
 from projections.kodranni.snapshot import KodranniSnapshot, diagram_of, snapshot_of
-from services.campaign import Campaign, Errand
-from services.cards import Block, Button, Card, Style, Tone, opens
-from services.intents import Caller
+from services.cards.model import Block, Button, Card, Style, Tone, opens
+from services.commands.intents import Caller
+from services.commands.links import page_links, sheet_links, way_in
 from services.kodranni.sheet_facts import abilities, belongings, facts
 from services.kodranni.weighing_cards import draft_card
-from services.site.links import page_links, sheet_links, way_in
+from services.runtime.campaign import Campaign, Errand
 
 
 class ShowSheet(Errand, command="sheet", example="sheet Mara"):

@@ -7,7 +7,7 @@ from domain.kodranni.foundations import FAMILIES, TRACK_OF, Foundation
 from domain.kodranni.inventory import Armour, Item
 from domain.table.prose import counted, listed
 from projections.kodranni.sheet import Sheet
-from services.cards import Fact
+from services.cards.model import Fact
 
 
 def facts(lines: Mapping[str, str]) -> list[Fact]:

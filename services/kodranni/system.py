@@ -28,14 +28,14 @@ from projections.kodranni import figures, tales  # noqa: F401
 from projections.kodranni.pages import pages_of
 from projections.kodranni.snapshot import KodranniSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
-from services.cards import Style, opens, runs
-from services.catalogue import Catalogue, Chapters
+from services.cards.model import Style, opens, runs
 from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, weighing_cards  # noqa: F401
 from services.kodranni.adopting import adopt
 from services.kodranni.desk_cards import desk_cards
 from services.kodranni.draft_page import DRAFT_PAGE
 from services.kodranni.reference_export import translate
-from services.system import System
+from services.systems.catalogue import Catalogue, Chapters
+from services.systems.system import System
 from services.table.chapters import SHARED_CHAPTERS, SHARED_SHORTCUTS
 from services.tools.chapters import TOOL_CHAPTERS
 

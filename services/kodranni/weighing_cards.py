@@ -37,12 +37,12 @@ from domain.table.state import Game
 from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.kodranni.sheet import sheet_of
-from services.action_cards import dress, leads_to, next_step
-from services.campaign import Campaign, Errand
-from services.cards import Button, Card, Fact, Style, Tone, opens, runs
-from services.intents import Caller
+from services.cards.action_cards import dress, leads_to, next_step
+from services.cards.model import Button, Card, Fact, Style, Tone, opens, runs
+from services.commands.intents import Caller
 from services.kodranni.sheet_facts import abilities, belongings
-from services.previews import heading_by_default, heads
+from services.panels.previews import heading_by_default, heads
+from services.runtime.campaign import Campaign, Errand
 
 
 def _budgets(game: Game, who: Named) -> Fact:

@@ -3,8 +3,8 @@
 from zoneinfo import ZoneInfo
 
 from domain.table.campaign import PREFERENCES, SESSION
-from services.campaign import Campaign
-from services.cards import Block, Fact
+from services.cards.model import Block, Fact
+from services.runtime.campaign import Campaign
 from services.site.publishing import LAST_ATTEMPT, TARGET, Attempt, Copy, is_behind
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from domain.table.campaign import PREFERENCES
 from projections.cover import cover
 from projections.site import assets, draw, render, root_from
-from services.campaign import Campaign
+from services.runtime.campaign import Campaign
 from services.site.edition import Edition
 from services.site.portraits import jpeg_of
 

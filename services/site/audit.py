@@ -16,8 +16,8 @@ from domain.table.revert import REVERTED, Revert, Reverted
 from domain.table.state import Gravity
 from domain.table.values import Actor, numbered
 from projections.site import Page
-from services.campaign import Campaign
-from services.cards import Button, Card, opens
+from services.cards.model import Button, Card, opens
+from services.runtime.campaign import Campaign
 
 LINES_SHOWN = 40
 MOST_SEARCHED = 10_000

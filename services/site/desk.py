@@ -16,13 +16,13 @@ from domain.table.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
 from domain.table.turn import Turn
 from domain.table.values import Actor, MemberId
 from projections.site import Page
-from services.campaign import Campaign
-from services.cards import Block, Card, Fact, Link, Style, Tone, opens, runs
-from services.people import ACCOUNTS
-from services.request_cards import decision_buttons, request_card
+from services.cards.model import Block, Card, Fact, Link, Style, Tone, opens, runs
+from services.cards.request_cards import decision_buttons, request_card
+from services.members.people import ACCOUNTS
+from services.runtime.campaign import Campaign
 from services.site.archive_status import archive_status
 from services.site.publishing import has_failed
-from services.table.errands import BindingCode, Invite, Share
+from services.table.queries import BindingCode, Invite, Share
 from services.table.sign_ins import ListSignIns
 from services.tools.journal_cards import notes_card
 from services.tools.table_cards import tables_card

@@ -19,7 +19,7 @@ from projections.chronicle import Chronicle
 from projections.fairness import fairness_of
 from projections.public import Snapshot, page_names, public_cast
 from projections.site import Page
-from services.campaign import Campaign
+from services.runtime.campaign import Campaign
 from services.tools.turn_cards import turn_cards
 
 ROLLS_SHOWN = 6

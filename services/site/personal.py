@@ -6,9 +6,9 @@ from domain.table.cast import PLAYERS, REMOVED, current, unmapped
 from domain.table.refusal import Refusal
 from domain.table.values import Actor, MemberId
 from projections.site import Page
-from services.campaign import Campaign
-from services.cards import offered
-from services.notices import unread_letters, waiting
+from services.cards.model import offered
+from services.delivery.notices import unread_letters, waiting
+from services.runtime.campaign import Campaign
 from services.site.audit import audit
 from services.site.desk import desk
 

@@ -15,8 +15,8 @@ from domain.table.cast import Presence, require, require_own
 from domain.table.portraits import portray
 from domain.table.refusal import Refusal
 from domain.table.values import Actor, Frozen, Named
-from services.campaign import Campaign
-from services.failures import log
+from services.runtime.campaign import Campaign
+from services.runtime.failures import log
 from services.site import shrinking
 from services.site.shrinking import MOST_PIXELS
 from services.store.vault import Drawer, Vault

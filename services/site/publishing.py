@@ -12,9 +12,9 @@ import structlog
 from domain.table.publication import Published, PublishingFailed, announcement, occasion
 from domain.table.refusal import Refusal
 from domain.table.values import Frozen
-from services.campaign import Campaign
-from services.failures import explain
-from services.settings import is_loopback
+from services.runtime.campaign import Campaign
+from services.runtime.failures import explain
+from services.runtime.settings import is_loopback
 from services.site.archive_folder import Files, read_archive, write_archive
 from services.site.archiving import Progress, archive_files
 from services.site.git_branch import push_archive

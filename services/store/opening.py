@@ -6,7 +6,7 @@ from pathlib import Path
 from eventsourcing.persistence import PersistenceError
 
 from domain.table.refusal import Refusal
-from services.settings import Settings
+from services.runtime.settings import Settings
 from services.store.database import Database
 from services.store.sqlite import open_sqlite
 

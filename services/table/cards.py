@@ -9,8 +9,8 @@ from domain.table.casting import PlayCharacter
 from domain.table.publication import Publish, Published, PublishingFailed
 from domain.table.revert import Reverted
 from domain.table.state import Game
-from services.action_cards import dress, leads_to
-from services.cards import Button, Card, Link, Tone, runs
+from services.cards.action_cards import dress, leads_to
+from services.cards.model import Button, Card, Link, Tone, runs
 
 
 @dress.register

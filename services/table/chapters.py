@@ -2,30 +2,34 @@
 
 from domain.table import campaign, casting, members, portraits, publication, requests, revert, striking
 from domain.tools.free_rolls import RollDice
-from services.cards import opens, runs
-from services.catalogue import Chapters
-from services.table import cards, errands, sign_ins  # noqa: F401
+from services.cards.model import opens, runs
+from services.systems.catalogue import Chapters
+from services.table import (  # noqa: F401
+    cards,
+    queries,
+    sign_ins,
+)
 from services.table.erasing import EraseMember
 from services.table.help import Help
 from services.table.linking import LinkAccounts
 
 # fmt: off
 SHARED_CHAPTERS: Chapters = {
-    "Requests and mistakes": (revert.Revert, errands.ListRequests, requests.Approve, requests.Deny, requests.Withdraw),
+    "Requests and mistakes": (revert.Revert, queries.ListRequests, requests.Approve, requests.Deny, requests.Withdraw),
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
-        casting.RetireCharacter, casting.ReturnCharacter, errands.Invite, errands.ListMembers,
+        casting.RetireCharacter, casting.ReturnCharacter, queries.Invite, queries.ListMembers,
         members.RemoveMember, members.AdmitMember, sign_ins.ListSignIns, sign_ins.SignOut, EraseMember,
         members.HandOver,
     ),
     "The campaign": (
-        campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, errands.BindingCode, LinkAccounts,
+        campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, queries.BindingCode, LinkAccounts,
     ),
     "The site": (
-        errands.SignIn, errands.Share, portraits.RemovePortrait, publication.Publish, striking.StrikeText,
+        queries.SignIn, queries.Share, portraits.RemovePortrait, publication.Publish, striking.StrikeText,
         striking.StrikePortraits,
     ),
 }
 # fmt: on
 
-SHARED_SHORTCUTS = (opens("Dice", RollDice), runs("Requests", errands.ListRequests), runs("Help", Help))
+SHARED_SHORTCUTS = (opens("Dice", RollDice), runs("Requests", queries.ListRequests), runs("Help", Help))

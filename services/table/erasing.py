@@ -12,11 +12,11 @@ from domain.table.names import Option
 from domain.table.refusal import Missing, Refusal
 from domain.table.turn import Turn
 from domain.table.values import MemberId
-from services.bindings import BINDINGS
-from services.campaign import Campaign, Errand
-from services.cards import Card
-from services.intents import Caller
-from services.people import BARRED
+from services.cards.model import Card
+from services.commands.intents import Caller
+from services.delivery.bindings import BINDINGS
+from services.members.people import BARRED
+from services.runtime.campaign import Campaign, Errand
 from services.store.checkpoints import CHECKPOINTS
 from services.store.vault import EVERY_CAMPAIGN, Vault
 

@@ -8,10 +8,10 @@ from domain.table.commands import Form, Who
 from domain.table.fields import NAME_LENGTH, Text
 from domain.table.names import Option, best
 from domain.table.turn import Turn
-from services.campaign import Campaign, Errand
-from services.cards import Block, Card, Fact, offered, opens, runs
-from services.catalogue import Catalogue, usage
-from services.intents import Caller
+from services.cards.model import Block, Card, Fact, offered, opens, runs
+from services.commands.intents import Caller
+from services.runtime.campaign import Campaign, Errand
+from services.systems.catalogue import Catalogue, usage
 
 
 class Help(Errand, command="help", example="help roll", aliases=("?", "commands")):

@@ -9,10 +9,10 @@ from domain.table.refusal import Refusal
 from domain.table.requests import waiting
 from domain.table.turn import Turn
 from domain.table.values import Frozen, MemberId
-from services import codes
-from services.campaign import Campaign, Errand
-from services.cards import Card, Fact, Tone
-from services.intents import Caller
+from services.cards.model import Card, Fact, Tone
+from services.commands.intents import Caller
+from services.members import codes
+from services.runtime.campaign import Campaign, Errand
 from services.store.vault import Drawer
 
 

@@ -12,11 +12,11 @@ from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.turn import Turn
 from domain.table.values import MemberId
-from services.access import LINKS, Issued
-from services.campaign import Campaign, Errand
-from services.cards import Card, Fact, runs
-from services.intents import Caller
-from services.paging import Paged
+from services.cards.model import Card, Fact, runs
+from services.commands.intents import Caller
+from services.commands.paging import Paged
+from services.members.access import LINKS, Issued
+from services.runtime.campaign import Campaign, Errand
 
 BUTTONS_SHOWN = 15
 _ID_LENGTH = 6

@@ -14,10 +14,10 @@ from domain.table.state import Game
 from domain.table.throws import Sight
 from domain.table.turn import Turn
 from domain.table.values import Named, Order, numbered, token
-from services.action_cards import dress
-from services.campaign import Campaign, Errand
-from services.cards import Block, Card, Fact, Style, Tone, runs
-from services.intents import Caller, Ordered
+from services.cards.action_cards import dress
+from services.cards.model import Block, Card, Fact, Style, Tone, runs
+from services.commands.intents import Caller, Ordered
+from services.runtime.campaign import Campaign, Errand
 
 
 def _character_awaited(turn: Turn) -> Named | None:

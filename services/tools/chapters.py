@@ -2,8 +2,8 @@
 
 from domain.table import throws
 from domain.tools import free_rolls, journal, saved_rolls, tables, turn_order, whispers
-from services.catalogue import Chapters
-from services.notices import ShowNotices
+from services.delivery.notices import ShowNotices
+from services.systems.catalogue import Chapters
 from services.tools import (  # noqa: F401  # noqa: F401
     ask_cards,
     dice_cards,

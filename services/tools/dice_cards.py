@@ -9,8 +9,8 @@ from domain.table.prose import clipped
 from domain.table.state import Game
 from domain.tools.free_rolls import DiceRolled, RollDice
 from domain.tools.saved_rolls import SaveRoll
-from services.action_cards import dress
-from services.cards import Block, Card, Die, Fact, Thrown, opens, runs, that_fit
+from services.cards.action_cards import dress
+from services.cards.model import Block, Card, Die, Fact, Thrown, opens, runs, that_fit
 
 _SIGNS = {"!": "exploded", "×": "dropped", "↻": "rerolled"}
 

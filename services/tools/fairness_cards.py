@@ -2,10 +2,10 @@
 
 from domain.table.turn import Turn
 from projections.fairness import fairness_of
-from services.campaign import Campaign, Errand
-from services.cards import Block, Card, Fact, Gauge
-from services.intents import Caller
-from services.site.links import page_links
+from services.cards.model import Block, Card, Fact, Gauge
+from services.commands.intents import Caller
+from services.commands.links import page_links
+from services.runtime.campaign import Campaign, Errand
 
 _TRACK = 16
 

@@ -26,12 +26,12 @@ from domain.tools.journal import (
     Written,
     writings,
 )
-from services.action_cards import dress, leads_to
-from services.campaign import Campaign
-from services.cards import Block, Button, Card, Fact, opens, runs
-from services.intents import Caller
-from services.paging import Paged
-from services.site.links import page_links
+from services.cards.action_cards import dress, leads_to
+from services.cards.model import Block, Button, Card, Fact, opens, runs
+from services.commands.intents import Caller
+from services.commands.links import page_links
+from services.commands.paging import Paged
+from services.runtime.campaign import Campaign
 
 
 @dress.register

@@ -18,11 +18,11 @@ from domain.tools.journal import (
 )
 from domain.tools.turn_order import TURN_ORDER, EndTurns
 from projections.chronicle import Chronicle
-from services.action_cards import leads_to
-from services.campaign import Campaign, Errand
-from services.cards import Block, Button, Card, Fact, opens, runs
-from services.intents import Caller
-from services.site.links import page_links
+from services.cards.action_cards import leads_to
+from services.cards.model import Block, Button, Card, Fact, opens, runs
+from services.commands.intents import Caller
+from services.commands.links import page_links
+from services.runtime.campaign import Campaign, Errand
 
 TURNING_POINTS = 8
 

@@ -27,12 +27,12 @@ from domain.tools.tables import (
     cards_left,
     size_of,
 )
-from services.action_cards import dress, leads_to
-from services.campaign import Campaign, Errand
-from services.cards import Block, Button, Card, Die, Fact, Style, Thrown, opens, runs
-from services.intents import Caller
-from services.paging import Paged
-from services.previews import foresee
+from services.cards.action_cards import dress, leads_to
+from services.cards.model import Block, Button, Card, Die, Fact, Style, Thrown, opens, runs
+from services.commands.intents import Caller
+from services.commands.paging import Paged
+from services.panels.previews import foresee
+from services.runtime.campaign import Campaign, Errand
 
 BUTTONS_SHOWN = 15
 

@@ -15,10 +15,10 @@ from domain.tools.turn_order import (
     TurnOrderSet,
     as_now_named,
 )
-from services.action_cards import dress
-from services.campaign import Campaign, Errand
-from services.cards import Button, Card, Style, Tone, opens, runs
-from services.intents import Caller
+from services.cards.action_cards import dress
+from services.cards.model import Button, Card, Style, Tone, opens, runs
+from services.commands.intents import Caller
+from services.runtime.campaign import Campaign, Errand
 
 
 def _listed(order: TurnOrder) -> tuple[str, ...]:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from domain.table.state import Game
 from domain.tools.whispers import Whispered
-from services.action_cards import dress
-from services.cards import Card
+from services.cards.action_cards import dress
+from services.cards.model import Card
 
 
 @dress.register

@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from domain.table.publication import occasion
-from services import notices
+from services.delivery import notices
 from tests.support.public import all_that_is_said, all_that_is_shown, archive_of
 from tests.support.web_client import Markup, Site
 

@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 
 from domain.table.values import order
-from services import notices
-from services.cards import Card
-from services.intents import Ordered
+from services.cards.model import Card
+from services.commands.intents import Ordered
+from services.delivery import notices
 from services.site.personal import feed
 from tests.support.public import archive_of, words_on
 

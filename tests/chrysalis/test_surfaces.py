@@ -3,11 +3,11 @@ from contextlib import closing
 
 import pytest
 
-from services.bindings import issue_code, slug_behind
-from services.store.backup import back_up, restore
+from services.delivery.bindings import issue_code, slug_behind
+from services.jobs.backup import back_up, restore
+from services.registry import SYSTEMS
 from services.store.ledger import slugs
 from services.store.sqlite import open_sqlite
-from services.systems import SYSTEMS
 from tests.support import discord_server as on_discord
 from tests.support import fluxer_server as on_fluxer
 from tests.support.chrysalis_evening import PLAYERS, play_the_evening

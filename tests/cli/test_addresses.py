@@ -1,7 +1,7 @@
 import pytest
 
 from adapters.cli import serving
-from services.settings import Settings
+from services.runtime.settings import Settings
 from tests.support.table import hall_on
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from services.founding import import_snapshot
+from services.commands.founding import import_snapshot
 from tests.support.discord_server import discord_server
 
 MARA = {

@@ -5,9 +5,9 @@ import pytest
 from simcord.backend.serializers import guild_create_payload
 
 from domain.table.refusal import Refusal
-from services.bindings import Channel, issue_code
-from services.chat import Speaker
-from services.people import Account
+from services.chat.platform import Speaker
+from services.delivery.bindings import Channel, issue_code
+from services.members.people import Account
 from services.store.database import LEDGER_TABLE
 from tests.support.discord_server import screen, text
 

@@ -1,6 +1,7 @@
 """The log as outbox, when Discord or the process fails."""
 
-from services import console, delivery
+from services.chat import console
+from services.delivery import rounds
 from services.store.ledger import heads
 from tests.support.discord_server import markdown, text
 from tests.support.table import hall_on
@@ -31,7 +32,7 @@ async def test_what_was_missed_while_down_is_posted_at_the_next_start(server):
 
 
 async def test_a_long_backlog_becomes_one_summary(server):
-    roll_elsewhere(server, delivery.LONG_BACKLOG + 1)
+    roll_elsewhere(server, rounds.LONG_BACKLOG + 1)
     await server.restart()
     assert len(server.cards()) == 4
     assert "31 actions were played" in text(server.cards()[-1])
@@ -42,7 +43,7 @@ async def test_a_card_sent_just_before_a_crash_is_found_and_not_sent_again(serve
         raise ConnectionError
 
     with monkeypatch.context() as patch:
-        patch.setattr(delivery.Round, "_store", crash)
+        patch.setattr(rounds.Round, "_store", crash)
         await server.wren.slash(server.channel, "roll", foundation="str")
     await server.restart()
     assert len(server.cards()) == 4

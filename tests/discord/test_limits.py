@@ -8,8 +8,8 @@ from adapters.discord.drawing import SURFACE, modal_of, view_of
 from domain.kodranni.skills import RULING
 from domain.table.commands import Command
 from domain.table.values import Order
-from services.intents import Ordered, Pressed
-from services.systems import SYSTEMS
+from services.commands.intents import Ordered, Pressed
+from services.registry import SYSTEMS
 from tests.support.discord_limits import COMPONENTS_V2, breaches
 from tests.support.random_play import RandomPlay
 from tests.support.table import Table

@@ -7,7 +7,7 @@ from aiohttp.test_utils import TestServer
 
 from adapters.discord import checks
 from adapters.discord.bot import Bot
-from services.bindings import Channel
+from services.delivery.bindings import Channel
 from tests.support.clock import skip_ahead
 from tests.support.discord_stand_in import (
     CHANNEL,

@@ -6,7 +6,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from adapters.discord import responding
-from services import dispatch
+from services.panels import dispatch
 from tests.support.discord_server import DiscordDriver, markdown, screen, text
 from tests.support.drivers import TypingDriver
 from tests.support.scenario import PLAYERS, play_the_campaign

@@ -1,7 +1,8 @@
 """Forum posts, and threads that are archived, locked or private."""
 
-from services import console, delivery
-from services.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, issue_code
+from services.chat import console
+from services.delivery import rounds
+from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, issue_code
 from tests.support.discord_server import SLUG, markdown, text
 
 
@@ -78,7 +79,7 @@ async def test_an_answer_to_a_card_in_the_channel_stays_in_the_private_thread_wh
 async def test_a_summary_of_missed_cards_goes_to_the_channel_and_quotes_no_thread(server):
     thread = await server.thread(server.wren, server.env.bot.user, private=True)
     await server.env.bot.chat.pause()
-    for _ in range(delivery.LONG_BACKLOG):
+    for _ in range(rounds.LONG_BACKLOG):
         console.speak(server.campaign, "Bran: roll dex")
     await server.wren.slash(thread, "roll", foundation="str")
     await server.restart()

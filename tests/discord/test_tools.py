@@ -4,7 +4,7 @@ import re
 import pytest
 
 from adapters.discord.outlet import DiscordOutlet
-from services.pace import Pace
+from services.runtime.rate_limit import Pace
 from tests.support.discord_server import markdown, text
 from tests.support.web_client import Site
 

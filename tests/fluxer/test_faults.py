@@ -13,7 +13,7 @@ from adapters.fluxer.keys import NO, YES
 from adapters.fluxer.limits import WINDOW
 from adapters.fluxer.outlet import MESSAGES
 from domain.table.refusal import Refusal
-from services.founding import import_snapshot
+from services.commands.founding import import_snapshot
 from tests.support.fluxer_server import fluxer_server, text, until
 from tests.support.fluxer_stand_in import CHANNEL, STORYTELLER_ROLE, TOKEN
 from tests.support.process import Program

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from adapters.fluxer.keys import YES
-from services.bindings import issue_code
+from services.delivery.bindings import issue_code
 from tests.support import discord_server as on_discord
 from tests.support.fluxer_server import text
 from tests.support.web_client import Site

@@ -3,7 +3,7 @@
 from adapters.fluxer.drawing import SURFACE, message_of
 from adapters.fluxer.keys import owned_keys, public_keys
 from domain.table.cast import Presence, cast
-from services.intents import Ordered
+from services.commands.intents import Ordered
 from tests.support.fluxer_limits import breaches
 from tests.support.fluxer_server import text
 from tests.support.random_play import RandomPlay

@@ -11,9 +11,9 @@ from eventsourcing.persistence import IntegrityError, StoredEvent
 from domain.kodranni.fortunes import FORTUNES, Fortune, set_fortune
 from domain.table.refusal import Refusal
 from domain.table.values import Frozen
-from services import dispatch
-from services.intents import Caller, Typed
-from services.settings import Settings
+from services.commands.intents import Caller, Typed
+from services.panels import dispatch
+from services.runtime.settings import Settings
 from services.store import checkpoints, ledger
 from services.store.database import LEDGER_TABLE
 from services.store.ledger import Ledger, slugs

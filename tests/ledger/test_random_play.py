@@ -8,8 +8,8 @@ from domain.kodranni.diagram import AXES, MOST_AXES
 from domain.table.actions import record, replay
 from domain.table.revert import REVERTED, Revert
 from domain.table.state import Game, Gravity
+from services.registry import SYSTEMS
 from services.store.checkpoints import freeze, thaw
-from services.systems import SYSTEMS
 from tests.support.random_play import RandomPlay
 from tests.support.table import Table
 

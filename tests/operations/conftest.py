@@ -1,7 +1,7 @@
 import pytest
 from aiohttp.test_utils import TestServer
 
-from services.settings import Settings
+from services.runtime.settings import Settings
 from services.store.opening import open_database
 from tests.support.discord_stand_in import DiscordStandIn, point_discord_at
 

@@ -8,12 +8,12 @@ import pytest
 
 from domain.table.cast import party
 from domain.table.refusal import Refusal
-from services.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
-from services.people import Account
-from services.settings import Settings
+from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
+from services.jobs.archive_jobs import Steward
+from services.jobs.backup import back_up, restore
+from services.members.people import Account
+from services.runtime.settings import Settings
 from services.site.portraits import set_portrait
-from services.steward import Steward
-from services.store.backup import back_up, restore
 from services.store.ledger import slugs
 from services.store.verifying import verify
 from tests.support.pictures import png

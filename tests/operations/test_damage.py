@@ -7,7 +7,7 @@ import pytest
 
 from domain.kodranni.fortunes import FORTUNES, Fortune
 from domain.table.refusal import Refusal
-from services import console
+from services.chat import console
 from services.store import checkpoints, sqlite
 from services.store.database import LEDGER_TABLE
 from services.store.ledger import Ledger

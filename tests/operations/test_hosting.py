@@ -8,9 +8,9 @@ from contextlib import ExitStack
 
 import httpx
 
-from services.intents import Caller, Typed
-from services.pace import Pace
-from services.watch import keep_watch
+from services.commands.intents import Caller, Typed
+from services.runtime.rate_limit import Pace
+from services.runtime.watch import keep_watch
 from tests.support import discord_stand_in as on_discord
 from tests.support.fluxer_server import until
 from tests.support.postgres import free_port
@@ -23,7 +23,7 @@ ROLL = "npc Wolf foundation:3"
 
 
 async def test_a_page_is_woken_by_notification_of_what_another_process_stored(postgres, opened, monkeypatch):
-    monkeypatch.setattr("services.watch.LOOK_SECONDS", 3600)
+    monkeypatch.setattr("services.runtime.watch.LOOK_SECONDS", 3600)
     table, hall = Table(writer := opened(url := postgres.new_database())), hall_on(opened(url))
     site = Site(hall, hall.open(SLUG))
     watching, stream = asyncio.create_task(keep_watch(hall)), Stream(site, await site.viewer(), "table.html")

@@ -14,8 +14,9 @@ from psycopg_pool.base import AttemptWithBackoff
 from adapters.discord.bot import Bot as DiscordBot
 from adapters.fluxer import bot as fluxer_bot
 from adapters.fluxer.catching_up import HEARD
-from services import console, standby, supervisor
-from services.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
+from services.chat import console
+from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
+from services.runtime import standby, supervisor
 from services.store.vault import Vault
 from tests.support import discord_stand_in as on_discord
 from tests.support import fluxer_stand_in as on_fluxer

@@ -9,7 +9,7 @@ import sys
 import pytest
 from aiohttp.test_utils import TestServer
 
-from services.bindings import BINDINGS, Binding, Channel
+from services.delivery.bindings import BINDINGS, Binding, Channel
 from services.store.vault import EVERY_CAMPAIGN, Vault
 from tests.support import discord_stand_in as on_discord
 from tests.support import fluxer_stand_in as on_fluxer

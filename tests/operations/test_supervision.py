@@ -13,8 +13,8 @@ from eventsourcing.persistence import OperationalError
 from adapters.web import health
 from adapters.web.app import build_app
 from domain.table.refusal import Refusal
-from services import supervisor, watch
-from services.supervisor import JobFailed, Supervisor
+from services.runtime import supervisor, watch
+from services.runtime.supervisor import JobFailed, Supervisor
 from tests.support import discord_stand_in as on_discord
 from tests.support import fluxer_stand_in as on_fluxer
 from tests.support.fluxer_server import until

@@ -8,8 +8,8 @@ import pytest
 
 from adapters.cli import serving, tunnel
 from domain.table.refusal import Refusal
-from services import supervisor
-from services.settings import Settings
+from services.runtime import supervisor
+from services.runtime.settings import Settings
 from tests.support.cloudflared import Cloudflared
 from tests.support.fluxer_server import until
 from tests.support.process import Program

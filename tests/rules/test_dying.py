@@ -1,7 +1,7 @@
 import pytest
 
 from domain.table.values import Order
-from services.intents import Ordered
+from services.commands.intents import Ordered
 from tests.rules.faces import showing, shown
 
 

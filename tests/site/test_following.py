@@ -5,8 +5,8 @@ from concurrent.futures import Executor
 
 import pytest
 
-from services import steward as stewards
-from services.settings import Settings
+from services.jobs import archive_jobs as stewards
+from services.runtime.settings import Settings
 from services.site import publishing
 from services.site.archive_status import archive_status
 from services.site.desk import desk

@@ -1,4 +1,4 @@
-from services.founding import slug_for
+from services.commands.founding import slug_for
 
 
 def pages(table):

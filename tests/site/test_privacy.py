@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from services.bindings import issue_code
-from services.people import Account
+from services.delivery.bindings import issue_code
+from services.members.people import Account
 from tests.support.public import Stream, all_that_is_said, all_that_is_shown, archive_of
 from tests.support.web_client import Site
 

@@ -5,13 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from services import dispatch
-from services.intents import Caller, Pressed, Typed
-from services.people import Account
-from services.settings import Settings
+from services.commands.intents import Caller, Pressed, Typed
+from services.jobs.archive_jobs import Steward
+from services.members.people import Account
+from services.panels import dispatch
+from services.runtime.settings import Settings
 from services.site.desk import desk
 from services.site.publishing import TARGET, target_of
-from services.steward import Steward
 from tests.support.process import Program
 from tests.support.web_client import Site
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from domain.table.cast import party
 from domain.table.publication import Published, PublishingFailed
+from services.jobs.backup import back_up
 from services.site.portraits import set_portrait
-from services.store.backup import back_up
 from services.store.sqlite import open_sqlite
 from tests.support import chrysalis_evening, scenario
 from tests.support.drivers import TypingDriver

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from domain.table.events import EVENTS
+from services.jobs.backup import restore
+from services.registry import SYSTEMS
 from services.site.archiving import archive_files
-from services.store.backup import restore
 from services.store.ledger import stored_rows
 from services.store.sqlite import open_sqlite
 from services.store.verifying import verify
-from services.systems import SYSTEMS
 from tests.support.table import hall_on
 
 BACKUPS = sorted(Path(__file__).parent.glob("*/*.kodranni"))

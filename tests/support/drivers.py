@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from services.catalogue import reply_key
-from services.controls import Move, PanelControl, read_control
+from services.cards.controls import Move, PanelControl, read_control
 from services.site.personal import feed
+from services.systems.catalogue import reply_key
 
 
 class Driver(ABC):

@@ -11,7 +11,7 @@ from adapters.fluxer.keys import BACK, ONWARD, YES
 from adapters.fluxer.limits import Limits
 from domain.chrysalis.handbook import SKILLS, Stat
 from domain.kodranni.skills import ARCHETYPES
-from services.catalogue import reply_key
+from services.systems.catalogue import reply_key
 from tests.support.drivers import Driver, line_for
 from tests.support.fluxer_stand_in import CHANNEL, MANAGER_ROLE, STORYTELLER_ROLE, TOKEN, StandIn
 from tests.support.table import LoadedDice, hall_on

@@ -4,10 +4,10 @@ import sys
 
 from adapters.cli.main import main
 from adapters.fluxer import bot, limits
-from services import hall, pace
+from services.runtime import open_campaigns, rate_limit
 from tests.support.discord_stand_in import point_discord_at
 
 point_discord_at(sys.argv.pop(1))
-hall.Pace = lambda: pace.Pace(burst=1_000_000_000, double_tap=0)
+open_campaigns.Pace = lambda: rate_limit.Pace(burst=1_000_000_000, double_tap=0)
 bot.Limits = lambda: limits.Limits(window=0.01)
 main()

@@ -8,8 +8,8 @@ from urllib.parse import urlencode, urlsplit
 from domain.table.commands import Command
 from domain.table.fields import ActionNumber
 from domain.table.values import Order
-from services.completion import complete
-from services.intents import Ordered
+from services.commands.completion import complete
+from services.commands.intents import Ordered
 from services.site.archiving import archive_files
 from services.site.edition import Edition
 from tests.support.web_client import Markup

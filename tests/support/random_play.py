@@ -14,7 +14,7 @@ from domain.table.refusal import Refusal
 from domain.table.time_zones import TimeZone
 from domain.table.values import Order, token
 from domain.tools.expressions import Expression
-from services.intents import Answer, Ordered
+from services.commands.intents import Answer, Ordered
 from services.site.portraits import set_portrait
 from tests.support.pictures import png
 

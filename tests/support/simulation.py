@@ -8,9 +8,9 @@ from collections import Counter
 from aiohttp import web
 
 from adapters.discord.bot import Bot as DiscordBot
-from services.bindings import issue_code
-from services.catalogue import reply_key
-from services.people import ACCOUNTS, Account, Mapped
+from services.delivery.bindings import issue_code
+from services.members.people import ACCOUNTS, Account, Mapped
+from services.systems.catalogue import reply_key
 from tests.support import discord_stand_in as on_discord
 from tests.support.drivers import Driver, line_for
 from tests.support.fluxer_server import text, until

@@ -10,14 +10,15 @@ import pytest
 
 from domain.table.throws import HIDDEN
 from domain.table.values import Actor
-from services import console, dispatch
-from services.cards import Menu
-from services.founding import found, import_snapshot
-from services.hall import Hall
-from services.intents import ROOMY, Caller, Pressed, Typed
-from services.pace import Pace
+from services.cards.model import Menu
+from services.chat import console
+from services.commands.founding import found, import_snapshot
+from services.commands.intents import ROOMY, Caller, Pressed, Typed
+from services.panels import dispatch
+from services.registry import system_named
+from services.runtime.open_campaigns import Hall
+from services.runtime.rate_limit import Pace
 from services.site.personal import feed
-from services.systems import system_named
 
 SLUG = "ford"
 UNHURRIED = 1_000_000

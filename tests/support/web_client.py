@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import httpx
 
 from adapters.web.app import build_app
-from services.access import pass_for
+from services.members.access import pass_for
 from tests.support.drivers import Screen, TappingDriver
 
 

@@ -6,9 +6,9 @@ from domain.table.cast import CHARACTERS, Own, plays
 from domain.table.commands import Command, Who
 from domain.table.requests import Requested
 from domain.table.values import Actor, MemberId, Order, token
-from services.controls import OrderControl
-from services.intents import Ordered, Pressed, Typed
-from services.systems import system_named
+from services.cards.controls import OrderControl
+from services.commands.intents import Ordered, Pressed, Typed
+from services.registry import system_named
 from tests.support.random_play import RandomPlay
 
 FORMS = list(system_named("kodranni").catalogue.values())

@@ -5,9 +5,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as some
 
 from domain.table.refusal import Refusal
-from services import grammar
-from services.pace import Pace
-from services.systems import system_named
+from services.commands import grammar
+from services.registry import system_named
+from services.runtime.rate_limit import Pace
 
 CATALOGUE = system_named("kodranni").catalogue
 

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.table.cast import party, player_of
-from services.people import Account
+from services.members.people import Account
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from domain.table.refusal import Refusal
-from services.founding import import_snapshot
+from services.commands.founding import import_snapshot
 
 MARA = {
     "id": "5d1c",

@@ -1,4 +1,4 @@
-from services.intents import Pressed
+from services.commands.intents import Pressed
 
 
 def card(table, action):

@@ -1,6 +1,6 @@
 import pytest
 
-from services.intents import Pressed
+from services.commands.intents import Pressed
 
 
 def test_the_card_shows_kept_dropped_exploded_and_rerolled_dice(table):

@@ -3,8 +3,8 @@
 import pytest
 
 from domain.table.letters import MOST_LETTERS
-from services import notices
-from services.intents import Pressed
+from services.commands.intents import Pressed
+from services.delivery import notices
 from services.site.personal import feed
 
 

@@ -1,4 +1,4 @@
-from services.intents import Pressed
+from services.commands.intents import Pressed
 
 
 def test_a_rolled_order_goes_from_the_highest_with_bonuses(table):

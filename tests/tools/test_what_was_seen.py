@@ -3,8 +3,8 @@
 import pytest
 
 from domain.tools.journal import Kind, writings
-from services import grammar
-from services.intents import Ordered, Pressed, Surface
+from services.commands import grammar
+from services.commands.intents import Ordered, Pressed, Surface
 
 STEPWISE = Surface(room=0, menu_size=10, stepwise=True)
 

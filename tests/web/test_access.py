@@ -5,9 +5,9 @@ import time
 import pytest
 
 from domain.table.values import Actor
-from services import dispatch
-from services.intents import Caller, Typed
-from services.people import Account, Role
+from services.commands.intents import Caller, Typed
+from services.members.people import Account, Role
+from services.panels import dispatch
 from tests.support.drivers import TypingDriver
 from tests.support.public import Stream
 from tests.support.scenario import PLAYERS, play_the_campaign

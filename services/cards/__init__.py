@@ -1,0 +1,1 @@
+"""The one card model that every surface draws, and the cards of stored actions."""

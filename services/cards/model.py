@@ -1,0 +1,178 @@
+"""The one card model. Its text is always plain: each adapter escapes it, and draws it by its own best means."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from domain.table.commands import Form, Who
+from domain.table.refusal import Offer
+from domain.table.values import Audience, MemberId, numbered, order
+from services.cards.controls import LONGEST_CONTROL, OrderControl
+
+
+class Tone(StrEnum):
+    """A card's colour, which only ever repeats what its words say."""
+
+    PLAIN = "plain"
+    WAITING = "waiting"
+    GOOD = "good"
+    GRAVE = "grave"
+
+
+TONE_COLOURS = {Tone.PLAIN: 0x6B6258, Tone.WAITING: 0xB8862F, Tone.GOOD: 0x4F7A4A, Tone.GRAVE: 0x9E2B25}
+
+
+class Style(StrEnum):
+    PLAIN = "plain"
+    PRIMARY = "primary"
+    CHOSEN = "chosen"
+    DANGER = "danger"
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.text}"
+
+
+class Die(NamedTuple):
+    face: int
+    counts: bool
+    signs: str = ""
+    """What befell it, in signs that the card explains."""
+
+    def __str__(self) -> str:
+        return f"[{self.face}{self.signs}]" if self.counts else f"{self.face}{self.signs}"
+
+
+class Thrown(NamedTuple):
+    label: str
+    dice: tuple[Die, ...]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {' '.join(map(str, self.dice))}"
+
+
+class Gauge(NamedTuple):
+    left: str
+    right: str
+    marker: int
+    length: int
+
+    def __str__(self) -> str:
+        # A long track is scaled down to fit a phone, with the marker at an end only when it really is.
+        cells = min(self.length, 20)
+        at = 0 if not self.marker else max(1, self.marker * cells // self.length)
+        return f"{self.left} {'━' * at}◆{'─' * (cells - at)} {self.right}"
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+    personal: bool = False
+    """It signs its holder in, so nobody else may see it."""
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.url}"
+
+
+Block = str | Fact | Thrown | Gauge | Link
+
+
+class Button(NamedTuple):
+    label: str
+    control: str
+    style: Style = Style.PLAIN
+    storyteller_only: bool = False
+    meant_for: Audience = None
+    """A page that knows its reader hides it from other players. It grants and withholds nothing."""
+
+
+class Buttons(NamedTuple):
+    buttons: tuple[Button, ...]
+    label: str = ""
+
+
+class Choice(NamedTuple):
+    value: str
+    label: str
+    note: str = ""
+    chosen: bool = False
+
+
+class Menu(NamedTuple):
+    label: str
+    control: str
+    choices: tuple[Choice, ...]
+    many: bool = False
+
+
+class Input(NamedTuple):
+    key: str
+    label: str
+    text: str
+    length: int
+    required: bool
+    is_free: bool = True
+    """It takes more than its menu offers."""
+    has_lines: bool = False
+    takes_a_file: bool = False
+
+
+class Prompt(NamedTuple):
+    """Free text to fill in. `opener` asks for it to be shown, and `control` submits it."""
+
+    inputs: tuple[Input, ...]
+    opener: str
+    control: str
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    title: str
+    body: tuple[Block, ...] = ()
+    choices: tuple[Buttons | Menu, ...] = ()
+    prompt: Prompt | None = None
+    buttons: tuple[Button, ...] = ()
+    tone: Tone = Tone.PLAIN
+    number: int | None = None
+    at: datetime | None = None
+    reverted: bool = False
+    reply_to: int | None = None
+    calls_on: tuple[MemberId, ...] = ()
+    """The only members whom the card may ping."""
+    data: Mapping[str, object] = field(default_factory=dict)
+    """What scripts get beside the text."""
+
+    @property
+    def footer(self) -> str:
+        if self.number is None:
+            return ""
+        return numbered(self.number) + (" · private" if self.number < 0 else "") + (" · reverted" * self.reverted)
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, [self.title, *map(str, self.body), self.footer]))
+
+
+def runs(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:
+    """A button that runs a command at once, or opens its menu if anything is missing."""
+    return Button(label, str(OrderControl(order(form.name, **values))), style, form.who is Who.STORYTELLER)
+
+
+def opens(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:
+    """A button that opens a command's menu, with these values filled in."""
+    control = OrderControl(order(form.name, **values), opens=True)
+    return Button(label, str(control), style, form.who is Who.STORYTELLER)
+
+
+def offered(offer: Offer) -> Button:
+    return Button(offer.label, str(OrderControl(offer.order, offer.opens)), Style.PRIMARY)
+
+
+def that_fit(buttons: Iterable[Button]) -> tuple[Button, ...]:
+    """For buttons that carry someone's own text, which may be too long for one."""
+    return tuple(button for button in buttons if len(button.control) <= LONGEST_CONTROL)

@@ -1,0 +1,1 @@
+"""What Discord, Fluxer and the terminal share."""

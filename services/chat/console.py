@@ -1,0 +1,59 @@
+"""The table in a terminal: lines of `WHO: command`. It is the host's own console, so nobody signs in."""
+
+import secrets
+from dataclasses import replace
+
+from domain.table.cast import Presence, characters, reader_for
+from domain.table.fields import clean
+from domain.table.names import Fit, Option, ambiguous, best, fold, unknown
+from domain.table.refusal import Refusal
+from domain.table.values import Actor
+from services.commands.intents import TEXT_ONLY, Answer, Caller, Typed
+from services.members.people import new_member_id
+from services.panels import dispatch
+from services.runtime.campaign import Campaign
+from services.runtime.failures import explain
+
+_STORYTELLER = ("st", "gm", "storyteller")
+
+
+def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
+    who, colon, command = line.partition(":")
+    try:
+        if not (colon and (who := clean(who).strip('"“”'))):
+            raise Refusal("Start the line with who speaks, such as “st: help” or “Mara: roll str”.")
+        campaign.ledger.catch_up()
+        actor = _known(campaign, who, may_abbreviate=not _creates(command))
+        if actor is None and not _creates(command):
+            refusal = unknown(who, characters(*Presence)(campaign.turn(campaign.storyteller)), "character")
+            raise Refusal(f"{refusal.text} The Storyteller is “st”, and a newcomer starts with “create”.")
+        caller = Caller(actor or Actor(new_member_id()), secrets.token_hex(16), TEXT_ONLY, site)
+        answer = dispatch.take(campaign, caller, Typed(command))
+        if answer.action and actor is None:
+            campaign.people.add(who, caller.actor.member)
+    except Exception as error:
+        return dispatch.refused(explain(error, campaign.slug))
+    if answer.panel:
+        return replace(answer, objection=answer.objection or "That opens a menu. Here, type the command in full.")
+    return answer
+
+
+def _creates(command: str) -> bool:
+    return fold(command).lstrip("!").split()[:1] == ["create"]
+
+
+def _known(campaign: Campaign, who: str, *, may_abbreviate: bool) -> Actor | None:
+    if fold(who) in _STORYTELLER:
+        return campaign.storyteller
+    turn = campaign.turn(campaign.storyteller)
+    fit, found = best(who, characters(*Presence)(turn))
+    namesakes = best(who, [Option(member, name) for member, name in turn.people.items()])
+    if fit < Fit.NAME <= namesakes[0]:
+        return Actor(namesakes[1][0].value)
+    if not found or (fit < Fit.ALIAS and not may_abbreviate):
+        return None
+    if len(found) > 1:
+        raise ambiguous(who, found)
+    character = found[0].value
+    # An unclaimed character is spoken for without being claimed, so a real player can still take them.
+    return Actor(reader_for(turn.game, character), seat=character.id)

@@ -1,0 +1,235 @@
+"""What every chat platform needs: binding channels, and turning accounts and replies into the table's terms."""
+
+import asyncio
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from domain.table.campaign import PREFERENCES, Preferences
+from domain.table.cast import current
+from domain.table.refusal import Refusal
+from domain.table.values import Actor, Order
+from services.cards.model import Card, Choice, Tone
+from services.chat.role_checks import RoleChecks
+from services.commands.completion import complete
+from services.commands.founding import found, slug_for
+from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
+from services.delivery import notices
+from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, redeem_code, slug_behind
+from services.delivery.outbox import Courier
+from services.delivery.outlet import Outlet
+from services.delivery.rounds import MESSAGES, THREADS, Thread
+from services.members.people import Account, Role
+from services.panels import dispatch
+from services.registry import DEFAULT_SYSTEM, SYSTEMS, system_named
+from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import Hall
+from services.runtime.supervisor import outlasting_outages
+from services.store.ledger import slugs
+from services.store.vault import Vault
+
+UNBOUND = "This channel has no campaign yet. A server manager starts one with “bind”."
+_MENTION = re.compile(r"<@!?(\d+)>")
+
+
+@dataclass(frozen=True)
+class Speaker:
+    """Someone in a channel, as the platform describes them at this moment."""
+
+    account: Account
+    channel: Channel
+    roles: frozenset[str]
+    thread: str | None = None
+    manages_server: bool = False
+    mentioned: Mapping[str, Account] = field(default_factory=dict)
+
+
+class Prefixed(NamedTuple):
+    prefix: str
+    name: str
+    line: str
+
+
+class Chat:
+    def __init__(self, hall: Hall, platform: str, surface: Surface, outlet: Outlet) -> None:
+        self.hall, self.platform, self.surface = hall, platform, surface
+        self.courier = Courier(hall, platform, outlet)
+        self.role_checks = RoleChecks(hall, platform, outlet)
+
+    async def binding(self, channel: Channel) -> Binding | None:
+        return await asyncio.to_thread(self.hall.vault.get, BINDINGS, channel.key)
+
+    async def resume(self) -> list[Binding]:
+        """Starts delivering, with whatever was missed. Returns this platform's bindings, once the database answers."""
+        self.courier.start()
+        self.role_checks.start()
+        every = await outlasting_outages(lambda: asyncio.to_thread(self.hall.vault.all, BINDINGS))
+        bindings = [binding for binding in every.values() if binding.channel.platform == self.platform]
+        for slug in {binding.slug for binding in bindings}:
+            self.courier.wake(slug)
+        return bindings
+
+    async def pause(self) -> None:
+        self.role_checks.stop()
+        await self.courier.stop(patience=3)
+
+    async def bound(self, channel: Channel) -> Binding:
+        if binding := await self.binding(channel):
+            return binding
+        raise Refusal(UNBOUND)
+
+    async def number_of(self, binding: Binding, message: str) -> int | None:
+        """The action whose card a message is, if it is one."""
+        key = f"{self.platform}:{message}"
+        card = await asyncio.to_thread(Vault(self.hall.database, binding.slug).get, MESSAGES, key)
+        return card.number if card else None
+
+    async def prefix(self, binding: Binding | None) -> str:
+        if binding is None:
+            return Preferences().prefix
+        return await self.hall.visit(binding.slug, lambda campaign: campaign.game[PREFERENCES].prefix)
+
+    async def command_in(self, text: str, binding: Binding | None) -> Prefixed | None:
+        """What a message asks of this bot, if anything. Talk is not for it, and nor are other bots' commands."""
+        prefix, text = await self.prefix(binding), text.strip()
+        line = text[len(prefix) :]
+        if not (text.lower().startswith(prefix.lower()) and line[:1].isalpha()):
+            return None
+        name = line.split()[0].lower()
+        if name in ("bind", "unbind"):
+            return Prefixed(prefix, name, line)
+        if binding is None:
+            return Prefixed(prefix, name, line) if name in ("help", "roll") else None
+        return Prefixed(prefix, name, line) if SYSTEMS[binding.system].catalogue.recognises(name) else None
+
+    async def is_storyteller(self, binding: Binding, speaker: Speaker) -> bool:
+        return await self.hall.visit(binding.slug, lambda c: self.caller(c, binding, speaker, "").actor.storyteller)
+
+    def caller(self, campaign: Campaign, binding: Binding, speaker: Speaker, delivery: str) -> Caller:
+        has_role = binding.role in speaker.roles
+        actor = campaign.actor(
+            campaign.people.member_for(speaker.account, Role(binding.channel.key, has_role)), has_role=has_role
+        )
+        return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.hall.site, speaker.account)
+
+    async def take(self, binding: Binding, speaker: Speaker, delivery: str, intent: Intent) -> Answer:
+        if isinstance(intent, Pressed):
+            delivery = self.hall.pace.first_of_double_tap(speaker.account.key, intent.control, delivery)
+
+        def take(campaign: Campaign) -> Answer:
+            caller = self.caller(campaign, binding, speaker, delivery)
+            if speaker.thread:
+                thread = Thread(channel=binding.channel.key, id=speaker.thread)
+                campaign.vault.put(THREADS, dispatch.claim_for(caller, intent), thread)
+            answer = dispatch.take(campaign, caller, _with_members(intent, campaign, speaker))
+            # A receipt is private where it is shown at all, which makes it the place to tell of unread letters.
+            return (
+                replace(answer, unread=len(notices.unread_letters(campaign, caller.actor))) if answer.posted else answer
+            )
+
+        answer = await self.hall.take_turn(binding.slug, speaker.account.key, take)
+        if answer.posted and (trouble := self.courier.trouble(binding.channel)):
+            notice = f"This is stored, but its card cannot be posted here yet: {trouble}"
+            return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))
+        return answer
+
+    async def keep_for_later(self, binding: Binding, account: Account, answer: Answer) -> None:
+        await self.hall.visit(binding.slug, lambda c: notices.keep(c.vault, c.people.member_for(account), answer))
+
+    async def complete(self, speaker: Speaker, order: Order, key: str) -> list[Choice]:
+        binding = await self.bound(speaker.channel)
+
+        def suggest(campaign: Campaign) -> list[Choice]:
+            actor = self.caller(campaign, binding, speaker, "").actor
+            return complete(campaign.system.catalogue.form(order.command), key, order.values, campaign.turn(actor))
+
+        return await self.hall.visit(binding.slug, suggest)
+
+    async def bind(self, speaker: Speaker, role: str, *, name: str, code: str, system: str) -> tuple[Binding, Card]:
+        """Founds a campaign, or with a code joins an existing one. With neither, only the role changes."""
+        if not speaker.manages_server:
+            raise Refusal("Only someone who may manage this server can bind a channel.")
+        if name and code:
+            raise Refusal("Give a name to found a campaign, or a code to join one, but not both.")
+        present = await self.binding(speaker.channel)
+        if present and (name or code):
+            raise Refusal(
+                "This channel already has a campaign. Use “unbind” first, or name only the role to change it."
+            )
+        if not (present or name or code):
+            raise Refusal("Give a name for a new campaign, or the code from an existing one’s Storyteller.")
+        slug = (
+            present.slug
+            if present
+            else await asyncio.to_thread(self._campaign_to_bind, speaker.channel, name, code, system)
+        )
+        played = await self.hall.visit(slug, lambda campaign: campaign.system.name)
+        binding = Binding(channel=speaker.channel, slug=slug, system=played, role=role)
+
+        def tie(campaign: Campaign) -> Card:
+            if not present:
+                cursor = Cursor(channel=binding.channel, position=campaign.ledger.catch_up().position)
+                campaign.vault.put(CURSORS, binding.channel.key, cursor)
+            self.hall.vault.put(BINDINGS, binding.channel.key, binding)
+            body = (
+                "Its threads play too. Whoever holds the role is a Storyteller.",
+                "Everyone can start with “help”.",
+            )
+            return Card(f"This channel now plays {campaign.game[PREFERENCES].name} ({slug}).", body, tone=Tone.GOOD)
+
+        return binding, await self.hall.visit(slug, tie)
+
+    async def unbind(self, speaker: Speaker) -> Card:
+        if not speaker.manages_server:
+            raise Refusal("Only someone who may manage this server can unbind a channel.")
+        binding = await self.bound(speaker.channel)
+        await asyncio.to_thread(self.hall.vault.take, BINDINGS, binding.channel.key)
+        await self.hall.visit(binding.slug, lambda campaign: campaign.vault.take(CURSORS, binding.channel.key))
+        way_back = f"The campaign is kept. To bind it again, the host runs “kodranni code {binding.slug}”."
+        return Card("This channel is unbound.", (way_back,))
+
+    def _campaign_to_bind(self, channel: Channel, name: str, code: str, system: str) -> str:
+        if code:
+            self._check_system(channel, self.hall.open(slug_behind(self.hall.database, code)).system.name)
+            return redeem_code(self.hall.database, code)
+        rules = system_named(system or self._system_on(channel) or DEFAULT_SYSTEM)
+        self._check_system(channel, rules.name)
+        slug = slug_for(name)
+        if slug in slugs(self.hall.database):
+            slug = f"{slug}-{secrets.token_hex(3)}"
+        found(self.hall.database, slug, name, rules)
+        return slug
+
+    def _system_on(self, channel: Channel) -> str | None:
+        server = (channel.platform, channel.server)
+        bindings = self.hall.vault.all(BINDINGS).values()
+        return next((each.system for each in bindings if (each.channel.platform, each.channel.server) == server), None)
+
+    def _check_system(self, channel: Channel, system: str) -> None:
+        if self.surface.lists_commands and (present := self._system_on(channel)) not in (None, system):
+            raise Refusal(
+                f"This server plays {present}, and a server has one list of commands, so it cannot play {system} too. "
+                "Use another server, or unbind the channels here first."
+            )
+
+
+def _with_members(intent: Intent, campaign: Campaign, speaker: Speaker) -> Intent:
+    """A mention stands for its member, or in a sentence for their character. No account id reaches the record."""
+
+    def member(found: re.Match[str]) -> str:
+        if (account := speaker.mentioned.get(found[1])) is None:
+            return "someone"
+        mentioned = campaign.people.member_for(account)
+        character = current(campaign.game, Actor(mentioned))
+        return character.name if character and found[0] != found.string.strip() else mentioned
+
+    match intent:
+        case Typed():
+            return replace(intent, line=_MENTION.sub(member, intent.line))
+        case Ordered(order):
+            values = {key: _MENTION.sub(member, text) for key, text in order.values.items()}
+            return replace(intent, order=Order(order.command, values))
+        case Pressed():
+            return replace(intent, written={key: _MENTION.sub(member, text) for key, text in intent.written.items()})

@@ -1,0 +1,55 @@
+"""A typed reply to a card, on a platform where most replies are talk and none can be answered in private."""
+
+from domain.table.commands import Command, Form
+from services.cards.controls import Move, PanelControl
+from services.cards.model import Button, Card, Style, runs
+from services.chat.platform import Chat, Speaker
+from services.commands.intents import Typed
+from services.delivery.notices import ShowNotices
+from services.delivery.rounds import MESSAGES
+from services.registry import SYSTEMS
+from services.runtime.campaign import Campaign
+from services.systems.catalogue import Catalogue, reply_key
+
+UNSEEN = "If that was a roll, its text did not reach me. Reply with the ping switched on, or tap here."
+
+
+async def answer_reply(chat: Chat, speaker: Speaker, message: str, parent: str, text: str) -> Card | None:
+    """Runs the reply if it is a command that takes one. Returns whatever must be said about it in public."""
+    binding = await chat.binding(speaker.channel)
+    number = await chat.number_of(binding, parent) if binding else None
+    if binding is None or number is None:
+        return None
+    if not text:
+        return await chat.hall.visit(binding.slug, lambda campaign: _unseen(campaign, f"{chat.platform}:{parent}"))
+    line = " ".join(word for n, word in enumerate(text.split()) if n or not word.startswith("<@"))
+    if not _replying_form(line, SYSTEMS[binding.system].catalogue):
+        return None
+    answer = await chat.take(binding, speaker, message, Typed(line, number))
+    if answer.panel:
+        go_on = Button("Go on", str(PanelControl(answer.panel, Move.SHOW)), Style.PRIMARY)
+        return Card("", ("That needs a choice or two more.",), buttons=(go_on,))
+    if answer.confidential and not answer.action:
+        await chat.keep_for_later(binding, speaker.account, answer)
+        return Card(
+            "", ("The answer to that is for you alone.",), buttons=(runs("Read it", ShowNotices, Style.PRIMARY),)
+        )
+    return None if answer.action else answer.card
+
+
+def _replying_form(line: str, catalogue: Catalogue) -> type[Form] | None:
+    found = catalogue.lookup(line.lstrip("!/").split()[:2])
+    if found is None or not reply_key(found[0]):
+        return None
+    # "Why?" and "again!" are talk. Without a prefix, only a line that starts with the very name is a command.
+    is_plain = line.lower().split()[: found[1]] == found[0].name.split() and issubclass(found[0], Command)
+    return found[0] if is_plain or line[0] in "!/" else None
+
+
+def _unseen(campaign: Campaign, key: str) -> Card | None:
+    posted = campaign.vault.get(MESSAGES, key)
+    card = campaign.card_for(campaign.ledger.at(posted.position)) if posted else None
+    invitations = (
+        [each for each in card.buttons if each.style is Style.PRIMARY and not each.storyteller_only] if card else []
+    )
+    return Card("", (UNSEEN,), buttons=tuple(invitations)) if invitations else None

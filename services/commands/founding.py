@@ -1,0 +1,96 @@
+"""Founding a campaign, and filling one from a snapshot."""
+
+import json
+import secrets
+from typing import Any
+
+from pydantic import ValidationError
+
+from domain.table.actions import Action
+from domain.table.campaign import IDENTITY, Founded
+from domain.table.events import Events
+from domain.table.fields import NAME_LENGTH, clean
+from domain.table.names import fold
+from domain.table.page_addresses import slug_of
+from domain.table.prose import quoted
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from projections.public import FORMAT
+from services.members.people import People, new_member_id
+from services.runtime.campaign import Campaign
+from services.store.database import Database
+from services.store.ledger import SLUG, Ledger
+from services.store.vault import Vault
+from services.systems.system import System
+
+LARGEST_SNAPSHOT = 5_000_000
+
+
+def slug_for(name: str) -> str:
+    return slug_of(name, 30, "campaign")
+
+
+def found(database: Database, slug: str, name: str, system: System) -> None:
+    name = clean(name) or slug.replace("-", " ").title()
+    if not SLUG.fullmatch(slug):
+        raise Refusal(
+            f"{quoted(slug)} cannot be a slug, which is up to 40 letters, digits and hyphens. Try {slug_for(slug)}."
+        )
+    if len(name) > NAME_LENGTH:
+        raise Refusal(f"A campaign’s name takes at most {NAME_LENGTH} characters, and this has {len(name):,}.")
+    storyteller = new_member_id()
+
+    def decide(game: Game) -> Events:
+        if game[IDENTITY].slug:
+            raise Refusal(f"There is already a campaign “{slug}”.")
+        yield Founded(slug=slug, name=name, system=system.name, storyteller=storyteller)
+        yield from system.found(game)
+
+    Ledger(database, slug).append(secrets.token_hex(16), storyteller, decide)
+    People(Vault(database, slug)).add("The host", storyteller)
+
+
+def import_snapshot(campaign: Campaign, data: bytes) -> tuple[Action, list[str]]:
+    """One action, so it is all or nothing, and can be reverted. It comes with what could not be carried over."""
+    try:
+        document, left_behind = campaign.system.translate(_document(data, campaign.system))
+        snapshot = campaign.system.snapshot_model.model_validate(document)
+    except ValidationError as invalid:
+        raise Refusal(_first_problem(invalid)) from None
+    claim, storyteller = secrets.token_hex(16), campaign.storyteller.member
+    return campaign.ledger.append(claim, storyteller, lambda game: campaign.system.adopt(game, snapshot)), left_behind
+
+
+def _document(data: bytes, system: System) -> dict[str, Any]:
+    if len(data) > LARGEST_SNAPSHOT:
+        raise Refusal(f"A snapshot takes at most {LARGEST_SNAPSHOT // 1_000_000} MB.")
+    try:
+        document = json.loads(data, object_pairs_hook=_without_repeats)
+    except RecursionError:
+        raise Refusal("The file is nested far more deeply than a snapshot is.") from None
+    except ValueError as error:
+        raise Refusal(f"The file is not JSON: {error}.") from None
+    if not isinstance(document, dict):
+        raise Refusal('A snapshot is a JSON object, such as {"characters": [{"name": "Mara"}]}.')
+    if str(document.get("format") or FORMAT) not in (str(FORMAT), f"{FORMAT}.0"):
+        raise Refusal(f"The snapshot has format {quoted(document['format'])}, and this release reads {FORMAT}.")
+    if fold(str(document.get("system") or system.name)) != system.name:
+        raise Refusal(f"The snapshot is for {quoted(document['system'])}, and this campaign plays {system.name}.")
+    return document
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    document: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in document:
+            raise Refusal(f"The key {quoted(key)} appears twice in one object.")
+        document[key] = value
+    return document
+
+
+def _first_problem(invalid: ValidationError) -> str:
+    problem = invalid.errors()[0]
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in problem["loc"]).lstrip(".")
+    cause = {"extra_forbidden": "a snapshot has no such key", "missing": "this is required"}.get(problem["type"])
+    cause = cause or f"{problem['msg'].removeprefix('Value error, ')}, and it is {quoted(problem['input'])}"
+    return f"At {place[:200] or 'the top'}: {cause[0].lower()}{cause[1:]}."

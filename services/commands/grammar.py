@@ -1,0 +1,217 @@
+"""The typed grammar: a command's name, bare words in any order that is unambiguous, then `key:value` fields."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from domain.table.commands import Form, Parameter
+from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Text, clean
+from domain.table.names import Fit, ambiguous, best, fold, near, unknown
+from domain.table.prose import listed, quoted
+from domain.table.refusal import Refusal
+from domain.table.turn import Turn
+from domain.table.values import Order
+from services.commands.words import LINE_LENGTH, Word, split
+from services.systems.catalogue import Catalogue, usage
+
+LONGEST_NAME = 12
+MOST_BARE_WORDS = 24
+
+
+def parse(line: str, catalogue: Catalogue, turn: Turn) -> Order:
+    line = line.strip().lstrip("\ufeff!/")
+    if not (start := clean(line[:LINE_LENGTH]).split()[:2]):
+        raise Refusal("Type a command, such as “roll” or “help”.")
+    if (found := catalogue.lookup(start)) is None:
+        raise catalogue.not_found(start[0], turn.actor)
+    form, taken = found
+    form.admit(turn)
+    key = next((each.key for each in form.parameters if isinstance(each.field, Lines)), None)
+    first, _, below = line.partition("\n")
+    if not (key and below):
+        return Order(form.name, _Reading(form, turn).of(split(line)[taken:]))
+    values = _Reading(form, turn).of(split(first.rstrip().removesuffix(f"{key}:"))[taken:])
+    return Order(form.name, values | {key: f"{values.get(key, '')}\n{below}"})
+
+
+def _phrase(words: Sequence[Word]) -> str:
+    return words[0].text if len(words) == 1 and not words[0].key else " ".join(word.source for word in words)
+
+
+class _Claim(NamedTuple):
+    """A field's claim on a run of words."""
+
+    parameter: Parameter
+    start: int
+    end: int
+    fit: Fit
+
+    @property
+    def strength(self) -> tuple[bool, int, Fit]:
+        return self.fit >= Fit.ALIAS, self.end - self.start, min(self.fit, Fit.ALIAS)
+
+
+class _Reading:
+    def __init__(self, form: type[Form], turn: Turn) -> None:
+        self.form = form
+        self.values: dict[str, str] = {}
+        self.turn = form.glance(self.values, turn)
+
+    def of(self, words: list[Word]) -> dict[str, str]:
+        bare = self._take_keyed(words)
+        text = next((each for each in self._open() if isinstance(each.field, Text)), None)
+        if text:
+            self._take_around(text, bare)
+        else:
+            self._take_names(bare)
+        return self.values
+
+    def _give(self, parameter: Parameter, text: str) -> None:
+        if parameter.key in self.values:
+            if not isinstance(parameter.field, Several):
+                raise Refusal(f"“{parameter.key}” is given twice.")
+            text = f"{self.values[parameter.key]},{text}"
+        self.values[parameter.key] = text
+        self.turn = self.form.glance(self.values, self.turn)
+
+    def _open(self) -> list[Parameter]:
+        bare = (each for each in self.form.parameters if each.field.bare)
+        return [each for each in bare if each.key not in self.values or isinstance(each.field, Several)]
+
+    def _keyed(self, word: Word) -> Parameter | None:
+        if not word.key:
+            return None
+        key, parameters = fold(word.key), self.form.parameters
+        exact = [each for each in parameters if fold(each.key) == key]
+        is_a_sum = word.source[len(word.key)] == "=" and any(getattr(p.field, "has_signs", False) for p in parameters)
+        if exact or is_a_sum or not word.text:
+            return next(iter(exact), None)
+        alike = [each for each in parameters if fold(each.key).startswith(key) or f"{fold(each.key)}s" == key]
+        if len(alike) != 1:
+            keys = listed((f"{each.key}:" for each in alike or parameters), "or") or "no fields"
+            advice = f"It takes {keys} (if that is only text, put it in quotes)."
+            raise Refusal(f"“{self.form.name}” has no field {quoted(word.key)}. {advice}")
+        return alike[0]
+
+    def _take_keyed(self, words: list[Word]) -> list[Word]:
+        """Fills the fields named by key, in the order they are declared, and returns the other words."""
+        bare: list[Word] = []
+        runs: list[tuple[Parameter, list[Word]]] = []
+        run = bare
+        for word in words:
+            if parameter := self._keyed(word):
+                run = (
+                    [word._replace(key="", source=word.source[len(word.key) + 1 :])] if word.text or word.quoted else []
+                )
+                runs.append((parameter, run))
+            else:
+                run.append(word)
+        for parameter, run in sorted(runs, key=lambda each: self.form.parameters.index(each[0])):
+            if not run:
+                raise Refusal(f"Nothing follows “{parameter.key}:”.")
+            length = self._value_length(parameter, run)
+            self._give(parameter, _phrase(run[:length]))
+            bare += run[length:]
+        return bare
+
+    def _value_length(self, parameter: Parameter, run: list[Word]) -> int:
+        field = parameter.field
+        if run[0].quoted and not isinstance(field, Lines):
+            return 1
+        if isinstance(field, Text | Ratings):
+            return len(run)
+        if isinstance(field, Faces):
+            return max(
+                1, next((n for n, word in enumerate(run) if not word.text.lstrip("+-−")[:1].isdigit()), len(run))
+            )
+        lengths = range(min(len(run), MOST_BARE_WORDS), 1, -1)
+        return next((n for n in lengths if field.fits(_phrase(run[:n]), self.turn)), 1)
+
+    def _claims(self, words: Sequence[Word], parameters: Sequence[Parameter], starts: range) -> Iterator[_Claim]:
+        for parameter in parameters:
+            for start in starts:
+                for end in range(start + 1, min(len(words), start + LONGEST_NAME) + 1):
+                    if fit := parameter.field.fits(_phrase(words[start:end]), self.turn):
+                        yield _Claim(parameter, start, end, fit)
+                    elif end - start > 1:
+                        break
+
+    def _take_names(self, words: list[Word]) -> None:
+        """The surest claim goes first, since what it fills can settle what the other words mean."""
+        if len(words) > MOST_BARE_WORDS:
+            raise Refusal(f"That is more words than “{self.form.name}” takes: {usage(self.form)}")
+        while words:
+            claims = list(self._claims(words, self._open(), range(len(words))))
+            if not claims:
+                raise self._stray(words)
+            claim = max(claims, key=lambda each: each.strength)
+            text = _phrase(words[claim.start : claim.end])
+            if claim.fit < Fit.ALIAS:
+                self._check_abbreviation(text, [each for each in claims if each[1:] == claim[1:]])
+            self._give(claim.parameter, text)
+            del words[claim.start : claim.end]
+
+    def _check_abbreviation(self, text: str, rivals: Sequence[_Claim]) -> None:
+        if repeated := self._repeated(text):
+            raise repeated
+        if len(rivals) > 1:
+            fields = (claim.parameter.field for claim in rivals)
+            raise ambiguous(text, [option for field in fields for option in best(text, field.offers(self.turn))[1]])
+
+    def _repeated(self, text: str) -> Refusal | None:
+        """After "str", "int" is still a Foundation, and never the start of Intimidate."""
+        for each in self.form.parameters:
+            if each.field.bare and each.key in self.values and each.field.fits(text, self.turn) >= Fit.ALIAS:
+                both = f"{quoted(self.values[each.key])} and {quoted(text)}"
+                return Refusal(f"{both} both name the {each.field.label}, and “{self.form.name}” takes one.")
+        return None
+
+    def _stray(self, words: Sequence[Word]) -> Refusal:
+        text = words[0].text
+        if repeated := self._repeated(text):
+            return repeated
+        wanted = [each for each in self._open() if each.key != "as"]
+        wanted = [each for each in wanted if each.required and each.attribute not in self.turn.given][:1] or wanted
+        if len(wanted) == 1:
+            wanted[0].field.read(text, self.turn)
+        if picks := [each.field for each in wanted if isinstance(each.field, Pick)]:
+            # A near miss in one field, such as d7, is answered with that field's choices alone.
+            picks = [field for field in picks if near(text, field.options(self.turn), 0.5)] or picks
+            options = [option for field in picks for option in field.options(self.turn)]
+            return unknown(text, options, listed((field.label for field in picks), "or"))
+        return Refusal(f"{quoted(text)} has no place here. The command is: {usage(self.form)}")
+
+    def _take_around(self, text: Parameter, words: list[Word]) -> None:
+        """Free text is whatever is left once the other fields have taken their words from either end."""
+        for each in self.form.parameters[: self.form.parameters.index(text)]:
+            if words and each in self._open() and each.key != "as":
+                claims = self._claims(words, [each], range(1))
+                if claim := max(claims, key=lambda claim: claim.strength, default=None):
+                    self._give(each, _phrase(words[: claim.end]))
+                    del words[: claim.end]
+                elif each.required and not isinstance(each.field, ActionNumber):
+                    self._give(each, words.pop(0).text)
+        while claim := self._claim_at_an_end(words):
+            self._give(claim.parameter, _phrase(words[claim.start : claim.end]))
+            del words[claim.start : claim.end]
+        if words:
+            self._give(text, _phrase(words))
+
+    def _claim_at_an_end(self, words: list[Word]) -> _Claim | None:
+        picks = [each for each in self._open() if isinstance(each.field, Pick)]
+        tail = self._claims(words, picks, range(max(1, len(words) - LONGEST_NAME), len(words)))
+        head = self._claims(words[:-1], picks, range(1))
+        claims = [*(claim for claim in tail if claim.end == len(words)), *head]
+        return next((claim for claim in claims if claim.fit >= Fit.ALIAS), None)
+
+
+def spell(wanted: Order, catalogue: Catalogue, turn: Turn) -> str:
+    """An order as someone could type it, with names in place of ids."""
+    form = catalogue.form(wanted.command)
+    given = form.glance(wanted.values, turn).given
+    texts = dict(wanted.values)
+    for each in (each for each in form.parameters if each.key in texts):
+        if texts[each.key].startswith("~"):
+            texts[each.key] = str(given.get(each.attribute, texts[each.key]))
+        elif isinstance(each.field, ActionNumber):
+            texts[each.key] = texts[each.key].replace("-", "s")
+    return " ".join([form.name, *(f'{k}:"{v}"' if " " in v else f"{k}:{v}" for k, v in texts.items())])

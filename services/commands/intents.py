@@ -1,0 +1,99 @@
+"""What an adapter brings to a table, and what it gets back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from domain.table.actions import Action
+from domain.table.prose import counted
+from domain.table.values import Actor, Order
+from services.cards.model import Card
+from services.members.people import Account
+
+
+@dataclass(frozen=True, slots=True)
+class Surface:
+    """How much of a menu a platform can show at once."""
+
+    room: int
+    """For a panel's choices, counting each button, each menu and each row that holds them."""
+    menu_size: int
+    menus_to_a_page: int = 1
+    stepwise: bool = False
+    """It shows one field at a time."""
+    lists_commands: bool = False
+    """It keeps one list of commands for a whole server."""
+    has_controls: bool = True
+
+
+ROOMY = Surface(room=10_000, menu_size=10_000)
+TEXT_ONLY = Surface(room=10_000, menu_size=10_000, has_controls=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    actor: Actor
+    delivery: str
+    """The same each time that one interaction is delivered."""
+    surface: Surface = ROOMY
+    site: str | None = None
+    """Where this person can reach the site, if they can."""
+    account: Account | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    line: str
+    reply_to: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ordered:
+    order: Order
+    reply_to: int | None = None
+    opens: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Pressed:
+    control: str
+    chosen: tuple[str, ...] = ()
+    written: Mapping[str, str] = field(default_factory=dict)
+
+
+Intent = Typed | Ordered | Pressed
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    card: Card | None = None
+    """For the caller alone."""
+    action: Action | None = None
+    posted: Card | None = None
+    """The action's public card. Only the log posts it to a channel."""
+    objection: str = ""
+    """Why nothing was done, in words fit for a surface with no buttons."""
+    panel: str = ""
+    """The id of the panel that `card` shows."""
+    wants_text: bool = False
+    """The card's prompt is what the caller needs next."""
+    is_said_already: bool = False
+    """A flooder has had this refusal. A surface that answers in the open keeps its channel free by staying silent."""
+    confidential: bool = False
+    """`card` draws on a secret. A surface that answers in the open must send it some other way."""
+
+    unread: int = 0
+    """How many letters wait for the caller."""
+
+    @property
+    def text(self) -> str:
+        return self.objection or "\n\n".join(str(card) for card in (self.posted, self.card) if card)
+
+    @property
+    def receipt(self) -> str:
+        """For a caller who has no card of their own, and must be told something."""
+        waiting = f"\nYou have {counted(self.unread, 'notice')} to read, with “notices”." if self.unread else ""
+        return f"{self.posted.footer} is on the record: {self.posted.title}{waiting}" if self.posted else ""
+
+    @property
+    def is_refusal(self) -> bool:
+        return bool(self.objection) and not self.panel

@@ -1,0 +1,31 @@
+"""An errand whose list may be longer than one message in chat."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from domain.table.fields import Number, never
+from services.cards.model import Block, Card, Style, runs
+from services.runtime.campaign import Errand
+
+ROOM = 3300
+
+
+class Paged(Errand):
+    page: Annotated[int, Number("Page", 1, 9999, when=never)] = 1
+
+    def paged(self, card: Card) -> Card:
+        pages: list[list[Block]] = [[]]
+        used = 0
+        for block in card.body:
+            size = len(str(block)) + len("**** \n")
+            if pages[-1] and used + size > ROOM:
+                pages.append([])
+                used = 0
+            pages[-1].append(block)
+            used += size
+        if len(pages) == 1:
+            return card
+        page = min(self.page, len(pages))
+        values = {**self.order().values, "page": page % len(pages) + 1}
+        more = runs(f"More ({page} of {len(pages)})", type(self), Style.PRIMARY, **values)
+        return replace(card, body=tuple(pages[page - 1]), buttons=(more, *card.buttons))

@@ -1,0 +1,1 @@
+"""Getting cards and letters to chat channels and their members."""

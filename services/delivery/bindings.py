@@ -1,0 +1,68 @@
+"""Which chat channel belongs to which campaign. These are platform ids, so they live in the vault."""
+
+from datetime import timedelta
+
+from domain.table.refusal import Refusal
+from domain.table.values import Frozen
+from services.members import codes
+from services.store.database import Database
+from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault
+
+
+class Channel(Frozen):
+    platform: str
+    server: str
+    id: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.platform}:{self.id}"
+
+
+class Binding(Frozen):
+    channel: Channel
+    slug: str
+    system: str
+    role: str
+    """Whoever holds this role on the channel's server is a Storyteller."""
+
+
+class Cursor(Frozen):
+    """How far a channel has been told of the record."""
+
+    channel: Channel
+    position: int
+
+
+class Code(Frozen):
+    slug: str
+
+
+BINDINGS = Drawer("binding", Binding)
+CODES = Drawer("binding-code", Code, timedelta(hours=1))
+CURSORS = Drawer("cursor", Cursor)
+
+
+def bound_on(vault: Vault, platform: str, server: str) -> Binding | None:
+    """Any one of a server's bindings."""
+    bindings = vault.all(BINDINGS).values()
+    return next((each for each in bindings if (each.channel.platform, each.channel.server) == (platform, server)), None)
+
+
+def issue_code(database: Database, slug: str) -> str:
+    return codes.issue(Vault(database, EVERY_CAMPAIGN), CODES, Code(slug=slug))
+
+
+def slug_behind(database: Database, typed: str) -> str:
+    """Without spending the code."""
+    return _slug_in(Vault(database, EVERY_CAMPAIGN).get(CODES, codes.key_for(typed)))
+
+
+def redeem_code(database: Database, typed: str) -> str:
+    return _slug_in(codes.redeem(Vault(database, EVERY_CAMPAIGN), CODES, typed))
+
+
+def _slug_in(code: Code | None) -> str:
+    if code is None:
+        raise Refusal("That code is wrong, used or over an hour old. The Storyteller gets a new one with “code”.")
+    return code.slug

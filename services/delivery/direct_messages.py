@@ -1,0 +1,83 @@
+"""Letters go by direct message, once. One that does not arrive is still among its reader's notices."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+import structlog
+
+from domain.table.campaign import PREFERENCES
+from domain.table.cast import REMOVED
+from domain.table.letters import ANY_STORYTELLER, LETTERS
+from domain.table.values import Frozen
+from services.cards.action_cards import letter_card
+from services.cards.model import Card, Fact
+from services.delivery.bindings import BINDINGS, Channel
+from services.delivery.notices import RECEIPTS, Receipt, receipt_key
+from services.delivery.outlet import Outlet, Parcel, in_time
+from services.members.people import Account
+from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import Hall
+from services.store.vault import Drawer, Vault, digest
+
+log = structlog.get_logger()
+
+
+class Tried(Frozen):
+    """Noted before a send. Without a receipt beside it, the letter may or may not have arrived."""
+
+
+TRIED = Drawer("letter-tried", Tried, timedelta(days=30))
+
+
+class _Addressed(NamedTuple):
+    key: str
+    card: Card
+    account: Account
+    needs_role: bool
+
+
+async def send_letters(hall: Hall, outlet: Outlet, slug: str, channel: Channel, times: Mapping[int, datetime]) -> None:
+    """`times` gives each secret action's time, by its number."""
+    vault = Vault(hall.database, slug)
+    for each in await hall.visit(slug, lambda campaign: _addressed(campaign, channel.platform, times)):
+        try:
+            if each.needs_role:
+                binding = await asyncio.to_thread(hall.vault.get, BINDINGS, channel.key)
+                if binding is None or not await in_time(outlet.holds_role(each.account, binding)):
+                    continue
+            # The same from each of a campaign's channels, so that the platform keeps only one.
+            nonce = digest(f"{slug} {each.key} {each.account.key}")[:25]
+            await _send_once(vault, outlet, Parcel(each.card, channel, each.account.id, nonce))
+        except Exception as error:
+            log.info("a letter waits as a notice", campaign=slug, cause=type(error).__name__)
+        else:
+            await asyncio.to_thread(vault.put, RECEIPTS, each.key, Receipt())
+
+
+async def _send_once(vault: Vault, outlet: Outlet, parcel: Parcel) -> None:
+    is_in_doubt = await asyncio.to_thread(vault.get, TRIED, parcel.nonce) is not None
+    if is_in_doubt and await in_time(outlet.find_direct(parcel)) is not None:
+        return
+    await asyncio.to_thread(vault.put, TRIED, parcel.nonce, Tried())
+    await in_time(outlet.send_direct(parcel))
+
+
+def _addressed(campaign: Campaign, platform: str, times: Mapping[int, datetime]) -> list[_Addressed]:
+    game, host = campaign.game, campaign.storyteller.member
+    letters = [each for each in game[LETTERS].values() if each.number in times and each.is_sent]
+    people = [each for each in campaign.people.on(platform) if not game[REMOVED][each.member]] if letters else []
+    addressed = []
+    for letter in sorted(letters, key=lambda each: -each.number):
+        # A direct message belongs to no table, so it names its own and has no buttons.
+        card = letter_card(letter, game)
+        body = (*card.body, Fact("At the table of", game[PREFERENCES].name))
+        card = replace(card, body=body, buttons=(), at=times[letter.number])
+        for person in people:
+            is_named = person.member == (host if letter.to == ANY_STORYTELLER else letter.to)
+            if is_named or (letter.to == ANY_STORYTELLER and person.had_role):
+                addressed.append(_Addressed(receipt_key(letter, person.member), card, person.account, not is_named))
+    handed_over = campaign.vault.holding(RECEIPTS, [each.key for each in addressed])
+    return [each for each in addressed if each.key not in handed_over]

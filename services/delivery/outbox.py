@@ -1,0 +1,168 @@
+"""The courier sees that each channel is told what it has missed, and by one process only."""
+
+import asyncio
+import time
+from collections.abc import Coroutine
+from contextvars import Context, copy_context
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import structlog
+from eventsourcing.persistence import PersistenceError
+
+from domain.table.values import Frozen
+from services.delivery.bindings import CURSORS, Channel
+from services.delivery.outlet import Outlet, Unreachable
+from services.delivery.rounds import Round
+from services.runtime import metrics
+from services.runtime.open_campaigns import Hall
+from services.store.ledger import head
+from services.store.vault import Drawer, Vault
+
+log = structlog.get_logger()
+
+LONGEST_PAUSE = 60
+IDLE_SECONDS = 120
+"""After this long a channel is given up, for whichever process next has a card for it."""
+
+
+class Manned(Frozen):
+    """Left behind by a deliverer that died, or that gave up with a send in doubt."""
+
+
+MANNED = Drawer("manned", Manned)
+
+
+class _Post(NamedTuple):
+    slug: str
+    used_at: float
+
+
+@dataclass
+class _Wait:
+    slug: str
+    cause: str | None
+    """None while another process has the channel."""
+    pause: float
+    since: float
+
+
+class Courier:
+    """It runs only while a channel is behind, with a task to each, so a dead channel holds up no other."""
+
+    def __init__(self, hall: Hall, platform: str, outlet: Outlet) -> None:
+        self._hall, self._platform, self._outlet = hall, platform, outlet
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._behind: dict[str, bool] = {}
+        self._confirmed: set[str] = set()
+        self._posts: dict[str, _Post] = {}
+        self._waits: dict[str, _Wait] = {}
+        self._context = Context()
+
+    def start(self) -> None:
+        # Its tasks belong to its own bot, and not to whichever request happened to wake it.
+        self._context = copy_context()
+        self._hall.listeners.add(self)
+
+    def wake(self, slug: str) -> None:
+        # A bot may be closed while it waits for the database, and must not then take up its channels.
+        if self in self._hall.listeners:
+            self._spawn(self._deliver_to_all(slug))
+
+    def retry(self) -> None:
+        now = time.monotonic()
+        for slug in {each.slug for each in self._waits.values() if now >= each.since + each.pause}:
+            self.wake(slug)
+        for key, post in list(self._posts.items()):
+            if now - post.used_at >= IDLE_SECONDS and key not in self._behind:
+                self._spawn(asyncio.to_thread(self._leave, key, self._posts.pop(key).slug))
+
+    def trouble(self, channel: Channel) -> str | None:
+        return self._waits[channel.key].cause if channel.key in self._waits else None
+
+    async def finish(self, patience: float) -> None:
+        """Whatever is still unsent after `patience` seconds goes out at the next start."""
+        if self._tasks:
+            for task in (await asyncio.wait(self._tasks, timeout=patience))[1]:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def stop(self, patience: float) -> None:
+        self._hall.listeners.discard(self)
+        await self.finish(patience)
+        while self._posts:
+            key, post = self._posts.popitem()
+            await asyncio.to_thread(self._leave, key, post.slug)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work, context=self._context.copy())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _deliver_to_all(self, slug: str) -> None:
+        try:
+            channels = await asyncio.to_thread(self._channels_behind, slug)
+        except Exception as error:
+            self._note_trouble(slug, slug, error)
+            return
+        keys = {channel.key for channel in channels}
+        self._waits = {key: each for key, each in self._waits.items() if each.slug != slug or key in keys}
+        await asyncio.gather(*(self._deliver(slug, channel) for channel in channels))
+
+    def _channels_behind(self, slug: str) -> list[Channel]:
+        """Without opening the campaign, so that a thousand idle ones stay shut."""
+        database, campaign = self._hall.database, self._hall.if_open(slug)
+        cursors = [c for c in Vault(database, slug).all(CURSORS).values() if c.channel.platform == self._platform]
+        end = 0 if not cursors else campaign.ledger.view.position if campaign else head(database, slug)
+        return [cursor.channel for cursor in cursors if cursor.position < end]
+
+    async def _deliver(self, slug: str, channel: Channel) -> None:
+        running, self._behind[channel.key] = channel.key in self._behind, True
+        if running:
+            return
+        try:
+            while self._behind[channel.key]:
+                self._behind[channel.key] = False
+                if not await asyncio.to_thread(self._man, slug, channel.key):
+                    self._waits[channel.key] = _Wait(slug, None, 1, time.monotonic())
+                    return
+                await Round(self._hall, self._outlet, slug, channel, self._confirmed).run()
+            self._waits.pop(channel.key, None)
+        except Exception as error:
+            self._note_trouble(slug, channel.key, error)
+        finally:
+            del self._behind[channel.key]
+
+    def _man(self, slug: str, key: str) -> bool:
+        locks, vault = self._hall.database.locks, Vault(self._hall.database, slug)
+        is_kept = key in self._posts and locks.holds(f"courier {key}")
+        if not (is_kept or locks.take(f"courier {key}")):
+            self._posts.pop(key, None)
+            return False
+        self._posts[key] = _Post(slug, time.monotonic())
+        if not is_kept:
+            self._confirmed.discard(key)
+            if vault.get(MANNED, key) is None:
+                vault.put(MANNED, key, Manned())
+                self._confirmed.add(key)
+        return True
+
+    def _leave(self, key: str, slug: str) -> None:
+        locks = self._hall.database.locks
+        try:
+            if key in self._confirmed and locks.holds(f"courier {key}"):
+                Vault(self._hall.database, slug).take(MANNED, key)
+        except Exception as error:
+            log.warning("a channel was left in doubt", campaign=slug, cause=str(error))
+        self._confirmed.discard(key)
+        locks.release(f"courier {key}")
+
+    def _note_trouble(self, slug: str, key: str, error: Exception) -> None:
+        cause = str(error) if isinstance(error, Unreachable) else "the platform did not answer. It will be tried again."
+        pause = min(LONGEST_PAUSE, 2 * self._waits[key].pause) if key in self._waits else 1
+        if isinstance(error, PersistenceError) and key == slug:
+            # Nothing has been sent to the platform, so there is no one to spare by backing off.
+            pause = 1
+        self._waits[key] = _Wait(slug, cause, pause, time.monotonic())
+        metrics.DELIVERY_FAILURES.labels(self._platform).inc()
+        log.warning("cards are waiting", campaign=slug, platform=self._platform, cause=str(error) or repr(error))

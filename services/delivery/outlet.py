@@ -1,0 +1,56 @@
+"""What delivery needs of a chat platform."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import NamedTuple, Protocol, TypeVar
+
+from services.cards.model import Card
+from services.delivery.bindings import Binding, Channel
+from services.members.people import Account
+
+T = TypeVar("T")
+
+TIME_LIMIT = 30
+"""Seconds for each call to a platform, with its library's own retries."""
+
+
+class Unreachable(Exception):
+    """The channel, thread or person refuses everything for now. The text says what can be done about it."""
+
+
+class Unsendable(Exception):
+    """This one card or edit will never be accepted."""
+
+
+class Parcel(NamedTuple):
+    card: Card
+    channel: Channel
+    place: str
+    """The channel, one of its threads, or for a direct message its reader's account."""
+    nonce: str = ""
+    reply_to: str | None = None
+    pings: tuple[str, ...] = ()
+
+
+class Outlet(Protocol):
+    """A platform's means of posting. Any other exception leaves it unknown whether a send arrived."""
+
+    async def send(self, parcel: Parcel) -> str: ...
+    async def edit(self, parcel: Parcel, message: str) -> None:
+        """A message that is gone needs no edit, so that is no failure."""
+
+    async def find(self, parcel: Parcel) -> str | None:
+        """The message that an earlier send of this parcel made, if the channel's history holds one."""
+
+    async def is_public(self, thread: str) -> bool:
+        """Whether it is certain that whoever reads the channel may read this thread."""
+
+    async def send_direct(self, parcel: Parcel) -> None: ...
+    async def find_direct(self, parcel: Parcel) -> str | None: ...
+    async def holds_role(self, account: Account, binding: Binding) -> bool: ...
+
+
+async def in_time(call: Awaitable[T]) -> T:
+    """Raises TimeoutError, which leaves a send in doubt like any other failure."""
+    async with asyncio.timeout(TIME_LIMIT):
+        return await call

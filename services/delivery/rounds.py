@@ -1,0 +1,197 @@
+"""The log is the outbox: a round of delivery follows a channel's cursor, posting new cards and editing old ones."""
+
+import asyncio
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from domain.table.actions import Action, tell
+from domain.table.prose import clipped
+from domain.table.requests import waiting
+from domain.table.values import Frozen, numbered
+from services.cards.model import Block, Card, Fact
+from services.commands.links import with_live_link
+from services.delivery.bindings import CURSORS, Channel, Cursor
+from services.delivery.direct_messages import send_letters
+from services.delivery.outlet import Outlet, Parcel
+from services.delivery.sending import edit_card, send_card
+from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import Hall
+from services.store.vault import Drawer, Entry, Vault, digest
+
+LONG_BACKLOG = 30
+SUMMARY_LINES = 8
+
+
+class Posted(Frozen):
+    number: int
+    position: int
+    place: str
+    message: str
+    wording: str
+    """A digest of the card as shown, so that an edit which would change nothing is not sent."""
+
+
+class Thread(Frozen):
+    channel: str
+    id: str
+
+
+class Owed(Frozen):
+    """A channel's cards whose edits were refused, as in a locked thread."""
+
+    numbers: tuple[int, ...]
+
+
+OWED = Drawer("owed-edits", Owed, timedelta(days=30))
+POSTED = Drawer("posted", Posted)
+MESSAGES = Drawer("message", Posted)
+THREADS = Drawer("thread", Thread, timedelta(days=7))
+
+
+def posted_key(channel: Channel, number: int) -> str:
+    return f"{channel.key}:{number}"
+
+
+class _Backlog(NamedTuple):
+    length: int
+    latest: list[tuple[int, Action]]
+    redraws: set[int]
+    owed: set[int]
+    waiting: set[int]
+    """Earlier requests, whose cards say what approval would do as the game now stands."""
+    secrets: dict[int, datetime]
+    end: int
+    """The end of the record, if the channel's cursor is short of it."""
+
+
+@dataclass
+class Round:
+    """One pass over what a channel has not yet been told."""
+
+    hall: Hall
+    outlet: Outlet
+    slug: str
+    channel: Channel
+    confirmed: set[str]
+    """Channels whose last send is known to have been recorded. After a crash or a failure, it is not."""
+    _owed: set[int] = field(default_factory=set, init=False)
+
+    async def run(self) -> None:
+        backlog = await self.hall.visit(self.slug, self._backlog)
+        self._owed = backlog.owed
+        if backlog.secrets:
+            # First, since a channel that refuses its cards ends the round.
+            await send_letters(self.hall, self.outlet, self.slug, self.channel, backlog.secrets)
+        if backlog.length > LONG_BACKLOG:
+            await self._redraw(backlog.redraws)
+            summary = await self.hall.visit(self.slug, lambda campaign: self._summary(campaign, backlog))
+            await self._post(*backlog.latest[-1], summary=summary)
+        else:
+            for position, action in backlog.latest:
+                await self._post(position, action)
+        if backlog.secrets:
+            # A hidden roll shows on the card that asked for it, as answered.
+            await self._redraw(backlog.redraws)
+        if backlog.owed or backlog.waiting:
+            # Last, since a new card reopens its thread.
+            await self._redraw(backlog.owed | backlog.waiting)
+        if backlog.end > max((position for position, _ in backlog.latest), default=0):
+            await self._store([CURSORS.entry(self.channel.key, Cursor(channel=self.channel, position=backlog.end))])
+
+    def _backlog(self, campaign: Campaign) -> _Backlog:
+        cursor, end = campaign.vault.get(CURSORS, self.channel.key), campaign.ledger.view.position
+        count, latest, redraws, secrets = 0, list[tuple[int, Action]](), set[int](), dict[int, datetime]()
+        for position, action in campaign.ledger.read(after=cursor.position if cursor else end, through=end):
+            if action.audience is None:
+                count, latest = count + 1, [*latest[1 - LONG_BACKLOG :], (position, action)]
+            else:
+                secrets[action.number] = action.at
+            redraws.update(_redraws(action))
+        owed = campaign.vault.get(OWED, self.channel.key) or Owed(numbers=())
+        short_of = end if cursor and cursor.position < end else 0
+        requests = {number for number in waiting(campaign.game) if latest and 0 < number < latest[-1][1].number}
+        return _Backlog(count, latest, redraws, set(owed.numbers), requests, secrets, short_of)
+
+    async def _post(self, position: int, action: Action, summary: Card | None = None) -> None:
+        parcel, thread = await self.hall.visit(self.slug, lambda campaign: self._parcel(campaign, action, summary))
+        sure = self.channel.key in self.confirmed
+        self.confirmed.discard(self.channel.key)
+        sent = await send_card(self.outlet, parcel, played_in=thread, maybe_sent=not sure)
+        entries = []
+        if sent and summary is None:
+            wording = _wording(sent.card)
+            posted = Posted(
+                number=action.number, position=position, place=sent.place, message=sent.message, wording=wording
+            )
+            entries = [self._entry(posted), MESSAGES.entry(f"{self.channel.platform}:{sent.message}", posted)]
+        if summary is None and _redraws(action):
+            # Stored before the edits, so that a quick reply to the card already finds it.
+            await self._store(entries)
+            await self._redraw(_redraws(action))
+        await self._store([*entries, CURSORS.entry(self.channel.key, Cursor(channel=self.channel, position=position))])
+        self.confirmed.add(self.channel.key)
+
+    def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
+        """With the thread where it was played, which is where it goes. Any other card follows the one it answers."""
+        card = summary or with_live_link(campaign.card_for(action), action.events[0], campaign, self.hall.site)
+        thread = None if summary else self._thread_of(campaign, action)
+        parent = self._posted(campaign, card.reply_to) if card.reply_to else None
+        place = thread or (parent.place if parent else self.channel.id)
+        reply_to = parent.message if parent and parent.place == place else None
+        people = campaign.people.on(self.channel.platform) if card.calls_on else []
+        pings = tuple(each.account.id for each in people if each.member in card.calls_on)
+        nonce = digest(f"{self.slug} {action.claim} {self.channel.key}")[:25]
+        return Parcel(card, self.channel, place, nonce, reply_to, pings), thread
+
+    def _thread_of(self, campaign: Campaign, action: Action) -> str | None:
+        thread = campaign.vault.get(THREADS, action.claim)
+        return thread.id if thread and thread.channel == self.channel.key else None
+
+    def _summary(self, campaign: Campaign, backlog: _Backlog) -> Card:
+        def told(action: Action) -> str:
+            # The thread may be private.
+            return "Played in a thread." if self._thread_of(campaign, action) else " ".join(tell(action.events))
+
+        latest = [action for _, action in backlog.latest[-SUMMARY_LINES:]]
+        lines = (Fact(numbered(action.number), clipped(told(action), 150)) for action in latest)
+        body: tuple[Block, ...] = ("The sheets are up to date, and “requests” lists what waits. The latest:", *lines)
+        title = f"{backlog.length} actions were played while this channel was away"
+        return Card(title, body, number=latest[-1].number, at=latest[-1].at)
+
+    async def _redraw(self, numbers: set[int]) -> None:
+        """An edit that its place refuses for now is owed, and each later round tries it again."""
+        owed, shut = self._owed - numbers, set[str]()
+        for posted, card in await self.hall.visit(self.slug, lambda campaign: self._outdated(campaign, numbers)):
+            parcel = Parcel(card, self.channel, posted.place)
+            if posted.place not in shut and (shown := await edit_card(self.outlet, parcel, posted.message)):
+                await self._store([self._entry(posted.model_copy(update={"wording": _wording(shown)}))])
+            else:
+                owed.add(posted.number)
+                shut.add(posted.place)
+        if owed != self._owed:
+            await self._store([OWED.entry(self.channel.key, Owed(numbers=tuple(sorted(owed))))])
+            self._owed = owed
+
+    def _outdated(self, campaign: Campaign, numbers: set[int]) -> list[tuple[Posted, Card]]:
+        """Newest first, so that an old card which can never be edited holds up none after it."""
+        shown = filter(None, (self._posted(campaign, number) for number in sorted(numbers, reverse=True)))
+        cards = ((posted, campaign.card_for(campaign.ledger.at(posted.position))) for posted in shown)
+        return [(posted, card) for posted, card in cards if _wording(card) != posted.wording]
+
+    def _posted(self, campaign: Campaign, number: int) -> Posted | None:
+        return campaign.vault.get(POSTED, posted_key(self.channel, number))
+
+    def _entry(self, posted: Posted) -> Entry:
+        return POSTED.entry(posted_key(self.channel, posted.number), posted)
+
+    async def _store(self, entries: list[Entry]) -> None:
+        await asyncio.to_thread(Vault(self.hall.database, self.slug).put_together, entries)
+
+
+def _redraws(action: Action) -> set[int]:
+    return {number for event in action.events for number in event.redraws()}
+
+
+def _wording(card: Card) -> str:
+    return digest(f"{card} {[button[:3] for button in card.buttons]}")

@@ -1,0 +1,73 @@
+"""Gets one card into a chat, or says that it could not: a stub for refused text, the channel for a shut thread."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import structlog
+
+from services.cards.model import Card
+from services.delivery.outlet import Outlet, Parcel, Unreachable, Unsendable, in_time
+from services.runtime import metrics
+
+log = structlog.get_logger()
+
+REFUSED = "This chat would not take this card. The action is on the record, and the site shows it."
+MOVED = "This was played in a thread where the bot cannot post."
+WITHHELD = f"{MOVED} The thread may be private, so its card is left out here."
+
+
+class Sent(NamedTuple):
+    card: Card
+    """As shown, which may be a stub."""
+    place: str
+    message: str
+
+
+async def send_card(outlet: Outlet, parcel: Parcel, *, played_in: str | None, maybe_sent: bool) -> Sent | None:
+    """Returns None if there is no message that a later edit may turn into the card."""
+    try:
+        return await _send(outlet, parcel, maybe_sent)
+    except Unreachable:
+        if parcel.place == parcel.channel.id:
+            raise
+    card, parcel = parcel.card, parcel._replace(place=parcel.channel.id, reply_to=None)
+    if played_in is None:
+        return await _send(outlet, parcel, maybe_sent)
+    if await in_time(outlet.is_public(played_in)):
+        return await _send(outlet, parcel._replace(card=replace(card, body=(*card.body, MOVED))), maybe_sent)
+    await _send(outlet, parcel._replace(card=_stub(card, WITHHELD), pings=()), maybe_sent)
+    return None
+
+
+async def edit_card(outlet: Outlet, parcel: Parcel, message: str) -> Card | None:
+    """Returns the card as shown, or None if the message still says the old thing."""
+    for card in (parcel.card, _stub(parcel.card, REFUSED)):
+        try:
+            await in_time(outlet.edit(parcel._replace(card=card), message))
+        except Unsendable as error:
+            log.error("edit refused", channel=parcel.channel.key, action=card.number, cause=str(error))
+        except Unreachable as error:
+            log.info("an edit waits", channel=parcel.channel.key, action=card.number, cause=str(error))
+            return None
+        else:
+            return card
+    return None
+
+
+async def _send(outlet: Outlet, parcel: Parcel, maybe_sent: bool) -> Sent | None:
+    for card in (parcel.card, _stub(parcel.card, REFUSED)):
+        try:
+            # A nonce lasts only minutes, so a send that may have arrived is looked for before it is repeated.
+            found = await in_time(outlet.find(parcel)) if maybe_sent else None
+            message = found or await in_time(outlet.send(parcel._replace(card=card)))
+        except Unsendable as error:
+            log.error("card refused", channel=parcel.channel.key, action=card.number, cause=str(error))
+        else:
+            metrics.CARDS_POSTED.labels(parcel.channel.platform).inc()
+            return Sent(card, parcel.place, message)
+    return None
+
+
+def _stub(card: Card, reason: str) -> Card:
+    """It holds nobody's words, and keeps the number and time by which a card is recognised."""
+    return Card("", (reason,), number=card.number, at=card.at, reverted=card.reverted)

@@ -1,0 +1,1 @@
+"""Work that nobody waits for: backups, archives and timers."""

@@ -1,0 +1,178 @@
+"""A campaign's whole private record as one file: gzipped JSON lines. docs/operations.md gives the format."""
+
+import gzip
+import hashlib
+import json
+import os
+import tempfile
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from eventsourcing.persistence import IntegrityError
+
+from domain.table.campaign import IDENTITY
+from domain.table.refusal import Refusal
+from domain.table.state import Game
+from services.delivery.bindings import BINDINGS, CURSORS, Binding, Cursor
+from services.store import rows
+from services.store.checkpoints import CHECKPOINTS
+from services.store.database import LEDGER_TABLE, Database
+from services.store.ledger import SLUG, head, stored_rows
+from services.store.vault import EVERY_CAMPAIGN, Entry, Vault
+from services.store.verifying import checked
+
+FORMAT = 1
+LONGEST_LINE = 64_000_000
+LARGEST = 4_000_000_000
+
+_PART = ".kodranni.part"
+_ABANDONED_SECONDS = 3600
+
+
+def back_up(database: Database, slug: str, file: Path) -> int:
+    """Returns how many actions it holds. The file appears whole or not at all, readable by its owner alone."""
+    if file.exists() and not _is_backup_of(file, slug):
+        raise Refusal(f"{file} already exists, and is not a backup of “{slug}”. Choose another name.")
+    actions, checksum = head(database, slug), hashlib.sha256()
+    try:
+        with _replacing(file) as target, gzip.GzipFile("", "wb", 3, target, mtime=0) as packed:
+            for line in _lines(database, slug, actions):
+                checksum.update(line + b"\n")
+                packed.write(line + b"\n")
+            packed.write(json.dumps({"sha256": checksum.hexdigest()}).encode() + b"\n")
+    except OSError as error:
+        raise Refusal(f"The backup could not be written to {file}: {error.strerror}.") from None
+    return actions
+
+
+def restore(database: Database, file: Path) -> str:
+    """Checks the whole file, then stores it in one transaction. Returns the campaign's slug."""
+    try:
+        with _reading(file) as (slug, actions, lines):
+            if head(database, slug):
+                raise _taken(slug)
+            game = Game()
+            claims = [action.claim for _, action in checked(slug, _actions(lines, actions), game)]
+            entries = list(_entries(lines, slug, actions))
+            if game[IDENTITY].slug != slug:
+                raise ValueError
+        with _reading(file) as (_, _, lines), database.writing() as statements:
+            for (position, row), claim in zip(_actions(lines, actions), claims, strict=True):
+                insert = f"INSERT INTO {LEDGER_TABLE} VALUES (?, ?, ?, ?), (?, 1, ?, ?)"
+                stream = rows.claim_stream(slug, claim)
+                statements.run(insert, slug, position, rows.ACTION, row, stream, rows.CLAIM, b"%d" % position)
+            statements.run("DELETE FROM kodranni_vault WHERE scope = ?", slug)
+            for scope, entry in entries:
+                statements.run(
+                    "INSERT INTO kodranni_vault VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", scope, *entry
+                )
+    except IntegrityError:
+        raise _taken(slug) from None
+    vault, bindings = Vault(database, slug), Vault(database, EVERY_CAMPAIGN).all(BINDINGS)
+    for key in vault.all(CURSORS):
+        # A channel that has since gone to another campaign stays with it.
+        if key not in bindings or bindings[key].slug != slug:
+            vault.take(CURSORS, key)
+    return slug
+
+
+def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
+    yield json.dumps({"kodranni-backup": FORMAT, "slug": slug, "actions": actions}).encode()
+    yield from (row for _, row in stored_rows(database, slug, through=actions))
+    # The vault is written before the actions that need it, so reading it after them misses nothing.
+    own = [entry for entry in Vault(database, slug).entries() if entry.drawer != CHECKPOINTS.name]
+    bindings = Vault(database, EVERY_CAMPAIGN).all(BINDINGS).items()
+    for entry in [*own, *(BINDINGS.entry(key, binding) for key, binding in bindings if binding.slug == slug)]:
+        yield json.dumps(entry._asdict()).encode()
+
+
+@contextmanager
+def _replacing(file: Path) -> Iterator[Any]:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    prefix = f"{file.name[:50]}~"
+    _clear_parts(file.parent, prefix)
+    descriptor, name = tempfile.mkstemp(_PART, prefix, file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as target:
+            yield target
+            target.flush()
+            os.fsync(descriptor)
+        Path(name).replace(file)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _clear_parts(folder: Path, prefix: str) -> None:
+    """A kill leaves its part behind. A recent one under another name may still be being written."""
+    for part in folder.glob(f"*{_PART}"):
+        with suppress(OSError):
+            if part.name.startswith(prefix) or time.time() - part.stat().st_mtime > _ABANDONED_SECONDS:
+                part.unlink()
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[tuple[str, int, Iterator[bytes]]]:
+    try:
+        with gzip.open(file) as packed:
+            lines = _summed(packed)
+            header = json.loads(next(lines))
+            if (version := header["kodranni-backup"]) > FORMAT:
+                raise Refusal(
+                    f"This backup has format {version}, and this release reads up to {FORMAT}. Upgrade Kodranni."
+                )
+            if not SLUG.fullmatch(header["slug"]):
+                raise ValueError
+            yield header["slug"], header["actions"], lines
+    except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, RecursionError):
+        advice = "A snapshot in JSON goes to “import” instead."
+        raise Refusal(f"{file} is not a whole Kodranni backup, so nothing was restored. {advice}") from None
+    except OSError as error:
+        raise Refusal(f"{file} could not be read: {error.strerror}.") from None
+
+
+def _summed(packed: gzip.GzipFile) -> Iterator[bytes]:
+    """The lines before the checksum, which must be there and be right."""
+    checksum = hashlib.sha256()
+    while not (line := packed.readline(LONGEST_LINE)).startswith(b'{"sha256"'):
+        if packed.tell() > LARGEST or len(line) == LONGEST_LINE:
+            raise Refusal(f"A backup holds at most {LARGEST // 10**9} GB, in lines of {LONGEST_LINE // 10**6} MB.")
+        if not line:
+            raise EOFError
+        checksum.update(line)
+        yield line.removesuffix(b"\n")
+    if json.loads(line)["sha256"] != checksum.hexdigest():
+        raise ValueError
+
+
+def _actions(lines: Iterator[bytes], count: int) -> Iterator[tuple[int, bytes]]:
+    return zip(range(1, count + 1), lines, strict=False)
+
+
+def _entries(lines: Iterator[bytes], slug: str, actions: int) -> Iterator[tuple[str, Entry]]:
+    for line in lines:
+        entry = Entry(**json.loads(line))
+        if entry.drawer == CURSORS.name:
+            # Its channels are told nothing that they may have heard already.
+            channel = Cursor.model_validate_json(entry.value).channel
+            yield slug, CURSORS.entry(entry.key, Cursor(channel=channel, position=actions))
+        elif entry.drawer != BINDINGS.name:
+            yield slug, entry
+        elif Binding.model_validate_json(entry.value).slug == slug:
+            yield EVERY_CAMPAIGN, entry
+
+
+def _is_backup_of(file: Path, slug: str) -> bool:
+    try:
+        with _reading(file) as (whose, _, _):
+            return whose == slug
+    except Refusal:
+        return False
+
+
+def _taken(slug: str) -> Refusal:
+    advice = "To go back to the backup, restore it into a new data folder, by setting KODRANNI_HOME."
+    return Refusal(f"There is already a campaign “{slug}”, and restoring never overwrites one. {advice}")

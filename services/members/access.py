@@ -1,0 +1,139 @@
+"""Who may view a campaign's site, and who may act there. Where a request comes from proves nothing."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from domain.table.campaign import STORYTELLER
+from domain.table.members import REMOVALS
+from domain.table.state import Game
+from domain.table.values import Actor, Frozen, MemberId
+from services.members.people import People
+from services.store.vault import Drawer, Vault, digest
+
+
+class Pass(Frozen):
+    member: MemberId
+    removals: int
+    deputy_of: MemberId | None = None
+    """For one who held the Storyteller's role in chat. Their authority ends with the role, or at a handover."""
+    roaming: bool = False
+    """The demo's visitor, who may take any seat."""
+    landing: str = ""
+    since: datetime | None = None
+    """When the link was made, or the browser signed in."""
+
+    @property
+    def is_deputy(self) -> bool:
+        return self.deputy_of not in (None, self.member)
+
+    def actor(self, game: Game) -> Actor | None:
+        if self.removals != game[REMOVALS][self.member]:
+            return None
+        return Actor(self.member, storyteller=game[STORYTELLER] in (self.member, self.deputy_of))
+
+
+class Issued(NamedTuple):
+    drawer: Drawer[Pass]
+    key: str
+    holder: Pass
+
+
+class ShareKey(Frozen):
+    key: str
+
+
+LINKS = Drawer("sign-in-link", Pass, timedelta(hours=24))
+SIGN_INS = Drawer("sign-in", Pass, timedelta(days=30))
+SHARE = Drawer("share", ShareKey)
+
+
+def pass_for(actor: Actor, game: Game, *, roaming: bool = False, landing: str = "") -> Pass:
+    deputy_of = game[STORYTELLER] if actor.storyteller else None
+    removals = game[REMOVALS][actor.member]
+    return Pass(member=actor.member, removals=removals, deputy_of=deputy_of, roaming=roaming, landing=landing)
+
+
+def _dated(holder: Pass) -> Pass:
+    return holder.model_copy(update={"since": datetime.now(UTC)})
+
+
+@dataclass(frozen=True)
+class Access:
+    """Only digests of links and cookies are kept, so the database alone signs nobody in."""
+
+    vault: Vault
+    people: People
+
+    @property
+    def root(self) -> str:
+        return f"/c/{self.vault.scope}/"
+
+    def sign_in_link(self, holder: Pass) -> str:
+        secret = secrets.token_urlsafe(24)
+        self.vault.put(LINKS, digest(secret), _dated(holder))
+        return f"{self.root}enter/{secret}"
+
+    def invited(self, link: str) -> Pass | None:
+        return self.vault.get(LINKS, digest(link))
+
+    def redeem(self, link: str, nonce: str = "") -> str:
+        """Exchanges a link for a cookie, which is worth nothing if the link was. It works once, except in the demo.
+
+        A second tap on the same page brings the same nonce, and so gets the same cookie.
+        """
+        cookie = digest(f"{link} {nonce or secrets.token_hex(16)}")
+        if holder := self.invited(link):
+            if holder.roaming:
+                return self.sign_in(holder)
+            self.vault.take(LINKS, digest(link), in_exchange=SIGN_INS.entry(digest(cookie), _dated(holder)))
+        return cookie
+
+    def sign_in(self, holder: Pass) -> str:
+        cookie = secrets.token_urlsafe(32)
+        self.vault.put(SIGN_INS, digest(cookie), _dated(holder))
+        return cookie
+
+    def signed_in(self, cookie: str) -> Pass | None:
+        """The pass behind a cookie, with only the authority that its holder has now."""
+        holder = self.vault.get(SIGN_INS, digest(cookie)) if cookie else None
+        return self.as_it_stands(holder) if holder and self.people.knows(holder.member) else None
+
+    def as_it_stands(self, holder: Pass) -> Pass:
+        if holder.is_deputy and not self.people.holds_role(holder.member):
+            return holder.model_copy(update={"deputy_of": None})
+        return holder
+
+    def passes(self, game: Game) -> list[Issued]:
+        """Every signed-in browser and unused link that still works."""
+        kept = ((drawer, *each) for drawer in (SIGN_INS, LINKS) for each in self.vault.all(drawer).items())
+        return [Issued(*each) for each in kept if each[2].actor(game)]
+
+    def end(self, issued: Issued) -> None:
+        self.vault.take(issued.drawer, issued.key)
+
+    def transfer(self, member: MemberId, to: MemberId, game: Game) -> None:
+        """When two accounts are linked, the browsers of the one become the other's."""
+        for drawer, key, holder in self.passes(game):
+            if holder.member == member:
+                self.vault.revise(drawer, key, holder.model_copy(update={"member": to, "removals": game[REMOVALS][to]}))
+
+    def sign_out(self, cookie: str) -> None:
+        self.vault.take(SIGN_INS, digest(cookie))
+
+    def share_key(self) -> str:
+        return (self.vault.get(SHARE, "") or self.vault.put_if_absent(SHARE, "", _new_share_key())).key
+
+    def share_link(self, page: str = "") -> str:
+        return f"{self.root}{page}?key={self.share_key()}"
+
+    def replace_share_key(self) -> None:
+        self.vault.put(SHARE, "", _new_share_key())
+
+    def may_view(self, key: str) -> bool:
+        return bool(key) and secrets.compare_digest(digest(key), digest(self.share_key()))
+
+
+def _new_share_key() -> ShareKey:
+    return ShareKey(key=secrets.token_urlsafe(18))

@@ -1,0 +1,1 @@
+"""Filling in a command by taps, and turning any tap or typed line into an answer."""

@@ -1,0 +1,61 @@
+"""A panel's card: what would happen or what is wrong, above the controls for its fields."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from domain.table.commands import Command, Form
+from domain.table.prose import listed
+from domain.table.refusal import Missing, Refusal
+from domain.table.requests import must_ask
+from domain.table.turn import Turn
+from services.cards.controls import Move
+from services.cards.model import Block, Button, Style, Tone, offered, that_fit
+from services.commands.intents import Answer, Surface
+from services.panels.fields import Fields
+from services.panels.layout import all_at_once
+from services.panels.previews import foresee, heading, stakes
+from services.panels.state import Panel
+from services.panels.steps import step_by_step
+
+CHANGED = "Nothing was done yet, as this has changed since you last saw it. Look again, then press once more."
+
+
+class Shown(NamedTuple):
+    answer: Answer
+    stakes: str
+
+
+def show(
+    panel: Panel, form: type[Form], turn: Turn, surface: Surface, problem: Refusal | None = None, *, warns: bool = False
+) -> Shown:
+    verb = form.verb
+    foreseen: Sequence[Block] = ()
+    try:
+        command = form.read(panel.values, turn)
+        if isinstance(command, Command) and must_ask(command, turn):
+            verb = "Ask the Storyteller"
+        foreseen = foresee(command, turn)
+    except Refusal as refusal:
+        problem = problem or refusal
+    fields = Fields(panel, form, turn, missing=problem.key if isinstance(problem, Missing) else "")
+    arranged = (step_by_step if surface.stepwise else all_at_once)(fields, surface)
+    top = heading(form, fields.turn)
+    submit = Button(verb, panel.control(Move.SUBMIT), Style.PLAIN if problem else Style.PRIMARY)
+    extras = (*top.buttons, *that_fit(map(offered, problem.offers if problem else ())))[:2]
+    # Where the way on is the same command, confirmed, submitting it as it stands would do nothing.
+    is_confirming = problem and any(offer.order.command == form.name and not offer.opens for offer in problem.offers)
+    row = extras if is_confirming and extras else (submit, *extras)
+    card = replace(
+        top,
+        body=(*[CHANGED] * warns, *top.body, *([problem.text] if problem else foreseen)),
+        choices=tuple(arranged.widgets),
+        prompt=arranged.prompt,
+        buttons=(*(arranged.paging or row), Button("Cancel", panel.control(Move.CANCEL))),
+        tone=Tone.GRAVE if warns else Tone.WAITING,
+    )
+    choices = next((options for each, options in fields.chosen.items() if each.key == fields.missing), ())
+    advice = f" Choose from {listed((option.label.rstrip('.') for option in choices), 'or')}." if choices else ""
+    objection = problem.text + advice if problem else CHANGED * warns
+    answer = Answer(card, panel=panel.id, objection=objection, wants_text=fields.wait_on_text)
+    return Shown(answer, stakes(foreseen, form, fields.turn))

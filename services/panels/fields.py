@@ -1,0 +1,78 @@
+"""Which fields a panel asks for just now, and which of those are chosen and which written."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from domain.table.commands import Form, Parameter
+from domain.table.fields import NOTE_LENGTH, Lines, Text, takes_a_file
+from domain.table.names import Option
+from domain.table.turn import Turn
+from domain.table.values import token
+from services.cards.controls import Move
+from services.cards.model import Button, Buttons, Input, Menu, Prompt, Style
+from services.panels.state import OVERVIEW, Panel, chosen_tokens
+
+
+class Arranged(NamedTuple):
+    widgets: Sequence[Buttons | Menu]
+    prompt: Prompt | None
+    paging: Sequence[Button] = ()
+    """While one field has the panel to itself, these stand in for the submit button."""
+
+
+class Fields:
+    def __init__(self, panel: Panel, form: type[Form], turn: Turn, missing: str) -> None:
+        self.panel, self.missing = panel, missing
+        self.turn = form.glance(panel.values, turn)
+        asked = (each for each in form.parameters if each.field.when is None or each.field.when(self.turn))
+        offers = {each: each.field.offers(self.turn) for each in asked}
+        self.chosen = {each: options for each, options in offers.items() if self._is_a_choice(each, options)}
+        self.written = [
+            each
+            for each, options in offers.items()
+            if isinstance(each.field, Text) or not (options or each.field.is_closed)
+        ]
+        self.asked = [each for each in offers if each in self.chosen or each in self.written]
+
+    def _is_a_choice(self, parameter: Parameter, options: Sequence[Option[Any]]) -> bool:
+        forced = parameter.required or parameter.field.suggest
+        settled = forced and [token(option.value) for option in options] == chosen_tokens(parameter, self.turn)
+        return bool(options) and not settled
+
+    @property
+    def are_all_text(self) -> bool:
+        """Whether filling in the prompt leaves nothing to tap but the submit button."""
+        return all(each.key == "as" for each in self.chosen)
+
+    @property
+    def wait_on_text(self) -> bool:
+        return any(each.key == self.missing and each not in self.chosen for each in self.written)
+
+    def focus(self, among: Sequence[Parameter]) -> Parameter | None:
+        return next((each for each in among if each.key == (self.panel.focus or self.missing)), None)
+
+    def prompt(self, parameters: Sequence[Parameter]) -> Prompt | None:
+        inputs = tuple(
+            Input(
+                each.key,
+                each.title,
+                self.panel.values.get(each.key, token(self.turn.given.get(each.attribute, ""))),
+                each.field.length if isinstance(each.field, Text) else NOTE_LENGTH,
+                each.required or each.key == self.missing,
+                is_free=each in self.written,
+                has_lines=isinstance(each.field, Lines),
+                takes_a_file=takes_a_file(each.field),
+            )
+            for each in parameters
+        )
+        return Prompt(inputs, self.panel.control(Move.WRITE), self.panel.control(Move.FILL)) if inputs else None
+
+    def toggle(self, parameter: Parameter, option: Option[Any], label: str) -> Button:
+        is_chosen = token(option.value) in chosen_tokens(parameter, self.turn)
+        control = self.panel.control(Move.TOGGLE, parameter.key, token(option.value))
+        return Button(label, control, Style.CHOSEN if is_chosen else Style.PLAIN)
+
+    def paging(self, focus: Parameter, page: int, pages: int) -> list[Button]:
+        done = Button("Done", self.panel.control(Move.FOCUS, OVERVIEW))
+        more = self.panel.control(Move.FOCUS, focus.key, f"{self.panel.group}:{page + 1}")
+        return [done, Button(f"More ({page + 1} of {pages})", more)] if pages > 1 else [done]

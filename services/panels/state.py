@@ -1,0 +1,158 @@
+"""A panel is a command being filled in by taps. It is kept in the vault, so it outlives the process."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any, Self
+
+from domain.table.commands import Form, Parameter
+from domain.table.fields import Several
+from domain.table.names import Option
+from domain.table.refusal import Refusal
+from domain.table.turn import Turn
+from domain.table.values import Frozen, MemberId, token
+from services.cards.controls import Move, PanelControl
+from services.commands.intents import Pressed, Surface
+from services.store.vault import Drawer
+
+SUBMITTING = (Move.SUBMIT, Move.FILL)
+
+
+class Panel(Frozen):
+    id: str
+    owner: MemberId
+    command: str
+    values: dict[str, str]
+    focus: str = ""
+    """The one field being shown, when they do not all fit."""
+    group: str = ""
+    page: int = 0
+    foreseen: str = ""
+    """A digest of what submitting would do, as the panel last showed it."""
+    position: int = 0
+    """How far the record had come then."""
+    revision: int = 0
+    """Counts the times that submitting has come to mean something which its owner had not yet been shown."""
+
+    def control(self, move: Move, key: str = "", value: object = "") -> str:
+        # A button that submits says which revision it was drawn for.
+        return str(PanelControl(self.id, move, key, str(self.revision or "" if move in SUBMITTING else value)))
+
+    def was_seen_by(self, control: PanelControl) -> bool:
+        return control.value == str(self.revision or "")
+
+    def revised(self) -> Self:
+        return self.model_copy(update={"revision": self.revision + 1})
+
+
+OVERVIEW = "-"
+"""No field has this key, so focusing on it shows the whole panel even while a field is missing."""
+
+PANELS = Drawer("panel", Panel, timedelta(days=7))
+
+
+def chosen_tokens(parameter: Parameter, turn: Turn) -> list[str]:
+    value = turn.given.get(parameter.attribute, parameter.default)
+    return [token(each) for each in (value if isinstance(value, tuple) else [value]) if each not in (None, "")]
+
+
+def portions(offers: Sequence[Option[Any]], surface: Surface) -> list[Sequence[Option[Any]]]:
+    """Offers cut into as few menus as hold them, of even length: 72 Skills make three of 24."""
+    count = -(-len(offers) // surface.menu_size)
+    size = -(-len(offers) // count) if count else 1
+    return [offers[start : start + size] for start in range(0, len(offers), size)]
+
+
+def moved(panel: Panel, form: type[Form], control: PanelControl, press: Pressed, turn: Turn, surface: Surface) -> Panel:
+    """The panel after a tap."""
+    parameters = {each.key: each for each in form.parameters}
+    shown = form.glance(panel.values, turn)
+    written = {key: text for key, text in press.written.items() if key in parameters}
+    values = panel.values | {
+        key: text for key, text in written.items() if not _is_as_shown(parameters[key], text, shown)
+    }
+    focus, group, page = panel.focus, panel.group, panel.page
+    if control.move is Move.FOCUS:
+        focus = next(iter(press.chosen), control.key)
+        group, _, number = control.value.partition(":")
+        page = int(number) if number.isdecimal() else 0
+    elif control.move is Move.FILL and surface.stepwise:
+        # An answer that makes no sense keeps its question open.
+        understood = form.glance(values, turn).given
+        focus = next(
+            (key for key in press.written if key in parameters and parameters[key].attribute not in understood), ""
+        )
+        group, page = "", 0
+    elif control.move in (Move.TOGGLE, Move.CHOOSE) and (parameter := parameters.get(control.key)):
+        before = form.glance(values, turn)
+        values[parameter.key] = _choice(parameter, control, press.chosen, before, surface)
+        values = _still_offered(form, values, parameter, before)
+        if not isinstance(parameter.field, Several):
+            focus, group, page = "", "", 0
+    stated = {key: text for key, text in values.items() if text.strip() or _overrides(parameters.get(key), shown)}
+    outdated = _resuggested(form, shown, form.glance(stated, turn))
+    stated = {key: text for key, text in stated.items() if key not in outdated}
+    panel = panel.revised() if outdated else panel
+    return panel.model_copy(update={"values": stated, "focus": focus, "group": group, "page": page})
+
+
+def _is_as_shown(parameter: Parameter, text: str, shown: Turn) -> bool:
+    """A form sends back the suggestion in a box, though nobody typed it."""
+    suggested = parameter.key not in shown.stated and shown.given.get(parameter.attribute)
+    return bool(suggested) and text.strip().splitlines() == token(suggested).splitlines()
+
+
+def _overrides(parameter: Parameter | None, shown: Turn) -> bool:
+    """Whether emptying the field says something, as it does when there was a suggestion to clear."""
+    return bool(parameter and parameter.field.can_be_emptied and parameter.suggestion(shown))
+
+
+def _resuggested(form: type[Form], before: Turn, after: Turn) -> set[str]:
+    """Text and lists that began as the suggestion for something no longer chosen, such as another entry's text."""
+    drafted = ((each, each.suggestion(before)) for each in form.parameters if each.field.can_be_emptied)
+    return {each.key for each, was in drafted if was is not None and was != each.suggestion(after)}
+
+
+def _choice(parameter: Parameter, control: PanelControl, chosen: Sequence[str], turn: Turn, surface: Surface) -> str:
+    held = chosen_tokens(parameter, turn)
+    if not isinstance(parameter.field, Several):
+        if control.move is Move.CHOOSE:
+            return next(iter(chosen), "")
+        return "" if control.value in held and parameter.key in turn.stated else control.value
+    if control.move is Move.TOGGLE:
+        return ",".join(each for each in [*held, control.value] if each != control.value or each not in held)
+    # A menu reports on its own options alone, so what was chosen in its siblings stands.
+    menus = portions(parameter.field.offers(turn), surface)
+    shown = {token(option.value) for n, menu in enumerate(menus) if str(n) == control.value for option in menu}
+    return ",".join([*(each for each in held if each not in shown), *chosen])
+
+
+def _still_offered(form: type[Form], values: dict[str, str], changed: Parameter, before: Turn) -> dict[str, str]:
+    """Forgets what the change has put out of reach, such as a second Exertion once the Echo is untagged."""
+    after = form.glance(values, before)
+
+    def offered(parameter: Parameter, turn: Turn) -> bool:
+        if parameter.field.when and not parameter.field.when(turn):
+            return False
+        offers = {token(option.value) for option in parameter.field.offers(turn)}
+        return parameter.attribute in turn.given and (not offers or offers.issuperset(chosen_tokens(parameter, turn)))
+
+    later = form.parameters[form.parameters.index(changed) + 1 :]
+    lost = {each.key for each in later if each.key in values and offered(each, before) and not offered(each, after)}
+    return {key: text for key, text in values.items() if key not in lost}
+
+
+def opened(panel_id: str, form: type[Form], values: dict[str, str], turn: Turn) -> Panel:
+    """A new panel. Whoever it acts for is fixed now, so that switching character meanwhile surprises nobody."""
+    seen = form.glance(values, turn)
+    for each in form.parameters:
+        value = each.value(values, seen)
+        if each.key == "as" and value is not None:
+            values = values | {each.key: token(value)}
+        if value is None and each.required:
+            offers = each.field.offers(seen)
+            if each.field.is_closed and not offers:
+                raise Refusal(f"There is no {each.field.label} to choose just now.")
+            if each.field.is_closed and len(offers) == 1:
+                return opened(panel_id, form, values | {each.key: token(offers[0].value)}, turn)
+            break
+    return Panel(id=panel_id, owner=turn.actor.member, command=form.name, values=values)

@@ -1,0 +1,161 @@
+"""The Hall holds a process's open campaigns. It keeps the database off the event loop, and tells of changes."""
+
+import asyncio
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Protocol, TypeVar
+
+import structlog
+
+from domain.dice.source import Dice
+from domain.table.campaign import IDENTITY
+from domain.table.refusal import Refusal
+from domain.table.values import numbered
+from services.commands.intents import Answer, Caller, Intent
+from services.panels import dispatch
+from services.registry import system_named
+from services.runtime import metrics
+from services.runtime.campaign import Campaign
+from services.runtime.failures import explain
+from services.runtime.rate_limit import Pace, TooFast
+from services.store.database import Database
+from services.store.ledger import SLUG, Ledger
+from services.store.vault import EVERY_CAMPAIGN, Vault
+
+T = TypeVar("T")
+
+log = structlog.get_logger()
+
+IDLE_SECONDS = 900
+
+
+class UnknownCampaign(Refusal):
+    def __init__(self, slug: str) -> None:
+        super().__init__(f"There is no campaign “{slug[:60]}”. Found one with “kodranni new”.")
+
+
+class Listener(Protocol):
+    def wake(self, slug: str) -> None:
+        """The campaign has changed, or has just been opened."""
+
+    def retry(self) -> None:
+        """Time has passed."""
+
+
+def system_dice(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Hall:
+    def __init__(
+        self,
+        database: Database,
+        dice: Dice = system_dice,
+        pace: Pace | None = None,
+        clock: Callable[[], datetime] = system_clock,
+    ) -> None:
+        self.database = database
+        self.vault = Vault(database, EVERY_CAMPAIGN)
+        self.site: str | None = None
+        """The address that links in chat use, once there is one that others can reach."""
+        self.listeners: set[Listener] = set()
+        self.on_closing: list[Callable[[str], object]] = []
+        self.pace = pace or Pace()
+        self._dice, self._clock = dice, clock
+        self._campaigns: dict[str, Campaign] = {}
+        self._used_at: dict[str, float] = {}
+        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._changed: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
+        self._announced: dict[str, tuple[int, bool]] = {}
+        metrics.CAMPAIGNS_OPEN.set_function(self._campaigns.__len__)
+
+    def open(self, slug: str) -> Campaign:
+        """Blocks on the database. From the event loop, use `visit`."""
+        if (campaign := self._campaigns.get(slug)) is None:
+            ledger = Ledger(self.database, slug) if SLUG.fullmatch(slug) else None
+            if ledger is None or not ledger.view.position:
+                raise UnknownCampaign(slug)
+            system = system_named(ledger.view.game[IDENTITY].system)
+            campaign = self._campaigns.setdefault(
+                slug, Campaign(ledger, Vault(self.database, slug), system, self._dice, self._clock)
+            )
+        self._used_at[slug] = time.monotonic()
+        return campaign
+
+    def if_open(self, slug: str) -> Campaign | None:
+        return self._campaigns.get(slug)
+
+    async def visit(self, slug: str, work: Callable[[Campaign], T]) -> T:
+        """Runs work that may block, but takes no turn at the table."""
+        try:
+            return await asyncio.to_thread(lambda: work(self.open(slug)))
+        finally:
+            if slug in self._campaigns:
+                self._announce(slug)
+
+    async def take(self, slug: str, caller: Caller, intent: Intent) -> Answer:
+        return await self.take_turn(slug, caller.actor.member, lambda campaign: dispatch.take(campaign, caller, intent))
+
+    async def take_turn(self, slug: str, who: str, work: Callable[[Campaign], Answer]) -> Answer:
+        """One person at a time. It always answers, whatever goes wrong."""
+        try:
+            self.pace.admit(who)
+            with metrics.TURN_SECONDS.time():
+                # Waiting here, and not in a thread, leaves the threads to other campaigns.
+                async with self._locks[slug]:
+                    answer = await self.visit(slug, work)
+        except TooFast as flood:
+            metrics.TURNS.labels("too fast").inc()
+            return Answer(objection=flood.text, card=dispatch.refused(flood).card, is_said_already=flood.is_repeated)
+        except Exception as error:
+            metrics.TURNS.labels("failed").inc()
+            return dispatch.refused(explain(error, slug))
+        metrics.TURNS.labels("stored" if answer.action else "refused" if answer.is_refusal else "shown").inc()
+        if action := answer.action:
+            log.info("action", campaign=slug, action=numbered(action.number), topic=action.events[0].topic)
+        return answer
+
+    async def changes(self, slug: str, patience: float) -> AsyncIterator[bool]:
+        """Yields True at once and after each change, and False after `patience` seconds without one."""
+        has_changed = True
+        while True:
+            changed = self._changed[slug]
+            yield has_changed
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await changed.wait()
+            has_changed = changed.is_set()
+
+    async def learn(self, heads: Mapping[str, int]) -> None:
+        """Takes in what other processes have appended. A campaign that is not open stays shut."""
+        opened = ((self._campaigns.get(slug), position) for slug, position in heads.items())
+        if behind := [each for each, position in opened if each and each.ledger.view.position < position]:
+            await asyncio.to_thread(lambda: [campaign.ledger.catch_up() for campaign in behind])
+        for slug, position in heads.items():
+            self._announce(slug, position)
+
+    def close_idle(self, idle_seconds: float = IDLE_SECONDS) -> None:
+        """An open page counts as use, since it checks its key every few seconds."""
+        for slug, used_at in list(self._used_at.items()):
+            if time.monotonic() - used_at >= idle_seconds and not self._locks[slug].locked():
+                for table in (self._campaigns, self._used_at, self._locks, self._changed):
+                    table.pop(slug, None)
+                for forget in self.on_closing:
+                    forget(slug)
+
+    def _announce(self, slug: str, position: int = 0) -> None:
+        campaign = self._campaigns.get(slug)
+        news = (campaign.ledger.view.position if campaign else position, campaign is not None)
+        if news != self._announced.get(slug):
+            self._announced[slug] = news
+            self._changed.pop(slug, asyncio.Event()).set()
+            for listener in self.listeners:
+                listener.wake(slug)
