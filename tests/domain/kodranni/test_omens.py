@@ -1,5 +1,4 @@
 import pytest
-
 from tests.rules.faces import npc, shown
 
 

@@ -1,5 +1,4 @@
 import pytest
-
 from tests.rules.faces import shown
 
 KIT = {"armour": {"kind": "light", "donned": True}, "food": 2, "water": 1, "items": [{"name": "Spear"}]}

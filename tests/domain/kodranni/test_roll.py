@@ -1,5 +1,4 @@
 import pytest
-
 from tests.rules.faces import npc, number, showing, shown
 
 SWORDSWOMAN = {"foundations": {"Strength": 3}, "skills": {"Slash": {"rank": 3}}}

@@ -1,9 +1,5 @@
-import pytest
-
-
-@pytest.fixture
-def table(table):
-    """With Mara and Bran, played by Wren and Odo."""
+def with_two_players(table):
+    """Mara and Bran, played by Wren and Odo."""
     table.character("Mara", foundations={"Strength": 2}, skills={"Slash": {"rank": 1}})
     table.character("Bran")
     table.wren, table.odo = table.player("Wren", "Mara"), table.player("Odo", "Bran")
