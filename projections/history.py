@@ -11,8 +11,8 @@ from domain.table.campaign import SESSION, Imported, Session, SessionTurned
 from domain.table.cast import PRESENCE, audience_of
 from domain.table.events import Event
 from domain.table.revert import Reverted
+from domain.table.roll_secrecy import Throw
 from domain.table.state import SHELVES, Cell, Game, Gravity
-from domain.table.throws import Throw
 from domain.table.values import MemberId
 from projections import figures
 from projections.tales import Motif, Step, Tale, tale_of

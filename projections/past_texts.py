@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from domain.table.actions import Action
 from domain.table.revert import REVERTED
+from domain.table.roll_secrecy import Throw
 from domain.table.texts import public_texts, texts_in
-from domain.table.throws import Throw
 from projections.history import History
 
 

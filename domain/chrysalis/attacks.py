@@ -9,13 +9,13 @@ from domain.chrysalis.handbook import ATTACK_TYPES, AttackType, Pool, named_in
 from domain.chrysalis.pools import POOL, shift
 from domain.table.cast import Presence, acting, characters, require
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import Pick, Text
 from domain.table.names import Option, fold
 from domain.table.refusal import Missing, Refusal
+from domain.table.roll_secrecy import Throw
 from domain.table.state import Game, Shelf
-from domain.table.throws import Throw
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 

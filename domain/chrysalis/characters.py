@@ -6,6 +6,7 @@ from typing import Annotated
 from domain.chrysalis.handbook import ROLES, Stat, named_in
 from domain.table.cast import CharacterEvent, Entered, Presence, check_room, is_storyteller, newcomer, target
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
 from domain.table.members import Person, members
@@ -14,7 +15,6 @@ from domain.table.prose import counted
 from domain.table.refusal import Missing, Refusal
 from domain.table.requests import waiting
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import MemberId, Named
 
 POINTS = 6

@@ -9,12 +9,12 @@ from domain.chrysalis.handbook import DIFFICULTY, ROLLABLE, number_of
 from domain.table.asks import ASKED, Ask, check_response, respond
 from domain.table.cast import Presence, acting, name_of, persona, require, unmapped
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import Text
 from domain.table.refusal import Missing
+from domain.table.roll_secrecy import AUDIENCE, Sight, Throw, is_unasked, veil_for
 from domain.table.state import Game, Shelf
-from domain.table.throws import AUDIENCE, Sight, Throw, is_unasked, veil_for
-from domain.table.turn import Turn
 from domain.table.values import Named, Order
 
 

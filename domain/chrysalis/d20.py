@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from domain.chrysalis.characters import ROLE_OF, STATS
 from domain.chrysalis.handbook import ROLES, stat_behind
+from domain.table.context import Turn
 from domain.table.fields import Faces
 from domain.table.names import fold
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
+from domain.table.roll_secrecy import may_enter_dice, require_physical_dice
 from domain.table.state import Game
-from domain.table.throws import may_enter_dice, require_physical_dice
-from domain.table.turn import Turn
 from domain.table.values import Named, stored_by_name
 
 SIDES = 20

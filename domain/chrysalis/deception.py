@@ -8,13 +8,13 @@ from domain.chrysalis.d20 import D20, FACES, by_chance, throw
 from domain.chrysalis.handbook import DECEPTION, PERCEPTION
 from domain.table.cast import NPCS, Presence, acting, reader_for, require
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Pick
 from domain.table.letters import post
 from domain.table.refusal import Refusal
+from domain.table.roll_secrecy import Throw, Veil
 from domain.table.state import Game
-from domain.table.throws import Throw, Veil
-from domain.table.turn import Turn
 from domain.table.values import MemberId, Named
 
 

@@ -36,13 +36,13 @@ from domain.chrysalis.handbook import (
 )
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import Number, Pick, Several, Text, among
 from domain.table.names import Option, by_name, fold
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 
 MOST_OF_A_KIND = 100
 LONGEST_NAME = 30

@@ -8,12 +8,12 @@ from domain.chrysalis.handbook import DIFFICULTY, ROLES, named_in, number_of
 from domain.chrysalis.records import NUMBERS, RECORDS, Record, Restriction, may_change, records
 from domain.table.cast import Presence, acting, characters
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Lines, Pick, Several, Text
 from domain.table.publication import WITHDRAWALS
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Audience, MemberId, Named
 
 MOST_RECORDS = 1000

@@ -10,14 +10,14 @@ from domain.chrysalis.records import RECORDS, Record, may_read, records
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import NPCS, Presence, acting, reader_for, require
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Pick
 from domain.table.letters import ANY_STORYTELLER, post
 from domain.table.refusal import Refusal
+from domain.table.roll_secrecy import Throw, Veil
 from domain.table.state import Game, Shelf
-from domain.table.throws import Throw, Veil
 from domain.table.time_zones import next_midnight
-from domain.table.turn import Turn
 from domain.table.values import Frozen, MemberId, Named
 
 

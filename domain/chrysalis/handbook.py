@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar
 
+from domain.table.context import Turn
 from domain.table.events import Event
 from domain.table.fields import Number, Options, Pick
 from domain.table.names import Fit, Option, fold
 from domain.table.prose import listed, signed
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named
 
 HARDEST = 50

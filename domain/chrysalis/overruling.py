@@ -9,12 +9,12 @@ from domain.chrysalis.pools import shift
 from domain.table.asks import RESPONSES
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, Pick, Text
 from domain.table.names import Option
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Frozen, numbered
 
 RECENT = 10

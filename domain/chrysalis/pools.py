@@ -7,10 +7,10 @@ from domain.chrysalis.characters import STATS
 from domain.chrysalis.handbook import Pool, Stat
 from domain.table.cast import CharacterEvent, Presence, acting, is_storyteller, require, require_own, target
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import Number, Pick, Text, among, never
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 AT_ZERO = {Pool.HEALTH: "Incapacitated", Pool.COMPOSURE: "Conscious surrender"}

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from domain.chrysalis.characters import ROLE_OF
 from domain.table.cast import persona, plays
+from domain.table.context import Turn
 from domain.table.fields import Options
 from domain.table.names import Option
 from domain.table.state import Shelf
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named
 
 

@@ -9,12 +9,12 @@ from domain.chrysalis.handbook import number_of
 from domain.chrysalis.records import RECORDS, Record, Restriction, may_change, may_read, records
 from domain.table.cast import Presence, characters, reader_for
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Pick
 from domain.table.letters import post
 from domain.table.refusal import Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import MemberId, Named
 
 

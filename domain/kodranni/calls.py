@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from typing import Annotated
 
+from domain.kodranni.dice_and_omen import NOTE
 from domain.kodranni.foundations import FOUNDATION, Foundation
 from domain.kodranni.pool import TIER, Tier
-from domain.kodranni.rolls import answerable, link
+from domain.kodranni.roll_record import answerable, link
 from domain.kodranni.skills import RULING, SKILL, Skill
-from domain.kodranni.throw import NOTE
 from domain.table.cast import NPCS, CharacterEvent, Presence, require, target
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber
 from domain.table.refusal import Missing
 from domain.table.state import Game, Gravity, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 

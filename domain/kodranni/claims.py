@@ -30,13 +30,13 @@ from domain.table.cast import (
     target,
 )
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, Number, Pick, Text
 from domain.table.names import Option
 from domain.table.prose import counted, listed, signed
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named, numbered
 
 MOST_NOTES = 50

@@ -9,10 +9,10 @@ from domain.kodranni.traits import gain_trait
 from domain.kodranni.weighing import Passage, begin_play, write_passages
 from domain.table.cast import IN_STORY, Entered, Presence, newcomer, target
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Ratings, Text, on_or_off
 from domain.table.refusal import Missing, Refusal
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 MOST_PRACTICE = 999

@@ -9,12 +9,12 @@ from domain.kodranni.practice import threshold
 from domain.kodranni.skills import TRAINING, Skill, Training, TrainingChanged
 from domain.table.cast import Presence, characters, party, require
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Faces, Pick, Several, among
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 AT_RISK = 5

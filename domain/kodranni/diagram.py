@@ -7,12 +7,12 @@ from typing import Annotated
 from domain.kodranni.dying import has_left_the_diagram
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf, Slot
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 DEFAULT_AXES = ("Arms", "Faith", "Coin", "Blood")

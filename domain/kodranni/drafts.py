@@ -8,12 +8,12 @@ from domain.kodranni.foundations import FOUNDATION, RATINGS, Foundation, set_fou
 from domain.kodranni.skills import SKILL, TOP_RANK, TRAINING, Skill, Training, set_skill
 from domain.table.cast import CharacterEvent, Presence, acting, cast, own_character, plays, require
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import Number
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 

@@ -11,12 +11,12 @@ from domain.kodranni.traits import TRAIT, gain_trait
 from domain.table.campaign import SESSION
 from domain.table.cast import PRESENCE, CharacterEvent, Presence, characters, require, target
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import Pick, Text
 from domain.table.names import Option
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named
 
 

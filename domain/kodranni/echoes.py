@@ -18,13 +18,13 @@ from domain.table.cast import (
     require,
 )
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.prose import listed
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Audience, Frozen, Named
 
 INDIVIDUAL, GROUP, PIVOTAL = 1, 2, 3

@@ -7,12 +7,12 @@ from domain.kodranni.dying import DYING, Died, depend_on_stabilising
 from domain.kodranni.foundations import FULL_TRACK, HARM, most_exertion
 from domain.table.cast import CharacterEvent, Presence, party, party_first, require, target
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Number, Pick, Several, among, never
 from domain.table.prose import listed
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 EXERTION = Shelf("exertion", int, int, 0)

@@ -4,11 +4,11 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Pick, among
 from domain.table.names import Option
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 
 
 class Fortune(StrEnum):

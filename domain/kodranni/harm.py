@@ -8,16 +8,16 @@ from domain.kodranni.dying import DYING, BeganDying, depend_on_stabilising
 from domain.kodranni.exertion import shift_exertion
 from domain.kodranni.foundations import FULL_TRACK, HARM, PHYSICAL, TRACK, Track, tracks
 from domain.kodranni.inventory import ARMOUR
-from domain.kodranni.rolls import ROLLS, Rolled, recent_rolls, replies_to, standing_roll
+from domain.kodranni.roll_record import ROLLS, Rolled, recent_rolls, replies_to, standing_roll
 from domain.table.cast import CHARACTERS, CharacterEvent, Presence, require, target
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, Number, Pick, Several, never
 from domain.table.names import Option
 from domain.table.prose import listed
 from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Named, Order, numbered
 
 

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from domain.table.cast import IN_STORY, PRESENCE, CharacterEvent, Presence, acting, require
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among
 from domain.table.names import Option, fold
 from domain.table.prose import counted
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named
 
 MOST_ITEMS = 200

@@ -16,12 +16,12 @@ from domain.kodranni.myths import (
 )
 from domain.kodranni.skills import Skill, skills
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import TITLE_LENGTH, Faces, Number, Pick, Several, Text
 from domain.table.names import Option, fold
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 _KINDS = [

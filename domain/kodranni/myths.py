@@ -6,12 +6,12 @@ from enum import StrEnum
 from domain.kodranni.skills import Skill
 from domain.kodranni.traits import TRAITS
 from domain.table.cast import IN_STORY, NPCS, PRESENCE
+from domain.table.context import Turn
 from domain.table.events import Event
 from domain.table.fields import Options
 from domain.table.names import Option, fold
 from domain.table.prose import listed, signed
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named
 
 ACTIVE_AT_ONCE = 3

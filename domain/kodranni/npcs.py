@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated
 
+from domain.kodranni.dice_and_omen import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
 from domain.kodranni.pool import TIER, Pool, Reason, Tier
-from domain.kodranni.rolls import ROLLS, Link, NpcNumbers, answerable, check_hiding, link
-from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
+from domain.kodranni.roll_record import ROLLS, Link, NpcNumbers, answerable, check_hiding, link
 from domain.kodranni.tide import Side
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Number, Text, never
 from domain.table.names import Option, fold
+from domain.table.roll_secrecy import Sight, veil_for
 from domain.table.state import Game
-from domain.table.throws import Sight, veil_for
-from domain.table.turn import Turn
 
 MOST_OF_EACH = 20
 RECENT_NPCS = 20

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
 from domain.table.prose import listed
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Audience, Frozen, Named
 
 OMEN_SIDES = 20

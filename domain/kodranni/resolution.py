@@ -11,12 +11,12 @@ from domain.kodranni.standing import place, rungs
 from domain.kodranni.traits import TRAIT, gain_trait
 from domain.table.cast import PRESENCE, Presence, plays
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Number, Pick, Several, Text, among, on_or_off
 from domain.table.names import Option
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple, NewType
 
 from domain.kodranni.foundations import Foundation
 from domain.table.cast import CharacterEvent
+from domain.table.context import Turn
 from domain.table.fields import Pick
 from domain.table.names import Option
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Named, stored_by_name
 
 Skill = NewType("Skill", str)

@@ -20,12 +20,12 @@ from domain.kodranni.diagram import (
 )
 from domain.table.cast import CHARACTERS, Own, Presence, characters, is_storyteller, own_character, require
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, among
 from domain.table.names import Option, fold
 from domain.table.refusal import Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 rungs = among(Rung, {Rung.HONOURED: ("Honored",)})

@@ -7,13 +7,13 @@ from typing import Annotated
 from domain.kodranni.myths import ON_TIDES, Kind, in_force, taggable
 from domain.kodranni.omens import OMEN_SIDES
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Several, Text, among
 from domain.table.names import Option
 from domain.table.prose import counted
 from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.state import Game, Shelf, Slot
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named, numbered, order
 
 HEAVIEST = 50

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from domain.table.cast import IN_STORY, CharacterEvent, target
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 MOST_TRAITS = 50

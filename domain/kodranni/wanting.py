@@ -8,13 +8,13 @@ from domain.kodranni.foundations import RATINGS, USUAL_RATINGS, Foundation, foun
 from domain.kodranni.traits import TRAITS, gain_trait
 from domain.table.cast import Presence, require
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Several, Text
 from domain.table.names import Option, fold
 from domain.table.prose import counted, listed
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 

@@ -5,12 +5,12 @@ from enum import StrEnum
 from typing import Annotated, ClassVar
 
 from domain.kodranni.diagram import AXES, JoinedAsOutcast
+from domain.kodranni.dice_and_omen import OMEN
 from domain.kodranni.drafts import OWN_DRAFT, STARTING, UNSPENT, Budget, shift_budget
 from domain.kodranni.echoes import EchoShared, legacies_of
 from domain.kodranni.exertion import ExertionBegun
 from domain.kodranni.foundations import most_exertion
 from domain.kodranni.omens import OMEN_SIDES
-from domain.kodranni.throw import OMEN
 from domain.table.cast import (
     CHARACTERS,
     IN_STORY,
@@ -28,15 +28,15 @@ from domain.table.cast import (
     target,
 )
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.table.page_addresses import PageAddress, fix_address, free_address
 from domain.table.prose import counted, listed
 from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.requests import waiting
+from domain.table.roll_secrecy import require_physical_dice
 from domain.table.state import Game, Shelf
-from domain.table.throws import require_physical_dice
-from domain.table.turn import Turn
 from domain.table.values import Named, order
 
 MOST_DRAFTS = 3

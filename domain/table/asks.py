@@ -6,14 +6,14 @@ from typing import Annotated
 
 from domain.table.cast import CHARACTERS, PRESENCE, Presence, party_first, plays, require
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, ActionNumber, Several, Text, never
 from domain.table.names import Option
 from domain.table.prose import listed
 from domain.table.refusal import Missing, Refusal
+from domain.table.roll_secrecy import AUDIENCE, Sight, Throw
 from domain.table.state import Game, Gravity, Shelf
-from domain.table.throws import AUDIENCE, Sight, Throw
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named, Order, numbered
 
 MOST_ASKED = 30

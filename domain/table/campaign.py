@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
 from domain.table.prose import counted
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Gravity, Slot
 from domain.table.time_zones import TimeZone
-from domain.table.turn import Turn
 from domain.table.values import Audience, Frozen, MemberId
 
 

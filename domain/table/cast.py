@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
+from domain.table.context import Turn
 from domain.table.events import Event
 from domain.table.fields import Options, Pick
 from domain.table.names import Option, fold
 from domain.table.prose import listed
 from domain.table.refusal import Offer, Refusal
 from domain.table.state import Game, Shelf, Slot
-from domain.table.turn import Turn
 from domain.table.values import Actor, Audience, MemberId, Named, order
 
 MOST_CHARACTERS = 500

@@ -29,6 +29,7 @@ from domain.table.cast import (
     unclaimed,
 )
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.members import MEMBER
@@ -36,7 +37,6 @@ from domain.table.names import Option, fold
 from domain.table.page_addresses import PageAddress, fix_address, page_addresses
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Gravity
-from domain.table.turn import Turn
 from domain.table.values import Audience, MemberId, Named
 
 

@@ -11,11 +11,11 @@ from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from domain.table.actions import evolve
 from domain.table.cast import REMOVED, audience_of
+from domain.table.context import Turn, no_dice
 from domain.table.events import Event, Events
 from domain.table.fields import Field
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Missing, Offer, Refusal
-from domain.table.turn import Turn, no_dice
 from domain.table.values import Actor, Named, Order, order, token
 
 # fmt: off

@@ -8,10 +8,10 @@ from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import Any, ClassVar, TypeVar
 
+from domain.table.context import Turn
 from domain.table.names import Fit, Option, best, find, fold
 from domain.table.prose import quoted
 from domain.table.refusal import Refusal
-from domain.table.turn import Turn
 
 E = TypeVar("E", bound=StrEnum)
 

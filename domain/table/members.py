@@ -7,13 +7,13 @@ from typing import Annotated
 from domain.table.campaign import STORYTELLER
 from domain.table.cast import CHARACTERS, PLAYERS, REMOVED
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Options, Pick
 from domain.table.names import Option
 from domain.table.refusal import Refusal
 from domain.table.requests import Decided, Outcome, waiting
 from domain.table.state import Game, Gravity, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Audience, MemberId
 
 REMOVALS = Shelf("removals", MemberId, int, 0)

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from domain.table.cast import CharacterEvent, Presence, acting
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 PORTRAIT = Shelf("portrait", int, str, "", is_prose=False)

@@ -2,10 +2,10 @@
 
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.state import Game, Gravity, Shelf, Slot
 from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
-from domain.table.turn import Turn
 from domain.table.values import Audience
 
 PUBLISHINGS_ASKED = Slot("publishing-asked", int, 0)

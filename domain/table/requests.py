@@ -8,12 +8,12 @@ from typing import Annotated, cast
 from domain.table.actions import tell
 from domain.table.cast import REMOVED, current, seat_of
 from domain.table.commands import Command, Who
+from domain.table.context import Discretion, Turn
 from domain.table.events import AnyEvent, Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Text
 from domain.table.names import Option
 from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.state import Game, Gravity, Shelf
-from domain.table.turn import Discretion, Turn
 from domain.table.values import Actor, Audience, Frozen, MemberId, Named, Order, numbered, order
 
 MOST_WAITING = 20

@@ -6,6 +6,7 @@ from typing import Annotated
 from domain.table.actions import REVERT_REACH
 from domain.table.cast import CHARACTERS, plays
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, never
 from domain.table.names import Option
@@ -13,7 +14,6 @@ from domain.table.prose import clipped, counted, listed
 from domain.table.refusal import Offer, Refusal
 from domain.table.requests import Decided, Outcome, waiting
 from domain.table.state import Deed, Game, Gravity, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Audience, numbered, order
 
 REVERTED = Shelf("reverted", int, int)

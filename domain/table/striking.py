@@ -4,6 +4,7 @@ from typing import Annotated
 
 from domain.table.cast import Presence, target
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Text
 from domain.table.phrases import Phrases, words_of
@@ -11,7 +12,6 @@ from domain.table.portraits import EVER_PORTRAYED
 from domain.table.prose import counted, quoted
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Audience, Named
 
 MOST_STRIKES = 200

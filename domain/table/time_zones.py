@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
+from domain.table.context import Turn
 from domain.table.fields import Text
 from domain.table.names import Option, find
-from domain.table.turn import Turn
 
 
 @cache

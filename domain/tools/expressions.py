@@ -10,11 +10,11 @@ from domain.dice.grammar import LONGEST, parse
 from domain.dice.mending import explained
 from domain.dice.source import Dice
 from domain.dice.tree import MOST_DICE, MOST_SIDES, Amount, Misroll
+from domain.table.context import Turn
 from domain.table.fields import Faces, Text
 from domain.table.prose import counted, listed
 from domain.table.refusal import Refusal
-from domain.table.throws import may_enter_dice
-from domain.table.turn import Turn
+from domain.table.roll_secrecy import may_enter_dice
 
 FACES = Faces("Faces rolled by hand", MOST_SIDES, lowest=-1, most=MOST_DICE, when=may_enter_dice)
 

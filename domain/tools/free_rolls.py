@@ -11,13 +11,13 @@ from domain.dice.evaluation import Handful
 from domain.table.asks import ASKED, Ask, check_response, respond
 from domain.table.cast import PRESENCE, Presence, acting, name_of, persona
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import Text, never
 from domain.table.names import best
 from domain.table.prose import clipped
 from domain.table.refusal import Offer, Refusal
-from domain.table.throws import AUDIENCE, Sight, Throw, is_unasked, require_physical_dice, veil_for
-from domain.table.turn import Turn
+from domain.table.roll_secrecy import AUDIENCE, Sight, Throw, is_unasked, require_physical_dice, veil_for
 from domain.table.values import Named, Order, order
 from domain.tools.expressions import FACES, Expression, Misread, checked, outcome_of, result_of
 from domain.tools.saved_rolls import saved_options, saved_roll

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 from domain.table.campaign import SESSION
 from domain.table.cast import name_of, persona
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.table.names import Option
@@ -14,7 +15,6 @@ from domain.table.prose import clipped
 from domain.table.publication import WITHDRAWALS
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Audience, Frozen, MemberId, Named
 
 MOST_WRITINGS = 2000

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from domain.dice.grammar import is_an_expression
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.prose import quoted
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Gravity, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Audience, Frozen, MemberId
 from domain.tools.expressions import Expression
 

@@ -6,14 +6,14 @@ from typing import Annotated, ClassVar
 from domain.dice.source import draw
 from domain.table.cast import name_of, persona
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Lines, Number, Options, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.prose import counted, listed
 from domain.table.refusal import Offer, Refusal
+from domain.table.roll_secrecy import AUDIENCE, Sight, Throw, require_physical_dice, veil_for
 from domain.table.state import Game, Shelf
-from domain.table.throws import AUDIENCE, Sight, Throw, require_physical_dice, veil_for
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named, order
 from domain.tools.expressions import FACES, outcome_of
 from domain.tools.listings import LONGEST_LISTING, Listing, read_listing

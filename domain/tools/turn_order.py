@@ -9,13 +9,13 @@ from typing import Annotated, NamedTuple
 from domain.dice.source import draw
 from domain.table.cast import CHARACTERS, Presence, cast, party_first, require
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
 from domain.table.names import Option, fold
 from domain.table.prose import quoted
 from domain.table.refusal import Missing, Refusal
 from domain.table.state import Game, Gravity, Slot
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named, stored_by_name
 from domain.tools.expressions import Expression, outcome_of, worded
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from domain.table.cast import IN_STORY, NPCS, characters, name_of, persona, player_of, reader_for
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import Event, Events
 from domain.table.fields import Lines, Pick
 from domain.table.letters import ANY_STORYTELLER, post
@@ -13,7 +14,6 @@ from domain.table.names import Fit, Option, best, fold
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Gravity
-from domain.table.turn import Turn
 from domain.table.values import Audience, MemberId, Named
 
 LONGEST_WHISPER = 1500

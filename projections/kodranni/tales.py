@@ -7,7 +7,7 @@ from domain.kodranni.fortunes import LEVELS, FortuneSet
 from domain.kodranni.myths import MythCrafted
 from domain.kodranni.practice import Practised
 from domain.kodranni.resolution import EchoResolved
-from domain.kodranni.rolls import Rolled
+from domain.kodranni.roll_record import Rolled
 from domain.kodranni.tide import OPEN_TIDE, TIDES, TideMoved, TideOpened
 from domain.kodranni.weighing import PASSAGES, Finalised, Passage
 from domain.table.prose import counted

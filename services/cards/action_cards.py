@@ -6,13 +6,13 @@ from functools import singledispatch
 
 from domain.table.actions import Action, tell
 from domain.table.cast import CHARACTERS, players_of
+from domain.table.context import Turn
 from domain.table.events import Event
 from domain.table.letters import Letter
 from domain.table.requests import Requested
 from domain.table.revert import REVERTED, Revert
+from domain.table.roll_secrecy import HIDDEN, Reveal, Throw
 from domain.table.state import Game, Gravity
-from domain.table.throws import HIDDEN, Reveal, Throw
-from domain.table.turn import Turn
 from domain.table.values import numbered
 from services.cards.model import Button, Card, Tone, runs
 from services.cards.request_cards import request_card

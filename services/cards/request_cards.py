@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from domain.table.actions import tell
+from domain.table.context import Turn
 from domain.table.fields import Text
 from domain.table.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw, as_it_stands
-from domain.table.turn import Turn
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, runs
 
 _WAITING = "Waiting for a decision. If it is approved:"

@@ -11,10 +11,10 @@ from domain.chrysalis.restricting import RestrictRecord, Unlocked, UnlockRecord,
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import persona
 from domain.table.commands import Form
+from domain.table.context import Turn
 from domain.table.fields import Pick
 from domain.table.prose import listed
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.chrysalis.pages import filed
 from projections.site import Page

@@ -14,11 +14,11 @@ from domain.chrysalis.pools import Healed, PoolChanged
 from domain.table.actions import Action
 from domain.table.cast import players_of
 from domain.table.commands import Who
+from domain.table.context import NeedsDice, Turn
 from domain.table.prose import clipped, signed
 from domain.table.revert import REVERTED
+from domain.table.roll_secrecy import Throw
 from domain.table.state import Game
-from domain.table.throws import Throw
-from domain.table.turn import NeedsDice, Turn
 from domain.table.values import numbered
 from services.cards.action_cards import dress
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens

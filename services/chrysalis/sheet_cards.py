@@ -11,10 +11,10 @@ from domain.chrysalis.handbook import ATTACK_TYPES, DIFFICULTIES, ROLES, SKILLS,
 from domain.chrysalis.pools import Damage, Heal, conditions, full_pool, left_in
 from domain.table.cast import CHARACTERS, Presence, cast, characters, own_character, plays
 from domain.table.commands import Form
+from domain.table.context import Turn
 from domain.table.fields import Pick
 from domain.table.prose import signed
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.chrysalis.snapshot import sheet_of
 from services.cards.model import Block, Card, Fact, Style, Tone, opens

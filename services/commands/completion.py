@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from domain.table.cast import REMOVED
 from domain.table.commands import Form
+from domain.table.context import Turn
 from domain.table.fields import Several
 from domain.table.names import fit, fold
-from domain.table.turn import Turn
 from domain.table.values import token
 from services.cards.model import Choice
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain.table.commands import Form, Parameter
+from domain.table.context import Turn
 from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Text, clean
 from domain.table.names import Fit, ambiguous, best, fold, near, unknown
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Refusal
-from domain.table.turn import Turn
 from domain.table.values import Order
 from services.commands.words import LINE_LENGTH, Word, split
 from services.systems.catalogue import Catalogue, usage

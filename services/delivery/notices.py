@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
 
+from domain.table.context import Turn
 from domain.table.fields import Text, never
 from domain.table.letters import Letter, letters_for
 from domain.table.prose import counted
-from domain.table.turn import Turn
 from domain.table.values import Actor, Frozen, MemberId
 from services.cards.action_cards import letter_card
 from services.cards.controls import Move, PanelControl

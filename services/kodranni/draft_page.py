@@ -8,8 +8,8 @@ from domain.kodranni.foundations import Foundation
 from domain.kodranni.skills import TOP_RANK, Skill
 from domain.kodranni.weighing import Create
 from domain.table.cast import Presence, audience_of, cast, current
+from domain.table.context import Turn
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Actor, Named, order
 from projections.kodranni.pages import RULES
 from projections.kodranni.sheet import SkillLine, sheet_of

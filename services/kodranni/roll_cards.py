@@ -7,6 +7,8 @@ from typing import Annotated
 
 from domain.dice.odds import at_least
 from domain.kodranni.calls import ANSWERS, CALLS, Called, waiting_call
+from domain.kodranni.character_rolls import Roll
+from domain.kodranni.dice_and_omen import check_hand_rolled
 from domain.kodranni.dying import DYING
 from domain.kodranni.echoes import carried
 from domain.kodranni.exertion import exertion_left
@@ -14,15 +16,13 @@ from domain.kodranni.foundations import Foundation, effective, most_exertion
 from domain.kodranni.harm import Harm
 from domain.kodranni.npcs import NpcRoll
 from domain.kodranni.pool import LEAST_MARK, Attempt, Pool, Tier, pool_for
-from domain.kodranni.roll import Roll
-from domain.kodranni.rolls import Link, Rolled, answerable, link, recent_rolls, standing_roll
+from domain.kodranni.roll_record import Link, Rolled, answerable, link, recent_rolls, standing_roll
 from domain.kodranni.skills import RULING, Skill, ranked
-from domain.kodranni.throw import check_hand_rolled
 from domain.table.cast import CHARACTERS, Presence, cast, players_of, plays
+from domain.table.context import Turn
 from domain.table.fields import ActionNumber
 from domain.table.prose import counted, listed, signed
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named, numbered, order
 from services.cards.action_cards import dress
 from services.cards.model import Block, Card, Die, Fact, Style, Thrown, Tone, opens, runs

@@ -6,9 +6,9 @@ from dataclasses import replace
 from domain.kodranni.omens import CONSEQUENCES, ClearOmens, SetOmen, scene_omens
 from domain.kodranni.tide import OPEN_TIDE, TIDES, CloseTide, OpenTide, Tide, TideOpened
 from domain.table.commands import Who
+from domain.table.context import Turn
 from domain.table.prose import listed
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import numbered
 from projections.kodranni.tales import tide_outcome
 from services.cards.action_cards import dress

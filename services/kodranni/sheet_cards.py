@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Annotated
 
+from domain.kodranni.character_rolls import Roll
 from domain.kodranni.diagram import Rung
 from domain.kodranni.dying import DeclareDeath, Stabilise
 from domain.kodranni.echoes import AddEcho
@@ -13,14 +14,13 @@ from domain.kodranni.harm import Harm, Heal
 from domain.kodranni.inventory import AddItem, ChangeArmour, RemoveItem, Restock
 from domain.kodranni.mythcraft import CraftMyth
 from domain.kodranni.resolution import ResolveEcho
-from domain.kodranni.roll import Roll
 from domain.kodranni.standing import NameOutsider, PlaceNpc, SetStanding
 from domain.kodranni.weighing import Create
 from domain.table.cast import CHARACTERS, IN_STORY, PRESENCE, Presence, audience_of, characters, own_character, plays
+from domain.table.context import Turn
 from domain.table.fields import Pick
 from domain.table.prose import listed
 from domain.table.refusal import Refusal
-from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.kodranni.sheet import Sheet, sheet_of
 from projections.kodranni.snapshot import KodranniSnapshot, diagram_of, snapshot_of

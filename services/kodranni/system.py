@@ -2,6 +2,7 @@
 
 from domain.kodranni import (
     calls,
+    character_rolls,
     claims,
     corrections,
     degrade,
@@ -17,7 +18,6 @@ from domain.kodranni import (
     npcs,
     omens,
     resolution,
-    roll,
     standing,
     tide,
     traits,
@@ -42,7 +42,7 @@ from services.tools.chapters import TOOL_CHAPTERS
 # fmt: off
 _CHAPTERS: Chapters = {
     "Rolling": (
-        roll.Roll, npcs.NpcRoll, calls.Call, roll.AskRoll, roll_cards.Oppose, roll_cards.Again, roll_cards.Why,
+        character_rolls.Roll, npcs.NpcRoll, calls.Call, character_rolls.AskRoll, roll_cards.Oppose, roll_cards.Again, roll_cards.Why,
     ),
     "The scene": (
         tide.OpenTide, tide.CloseTide, scene_cards.ShowScene, scene_cards.TideHistory,
@@ -78,7 +78,7 @@ KODRANNI = System(
     name="kodranni",
     catalogue=Catalogue({**_CHAPTERS, **TOOL_CHAPTERS, **SHARED_CHAPTERS}),
     shortcuts=(
-        opens("Roll", roll.Roll, Style.PRIMARY),
+        opens("Roll", character_rolls.Roll, Style.PRIMARY),
         opens("NPC", npcs.NpcRoll),
         opens("Call", calls.Call),
         opens("Tide", tide.OpenTide),

@@ -32,9 +32,9 @@ from domain.kodranni.weighing import (
     RejectDraft,
 )
 from domain.table.cast import CHARACTERS, PRESENCE, CharacterEvent, Entered, Presence, cast, players_of, plays, require
+from domain.table.context import Turn
 from domain.table.prose import counted, listed
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 from projections.kodranni.sheet import sheet_of
 from services.cards.action_cards import dress, leads_to, next_step

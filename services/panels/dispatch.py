@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from domain.table.actions import Action
 from domain.table.commands import Command, Form
+from domain.table.context import Discretion, Turn
 from domain.table.events import Events
 from domain.table.refusal import Missing, Refusal
 from domain.table.requests import decide_or_ask
 from domain.table.state import Game
-from domain.table.turn import Discretion, Turn
 from domain.table.values import Order
 from services.cards.action_cards import next_step
 from services.cards.controls import Move, PanelControl, read_control

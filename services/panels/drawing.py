@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from domain.table.commands import Command, Form
+from domain.table.context import Turn
 from domain.table.prose import listed
 from domain.table.refusal import Missing, Refusal
 from domain.table.requests import must_ask
-from domain.table.turn import Turn
 from services.cards.controls import Move
 from services.cards.model import Block, Button, Style, Tone, offered, that_fit
 from services.commands.intents import Answer, Surface

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from domain.table.commands import Form, Parameter
+from domain.table.context import Turn
 from domain.table.fields import NOTE_LENGTH, Lines, Text, takes_a_file
 from domain.table.names import Option
-from domain.table.turn import Turn
 from domain.table.values import token
 from services.cards.controls import Move
 from services.cards.model import Button, Buttons, Input, Menu, Prompt, Style

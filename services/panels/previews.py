@@ -6,10 +6,10 @@ from functools import singledispatch
 
 from domain.table.actions import tell
 from domain.table.commands import Command, Form, Parameter
+from domain.table.context import NeedsDice, Turn
 from domain.table.fields import NOTE_LENGTH, ActionNumber
 from domain.table.prose import clipped, listed
 from domain.table.refusal import Refusal
-from domain.table.turn import NeedsDice, Turn
 from domain.table.values import numbered, token
 from services.cards.model import Block, Card, Fact
 from services.panels.state import chosen_tokens

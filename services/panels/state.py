@@ -5,10 +5,10 @@ from datetime import timedelta
 from typing import Any, Self
 
 from domain.table.commands import Form, Parameter
+from domain.table.context import Turn
 from domain.table.fields import Several
 from domain.table.names import Option
 from domain.table.refusal import Refusal
-from domain.table.turn import Turn
 from domain.table.values import Frozen, MemberId, token
 from services.cards.controls import Move, PanelControl
 from services.commands.intents import Pressed, Surface

@@ -13,9 +13,9 @@ from domain.table.actions import Action
 from domain.table.campaign import STORYTELLER
 from domain.table.cast import REMOVED
 from domain.table.commands import Form
+from domain.table.context import Turn
 from domain.table.refusal import Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Actor, MemberId
 from projections.censor import Censor
 from projections.history import History

@@ -6,6 +6,7 @@ from dataclasses import replace
 from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
 from domain.table.cast import CHARACTERS, REMOVED, player_of
 from domain.table.casting import AssignCharacter, RenameCharacter, RetireCharacter
+from domain.table.context import Turn
 from domain.table.members import AdmitMember, RemoveMember
 from domain.table.names import fold
 from domain.table.prose import listed
@@ -13,7 +14,6 @@ from domain.table.publication import ARCHIVE_ADDRESS, Publish
 from domain.table.requests import waiting
 from domain.table.state import Game
 from domain.table.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
-from domain.table.turn import Turn
 from domain.table.values import Actor, MemberId
 from projections.site import Page
 from services.cards.model import Block, Card, Fact, Link, Style, Tone, opens, runs

@@ -8,9 +8,9 @@ from domain.table.campaign import SESSION
 from domain.table.cast import CHARACTERS
 from domain.table.portraits import EVER_PORTRAYED
 from domain.table.revert import REVERTED
+from domain.table.roll_secrecy import Throw
 from domain.table.state import Game
 from domain.table.striking import STRUCK_PICTURES
-from domain.table.throws import Throw
 from domain.table.values import Named
 from domain.tools.journal import Kind, writings
 from projections.book import book

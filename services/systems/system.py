@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Actor
 from projections.public import Snapshot
 from projections.site import Page

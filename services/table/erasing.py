@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from domain.table.cast import REMOVED, is_storyteller
+from domain.table.context import Turn
 from domain.table.fields import Pick, on_or_off
 from domain.table.members import Person, members, remove
 from domain.table.names import Option
 from domain.table.refusal import Missing, Refusal
-from domain.table.turn import Turn
 from domain.table.values import MemberId
 from services.cards.model import Card
 from services.commands.intents import Caller

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from domain.table.cast import current, unmapped
 from domain.table.commands import Form, Who
+from domain.table.context import Turn
 from domain.table.fields import NAME_LENGTH, Text
 from domain.table.names import Option, best
-from domain.table.turn import Turn
 from services.cards.model import Block, Card, Fact, offered, opens, runs
 from services.commands.intents import Caller
 from services.runtime.campaign import Campaign, Errand

@@ -4,10 +4,10 @@ from datetime import timedelta
 from typing import Annotated
 
 from domain.table.cast import current
+from domain.table.context import Turn
 from domain.table.fields import Text
 from domain.table.refusal import Refusal
 from domain.table.requests import waiting
-from domain.table.turn import Turn
 from domain.table.values import Frozen, MemberId
 from services.cards.model import Card, Fact, Tone
 from services.commands.intents import Caller

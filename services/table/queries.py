@@ -7,13 +7,13 @@ from typing import Annotated
 from domain.table.cast import CHARACTERS, IN_STORY, REMOVED, characters, player_of, require
 from domain.table.casting import AssignCharacter
 from domain.table.commands import Who
+from domain.table.context import Turn
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.table.members import Person, members
 from domain.table.names import fold
 from domain.table.prose import clipped, listed
 from domain.table.refusal import Missing, Offer, Refusal
 from domain.table.requests import Requested, Withdraw, as_it_stands, waiting
-from domain.table.turn import Turn
 from domain.table.values import MemberId, Named, numbered, order
 from services.cards.model import Block, Button, Card, Fact, Link, runs
 from services.cards.request_cards import decision_buttons, proposal

@@ -5,12 +5,12 @@ from zoneinfo import ZoneInfo
 
 from domain.table.campaign import PREFERENCES
 from domain.table.commands import Who
+from domain.table.context import Turn
 from domain.table.fields import Text, never
 from domain.table.members import MEMBER
 from domain.table.names import fold
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
-from domain.table.turn import Turn
 from domain.table.values import MemberId
 from services.cards.model import Card, Fact, runs
 from services.commands.intents import Caller

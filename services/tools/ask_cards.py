@@ -6,13 +6,13 @@ from typing import Annotated
 
 from domain.table.asks import ASKS, MOST_ASKED, Asked, awaited, one_of_the_asked, open_asks, responses, standing_ask
 from domain.table.cast import Presence, acting, characters, players_of, plays
+from domain.table.context import Turn
 from domain.table.fields import ActionNumber, Pick, never, on_or_off
 from domain.table.names import Option
 from domain.table.prose import listed
 from domain.table.refusal import Missing
+from domain.table.roll_secrecy import Sight
 from domain.table.state import Game
-from domain.table.throws import Sight
-from domain.table.turn import Turn
 from domain.table.values import Named, Order, numbered, token
 from services.cards.action_cards import dress
 from services.cards.model import Block, Card, Fact, Style, Tone, runs

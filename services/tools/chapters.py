@@ -1,6 +1,6 @@
 """The tools' commands, which every rule system's catalogue includes."""
 
-from domain.table import throws
+from domain.table import roll_secrecy
 from domain.tools import free_rolls, journal, saved_rolls, tables, turn_order, whispers
 from services.delivery.notices import ShowNotices
 from services.systems.catalogue import Chapters
@@ -19,7 +19,7 @@ from services.tools import (  # noqa: F401  # noqa: F401
 TOOL_CHAPTERS: Chapters = {
     "Dice and secrets": (
         free_rolls.RollDice, whispers.Whisper, saved_rolls.SaveRoll, saved_rolls.ForgetRoll, free_rolls.AskDice,
-        ask_cards.AnswerAsk, throws.Reveal, ShowNotices, fairness_cards.ShowFairness,
+        ask_cards.AnswerAsk, roll_secrecy.Reveal, ShowNotices, fairness_cards.ShowFairness,
     ),
     "Turns, tables and decks": (
         turn_order.Initiative, tables.RollTable, turn_order.NextTurn, turn_order.JoinTurns, turn_order.LeaveTurns,

@@ -1,6 +1,6 @@
 """Are the dice fair? The answer in chat."""
 
-from domain.table.turn import Turn
+from domain.table.context import Turn
 from projections.fairness import fairness_of
 from services.cards.model import Block, Card, Fact, Gauge
 from services.commands.intents import Caller

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from domain.table.campaign import SESSION
 from domain.table.commands import Who
+from domain.table.context import Turn
 from domain.table.fields import never
 from domain.table.prose import clipped
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.tools.journal import (
     GAME_SESSION,
     JOURNAL,

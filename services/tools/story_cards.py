@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.table.campaign import SESSION, SessionTurned
+from domain.table.context import Turn
 from domain.table.fields import never
 from domain.table.prose import clipped, listed
 from domain.table.refusal import Refusal
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.tools.journal import (
     GAME_SESSION,
     Kind,

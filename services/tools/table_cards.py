@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.table.commands import Who
+from domain.table.context import Turn
 from domain.table.prose import counted
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.table.values import Named
 from domain.tools.listings import Entry
 from domain.tools.tables import (

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from domain.table.cast import players_of
+from domain.table.context import Turn
 from domain.table.state import Game
-from domain.table.turn import Turn
 from domain.tools.turn_order import (
     TURN_CARD,
     Change,

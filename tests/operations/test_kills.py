@@ -4,7 +4,7 @@ import json
 import random
 import time
 
-from domain.kodranni.rolls import Rolled
+from domain.kodranni.roll_record import Rolled
 from services.store.ledger import Ledger
 from tests.support.process import Program
 

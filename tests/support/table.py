@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from domain.table.throws import HIDDEN
+from domain.table.roll_secrecy import HIDDEN
 from domain.table.values import Actor
 from services.cards.model import Menu
 from services.chat import console

@@ -7,15 +7,15 @@ from domain.kodranni.myths import Kind, in_force
 from domain.kodranni.omens import CONSEQUENCES, OMEN_SIDES, OmenFired, scene_omens
 from domain.kodranni.pool import Pool, Tier
 from domain.kodranni.practice import practise
-from domain.kodranni.rolls import ROLLS, Rolled, replies_to
+from domain.kodranni.roll_record import ROLLS, Rolled, replies_to
 from domain.kodranni.tide import OPEN_TIDE, TIDES, Side, push
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import Faces, Number, Pick, Text, among
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
+from domain.table.roll_secrecy import AUDIENCE, Veil, is_unasked, may_enter_dice, require_physical_dice
 from domain.table.state import Game
-from domain.table.throws import AUDIENCE, Veil, is_unasked, may_enter_dice, require_physical_dice
-from domain.table.turn import Turn
 from domain.table.values import Named
 
 

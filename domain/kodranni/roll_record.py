@@ -11,14 +11,14 @@ from domain.kodranni.skills import Skill
 from domain.kodranni.tide import OPEN_TIDE, TIDES, Side
 from domain.table.actions import REPLY_REACH
 from domain.table.cast import CHARACTERS
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.names import Option
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.revert import REVERTED
+from domain.table.roll_secrecy import Sight, Throw
 from domain.table.state import Game, Shelf
-from domain.table.throws import Sight, Throw
-from domain.table.turn import Turn
 from domain.table.values import Frozen, Named, numbered, stored_by_name
 
 RECENT = 10

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 from domain.kodranni.calls import ANSWERS, CALLS, CallAnswered, Called, called_for, foundation_for
+from domain.kodranni.dice_and_omen import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
 from domain.kodranni.dying import DYING
 from domain.kodranni.echoes import own_echoes
 from domain.kodranni.exertion import exertion_left, shift_exertion
@@ -12,19 +13,18 @@ from domain.kodranni.foundations import FOUNDATION, RATINGS, Foundation
 from domain.kodranni.myths import ON_ROLLS, Kind, in_force, taggable
 from domain.kodranni.pool import TIER, Attempt, Pool, Tier, pool_for
 from domain.kodranni.practice import Boon, practise, threshold_at
-from domain.kodranni.rolls import Link, answerable, check_hiding, link
+from domain.kodranni.roll_record import Link, answerable, check_hiding, link
 from domain.kodranni.skills import RULING, SKILL, Skill
-from domain.kodranni.throw import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
 from domain.kodranni.tide import Side
 from domain.table.asks import ASKED, Ask, check_response, respond
 from domain.table.cast import CHARACTERS, NPCS, Presence, acting, own_character, require, require_own
 from domain.table.commands import Command, Who
+from domain.table.context import Turn
 from domain.table.events import Events
 from domain.table.fields import ActionNumber, Number, Pick, Several, never
 from domain.table.refusal import Refusal
+from domain.table.roll_secrecy import Sight, is_unasked, veil_for
 from domain.table.state import Game
-from domain.table.throws import Sight, is_unasked, veil_for
-from domain.table.turn import Turn
 from domain.table.values import Named, Order, numbered
 
 

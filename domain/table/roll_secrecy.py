@@ -10,13 +10,13 @@ from domain.table.actions import REPLY_REACH
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import player_of
 from domain.table.commands import Command
+from domain.table.context import Turn
 from domain.table.events import AnyEvent, Event, Events
 from domain.table.fields import ActionNumber, Pick
 from domain.table.letters import ANY_STORYTELLER, post, recall
 from domain.table.names import Option
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Gravity, Shelf
-from domain.table.turn import Turn
 from domain.table.values import Audience, Frozen, MemberId, Named, numbered
 
 
