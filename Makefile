@@ -13,8 +13,8 @@ test: install
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 # Each store, each surface and the command line, on the newest Python that conda-forge has.
-QUICK_TESTS := tests/ledger/test_contract.py tests/stored tests/cli/test_windows.py tests/web/test_chunked_bodies.py \
-	tests/operations/test_setting_up.py tests/discord/test_binding.py tests/fluxer/test_privacy.py
+QUICK_TESTS := tests/services/store/test_contract.py tests/stored tests/adapters/cli/test_windows.py tests/adapters/web/test_chunked_bodies.py \
+	tests/operations/test_setting_up.py tests/adapters/discord/test_binding.py tests/adapters/fluxer/test_privacy.py
 
 test-newest:
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \

@@ -8,14 +8,14 @@ from itertools import count
 from pathlib import Path
 
 from domain.table.cast import party
-from domain.table.values import Actor, MemberId, order
+from domain.table.values import MemberId, Principal, order
 from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.intents import Answer, Caller, Ordered
 from services.panels import dispatch
 from services.registry import DEFAULT_SYSTEM, system_named
 from services.runtime.campaign import Campaign
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.store.database import Database
 from services.store.sqlite import open_sqlite
 
@@ -27,12 +27,12 @@ _SKILLS = ("Pierce", "Healing", "Sneak", "Slash", "Swimming", "Ritual")
 
 def new_campaign(database: Database, slug: str = SLUG) -> Campaign:
     found(database, slug, "The Long Road", system_named(DEFAULT_SYSTEM))
-    campaign = Hall(database).open(slug)
+    campaign = OpenCampaigns(database).open(slug)
     import_snapshot(campaign, files("services.kodranni").joinpath("demo.json").read_bytes())
     return campaign
 
 
-def give(campaign: Campaign, command: str, actor: Actor | None = None, **values: object) -> Answer:
+def give(campaign: Campaign, command: str, actor: Principal | None = None, **values: object) -> Answer:
     caller = Caller(actor or campaign.storyteller, secrets.token_hex(8))
     answer = dispatch.take(campaign, caller, Ordered(order(command, **values)))
     assert answer.action, answer.objection
@@ -42,7 +42,7 @@ def give(campaign: Campaign, command: str, actor: Actor | None = None, **values:
 def roll(campaign: Campaign) -> Answer:
     """As a player's tap on Roll gives it: checked, decided, stored, and made into a card."""
     seat, skill = random.choice(party(campaign.game)).id, random.choice(_SKILLS)
-    return give(campaign, "roll", Actor(MemberId(f"seat{seat}"), seat=seat), skill=skill)
+    return give(campaign, "roll", Principal(MemberId(f"seat{seat}"), seat=seat), skill=skill)
 
 
 def play(campaign: Campaign, events: int, sessions: int) -> None:
@@ -51,13 +51,13 @@ def play(campaign: Campaign, events: int, sessions: int) -> None:
         for line in ("session start On the road", "tide open The crossing a:20 b:20 size:small"):
             tide = console.speak(campaign, f"st: {line}").action
         played = 0
-        for turn in count():
+        for context in count():
             action = roll(campaign).action
             assert action
             assert tide
             played += len(action.events)
-            if turn % 10 == 0:
-                to = tide.number if turn < 100 else action.number
+            if context % 10 == 0:
+                to = tide.number if context < 100 else action.number
                 played += len(give(campaign, "npc", name="Wolf", foundation=3, to=to).action.events)
             if played >= events / sessions:
                 break

@@ -11,7 +11,7 @@ from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, 
 from benchmarks.measure import Result, medians, ratio, seconds
 from domain.table.actions import replay
 from domain.table.state import Game
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import Ledger, stored_rows
 from services.store.sqlite import open_sqlite
 
@@ -34,7 +34,7 @@ def storing(home: Path) -> Iterator[Result]:
 def length(home: Path) -> Iterator[Result]:
     copy = shutil.copy(long_campaign(home), home / "copy.db")
     with closing(open_sqlite(copy)) as years, closing(open_sqlite(home / "short.db")) as weeks:
-        long, short = Hall(years).open(SLUG), new_campaign(weeks)
+        long, short = OpenCampaigns(years).open(SLUG), new_campaign(weeks)
         play(short, 1000, sessions=1)
 
         def replay_all() -> None:

@@ -12,7 +12,7 @@ from domain.table.cast import PRESENCE, audience_of
 from domain.table.events import Event
 from domain.table.revert import Reverted
 from domain.table.roll_secrecy import Throw
-from domain.table.state import SHELVES, Cell, Game, Gravity
+from domain.table.state import SHELVES, Cell, Game, RevertPolicy
 from domain.table.values import MemberId
 from projections import figures
 from projections.tales import Motif, Step, Tale, tale_of
@@ -84,14 +84,18 @@ class History:
             return
         chapter.ending, self.game = self.game, self.game.fork()
         self.chapters.append(Chapter(after=self.position))
-        reach = {deed.number for deed in self.game.deeds}
+        reach = {entry.number for entry in self.game.undo_log}
         for earlier in self.chapters:
-            if earlier.ending and earlier.ending.deeds and reach.isdisjoint(d.number for d in earlier.ending.deeds):
+            if (
+                earlier.ending
+                and earlier.ending.undo_log
+                and reach.isdisjoint(d.number for d in earlier.ending.undo_log)
+            ):
                 earlier.ending = _settled(earlier.ending)
 
     def _revert_in_the_past(self, revert: Reverted) -> None:
         for chapter in self.chapters:
-            if chapter.ending and any(deed.number in revert.targets for deed in chapter.ending.deeds):
+            if chapter.ending and any(entry.number in revert.targets for entry in chapter.ending.undo_log):
                 chapter.ending = chapter.ending.fork()
                 revert.restore(chapter.ending)
 
@@ -109,7 +113,9 @@ class History:
 
     def _note_changes(self, action: Action, written: Iterable[Cell]) -> None:
         read = [each for cell in (*written, *self._unveiled(written)) if (each := figures.read(self.game, cell))]
-        cause = next((told for e in action.events if e.gravity is not Gravity.PAPERWORK and (told := e.told())), "")
+        cause = next(
+            (told for e in action.events if e.revert_policy is not RevertPolicy.PAPERWORK and (told := e.told())), ""
+        )
         session = self.game[SESSION].number * self.game[SESSION].open
         for character, (figure, value) in dict.fromkeys(read):
             if audience_of(self.game, character) is None:
@@ -118,12 +124,12 @@ class History:
 
     def _note_faces(self, action: Action) -> None:
         # People choose which hidden rolls to reveal, so those are no fair sample.
-        if isinstance(throw := action.events[0], Throw) and action.gravity is Gravity.ROLL:
+        if isinstance(throw := action.events[0], Throw) and action.revert_policy is RevertPolicy.ROLL:
             faces = list(throw.thrown())
             self.faces[action.actor].update(faces)
             self._revertible[action.number] = action.actor, faces
             if len(self._revertible) > 2 * REVERT_REACH:
-                reach = {deed.number for deed in self.game.deeds}
+                reach = {entry.number for entry in self.game.undo_log}
                 self._revertible = {number: each for number, each in self._revertible.items() if number in reach}
 
     def _unveiled(self, written: Iterable[Cell]) -> list[Cell]:

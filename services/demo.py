@@ -12,7 +12,7 @@ from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.registry import DEFAULT_SYSTEM, system_named
 from services.runtime.campaign import Campaign
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import slugs
 
 DEMO = "demo"
@@ -20,11 +20,11 @@ DEMO = "demo"
 _SOURCE = files("services.kodranni")
 
 
-def open_demo(hall: Hall) -> Campaign:
-    if DEMO in slugs(hall.database):
-        return hall.open(DEMO)
-    found(hall.database, DEMO, "Saltmarrow", system_named(DEFAULT_SYSTEM))
-    campaign = hall.open(DEMO)
+def open_demo(campaigns: OpenCampaigns) -> Campaign:
+    if DEMO in slugs(campaigns.database):
+        return campaigns.open(DEMO)
+    found(campaigns.database, DEMO, "Saltmarrow", system_named(DEFAULT_SYSTEM))
+    campaign = campaigns.open(DEMO)
     import_snapshot(campaign, _SOURCE.joinpath("demo.json").read_bytes())
     players = {who: campaign.people.add(f"{who}’s player") for who in unclaimed(campaign.game)}
 

@@ -11,7 +11,7 @@ from adapters.cli.main import app
 from domain.table.cast import party, reader_for
 from domain.table.commands import Who
 from domain.table.refusal import Refusal
-from domain.table.values import Actor
+from domain.table.values import Principal
 from services.chat import console
 from services.commands import grammar
 from services.reference import reference
@@ -118,11 +118,11 @@ def test_each_example_in_the_reference_is_understood(database, system):
             table.say(*line.strip().split(": ", 1))
     catalogue, misread = table.campaign.system.catalogue, {}
     mara = next(who for who in party(table.game) if who.name == "Mara")
-    player = Actor(reader_for(table.game, mara), seat=mara.id)
+    player = Principal(reader_for(table.game, mara), seat=mara.id)
     for form in (form for form in catalogue.values() if form.example != form.name):
-        turn = table.campaign.turn(player if form.allows(player) else table.campaign.storyteller)
+        context = table.campaign.context(player if form.allows(player) else table.campaign.storyteller)
         try:
-            form.read(grammar.parse(form.example, catalogue, turn).values, turn)
+            form.read(grammar.parse(form.example, catalogue, context).values, context)
         except Refusal as refusal:
             misread[form.example] = refusal.text
     assert not misread, misread

@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from adapters.cli.common import Slug, opened_hall
+from adapters.cli.common import Slug, opened_campaigns
 from domain.table.refusal import Refusal
 from services.runtime.settings import read_settings
 from services.site import publishing
@@ -25,8 +25,8 @@ def _progress(pages: Sequence[str]) -> Iterable[str]:
 
 def archive(slug: Slug, folder: Annotated[Path, typer.Argument(metavar="DIR")], url: Url = "") -> None:
     """Write a campaign's public site as static files."""
-    with opened_hall() as hall:
-        write_archive(folder, slug, archive_files(hall.open(slug), publishing.checked_address(url), _progress))
+    with opened_campaigns() as campaigns:
+        write_archive(folder, slug, archive_files(campaigns.open(slug), publishing.checked_address(url), _progress))
     print(f"The archive is written. Open {folder / 'index.html'}")
 
 
@@ -39,8 +39,8 @@ def publish(
     stop: Annotated[bool, typer.Option("--stop", help="Forget the target, and publish no more.")] = False,
 ) -> None:
     """Publish the archive now, whenever a game session ends, and as things change between them."""
-    with opened_hall() as hall:
-        campaign = hall.open(slug)
+    with opened_campaigns() as campaigns:
+        campaign = campaigns.open(slug)
         if stop:
             campaign.vault.take(publishing.TARGET, "")
             print("Nothing more will be published. What is already there stays.")
@@ -49,7 +49,7 @@ def publish(
             campaign.vault.put(publishing.TARGET, "", publishing.target_of(folder, git, branch, url))
         if (target := campaign.vault.get(publishing.TARGET, "")) is None:
             raise Refusal("Say where the archive goes, with --folder or --git, and where it is read, with --url.")
-        with hall.database.locks.holding(f"steward {slug}") as is_ours:
+        with campaigns.database.locks.holding(f"steward {slug}") as is_ours:
             if not is_ours:
                 raise Refusal("The archive is being published just now. Try again in a moment.")
             if failure := publishing.publish(campaign, read_settings().home, _progress):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from domain.table.refusal import Refusal
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import read_settings
 from services.store.opening import open_database
 
@@ -17,9 +17,9 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port
 
 
 @contextmanager
-def opened_hall() -> Iterator[Hall]:
+def opened_campaigns() -> Iterator[OpenCampaigns]:
     with closing(open_database(read_settings())) as database:
-        yield Hall(database)
+        yield OpenCampaigns(database)
 
 
 def contents_of(file: Path, largest: int) -> bytes:

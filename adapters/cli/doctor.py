@@ -8,7 +8,7 @@ from http.client import HTTPException
 from urllib.error import HTTPError
 
 from adapters.cli import addresses
-from adapters.cli.common import Port, opened_hall
+from adapters.cli.common import Port, opened_campaigns
 from adapters.cli.platforms import PLATFORMS, check_token
 from domain.table.prose import counted, listed
 from domain.table.refusal import Refusal
@@ -44,9 +44,9 @@ def doctor(port: Port = DEFAULT_PORT) -> None:
 
 
 def _store(settings: Settings, bindings: list[Binding]) -> Iterator[str | Refusal]:
-    with opened_hall() as hall:
-        bindings += hall.vault.all(BINDINGS).values()
-        known = slugs(hall.database)
+    with opened_campaigns() as campaigns:
+        bindings += campaigns.vault.all(BINDINGS).values()
+        known = slugs(campaigns.database)
         yield f"it opens and takes writes, with {counted(len(known), 'campaign')}. “kodranni verify” checks each."
     settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     if (free := shutil.disk_usage(settings.home).free) < LEAST_FREE_BYTES:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.common import Slug, opened_hall
+from adapters.cli.common import Slug, opened_campaigns
 from domain.table.refusal import Refusal
 from services.jobs import backup as backups
 from services.runtime.open_campaigns import UnknownCampaign
@@ -15,17 +15,17 @@ from services.store.ledger import head, slugs
 
 def backup(slug: Slug, file: Path) -> None:
     """Write a campaign's whole private record to a file. It is safe during play."""
-    with opened_hall() as hall:
-        if not head(hall.database, slug):
+    with opened_campaigns() as campaigns:
+        if not head(campaigns.database, slug):
             raise UnknownCampaign(slug)
-        actions = backups.back_up(hall.database, slug, file)
+        actions = backups.back_up(campaigns.database, slug, file)
     print(f"{file} holds “{slug}”, with {actions:,} actions. It names accounts and secrets, so keep it private.")
 
 
 def restore(file: Path) -> None:
     """Bring a campaign in from a backup, all or nothing. It never overwrites one."""
-    with opened_hall() as hall:
-        print(f"“{backups.restore(hall.database, file)}” is restored.")
+    with opened_campaigns() as campaigns:
+        print(f"“{backups.restore(campaigns.database, file)}” is restored.")
 
 
 def verify(
@@ -33,12 +33,12 @@ def verify(
 ) -> None:
     """Check that a record is as it was written, and name the first action that is not."""
     faults = []
-    with opened_hall() as hall:
-        if slug and not head(hall.database, slug):
+    with opened_campaigns() as campaigns:
+        if slug and not head(campaigns.database, slug):
             raise UnknownCampaign(slug)
-        for each in [slug] if slug else slugs(hall.database):
+        for each in [slug] if slug else slugs(campaigns.database):
             try:
-                print(verifying.verify(hall.database, each), flush=True)
+                print(verifying.verify(campaigns.database, each), flush=True)
             except Refusal as fault:
                 faults.append(fault.text)
     if faults:

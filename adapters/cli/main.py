@@ -11,7 +11,7 @@ import truststore
 import typer
 
 from adapters.cli import archiving, doctor, keeping, setting_up, tools
-from adapters.cli.common import Port, Slug, contents_of, opened_hall
+from adapters.cli.common import Port, Slug, contents_of, opened_campaigns
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from services.chat import console
@@ -19,7 +19,7 @@ from services.commands.founding import LARGEST_SNAPSHOT, found, import_snapshot
 from services.commands.intents import Answer
 from services.delivery.bindings import issue_code
 from services.demo import open_demo
-from services.jobs.archive_jobs import Steward
+from services.jobs.archive_jobs import ArchiveJobs
 from services.members.access import pass_for
 from services.registry import DEFAULT_SYSTEM, system_named
 from services.runtime.failures import explain
@@ -43,8 +43,8 @@ def demo(
     # Imported late, so that the other commands start without the web and chat libraries.
     from adapters.cli.serving import serve_demo
 
-    with opened_hall() as hall:
-        serve_demo(hall, read_settings(), open_demo(hall), port, browser=browser)
+    with opened_campaigns() as campaigns:
+        serve_demo(campaigns, read_settings(), open_demo(campaigns), port, browser=browser)
 
 
 app.command()(setting_up.setup)
@@ -71,8 +71,8 @@ def serve(
     if shard >= shards:
         raise Refusal(f"With --shards {shards}, --shard goes from 0 to {shards - 1}.")
     options = Options(host, port, lan, tunnel, site, bots, shard, shards, metrics_port, metrics_host, links)
-    with opened_hall() as hall:
-        serve_all(hall, read_settings(), options)
+    with opened_campaigns() as campaigns:
+        serve_all(campaigns, read_settings(), options)
 
 
 @app.command()
@@ -83,24 +83,24 @@ def new(
 ) -> None:
     """Found a campaign."""
     rules = system_named(system)
-    with opened_hall() as hall:
-        found(hall.database, slug, name, rules)
-        print(f"{hall.open(slug).game[PREFERENCES].name} is founded, as “{slug}”.")
+    with opened_campaigns() as campaigns:
+        found(campaigns.database, slug, name, rules)
+        print(f"{campaigns.open(slug).game[PREFERENCES].name} is founded, as “{slug}”.")
         print(f"“kodranni serve” prints your sign-in link, and “kodranni code {slug}” lets a chat channel join.")
 
 
 @app.command()
 def code(slug: Slug) -> None:
     """Print a one-time code that binds a chat channel to a campaign."""
-    with opened_hall() as hall:
-        print(issue_code(hall.database, hall.open(slug).slug))
+    with opened_campaigns() as campaigns:
+        print(issue_code(campaigns.database, campaigns.open(slug).slug))
 
 
 @app.command()
 def signin(slug: Slug, port: Port = DEFAULT_PORT) -> None:
     """Print a link that signs a campaign's Storyteller in. It works once."""
-    with opened_hall() as hall:
-        campaign = hall.open(slug)
+    with opened_campaigns() as campaigns:
+        campaign = campaigns.open(slug)
         link = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
     print((read_settings().site or f"http://127.0.0.1:{port}") + link)
 
@@ -108,8 +108,8 @@ def signin(slug: Slug, port: Port = DEFAULT_PORT) -> None:
 @app.command()
 def show(slug: Slug) -> None:
     """Print a campaign's public snapshot."""
-    with opened_hall() as hall:
-        campaign = hall.open(slug)
+    with opened_campaigns() as campaigns:
+        campaign = campaigns.open(slug)
         print(campaign.system.snapshot(campaign.public_game()).model_dump_json(indent=2))
 
 
@@ -117,8 +117,8 @@ def show(slug: Slug) -> None:
 def import_(slug: Slug, file: Path) -> None:
     """Add a snapshot's characters and community to a campaign, all or nothing."""
     data = contents_of(file, LARGEST_SNAPSHOT)
-    with opened_hall() as hall:
-        action, left_behind = import_snapshot(hall.open(slug), data)
+    with opened_campaigns() as campaigns:
+        action, left_behind = import_snapshot(campaigns.open(slug), data)
     print(action.events[0].told())
     if left_behind:
         print("These could not be carried over:", *left_behind, sep="\n- ")
@@ -132,8 +132,8 @@ def play(
     """The table in a terminal: reads lines of “WHO: command”."""
     settings = read_settings()
     site = settings.site or f"http://127.0.0.1:{DEFAULT_PORT}"
-    with opened_hall() as hall, closing(Steward(hall, settings)) as steward:
-        campaign = hall.open(slug)
+    with opened_campaigns() as campaigns, closing(ArchiveJobs(campaigns, settings)) as archiving:
+        campaign = campaigns.open(slug)
         if sys.stdin.isatty():
             print("Type lines such as “st: help”. End with Ctrl-C.", file=sys.stderr)
         for line in TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):
@@ -141,7 +141,7 @@ def play(
                 print(json.dumps(_report(console.speak(campaign, line, site))), flush=True)
             elif line.strip():
                 print(console.speak(campaign, line, site).text, end="\n\n", flush=True)
-            steward.wake(slug)
+            archiving.wake(slug)
 
 
 # An expression may start with a minus sign.

@@ -17,11 +17,11 @@ from adapters.cli.tunnel import Tunnel, tunnel_to
 from adapters.web.app import build_app
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.refusal import Refusal
-from services.jobs.archive_jobs import Steward
+from services.jobs.archive_jobs import ArchiveJobs
 from services.members.access import pass_for
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings, is_loopback
 from services.runtime.supervisor import Job, JobFailed, Supervisor
 from services.runtime.watch import keep_watch
@@ -46,7 +46,7 @@ class Options(NamedTuple):
     links: bool = True
 
 
-def serve_demo(hall: Hall, settings: Settings, campaign: Campaign, port: int, *, browser: bool) -> None:
+def serve_demo(campaigns: OpenCampaigns, settings: Settings, campaign: Campaign, port: int, *, browser: bool) -> None:
     listener, site = addresses.listen("127.0.0.1", port)
     door = site + campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game, roaming=True))
     greeting = [
@@ -59,12 +59,12 @@ def serve_demo(hall: Hall, settings: Settings, campaign: Campaign, port: int, *,
         await asyncio.to_thread(webbrowser.open, door)
 
     with listener:
-        _run(hall, settings, listener, greeting, Supervisor(), [open_browser] if browser else [])
+        _run(campaigns, settings, listener, greeting, Supervisor(), [open_browser] if browser else [])
 
 
-def serve_all(hall: Hall, settings: Settings, options: Options) -> None:
+def serve_all(campaigns: OpenCampaigns, settings: Settings, options: Options) -> None:
     def move(address: str) -> None:
-        hall.site = address
+        campaigns.site = address
         log.info("the site has a new address", address=address)
 
     supervisor, jobs = Supervisor(), list[Job]()
@@ -77,16 +77,16 @@ def serve_all(hall: Hall, settings: Settings, options: Options) -> None:
             tunnel = stack.enter_context(tunnel_to(local))
             site = _first_address(tunnel)
             jobs.append(partial(supervisor.run, "tunnel", partial(tunnel.keep_open, move)))
-        hall.site = None if is_loopback(site) else site
+        campaigns.site = None if is_loopback(site) else site
         if options.metrics_port is not None:
             _serve_metrics(options.metrics_host, options.metrics_port)
         greeting = [f"Kodranni is serving at {site}. Stop it with Ctrl-C."]
         if options.site and options.links:
-            greeting += _doors(hall, site)
+            greeting += _doors(campaigns, site)
         if options.bots:
-            bots = _bots(hall, settings, options)
+            bots = _bots(campaigns, settings, options)
             jobs.append(partial(keep_bots, [partial(supervisor.run, name, bot) for name, bot in bots.items()]))
-        _run(hall, settings, listener, greeting, supervisor, jobs, with_site=options.site)
+        _run(campaigns, settings, listener, greeting, supervisor, jobs, with_site=options.site)
 
 
 def _first_address(tunnel: Tunnel) -> str:
@@ -97,8 +97,8 @@ def _first_address(tunnel: Tunnel) -> str:
         raise Refusal(str(failure)) from None
 
 
-def _doors(hall: Hall, site: str) -> Iterator[str]:
-    known = slugs(hall.database)
+def _doors(campaigns: OpenCampaigns, site: str) -> Iterator[str]:
+    known = slugs(campaigns.database)
     if not known:
         yield "There is no campaign yet. Found one with “kodranni setup”, or with “bind” in chat."
     if len(known) > CAMPAIGNS_LISTED:
@@ -106,7 +106,7 @@ def _doors(hall: Hall, site: str) -> Iterator[str]:
         return
     for slug in known:
         try:
-            campaign = hall.open(slug)
+            campaign = campaigns.open(slug)
         except Refusal as damaged:
             yield damaged.text
             continue
@@ -124,16 +124,16 @@ def _serve_metrics(host: str, port: int) -> None:
         raise Refusal(f"Metrics cannot be served on {host}, port {port}: {error.strerror}.") from None
 
 
-def _bots(hall: Hall, settings: Settings, options: Options) -> dict[str, Job]:
+def _bots(campaigns: OpenCampaigns, settings: Settings, options: Options) -> dict[str, Job]:
     bots: dict[str, Job] = {}
     if discord_token := settings.token_for("discord"):
         from adapters.discord.bot import play_on_discord
 
-        bots["Discord bot"] = partial(play_on_discord, hall, discord_token, options.shard, options.shards)
+        bots["Discord bot"] = partial(play_on_discord, campaigns, discord_token, options.shard, options.shards)
     if fluxer_token := settings.token_for("fluxer"):
         from adapters.fluxer.bot import play_on_fluxer
 
-        bots["Fluxer bot"] = partial(play_on_fluxer, hall, fluxer_token, settings.fluxer_api)
+        bots["Fluxer bot"] = partial(play_on_fluxer, campaigns, fluxer_token, settings.fluxer_api)
     return bots
 
 
@@ -155,7 +155,7 @@ async def keep_bots(bots: list[Job]) -> None:
 
 
 def _run(
-    hall: Hall,
+    campaigns: OpenCampaigns,
     settings: Settings,
     listener: socket.socket,
     greeting: list[str],
@@ -163,15 +163,15 @@ def _run(
     jobs: list[Job],
     with_site: bool = True,
 ) -> None:
-    server = HttpServer(build_app(hall, supervisor, with_site=with_site), listener, supervisor)
-    watch = partial(supervisor.run, "database watcher", partial(keep_watch, hall))
-    with suppress(KeyboardInterrupt), closing(Steward(hall, settings)) as steward, server.capture_signals():
-        hall.listeners.add(steward)
+    server = HttpServer(build_app(campaigns, supervisor, with_site=with_site), listener, supervisor)
+    watch = partial(supervisor.run, "database watcher", partial(keep_watch, campaigns))
+    with suppress(KeyboardInterrupt), closing(ArchiveJobs(campaigns, settings)) as archiving, server.capture_signals():
+        campaigns.listeners.add(archiving)
         print(*greeting, sep="\n", flush=True)
         try:
             asyncio.run(_serve(server, [watch, *jobs]))
         finally:
-            steward.back_up_all()
+            archiving.back_up_all()
 
 
 async def _serve(server: HttpServer, jobs: list[Job]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from dotenv import set_key
 
-from adapters.cli.common import opened_hall
+from adapters.cli.common import opened_campaigns
 from adapters.cli.platforms import PLATFORMS, check_token, where_to_get_a_token
 from domain.table.refusal import Refusal
 from services.chat.checkup import Checkup
@@ -34,21 +34,21 @@ def setup(
     settings, rules = read_settings(), system_named(system)
     asks = sys.stdin.isatty() if prompt is None else prompt
     bots = {platform: bot for platform in PLATFORMS if (bot := _bot(platform, settings, asks=asks))}
-    with opened_hall() as hall:
-        known = slugs(hall.database)
+    with opened_campaigns() as campaigns:
+        known = slugs(campaigns.database)
         if asks and not name:
             name = typer.prompt("\nWhat is your campaign called?", default=known[0] if known else "Our campaign")
         if not (name or known):
             raise Refusal("Name your first campaign, with --name.")
         slug = slug_for(name) if name else known[0]
         if slug not in known:
-            found(hall.database, slug, name, rules)
+            found(campaigns.database, slug, name, rules)
         steps = []
         for platform, bot in bots.items():
             steps.append(f"Add {bot.bot} to your {platform.capitalize()} server: {bot.invite}")
         steps.append("Run: kodranni serve\n   Add --lan for phones in the room, or --tunnel for players anywhere.")
         for platform in bots:
-            line = _BINDING[platform].format(code=issue_code(hall.database, slug))
+            line = _BINDING[platform].format(code=issue_code(campaigns.database, slug))
             steps.append(
                 f"Make a Storyteller role, give it to yourself, and within an hour type in your channel: {line}"
             )

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from adapters.cli.common import Slug, contents_of, opened_hall
+from adapters.cli.common import Slug, contents_of, opened_campaigns
 from domain.table.fields import clean, text_of
 from domain.table.refusal import Refusal
 from domain.table.values import Order
@@ -44,8 +44,8 @@ def table(
     """Add a random table or a deck from a text file, and print it as it was read."""
     check_size(len(data := contents_of(file, LARGEST_FILE)))
     order = Order((AddDeck if deck else AddTable).name, {"name": name, "entries": text_of(data)})
-    with opened_hall() as hall:
-        campaign = hall.open(slug)
+    with opened_campaigns() as campaigns:
+        campaign = campaigns.open(slug)
         answer = dispatch.take(campaign, Caller(campaign.storyteller, secrets.token_hex(16)), Ordered(order))
     if not (answer.action and isinstance(event := answer.action.events[0], TableSet)):
         raise Refusal(answer.objection)
@@ -54,5 +54,5 @@ def table(
 
 def book(slug: Slug) -> None:
     """Print a campaign's public story as a Markdown book."""
-    with opened_hall() as hall:
-        print(Edition(hall.open(slug)).book(), end="")
+    with opened_campaigns() as campaigns:
+        print(Edition(campaigns.open(slug)).book(), end="")

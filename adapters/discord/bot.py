@@ -29,7 +29,7 @@ from services.commands.intents import Answer, Ordered, Pressed
 from services.delivery.bindings import Binding, bound_on
 from services.registry import SYSTEMS
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.systems.catalogue import file_key
 
 log = structlog.get_logger()
@@ -40,11 +40,11 @@ SHUT_OUT = (
 )
 
 
-async def play_on_discord(hall: Hall, token: str, shard: int = 0, shards: int = 1) -> None:
+async def play_on_discord(campaigns: OpenCampaigns, token: str, shard: int = 0, shards: int = 1) -> None:
     """discord.py reconnects by itself once logged in. Until then, an outage is waited out here."""
     for pause in chain((1, 5, 15), repeat(60)):
         try:
-            async with Bot(hall, shard, shards) as bot:
+            async with Bot(campaigns, shard, shards) as bot:
                 await bot.start(token)
             return
         except discord.LoginFailure:
@@ -55,7 +55,7 @@ async def play_on_discord(hall: Hall, token: str, shard: int = 0, shards: int = 
 
 
 class Bot(discord.Client):
-    def __init__(self, hall: Hall, shard: int = 0, shards: int = 1) -> None:
+    def __init__(self, campaigns: OpenCampaigns, shard: int = 0, shards: int = 1) -> None:
         intents = discord.Intents(guilds=True, guild_messages=True)
         super().__init__(
             intents=intents,
@@ -64,7 +64,7 @@ class Bot(discord.Client):
             shard_id=shard if shards > 1 else None,
             shard_count=shards if shards > 1 else None,
         )
-        self.chat = Chat(hall, speakers.PLATFORM, SURFACE, DiscordOutlet(self))
+        self.chat = Chat(campaigns, speakers.PLATFORM, SURFACE, DiscordOutlet(self))
 
     async def setup_hook(self) -> None:
         assert self.application_id
@@ -80,7 +80,7 @@ class Bot(discord.Client):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         """Discord drops a server's commands when the bot is removed, and the server's bindings outlive that."""
-        if binding := await asyncio.to_thread(bound_on, self.chat.hall.vault, speakers.PLATFORM, str(guild.id)):
+        if binding := await asyncio.to_thread(bound_on, self.chat.campaigns.vault, speakers.PLATFORM, str(guild.id)):
             await self._restore_commands(binding)
 
     async def close(self) -> None:

@@ -26,7 +26,7 @@ from services.commands.intents import Answer, Typed
 from services.delivery.bindings import Binding, Channel
 from services.panels.dispatch import refused
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.standby import run_alone
 from services.runtime.supervisor import outlasting_outages
 
@@ -35,27 +35,27 @@ log = structlog.get_logger()
 GATEWAY_LOCK = "fluxer gateway"
 
 
-async def play_on_fluxer(hall: Hall, token: str, api_url: str | None) -> None:
+async def play_on_fluxer(campaigns: OpenCampaigns, token: str, api_url: str | None) -> None:
     # Fluxer's gateway has no shards here, so one process plays and any others stand by.
-    await run_alone(hall.database.locks, GATEWAY_LOCK, partial(_keep_playing, hall, token, api_url))
+    await run_alone(campaigns.database.locks, GATEWAY_LOCK, partial(_keep_playing, campaigns, token, api_url))
 
 
-async def _keep_playing(hall: Hall, token: str, api_url: str | None) -> None:
+async def _keep_playing(campaigns: OpenCampaigns, token: str, api_url: str | None) -> None:
     for pause in chain((1, 5, 15), repeat(60)):
         try:
-            await Bot(hall, api_url).play(token)
+            await Bot(campaigns, api_url).play(token)
         except NoAnswer as error:
             log.warning("Fluxer cannot be reached", cause=str(error), retry_in=pause)
             await asyncio.sleep(pause)
 
 
 class Bot:
-    def __init__(self, hall: Hall, api_url: str | None, limits: Limits | None = None) -> None:
+    def __init__(self, campaigns: OpenCampaigns, api_url: str | None, limits: Limits | None = None) -> None:
         self.tasks: set[asyncio.Task[None]] = set()
         self.connection = Connection(api_url, limits or Limits(), self._on_event)
         self._reactions = Reactions(self.connection, self._spawn)
-        self._messages = Messages(self.connection, self._reactions, hall.vault)
-        self.chat = Chat(hall, PLATFORM, SURFACE, FluxerOutlet(self.connection, self._messages))
+        self._messages = Messages(self.connection, self._reactions, campaigns.vault)
+        self.chat = Chat(campaigns, PLATFORM, SURFACE, FluxerOutlet(self.connection, self._messages))
         self._speakers = Speakers(self.connection)
         self._answering = Answering(self._messages, self.chat)
         self._catching_up = CatchingUp(self.chat, self.connection, self._messages, self._speakers, self._reactions)

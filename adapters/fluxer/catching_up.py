@@ -93,15 +93,15 @@ class CatchingUp:
 
     async def heard(self, channel: str, message: str) -> None:
         def advance() -> None:
-            last = self.chat.hall.vault.get(HEARD, channel)
+            last = self.chat.campaigns.vault.get(HEARD, channel)
             if last is None or last.message < int(message):
-                self.chat.hall.vault.put(HEARD, channel, Heard(message=int(message)))
+                self.chat.campaigns.vault.put(HEARD, channel, Heard(message=int(message)))
 
         await asyncio.to_thread(advance)
 
     async def _missed_messages(self, binding: Binding) -> list[Json]:
         """Oldest first."""
-        last = await asyncio.to_thread(self.chat.hall.vault.get, HEARD, binding.channel.id)
+        last = await asyncio.to_thread(self.chat.campaigns.vault.get, HEARD, binding.channel.id)
         return (await self.messages.history(binding.channel.id, PAGES_SEARCHED, last.message))[::-1] if last else []
 
     async def _waiting_cards(self, binding: Binding) -> list[Posted]:
@@ -109,7 +109,7 @@ class CatchingUp:
             keys = (posted_key(binding.channel, number) for number in waiting(campaign.ledger.catch_up().game))
             return [posted for key in keys if (posted := campaign.vault.get(POSTED, key))]
 
-        return await self.chat.hall.visit(binding.slug, cards)
+        return await self.chat.campaigns.visit(binding.slug, cards)
 
     async def _taps(self, card: Posted) -> list[Tap]:
         taps = []

@@ -29,7 +29,7 @@ class _Chore(NamedTuple):
     urgency: Urgency
     rank: int
     """Its place among one message's reactions. So every menu gets its first before any gets a second."""
-    turn: int
+    context: int
     message: str
     emoji: str
     user: str

@@ -8,25 +8,25 @@ from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
 from adapters.web import entering, health, playing, portraits, reading
 from adapters.web.guards import Guards, TooLarge, refuse_as_too_large
-from adapters.web.views import Press, not_found, notice, way_back
+from adapters.web.views import PageCache, not_found, notice, way_back
 from adapters.web.visitors import Barred
 from projections.site import assets
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import Supervisor
 
 
-def build_app(hall: Hall, supervisor: Supervisor | None = None, *, with_site: bool = True) -> FastAPI:
+def build_app(campaigns: OpenCampaigns, supervisor: Supervisor | None = None, *, with_site: bool = True) -> FastAPI:
     # The interactive API pages load scripts from a CDN, so only the description itself is served.
     app = FastAPI(title="Kodranni", docs_url=None, redoc_url=None)
-    app.state.hall, app.state.press = hall, Press()
-    hall.on_closing.append(app.state.press.forget)
+    app.state.campaigns, app.state.page_cache = campaigns, PageCache()
+    campaigns.on_closing.append(app.state.page_cache.forget)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guards)
     app.add_exception_handler(TooLarge, lambda request, _: refuse_as_too_large(request.scope))
     app.add_exception_handler(Barred, _show_failure)
     app.add_exception_handler(Exception, _show_failure)
-    app.include_router(health.router(hall.database, supervisor or Supervisor()))
+    app.include_router(health.router(campaigns.database, supervisor or Supervisor()))
     if not with_site:
         return app
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from adapters.web.views import notice
-from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, hall_of, no_entry, remember
+from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, campaigns_of, no_entry, remember
 from domain.table.campaign import PREFERENCES
 from domain.table.values import MemberId
 from projections.site import SHARED_STYLES, render
@@ -27,7 +27,7 @@ def _spent() -> Barred:
 
 async def _with_campaign(request: Request, slug: str, work: Callable[[Campaign], Response]) -> Response:
     try:
-        return await hall_of(request).visit(slug, work)
+        return await campaigns_of(request).visit(slug, work)
     except UnknownCampaign:
         raise _spent() from None
 
@@ -70,13 +70,13 @@ async def change_seat(
         holder = pass_for(campaign.actor(member), campaign.game, roaming=True)
         return _seated(request, campaign, campaign.access.sign_in(holder))
 
-    return await hall_of(request).visit(visitor.campaign.slug, move)
+    return await campaigns_of(request).visit(visitor.campaign.slug, move)
 
 
 @router.post("/leave")
 async def leave(request: Request, visitor: Recognised, csrf: Annotated[str, Form()]) -> HTMLResponse:
     visitor.check_csrf(csrf)
-    await hall_of(request).visit(visitor.campaign.slug, lambda campaign: campaign.access.sign_out(visitor.cookie))
+    await campaigns_of(request).visit(visitor.campaign.slug, lambda campaign: campaign.access.sign_out(visitor.cookie))
     response = notice("You have left the table", "This browser is signed out.")
     response.delete_cookie(SIGN_IN_COOKIE, path=visitor.campaign.access.root)
     return response

@@ -8,8 +8,8 @@ from fastapi.responses import HTMLResponse
 from starlette.datastructures import FormData
 
 from adapters.web.views import not_found, whole_page
-from adapters.web.visitors import Recognised, Visitor, hall_of
-from domain.table.state import Gravity
+from adapters.web.visitors import Recognised, Visitor, campaigns_of
+from domain.table.state import RevertPolicy
 from projections.site import render
 from services.commands.intents import Answer, Caller, Intent, Pressed, Typed
 from services.site.personal import AUDIT, PLAY, is_personal, seats
@@ -23,15 +23,15 @@ router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
 async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
     if not is_personal(visitor.campaign, path):
         raise not_found()
-    actor, hall = visitor.member, hall_of(request)
+    actor, campaigns = visitor.member, campaigns_of(request)
     async with request.form(max_files=0) as form:
         visitor.check_csrf(form.get("csrf"))
         intent = _intent(form)
         # Without scripts one page has one nonce, so what was pressed is part of the delivery's name.
         delivery = f"{form.get('nonce') or secrets.token_hex(8)} {intent}"
-    site = hall.site or str(request.base_url).rstrip("/")
-    answer = await hall.take(visitor.campaign.slug, Caller(actor, delivery, site=site), intent)
-    if answer.action and answer.action.gravity is not Gravity.ROLL and path != PLAY:
+    site = campaigns.site or str(request.base_url).rstrip("/")
+    answer = await campaigns.take(visitor.campaign.slug, Caller(actor, delivery, site=site), intent)
+    if answer.action and answer.action.revert_policy is not RevertPolicy.ROLL and path != PLAY:
         # These pages show the change themselves, and the next step, but not how a hidden roll fell.
         answer = replace(answer, card=None)
     if "x-fragment" in request.headers:

@@ -8,8 +8,8 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartParser
 
-from adapters.web.views import not_found, notice, press_of
-from adapters.web.visitors import Recognised, hall_of
+from adapters.web.views import not_found, notice, page_cache_of
+from adapters.web.visitors import Recognised, campaigns_of
 from domain.table.refusal import Refusal
 from services.site.portraits import jpeg_of, set_portrait
 
@@ -22,7 +22,7 @@ _ONE_AT_A_TIME = ThreadPoolExecutor(1, "portraits")
 
 @router.get("/portraits/{picture}.jpg")
 async def portrait(request: Request, visitor: Recognised, picture: str) -> Response:
-    is_public = (await press_of(request).printing(visitor.campaign)).edition.shows(picture)
+    is_public = (await page_cache_of(request).cached(visitor.campaign)).edition.shows(picture)
     jpeg = await asyncio.to_thread(jpeg_of, visitor.campaign.vault, picture) if is_public else None
     if jpeg is None:
         raise not_found()
@@ -31,13 +31,13 @@ async def portrait(request: Request, visitor: Recognised, picture: str) -> Respo
 
 @router.post("/sheets/{page}.html")
 async def upload(request: Request, visitor: Recognised, page: str) -> Response:
-    actor, campaign, hall = visitor.member, visitor.campaign, hall_of(request)
-    if (character := (await press_of(request).printing(campaign)).edition.character_on(page)) is None:
+    actor, campaign, campaigns = visitor.member, visitor.campaign, campaigns_of(request)
+    if (character := (await page_cache_of(request).cached(campaign)).edition.character_on(page)) is None:
         raise not_found()
     sheet = f"{campaign.access.root}sheets/{page}.html"
 
     try:
-        hall.pace.admit(actor.member)
+        campaigns.rate_limit.admit(actor.member)
         async with request.form(max_files=1) as form:
             visitor.check_csrf(form.get("csrf"))
             file = sent.file if isinstance(sent := form.get("portrait"), UploadFile) else b""
@@ -45,5 +45,5 @@ async def upload(request: Request, visitor: Recognised, page: str) -> Response:
             await asyncio.wrap_future(_ONE_AT_A_TIME.submit(set_portrait, campaign, actor, character, file))
     except Refusal as refusal:
         return notice("That cannot be a portrait", refusal.text, 400, back=sheet)
-    await hall.learn({campaign.slug: campaign.ledger.view.position})
+    await campaigns.learn({campaign.slug: campaign.ledger.view.position})
     return RedirectResponse(sheet, 303)

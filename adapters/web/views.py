@@ -24,7 +24,7 @@ def not_found() -> Barred:
 
 
 @dataclass
-class Printing:
+class CachedEdition:
     """An edition, and those of its pages that someone has asked for."""
 
     edition: Edition
@@ -49,25 +49,25 @@ def _failed(task: asyncio.Task[object]) -> bool:
     return task.done() and task.exception() is not None
 
 
-class Press:
+class PageCache:
     def __init__(self) -> None:
-        self._printings: dict[str, tuple[int, asyncio.Task[Printing]]] = {}
+        self._editions: dict[str, tuple[int, asyncio.Task[CachedEdition]]] = {}
 
     def forget(self, slug: str) -> None:
-        self._printings.pop(slug, None)
+        self._editions.pop(slug, None)
 
-    async def printing(self, campaign: Campaign) -> Printing:
+    async def cached(self, campaign: Campaign) -> CachedEdition:
         position = campaign.ledger.view.position
-        at, printing = self._printings.get(campaign.slug, (0, None))
-        if printing is None or at != position or _failed(printing):
-            typeset = asyncio.to_thread(lambda: Printing(Edition(campaign), campaign.access.share_key()))
-            printing = asyncio.create_task(typeset)
-            self._printings[campaign.slug] = position, printing
-        return await asyncio.shield(printing)
+        at, cached = self._editions.get(campaign.slug, (0, None))
+        if cached is None or at != position or _failed(cached):
+            making = asyncio.to_thread(lambda: CachedEdition(Edition(campaign), campaign.access.share_key()))
+            cached = asyncio.create_task(making)
+            self._editions[campaign.slug] = position, cached
+        return await asyncio.shield(cached)
 
     async def page(self, visitor: Visitor, path: str, query: Mapping[str, str]) -> Drawn:
         if not is_personal(visitor.campaign, path):
-            return await (await self.printing(visitor.campaign)).page(path)
+            return await (await self.cached(visitor.campaign)).page(path)
         actor = visitor.member
         try:
             return await asyncio.to_thread(lambda: draw(personal_page(visitor.campaign, actor, path, query), path))
@@ -75,26 +75,26 @@ class Press:
             raise Barred(403, "This door is shut", refusal.text) from None
 
 
-def press_of(request: Request) -> Press:
-    press: Press = request.app.state.press
-    return press
+def page_cache_of(request: Request) -> PageCache:
+    page_cache: PageCache = request.app.state.page_cache
+    return page_cache
 
 
 async def whole_page(
     request: Request, visitor: Visitor, path: str, frame: str, status: int = 200, **context: object
 ) -> HTMLResponse:
-    campaign, actor, press = visitor.campaign, visitor.actor, press_of(request)
+    campaign, actor, page_cache = visitor.campaign, visitor.actor, page_cache_of(request)
     query = {key: text for key, text in request.query_params.items() if key != "key"}
     html = render(
         frame,
         live=True,
-        page=await press.page(visitor, path, query),
+        page=await page_cache.page(visitor, path, query),
         path=path,
         query=query if is_personal(campaign, path) else {},
         root=root_from(path),
         assets="/assets/",
         styles=campaign.system.styles,
-        preferences=(await press.printing(campaign)).edition.game[PREFERENCES],
+        preferences=(await page_cache.cached(campaign)).edition.game[PREFERENCES],
         actor=actor,
         signposts=await asyncio.to_thread(signposts, campaign, actor) if actor else {},
         csrf=visitor.csrf,

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
-from domain.table.values import Actor
+from domain.table.values import Principal
 from services.members.access import SIGN_INS, Pass
 from services.runtime.campaign import Campaign
-from services.runtime.open_campaigns import Hall, UnknownCampaign
+from services.runtime.open_campaigns import OpenCampaigns, UnknownCampaign
 from services.store.vault import digest
 
 SIGN_IN_COOKIE = "kodranni-sign-in"
@@ -34,11 +34,11 @@ class Visitor:
     holder: Pass | None
 
     @property
-    def actor(self) -> Actor | None:
+    def actor(self) -> Principal | None:
         return self.holder.actor(self.campaign.game) if self.holder else None
 
     @property
-    def member(self) -> Actor:
+    def member(self) -> Principal:
         if actor := self.actor:
             return actor
         raise Barred(
@@ -56,9 +56,9 @@ class Visitor:
             raise Barred(403, "This page is out of date", "You have changed seats or signed in again. Reload the page.")
 
 
-def hall_of(request: Request) -> Hall:
-    hall: Hall = request.app.state.hall
-    return hall
+def campaigns_of(request: Request) -> OpenCampaigns:
+    campaigns: OpenCampaigns = request.app.state.campaigns
+    return campaigns
 
 
 async def recognise(request: Request, slug: str) -> Visitor:
@@ -71,7 +71,7 @@ async def recognise(request: Request, slug: str) -> Visitor:
         return Visitor(campaign, cookie, key, campaign.access.signed_in(cookie))
 
     try:
-        visitor = await hall_of(request).visit(slug, look_up)
+        visitor = await campaigns_of(request).visit(slug, look_up)
     except UnknownCampaign:
         raise no_entry() from None
     if not (visitor.actor or visitor.share_key):

@@ -9,11 +9,11 @@ from domain.chrysalis.handbook import ATTACK_TYPES, AttackType, Pool, named_in
 from domain.chrysalis.pools import POOL, shift
 from domain.table.cast import Presence, acting, characters, require
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Pick, Text
 from domain.table.names import Option, fold
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.roll_secrecy import Throw
 from domain.table.state import Game, Shelf
 from domain.table.values import Named
@@ -54,12 +54,14 @@ class Attacked(Throw, topic="chrysalis.attacked.1"):
 ATTACKS = Shelf("chrysalis-attacks", int, Attacked, fleeting=lambda attack: True)
 
 
-def others(turn: Turn) -> Sequence[Option[Named]]:
-    return [each.offered_if(each.value != turn.given.get("character")) for each in characters(Presence.PLAYING)(turn)]
+def others(context: Context) -> Sequence[Option[Named]]:
+    return [
+        each.offered_if(each.value != context.given.get("character")) for each in characters(Presence.PLAYING)(context)
+    ]
 
 
-def _fixed_pool(turn: Turn) -> Pool | None:
-    return turn.game[ATTACK_TYPES][fold(turn.given["kind"])].pool if "kind" in turn.given else None
+def _fixed_pool(context: Context) -> Pool | None:
+    return context.game[ATTACK_TYPES][fold(context.given["kind"])].pool if "kind" in context.given else None
 
 
 class Attack(Command, command="attack", example="attack melee target:Mara"):
@@ -69,22 +71,24 @@ class Attack(Command, command="attack", example="attack melee target:Mara"):
     character: Annotated[Named, acting(Presence.PLAYING)]
     kind: Annotated[str, Pick("attack type", named_in(ATTACK_TYPES), bare=True, key="type", buttons=True)]
     target: Annotated[Named, Pick("target", others, bare=True)]
-    pool: Annotated[Pool | None, replace(POOL, when=lambda turn: "kind" in turn.given and not _fixed_pool(turn))] = None
+    pool: Annotated[
+        Pool | None, replace(POOL, when=lambda context: "kind" in context.given and not _fixed_pool(context))
+    ] = None
     note: Annotated[str, Text("Note")] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        game, kind = turn.game, turn.game[ATTACK_TYPES][fold(self.kind)]
+    def decide(self, context: Context) -> Events:
+        game, kind = context.game, context.game[ATTACK_TYPES][fold(self.kind)]
         for who in (self.character, self.target):
             require(game, who, Presence.PLAYING)
         if self.target == self.character:
             raise Refusal(f"{self.character} cannot be their own target. Lower your own pool with “damage”.")
         if (pool := kind.pool or self.pool) is None:
-            raise Missing("pool", f"A {kind.name} attack names its pool: pool:health or pool:composure.")
+            raise MissingField("pool", f"A {kind.name} attack names its pool: pool:health or pool:composure.")
         if self.pool not in (None, pool):
             raise Refusal(f"A {kind.name} attack is always on {pool}.")
         defender = (self.target, best_defence(game, self.target, kind))
-        attack, defence = throw(turn, self.faces, (self.character, kind.rolls), defender)
+        attack, defence = throw(context, self.faces, (self.character, kind.rolls), defender)
         damage = damage_from(attack, defence) if attack.beats(defence, wins_ties=True) else 0
         wound = shift(game, self.target, pool, -damage)
         yield Attacked(

@@ -6,13 +6,13 @@ from typing import Annotated
 from domain.chrysalis.handbook import ROLES, Stat, named_in
 from domain.table.cast import CharacterEvent, Entered, Presence, check_room, is_storyteller, newcomer, target
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
 from domain.table.members import Person, members
 from domain.table.names import fold
 from domain.table.prose import counted
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.requests import waiting
 from domain.table.state import Game, Shelf
 from domain.table.values import MemberId, Named
@@ -53,20 +53,20 @@ def _role_set(game: Game, character: Named, role: str) -> RoleSet:
 class _Registrant(Person):
     """A request names whoever made it, and the console's newcomer has no name but their id."""
 
-    def read(self, text: str, turn: Turn) -> MemberId:
-        askers = (asked.member for asked in waiting(turn.game).values())
-        member = MemberId(text) if text in (turn.actor.member, *askers) else super().read(text, turn)
-        if not (turn.actor.storyteller or member == turn.actor.member):
+    def read(self, text: str, context: Context) -> MemberId:
+        askers = (asked.member for asked in waiting(context.game).values())
+        member = MemberId(text) if text in (context.actor.member, *askers) else super().read(text, context)
+        if not (context.actor.storyteller or member == context.actor.member):
             raise Refusal("Only the Storyteller can register a character for someone else.")
         return member
 
 
-def _oneself(turn: Turn) -> MemberId | None:
-    return None if turn.actor.storyteller else turn.actor.member
+def _oneself(context: Context) -> MemberId | None:
+    return None if context.actor.storyteller else context.actor.member
 
 
 def _points(stat: Stat) -> Number:
-    return Number(stat, 0, HIGHEST_STAT, usual=lambda turn: range(POINTS + 1))
+    return Number(stat, 0, HIGHEST_STAT, usual=lambda context: range(POINTS + 1))
 
 
 _ROLE = Pick("role", named_in(ROLES))
@@ -93,20 +93,20 @@ class Register(
     player: Annotated[MemberId | None, _Registrant("player", members(), suggest=_oneself, when=is_storyteller)] = None
     npc: Annotated[bool, Pick("An NPC, with any number of points", on_or_off, when=is_storyteller)] = False
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         points = {stat: n for stat in Stat if (n := getattr(self, stat.lower()))}
-        who = newcomer(turn.game, self.called)
+        who = newcomer(context.game, self.called)
         if self.npc and self.player:
             raise Refusal("An NPC has no player, and only the Storyteller registers one.")
         if self.player:
-            check_room(turn.game, self.player)
+            check_room(context.game, self.player)
         if not self.npc and (left := POINTS - sum(points.values())):
             gap = f"{counted(left, 'is', 'are')} left" if left > 0 else f"this is {-left} too many"
-            raise Missing("", f"A character has {POINTS} points to spread over the stats, and {gap}.")
+            raise MissingField("", f"A character has {POINTS} points to spread over the stats, and {gap}.")
         yield Entered(character=who, presence=Presence.PLAYING, npc=self.npc, player=self.player)
         yield StatsSet(character=who, points=points)
         if self.role:
-            yield _role_set(turn.game, who, self.role)
+            yield _role_set(context.game, who, self.role)
 
 
 class AssignRole(Command, command="role", who=Who.STORYTELLER, example="role Mara Technician"):
@@ -115,10 +115,10 @@ class AssignRole(Command, command="role", who=Who.STORYTELLER, example="role Mar
     character: Annotated[Named, target(Presence.PLAYING)]
     role: Annotated[str, replace(_ROLE, bare=True)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        if self.role == turn.game[ROLE_OF][self.character.id]:
-            raise Missing("role", _role_set(turn.game, self.character, self.role).told())
-        yield _role_set(turn.game, self.character, self.role)
+    def decide(self, context: Context) -> Events:
+        if self.role == context.game[ROLE_OF][self.character.id]:
+            raise MissingField("role", _role_set(context.game, self.character, self.role).told())
+        yield _role_set(context.game, self.character, self.role)
 
 
 class CorrectStat(Command, command="stat", who=Who.STORYTELLER, example="stat Mara Agility 2"):
@@ -126,8 +126,8 @@ class CorrectStat(Command, command="stat", who=Who.STORYTELLER, example="stat Ma
 
     character: Annotated[Named, target(Presence.PLAYING)]
     stat: Annotated[Stat, Pick("stat", among(Stat), bare=True)]
-    points: Annotated[int, Number("Points", 0, HIGHEST_STAT, bare=True, usual=lambda turn: range(POINTS + 1))]
+    points: Annotated[int, Number("Points", 0, HIGHEST_STAT, bare=True, usual=lambda context: range(POINTS + 1))]
 
-    def decide(self, turn: Turn) -> Events:
-        if self.points != turn.game[STATS.of(self.character)][self.stat]:
+    def decide(self, context: Context) -> Events:
+        if self.points != context.game[STATS.of(self.character)][self.stat]:
             yield StatsSet(character=self.character, points={self.stat: self.points})

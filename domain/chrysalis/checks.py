@@ -9,10 +9,10 @@ from domain.chrysalis.handbook import DIFFICULTY, ROLLABLE, number_of
 from domain.table.asks import ASKED, Ask, check_response, respond
 from domain.table.cast import Presence, acting, name_of, persona, require, unmapped
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Text
-from domain.table.refusal import Missing
+from domain.table.refusal import MissingField
 from domain.table.roll_secrecy import AUDIENCE, Sight, Throw, is_unasked, veil_for
 from domain.table.state import Game, Shelf
 from domain.table.values import Named, Order
@@ -54,23 +54,27 @@ class Check(Command, command="roll", example="roll stealth difficulty:moderate",
     note: Annotated[str, Text("Note")] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
         if who:
             require(game, who, Presence.PLAYING)
         elif self.skill:
-            raise Missing("as", "A skill needs a character to roll it.") if turn.actor.storyteller else unmapped(game)
+            raise (
+                MissingField("as", "A skill needs a character to roll it.")
+                if context.actor.storyteller
+                else unmapped(game)
+            )
         check_response(game, self.asked, self, who)
-        (die,) = throw(turn, self.faces, (who, self.skill))
+        (die,) = throw(context, self.faces, (who, self.skill))
         difficulty = number_of(game, self.difficulty) if self.difficulty else None
         check = Checked(
-            name=name_of(turn, who),
+            name=name_of(context, who),
             character=who,
             die=die,
             difficulty=difficulty,
             succeeds=die.meets(difficulty) if difficulty else {1: False, SIDES: True}.get(die.face),
             note=self.note,
-            veil=veil_for(self.sight, turn, who),
+            veil=veil_for(self.sight, context, who),
         )
         yield check
         yield from respond(self.asked, check, who)
@@ -82,8 +86,8 @@ class AskCheck(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll a
     skill: Annotated[str, ROLLABLE]
     difficulty: Annotated[str, DIFFICULTY] = ""
 
-    def wanted(self, turn: Turn) -> tuple[Order, str]:
-        number = str(number_of(turn.game, self.difficulty)) if self.difficulty else ""
+    def wanted(self, context: Context) -> tuple[Order, str]:
+        number = str(number_of(context.game, self.difficulty)) if self.difficulty else ""
         return Order(Check.name, {"skill": self.skill, "difficulty": number}), self.skill + (
             number and f" against {number}"
         )

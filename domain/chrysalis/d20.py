@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from domain.chrysalis.characters import ROLE_OF, STATS
 from domain.chrysalis.handbook import ROLES, stat_behind
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Faces
 from domain.table.names import fold
 from domain.table.prose import counted
@@ -62,18 +62,18 @@ def modifier(game: Game, character: Named, rolled: str) -> int:
     return sum(bonus.amount for bonus in bonuses_on(game, character, rolled))
 
 
-def throw(turn: Turn, faces: tuple[int, ...], *rollers: tuple[Named | None, str]) -> list[D20]:
+def throw(context: Context, faces: tuple[int, ...], *rollers: tuple[Named | None, str]) -> list[D20]:
     """A d20 for each character and what they roll, the actor's first."""
     if faces:
-        require_physical_dice(turn)
+        require_physical_dice(context)
     if faces and len(faces) != len(rollers):
         order = ", the actor’s first" * (len(rollers) > 1)
         raise Refusal(
             f"This takes {counted(len(rollers), 'face')}{order}, and {counted(len(faces), 'was', 'were')} given."
         )
-    thrown = faces or [turn.dice(SIDES) for _ in rollers]
+    thrown = faces or [context.dice(SIDES) for _ in rollers]
     return [
-        D20(face, rolled, bonuses_on(turn.game, who, rolled) if who else (), by_hand=bool(faces))
+        D20(face, rolled, bonuses_on(context.game, who, rolled) if who else (), by_hand=bool(faces))
         for face, (who, rolled) in zip(thrown, rollers, strict=True)
     ]
 

@@ -8,7 +8,7 @@ from domain.chrysalis.d20 import D20, FACES, by_chance, throw
 from domain.chrysalis.handbook import DECEPTION, PERCEPTION
 from domain.table.cast import NPCS, Presence, acting, reader_for, require
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Pick
 from domain.table.letters import post
@@ -56,8 +56,8 @@ class Deceive(Command, command="deceive", example="deceive target:Mara"):
     target: Annotated[Named, Pick("target", others, bare=True)]
     faces: Annotated[tuple[int, ...], FACES] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        game, liar, target = turn.game, self.character, self.target
+    def decide(self, context: Context) -> Events:
+        game, liar, target = context.game, self.character, self.target
         for who in (liar, target):
             require(game, who, Presence.PLAYING)
         if game[NPCS][target.id]:
@@ -66,7 +66,7 @@ class Deceive(Command, command="deceive", example="deceive target:Mara"):
             )
         if reader_for(game, target) == reader_for(game, liar):
             raise Refusal("Deception is for lying to another player’s character.")
-        lie, insight = throw(turn, self.faces, (liar, DECEPTION), (target, PERCEPTION))
+        lie, insight = throw(context, self.faces, (liar, DECEPTION), (target, PERCEPTION))
         holds = lie.beats(insight, wins_ties=False)
         yield Lied(liar=liar, target=target, lie=lie, insight=insight, holds=holds, veil=Veil(seen_by=()))
         if not holds:

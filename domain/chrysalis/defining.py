@@ -36,12 +36,12 @@ from domain.chrysalis.handbook import (
 )
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Number, Pick, Several, Text, among
 from domain.table.names import Option, by_name, fold
 from domain.table.prose import listed, quoted
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game
 
 MOST_OF_A_KIND = 100
@@ -77,8 +77,8 @@ class DefineSkill(Command, command="define skill", who=Who.STORYTELLER, example=
     called: Annotated[str, _NAME]
     stat: Annotated[Stat, Pick("stat", among(Stat))]
 
-    def decide(self, turn: Turn) -> Events:
-        yield from define(turn.game, SkillDefined, Skill(name=self.called, stat=self.stat))
+    def decide(self, context: Context) -> Events:
+        yield from define(context.game, SkillDefined, Skill(name=self.called, stat=self.stat))
 
 
 class DefineDifficulty(
@@ -89,8 +89,8 @@ class DefineDifficulty(
     called: Annotated[str, _NAME]
     number: Annotated[int, Number("The number to meet", 1, HARDEST)]
 
-    def decide(self, turn: Turn) -> Events:
-        yield from define(turn.game, DifficultyDefined, Difficulty(name=self.called, number=self.number))
+    def decide(self, context: Context) -> Events:
+        yield from define(context.game, DifficultyDefined, Difficulty(name=self.called, number=self.number))
 
 
 class DefineAttack(
@@ -106,11 +106,11 @@ class DefineAttack(
     against: Annotated[tuple[str, ...], Several("defence, of which the best is taken", ROLLABLE.options)]
     pool: Annotated[Pool | None, Pick("pool", among(Pool))] = None
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         if not self.against:
-            raise Missing("against", "Choose at least one defence.")
+            raise MissingField("against", "Choose at least one defence.")
         entry = AttackType(name=self.called, rolls=self.rolls, defences=self.against, pool=self.pool)
-        yield from define(turn.game, AttackDefined, entry)
+        yield from define(context.game, AttackDefined, entry)
 
 
 def role_with(game: Game, name: str, bonuses: dict[str, int]) -> Role:
@@ -127,18 +127,18 @@ class DefineRole(
     called: Annotated[str, _NAME]
     bonuses: Annotated[str, Text("Bonuses, as: Stealth +2, Agility +1")] = ""
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         parts = [part.strip() for part in re.split("[,;]", self.bonuses) if part.strip()]
         found = filter(None, map(_BONUS.fullmatch, parts))
         bonuses = {each[1]: -int(each[3]) if each["minus"] else int(each[3]) for each in found}
         if len(bonuses) < len(parts):
             advice = "Bonuses are names with a number each, as “Stealth +2, Agility +1”"
             raise Refusal(f"{advice}, not {quoted(self.bonuses)}.")
-        yield from define(turn.game, RoleDefined, role_with(turn.game, self.called, bonuses))
+        yield from define(context.game, RoleDefined, role_with(context.game, self.called, bonuses))
 
 
-def _entries(turn: Turn) -> Sequence[Option[str]]:
-    return named_in(SHELF_OF[turn.given["kind"]])(turn) if "kind" in turn.given else ()
+def _entries(context: Context) -> Sequence[Option[str]]:
+    return named_in(SHELF_OF[context.given["kind"]])(context) if "kind" in context.given else ()
 
 
 class Undefine(
@@ -154,10 +154,10 @@ class Undefine(
     kind: Annotated[Kind, Pick("kind of entry", among(Kind), bare=True)]
     called: Annotated[str, Pick("entry", _entries, bare=True, key="name")]
 
-    def decide(self, turn: Turn) -> Events:
-        if users := self._users(turn.game):
+    def decide(self, context: Context) -> Events:
+        if users := self._users(context.game):
             raise Refusal(f"{self.called} is still needed by {listed(users)}.")
-        entry = turn.game[SHELF_OF[self.kind]][fold(self.called)]
+        entry = context.game[SHELF_OF[self.kind]][fold(self.called)]
         yield Undefined(kind=self.kind, entry=entry.named)
 
     def _users(self, game: Game) -> list[str]:

@@ -8,11 +8,11 @@ from domain.chrysalis.handbook import DIFFICULTY, ROLES, named_in, number_of
 from domain.chrysalis.records import NUMBERS, RECORDS, Record, Restriction, may_change, records
 from domain.table.cast import Presence, acting, characters
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Lines, Pick, Several, Text
 from domain.table.publication import WITHDRAWALS
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game
 from domain.table.values import Audience, MemberId, Named
 
@@ -83,8 +83,8 @@ def _check_title(title: str) -> None:
         raise Refusal("Records are found by their numbers, so a title needs a word in it.")
 
 
-def _is_locked(turn: Turn) -> bool:
-    return "difficulty" in turn.given
+def _is_locked(context: Context) -> bool:
+    return "difficulty" in context.given
 
 
 class FileRecord(
@@ -101,8 +101,8 @@ class FileRecord(
     readers: Annotated[tuple[Named, ...], replace(READERS, when=_is_locked)] = ()
     roles: Annotated[tuple[str, ...], replace(READING_ROLES, when=_is_locked)] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        game, restriction = turn.game, None
+    def decide(self, context: Context) -> Events:
+        game, restriction = context.game, None
         _check_title(self.title)
         if len(game[RECORDS]) >= MOST_RECORDS:
             raise Refusal(f"The intranet holds at most {MOST_RECORDS:,} records.")
@@ -110,7 +110,7 @@ class FileRecord(
             difficulty = number_of(game, self.difficulty)
             restriction = Restriction(difficulty=difficulty, by=self.character, readers=self.readers, roles=self.roles)
         elif self.readers or self.roles:
-            raise Missing("difficulty", "To restrict a record, give the difficulty of bypassing it.")
+            raise MissingField("difficulty", "To restrict a record, give the difficulty of bypassing it.")
         record = Record(
             id=game.new(self.title).id,
             number=max(game[NUMBERS], default=0) + 1,
@@ -119,11 +119,13 @@ class FileRecord(
             author=self.character,
             restriction=restriction,
         )
-        yield RecordFiled(record=record, by=turn.actor.member)
+        yield RecordFiled(record=record, by=context.actor.member)
 
 
-def as_it_stands(read: Callable[[Record], object]) -> Callable[[Turn], object]:
-    return lambda turn: read(turn.game[RECORDS][turn.given["record"].id]) if "record" in turn.given else None
+def as_it_stands(read: Callable[[Record], object]) -> Callable[[Context], object]:
+    return lambda context: (
+        read(context.game[RECORDS][context.given["record"].id]) if "record" in context.given else None
+    )
 
 
 class EditRecord(Command, command="record edit", example="record edit 1 text:Three guards at night"):
@@ -135,12 +137,12 @@ class EditRecord(Command, command="record edit", example="record edit 1 text:Thr
     text: Annotated[str, Lines("Text", LONGEST_RECORD, suggest=as_it_stands(lambda record: record.text))]
     title: Annotated[str, Text("Title", TITLE_LENGTH, suggest=as_it_stands(lambda record: record.title))]
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         _check_title(self.title)
-        before = turn.game[RECORDS][self.record.id]
+        before = context.game[RECORDS][self.record.id]
         if (self.title, self.text) == (before.title, before.text):
-            raise Missing("text", "Give the new text, or a new title.")
-        yield RecordRewritten(record=self.record, title=self.title, text=self.text, by=turn.actor.member)
+            raise MissingField("text", "Give the new text, or a new title.")
+        yield RecordRewritten(record=self.record, title=self.title, text=self.text, by=context.actor.member)
 
 
 class RemoveRecord(Command, command="record remove", example="record remove 1"):
@@ -150,5 +152,5 @@ class RemoveRecord(Command, command="record remove", example="record remove 1"):
     screened = True
     record: Annotated[Named, OWN_RECORD]
 
-    def decide(self, turn: Turn) -> Events:
-        yield RecordRemoved(record=self.record, by=turn.actor.member)
+    def decide(self, context: Context) -> Events:
+        yield RecordRemoved(record=self.record, by=context.actor.member)

@@ -10,7 +10,7 @@ from domain.chrysalis.records import RECORDS, Record, may_read, records
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import NPCS, Presence, acting, reader_for, require
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Pick
 from domain.table.letters import ANY_STORYTELLER, post
@@ -30,9 +30,9 @@ class Attempt(Frozen):
 ATTEMPTS = Shelf("chrysalis-attempts", int, Attempt, is_prose=False)
 
 
-def todays_attempt(turn: Turn, character: Named, record: Named) -> Attempt | None:
-    attempt = turn.game[ATTEMPTS.of(character)].get(record.id)
-    return attempt if attempt and turn.now < attempt.until else None
+def todays_attempt(context: Context, character: Named, record: Named) -> Attempt | None:
+    attempt = context.game[ATTEMPTS.of(character)].get(record.id)
+    return attempt if attempt and context.now < attempt.until else None
 
 
 class Hacked(Throw, topic="chrysalis.hacked.1"):
@@ -77,8 +77,8 @@ class Alerted(Event, topic="chrysalis.alerted.1"):
         return f"Security notice: an attempt to bypass {self.record} has failed."
 
 
-def _is_shut(turn: Turn, record: Record) -> bool:
-    return not may_read(turn, record, turn.given.get("character"))
+def _is_shut(context: Context, record: Record) -> bool:
+    return not may_read(context, record, context.given.get("character"))
 
 
 class Hack(Command, command="hack", example="hack 1", aliases=("bypass", "record bypass", "record hack")):
@@ -90,15 +90,15 @@ class Hack(Command, command="hack", example="hack 1", aliases=("bypass", "record
     record: Annotated[Named, Pick("Secure Record", records(offered=_is_shut), bare=True)]
     faces: Annotated[tuple[int, ...], FACES] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        game, who, zone = turn.game, self.character, turn.game[PREFERENCES].time_zone
+    def decide(self, context: Context) -> Events:
+        game, who, zone = context.game, self.character, context.game[PREFERENCES].time_zone
         require(game, who, Presence.PLAYING)
         restriction = game[RECORDS][self.record.id].restriction
-        if restriction is None or may_read(turn, game[RECORDS][self.record.id], who):
+        if restriction is None or may_read(context, game[RECORDS][self.record.id], who):
             raise Refusal(f"{who} can already read {self.record}, with “record read”.")
-        if todays_attempt(turn, who, self.record):
+        if todays_attempt(context, who, self.record):
             raise Refusal(f"{who} has made today’s attempt on {self.record}. The next comes at midnight in {zone}.")
-        (die,) = throw(turn, self.faces, (who, HACKING))
+        (die,) = throw(context, self.faces, (who, HACKING))
         succeeds, veil = die.meets(restriction.difficulty), Veil(seen_by=(reader_for(game, who),))
         yield Hacked(
             character=who, record=self.record, die=die, difficulty=restriction.difficulty, succeeds=succeeds, veil=veil
@@ -106,7 +106,7 @@ class Hack(Command, command="hack", example="hack 1", aliases=("bypass", "record
         yield AttemptSpent(
             character=who,
             record=self.record,
-            until=next_midnight(turn.now, zone),
+            until=next_midnight(context.now, zone),
             copies=succeeds,
         )
         if not succeeds:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event
 from domain.table.fields import Number, Options, Pick
 from domain.table.names import Fit, Option, fold
@@ -162,11 +162,11 @@ def rollables(game: Game) -> list[Option[str]]:
 
 
 def named_in(shelf: Shelf[str, Any]) -> Options:
-    return lambda turn: [Option(each.name, each.name, str(each)) for each in turn.game[shelf].values()]
+    return lambda context: [Option(each.name, each.name, str(each)) for each in context.game[shelf].values()]
 
 
-def _difficulties(turn: Turn) -> Sequence[Option[str]]:
-    easiest_first = sorted(turn.game[DIFFICULTIES].values(), key=lambda each: each.number)
+def _difficulties(context: Context) -> Sequence[Option[str]]:
+    easiest_first = sorted(context.game[DIFFICULTIES].values(), key=lambda each: each.number)
     return [Option(each.name, each.name, str(each)) for each in easiest_first]
 
 
@@ -174,16 +174,16 @@ def _difficulties(turn: Turn) -> Sequence[Option[str]]:
 class _Target(Pick):
     """A difficulty's name, or any number."""
 
-    def read(self, text: str, turn: Turn) -> str:
-        return str(_NUMBER.read(text, turn) if _NUMBER.fits(text, turn) else super().read(text, turn))
+    def read(self, text: str, context: Context) -> str:
+        return str(_NUMBER.read(text, context) if _NUMBER.fits(text, context) else super().read(text, context))
 
-    def fits(self, text: str, turn: Turn) -> Fit:
-        return _NUMBER.fits(text, turn) or super().fits(text, turn)
+    def fits(self, text: str, context: Context) -> Fit:
+        return _NUMBER.fits(text, context) or super().fits(text, context)
 
 
 _NUMBER = Number("A difficulty", 1, HARDEST)
 
-ROLLABLE = Pick("skill or stat", lambda turn: rollables(turn.game), bare=True)
+ROLLABLE = Pick("skill or stat", lambda context: rollables(context.game), bare=True)
 DIFFICULTY = _Target("difficulty", _difficulties, bare=True)
 
 

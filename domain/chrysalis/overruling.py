@@ -9,7 +9,7 @@ from domain.chrysalis.pools import shift
 from domain.table.asks import RESPONSES
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, Pick, Text
 from domain.table.names import Option
@@ -71,16 +71,16 @@ def _rolls(game: Game) -> dict[int, Checked | Attacked]:
     return dict(sorted([*game[CHECKS].items(), *game[ATTACKS].items()], reverse=True))
 
 
-def _recent(turn: Turn) -> Sequence[Option[int]]:
-    return [Option(n, f"{numbered(n)} {roll.told()}") for n, roll in list(_rolls(turn.game).items())[:RECENT]]
+def _recent(context: Context) -> Sequence[Option[int]]:
+    return [Option(n, f"{numbered(n)} {roll.told()}") for n, roll in list(_rolls(context.game).items())[:RECENT]]
 
 
 def _as_rolled(roll: Checked | Attacked) -> bool | None:
     return roll.succeeds if isinstance(roll, Checked) else bool(roll.damage)
 
 
-def _the_opposite(turn: Turn) -> bool | None:
-    roll = _rolls(turn.game).get(turn.given.get("roll", 0))
+def _the_opposite(context: Context) -> bool | None:
+    roll = _rolls(context.game).get(context.given.get("roll", 0))
     return None if roll is None or _as_rolled(roll) is None else not _as_rolled(roll)
 
 
@@ -91,11 +91,11 @@ class Overrule(
 
     verb = message_menu = "Overrule"
     roll: Annotated[int, ActionNumber("roll to overrule", _recent, bare=True, key="id")]
-    result: Annotated[bool, Pick("result", lambda turn: _RESULTS, bare=True, suggest=_the_opposite)]
+    result: Annotated[bool, Pick("result", lambda context: _RESULTS, bare=True, suggest=_the_opposite)]
     note: Annotated[str, Text("Why")] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        game, name = turn.game, numbered(self.roll)
+    def decide(self, context: Context) -> Events:
+        game, name = context.game, numbered(self.roll)
         if (roll := _rolls(game).get(self.roll)) is None:
             raise Refusal(f"{name} is not a recent check or attack that stands in the open.")
         if self.roll in game[OVERRULED]:

@@ -7,7 +7,7 @@ from domain.chrysalis.characters import STATS
 from domain.chrysalis.handbook import Pool, Stat
 from domain.table.cast import CharacterEvent, Presence, acting, is_storyteller, require, require_own, target
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Number, Pick, Text, among, never
 from domain.table.state import Game, Shelf
@@ -68,12 +68,12 @@ def shift(game: Game, character: Named, pool: Pool, amount: int, note: str = "")
     )
 
 
-def _the_actor(turn: Turn) -> Named | None:
-    return turn.given.get("character")
+def _the_actor(context: Context) -> Named | None:
+    return context.given.get("character")
 
 
 POOL = Pick("pool", among(Pool), bare=True)
-_POINTS = Number("Points", 1, 99, bare=True, usual=lambda turn: range(1, 11))
+_POINTS = Number("Points", 1, 99, bare=True, usual=lambda context: range(1, 11))
 _ACTOR = replace(acting(Presence.PLAYING), when=never)
 _TARGET = replace(target(Presence.PLAYING), suggest=_the_actor)
 
@@ -87,10 +87,10 @@ class Damage(Command, command="damage", example="damage health 3"):
     target: Annotated[Named, replace(_TARGET, when=is_storyteller)]
     note: Annotated[str, Text("Note")] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        require_own(turn, self.target)
-        require(turn.game, self.target, Presence.PLAYING)
-        yield shift(turn.game, self.target, self.pool, -self.points, self.note)
+    def decide(self, context: Context) -> Events:
+        require_own(context, self.target)
+        require(context.game, self.target, Presence.PLAYING)
+        yield shift(context.game, self.target, self.pool, -self.points, self.note)
 
 
 class Heal(Command, command="heal", example="heal health 4"):
@@ -103,7 +103,7 @@ class Heal(Command, command="heal", example="heal health 4"):
     target: Annotated[Named, _TARGET]
     note: Annotated[str, Text("Note")] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.target, Presence.PLAYING)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.target, Presence.PLAYING)
         healer = self.character if self.character != self.target else None
-        yield Healed(**dict(shift(turn.game, self.target, self.pool, self.points, self.note)), healer=healer)
+        yield Healed(**dict(shift(context.game, self.target, self.pool, self.points, self.note)), healer=healer)

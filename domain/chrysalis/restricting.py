@@ -9,7 +9,7 @@ from domain.chrysalis.handbook import number_of
 from domain.chrysalis.records import RECORDS, Record, Restriction, may_change, may_read, records
 from domain.table.cast import Presence, characters, reader_for
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Pick
 from domain.table.letters import post
@@ -43,13 +43,13 @@ class Unlocked(Event, topic="chrysalis.record-unlocked.1"):
         return f"The GM has unlocked {self.record} for {self.character}."
 
 
-def _is_restricted(turn: Turn, record: Record) -> bool:
+def _is_restricted(context: Context, record: Record) -> bool:
     return record.restriction is not None
 
 
-def _theirs_to_restrict(turn: Turn, named: Named) -> Record:
-    record = turn.game[RECORDS][named.id]
-    if record.restriction and record.restriction.by is None and not turn.actor.storyteller:
+def _theirs_to_restrict(context: Context, named: Named) -> Record:
+    record = context.game[RECORDS][named.id]
+    if record.restriction and record.restriction.by is None and not context.actor.storyteller:
         raise Refusal(f"The GM restricted {named}, so only the GM can change who reads it.")
     return record
 
@@ -68,11 +68,11 @@ class RestrictRecord(Command, command="record restrict", example="record restric
         tuple[str, ...], replace(READING_ROLES, suggest=as_it_stands(lambda r: r.restriction and r.restriction.roles))
     ] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        record = _theirs_to_restrict(turn, self.record)
-        by, difficulty = None if turn.actor.storyteller else record.author, number_of(turn.game, self.difficulty)
+    def decide(self, context: Context) -> Events:
+        record = _theirs_to_restrict(context, self.record)
+        by, difficulty = None if context.actor.storyteller else record.author, number_of(context.game, self.difficulty)
         restriction = Restriction(difficulty=difficulty, by=by, readers=self.readers, roles=self.roles)
-        yield RestrictionSet(record=self.record, restriction=restriction, by=turn.actor.member)
+        yield RestrictionSet(record=self.record, restriction=restriction, by=context.actor.member)
 
 
 class UnrestrictRecord(Command, command="record unrestrict", example="record unrestrict 1"):
@@ -82,9 +82,9 @@ class UnrestrictRecord(Command, command="record unrestrict", example="record unr
     screened = True
     record: Annotated[Named, replace(OWN_RECORD, options=records(may_change, offered=_is_restricted))]
 
-    def decide(self, turn: Turn) -> Events:
-        if _theirs_to_restrict(turn, self.record).restriction:
-            yield RestrictionSet(record=self.record, restriction=None, by=turn.actor.member)
+    def decide(self, context: Context) -> Events:
+        if _theirs_to_restrict(context, self.record).restriction:
+            yield RestrictionSet(record=self.record, restriction=None, by=context.actor.member)
 
 
 class UnlockRecord(
@@ -97,10 +97,10 @@ class UnlockRecord(
     record: Annotated[Named, Pick("restricted record", records(offered=_is_restricted), bare=True)]
     reader: Annotated[Named, Pick("character", characters(Presence.PLAYING), bare=True, key="for")]
 
-    def decide(self, turn: Turn) -> Events:
-        record = turn.game[RECORDS][self.record.id]
-        if record.restriction is None or may_read(turn, record, self.reader):
+    def decide(self, context: Context) -> Events:
+        record = context.game[RECORDS][self.record.id]
+        if record.restriction is None or may_read(context, record, self.reader):
             raise Refusal(f"{self.reader} can already read {self.record}.")
         restriction = record.restriction.model_copy(update={"readers": (*record.restriction.readers, self.reader)})
-        yield RestrictionSet(record=self.record, restriction=restriction, by=turn.actor.member)
-        yield Unlocked(record=self.record, character=self.reader, reader=reader_for(turn.game, self.reader))
+        yield RestrictionSet(record=self.record, restriction=restriction, by=context.actor.member)
+        yield Unlocked(record=self.record, character=self.reader, reader=reader_for(context.game, self.reader))

@@ -10,11 +10,11 @@ from domain.kodranni.roll_record import answerable, link
 from domain.kodranni.skills import RULING, SKILL, Skill
 from domain.table.cast import NPCS, CharacterEvent, Presence, require, target
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber
-from domain.table.refusal import Missing
-from domain.table.state import Game, Gravity, Shelf
+from domain.table.refusal import MissingField
+from domain.table.state import Game, RevertPolicy, Shelf
 from domain.table.values import Named
 
 
@@ -23,7 +23,7 @@ def called_for(foundation: Foundation, skill: Skill | None, tier: Tier) -> str:
 
 
 class Called(CharacterEvent, topic="kodranni.called.1"):
-    gravity = Gravity.PAPERWORK
+    revert_policy = RevertPolicy.PAPERWORK
     foundation: Foundation
     skill: Skill | None
     tier: Tier
@@ -62,7 +62,7 @@ def foundation_for(foundation: Foundation | None, skill: Skill | None) -> Founda
         return foundation
     if skill:
         return RULING[skill]
-    raise Missing("skill", "Choose a Skill, or a Foundation alone for a Primitive roll.")
+    raise MissingField("skill", "Choose a Skill, or a Foundation alone for a Primitive roll.")
 
 
 class Call(Command, command="call", who=Who.STORYTELLER, example="call Mara str slash d8"):
@@ -76,10 +76,10 @@ class Call(Command, command="call", who=Who.STORYTELLER, example="call Mara str 
     to: Annotated[int | None, ActionNumber("In reply to", answerable)] = None
     note: Annotated[str, NOTE] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, Presence.PLAYING)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.PLAYING)
         foundation = foundation_for(self.foundation, self.skill)
-        link(turn.game, self.to, None, self.character, npc=turn.game[NPCS][self.character.id])
+        link(context.game, self.to, None, self.character, npc=context.game[NPCS][self.character.id])
         yield Called(
             character=self.character,
             foundation=foundation,

@@ -19,7 +19,7 @@ from domain.kodranni.tide import Side
 from domain.table.asks import ASKED, Ask, check_response, respond
 from domain.table.cast import CHARACTERS, NPCS, Presence, acting, own_character, require, require_own
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import ActionNumber, Number, Pick, Several, never
 from domain.table.refusal import Refusal
@@ -56,30 +56,30 @@ class Plan(NamedTuple):
     fatal: bool
 
 
-def _call(turn: Turn) -> Called | None:
-    return turn.game[CALLS].get(turn.given.get("to", 0))
+def _call(context: Context) -> Called | None:
+    return context.game[CALLS].get(context.given.get("to", 0))
 
 
-def _is_uncalled(turn: Turn) -> bool:
-    return _call(turn) is None and is_unasked(turn)
+def _is_uncalled(context: Context) -> bool:
+    return _call(context) is None and is_unasked(context)
 
 
-def _as_called(attribute: str) -> Callable[[Turn], object]:
-    return lambda turn: getattr(_call(turn), attribute, None)
+def _as_called(attribute: str) -> Callable[[Context], object]:
+    return lambda context: getattr(_call(context), attribute, None)
 
 
-def _roller(turn: Turn) -> Named | None:
-    call = _call(turn)
-    return turn.game[CHARACTERS].get(call.character.id) if call else own_character(turn)
+def _roller(context: Context) -> Named | None:
+    call = _call(context)
+    return context.game[CHARACTERS].get(call.character.id) if call else own_character(context)
 
 
-def _spends(turn: Turn) -> range:
-    who = turn.given.get("character")
-    return legal_spends(turn.game, who, invoking="echo" in turn.given) if who else range(0)
+def _spends(context: Context) -> range:
+    who = context.given.get("character")
+    return legal_spends(context.game, who, invoking="echo" in context.given) if who else range(0)
 
 
-def _least_spend(turn: Turn) -> int:
-    return _spends(turn).start
+def _least_spend(context: Context) -> int:
+    return _spends(context).start
 
 
 class Roll(Command, command="roll", example="roll str slash d8 exertion:1", aliases=("r",)):
@@ -104,12 +104,12 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
     omen: Annotated[int | None, OMEN] = None
 
     @classmethod
-    def is_perilous(cls, turn: Turn) -> bool:
-        return "character" in turn.given and turn.game[DYING][turn.given["character"].id]
+    def is_perilous(cls, context: Context) -> bool:
+        return "character" in context.given and context.game[DYING][context.given["character"].id]
 
-    def plan(self, turn: Turn) -> Plan:
-        game, who = turn.game, self.character
-        require_own(turn, who)
+    def plan(self, context: Context) -> Plan:
+        game, who = context.game, self.character
+        require_own(context, who)
         require(game, who, Presence.PLAYING)
         check_response(game, self.asked, self, who)
         check_hiding(self.sight, self.to)
@@ -118,7 +118,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         foundation = foundation_for(self.foundation, self.skill)
         attempt = Attempt(who, foundation, self.skill, self.tier, self._spend(game), self.echo, self.myths)
         pool = pool_for(game, attempt)
-        check_hand_rolled(turn, pool, self.faces, self.omen)
+        check_hand_rolled(context, pool, self.faces, self.omen)
         left = exertion_left(game, who)
         cost = min(left, attempt.exertion + len(in_force(game, self.myths, [Kind.FORCED_COST])))
         fatal = game[DYING][who.id] and cost == left
@@ -126,11 +126,11 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
             raise Refusal(f"This roll would be the last of {who}, and a death cannot be hidden. Roll it in the open.")
         return Plan(attempt, pool, reply, call, cost, fatal)
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
-        plan = self.plan(turn)
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
+        plan = self.plan(context)
         roll = throw(
-            turn,
+            context,
             plan.pool,
             self.faces,
             self.omen,
@@ -144,7 +144,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
             note=self.note or (plan.call.note if plan.call else ""),
             exerted=bool(plan.attempt.exertion or in_force(game, self.myths, [Kind.FREE_DIE])),
             boon=boon_for(game, plan.attempt),
-            veil=veil_for(self.sight, turn, who),
+            veil=veil_for(self.sight, context, who),
         )
         yield roll
         yield from respond(self.asked, roll, who)
@@ -183,7 +183,7 @@ class AskRoll(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll al
     skill: Annotated[Skill | None, SKILL] = None
     tier: Annotated[Tier, TIER] = Tier.D8
 
-    def wanted(self, turn: Turn) -> tuple[Order, str]:
+    def wanted(self, context: Context) -> tuple[Order, str]:
         foundation = foundation_for(self.foundation, self.skill)
         values = {"foundation": foundation, "skill": self.skill or "", "tier": self.tier, "to": ""}
         return Order(Roll.name, values), called_for(foundation, self.skill, self.tier)

@@ -30,12 +30,12 @@ from domain.table.cast import (
     target,
 )
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, Number, Pick, Text
 from domain.table.names import Option
 from domain.table.prose import counted, listed, signed
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named, numbered
 
@@ -131,11 +131,12 @@ class Noted(CharacterEvent, topic="kodranni.noted.1"):
         return f"Noted of {self.character}: {self.note}"
 
 
-def _open_claims(turn: Turn) -> Sequence[Option[int]]:
+def _open_claims(context: Context) -> Sequence[Option[int]]:
     return [
         Option(number, f"{numbered(number)} {claim.speaker} of {claim.about}: {claim.text}")
-        for number, claim in turn.game[CLAIMS].items()
-        if claim.stage in (Stage.SPOKEN, Stage.SECONDED) and turn.game[PRESENCE].get(claim.about.id) is Presence.DRAFT
+        for number, claim in context.game[CLAIMS].items()
+        if claim.stage in (Stage.SPOKEN, Stage.SECONDED)
+        and context.game[PRESENCE].get(claim.about.id) is Presence.DRAFT
     ]
 
 
@@ -164,8 +165,8 @@ _CLAIM = ActionNumber("open claim", _open_claims, bare=True, key="id")
 _SPEAKER = replace(acting(*IN_STORY), suggest=own_draft)
 
 
-def _other_drafts(turn: Turn) -> Sequence[Option[Named]]:
-    return [each.offered_if(each.value != turn.given.get("speaker")) for each in characters(Presence.DRAFT)(turn)]
+def _other_drafts(context: Context) -> Sequence[Option[Named]]:
+    return [each.offered_if(each.value != context.given.get("speaker")) for each in characters(Presence.DRAFT)(context)]
 
 
 class SpeakClaim(Command, command="claim speak", example="claim Mara She once let a man drown", aliases=("claim",)):
@@ -176,8 +177,8 @@ class SpeakClaim(Command, command="claim speak", example="claim Mara She once le
     about: Annotated[Named, Pick("draft that it is about", _other_drafts, bare=True)]
     text: Annotated[str, Text("Your claim", bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        game = turn.game
+    def decide(self, context: Context) -> Events:
+        game = context.game
         require(game, self.speaker, *IN_STORY)
         require(game, self.about, Presence.DRAFT)
         if _same_player(game, self.speaker, self.about):
@@ -186,8 +187,8 @@ class SpeakClaim(Command, command="claim speak", example="claim Mara She once le
         yield ClaimSpoken(speaker=self.speaker, about=self.about, text=self.text)
 
 
-def _seconder(turn: Turn) -> Named | None:
-    return None if turn.actor.storyteller else own_draft(turn)
+def _seconder(context: Context) -> Named | None:
+    return None if context.actor.storyteller else own_draft(context)
 
 
 class SecondClaim(Command, command="claim second", example="second 7", aliases=("second",)):
@@ -197,11 +198,13 @@ class SecondClaim(Command, command="claim second", example="second 7", aliases=(
     claim: Annotated[int, _CLAIM]
     seconder: Annotated[Named | None, replace(acting(*IN_STORY), suggest=_seconder)] = None
 
-    def decide(self, turn: Turn) -> Events:
-        claim = _open_claim(turn.game, self.claim)
+    def decide(self, context: Context) -> Events:
+        claim = _open_claim(context.game, self.claim)
         if claim.stage is Stage.SECONDED:
             raise Refusal(f"Claim {numbered(self.claim)} already has its seconder.")
-        if self.seconder and any(_same_player(turn.game, self.seconder, who) for who in (claim.speaker, claim.about)):
+        if self.seconder and any(
+            _same_player(context.game, self.seconder, who) for who in (claim.speaker, claim.about)
+        ):
             raise Refusal("A claim is seconded by someone who neither spoke it nor is spoken of.")
         yield ClaimAdvanced(claim=self.claim, about=claim.about, stage=Stage.SECONDED, seconder=self.seconder)
 
@@ -212,17 +215,17 @@ class AcceptClaim(Command, command="claim accept", who=Who.STORYTELLER, example=
     verb = "Accept"
     claim: Annotated[int, _CLAIM]
 
-    def decide(self, turn: Turn) -> Events:
-        claim = _open_claim(turn.game, self.claim)
+    def decide(self, context: Context) -> Events:
+        claim = _open_claim(context.game, self.claim)
         if claim.stage is Stage.SPOKEN:
             raise Refusal(f"Claim {numbered(self.claim)} needs a seconder first.")
         # Reverting a refusal can reopen a claim beside the one that replaced it.
-        _require_no_claim(turn.game, claim.speaker, claim.about, Stage.ACCEPTED)
+        _require_no_claim(context.game, claim.speaker, claim.about, Stage.ACCEPTED)
         # Words are lost at finalising, so a speaker already in play has nothing to spend one on.
-        speaker = claim.speaker if turn.game[PRESENCE].get(claim.speaker.id) is Presence.DRAFT else None
+        speaker = claim.speaker if context.game[PRESENCE].get(claim.speaker.id) is Presence.DRAFT else None
         yield ClaimAdvanced(claim=self.claim, about=claim.about, stage=Stage.ACCEPTED, word_for=speaker)
         if speaker:
-            yield shift_budget(turn.game, speaker, Budget.WORD, 1)
+            yield shift_budget(context.game, speaker, Budget.WORD, 1)
 
 
 class RefuseClaim(Command, command="claim refuse", who=Who.STORYTELLER, example="claim refuse 7"):
@@ -231,8 +234,8 @@ class RefuseClaim(Command, command="claim refuse", who=Who.STORYTELLER, example=
     verb = "Refuse"
     claim: Annotated[int, _CLAIM]
 
-    def decide(self, turn: Turn) -> Events:
-        yield ClaimAdvanced(claim=self.claim, about=_open_claim(turn.game, self.claim).about, stage=Stage.REFUSED)
+    def decide(self, context: Context) -> Events:
+        yield ClaimAdvanced(claim=self.claim, about=_open_claim(context.game, self.claim).about, stage=Stage.REFUSED)
 
 
 class MarkTarget(Command, command="mark", who=Who.STORYTELLER, example="mark Mara trait:Haunted points:2"):
@@ -240,18 +243,18 @@ class MarkTarget(Command, command="mark", who=Who.STORYTELLER, example="mark Mar
 
     verb = "Mark"
     character: Annotated[Named, target(Presence.DRAFT)]
-    points: Annotated[int, Number("Skill points", -20, 20, usual=lambda turn: (1, 2, 3, 4, 5, -1, -2, -3))] = 0
+    points: Annotated[int, Number("Skill points", -20, 20, usual=lambda context: (1, 2, 3, 4, 5, -1, -2, -3))] = 0
     foundation: Annotated[Foundation | None, Pick("Foundation to shift", foundations)] = None
     shift: Annotated[int, Number("Shift", -2, 2, usual=lambda t: (1, -1), when=lambda t: "foundation" in t.given)] = 1
     harm: Annotated[Track | None, Pick("track for 1 Harm", tracks)] = None
     trait: Annotated[str, TRAIT] = ""
     note: Annotated[str, Text("Note")] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
         require(game, who, Presence.DRAFT)
         if not (self.points or self.foundation or self.harm or self.trait or self.note):
-            raise Missing("points", f"Choose how the claim marks {who}.")
+            raise MissingField("points", f"Choose how the claim marks {who}.")
         if self.foundation and game[RATINGS.of(who)][self.foundation] + self.shift not in USUAL_RATINGS:
             raise Refusal(f"{who}’s {self.foundation} must stay within 1 and 3.")
         if self.harm and game[HARM.of(who)][self.harm] + 1 >= FULL_TRACK:

@@ -9,10 +9,10 @@ from domain.kodranni.traits import gain_trait
 from domain.kodranni.weighing import Passage, begin_play, write_passages
 from domain.table.cast import IN_STORY, Entered, Presence, newcomer, target
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Ratings, Text, on_or_off
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.values import Named
 
 MOST_PRACTICE = 999
@@ -36,8 +36,8 @@ class AddCharacter(
     skills: Annotated[tuple[tuple[Skill, int], ...], Ratings("Skills, as: slash 2, dodge 1", SKILL, _RANK)] = ()
     concept: Annotated[str, Text(Passage.CONCEPT)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        game = turn.game
+    def decide(self, context: Context) -> Events:
+        game = context.game
         who = newcomer(game, self.called)
         yield Entered(character=who, presence=Presence.PLAYING, npc=self.npc)
         yield from write_passages(who, self.concept)
@@ -58,10 +58,10 @@ class CorrectFoundation(
     rating: Annotated[int, Number("Rating", 0, 4, bare=True)]
     trait: Annotated[str, Text("The Trait that explains it", NAME_LENGTH)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
         if self.rating not in USUAL_RATINGS and not self.trait:
-            raise Missing("trait", f"A rating of {self.rating} comes together with a Trait. Name it.")
+            raise MissingField("trait", f"A rating of {self.rating} comes together with a Trait. Name it.")
         yield set_foundation(game, who, self.foundation, self.rating)
         yield from gain_trait(game, who, self.trait)
         if game[EXERTION][who.id] > most_exertion(game, who):
@@ -74,14 +74,14 @@ class CorrectSkill(Command, command="correct skill", who=Who.STORYTELLER, exampl
     character: Annotated[Named, target(*IN_STORY)]
     skill: Annotated[Skill, SKILL]
     rank: Annotated[int | None, _RANK] = None
-    practice: Annotated[int | None, Number("Practice", 0, MOST_PRACTICE, usual=lambda turn: ())] = None
+    practice: Annotated[int | None, Number("Practice", 0, MOST_PRACTICE, usual=lambda context: ())] = None
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         if self.rank is None and self.practice is None:
-            raise Missing("rank", "Give the rank, the Practice or both.")
-        before = turn.game[TRAINING.of(self.character)][self.skill]
+            raise MissingField("rank", "Give the rank, the Practice or both.")
+        before = context.game[TRAINING.of(self.character)][self.skill]
         rank = before.rank if self.rank is None else self.rank
         if rank == TOP_RANK and self.practice:
             raise Refusal(f"At rank {TOP_RANK}, Practice is 0.")
         practice = before.practice if self.practice is None else self.practice
-        yield set_skill(turn.game, self.character, self.skill, Training(rank, practice if rank < TOP_RANK else 0))
+        yield set_skill(context.game, self.character, self.skill, Training(rank, practice if rank < TOP_RANK else 0))

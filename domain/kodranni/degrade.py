@@ -9,7 +9,7 @@ from domain.kodranni.practice import threshold
 from domain.kodranni.skills import TRAINING, Skill, Training, TrainingChanged
 from domain.table.cast import Presence, characters, party, require
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Faces, Pick, Several, among
 from domain.table.prose import counted
@@ -74,18 +74,18 @@ class Degrade(Command, command="degrade", who=Who.STORYTELLER, example="degrade 
     only: Annotated[tuple[Named, ...], Several("character", characters(Presence.PLAYING), bare=True)] = ()
     omens: Annotated[tuple[int, ...], Faces("Omens rolled by hand", 20, key="omen")] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        everyone = self.only or party(turn.game)
+    def decide(self, context: Context) -> Events:
+        everyone = self.only or party(context.game)
         if not everyone:
             raise Refusal("No character is in play.")
         if self.omens and len(self.omens) != len(everyone):
             raise Refusal(f"Give one Omen for each character: {len(everyone)}, not {len(self.omens)}.")
         yield TimeLeapt(leap=self.leap)
         for index, who in enumerate(everyone):
-            require(turn.game, who, Presence.PLAYING)
-            omen = self.omens[index] if self.omens else turn.dice(20)
-            picks = draw(turn.dice, least_practised(turn.game, who), skills_lost(omen, self.leap))
+            require(context.game, who, Presence.PLAYING)
+            omen = self.omens[index] if self.omens else context.dice(20)
+            picks = draw(context.dice, least_practised(context.game, who), skills_lost(omen, self.leap))
             yield FadingOmen(character=who, omen=omen, by_hand=bool(self.omens), lost=len(picks))
             for skill in picks:
-                before = turn.game[TRAINING.of(who)][skill]
+                before = context.game[TRAINING.of(who)][skill]
                 yield Faded(character=who, skill=skill, before=before, after=Training(max(0, before.rank - 1)))

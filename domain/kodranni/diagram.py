@@ -7,7 +7,7 @@ from typing import Annotated
 from domain.kodranni.dying import has_left_the_diagram
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
@@ -161,8 +161,8 @@ def add_axis(game: Game, name: str) -> AxisAdded:
     return AxisAdded(axis=game.new(name))
 
 
-def axes(turn: Turn) -> Sequence[Option[Named]]:
-    return [Option(axis, axis.name) for axis in turn.game[AXES]]
+def axes(context: Context) -> Sequence[Option[Named]]:
+    return [Option(axis, axis.name) for axis in context.game[AXES]]
 
 
 AXIS = Pick("axis", axes, bare=True)
@@ -174,8 +174,8 @@ class AddAxis(Command, command="axis add", who=Who.STORYTELLER, example="axis ad
 
     title: Annotated[str, _AXIS_NAME]
 
-    def decide(self, turn: Turn) -> Events:
-        yield add_axis(turn.game, self.title)
+    def decide(self, context: Context) -> Events:
+        yield add_axis(context.game, self.title)
 
 
 class RenameAxis(Command, command="axis rename", who=Who.STORYTELLER, example="axis rename Coin Salt"):
@@ -184,8 +184,8 @@ class RenameAxis(Command, command="axis rename", who=Who.STORYTELLER, example="a
     axis: Annotated[Named, AXIS]
     title: Annotated[str, _AXIS_NAME]
 
-    def decide(self, turn: Turn) -> Events:
-        _check_axis_name(turn.game, self.title, self.axis)
+    def decide(self, context: Context) -> Events:
+        _check_axis_name(context.game, self.title, self.axis)
         yield AxisRenamed(axis=self.axis, name=self.title)
 
 
@@ -194,5 +194,5 @@ class RemoveAxis(Command, command="axis remove", who=Who.STORYTELLER, example="a
 
     axis: Annotated[Named, AXIS]
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         yield AxisRemoved(axis=self.axis)

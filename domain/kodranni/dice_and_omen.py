@@ -9,7 +9,7 @@ from domain.kodranni.pool import Pool, Tier
 from domain.kodranni.practice import practise
 from domain.kodranni.roll_record import ROLLS, Rolled, replies_to
 from domain.kodranni.tide import OPEN_TIDE, TIDES, Side, push
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Faces, Number, Pick, Text, among
 from domain.table.prose import counted
@@ -19,20 +19,20 @@ from domain.table.state import Game
 from domain.table.values import Named
 
 
-def _replies_to_the_tide(turn: Turn) -> bool:
-    return turn.given.get("to") == turn.game[OPEN_TIDE]
+def _replies_to_the_tide(context: Context) -> bool:
+    return context.given.get("to") == context.game[OPEN_TIDE]
 
 
-SIGHT = replace(AUDIENCE, when=lambda turn: is_unasked(turn) and "to" not in turn.given)
+SIGHT = replace(AUDIENCE, when=lambda context: is_unasked(context) and "to" not in context.given)
 SIDE = Pick("side", among(Side), when=_replies_to_the_tide)
 NOTE = Text("Note")
 FACES = Faces("Faces rolled by hand", Tier.D12.sides, when=may_enter_dice)
-OMEN = Number("Omen rolled by hand", 1, OMEN_SIDES, when=may_enter_dice, usual=lambda turn: ())
+OMEN = Number("Omen rolled by hand", 1, OMEN_SIDES, when=may_enter_dice, usual=lambda context: ())
 
 
-def check_hand_rolled(turn: Turn, pool: Pool, faces: tuple[int, ...], omen: int | None) -> None:
+def check_hand_rolled(context: Context, pool: Pool, faces: tuple[int, ...], omen: int | None) -> None:
     if faces or omen:
-        require_physical_dice(turn)
+        require_physical_dice(context)
     if faces and len(faces) != pool.size:
         given = counted(len(faces), "face was", "faces were")
         raise Refusal(f"The pool is {counted(pool.size, 'die', 'dice')} ({pool}), and {given} given.")
@@ -41,7 +41,7 @@ def check_hand_rolled(turn: Turn, pool: Pool, faces: tuple[int, ...], omen: int 
 
 
 def throw(
-    turn: Turn,
+    context: Context,
     pool: Pool,
     faces: tuple[int, ...],
     omen: int | None,
@@ -51,13 +51,13 @@ def throw(
     **roll: Any,
 ) -> Rolled:
     """Rolls whatever was not entered by hand, which is already checked. `roll` holds the event's other fields."""
-    thrown = faces or tuple(turn.dice(pool.tier.sides) for _ in range(pool.size))
-    face = omen or turn.dice(OMEN_SIDES)
+    thrown = faces or tuple(context.dice(pool.tier.sides) for _ in range(pool.size))
+    face = omen or context.dice(OMEN_SIDES)
     flags = [CONSEQUENCES[face]] if face in CONSEQUENCES else []
     is_private = bool(veil and veil.seen_by)
-    withheld = [each for each in scene_omens(turn.game, face) if each.hidden and is_private]
-    flags += [each.meaning.name for each in scene_omens(turn.game, face) if each not in withheld]
-    flags += [effect.text for _, effect in in_force(turn.game, myths, [Kind.OMEN_FACES]) if face in effect.faces]
+    withheld = [each for each in scene_omens(context.game, face) if each.hidden and is_private]
+    flags += [each.meaning.name for each in scene_omens(context.game, face) if each not in withheld]
+    flags += [effect.text for _, effect in in_force(context.game, myths, [Kind.OMEN_FACES]) if face in effect.faces]
     return Rolled(
         pool=pool,
         faces=thrown,

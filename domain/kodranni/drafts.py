@@ -8,7 +8,7 @@ from domain.kodranni.foundations import FOUNDATION, RATINGS, Foundation, set_fou
 from domain.kodranni.skills import SKILL, TOP_RANK, TRAINING, Skill, Training, set_skill
 from domain.table.cast import CharacterEvent, Presence, acting, cast, own_character, plays, require
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Number
 from domain.table.prose import counted
@@ -52,13 +52,13 @@ def shift_budget(game: Game, character: Named, budget: Budget, amount: int) -> B
     return BudgetChanged(character=character, budget=budget, after=left + amount)
 
 
-def own_draft(turn: Turn) -> Named | None:
+def own_draft(context: Context) -> Named | None:
     """The actor's draft, even while they play someone else. For the Storyteller, the only draft there is."""
-    drafts = cast(turn.game, Presence.DRAFT)
-    if turn.actor.storyteller and len(drafts) == 1:
+    drafts = cast(context.game, Presence.DRAFT)
+    if context.actor.storyteller and len(drafts) == 1:
         return drafts[0]
-    playing = own_character(turn)
-    own = [who for who in drafts if plays(turn.game, turn.actor, who)]
+    playing = own_character(context)
+    own = [who for who in drafts if plays(context.game, context.actor, who)]
     return own[-1] if own and playing not in own else playing
 
 
@@ -73,8 +73,8 @@ class DraftFoundation(Command, command="draft foundation", example="draft founda
     foundation: Annotated[Foundation, FOUNDATION]
     rating: Annotated[int, Number("Rating", 1, 3, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
         require(game, who, Presence.DRAFT)
         before = game[RATINGS.of(who)][self.foundation]
         if before == self.rating:
@@ -91,8 +91,8 @@ class DraftSkill(Command, command="draft skill", example="draft skill slash 2"):
     skill: Annotated[Skill, SKILL]
     rank: Annotated[int, Number("Rank", 0, TOP_RANK, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
         require(game, who, Presence.DRAFT)
         before = game[TRAINING.of(who)][self.skill].rank
         if before == self.rank:

@@ -11,11 +11,11 @@ from domain.kodranni.traits import TRAIT, gain_trait
 from domain.table.campaign import SESSION
 from domain.table.cast import PRESENCE, CharacterEvent, Presence, characters, require, target
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Pick, Text
 from domain.table.names import Option
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named
 
@@ -83,9 +83,9 @@ def has_left_the_diagram(game: Game, person: int) -> bool:
     return death is not None and not (session.open and death.session == session.number)
 
 
-def _dying(turn: Turn) -> Sequence[Option[Named]]:
-    everyone = characters(Presence.PLAYING)(turn)
-    return [each.offered_if(turn.game[DYING][each.value.id]) for each in everyone]
+def _dying(context: Context) -> Sequence[Option[Named]]:
+    everyone = characters(Presence.PLAYING)(context)
+    return [each.offered_if(context.game[DYING][each.value.id]) for each in everyone]
 
 
 class Stabilise(
@@ -100,12 +100,12 @@ class Stabilise(
     character: Annotated[Named, Pick("Dying character", _dying, bare=True)]
     trait: Annotated[str, TRAIT] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, Presence.PLAYING)
-        if not turn.game[DYING][self.character.id]:
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.PLAYING)
+        if not context.game[DYING][self.character.id]:
             raise Refusal(f"{self.character} is not Dying.")
         yield Stabilised(character=self.character)
-        yield from gain_trait(turn.game, self.character, self.trait)
+        yield from gain_trait(context.game, self.character, self.trait)
 
 
 class DeclareDeath(Command, command="death", who=Who.STORYTELLER, example="death Mara She held the ford"):
@@ -114,11 +114,11 @@ class DeclareDeath(Command, command="death", who=Who.STORYTELLER, example="death
     character: Annotated[Named, target(Presence.PLAYING)]
     epitaph: Annotated[str, Text("Epitaph", bare=True)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        if self.character.id in turn.game[DEATHS]:
+    def decide(self, context: Context) -> Events:
+        if self.character.id in context.game[DEATHS]:
             if not self.epitaph:
-                raise Missing("epitaph", f"{self.character} is dead already. Give an epitaph to set one.")
+                raise MissingField("epitaph", f"{self.character} is dead already. Give an epitaph to set one.")
             yield EpitaphSet(character=self.character, epitaph=self.epitaph)
             return
-        require(turn.game, self.character, Presence.PLAYING, Presence.RETIRED)
+        require(context.game, self.character, Presence.PLAYING, Presence.RETIRED)
         yield Died(character=self.character, epitaph=self.epitaph)

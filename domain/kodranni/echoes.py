@@ -18,7 +18,7 @@ from domain.table.cast import (
     require,
 )
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Pick, Text
 from domain.table.names import Option, fold
@@ -125,18 +125,18 @@ def option(echo: Echo) -> Option[Named]:
     return Option(echo.named, echo.named.name, note=WEIGHTS[echo.weight])
 
 
-def own_echoes(turn: Turn) -> Sequence[Option[Named]]:
-    character = turn.given.get("character")
-    return [option(echo) for echo in carried(turn.game, character)] if character else []
+def own_echoes(context: Context) -> Sequence[Option[Named]]:
+    character = context.given.get("character")
+    return [option(echo) for echo in carried(context.game, character)] if character else []
 
 
-def open_echoes(turn: Turn) -> Sequence[Option[Named]]:
+def open_echoes(context: Context) -> Sequence[Option[Named]]:
     """Every unresolved Echo, but for those that only another's draft carries."""
     known = {}
-    for who in turn.game[CHARACTERS].values():
-        if turn.actor.sees(audience := audience_of(turn.game, who)):
-            for echo in carried(turn.game, who):
-                turn.confide(audience is not None)
+    for who in context.game[CHARACTERS].values():
+        if context.actor.sees(audience := audience_of(context.game, who)):
+            for echo in carried(context.game, who):
+                context.confide(audience is not None)
                 known[echo.named.id] = option(echo)
     return list(known.values())
 
@@ -160,13 +160,13 @@ class AddEcho(Command, command="echo add", example="echo add Hold the spring wei
 
     character: Annotated[Named, acting(*IN_STORY)]
     title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
-    weight: Annotated[int, Pick("weight", lambda turn: _WEIGHTS)]
+    weight: Annotated[int, Pick("weight", lambda context: _WEIGHTS)]
     note: Annotated[str, Text("When it may be invoked")] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, *IN_STORY)
-        check_room(turn.game, self.character, self.title)
-        yield EchoBegun(character=self.character, echo=turn.game.new(self.title), weight=self.weight, note=self.note)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, *IN_STORY)
+        check_room(context.game, self.character, self.title)
+        yield EchoBegun(character=self.character, echo=context.game.new(self.title), weight=self.weight, note=self.note)
 
 
 class ShareEcho(
@@ -181,12 +181,12 @@ class ShareEcho(
     echo: Annotated[Named, OPEN_ECHO]
     heir: Annotated[Named, Pick("new carrier", characters(*IN_STORY), bare=True, key="with", suggest=own_character)]
 
-    def decide(self, turn: Turn) -> Events:
-        game = turn.game
+    def decide(self, context: Context) -> Events:
+        game = context.game
         require(game, self.heir, *IN_STORY)
         living = [who for who in bearers(game, self.echo) if game[PRESENCE][who.id] in IN_STORY]
-        if not (turn.actor.storyteller or plays(game, turn.actor, self.heir)):
-            if not any(plays(game, turn.actor, who) for who in living):
+        if not (context.actor.storyteller or plays(game, context.actor, self.heir)):
+            if not any(plays(game, context.actor, who) for who in living):
                 raise Refusal(f"You do not carry “{self.echo}”, so it is not yours to share.")
             require(game, self.heir, Presence.PLAYING)
         check_room(game, self.heir, self.echo.name)
@@ -203,5 +203,5 @@ class VetoEcho(Command, command="echo veto", who=Who.STORYTELLER, example="echo 
     echo: Annotated[Named, OPEN_ECHO]
     note: Annotated[str, Text("Why")] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        yield EchoVetoed(echo=self.echo, bearers=tuple(bearers(turn.game, self.echo)), note=self.note)
+    def decide(self, context: Context) -> Events:
+        yield EchoVetoed(echo=self.echo, bearers=tuple(bearers(context.game, self.echo)), note=self.note)

@@ -7,7 +7,7 @@ from domain.kodranni.dying import DYING, Died, depend_on_stabilising
 from domain.kodranni.foundations import FULL_TRACK, HARM, most_exertion
 from domain.table.cast import CharacterEvent, Presence, party, party_first, require, target
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Number, Pick, Several, among, never
 from domain.table.prose import listed
@@ -79,13 +79,13 @@ class AwardExertion(Command, command="exertion", who=Who.STORYTELLER, example="e
     """Award or drain Exertion."""
 
     character: Annotated[Named, target(Presence.PLAYING)]
-    amount: Annotated[int, Number("Exertion", -99, 99, bare=True, usual=lambda turn: (1, 2, 3, 12, -1, -2, -3))]
+    amount: Annotated[int, Number("Exertion", -99, 99, bare=True, usual=lambda context: (1, 2, 3, 12, -1, -2, -3))]
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, Presence.PLAYING)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.PLAYING)
         if not self.amount:
             raise Refusal("0 would change nothing. Award with +1, or drain with -1.")
-        yield from shift_exertion(turn.game, self.character, self.amount)
+        yield from shift_exertion(context.game, self.character, self.amount)
 
 
 class Rest(Command, command="rest", who=Who.STORYTELLER, example="rest long meal:Mara lacking:Bran absent:Ysolde"):
@@ -98,13 +98,13 @@ class Rest(Command, command="rest", who=Who.STORYTELLER, example="rest long meal
     lacking: Annotated[tuple[Named, ...], Several("character lacking food or water (−1)", party_first)] = ()
     absent: Annotated[tuple[Named, ...], Several("absent character", party_first)] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        resting = tuple(who for who in self.only or party(turn.game) if who not in self.absent)
+    def decide(self, context: Context) -> Events:
+        resting = tuple(who for who in self.only or party(context.game) if who not in self.absent)
         if not resting:
             raise Refusal("Nobody is there to rest.")
         yield Rested(length=self.length, resting=resting)
         for who in resting:
-            require(turn.game, who, Presence.PLAYING)
+            require(context.game, who, Presence.PLAYING)
             gain = recovery(self.length, plentiful=who in self.meal, lacking=who in self.lacking)
-            if gain and exertion_left(turn.game, who) < most_exertion(turn.game, who):
-                yield from shift_exertion(turn.game, who, gain)
+            if gain and exertion_left(context.game, who) < most_exertion(context.game, who):
+                yield from shift_exertion(context.game, who, gain)

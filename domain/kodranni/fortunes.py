@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Pick, among
 from domain.table.names import Option
@@ -49,7 +49,7 @@ class SetFortune(Command, command="fortune", who=Who.STORYTELLER, example="fortu
     """Set a Fortune: 0 Crisis, 1 Strained, 2 Steady or 3 Abundance."""
 
     fortune: Annotated[Fortune, Pick("Fortune", among(Fortune), bare=True)]
-    level: Annotated[int, Pick("level from 0 to 3", lambda turn: _LEVELS, bare=True)]
+    level: Annotated[int, Pick("level from 0 to 3", lambda context: _LEVELS, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        yield set_fortune(turn.game, self.fortune, self.level)
+    def decide(self, context: Context) -> Events:
+        yield set_fortune(context.game, self.fortune, self.level)

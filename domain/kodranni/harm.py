@@ -11,12 +11,12 @@ from domain.kodranni.inventory import ARMOUR
 from domain.kodranni.roll_record import ROLLS, Rolled, recent_rolls, replies_to, standing_roll
 from domain.table.cast import CHARACTERS, CharacterEvent, Presence, require, target
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, Number, Pick, Several, never
 from domain.table.names import Option
 from domain.table.prose import listed
-from domain.table.refusal import Missing, Offer, Refusal
+from domain.table.refusal import MissingField, Offer, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Named, Order, numbered
 
@@ -101,27 +101,27 @@ def shift_track(game: Game, character: Named, track: Track, points: int) -> Trac
     return TrackChanged(character=character, track=track, before=before, after=max(0, min(FULL_TRACK, before + points)))
 
 
-def _loser(turn: Turn) -> Named | None:
-    if "source" not in turn.given:
+def _loser(context: Context) -> Named | None:
+    if "source" not in context.given:
         return None
-    rolls = list(exchange(turn.game, turn.given["source"]).values())
+    rolls = list(exchange(context.game, context.given["source"]).values())
     losers = [roll.character for roll in rolls if roll.character and roll.marks == min(r.marks for r in rolls)]
-    return turn.game[CHARACTERS].get(losers[0].id) if len(losers) == 1 else None
+    return context.game[CHARACTERS].get(losers[0].id) if len(losers) == 1 else None
 
 
-def _is_reckoned(turn: Turn) -> bool:
-    return "source" in turn.given and "points" not in turn.given
+def _is_reckoned(context: Context) -> bool:
+    return "source" in context.given and "points" not in context.given
 
 
-def _donned_armour(turn: Turn) -> int | None:
-    if "character" in turn.given and turn.given.get("track") in PHYSICAL:
-        return turn.game[ARMOUR][turn.given["character"].id].protection
+def _donned_armour(context: Context) -> int | None:
+    if "character" in context.given and context.given.get("track") in PHYSICAL:
+        return context.game[ARMOUR][context.given["character"].id].protection
     return None
 
 
-def _kindred_tracks(turn: Turn) -> Sequence[Option[Track]]:
-    first = turn.given.get("track")
-    return [o.offered_if(o.value != first and (o.value in PHYSICAL) == (first in PHYSICAL)) for o in tracks(turn)]
+def _kindred_tracks(context: Context) -> Sequence[Option[Track]]:
+    first = context.given.get("track")
+    return [o.offered_if(o.value != first and (o.value in PHYSICAL) == (first in PHYSICAL)) for o in tracks(context)]
 
 
 _PROTECTIONS = (
@@ -141,7 +141,7 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
     track: Annotated[Track, TRACK]
     points: Annotated[int | None, Number("Points, named outright", 1, 9, bare=True)] = None
     protection: Annotated[
-        int, Pick("protection", lambda turn: _PROTECTIONS, suggest=_donned_armour, when=_is_reckoned)
+        int, Pick("protection", lambda context: _PROTECTIONS, suggest=_donned_armour, when=_is_reckoned)
     ] = 1
     split: Annotated[
         tuple[Track, ...],
@@ -152,8 +152,8 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
         int | None, ActionNumber("Earlier Harm from the same roll, to deal it again", reply=False, when=never)
     ] = None
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
         require(game, who, Presence.PLAYING)
         points = self.points
         if points is None:
@@ -170,7 +170,7 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
 
     def _reckon(self, game: Game) -> HarmReckoned:
         if self.source is None:
-            raise Missing("points", "Name the points of Harm, or the roll that they come from.")
+            raise MissingField("points", "Name the points of Harm, or the roll that they come from.")
         rolls = exchange(game, self.source)
         short = shortfall(list(rolls.values()), self.character)
         if (earlier := last_dealt(game, self.character, rolls)) and earlier != self.besides:
@@ -199,9 +199,9 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
         return {self.track: rest} | dict.fromkeys(self.split, self.share) if rest else {}
 
 
-def _harmed_tracks(turn: Turn) -> Sequence[Option[Track]]:
-    harm = turn.game[HARM.of(turn.given["character"])] if "character" in turn.given else {}
-    return [option.offered_if(bool(harm.get(option.value))) for option in tracks(turn)]
+def _harmed_tracks(context: Context) -> Sequence[Option[Track]]:
+    harm = context.game[HARM.of(context.given["character"])] if "character" in context.given else {}
+    return [option.offered_if(bool(harm.get(option.value))) for option in tracks(context)]
 
 
 class Heal(Command, command="heal", who=Who.STORYTELLER, example="heal Mara Bleeding 1"):
@@ -210,10 +210,10 @@ class Heal(Command, command="heal", who=Who.STORYTELLER, example="heal Mara Blee
     verb = "Heal"
     character: Annotated[Named, target(Presence.PLAYING)]
     track: Annotated[Track, Pick("Harm track", _harmed_tracks, bare=True)]
-    points: Annotated[int, Number("Points", 1, 9, bare=True, usual=lambda turn: (1, 2, 3))]
+    points: Annotated[int, Number("Points", 1, 9, bare=True, usual=lambda context: (1, 2, 3))]
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
         require(game, who, Presence.PLAYING, Presence.DRAFT, Presence.RETIRED)
         harm = game[HARM.of(who)][self.track]
         if not harm:

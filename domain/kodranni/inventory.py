@@ -6,12 +6,12 @@ from typing import Annotated
 
 from domain.table.cast import IN_STORY, PRESENCE, CharacterEvent, Presence, acting, require
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among
 from domain.table.names import Option, fold
 from domain.table.prose import counted
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named
 
@@ -112,17 +112,17 @@ def add_item(game: Game, character: Named, item: Item) -> ItemChanged:
 class InventoryCommand(Command):
     character: Annotated[Named, acting(*IN_STORY)]
 
-    def needs_no_approval(self, turn: Turn) -> bool:
+    def needs_no_approval(self, context: Context) -> bool:
         """The Storyteller approves a draft's belongings by finalising it."""
-        return turn.game[PRESENCE][self.character.id] is Presence.DRAFT
+        return context.game[PRESENCE][self.character.id] is Presence.DRAFT
 
 
-def _items(turn: Turn) -> Sequence[Option[str]]:
-    items = turn.game[ITEMS.of(turn.given["character"])].values() if "character" in turn.given else ()
+def _items(context: Context) -> Sequence[Option[str]]:
+    items = context.game[ITEMS.of(context.given["character"])].values() if "character" in context.given else ()
     return [Option(item.name, item.name, f"×{item.count}" if item.count > 1 else "") for item in items]
 
 
-_COUNT = Number("How many", 1, MOST_OF_A_THING, usual=lambda turn: range(1, 11))
+_COUNT = Number("How many", 1, MOST_OF_A_THING, usual=lambda context: range(1, 11))
 
 
 class AddItem(InventoryCommand, command="item add", who=Who.BY_REQUEST, example="item add Boar spear"):
@@ -132,9 +132,9 @@ class AddItem(InventoryCommand, command="item add", who=Who.BY_REQUEST, example=
     count: Annotated[int, _COUNT] = 1
     note: Annotated[str, Text("Note")] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, *IN_STORY)
-        yield add_item(turn.game, self.character, Item(name=self.item, count=self.count, note=self.note))
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, *IN_STORY)
+        yield add_item(context.game, self.character, Item(name=self.item, count=self.count, note=self.note))
 
 
 class RemoveItem(InventoryCommand, command="item remove", who=Who.BY_REQUEST, example="item remove Boar spear"):
@@ -143,9 +143,9 @@ class RemoveItem(InventoryCommand, command="item remove", who=Who.BY_REQUEST, ex
     item: Annotated[str, Pick("carried item", _items, bare=True, key="name")]
     count: Annotated[int, _COUNT] = 1
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, *IN_STORY)
-        held = turn.game[ITEMS.of(self.character)][fold(self.item)]
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, *IN_STORY)
+        held = context.game[ITEMS.of(self.character)][fold(self.item)]
         if self.count > held.count:
             raise Refusal(f"{self.character} has {held.count} of {held.name}, not {self.count}.")
         after = held.model_copy(update={"count": held.count - self.count})
@@ -164,13 +164,13 @@ class ChangeArmour(
     """Change armour, or don or doff it. New armour is donned unless you say otherwise."""
 
     kind: Annotated[ArmourKind | None, Pick("kind of armour", among(ArmourKind), bare=True)] = None
-    donned: Annotated[bool | None, Pick("way of wearing it", lambda turn: _WORN, bare=True)] = None
+    donned: Annotated[bool | None, Pick("way of wearing it", lambda context: _WORN, bare=True)] = None
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, *IN_STORY)
-        before = turn.game[ARMOUR][self.character.id]
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, *IN_STORY)
+        before = context.game[ARMOUR][self.character.id]
         if self.kind is None and (self.donned is None or before.kind is ArmourKind.NONE):
-            raise Missing("kind", f"{self.character} has {before}. Choose none, light or heavy.")
+            raise MissingField("kind", f"{self.character} has {before}. Choose none, light or heavy.")
         kind = self.kind or before.kind
         after = Armour(kind=kind, donned=kind is not ArmourKind.NONE and self.donned is not False)
         if after == before:
@@ -180,7 +180,7 @@ class ChangeArmour(
 
 def _days(supply: Supply) -> Number:
     usual = (1, 2, 3, 5, 7, 14, -1, -2, -3)
-    return Number(f"Days of {supply} to add", -MOST_OF_A_THING, MOST_OF_A_THING, usual=lambda turn: usual)
+    return Number(f"Days of {supply} to add", -MOST_OF_A_THING, MOST_OF_A_THING, usual=lambda context: usual)
 
 
 class Restock(InventoryCommand, command="restock", who=Who.BY_REQUEST, example="restock food:3 water:2"):
@@ -189,12 +189,12 @@ class Restock(InventoryCommand, command="restock", who=Who.BY_REQUEST, example="
     food: Annotated[int, _days(Supply.FOOD)] = 0
     water: Annotated[int, _days(Supply.WATER)] = 0
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, *IN_STORY)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, *IN_STORY)
         if not (self.food or self.water):
-            raise Missing("food", "Say how many days of food or water to add.")
+            raise MissingField("food", "Say how many days of food or water to add.")
         for supply, days in ((Supply.FOOD, self.food), (Supply.WATER, self.water)):
-            before = turn.game[SUPPLIES.of(self.character)][supply]
+            before = context.game[SUPPLIES.of(self.character)][supply]
             if not 0 <= before + days <= MOST_OF_A_THING:
                 held = f"{self.character} has {counted(before, 'day')} of {supply}"
                 raise Refusal(f"{held}, and it must stay within 0 and {MOST_OF_A_THING:,}.")

@@ -16,11 +16,11 @@ from domain.kodranni.myths import (
 )
 from domain.kodranni.skills import Skill, skills
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import TITLE_LENGTH, Faces, Number, Pick, Several, Text
 from domain.table.names import Option, fold
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 
@@ -50,28 +50,28 @@ def add_effect(game: Game, myth: Named, effect: Effect) -> EffectSet:
         if effect.kind not in kinds and getattr(effect, key):
             raise Refusal(f"The effect “{effect.kind}” takes no {key}.")
         if effect.kind in kinds and key != "skills" and not getattr(effect, key):
-            raise Missing(key, f"The effect “{effect.kind}” needs its {key}.")
+            raise MissingField(key, f"The effect “{effect.kind}” needs its {key}.")
     held = game[EFFECTS.of(myth)]
     if len(held) >= MOST_EFFECTS:
         raise Refusal(f"A Myth has at most {MOST_EFFECTS} effects.")
     return EffectSet(myth=myth, place=max(held, default=0) + 1, effect=effect)
 
 
-def _takes(key: str) -> Callable[[Turn], bool]:
-    return lambda turn: turn.given.get("effect") in _TAKEN_BY[key]
+def _takes(key: str) -> Callable[[Context], bool]:
+    return lambda context: context.given.get("effect") in _TAKEN_BY[key]
 
 
-def _active(turn: Turn) -> Sequence[Option[Named]]:
-    return [Option(myth.named, myth.named.name) for myth in active_myths(turn.game)]
+def _active(context: Context) -> Sequence[Option[Named]]:
+    return [Option(myth.named, myth.named.name) for myth in active_myths(context.game)]
 
 
-def _effects(turn: Turn) -> Sequence[Option[int]]:
-    effects = turn.game[EFFECTS.of(turn.given["myth"])] if "myth" in turn.given else {}
+def _effects(context: Context) -> Sequence[Option[int]]:
+    effects = context.game[EFFECTS.of(context.given["myth"])] if "myth" in context.given else {}
     return [Option(n, str(each), "On" if each.on else "Off", (each.kind,)) for n, each in effects.items()]
 
 
 _MYTH = Pick("active Myth", _active, bare=True)
-_AMOUNT = Number("Amount", -20, 20, when=_takes("amount"), usual=lambda turn: (1, 2, 3, -1, -2, -3))
+_AMOUNT = Number("Amount", -20, 20, when=_takes("amount"), usual=lambda context: (1, 2, 3, -1, -2, -3))
 _FACES = Faces("Omen faces", 20, when=_takes("faces"))
 _TEXT = Text("The Omen’s meaning, or the Trait", TITLE_LENGTH, when=_takes("text"))
 _SKILLS = Several("Skill (none means all)", skills, when=_takes("skills"))
@@ -85,22 +85,22 @@ class CraftMyth(
     verb = "Craft"
     title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
     story: Annotated[str, Text("What is told of it", key="summary")] = ""
-    effect: Annotated[Kind | None, Pick("effect", lambda turn: _KINDS)] = None
+    effect: Annotated[Kind | None, Pick("effect", lambda context: _KINDS)] = None
     amount: Annotated[int, _AMOUNT] = 0
     faces: Annotated[tuple[int, ...], _FACES] = ()
     text: Annotated[str, _TEXT] = ""
     skills: Annotated[tuple[Skill, ...], _SKILLS] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        if any(fold(myth.named.name) == fold(self.title) for myth in active_myths(turn.game)):
+    def decide(self, context: Context) -> Events:
+        if any(fold(myth.named.name) == fold(self.title) for myth in active_myths(context.game)):
             raise Refusal(f"“{self.title}” is already a Myth. Add to it with “myth effect”.")
         if self.effect is None and (self.amount or self.faces or self.text or self.skills):
-            raise Missing("effect", "Say which effect that is for.")
-        crafted = craft(turn.game, self.title, self.story)
+            raise MissingField("effect", "Say which effect that is for.")
+        crafted = craft(context.game, self.title, self.story)
         yield crafted
         if self.effect:
             effect = Effect(kind=self.effect, amount=self.amount, faces=self.faces, text=self.text, skills=self.skills)
-            yield add_effect(turn.game, crafted.myth, effect)
+            yield add_effect(context.game, crafted.myth, effect)
 
 
 class CompoundMyth(
@@ -110,15 +110,15 @@ class CompoundMyth(
 
     verb = "Add the effect"
     myth: Annotated[Named, _MYTH]
-    effect: Annotated[Kind, Pick("effect", lambda turn: _KINDS, bare=True)]
+    effect: Annotated[Kind, Pick("effect", lambda context: _KINDS, bare=True)]
     amount: Annotated[int, _AMOUNT] = 0
     faces: Annotated[tuple[int, ...], _FACES] = ()
     text: Annotated[str, _TEXT] = ""
     skills: Annotated[tuple[Skill, ...], _SKILLS] = ()
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         effect = Effect(kind=self.effect, amount=self.amount, faces=self.faces, text=self.text, skills=self.skills)
-        yield add_effect(turn.game, self.myth, effect)
+        yield add_effect(context.game, self.myth, effect)
 
 
 class ToggleEffect(Command, command="myth toggle", who=Who.STORYTELLER, example="myth toggle Winter advantage"):
@@ -128,6 +128,6 @@ class ToggleEffect(Command, command="myth toggle", who=Who.STORYTELLER, example=
     myth: Annotated[Named, _MYTH]
     place: Annotated[int, Pick("effect", _effects, bare=True, key="effect")]
 
-    def decide(self, turn: Turn) -> Events:
-        effect = turn.game[EFFECTS.of(self.myth)][self.place]
+    def decide(self, context: Context) -> Events:
+        effect = context.game[EFFECTS.of(self.myth)][self.place]
         yield EffectSet(myth=self.myth, place=self.place, effect=effect.model_copy(update={"on": not effect.on}))

@@ -6,7 +6,7 @@ from enum import StrEnum
 from domain.kodranni.skills import Skill
 from domain.kodranni.traits import TRAITS
 from domain.table.cast import IN_STORY, NPCS, PRESENCE
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event
 from domain.table.fields import Options
 from domain.table.names import Option, fold
@@ -99,9 +99,9 @@ def traits_of(game: Game, character: Named) -> list[str]:
 def taggable(kinds: frozenset[Kind]) -> Options:
     """The active Myths. Menus offer those with an effect of these kinds switched on."""
 
-    def options(turn: Turn) -> Sequence[Option[Named]]:
-        myths = [myth.named for myth in active_myths(turn.game)]
-        notes = ["; ".join(str(effect) for _, effect in in_force(turn.game, [myth], kinds)) for myth in myths]
+    def options(context: Context) -> Sequence[Option[Named]]:
+        myths = [myth.named for myth in active_myths(context.game)]
+        notes = ["; ".join(str(effect) for _, effect in in_force(context.game, [myth], kinds)) for myth in myths]
         return [Option(myth, myth.name, note, offered=bool(note)) for myth, note in zip(myths, notes, strict=True)]
 
     return options

@@ -8,7 +8,7 @@ from domain.kodranni.pool import TIER, Pool, Reason, Tier
 from domain.kodranni.roll_record import ROLLS, Link, NpcNumbers, answerable, check_hiding, link
 from domain.kodranni.tide import Side
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Number, Text, never
 from domain.table.names import Option, fold
@@ -28,29 +28,29 @@ def recent_npcs(game: Game) -> dict[str, NpcNumbers]:
     return recent
 
 
-def _recent(turn: Turn) -> Sequence[Option[str]]:
-    npcs = recent_npcs(turn.game).items()
+def _recent(context: Context) -> Sequence[Option[str]]:
+    npcs = recent_npcs(context.game).items()
     return [Option(name, name, f"Foundation {last.foundation}, Skill {last.skill}") for name, last in npcs]
 
 
-def _last_numbers(turn: Turn) -> NpcNumbers | None:
-    name = fold(turn.given.get("npc", ""))
-    return next((last for known, last in recent_npcs(turn.game).items() if fold(known) == name), None)
+def _last_numbers(context: Context) -> NpcNumbers | None:
+    name = fold(context.given.get("npc", ""))
+    return next((last for known, last in recent_npcs(context.game).items() if fold(known) == name), None)
 
 
-def _last_foundation(turn: Turn) -> int | None:
-    last = _last_numbers(turn)
+def _last_foundation(context: Context) -> int | None:
+    last = _last_numbers(context)
     return last.foundation if last else None
 
 
-def _last_skill(turn: Turn) -> int | None:
+def _last_skill(context: Context) -> int | None:
     """Only with a remembered Foundation: whoever states that afresh is stating the whole pool."""
-    last = _last_numbers(turn)
-    return last.skill if last and "foundation" not in turn.stated else None
+    last = _last_numbers(context)
+    return last.skill if last and "foundation" not in context.stated else None
 
 
-def _dice(label: str, usual: range, suggest: Callable[[Turn], object] | None = None) -> Number:
-    return Number(label, 0, MOST_OF_EACH, usual=lambda turn: usual, suggest=suggest)
+def _dice(label: str, usual: range, suggest: Callable[[Context], object] | None = None) -> Number:
+    return Number(label, 0, MOST_OF_EACH, usual=lambda context: usual, suggest=suggest)
 
 
 class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf foundation:2 skill:1 to:7"):
@@ -79,12 +79,12 @@ class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf fou
         check_hiding(self.sight, self.to)
         return link(game, self.to, self.side, None, npc=True)
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         numbers = NpcNumbers(self.foundation, self.skill, self.exertion)
-        reply = self.link(turn.game)
-        check_hand_rolled(turn, self.pool, self.faces, self.omen)
+        reply = self.link(context.game)
+        check_hand_rolled(context, self.pool, self.faces, self.omen)
         roll = throw(
-            turn,
+            context,
             self.pool,
             self.faces,
             self.omen,
@@ -92,7 +92,7 @@ class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf fou
             npc=numbers,
             link=reply,
             note=self.note,
-            veil=veil_for(self.sight, turn, None),
+            veil=veil_for(self.sight, context, None),
         )
         yield roll
-        yield from aftermath(turn.game, roll)
+        yield from aftermath(context.game, roll)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
 from domain.table.prose import listed
@@ -79,17 +79,17 @@ class SetOmen(Command, command="omen set", who=Who.STORYTELLER, example="omen se
     text: Annotated[str, Text("What it means", TITLE_LENGTH, bare=True)]
     hidden: Annotated[bool, Pick("Hidden until it fires", on_or_off)] = False
 
-    def decide(self, turn: Turn) -> Events:
-        present = scene_omens(turn.game, self.face)
+    def decide(self, context: Context) -> Events:
+        present = scene_omens(context.game, self.face)
         if any(omen.meaning.name == self.text for omen in present):
             raise Refusal(f"Omen {self.face} already means that.")
         if len(present) >= MOST_ON_A_FACE:
             raise Refusal(f"Omen {self.face} has {MOST_ON_A_FACE} meanings, the most for one face. Clear it first.")
-        yield OmenSet(meaning=turn.game.new(self.text), face=self.face, hidden=self.hidden)
+        yield OmenSet(meaning=context.game.new(self.text), face=self.face, hidden=self.hidden)
 
 
-def _faces_set(turn: Turn) -> Sequence[int]:
-    return sorted({omen.face for omen in scene_omens(turn.game)})
+def _faces_set(context: Context) -> Sequence[int]:
+    return sorted({omen.face for omen in scene_omens(context.game)})
 
 
 class ClearOmens(Command, command="omen clear", who=Who.STORYTELLER, example="omen clear 4"):
@@ -99,8 +99,8 @@ class ClearOmens(Command, command="omen clear", who=Who.STORYTELLER, example="om
     screened = True
     face: Annotated[int | None, Number("Omen face", 1, OMEN_SIDES, bare=True, usual=_faces_set)] = None
 
-    def decide(self, turn: Turn) -> Events:
-        omens = scene_omens(turn.game, self.face)
+    def decide(self, context: Context) -> Events:
+        omens = scene_omens(context.game, self.face)
         if not omens:
             raise Refusal(f"No scene Omen is set{f' on {self.face}' if self.face else ''}.")
         known = sorted({omen.face for omen in omens if not omen.hidden})

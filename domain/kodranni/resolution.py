@@ -11,11 +11,11 @@ from domain.kodranni.standing import place, rungs
 from domain.kodranni.traits import TRAIT, gain_trait
 from domain.table.cast import PRESENCE, Presence, plays
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Number, Pick, Several, Text, among, on_or_off
 from domain.table.names import Option
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 
@@ -32,16 +32,16 @@ class EchoResolved(Event, topic="kodranni.echo-resolved.1"):
         return f"The Echo “{self.echo}” is resolved. {self.fact}".strip()
 
 
-def _is_pivotal(turn: Turn) -> bool:
-    return "echo" in turn.given and turn.game[ECHOES][turn.given["echo"].id].weight == PIVOTAL
+def _is_pivotal(context: Context) -> bool:
+    return "echo" in context.given and context.game[ECHOES][context.given["echo"].id].weight == PIVOTAL
 
 
 def _living_bearers(game: Game, echo: Named) -> list[Named]:
     return [who for who in bearers(game, echo) if game[PRESENCE][who.id] is Presence.PLAYING]
 
 
-def _bearers(turn: Turn) -> Sequence[Option[Named]]:
-    living = _living_bearers(turn.game, turn.given["echo"]) if "echo" in turn.given else []
+def _bearers(context: Context) -> Sequence[Option[Named]]:
+    living = _living_bearers(context.game, context.given["echo"]) if "echo" in context.given else []
     return [Option(who, who.name) for who in living]
 
 
@@ -67,9 +67,9 @@ class ResolveEcho(
     shift: Annotated[int, Number("Shift", -3, 3, usual=lambda t: (1, -1), when=lambda t: "fortune" in t.given)] = 1
     myth: Annotated[bool, Pick("Becomes a Myth", on_or_off, when=_is_pivotal, suggest=_is_pivotal)] = False
 
-    def decide(self, turn: Turn) -> Events:
-        game = turn.game
-        self._check(turn)
+    def decide(self, context: Context) -> Events:
+        game = context.game
+        self._check(context)
         yield EchoResolved(echo=self.echo, fact=self.fact)
         for who in self.only or _living_bearers(game, self.echo):
             yield from gain_trait(game, who, self.trait)
@@ -80,16 +80,16 @@ class ResolveEcho(
         if self.myth:
             yield craft(game, self.echo.name, self.fact)
 
-    def _check(self, turn: Turn) -> None:
-        game = turn.game
+    def _check(self, context: Context) -> None:
+        game = context.game
         carriers = [who for who in bearers(game, self.echo) if game[PRESENCE][who.id] is not Presence.DRAFT]
         if not carriers:
             raise Refusal(f"Only a draft carries “{self.echo}”. Finalise the character first.")
-        if not (turn.actor.storyteller or any(plays(game, turn.actor, who) for who in carriers)):
+        if not (context.actor.storyteller or any(plays(game, context.actor, who) for who in carriers)):
             raise Refusal(f"You do not carry “{self.echo}”, so it is not yours to resolve.")
         if (self.fortune or self.myth) and game[ECHOES][self.echo.id].weight != PIVOTAL:
             raise Refusal("Only a Pivotal Echo shifts a Fortune or becomes a Myth.")
         if bool(self.axis) != bool(self.rung):
-            raise Missing("tier" if self.axis else "axis", "A change of standing takes both an axis and a tier.")
+            raise MissingField("tier" if self.axis else "axis", "A change of standing takes both an axis and a tier.")
         if (self.trait or self.axis) and not _living_bearers(game, self.echo):
             raise Refusal(f"Nobody in play carries “{self.echo}”, so nobody can take that reward.")

@@ -11,7 +11,7 @@ from domain.kodranni.skills import Skill
 from domain.kodranni.tide import OPEN_TIDE, TIDES, Side
 from domain.table.actions import REPLY_REACH
 from domain.table.cast import CHARACTERS
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.names import Option
 from domain.table.prose import counted
@@ -166,12 +166,12 @@ def _exchange(game: Game, to: int, character: Named | None) -> Link:
     return Link(to=to, opposed=opposed)
 
 
-def recent_rolls(turn: Turn) -> Sequence[Option[int]]:
-    rolls = turn.game[ROLLS]
+def recent_rolls(context: Context) -> Sequence[Option[int]]:
+    rolls = context.game[ROLLS]
     return [Option(n, f"{numbered(n)} {rolls[n].told()}") for n in reversed(list(rolls)[-RECENT:])]
 
 
-def answerable(turn: Turn) -> Sequence[Option[int]]:
-    tide = turn.game[OPEN_TIDE]
-    tides = [Option(tide, f"{numbered(tide)} The Tide of {turn.game[TIDES][tide].name}")] if tide else []
-    return [*tides, *recent_rolls(turn)]
+def answerable(context: Context) -> Sequence[Option[int]]:
+    tide = context.game[OPEN_TIDE]
+    tides = [Option(tide, f"{numbered(tide)} The Tide of {context.game[TIDES][tide].name}")] if tide else []
+    return [*tides, *recent_rolls(context)]

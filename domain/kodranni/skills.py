@@ -5,7 +5,7 @@ from typing import NamedTuple, NewType
 
 from domain.kodranni.foundations import Foundation
 from domain.table.cast import CharacterEvent
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.names import Option
 from domain.table.state import Game, Shelf
@@ -80,10 +80,10 @@ def ranked(game: Game, character: Named) -> dict[Skill, int]:
     return dict(sorted(ranks, key=lambda pair: -pair[1]))
 
 
-def skills(turn: Turn) -> Sequence[Option[Skill]]:
+def skills(context: Context) -> Sequence[Option[Skill]]:
     """All 72, with the trained Skills of the command's character first."""
-    character = turn.given.get("character")
-    ranks = ranked(turn.game, character) if character else {}
+    character = context.given.get("character")
+    ranks = ranked(context.game, character) if character else {}
     trained = [
         Option(skill, skill, f"Rank {rank}, {RULING[skill]}", _SPELLINGS.get(skill, ()), group="Trained")
         for skill, rank in ranks.items()

@@ -20,7 +20,7 @@ from domain.kodranni.diagram import (
 )
 from domain.table.cast import CHARACTERS, Own, Presence, characters, is_storyteller, own_character, require
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, among
 from domain.table.names import Option, fold
@@ -70,11 +70,11 @@ def _require_in_play(game: Game, person: Named) -> None:
         require(game, person, Presence.PLAYING, Presence.RETIRED)
 
 
-def _people(turn: Turn) -> Sequence[Option[Named]]:
-    game = turn.game
+def _people(context: Context) -> Sequence[Option[Named]]:
+    game = context.game
     figures = sorted(game[FIGURES].values(), key=lambda each: fold(each.name))
     return [
-        *characters(Presence.PLAYING, Presence.RETIRED)(turn),
+        *characters(Presence.PLAYING, Presence.RETIRED)(context),
         *(Option(each, each.name, "No sheet", offered=is_placed(game, each)) for each in figures),
     ]
 
@@ -95,11 +95,11 @@ class SetStanding(
     axis: Annotated[Named, AXIS]
     rung: Annotated[Rung, RUNG]
 
-    def decide(self, turn: Turn) -> Events:
-        _require_in_play(turn.game, self.person)
-        if standing(turn.game, self.person).get(self.axis) is self.rung:
+    def decide(self, context: Context) -> Events:
+        _require_in_play(context.game, self.person)
+        if standing(context.game, self.person).get(self.axis) is self.rung:
             raise Refusal(f"{self.person} is already {self.rung} on {self.axis}.")
-        yield from place(turn.game, self.person, self.axis, self.rung)
+        yield from place(context.game, self.person, self.axis, self.rung)
 
 
 class RemoveStanding(StandingCommand, command="standing remove", who=Who.BY_REQUEST, example="standing remove Faith"):
@@ -107,8 +107,8 @@ class RemoveStanding(StandingCommand, command="standing remove", who=Who.BY_REQU
 
     axis: Annotated[Named | None, Pick("axis", axes, bare=True)] = None
 
-    def decide(self, turn: Turn) -> Events:
-        game = turn.game
+    def decide(self, context: Context) -> Events:
+        game = context.game
         _require_in_play(game, self.person)
         if self.axis is None:
             yield from leave(game, self.person)
@@ -123,20 +123,20 @@ class RemoveStanding(StandingCommand, command="standing remove", who=Who.BY_REQU
 class TakeTheSeat(StandingCommand, command="standing ruler", who=Who.BY_REQUEST, example="standing ruler"):
     """Take the one Ruler's seat, above every axis."""
 
-    def decide(self, turn: Turn) -> Events:
-        _require_in_play(turn.game, self.person)
-        if self.person.id == turn.game[RULER]:
+    def decide(self, context: Context) -> Events:
+        _require_in_play(context.game, self.person)
+        if self.person.id == context.game[RULER]:
             raise Refusal(f"{self.person} is already the Ruler.")
-        yield RulerSet(before=ruler(turn.game), after=self.person)
-        if self.person.id in turn.game[OUTSIDERS]:
+        yield RulerSet(before=ruler(context.game), after=self.person)
+        if self.person.id in context.game[OUTSIDERS]:
             yield OutsiderSet(person=self.person, outside=False)
 
 
 class EmptyTheSeat(Command, command="standing vacate", who=Who.STORYTELLER):
     """Leave the Ruler's seat empty."""
 
-    def decide(self, turn: Turn) -> Events:
-        if not (before := ruler(turn.game)):
+    def decide(self, context: Context) -> Events:
+        if not (before := ruler(context.game)):
             raise Refusal("The Ruler’s seat is already empty.")
         yield RulerSet(before=before, after=None)
 
@@ -152,11 +152,11 @@ class NameOutsider(
     called: Annotated[str, _NAME]
     faction: Annotated[str, Text("Whom they belong to", NAME_LENGTH)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        person = yield from figure(turn.game, self.called)
-        _require_in_play(turn.game, person)
+    def decide(self, context: Context) -> Events:
+        person = yield from figure(context.game, self.called)
+        _require_in_play(context.game, person)
         yield OutsiderSet(person=person, outside=True, faction=self.faction)
-        yield from leave(turn.game, person)
+        yield from leave(context.game, person)
 
 
 class PlaceNpc(Command, command="standing npc", who=Who.STORYTELLER, example="standing npc Old Hob Coin Trusted"):
@@ -166,7 +166,7 @@ class PlaceNpc(Command, command="standing npc", who=Who.STORYTELLER, example="st
     axis: Annotated[Named, AXIS]
     rung: Annotated[Rung, RUNG]
 
-    def decide(self, turn: Turn) -> Events:
-        person = yield from figure(turn.game, self.called)
-        _require_in_play(turn.game, person)
-        yield from place(turn.game, person, self.axis, self.rung)
+    def decide(self, context: Context) -> Events:
+        person = yield from figure(context.game, self.called)
+        _require_in_play(context.game, person)
+        yield from place(context.game, person, self.axis, self.rung)

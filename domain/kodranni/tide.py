@@ -7,12 +7,12 @@ from typing import Annotated
 from domain.kodranni.myths import ON_TIDES, Kind, in_force, taggable
 from domain.kodranni.omens import OMEN_SIDES
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Several, Text, among
 from domain.table.names import Option
 from domain.table.prose import counted
-from domain.table.refusal import Missing, Offer, Refusal
+from domain.table.refusal import MissingField, Offer, Refusal
 from domain.table.state import Game, Shelf, Slot
 from domain.table.values import Frozen, Named, numbered, order
 
@@ -142,14 +142,14 @@ _PRESETS = [
 
 
 def _weight(side: Side) -> Number:
-    def preset(turn: Turn) -> int | None:
-        return PRESETS[turn.given["preset"]][side is Side.B] if "preset" in turn.given else None
+    def preset(context: Context) -> int | None:
+        return PRESETS[context.given["preset"]][side is Side.B] if "preset" in context.given else None
 
-    return Number(f"Weight of side {side}", 2, HEAVIEST, suggest=preset, usual=lambda turn: range(2, 21))
+    return Number(f"Weight of side {side}", 2, HEAVIEST, suggest=preset, usual=lambda context: range(2, 21))
 
 
-def _uneven(turn: Turn) -> bool:
-    return turn.given.get("footing", Footing.EQUAL) is not Footing.EQUAL
+def _uneven(context: Context) -> bool:
+    return context.given.get("footing", Footing.EQUAL) is not Footing.EQUAL
 
 
 class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide open The ford a:6 b:12 size:battle"):
@@ -157,7 +157,7 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
 
     verb = "Open the Tide"
     title: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
-    preset: Annotated[str, Pick("preset", lambda turn: _PRESETS)] = ""
+    preset: Annotated[str, Pick("preset", lambda context: _PRESETS)] = ""
     a: Annotated[int, _weight(Side.A)]
     b: Annotated[int, _weight(Side.B)]
     size: Annotated[Size, Pick("size", among(Size, {Size.SMALL: ("small skirmish",)}))]
@@ -165,17 +165,17 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
     pressed: Annotated[Side | None, Pick("pressed side", among(Side), when=_uneven)] = None
     myths: Annotated[tuple[Named, ...], Several("active Myth", taggable(ON_TIDES), key="myth")] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        game = turn.game
+    def decide(self, context: Context) -> Events:
+        game = context.game
         if number := game[OPEN_TIDE]:
             raise Refusal(
                 f"{game[TIDES][number].name} ({numbered(number)}) is still open. Use “tide close” first.",
                 Offer("Close it", order(CloseTide.name)),
             )
         if self.footing is not Footing.EQUAL and not self.pressed:
-            raise Missing("pressed", f"Which side does the {self.footing} footing press, A or B?")
+            raise MissingField("pressed", f"Which side does the {self.footing} footing press, A or B?")
         if self.footing is Footing.EQUAL and self.pressed:
-            raise Missing("footing", f"How hard is side {self.pressed} pressed: slight or severe?")
+            raise MissingField("footing", f"How hard is side {self.pressed} pressed: slight or severe?")
 
         def mythic(kind: Kind) -> int:
             return sum(effect.amount for _, effect in in_force(game, self.myths, [kind]))
@@ -198,7 +198,7 @@ class CloseTide(Command, command="tide close", who=Who.STORYTELLER):
 
     verb = "Close the Tide"
 
-    def decide(self, turn: Turn) -> Events:
-        if not (number := turn.game[OPEN_TIDE]):
+    def decide(self, context: Context) -> Events:
+        if not (number := context.game[OPEN_TIDE]):
             raise Refusal("No Tide is open.")
-        yield TideClosed(tide=number, final=turn.game[TIDES][number])
+        yield TideClosed(tide=number, final=context.game[TIDES][number])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from domain.table.cast import IN_STORY, CharacterEvent, target
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
@@ -48,9 +48,9 @@ def gain_trait(game: Game, character: Named, trait: str) -> Events:
         yield TraitGained(character=character, trait=trait)
 
 
-def _held(turn: Turn) -> Sequence[Option[str]]:
-    character = turn.given.get("character")
-    return [Option(trait, trait) for trait in turn.game[TRAITS.of(character)].values()] if character else []
+def _held(context: Context) -> Sequence[Option[str]]:
+    character = context.given.get("character")
+    return [Option(trait, trait) for trait in context.game[TRAITS.of(character)].values()] if character else []
 
 
 class AddTrait(Command, command="trait add", who=Who.STORYTELLER, example="trait add Mara One-eyed"):
@@ -59,10 +59,10 @@ class AddTrait(Command, command="trait add", who=Who.STORYTELLER, example="trait
     character: Annotated[Named, target(*IN_STORY)]
     trait: Annotated[str, Text("Trait", NAME_LENGTH, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        if fold(self.trait) in turn.game[TRAITS.of(self.character)]:
+    def decide(self, context: Context) -> Events:
+        if fold(self.trait) in context.game[TRAITS.of(self.character)]:
             raise Refusal(f"{self.character} already has the Trait “{self.trait}”.")
-        yield from gain_trait(turn.game, self.character, self.trait)
+        yield from gain_trait(context.game, self.character, self.trait)
 
 
 class RemoveTrait(Command, command="trait remove", who=Who.STORYTELLER, example="trait remove Mara One-eyed"):
@@ -71,5 +71,5 @@ class RemoveTrait(Command, command="trait remove", who=Who.STORYTELLER, example=
     character: Annotated[Named, target(*IN_STORY)]
     trait: Annotated[str, Pick("Trait", _held, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         yield TraitLost(character=self.character, trait=self.trait)

@@ -8,12 +8,12 @@ from domain.kodranni.foundations import RATINGS, USUAL_RATINGS, Foundation, foun
 from domain.kodranni.traits import TRAITS, gain_trait
 from domain.table.cast import Presence, require
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Several, Text
 from domain.table.names import Option, fold
 from domain.table.prose import counted, listed
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 
@@ -63,32 +63,32 @@ class WordSpent(Event, topic="kodranni.word-spent.1"):
 _BARGAINS = [Option(bargain, terms.label, aliases=(bargain,)) for bargain, terms in TERMS.items()]
 
 
-def _shifts_foundations(turn: Turn) -> bool:
-    return turn.given.get("bargain") not in (None, Bargain.TRAIT)
+def _shifts_foundations(context: Context) -> bool:
+    return context.given.get("bargain") not in (None, Bargain.TRAIT)
 
 
-def _names_the_trait(turn: Turn, bargain: Bargain | None) -> bool:
-    return bargain is Bargain.TRAIT or (bargain is Bargain.FLAW and turn.actor.storyteller)
+def _names_the_trait(context: Context, bargain: Bargain | None) -> bool:
+    return bargain is Bargain.TRAIT or (bargain is Bargain.FLAW and context.actor.storyteller)
 
 
 class Want(Command, command="want", who=Who.BY_REQUEST, example="want two-ranks str,dex"):
     """Spend a Word on a bargain: rank, two-ranks, flaw, points or trait."""
 
     character: Annotated[Named, OWN_DRAFT]
-    bargain: Annotated[Bargain, Pick("bargain", lambda turn: _BARGAINS, bare=True)]
+    bargain: Annotated[Bargain, Pick("bargain", lambda context: _BARGAINS, bare=True)]
     shifted: Annotated[
         tuple[Foundation, ...],
         Several("Foundation", foundations, bare=True, key="foundation", when=_shifts_foundations),
     ] = ()
     trait: Annotated[str, Text("Trait", NAME_LENGTH, when=lambda t: _names_the_trait(t, t.given.get("bargain")))] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        game, who, terms = turn.game, self.character, TERMS[self.bargain]
+    def decide(self, context: Context) -> Events:
+        game, who, terms = context.game, self.character, TERMS[self.bargain]
         require(game, who, Presence.DRAFT)
         if not game[UNSPENT.of(who)][Budget.WORD]:
             raise Refusal(f"{who} has no Word to spend. One is earned when a claim of theirs is accepted.")
         self._check_foundations(game, terms)
-        self._check_trait(turn)
+        self._check_trait(context)
         raised, lowered = (self.shifted, ()) if terms.raises else ((), self.shifted)
         yield WordSpent(character=who, bargain=self.bargain, raised=raised, lowered=lowered)
         yield shift_budget(game, who, Budget.WORD, -1)
@@ -97,18 +97,18 @@ class Want(Command, command="want", who=Who.BY_REQUEST, example="want two-ranks 
 
     def _check_foundations(self, game: Game, terms: Terms) -> None:
         if len(self.shifted) != (needed := terms.raises + terms.lowers):
-            raise Missing("foundation", f"That bargain takes {counted(needed, 'Foundation')}.")
+            raise MissingField("foundation", f"That bargain takes {counted(needed, 'Foundation')}.")
         for foundation in self.shifted:
             if game[RATINGS.of(self.character)][foundation] + (1 if terms.raises else -1) not in USUAL_RATINGS:
                 raise Refusal(f"{self.character}’s {foundation} must stay within 1 and 3.")
 
-    def _check_trait(self, turn: Turn) -> None:
-        is_theirs_to_name = _names_the_trait(turn, self.bargain)
+    def _check_trait(self, context: Context) -> None:
+        is_theirs_to_name = _names_the_trait(context, self.bargain)
         if is_theirs_to_name and not self.trait:
             kind = "positive" if self.bargain is Bargain.TRAIT else "negative"
-            raise Missing("trait", f"Name the {kind} Trait that {self.character} takes.")
+            raise MissingField("trait", f"Name the {kind} Trait that {self.character} takes.")
         if self.trait and not is_theirs_to_name:
             flaw = self.bargain is Bargain.FLAW
             raise Refusal("The Storyteller chooses the negative Trait." if flaw else "That bargain takes no Trait.")
-        if self.trait and fold(self.trait) in turn.game[TRAITS.of(self.character)]:
+        if self.trait and fold(self.trait) in context.game[TRAITS.of(self.character)]:
             raise Refusal(f"{self.character} already has the Trait “{self.trait}”.")

@@ -28,12 +28,12 @@ from domain.table.cast import (
     target,
 )
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.table.page_addresses import PageAddress, fix_address, free_address
 from domain.table.prose import counted, listed
-from domain.table.refusal import Missing, Offer, Refusal
+from domain.table.refusal import MissingField, Offer, Refusal
 from domain.table.requests import waiting
 from domain.table.roll_secrecy import require_physical_dice
 from domain.table.state import Game, Shelf
@@ -147,12 +147,12 @@ class Create(Command, command="create", example="create Mara concept:“A ferrym
     concept: Annotated[str, Text(Passage.CONCEPT)] = ""
     tie: Annotated[str, Text(Passage.TIE)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        game = turn.game
-        if sum(plays(game, turn.actor, who) for who in cast(game, Presence.DRAFT)) >= MOST_DRAFTS:
+    def decide(self, context: Context) -> Events:
+        game = context.game
+        if sum(plays(game, context.actor, who) for who in cast(game, Presence.DRAFT)) >= MOST_DRAFTS:
             raise Refusal(f"You have {MOST_DRAFTS} drafts open. Ask the Storyteller to finalise or reject one.")
         who = newcomer(game, self.called)
-        yield Entered(character=who, presence=Presence.DRAFT, player=turn.actor.member)
+        yield Entered(character=who, presence=Presence.DRAFT, player=context.actor.member)
         yield from write_passages(who, self.concept, self.tie)
         for budget, points in STARTING.items():
             yield shift_budget(game, who, budget, points)
@@ -167,11 +167,11 @@ class Describe(Command, command="describe", example="describe A tall woman who c
     concept: Annotated[str, Text(Passage.CONCEPT)] = ""
     tie: Annotated[str, Text(Passage.TIE)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        if not turn.actor.storyteller:
-            require(turn.game, self.character, *IN_STORY)
+    def decide(self, context: Context) -> Events:
+        if not context.actor.storyteller:
+            require(context.game, self.character, *IN_STORY)
         if not (self.seen or self.concept or self.tie):
-            raise Missing("seen", f"Who do we see, when we look at {self.character}?")
+            raise MissingField("seen", f"Who do we see, when we look at {self.character}?")
         yield from write_passages(self.character, self.concept, self.tie, self.seen)
 
 
@@ -181,14 +181,14 @@ class RollGift(Command):
     character: Annotated[Named, OWN_DRAFT]
     omen: Annotated[int | None, OMEN] = None
 
-    def decide(self, turn: Turn) -> Events:
-        game, who = turn.game, self.character
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
         require(game, who, Presence.DRAFT)
         if self.gift in game[GIFTS.of(who)]:
             raise Refusal(f"The {self.gift} is rolled once only, and {who} has had it.")
         if self.omen:
-            require_physical_dice(turn)
-        face = self.omen or turn.dice(OMEN_SIDES)
+            require_physical_dice(context)
+        face = self.omen or context.dice(OMEN_SIDES)
         budget, points = worth(self.gift, face)
         yield GiftRolled(
             character=who, gift=self.gift, face=face, by_hand=bool(self.omen), budget=budget, points=points
@@ -215,8 +215,8 @@ class RejectDraft(Command, command="draft reject", who=Who.STORYTELLER, example=
     character: Annotated[Named, target(Presence.DRAFT)]
     note: Annotated[str, Text("Why", bare=True)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, Presence.DRAFT)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.DRAFT)
         yield DraftRejected(character=self.character, note=self.note)
 
 
@@ -233,16 +233,16 @@ class Finalise(
     character: Annotated[Named, target(Presence.DRAFT)]
     confirm: Annotated[bool, Pick("Lose what is unspent", on_or_off, when=never)] = False
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         who = self.character
-        require(turn.game, who, Presence.DRAFT)
-        for number, asked in waiting(turn.game).items():
+        require(context.game, who, Presence.DRAFT)
+        for number, asked in waiting(context.game).items():
             # Approved afterwards, it would stay a draft's secret, and so out of the chronicle.
             if isinstance(wish := asked.proposed[0], EchoShared) and wish.character.id == who.id:
                 decide = (Offer("Approve it", order("approve", id=number)), Offer("Deny it", order("deny", id=number)))
                 raise Refusal(f"The request of {who} to take up “{wish.echo}” still waits. Decide it first.", *decide)
-        if not self.confirm and (losses := would_lose(turn.game, who)):
+        if not self.confirm and (losses := would_lose(context.game, who)):
             anyway = Offer("Finalise anyway", order(self.name, character=who, confirm=True))
             raise Refusal(f"{who} would lose {listed(losses)}.", anyway)
-        yield Finalised(character=who, legacies=legacies_of(turn.game, who), page=free_address(turn.game, who))
-        yield from begin_play(turn.game, who)
+        yield Finalised(character=who, legacies=legacies_of(context.game, who), page=free_address(context.game, who))
+        yield from begin_play(context.game, who)

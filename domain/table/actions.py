@@ -5,7 +5,7 @@ from datetime import datetime
 
 from domain.table.events import AnyEvent, Event
 from domain.table.refusal import Refusal
-from domain.table.state import SHELVES, Cell, Deed, Game, Gravity
+from domain.table.state import SHELVES, Cell, Game, RevertPolicy, UndoEntry
 from domain.table.values import Audience, Frozen, MemberId
 
 REVERT_REACH = 50
@@ -23,8 +23,8 @@ class Action(Frozen):
     events: tuple[AnyEvent, ...]
 
     @property
-    def gravity(self) -> Gravity:
-        return max(event.gravity for event in self.events)
+    def revert_policy(self) -> RevertPolicy:
+        return max(event.revert_policy for event in self.events)
 
 
 def record(game: Game, events: Iterable[Event], actor: MemberId, at: datetime, claim: str) -> Action:
@@ -74,55 +74,57 @@ def _begin(game: Game, number: int) -> None:
 
 
 def _finish(game: Game, action: Action, last_id: int) -> None:
-    gravity = action.gravity
+    revert_policy = action.revert_policy
     follows = frozenset(number for event in action.events for number in event.follows())
-    if gravity is Gravity.PERMANENT:
+    if revert_policy is RevertPolicy.PERMANENT:
         # What a permanent action answered can no longer be taken from under it.
-        game.deeds = tuple(_sparing(deed, game.overwritten) for deed in game.deeds if deed.number not in follows)
+        game.undo_log = tuple(
+            _sparing(entry, game.overwritten) for entry in game.undo_log if entry.number not in follows
+        )
     else:
         mentions = frozenset(thing for event in action.events for thing in event.mentions())
         transformed = {thing.id for event in action.events for thing in event.transforms()}
-        deed = Deed(
+        entry = UndoEntry(
             number=action.number,
             actor=action.actor,
             audience=action.audience,
             summary=_summary(action),
-            gravity=gravity,
+            revert_policy=revert_policy,
             overwrote=game.overwritten,
             created=frozenset(thing for thing in mentions if thing > last_id or thing in transformed),
             mentions=mentions,
             follows=follows,
             relied_on=game.relied_on,
         )
-        game.deeds = _within_reach((*game.deeds, deed))
+        game.undo_log = _within_reach((*game.undo_log, entry))
     game.overwritten = {}
     if action.number % _FORGET_EVERY == 0:
         _forget(game, action.number)
 
 
-def _sparing(deed: Deed, cells: Mapping[Cell, object]) -> Deed:
+def _sparing(entry: UndoEntry, cells: Mapping[Cell, object]) -> UndoEntry:
     """Reverting an earlier action must not undo what a permanent one has written since."""
-    if deed.overwrote.keys().isdisjoint(cells):
-        return deed
-    return deed._replace(overwrote={cell: value for cell, value in deed.overwrote.items() if cell not in cells})
+    if entry.overwrote.keys().isdisjoint(cells):
+        return entry
+    return entry._replace(overwrote={cell: value for cell, value in entry.overwrote.items() if cell not in cells})
 
 
 def _summary(action: Action) -> str:
     """What an approval did says more than that it was approved, and a death more than the roll that caused it."""
-    leading = sorted(action.events, key=lambda event: event.gravity is Gravity.PAPERWORK)
+    leading = sorted(action.events, key=lambda event: event.revert_policy is RevertPolicy.PAPERWORK)
     first = next((event for event in leading if event.told()), action.events[0])
     return " ".join(tell([first, *(event for event in leading if event is not first and event.transforms())]))
 
 
-def _within_reach(deeds: tuple[Deed, ...]) -> tuple[Deed, ...]:
+def _within_reach(undo_log: tuple[UndoEntry, ...]) -> tuple[UndoEntry, ...]:
     """The last 50 changes to the game, and at most as much paperwork from among them."""
-    changes = [index for index, deed in enumerate(deeds) if deed.gravity]
+    changes = [index for index, entry in enumerate(undo_log) if entry.revert_policy]
     if len(changes) > REVERT_REACH:
-        return deeds[changes[0] + 1 :]
-    if len(deeds) - len(changes) > REVERT_REACH:
-        oldest = next(index for index, deed in enumerate(deeds) if not deed.gravity)
-        return deeds[:oldest] + deeds[oldest + 1 :]
-    return deeds
+        return undo_log[changes[0] + 1 :]
+    if len(undo_log) - len(changes) > REVERT_REACH:
+        oldest = next(index for index, entry in enumerate(undo_log) if not entry.revert_policy)
+        return undo_log[:oldest] + undo_log[oldest + 1 :]
+    return undo_log
 
 
 def _forget(game: Game, latest: int) -> None:

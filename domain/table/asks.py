@@ -6,14 +6,14 @@ from typing import Annotated
 
 from domain.table.cast import CHARACTERS, PRESENCE, Presence, party_first, plays, require
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, ActionNumber, Several, Text, never
 from domain.table.names import Option
 from domain.table.prose import listed
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.roll_secrecy import AUDIENCE, Sight, Throw
-from domain.table.state import Game, Gravity, Shelf
+from domain.table.state import Game, RevertPolicy, Shelf
 from domain.table.values import Frozen, Named, Order, numbered
 
 MOST_ASKED = 30
@@ -29,7 +29,7 @@ STAKES = Text("What is at stake", 300)
 class Asked(Event, topic="table.asked.1"):
     """The table sees who is asked. When the roll is to be hidden, only they see what for."""
 
-    gravity = Gravity.PAPERWORK
+    revert_policy = RevertPolicy.PAPERWORK
     who: tuple[Named, ...]
     wanted: Order
     """An empty value is one that the roller may not give."""
@@ -74,19 +74,19 @@ def responses(game: Game, ask: int) -> dict[int, tuple[int, str]]:
     return {each.character: (number, each.told) for number, each in game[RESPONSES].items() if each.ask == ask}
 
 
-def awaited(turn: Turn, ask: int) -> list[Named]:
+def awaited(context: Context, ask: int) -> list[Named]:
     """Those whom the actor may still roll for."""
-    game, done = turn.game, responses(turn.game, ask)
+    game, done = context.game, responses(context.game, ask)
     asked = game[ASKS][ask].who if ask in game[ASKS] else ()
     waiting = [
         game[CHARACTERS][w.id] for w in asked if w.id not in done and game[PRESENCE].get(w.id) is Presence.PLAYING
     ]
-    return [who for who in waiting if turn.actor.storyteller or plays(game, turn.actor, who)]
+    return [who for who in waiting if context.actor.storyteller or plays(game, context.actor, who)]
 
 
-def open_asks(turn: Turn) -> Sequence[Option[int]]:
-    asks = reversed(list(turn.game[ASKS].items())[-25:])
-    return [Option(number, f"{numbered(number)} {ask.told()}") for number, ask in asks if awaited(turn, number)]
+def open_asks(context: Context) -> Sequence[Option[int]]:
+    asks = reversed(list(context.game[ASKS].items())[-25:])
+    return [Option(number, f"{numbered(number)} {ask.told()}") for number, ask in asks if awaited(context, number)]
 
 
 def standing_ask(game: Game, number: int) -> Asked:
@@ -128,17 +128,17 @@ class Ask(Command):
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
 
     @abstractmethod
-    def wanted(self, turn: Turn) -> tuple[Order, str]:
+    def wanted(self, context: Context) -> tuple[Order, str]:
         """The roll, as an order and in words."""
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         if not self.characters:
-            raise Missing("who", "Choose whom to ask.")
+            raise MissingField("who", "Choose whom to ask.")
         if len(self.characters) > MOST_ASKED:
             raise Refusal(f"One request asks at most {MOST_ASKED} characters.")
         for who in self.characters:
-            require(turn.game, who, Presence.PLAYING)
-        wanted, wording = self.wanted(turn)
+            require(context.game, who, Presence.PLAYING)
+        wanted, wording = self.wanted(context)
         yield Asked(
             who=self.characters,
             wanted=Order(wanted.command, {**wanted.values, "audience": self.sight}),

@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
 from domain.table.prose import counted
-from domain.table.refusal import Missing, Refusal
-from domain.table.state import Game, Gravity, Slot
+from domain.table.refusal import MissingField, Refusal
+from domain.table.state import Game, RevertPolicy, Slot
 from domain.table.time_zones import TimeZone
 from domain.table.values import Audience, Frozen, MemberId
 
@@ -42,7 +42,7 @@ SESSION = Slot("session", Session, Session())
 
 
 class Founded(Event, topic="table.founded.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
     slug: str
     name: str
     system: str
@@ -87,7 +87,7 @@ class PreferencesSet(Event, topic="table.preferences-set.1"):
 
 
 class SessionTurned(Event, topic="table.session-turned.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
     session: Session
 
     def evolve(self, game: Game) -> None:
@@ -113,12 +113,12 @@ class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="
         str, TimeZone("Time zone, as: Europe/Oslo", NAME_LENGTH, suggest=lambda t: t.game[PREFERENCES].time_zone)
     ]
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         if " " in self.prefix or self.prefix[-1].isalnum():
             raise Refusal("A prefix has no space and ends in a sign, such as ! or k!, so that talk never starts one.")
         event = PreferencesSet(preferences=Preferences(name=self.title, **vars(self)))
-        if event.preferences == turn.game[PREFERENCES]:
-            raise Missing("physical-dice", event.told())
+        if event.preferences == context.game[PREFERENCES]:
+            raise MissingField("physical-dice", event.told())
         yield event
 
 
@@ -127,8 +127,8 @@ class StartSession(Command, command="session start", who=Who.STORYTELLER, exampl
 
     title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        last = turn.game[SESSION]
+    def decide(self, context: Context) -> Events:
+        last = context.game[SESSION]
         if last.open:
             raise Refusal(f"{last} is still open. End it first, with “session end”.")
         yield SessionTurned(session=Session(number=last.number + 1, title=self.title, open=True))
@@ -137,8 +137,8 @@ class StartSession(Command, command="session start", who=Who.STORYTELLER, exampl
 class EndSession(Command, command="session end", who=Who.STORYTELLER):
     """End the game session."""
 
-    def decide(self, turn: Turn) -> Events:
-        session = turn.game[SESSION]
+    def decide(self, context: Context) -> Events:
+        session = context.game[SESSION]
         if not session.open:
             raise Refusal("No game session is open. Begin one with “session start”.")
         yield SessionTurned(session=session.model_copy(update={"open": False}))

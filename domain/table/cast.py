@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event
 from domain.table.fields import Options, Pick
 from domain.table.names import Option, fold
 from domain.table.prose import listed
 from domain.table.refusal import Offer, Refusal
 from domain.table.state import Game, Shelf, Slot
-from domain.table.values import Actor, Audience, MemberId, Named, order
+from domain.table.values import Audience, MemberId, Named, Principal, order
 
 MOST_CHARACTERS = 500
 LINKING = "If you play here from another account or the site, “link” joins the two."
@@ -83,7 +83,7 @@ def players_of(game: Game, characters: Iterable[Named]) -> tuple[MemberId, ...]:
     return tuple(dict.fromkeys(filter(None, (player_of(game, who) for who in characters))))
 
 
-def plays(game: Game, actor: Actor, character: Named) -> bool:
+def plays(game: Game, actor: Principal, character: Named) -> bool:
     return actor.seat == character.id or player_of(game, character) == actor.member
 
 
@@ -91,7 +91,7 @@ def unclaimed(game: Game) -> list[Named]:
     return [who for who in party(game) if player_of(game, who) is None]
 
 
-def current(game: Game, actor: Actor) -> Named | None:
+def current(game: Game, actor: Principal) -> Named | None:
     """The character whom the actor last chose, or failing that their newest, the living first."""
     if actor.seat is not None:
         return game[CHARACTERS].get(actor.seat)
@@ -99,14 +99,14 @@ def current(game: Game, actor: Actor) -> Named | None:
     return max(own, key=lambda c: (game[PRESENCE][c.id] in IN_STORY, c.id == chosen, c.id), default=None)
 
 
-def persona(turn: Turn) -> Named | None:
+def persona(context: Context) -> Named | None:
     """The character in play for whom a player speaks, where a command needs none."""
-    who = None if turn.actor.storyteller else current(turn.game, turn.actor)
-    return who if who and turn.game[PRESENCE][who.id] is not Presence.DRAFT else None
+    who = None if context.actor.storyteller else current(context.game, context.actor)
+    return who if who and context.game[PRESENCE][who.id] is not Presence.DRAFT else None
 
 
-def name_of(turn: Turn, character: Named | None) -> str:
-    return character.name if character else "The Storyteller" if turn.actor.storyteller else "A player"
+def name_of(context: Context, character: Named | None) -> str:
+    return character.name if character else "The Storyteller" if context.actor.storyteller else "A player"
 
 
 def require(game: Game, character: Named, *presence: Presence) -> None:
@@ -117,23 +117,23 @@ def require(game: Game, character: Named, *presence: Presence) -> None:
         raise Refusal(f"{character} {_HINDRANCES[actual]}", *successor)
 
 
-def require_own(turn: Turn, character: Named) -> None:
-    if not (turn.actor.storyteller or plays(turn.game, turn.actor, character)):
+def require_own(context: Context, character: Named) -> None:
+    if not (context.actor.storyteller or plays(context.game, context.actor, character)):
         raise Refusal(f"{character} is not your character. Only the Storyteller can act for another.")
 
 
 def characters(*offered: Presence) -> Options:
     """Every character, by name, nickname or player's name. Menus show those whose presence is `offered`."""
 
-    def options(turn: Turn) -> Sequence[Option[Named]]:
-        game = turn.game
-        played = {current(game, Actor(member)): member for member in set(game[PLAYERS].values())}
+    def options(context: Context) -> Sequence[Option[Named]]:
+        game = context.game
+        played = {current(game, Principal(member)): member for member in set(game[PLAYERS].values())}
         return [
             Option(
                 who,
                 who.name,
                 note="NPC" if game[NPCS][who.id] else "",
-                aliases=tuple(_aliases(turn, who, played.get(who))),
+                aliases=tuple(_aliases(context, who, played.get(who))),
                 offered=game[PRESENCE][who.id] in offered,
             )
             for who in sorted(game[CHARACTERS].values(), key=lambda c: (game[NPCS][c.id], c.name.casefold()))
@@ -142,37 +142,37 @@ def characters(*offered: Presence) -> Options:
     return options
 
 
-def party_first(turn: Turn) -> Sequence[Option[Named]]:
+def party_first(context: Context) -> Sequence[Option[Named]]:
     """Menus, and "all", mean the party. Anyone else can still be named."""
-    members = party(turn.game)
-    return [each.offered_if(each.value in members) for each in characters(Presence.PLAYING)(turn)]
+    members = party(context.game)
+    return [each.offered_if(each.value in members) for each in characters(Presence.PLAYING)(context)]
 
 
-def _aliases(turn: Turn, character: Named, player: MemberId | None) -> Iterator[str]:
-    if nickname := turn.game[NICKNAMES][character.id]:
+def _aliases(context: Context, character: Named, player: MemberId | None) -> Iterator[str]:
+    if nickname := context.game[NICKNAMES][character.id]:
         yield nickname
     if player is not None:
         yield player
-        yield turn.people.get(player, "")
+        yield context.people.get(player, "")
 
 
 class Own(Pick):
     """The character who acts: the actor's own, or anyone for the Storyteller."""
 
-    def read(self, text: str, turn: Turn) -> Named:
-        character: Named = super().read(text, turn)
-        require_own(turn, character)
+    def read(self, text: str, context: Context) -> Named:
+        character: Named = super().read(text, context)
+        require_own(context, character)
         return character
 
-    def offers(self, turn: Turn) -> Sequence[Option[Named]]:
-        options = super().offers(turn)
-        return [o for o in options if turn.actor.storyteller or plays(turn.game, turn.actor, o.value)]
+    def offers(self, context: Context) -> Sequence[Option[Named]]:
+        options = super().offers(context)
+        return [o for o in options if context.actor.storyteller or plays(context.game, context.actor, o.value)]
 
 
-def own_character(turn: Turn) -> Named | None:
-    character = current(turn.game, turn.actor)
-    if character is None and not turn.actor.storyteller:
-        raise unmapped(turn.game)
+def own_character(context: Context) -> Named | None:
+    character = current(context.game, context.actor)
+    if character is None and not context.actor.storyteller:
+        raise unmapped(context.game)
     return character
 
 
@@ -189,8 +189,8 @@ def unmapped(game: Game) -> Refusal:
     )
 
 
-def is_storyteller(turn: Turn) -> bool:
-    return turn.actor.storyteller
+def is_storyteller(context: Context) -> bool:
+    return context.actor.storyteller
 
 
 def acting(*offered: Presence) -> Own:

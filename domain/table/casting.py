@@ -29,14 +29,14 @@ from domain.table.cast import (
     unclaimed,
 )
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.members import MEMBER
 from domain.table.names import Option, fold
 from domain.table.page_addresses import PageAddress, fix_address, page_addresses
 from domain.table.refusal import Refusal
-from domain.table.state import Game, Gravity
+from domain.table.state import Game, RevertPolicy
 from domain.table.values import Audience, MemberId, Named
 
 
@@ -56,7 +56,7 @@ class Assigned(CharacterEvent, topic="table.character-assigned.1"):
 
 
 class Switched(Event, topic="table.character-switched.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
     character: Named
     player: MemberId
 
@@ -104,16 +104,16 @@ class RetirementSet(CharacterEvent, topic="table.retirement-set.1"):
         return f"{self.character} {'retires from' if self.retired else 'returns to'} the story."
 
 
-def _playable(turn: Turn) -> Sequence[Option[Named]]:
-    game = turn.game
-    free, now = unclaimed(game), current(game, turn.actor)
+def _playable(context: Context) -> Sequence[Option[Named]]:
+    game = context.game
+    free, now = unclaimed(game), current(game, context.actor)
     return [
         replace(
             option,
             note="Playing now" if option.value == now else "Free to claim" if option.value in free else "Yours",
-            offered=option.offered and (option.value in free or plays(game, turn.actor, option.value)),
+            offered=option.offered and (option.value in free or plays(game, context.actor, option.value)),
         )
-        for option in characters(*IN_STORY)(turn)
+        for option in characters(*IN_STORY)(context)
     ]
 
 
@@ -123,13 +123,13 @@ class PlayCharacter(Command, command="character play", example="character Mara",
     verb = "Play"
     character: Annotated[Named, Pick("character", _playable, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, *IN_STORY)
-        if player_of(turn.game, self.character) == turn.actor.member:
-            yield Switched(character=self.character, player=turn.actor.member)
-        elif self.character in unclaimed(turn.game):
-            check_room(turn.game, turn.actor.member)
-            yield Assigned(character=self.character, player=turn.actor.member)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, *IN_STORY)
+        if player_of(context.game, self.character) == context.actor.member:
+            yield Switched(character=self.character, player=context.actor.member)
+        elif self.character in unclaimed(context.game):
+            check_room(context.game, context.actor.member)
+            yield Assigned(character=self.character, player=context.actor.member)
         else:
             raise Refusal(f"{self.character} is not free to claim. The Storyteller can reassign a character. {LINKING}")
 
@@ -142,12 +142,12 @@ class AssignCharacter(
     character: Annotated[Named, target(*IN_STORY)]
     player: Annotated[MemberId | None, MEMBER] = None
 
-    def decide(self, turn: Turn) -> Events:
-        if self.player and turn.game[REMOVED][self.player]:
-            raise Refusal(f"{turn.people[self.player]} was removed. Use “member admit” first.")
-        if self.player != player_of(turn.game, self.character):
+    def decide(self, context: Context) -> Events:
+        if self.player and context.game[REMOVED][self.player]:
+            raise Refusal(f"{context.people[self.player]} was removed. Use “member admit” first.")
+        if self.player != player_of(context.game, self.character):
             if self.player:
-                check_room(turn.game, self.player)
+                check_room(context.game, self.player)
             yield Assigned(character=self.character, player=self.player)
 
 
@@ -159,9 +159,9 @@ class RenameCharacter(
     character: Annotated[Named, target(*Presence)]
     new_name: Annotated[str, Text("New name", NAME_LENGTH, bare=True, key="name")]
 
-    def decide(self, turn: Turn) -> Events:
-        check_name(turn.game, self.new_name)
-        page = page_addresses(turn.game).get(self.character.id)
+    def decide(self, context: Context) -> Events:
+        check_name(context.game, self.new_name)
+        page = page_addresses(context.game).get(self.character.id)
         yield Renamed(character=self.character, name=self.new_name, page=page)
 
 
@@ -171,9 +171,9 @@ class Nickname(Command, command="character nickname", example="character nicknam
     character: Annotated[Named, acting(*IN_STORY)]
     nickname: Annotated[str, Text("Nickname", NAME_LENGTH, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        for other in turn.game[CHARACTERS].values():
-            names = (fold(other.name), fold(turn.game[NICKNAMES][other.id]))
+    def decide(self, context: Context) -> Events:
+        for other in context.game[CHARACTERS].values():
+            names = (fold(other.name), fold(context.game[NICKNAMES][other.id]))
             if other != self.character and fold(self.nickname) in filter(None, names):
                 raise Refusal(f"{other} already answers to {self.nickname}.")
         yield Nicknamed(character=self.character, nickname=self.nickname)
@@ -184,8 +184,8 @@ class RetireCharacter(Command, command="character retire", who=Who.STORYTELLER, 
 
     character: Annotated[Named, target(Presence.PLAYING)]
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, Presence.PLAYING)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.PLAYING)
         yield RetirementSet(character=self.character, retired=True)
 
 
@@ -194,8 +194,8 @@ class ReturnCharacter(Command, command="character return", who=Who.STORYTELLER, 
 
     character: Annotated[Named, target(Presence.RETIRED)]
 
-    def decide(self, turn: Turn) -> Events:
-        require(turn.game, self.character, Presence.RETIRED)
-        if player := player_of(turn.game, self.character):
-            check_room(turn.game, player)
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.RETIRED)
+        if player := player_of(context.game, self.character):
+            check_room(context.game, player)
         yield RetirementSet(character=self.character, retired=False)

@@ -11,12 +11,12 @@ from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from domain.table.actions import evolve
 from domain.table.cast import REMOVED, audience_of
-from domain.table.context import Turn, no_dice
+from domain.table.context import Context, no_dice
 from domain.table.events import Event, Events
 from domain.table.fields import Field
 from domain.table.prose import listed, quoted
-from domain.table.refusal import Missing, Offer, Refusal
-from domain.table.values import Actor, Named, Order, order, token
+from domain.table.refusal import MissingField, Offer, Refusal
+from domain.table.values import Named, Order, Principal, order, token
 
 # fmt: off
 _VERBS = {
@@ -51,17 +51,17 @@ class Parameter:
         """Its title, without the example that some carry."""
         return self.title.partition(", as:")[0]
 
-    def suggestion(self, turn: Turn) -> Any:
-        return self.field.suggest(turn) if self.field.suggest else None
+    def suggestion(self, context: Context) -> Any:
+        return self.field.suggest(context) if self.field.suggest else None
 
-    def value(self, values: Mapping[str, str], turn: Turn) -> Any:
+    def value(self, values: Mapping[str, str], context: Context) -> Any:
         """What was given for it, else what the game suggests, else None."""
         if text := self.key in values and self.field.tidied(values[self.key]):
-            value = self.field.read(text, turn)
+            value = self.field.read(text, context)
         else:
-            value = None if self.key in values and self.field.can_be_emptied else self.suggestion(turn)
+            value = None if self.key in values and self.field.can_be_emptied else self.suggestion(context)
         if isinstance(value, Named):
-            turn.confide(audience_of(turn.game, value) is not None)
+            context.confide(audience_of(context.game, value) is not None)
         return value
 
 
@@ -103,48 +103,48 @@ class Form:
         return words.capitalize().replace("Npc", "NPC").replace("npc", "NPC")
 
     @classmethod
-    def allows(cls, actor: Actor) -> bool:
+    def allows(cls, actor: Principal) -> bool:
         return actor.storyteller or cls.who is not Who.STORYTELLER
 
     @classmethod
-    def admit(cls, turn: Turn) -> None:
-        if turn.game[REMOVED][turn.actor.member] and not cls.outlasts_removal:
+    def admit(cls, context: Context) -> None:
+        if context.game[REMOVED][context.actor.member] and not cls.outlasts_removal:
             erase = Offer("Erase my name and accounts", order("member erase"), opens=True)
             raise Refusal("The Storyteller has removed you from this campaign.", erase)
-        if not cls.allows(turn.actor):
+        if not cls.allows(context.actor):
             raise Refusal(f"Only the Storyteller can use “{cls.name}”.")
-        turn.confide(cls.screened)
+        context.confide(cls.screened)
 
     @classmethod
-    def is_perilous(cls, turn: Turn) -> bool:
+    def is_perilous(cls, context: Context) -> bool:
         """Whether a button that would run it at once should show its menu first, as things now stand."""
         return False
 
     @classmethod
-    def read(cls, values: Mapping[str, str], turn: Turn) -> Self:
+    def read(cls, values: Mapping[str, str], context: Context) -> Self:
         """Checks the actor's authority and every value against the game as it stands."""
-        cls.admit(turn)
+        cls.admit(context)
         keys = [parameter.key for parameter in cls.parameters]
         if strays := [key for key in values if key not in keys]:
             raise Refusal(f"“{cls.name}” has no field {quoted(strays[0])}. It takes {listed(keys) or 'none'}.")
-        turn = replace(turn, given={}, stated=values)
+        context = replace(context, given={}, stated=values)
         for parameter in cls.parameters:
-            value = parameter.value(values, turn)
+            value = parameter.value(values, context)
             if value is not None:
-                turn.given[parameter.attribute] = value
+                context.given[parameter.attribute] = value
             elif parameter.required:
-                raise Missing(parameter.key, f"Still needed: {parameter.field.label.partition(', as:')[0]}.")
-        return cls(**turn.given)
+                raise MissingField(parameter.key, f"Still needed: {parameter.field.label.partition(', as:')[0]}.")
+        return cls(**context.given)
 
     @classmethod
-    def glance(cls, values: Mapping[str, str], turn: Turn) -> Turn:
+    def glance(cls, values: Mapping[str, str], context: Context) -> Context:
         """A turn given as much of an unfinished order as makes sense, for menus and completion."""
-        turn = replace(turn, given={}, stated=values)
+        context = replace(context, given={}, stated=values)
         for parameter in cls.parameters:
             with suppress(Refusal):
-                if (value := parameter.value(values, turn)) is not None:
-                    turn.given[parameter.attribute] = value
-        return turn
+                if (value := parameter.value(values, context)) is not None:
+                    context.given[parameter.attribute] = value
+        return context
 
     def order(self) -> Order:
         """This command with every suggestion made explicit, so that it means the same later."""
@@ -162,14 +162,14 @@ class Command(Form, ABC):
     """A form that changes the game."""
 
     @abstractmethod
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         """Yields what happens, or raises a Refusal. Each event is applied to `turn.game` before the next."""
 
-    def needs_no_approval(self, turn: Turn) -> bool:
+    def needs_no_approval(self, context: Context) -> bool:
         """Whether a player may do this outright just now, though it is usually a request."""
         return False
 
-    def rehearse(self, turn: Turn) -> tuple[Event, ...]:
+    def rehearse(self, context: Context) -> tuple[Event, ...]:
         """What would happen, without letting it. Raises NeedsDice if that depends on a roll."""
-        game = turn.game.fork()
-        return tuple(evolve(game, event) for event in self.decide(replace(turn, game=game, dice=no_dice)))
+        game = context.game.fork()
+        return tuple(evolve(game, event) for event in self.decide(replace(context, game=game, dice=no_dice)))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from domain.dice.source import Dice
 from domain.table.state import Game
-from domain.table.values import Actor, MemberId
+from domain.table.values import MemberId, Principal
 
 if TYPE_CHECKING:
     from domain.table.commands import Form
@@ -29,9 +29,9 @@ class Discretion:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class Context:
     game: Game
-    actor: Actor
+    actor: Principal
     catalogue: Mapping[str, type[Form]]
     now: datetime
     people: Mapping[MemberId, str] = field(default_factory=dict)

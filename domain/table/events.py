@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, SerializeAsAny, computed_field
 
 from domain.table.refusal import Refusal
-from domain.table.state import Game, Gravity
+from domain.table.state import Game, RevertPolicy
 from domain.table.values import Audience, Frozen, Named
 
 EVENTS: dict[str, type["Event"]] = {}
@@ -17,7 +17,7 @@ class Event(Frozen):
     """Declared with the versioned `topic` that it is stored under, which no move or rename may change."""
 
     _topic: ClassVar[str]
-    gravity: ClassVar[Gravity] = Gravity.CHANGE
+    revert_policy: ClassVar[RevertPolicy] = RevertPolicy.CHANGE
     receipt: ClassVar[str] = "Done. Only the Storyteller sees how it went."
     """All that is said to an actor who may not see what their own action did."""
 

@@ -8,14 +8,14 @@ from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import Any, ClassVar, TypeVar
 
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.names import Fit, Option, best, find, fold
 from domain.table.prose import quoted
 from domain.table.refusal import Refusal
 
 E = TypeVar("E", bound=StrEnum)
 
-Options = Callable[[Turn], Sequence[Option[Any]]]
+Options = Callable[[Context], Sequence[Option[Any]]]
 
 NAME_LENGTH = 60
 TITLE_LENGTH = 100
@@ -30,17 +30,17 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub(" ", text)).split())
 
 
-def never(turn: Turn) -> bool:
+def never(context: Context) -> bool:
     return False
 
 
-def nothing(turn: Turn) -> Sequence[Option[Any]]:
+def nothing(context: Context) -> Sequence[Option[Any]]:
     return ()
 
 
 def among(members: Iterable[E], aliases: Mapping[E, tuple[str, ...]] | None = None) -> Options:
     options = [Option(member, member.value, aliases=(aliases or {}).get(member, ())) for member in members]
-    return lambda turn: options
+    return lambda context: options
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Field(ABC):
     """May be typed without its key."""
     key: str = ""
     """What is typed before the colon, if not the attribute's name."""
-    suggest: Callable[[Turn], object] | None = None
+    suggest: Callable[[Context], object] | None = None
     """The value to take when none is given, if the game suggests one."""
-    when: Callable[[Turn], bool] | None = None
+    when: Callable[[Context], bool] | None = None
     """Whether a menu should ask for it. It can be typed regardless."""
 
     is_closed: ClassVar[bool] = False
@@ -62,15 +62,15 @@ class Field(ABC):
     """Given as nothing, it is empty, whatever the game would suggest."""
 
     @abstractmethod
-    def read(self, text: str, turn: Turn) -> Any: ...
+    def read(self, text: str, context: Context) -> Any: ...
 
     def tidied(self, text: str) -> str:
         return clean(text)
 
-    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
+    def offers(self, context: Context) -> Sequence[Option[Any]]:
         return ()
 
-    def fits(self, text: str, turn: Turn) -> Fit:
+    def fits(self, text: str, context: Context) -> Fit:
         """How sure it is that a bare word was meant for this field."""
         return Fit.NONE
 
@@ -85,13 +85,13 @@ class Text(Field):
     has_signs: ClassVar[bool] = False
     """An equals sign in it is its own, and marks no field."""
 
-    def read(self, text: str, turn: Turn) -> str:
+    def read(self, text: str, context: Context) -> str:
         if len(text) > self.length:
             raise Refusal(f"{self.label} takes at most {self.length:,} characters, and this has {len(text):,}.")
         return text
 
-    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
-        return self.recent(turn)
+    def offers(self, context: Context) -> Sequence[Option[Any]]:
+        return self.recent(context)
 
 
 @dataclass(frozen=True)
@@ -121,10 +121,10 @@ class Number(Field):
     least: int
     most: int
     _: KW_ONLY
-    usual: Callable[[Turn], Iterable[int]] | None = None
+    usual: Callable[[Context], Iterable[int]] | None = None
     """The numbers for a menu, where that is not all of them."""
 
-    def read(self, text: str, turn: Turn) -> int:
+    def read(self, text: str, context: Context) -> int:
         return self.written_as(text)
 
     def written_as(self, text: str) -> int:
@@ -134,11 +134,11 @@ class Number(Field):
                 return number
         raise Refusal(f"{self.label} takes a whole number from {self.least} to {self.most}, not {quoted(text)}.")
 
-    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
-        numbers = self.usual(turn) if self.usual else range(self.least, self.most + 1)
+    def offers(self, context: Context) -> Sequence[Option[Any]]:
+        numbers = self.usual(context) if self.usual else range(self.least, self.most + 1)
         return [Option(n, f"{n:+d}" if self.least < 0 else str(n)) for n in numbers]
 
-    def fits(self, text: str, turn: Turn) -> Fit:
+    def fits(self, text: str, context: Context) -> Fit:
         # A fraction fits too, so that its refusal speaks of whole numbers.
         return Fit.NAME if re.fullmatch(r"[+\-−–]?(\d*[.,/]?\d+|½)", text) else Fit.NONE
 
@@ -152,7 +152,7 @@ class Faces(Field):
     lowest: int = 1
     most: int = 100
 
-    def read(self, text: str, turn: Turn) -> tuple[int, ...]:
+    def read(self, text: str, context: Context) -> tuple[int, ...]:
         return self.listed_in(text)
 
     def listed_in(self, text: str) -> tuple[int, ...]:
@@ -173,19 +173,19 @@ class ActionNumber(Field):
     reply: bool = True
     """Replying to a card fills it in."""
 
-    def read(self, text: str, turn: Turn) -> int:
+    def read(self, text: str, context: Context) -> int:
         found = re.fullmatch(r"#?([sS-]?)(\d{1,9})", text)
         if not found or not int(found[2]):
             raise Refusal(f"That takes the number on a card, such as 7, not {quoted(text)}.")
-        turn.confide(bool(found[1]))
+        context.confide(bool(found[1]))
         return -int(found[2]) if found[1] else int(found[2])
 
-    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
-        options = self.recent(turn)
-        turn.confide(any(option.value < 0 for option in options))
+    def offers(self, context: Context) -> Sequence[Option[Any]]:
+        options = self.recent(context)
+        context.confide(any(option.value < 0 for option in options))
         return options
 
-    def fits(self, text: str, turn: Turn) -> Fit:
+    def fits(self, text: str, context: Context) -> Fit:
         return Fit.NAME if re.fullmatch(r"#?[sS]?\d+", text) else Fit.NONE
 
 
@@ -199,14 +199,14 @@ class Pick(Field):
     buttons: bool = False
     """Worth a button for each option however many there are, since a menu takes two taps."""
 
-    def read(self, text: str, turn: Turn) -> Any:
-        return find(text, self.options(turn), self.label)
+    def read(self, text: str, context: Context) -> Any:
+        return find(text, self.options(context), self.label)
 
-    def offers(self, turn: Turn) -> Sequence[Option[Any]]:
-        return [option for option in self.options(turn) if option.offered]
+    def offers(self, context: Context) -> Sequence[Option[Any]]:
+        return [option for option in self.options(context) if option.offered]
 
-    def fits(self, text: str, turn: Turn) -> Fit:
-        return best(text, self.options(turn))[0]
+    def fits(self, text: str, context: Context) -> Fit:
+        return best(text, self.options(context))[0]
 
 
 @dataclass(frozen=True)
@@ -215,8 +215,8 @@ class Several(Pick):
 
     can_be_emptied = True
 
-    def read(self, text: str, turn: Turn) -> tuple[Any, ...]:
-        options = self.options(turn)
+    def read(self, text: str, context: Context) -> tuple[Any, ...]:
+        options = self.options(context)
         if best(text, options)[0] >= Fit.NAME:
             return (find(text, options, self.label),)
         if fold(text) in ("all", "everyone", "party", "yes"):
@@ -226,10 +226,10 @@ class Several(Pick):
         names = filter(None, map(str.strip, _LIST_SEPARATOR.split(text)))
         return tuple(dict.fromkeys(find(name, options, self.label) for name in names))
 
-    def fits(self, text: str, turn: Turn) -> Fit:
+    def fits(self, text: str, context: Context) -> Fit:
         if fold(text) in ("all", "everyone", "party"):
             return Fit.ALIAS
-        options = self.options(turn)
+        options = self.options(context)
         each = (best(name.strip(), options)[0] for name in text.split(",") if name.strip())
         return max(best(text, options)[0], min(each, default=Fit.NONE))
 
@@ -241,11 +241,11 @@ class Ratings(Field):
     name: Pick
     rating: Number
 
-    def read(self, text: str, turn: Turn) -> tuple[tuple[Any, int], ...]:
+    def read(self, text: str, context: Context) -> tuple[tuple[Any, int], ...]:
         if not re.fullmatch(r"(?:\D+\d+)+[\s,;]*", text):
             raise Refusal(f"{self.label} takes a number after each name, not {quoted(text)}.")
         return tuple(
-            (self.name.read(name.strip(" ,;:="), turn), self.rating.read(number, turn))
+            (self.name.read(name.strip(" ,;:="), context), self.rating.read(number, context))
             for name, number in re.findall(r"(\D+)(\d+)", text)
         )
 
@@ -256,5 +256,5 @@ _ON_OFF = (
 )
 
 
-def on_or_off(turn: Turn) -> Sequence[Option[bool]]:
+def on_or_off(context: Context) -> Sequence[Option[bool]]:
     return _ON_OFF

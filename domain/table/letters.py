@@ -3,7 +3,7 @@
 from domain.table.cast import own_characters, seat_of
 from domain.table.events import AnyEvent, Event
 from domain.table.state import Game, Shelf
-from domain.table.values import Actor, Frozen, MemberId
+from domain.table.values import Frozen, MemberId, Principal
 
 MOST_LETTERS = 100
 ANY_STORYTELLER = MemberId("storyteller")
@@ -33,7 +33,7 @@ def recall(game: Game, number: int) -> None:
         del game[LETTERS][key]
 
 
-def letters_for(game: Game, actor: Actor) -> list[Letter]:
+def letters_for(game: Game, actor: Principal) -> list[Letter]:
     """Oldest first."""
     letters = game[LETTERS]
     if not letters:

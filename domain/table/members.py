@@ -7,13 +7,13 @@ from typing import Annotated
 from domain.table.campaign import STORYTELLER
 from domain.table.cast import CHARACTERS, PLAYERS, REMOVED
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Options, Pick
 from domain.table.names import Option
 from domain.table.refusal import Refusal
 from domain.table.requests import Decided, Outcome, waiting
-from domain.table.state import Game, Gravity, Shelf
+from domain.table.state import Game, RevertPolicy, Shelf
 from domain.table.values import Audience, MemberId
 
 REMOVALS = Shelf("removals", MemberId, int, 0)
@@ -21,14 +21,14 @@ REMOVALS = Shelf("removals", MemberId, int, 0)
 
 
 def members(*, removed: bool = False) -> Options:
-    def options(turn: Turn) -> Sequence[Option[MemberId]]:
-        game = turn.game
+    def options(context: Context) -> Sequence[Option[MemberId]]:
+        game = context.game
         played: dict[MemberId, tuple[str, ...]] = {}
         for character, member in game[PLAYERS].items():
             played[member] = (*played.get(member, ()), game[CHARACTERS][character].name)
         return [
             Option(member, name, ", ".join(names), names, offered=game[REMOVED][member] == removed)
-            for member, name in sorted(turn.people.items(), key=lambda person: person[1].casefold())
+            for member, name in sorted(context.people.items(), key=lambda person: person[1].casefold())
             for names in [played.get(member, ())]
         ]
 
@@ -44,7 +44,7 @@ MEMBER = Person("player", members(), bare=True)
 
 
 class MembershipSet(Event, topic="table.membership-set.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
     member: MemberId
     removed: bool
 
@@ -62,7 +62,7 @@ class MembershipSet(Event, topic="table.membership-set.1"):
 
 
 class HandedOver(Event, topic="table.handed-over.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
     member: MemberId
 
     def evolve(self, game: Game) -> None:
@@ -84,12 +84,12 @@ class RemoveMember(Command, command="member remove", who=Who.STORYTELLER, exampl
 
     player: Annotated[MemberId, MEMBER]
 
-    def decide(self, turn: Turn) -> Events:
-        if self.player in (turn.actor.member, turn.game[STORYTELLER]):
+    def decide(self, context: Context) -> Events:
+        if self.player in (context.actor.member, context.game[STORYTELLER]):
             raise Refusal("The Storyteller cannot be removed. Hand the campaign over first, with “handover”.")
-        if turn.game[REMOVED][self.player]:
-            raise Refusal(f"{turn.people[self.player]} has already been removed.")
-        yield from remove(turn.game, self.player)
+        if context.game[REMOVED][self.player]:
+            raise Refusal(f"{context.people[self.player]} has already been removed.")
+        yield from remove(context.game, self.player)
 
 
 class AdmitMember(Command, command="member admit", who=Who.STORYTELLER, example="member admit Wren"):
@@ -97,9 +97,9 @@ class AdmitMember(Command, command="member admit", who=Who.STORYTELLER, example=
 
     player: Annotated[MemberId, Person("player", members(removed=True), bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        if not turn.game[REMOVED][self.player]:
-            raise Refusal(f"{turn.people[self.player]} is already at the table.")
+    def decide(self, context: Context) -> Events:
+        if not context.game[REMOVED][self.player]:
+            raise Refusal(f"{context.people[self.player]} is already at the table.")
         yield MembershipSet(member=self.player, removed=False)
 
 
@@ -108,9 +108,9 @@ class HandOver(Command, command="handover", who=Who.STORYTELLER, example="handov
 
     player: Annotated[MemberId, MEMBER]
 
-    def decide(self, turn: Turn) -> Events:
-        if turn.game[REMOVED][self.player]:
-            raise Refusal(f"{turn.people[self.player]} was removed. Use “member admit” first.")
-        if self.player == turn.game[STORYTELLER]:
-            raise Refusal(f"{turn.people[self.player]} already holds the campaign.")
+    def decide(self, context: Context) -> Events:
+        if context.game[REMOVED][self.player]:
+            raise Refusal(f"{context.people[self.player]} was removed. Use “member admit” first.")
+        if self.player == context.game[STORYTELLER]:
+            raise Refusal(f"{context.people[self.player]} already holds the campaign.")
         yield HandedOver(member=self.player)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from domain.table.cast import CharacterEvent, Presence, acting
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf
@@ -43,7 +43,7 @@ class RemovePortrait(Command, command="portrait remove"):
 
     character: Annotated[Named, acting(Presence.PLAYING)]
 
-    def decide(self, turn: Turn) -> Events:
-        if not turn.game[PORTRAIT][self.character.id]:
+    def decide(self, context: Context) -> Events:
+        if not context.game[PORTRAIT][self.character.id]:
             raise Refusal(f"{self.character} has no portrait. Upload one on the sheet’s page, once signed in.")
         yield PortraitSet(character=self.character, picture="")

@@ -2,9 +2,9 @@
 
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
-from domain.table.state import Game, Gravity, Shelf, Slot
+from domain.table.state import Game, RevertPolicy, Shelf, Slot
 from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.table.values import Audience
 
@@ -29,7 +29,7 @@ def occasion(game: Game) -> str:
 
 
 class PublishingAsked(Event, topic="table.publishing-asked.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
 
     def evolve(self, game: Game) -> None:
         game[PUBLISHINGS_ASKED] += 1
@@ -42,7 +42,7 @@ class PublishingAsked(Event, topic="table.publishing-asked.1"):
 
 
 class Published(Event, topic="table.published.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
 
     address: str
 
@@ -56,7 +56,7 @@ class Published(Event, topic="table.published.1"):
 class PublishingFailed(Event, topic="table.publishing-failed.1"):
     """Its cause names the host's paths, so that is kept out of the record."""
 
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
 
     def evolve(self, game: Game) -> None:
         """The last archive stands."""
@@ -70,5 +70,5 @@ class Publish(Command, command="publish", who=Who.STORYTELLER):
 
     verb = "Publish"
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         yield PublishingAsked()

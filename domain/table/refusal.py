@@ -23,7 +23,7 @@ class Refusal(Exception):
         self.offers = offers
 
 
-class Missing(Refusal):
+class MissingField(Refusal):
     """The command needs one more answer, which a menu can ask for."""
 
     def __init__(self, key: str, text: str) -> None:

@@ -6,14 +6,14 @@ from typing import Annotated
 from domain.table.actions import REVERT_REACH
 from domain.table.cast import CHARACTERS, plays
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, never
 from domain.table.names import Option
 from domain.table.prose import clipped, counted, listed
 from domain.table.refusal import Offer, Refusal
 from domain.table.requests import Decided, Outcome, waiting
-from domain.table.state import Deed, Game, Gravity, Shelf
+from domain.table.state import Game, RevertPolicy, Shelf, UndoEntry
 from domain.table.values import Audience, numbered, order
 
 REVERTED = Shelf("reverted", int, int)
@@ -21,7 +21,7 @@ REVERTED = Shelf("reverted", int, int)
 
 
 class Reverted(Event, topic="table.reverted.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
     targets: tuple[int, ...]
     """Oldest first. The rest depended on the first."""
     summary: str
@@ -30,7 +30,7 @@ class Reverted(Event, topic="table.reverted.1"):
 
     def evolve(self, game: Game) -> None:
         # The reach of revert, and each event's gravity, are part of what a stored record means.
-        if lost := set(self.targets).difference(deed.number for deed in game.deeds):
+        if lost := set(self.targets).difference(entry.number for entry in game.undo_log):
             raise Refusal(f"The record reverts {listed(map(numbered, lost))}, which this release cannot reach.")
         self.restore(game)
         # Putting a value back is no new write, so what came before the targets can still be reverted in its turn.
@@ -38,12 +38,12 @@ class Reverted(Event, topic="table.reverted.1"):
 
     def restore(self, game: Game) -> None:
         """As many of its targets as the game has seen."""
-        for deed in reversed(game.deeds):
-            if deed.number in self.targets:
-                for cell, value in deed.overwrote.items():
+        for entry in reversed(game.undo_log):
+            if entry.number in self.targets:
+                for cell, value in entry.overwrote.items():
                     game.write(cell, value)
-                game[REVERTED][deed.number] = game.number
-        game.deeds = tuple(deed for deed in game.deeds if deed.number not in self.targets)
+                game[REVERTED][entry.number] = game.number
+        game.undo_log = tuple(entry for entry in game.undo_log if entry.number not in self.targets)
 
     @property
     def names(self) -> str:
@@ -56,50 +56,50 @@ class Reverted(Event, topic="table.reverted.1"):
     def audience(self, game: Game) -> Audience:
         if any(number > 0 for number in self.targets):
             return None
-        return next(deed.audience for deed in game.deeds if deed.number == self.targets[0])
+        return next(entry.audience for entry in game.undo_log if entry.number == self.targets[0])
 
     def redraws(self) -> Iterable[int]:
         return (*self.targets, *self.answered)
 
 
-def with_dependents(game: Game, first: Deed) -> list[Deed]:
+def with_dependents(game: Game, first: UndoEntry) -> list[UndoEntry]:
     """An action, and every later one that replied to it, or used or changed what it made or changed."""
     chain = [first]
     numbers, created, cells = {first.number}, set(first.created), set(first.overwrote)
-    for deed in game.deeds[game.deeds.index(first) + 1 :]:
+    for entry in game.undo_log[game.undo_log.index(first) + 1 :]:
         if (
-            deed.follows & numbers
-            or deed.mentions & created
-            or not cells.isdisjoint({*deed.overwrote, *deed.relied_on})
+            entry.follows & numbers
+            or entry.mentions & created
+            or not cells.isdisjoint({*entry.overwrote, *entry.relied_on})
         ):
-            chain.append(deed)
-            numbers.add(deed.number)
-            created |= deed.created
-            cells.update(deed.overwrote)
+            chain.append(entry)
+            numbers.add(entry.number)
+            created |= entry.created
+            cells.update(entry.overwrote)
     return chain
 
 
-def _concerns(turn: Turn, deed: Deed) -> bool:
-    if turn.actor.storyteller or deed.actor == turn.actor.member:
+def _concerns(context: Context, entry: UndoEntry) -> bool:
+    if context.actor.storyteller or entry.actor == context.actor.member:
         return True
-    cast = turn.game[CHARACTERS]
-    return any(each in cast and plays(turn.game, turn.actor, cast[each]) for each in deed.mentions)
+    cast = context.game[CHARACTERS]
+    return any(each in cast and plays(context.game, context.actor, cast[each]) for each in entry.mentions)
 
 
-def _visible(turn: Turn) -> list[Deed]:
-    revertible = (deed for deed in reversed(turn.game.deeds) if deed.gravity is not Gravity.BINDING)
-    return [deed for deed in revertible if turn.actor.sees(deed.audience)]
+def _visible(context: Context) -> list[UndoEntry]:
+    revertible = (entry for entry in reversed(context.game.undo_log) if entry.revert_policy is not RevertPolicy.BINDING)
+    return [entry for entry in revertible if context.actor.sees(entry.audience)]
 
 
-def _options(turn: Turn) -> Sequence[Option[int]]:
-    return [Option(d.number, f"{numbered(d.number)} {d.summary}") for d in _visible(turn) if _concerns(turn, d)]
+def _options(context: Context) -> Sequence[Option[int]]:
+    return [Option(d.number, f"{numbered(d.number)} {d.summary}") for d in _visible(context) if _concerns(context, d)]
 
 
-def _last_roll(turn: Turn) -> int | None:
+def _last_roll(context: Context) -> int | None:
     """None if that is one which its roller may not see, so that an older one is not taken for it."""
-    rolls = (deed for deed in reversed(turn.game.deeds) if deed.gravity is Gravity.ROLL)
-    last = next((deed for deed in rolls if turn.actor.storyteller or deed.actor == turn.actor.member), None)
-    return last.number if last and turn.actor.sees(last.audience) else None
+    rolls = (entry for entry in reversed(context.game.undo_log) if entry.revert_policy is RevertPolicy.ROLL)
+    last = next((entry for entry in rolls if context.actor.storyteller or entry.actor == context.actor.member), None)
+    return last.number if last and context.actor.sees(last.audience) else None
 
 
 class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
@@ -112,45 +112,45 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
         int | None, ActionNumber("The last dependent action to revert with it", reply=False, when=never)
     ] = None
 
-    def decide(self, turn: Turn) -> Events:
-        first = self._deed(turn)
-        chain = [deed for deed in with_dependents(turn.game, first) if turn.actor.sees(deed.audience)]
-        if binding := next((deed for deed in chain if deed.gravity is Gravity.BINDING), None):
+    def decide(self, context: Context) -> Events:
+        first = self._undo_entry(context)
+        chain = [entry for entry in with_dependents(context.game, first) if context.actor.sees(entry.audience)]
+        if binding := next((entry for entry in chain if entry.revert_policy is RevertPolicy.BINDING), None):
             raise Refusal(
                 f"{numbered(self.target)} cannot be reverted, as the reveal {numbered(binding.number)} rests on it. "
                 "The Storyteller can correct the sheet instead."
             )
-        if len(chain) > 1 and not (turn.actor.storyteller and self.through == chain[-1].number):
-            raise self._entangled(turn, chain)
-        targets = tuple(deed.number for deed in chain)
-        answered = {number for deed in chain for number in deed.follows}.difference(targets)
-        summary = next((deed for deed in chain if deed.number > 0), first).summary
+        if len(chain) > 1 and not (context.actor.storyteller and self.through == chain[-1].number):
+            raise self._entangled(context, chain)
+        targets = tuple(entry.number for entry in chain)
+        answered = {number for entry in chain for number in entry.follows}.difference(targets)
+        summary = next((entry for entry in chain if entry.number > 0), first).summary
         yield Reverted(targets=targets, summary=summary, answered=tuple(sorted(answered)))
-        for number, asked in waiting(turn.game).items():
+        for number, asked in waiting(context.game).items():
             if isinstance(wish := asked.proposed[0], Reverted) and wish.targets[0] in targets:
                 yield Decided(request=number, outcome=Outcome.APPROVED)
 
-    def _deed(self, turn: Turn) -> Deed:
+    def _undo_entry(self, context: Context) -> UndoEntry:
         name = numbered(self.target)
-        deed = next((deed for deed in _visible(turn) if deed.number == self.target), None)
-        if deed and _concerns(turn, deed):
-            return deed
-        if deed:
+        entry = next((entry for entry in _visible(context) if entry.number == self.target), None)
+        if entry and _concerns(context, entry):
+            return entry
+        if entry:
             raise Refusal(f"{name} concerns no character of yours. Its player or the Storyteller can revert it.")
-        if self.target in turn.game[REVERTED] and (self.target > 0 or turn.actor.storyteller):
+        if self.target in context.game[REVERTED] and (self.target > 0 or context.actor.storyteller):
             raise Refusal(f"{name} has already been reverted.")
-        if self.target > turn.game.public_actions:
+        if self.target > context.game.public_actions:
             raise Refusal(f"There is no action {name} yet.")
         raise Refusal(
             f"{name} cannot be reverted. Revert reaches the last {REVERT_REACH} changes to the game, "
             "and never membership, the start or end of a game session, a reveal, a whisper or another revert."
         )
 
-    def _entangled(self, turn: Turn, chain: list[Deed]) -> Refusal:
-        turn.confide(any(deed.number < 0 for deed in chain))
+    def _entangled(self, context: Context, chain: list[UndoEntry]) -> Refusal:
+        context.confide(any(entry.number < 0 for entry in chain))
         later = listed((f"{numbered(d.number)} ({clipped(d.summary.rstrip('.'), 60)})" for d in chain[1:]), most=20)
         text = f"{numbered(self.target)} cannot be reverted alone, as later play rests on it: {later}."
-        if not turn.actor.storyteller:
+        if not context.actor.storyteller:
             return Refusal(f"{text} Ask the Storyteller, who can revert them together.")
         together = order("revert", id=self.target, through=chain[-1].number)
         return Refusal(text, Offer(f"Revert all {counted(len(chain), 'action')}", together))

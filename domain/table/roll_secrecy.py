@@ -10,13 +10,13 @@ from domain.table.actions import REPLY_REACH
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import player_of
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import AnyEvent, Event, Events
 from domain.table.fields import ActionNumber, Pick
 from domain.table.letters import ANY_STORYTELLER, post, recall
 from domain.table.names import Option
 from domain.table.refusal import Refusal
-from domain.table.state import Game, Gravity, Shelf
+from domain.table.state import Game, RevertPolicy, Shelf
 from domain.table.values import Audience, Frozen, MemberId, Named, numbered
 
 
@@ -34,19 +34,19 @@ _SIGHTS = (
 )
 
 
-def is_unasked(turn: Turn) -> bool:
-    return "asked" not in turn.given
+def is_unasked(context: Context) -> bool:
+    return "asked" not in context.given
 
 
 @dataclass(frozen=True)
 class _Audience(Pick):
-    def read(self, text: str, turn: Turn) -> Sight:
-        sight: Sight = super().read(text, turn)
-        turn.confide(sight is not Sight.PUBLIC)
+    def read(self, text: str, context: Context) -> Sight:
+        sight: Sight = super().read(text, context)
+        context.confide(sight is not Sight.PUBLIC)
         return sight
 
 
-AUDIENCE = _Audience("audience", lambda turn: _SIGHTS, key="audience", when=is_unasked)
+AUDIENCE = _Audience("audience", lambda context: _SIGHTS, key="audience", when=is_unasked)
 
 
 class Veil(Frozen):
@@ -57,28 +57,28 @@ class Veil(Frozen):
     """Those who may see it and did not make it, and so are sent a letter."""
 
 
-def veil_for(sight: Sight, turn: Turn, character: Named | None) -> Veil | None:
+def veil_for(sight: Sight, context: Context, character: Named | None) -> Veil | None:
     if sight is Sight.PUBLIC:
         return None
-    actor = turn.actor
-    roller = (player_of(turn.game, character) if character else None) if actor.storyteller else actor.member
+    actor = context.actor
+    roller = (player_of(context.game, character) if character else None) if actor.storyteller else actor.member
     seen_by = (roller,) if roller and sight is Sight.PRIVATE else ()
     return Veil(seen_by=seen_by, posted_to=seen_by if actor.storyteller else (ANY_STORYTELLER,))
 
 
-def may_enter_dice(turn: Turn) -> bool:
-    return turn.actor.storyteller or turn.game[PREFERENCES].physical_dice
+def may_enter_dice(context: Context) -> bool:
+    return context.actor.storyteller or context.game[PREFERENCES].physical_dice
 
 
-def require_physical_dice(turn: Turn) -> None:
-    if not may_enter_dice(turn):
+def require_physical_dice(context: Context) -> None:
+    if not may_enter_dice(context):
         raise Refusal("Physical dice are off for players. The Storyteller can use “settings physical-dice:on”.")
 
 
 class Throw(Event):
     """Any roll. A hidden one is set aside, and whatever it would leave in the open waits until it is revealed."""
 
-    gravity = Gravity.ROLL
+    revert_policy = RevertPolicy.ROLL
     receipt = "Rolled. Only the Storyteller sees how it fell."
     veil: Veil | None = None
 
@@ -122,7 +122,7 @@ HIDDEN = Shelf("hidden-rolls", int, Hidden, fleeting=lambda hidden: True, is_pro
 class Revealed(Event, topic="table.revealed.1"):
     """It follows a public copy of the hidden roll, in the same action."""
 
-    gravity = Gravity.BINDING
+    revert_policy = RevertPolicy.BINDING
     roll: int
 
     def evolve(self, game: Game) -> None:
@@ -136,14 +136,18 @@ class Revealed(Event, topic="table.revealed.1"):
         return (self.roll,)
 
 
-def _hidden_rolls(turn: Turn) -> dict[int, Throw]:
+def _hidden_rolls(context: Context) -> dict[int, Throw]:
     """Those that the actor may see, newest first."""
-    throws = ((number, each.throw) for number, each in turn.game[HIDDEN].items())
-    return {n: each for n, each in throws if isinstance(each, Throw) and turn.actor.sees(each.audience(turn.game))}
+    throws = ((number, each.throw) for number, each in context.game[HIDDEN].items())
+    return {
+        n: each for n, each in throws if isinstance(each, Throw) and context.actor.sees(each.audience(context.game))
+    }
 
 
-def _options(turn: Turn) -> Sequence[Option[int]]:
-    return [Option(number, f"{numbered(number)} {throw.told()}") for number, throw in _hidden_rolls(turn).items()][:25]
+def _options(context: Context) -> Sequence[Option[int]]:
+    return [Option(number, f"{numbered(number)} {throw.told()}") for number, throw in _hidden_rolls(context).items()][
+        :25
+    ]
 
 
 class Reveal(Command, command="reveal", example="reveal s3"):
@@ -153,12 +157,12 @@ class Reveal(Command, command="reveal", example="reveal s3"):
     screened = True
     roll: Annotated[int, ActionNumber("hidden roll", _options, bare=True, key="id")]
 
-    def decide(self, turn: Turn) -> Events:
-        if (throw := _hidden_rolls(turn).get(self.roll)) is None:
+    def decide(self, context: Context) -> Events:
+        if (throw := _hidden_rolls(context).get(self.roll)) is None:
             raise Refusal(
                 f"{numbered(self.roll)} is not a hidden roll that you can see, from the last {REPLY_REACH} secret "
                 "actions. With no number, “reveal” lists those that are."
             )
         yield throw.unveiled()
         yield Revealed(roll=self.roll)
-        yield from throw.on_reveal(turn.game)
+        yield from throw.on_reveal(context.game)

@@ -52,7 +52,7 @@ class Slot(Generic[V]):
         self.shelf = Shelf(name, int, value_type, default, is_prose=is_prose)
 
 
-class Gravity(IntEnum):
+class RevertPolicy(IntEnum):
     """How an event stands toward revert. An action is as grave as its gravest event."""
 
     PAPERWORK = 0
@@ -64,14 +64,14 @@ class Gravity(IntEnum):
     """Permanent, and so is whatever it rests on."""
 
 
-class Deed(NamedTuple):
+class UndoEntry(NamedTuple):
     """What revert knows of a recent action."""
 
     number: int
     actor: MemberId
     audience: Audience
     summary: str
-    gravity: Gravity
+    revert_policy: RevertPolicy
     overwrote: dict[Cell, Any]
     created: frozenset[int]
     mentions: frozenset[int]
@@ -84,7 +84,7 @@ class Game:
     """A game that others can see is never changed: each action is played on a `fork`."""
 
     shelves: dict[Address, dict[Any, Any]] = field(default_factory=dict)
-    deeds: tuple[Deed, ...] = ()
+    undo_log: tuple[UndoEntry, ...] = ()
     public_actions: int = 0
     secret_actions: int = 0
     last_id: int = 0

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from domain.table.cast import Presence, target
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Text
 from domain.table.phrases import Phrases, words_of
@@ -56,18 +56,18 @@ class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="s
 
     text: Annotated[str, Text("The words to strike", LONGEST_STRIKE, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        struck = turn.game[STRUCK_TEXTS]
+    def decide(self, context: Context) -> Events:
+        struck = context.game[STRUCK_TEXTS]
         if not words_of(self.text):
             raise Refusal(f"{quoted(self.text)} has no word to strike. Give the words as the page shows them.")
         if words_of(self.text) in map(words_of, struck):
             raise Refusal(f"{quoted(self.text)} is already struck.")
         if len(struck) >= MOST_STRIKES:
             raise Refusal(f"A campaign holds at most {MOST_STRIKES} struck texts.")
-        yield Struck(text=self.text, places=self._places(turn))
+        yield Struck(text=self.text, places=self._places(context))
 
-    def _places(self, turn: Turn) -> int | None:
-        wanted, texts = Phrases([self.text]), turn.texts_ever_public()
+    def _places(self, context: Context) -> int | None:
+        wanted, texts = Phrases([self.text]), context.texts_ever_public()
         return None if texts is None else sum(len(wanted.spans_in(text)) for text in texts)
 
 
@@ -79,8 +79,8 @@ class StrikePortraits(Command, command="strike portrait", who=Who.STORYTELLER, e
 
     character: Annotated[Named, target(Presence.PLAYING, Presence.RETIRED, Presence.DEAD)]
 
-    def decide(self, turn: Turn) -> Events:
-        game = turn.game
+    def decide(self, context: Context) -> Events:
+        game = context.game
         pictures = tuple(each for each in game[EVER_PORTRAYED.of(self.character)] if each not in game[STRUCK_PICTURES])
         if not pictures:
             raise Refusal(f"{self.character} has no portrait to strike.")

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Text
 from domain.table.names import Option, find
 
@@ -19,8 +19,8 @@ def _zones() -> list[Option[str]]:
 class TimeZone(Text):
     """Written, since no menu holds six hundred of them. A city alone will do."""
 
-    def read(self, text: str, turn: Turn) -> str:
-        return find(super().read(text, turn), _zones(), "time zone")
+    def read(self, text: str, context: Context) -> str:
+        return find(super().read(text, context), _zones(), "time zone")
 
 
 def day_of(moment: datetime, zone: str) -> date:

@@ -46,7 +46,7 @@ class Named:
 
 
 @dataclass(frozen=True, slots=True)
-class Actor:
+class Principal:
     member: MemberId
     storyteller: bool = False
     seat: int | None = None

@@ -10,7 +10,7 @@ from domain.dice.grammar import LONGEST, parse
 from domain.dice.mending import explained
 from domain.dice.source import Dice
 from domain.dice.tree import MOST_DICE, MOST_SIDES, Amount, Misroll
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Faces, Text
 from domain.table.prose import counted, listed
 from domain.table.refusal import Refusal
@@ -50,8 +50,8 @@ class Expression(Text):
     has_signs = True
     length: int = LONGEST
 
-    def read(self, text: str, turn: Turn) -> str:
-        return checked(super().read(text, turn))
+    def read(self, text: str, context: Context) -> str:
+        return checked(super().read(text, context))
 
 
 def worded(total: Amount | bool) -> str:

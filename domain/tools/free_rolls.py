@@ -11,7 +11,7 @@ from domain.dice.evaluation import Handful
 from domain.table.asks import ASKED, Ask, check_response, respond
 from domain.table.cast import PRESENCE, Presence, acting, name_of, persona
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Text, never
 from domain.table.names import best
@@ -50,13 +50,13 @@ class DiceRolled(Throw, topic="tools.dice-rolled.1"):
 class _Rollable(Expression):
     """An expression, or the name of a saved one."""
 
-    def read(self, text: str, turn: Turn) -> str:
+    def read(self, text: str, context: Context) -> str:
         try:
             return checked(text)
         except Misread as misread:
-            if len(names := best(text, saved_options(turn))[1]) == 1 and not misread.mends:
+            if len(names := best(text, saved_options(context))[1]) == 1 and not misread.mends:
                 return names[0].value
-            others = {key: value for key, value in turn.stated.items() if key != "expression"}
+            others = {key: value for key, value in context.stated.items() if key != "expression"}
             offers = (
                 []
                 if others
@@ -76,23 +76,23 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
     note: Annotated[str, Text("Note")] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
 
-    def decide(self, turn: Turn) -> Events:
-        check_response(turn.game, self.asked, self, self.character)
-        if self.character and turn.game[PRESENCE][self.character.id] is Presence.DRAFT:
+    def decide(self, context: Context) -> Events:
+        check_response(context.game, self.asked, self, self.character)
+        if self.character and context.game[PRESENCE][self.character.id] is Presence.DRAFT:
             raise Refusal(f"{self.character} is still a draft. Roll without naming them.")
         if self.faces:
-            require_physical_dice(turn)
-        saved = saved_roll(turn, self.expression)
+            require_physical_dice(context)
+        saved = saved_roll(context, self.expression)
         expression = saved.expression if saved else self.expression
         throw = DiceRolled(
             expression=expression,
-            **outcome_of(expression, turn.dice, self.faces)._asdict(),
-            name=name_of(turn, self.character),
+            **outcome_of(expression, context.dice, self.faces)._asdict(),
+            name=name_of(context, self.character),
             character=self.character,
             by_hand=bool(self.faces),
             saved_as=saved.name if saved else "",
             note=self.note,
-            veil=veil_for(self.sight, turn, self.character),
+            veil=veil_for(self.sight, context, self.character),
         )
         yield throw
         yield from respond(self.asked, throw, self.character)
@@ -103,5 +103,5 @@ class AskDice(Ask, command="ask dice", who=Who.STORYTELLER, example="ask dice al
 
     expression: Annotated[str, Expression("Dice, as: 2d6 + 1", bare=True)]
 
-    def wanted(self, turn: Turn) -> tuple[Order, str]:
+    def wanted(self, context: Context) -> tuple[Order, str]:
         return order(RollDice.name, expression=self.expression), clipped(self.expression, 100)

@@ -7,13 +7,13 @@ from typing import Annotated, ClassVar
 from domain.table.campaign import SESSION
 from domain.table.cast import name_of, persona
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.table.names import Option
 from domain.table.prose import clipped
 from domain.table.publication import WITHDRAWALS
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Audience, Frozen, MemberId, Named
 
@@ -126,8 +126,8 @@ def _first_words(text: str) -> str:
     return clipped(" ".join(text.split()), 60)
 
 
-def _write(turn: Turn, kind: Kind, title: str, text: str, session: int | None = None) -> Written:
-    game = turn.game
+def _write(context: Context, kind: Kind, title: str, text: str, session: int | None = None) -> Written:
+    game = context.game
     if len(game[_shelf(kind)]) >= MOST_WRITINGS:
         raise Refusal(f"The journal holds at most {MOST_WRITINGS:,} entries. Take one out with “journal remove”.")
     writing = Writing(
@@ -135,19 +135,21 @@ def _write(turn: Turn, kind: Kind, title: str, text: str, session: int | None = 
         kind=kind,
         text=text,
         session=session or max(1, game[SESSION].number),
-        author=turn.actor.member,
-        signed=name_of(turn, persona(turn)),
+        author=context.actor.member,
+        signed=name_of(context, persona(context)),
         is_titled=bool(title),
     )
     return Written(writing=writing)
 
 
-def _latest_sessions(turn: Turn) -> Iterable[int]:
-    latest = turn.game[SESSION].number
+def _latest_sessions(context: Context) -> Iterable[int]:
+    latest = context.game[SESSION].number
     return range(latest, max(0, latest - 5), -1) if latest > 1 else ()
 
 
-GAME_SESSION = Number("Game session", 1, 99_999, usual=_latest_sessions, when=lambda turn: bool(_latest_sessions(turn)))
+GAME_SESSION = Number(
+    "Game session", 1, 99_999, usual=_latest_sessions, when=lambda context: bool(_latest_sessions(context))
+)
 _TITLE = Text("Title", TITLE_LENGTH)
 
 
@@ -161,10 +163,10 @@ class WriteStory(
     title: Annotated[str, _TITLE] = ""
     session: Annotated[int | None, GAME_SESSION] = None
 
-    def decide(self, turn: Turn) -> Events:
-        if (self.session or 0) > max(1, latest := turn.game[SESSION].number):
+    def decide(self, context: Context) -> Events:
+        if (self.session or 0) > max(1, latest := context.game[SESSION].number):
             raise Refusal(f"There has been no game session {self.session}. The latest is {latest}.")
-        yield _write(turn, Kind.STORY, self.title, self.text, self.session)
+        yield _write(context, Kind.STORY, self.title, self.text, self.session)
 
 
 class AddRule(Command, command="rule add", who=Who.STORYTELLER, example="rule add A cocked die is thrown again"):
@@ -175,8 +177,8 @@ class AddRule(Command, command="rule add", who=Who.STORYTELLER, example="rule ad
     text: Annotated[str, Lines("Text", LONGEST_WRITING, bare=True)]
     title: Annotated[str, _TITLE] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        yield _write(turn, self.kind, self.title, self.text)
+    def decide(self, context: Context) -> Events:
+        yield _write(context, self.kind, self.title, self.text)
 
 
 class AddNote(AddRule, command="note add", who=Who.STORYTELLER, example="note add The reeve holds the key"):
@@ -193,20 +195,20 @@ class AddQuest(Command, command="quest add", who=Who.BY_REQUEST, example="quest 
     title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
     text: Annotated[str, Lines("Details", LONGEST_WRITING)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        yield _write(turn, Kind.QUEST, self.title, self.text)
+    def decide(self, context: Context) -> Events:
+        yield _write(context, Kind.QUEST, self.title, self.text)
 
 
-def _options(among: Callable[[Turn], Iterable[Writing]]) -> Options:
-    def options(turn: Turn) -> Sequence[Option[Named]]:
-        newest = sorted(among(turn), key=lambda each: -each.named.id)
+def _options(among: Callable[[Context], Iterable[Writing]]) -> Options:
+    def options(context: Context) -> Sequence[Option[Named]]:
+        newest = sorted(among(context), key=lambda each: -each.named.id)
         return [Option(w.named, w.named.name, w.kind.wording, offered=n < OFFERED) for n, w in enumerate(newest)]
 
     return options
 
 
 def _quests(*, done: bool) -> Options:
-    return _options(lambda turn: (q for q in writings(turn.game, Kind.QUEST) if (q.outcome is not None) == done))
+    return _options(lambda context: (q for q in writings(context.game, Kind.QUEST) if (q.outcome is not None) == done))
 
 
 class FinishQuest(Command, command="quest done", who=Who.BY_REQUEST, example="quest done ferryman outcome:He was dead"):
@@ -215,7 +217,7 @@ class FinishQuest(Command, command="quest done", who=Who.BY_REQUEST, example="qu
     quest: Annotated[Named, Pick("open quest", _quests(done=False), bare=True)]
     outcome: Annotated[str, Text("How it ended")] = ""
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         yield QuestTurned(quest=self.quest, outcome=self.outcome)
 
 
@@ -224,22 +226,22 @@ class ReopenQuest(Command, command="quest reopen", who=Who.BY_REQUEST, example="
 
     quest: Annotated[Named, Pick("finished quest", _quests(done=True), bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         yield QuestTurned(quest=self.quest, outcome=None)
 
 
-def _own(turn: Turn) -> Iterable[Writing]:
-    if turn.actor.storyteller:
-        return [*turn.game[JOURNAL].values(), *turn.game[NOTES].values()]
-    return [each for each in writings(turn.game, Kind.STORY) if each.author == turn.actor.member]
+def _own(context: Context) -> Iterable[Writing]:
+    if context.actor.storyteller:
+        return [*context.game[JOURNAL].values(), *context.game[NOTES].values()]
+    return [each for each in writings(context.game, Kind.STORY) if each.author == context.actor.member]
 
 
 def _writing(game: Game, named: Named) -> Writing:
     return game[JOURNAL].get(named.id) or game[NOTES][named.id]
 
 
-def _as_it_reads(turn: Turn) -> str | None:
-    return _writing(turn.game, turn.given["entry"]).text if "entry" in turn.given else None
+def _as_it_reads(context: Context) -> str | None:
+    return _writing(context.game, context.given["entry"]).text if "entry" in context.given else None
 
 
 _ENTRY = Pick("entry of yours", _options(_own), bare=True)
@@ -259,17 +261,17 @@ class Rewrite(
     text: Annotated[str, Lines("Text", LONGEST_WRITING, suggest=_as_it_reads)] = ""
     title: Annotated[str, Text("A new title", TITLE_LENGTH)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        before = _writing(turn.game, self.entry)
+    def decide(self, context: Context) -> Events:
+        before = _writing(context.game, self.entry)
         if not self.text and before.kind is not Kind.QUEST:
-            raise Missing("text", f"A {before.kind.wording} needs its text. To take it out, use “journal remove”.")
+            raise MissingField("text", f"A {before.kind.wording} needs its text. To take it out, use “journal remove”.")
         is_titled = before.is_titled or bool(self.title)
         name = self.title or (before.named.name if is_titled else _first_words(self.text))
         after = before.model_copy(
             update={"named": Named(self.entry.id, name), "text": self.text, "is_titled": is_titled}
         )
         if after == before:
-            raise Missing("text", "Give the new text, or a new title.")
+            raise MissingField("text", "Give the new text, or a new title.")
         yield Rewritten(writing=after)
 
 
@@ -285,5 +287,5 @@ class TearOut(
     screened = True
     entry: Annotated[Named, _ENTRY]
 
-    def decide(self, turn: Turn) -> Events:
-        yield TornOut(entry=self.entry.id, kind=_writing(turn.game, self.entry).kind)
+    def decide(self, context: Context) -> Events:
+        yield TornOut(entry=self.entry.id, kind=_writing(context.game, self.entry).kind)

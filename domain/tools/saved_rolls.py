@@ -5,13 +5,13 @@ from typing import Annotated
 
 from domain.dice.grammar import is_an_expression
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.prose import quoted
 from domain.table.refusal import Refusal
-from domain.table.state import Game, Gravity, Shelf
+from domain.table.state import Game, RevertPolicy, Shelf
 from domain.table.values import Audience, Frozen, MemberId
 from domain.tools.expressions import Expression
 
@@ -30,18 +30,18 @@ def _key(member: MemberId, name: str) -> str:
     return f"{member} {fold(name)}"
 
 
-def saved_options(turn: Turn) -> Sequence[Option[str]]:
-    shelf, prefix = turn.game[SAVED], f"{turn.actor.member} "
+def saved_options(context: Context) -> Sequence[Option[str]]:
+    shelf, prefix = context.game[SAVED], f"{context.actor.member} "
     return [Option(shelf[key].name, shelf[key].name, shelf[key].expression) for key in shelf if key.startswith(prefix)]
 
 
-def saved_roll(turn: Turn, name: str) -> Saved | None:
-    saved = turn.game[SAVED].get(_key(turn.actor.member, name))
+def saved_roll(context: Context, name: str) -> Saved | None:
+    saved = context.game[SAVED].get(_key(context.actor.member, name))
     return saved if saved and saved.name == name else None
 
 
 class RollSaved(Event, topic="tools.roll-saved.1"):
-    gravity = Gravity.PAPERWORK
+    revert_policy = RevertPolicy.PAPERWORK
     member: MemberId
     name: str
     expression: str
@@ -69,12 +69,15 @@ class SaveRoll(Command, command="saved add", example="saved add 8d6 name:Firebal
     expression: Annotated[str, Expression("Dice, as: 2d6 + 1", bare=True)]
     called: Annotated[str, Text("Its name", NAME_LENGTH // 2, key="name")]
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         if is_an_expression(self.called.lower()):
             raise Refusal(f"{quoted(self.called)} is itself a roll. Choose a word for its name.")
-        if _key(turn.actor.member, self.called) not in turn.game[SAVED] and len(saved_options(turn)) >= MOST_SAVED:
+        if (
+            _key(context.actor.member, self.called) not in context.game[SAVED]
+            and len(saved_options(context)) >= MOST_SAVED
+        ):
             raise Refusal(f"You can save {MOST_SAVED} rolls. Forget one with “saved remove”.")
-        yield RollSaved(member=turn.actor.member, name=self.called, expression=self.expression)
+        yield RollSaved(member=context.actor.member, name=self.called, expression=self.expression)
 
 
 class ForgetRoll(Command, command="saved remove", example="saved remove Fireball"):
@@ -83,5 +86,5 @@ class ForgetRoll(Command, command="saved remove", example="saved remove Fireball
     verb = "Forget it"
     called: Annotated[str, Pick("saved roll", saved_options, bare=True, key="name")]
 
-    def decide(self, turn: Turn) -> Events:
-        yield RollSaved(member=turn.actor.member, name=self.called, expression="")
+    def decide(self, context: Context) -> Events:
+        yield RollSaved(member=context.actor.member, name=self.called, expression="")

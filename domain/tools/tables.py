@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from domain.dice.source import draw
 from domain.table.cast import name_of, persona
 from domain.table.commands import Command, Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Lines, Number, Options, Pick, Text
 from domain.table.names import Option, fold
@@ -48,8 +48,8 @@ def size_of(table: RandomTable) -> str:
 
 
 def _options(*, is_deck: bool | None) -> Options:
-    def options(turn: Turn) -> Sequence[Option[Named]]:
-        kept = sorted(turn.game[TABLES].values(), key=lambda each: fold(each.named.name))
+    def options(context: Context) -> Sequence[Option[Named]]:
+        kept = sorted(context.game[TABLES].values(), key=lambda each: fold(each.named.name))
         return [Option(each.named, each.named.name, size_of(each)) for each in kept if is_deck in (None, each.is_deck)]
 
     return options
@@ -141,14 +141,14 @@ class AddTable(
     called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
     entries: Annotated[str, Lines("Entries, one to a line", LONGEST_LISTING, from_a_file=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        kept = turn.game[TABLES]
+    def decide(self, context: Context) -> Events:
+        kept = context.game[TABLES]
         earlier = next((each for each in kept.values() if fold(each.named.name) == fold(self.called)), None)
         if earlier and earlier.is_deck != self.is_deck:
             raise Refusal(f"A {'deck' if earlier.is_deck else 'table'} is already called {earlier.named}.")
         if earlier is None and len(kept) >= MOST_TABLES:
             raise Refusal(f"A campaign holds at most {MOST_TABLES} tables and decks. Remove one first.")
-        named = Named(earlier.named.id, self.called) if earlier else turn.game.new(self.called)
+        named = Named(earlier.named.id, self.called) if earlier else context.game.new(self.called)
         yield TableSet(table=named, listing=read_listing(self.entries), is_deck=self.is_deck)
 
 
@@ -166,7 +166,7 @@ class RemoveTable(
     verb = "Put it away"
     table: Annotated[Named, ANY_TABLE]
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         yield TableRemoved(table=self.table)
 
 
@@ -178,19 +178,19 @@ class RollTable(Command, command="table roll", example="table roll Weather"):
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
     faces: Annotated[tuple[int, ...], FACES] = ()
 
-    def decide(self, turn: Turn) -> Events:
+    def decide(self, context: Context) -> Events:
         if self.faces:
-            require_physical_dice(turn)
-        listing, who = turn.game[TABLES][self.table.id].listing, persona(turn)
-        faces = tuple(die.face for die in outcome_of(listing.die, turn.dice, self.faces).handfuls[0].dice)
+            require_physical_dice(context)
+        listing, who = context.game[TABLES][self.table.id].listing, persona(context)
+        faces = tuple(die.face for die in outcome_of(listing.die, context.dice, self.faces).handfuls[0].dice)
         yield TableRolled(
-            name=name_of(turn, who),
+            name=name_of(context, who),
             table=self.table,
             sides=listing.sides,
             faces=faces,
             by_hand=bool(self.faces),
             entry=listing.at(sum(faces)),
-            veil=veil_for(self.sight, turn, who),
+            veil=veil_for(self.sight, context, who),
         )
 
 
@@ -202,15 +202,15 @@ class Draw(Command, command="deck draw", example="deck draw Fates 2", aliases=("
 
     verb = "Draw"
     deck: Annotated[Named, _DECK]
-    count: Annotated[int, Number("Cards", 1, MOST_DRAWN, bare=True, usual=lambda turn: range(1, 6))] = 1
+    count: Annotated[int, Number("Cards", 1, MOST_DRAWN, bare=True, usual=lambda context: range(1, 6))] = 1
 
-    def decide(self, turn: Turn) -> Events:
-        left, listing = cards_left(turn.game, self.deck), turn.game[TABLES][self.deck.id].listing
+    def decide(self, context: Context) -> Events:
+        left, listing = cards_left(context.game, self.deck), context.game[TABLES][self.deck.id].listing
         if len(left) < self.count:
             shuffle = Offer("Shuffle it", order(Shuffle.name, deck=self.deck))
             raise Refusal(f"“{self.deck}” has {counted(len(left), 'card')} left.", shuffle)
-        cards = tuple(draw(turn.dice, left, self.count))
-        texts, name = tuple(map(listing.at, cards)), name_of(turn, persona(turn))
+        cards = tuple(draw(context.dice, left, self.count))
+        texts, name = tuple(map(listing.at, cards)), name_of(context, persona(context))
         yield Drew(name=name, deck=self.deck, cards=cards, texts=texts, left=len(left) - self.count)
 
 
@@ -220,10 +220,10 @@ class Shuffle(Command, command="deck shuffle", who=Who.BY_REQUEST, example="deck
     verb = "Shuffle"
     deck: Annotated[Named, _DECK]
 
-    def needs_no_approval(self, turn: Turn) -> bool:
-        return not cards_left(turn.game, self.deck)
+    def needs_no_approval(self, context: Context) -> bool:
+        return not cards_left(context.game, self.deck)
 
-    def decide(self, turn: Turn) -> Events:
-        if not turn.game[DRAWN][self.deck.id]:
+    def decide(self, context: Context) -> Events:
+        if not context.game[DRAWN][self.deck.id]:
             raise Refusal(f"No card is out of “{self.deck}”, and every draw is at random.")
         yield Shuffled(deck=self.deck)

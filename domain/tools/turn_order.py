@@ -9,13 +9,13 @@ from typing import Annotated, NamedTuple
 from domain.dice.source import draw
 from domain.table.cast import CHARACTERS, Presence, cast, party_first, require
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
 from domain.table.names import Option, fold
 from domain.table.prose import quoted
-from domain.table.refusal import Missing, Refusal
-from domain.table.state import Game, Gravity, Slot
+from domain.table.refusal import MissingField, Refusal
+from domain.table.state import Game, RevertPolicy, Slot
 from domain.table.values import Frozen, Named, stored_by_name
 from domain.tools.expressions import Expression, outcome_of, worded
 
@@ -67,7 +67,7 @@ class Change(StrEnum):
 
 
 class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
-    gravity = Gravity.PAPERWORK
+    revert_policy = RevertPolicy.PAPERWORK
     order: TurnOrder
     replaces: int
     change: Change
@@ -119,19 +119,19 @@ class Initiative(
     others: Annotated[str, Text("Others, and bonuses, as: Wolf +2, Raider", 1000)] = ""
     dice: Annotated[str, Expression("Dice for each, as: 1d20", 40)] = ""
 
-    def decide(self, turn: Turn) -> Events:
-        bonuses = self._bonuses(turn.game)
+    def decide(self, context: Context) -> Events:
+        bonuses = self._bonuses(context.game)
         if len(bonuses) < 2:
-            raise Missing("who", "A turn order takes two or more. Choose characters, or name others.")
+            raise MissingField("who", "A turn order takes two or more. Choose characters, or name others.")
         if any(bonuses.values()) and not self.dice:
-            raise Missing("dice", "A bonus is added to a roll. Give the dice, such as dice:1d20.")
-        _set(turn.game, TurnOrder(places=tuple(bonuses)), Change.BEGUN)
+            raise MissingField("dice", "A bonus is added to a roll. Give the dice, such as dice:1d20.")
+        _set(context.game, TurnOrder(places=tuple(bonuses)), Change.BEGUN)
         # Shuffled first, so that chance breaks ties.
-        places = draw(turn.dice, list(bonuses), len(bonuses))
+        places = draw(context.dice, list(bonuses), len(bonuses))
         if self.dice:
-            scores = {each: Fraction(outcome_of(self.dice, turn.dice).total) + bonuses[each] for each in bonuses}
+            scores = {each: Fraction(outcome_of(self.dice, context.dice).total) + bonuses[each] for each in bonuses}
             places = [each._replace(score=worded(scores[each])) for each in sorted(places, key=lambda p: -scores[p])]
-        yield _set(turn.game, TurnOrder(places=tuple(places)), Change.BEGUN, self.dice)
+        yield _set(context.game, TurnOrder(places=tuple(places)), Change.BEGUN, self.dice)
 
     def _bonuses(self, game: Game) -> dict[Place, int]:
         for who in self.characters:
@@ -160,16 +160,16 @@ class NextTurn(Command, command="turn next", aliases=("next",)):
     verb = "Next"
     after: Annotated[int | None, ActionNumber("The card of the turn that ends", when=never)] = None
 
-    def decide(self, turn: Turn) -> Events:
-        order = _running(turn.game)
+    def decide(self, context: Context) -> Events:
+        order = _running(context.game)
         # Two people who press Next on one card mean one turn.
-        if self.after not in (None, turn.game[TURN_CARD]):
+        if self.after not in (None, context.game[TURN_CARD]):
             raise Refusal(f"That turn has already passed. It is {order.whose.name}’s turn.")
-        yield _set(turn.game, _onward(order.places, order.at + 1, order.round), Change.PASSED)
+        yield _set(context.game, _onward(order.places, order.at + 1, order.round), Change.PASSED)
 
 
-def _places(turn: Turn) -> Sequence[Option[str]]:
-    return [Option(place.name, place.name) for place in as_now_named(turn.game).places]
+def _places(context: Context) -> Sequence[Option[str]]:
+    return [Option(place.name, place.name) for place in as_now_named(context.game).places]
 
 
 class JoinTurns(Command, command="turn add", example="turn add Second wolf"):
@@ -178,9 +178,9 @@ class JoinTurns(Command, command="turn add", example="turn add Second wolf"):
     verb = "Add"
     newcomer: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
 
-    def decide(self, turn: Turn) -> Events:
-        order, place = _running(turn.game), _place(turn.game, self.newcomer)
-        yield _set(turn.game, _onward((*order.places, place), order.at, order.round), Change.JOINED, place.name)
+    def decide(self, context: Context) -> Events:
+        order, place = _running(context.game), _place(context.game, self.newcomer)
+        yield _set(context.game, _onward((*order.places, place), order.at, order.round), Change.JOINED, place.name)
 
 
 class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):
@@ -189,11 +189,11 @@ class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):
     verb = "Remove"
     gone: Annotated[str, Pick("name in the turn order", _places, bare=True, key="name")]
 
-    def decide(self, turn: Turn) -> Events:
-        order = _running(turn.game)
+    def decide(self, context: Context) -> Events:
+        order = _running(context.game)
         index = [place.name for place in order.places].index(self.gone)
         rest = _onward(order.places[:index] + order.places[index + 1 :], order.at - (index < order.at), order.round)
-        yield _set(turn.game, rest, Change.LEFT, self.gone)
+        yield _set(context.game, rest, Change.LEFT, self.gone)
 
 
 class EndTurns(Command, command="turn end"):
@@ -201,5 +201,5 @@ class EndTurns(Command, command="turn end"):
 
     verb = "End it"
 
-    def decide(self, turn: Turn) -> Events:
-        yield _set(turn.game, TurnOrder(round=_running(turn.game).round), Change.ENDED)
+    def decide(self, context: Context) -> Events:
+        yield _set(context.game, TurnOrder(round=_running(context.game).round), Change.ENDED)

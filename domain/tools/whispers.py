@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 from domain.table.cast import IN_STORY, NPCS, characters, name_of, persona, player_of, reader_for
 from domain.table.commands import Command
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Lines, Pick
 from domain.table.letters import ANY_STORYTELLER, post
 from domain.table.names import Fit, Option, best, fold
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Refusal
-from domain.table.state import Game, Gravity
+from domain.table.state import Game, RevertPolicy
 from domain.table.values import Audience, MemberId, Named
 
 LONGEST_WHISPER = 1500
@@ -22,7 +22,7 @@ _STORYTELLER = Option("Storyteller", "Storyteller", aliases=("st", "gm", "the st
 
 
 class Whispered(Event, topic="tools.whispered.1"):
-    gravity = Gravity.PERMANENT
+    revert_policy = RevertPolicy.PERMANENT
     sender: MemberId
     name: str
     reader: MemberId
@@ -39,26 +39,26 @@ class Whispered(Event, topic="tools.whispered.1"):
         return tuple(each for each in (self.sender, self.reader) if each != ANY_STORYTELLER)
 
 
-def _hearers(turn: Turn) -> Sequence[Option[Named | str]]:
-    game, own = turn.game, (None, turn.actor.member)
-    played = [each.offered_if(player_of(game, each.value) not in own) for each in characters(*IN_STORY)(turn)]
-    return [*played, _STORYTELLER.offered_if(not turn.actor.storyteller)]
+def _hearers(context: Context) -> Sequence[Option[Named | str]]:
+    game, own = context.game, (None, context.actor.member)
+    played = [each.offered_if(player_of(game, each.value) not in own) for each in characters(*IN_STORY)(context)]
+    return [*played, _STORYTELLER.offered_if(not context.actor.storyteller)]
 
 
 @dataclass(frozen=True)
 class _Listener(Pick):
     """Named by whole words, since a whisper cannot be taken back from whoever "to" or "the" abbreviates."""
 
-    def fits(self, text: str, turn: Turn) -> Fit:
-        fit, found = best(text, self.options(turn))
+    def fits(self, text: str, context: Context) -> Fit:
+        fit, found = best(text, self.options(context))
         is_whole = fold(text) != "the" and any(f" {fold(text)} " in f" {fold(each.label)} " for each in found)
         return fit if fit >= Fit.ALIAS or is_whole else Fit.NONE
 
-    def read(self, text: str, turn: Turn) -> Any:
-        if not self.fits(text, turn):
-            names = listed((each.label for each in self.offers(turn)), "or")
+    def read(self, text: str, context: Context) -> Any:
+        if not self.fits(text, context):
+            names = listed((each.label for each in self.offers(context)), "or")
             raise Refusal(f"A whisper starts with who hears it, and {quoted(text)} is nobody. Choose from {names}.")
-        return super().read(text, turn)
+        return super().read(text, context)
 
 
 class Whisper(Command, command="whisper", example="whisper Mara The ferryman is lying", aliases=("w",)):
@@ -69,11 +69,11 @@ class Whisper(Command, command="whisper", example="whisper Mara The ferryman is 
     to: Annotated[Named | str, _Listener("listener", _hearers, bare=True)]
     text: Annotated[str, Lines("What you whisper", LONGEST_WHISPER, bare=True)]
 
-    def decide(self, turn: Turn) -> Events:
-        if isinstance(self.to, Named) and turn.game[NPCS][self.to.id]:
+    def decide(self, context: Context) -> Events:
+        if isinstance(self.to, Named) and context.game[NPCS][self.to.id]:
             raise Refusal(f"{self.to} is an NPC. Whisper to the Storyteller instead.")
-        reader = reader_for(turn.game, self.to) if isinstance(self.to, Named) else ANY_STORYTELLER
+        reader = reader_for(context.game, self.to) if isinstance(self.to, Named) else ANY_STORYTELLER
         to = self.to.name if isinstance(self.to, Named) else "the Storyteller"
         yield Whispered(
-            sender=turn.actor.member, name=name_of(turn, persona(turn)), reader=reader, to=to, text=self.text
+            sender=context.actor.member, name=name_of(context, persona(context)), reader=reader, to=to, text=self.text
         )

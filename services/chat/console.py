@@ -7,7 +7,7 @@ from domain.table.cast import Presence, characters, reader_for
 from domain.table.fields import clean
 from domain.table.names import Fit, Option, ambiguous, best, fold, unknown
 from domain.table.refusal import Refusal
-from domain.table.values import Actor
+from domain.table.values import Principal
 from services.commands.intents import TEXT_ONLY, Answer, Caller, Typed
 from services.members.people import new_member_id
 from services.panels import dispatch
@@ -25,9 +25,9 @@ def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
         campaign.ledger.catch_up()
         actor = _known(campaign, who, may_abbreviate=not _creates(command))
         if actor is None and not _creates(command):
-            refusal = unknown(who, characters(*Presence)(campaign.turn(campaign.storyteller)), "character")
+            refusal = unknown(who, characters(*Presence)(campaign.context(campaign.storyteller)), "character")
             raise Refusal(f"{refusal.text} The Storyteller is “st”, and a newcomer starts with “create”.")
-        caller = Caller(actor or Actor(new_member_id()), secrets.token_hex(16), TEXT_ONLY, site)
+        caller = Caller(actor or Principal(new_member_id()), secrets.token_hex(16), TEXT_ONLY, site)
         answer = dispatch.take(campaign, caller, Typed(command))
         if answer.action and actor is None:
             campaign.people.add(who, caller.actor.member)
@@ -42,18 +42,18 @@ def _creates(command: str) -> bool:
     return fold(command).lstrip("!").split()[:1] == ["create"]
 
 
-def _known(campaign: Campaign, who: str, *, may_abbreviate: bool) -> Actor | None:
+def _known(campaign: Campaign, who: str, *, may_abbreviate: bool) -> Principal | None:
     if fold(who) in _STORYTELLER:
         return campaign.storyteller
-    turn = campaign.turn(campaign.storyteller)
-    fit, found = best(who, characters(*Presence)(turn))
-    namesakes = best(who, [Option(member, name) for member, name in turn.people.items()])
+    context = campaign.context(campaign.storyteller)
+    fit, found = best(who, characters(*Presence)(context))
+    namesakes = best(who, [Option(member, name) for member, name in context.people.items()])
     if fit < Fit.NAME <= namesakes[0]:
-        return Actor(namesakes[1][0].value)
+        return Principal(namesakes[1][0].value)
     if not found or (fit < Fit.ALIAS and not may_abbreviate):
         return None
     if len(found) > 1:
         raise ambiguous(who, found)
     character = found[0].value
     # An unclaimed character is spoken for without being claimed, so a real player can still take them.
-    return Actor(reader_for(turn.game, character), seat=character.id)
+    return Principal(reader_for(context.game, character), seat=character.id)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from domain.table.campaign import PREFERENCES, Preferences
 from domain.table.cast import current
 from domain.table.refusal import Refusal
-from domain.table.values import Actor, Order
+from domain.table.values import Order, Principal
 from services.cards.model import Card, Choice, Tone
 from services.chat.role_checks import RoleChecks
 from services.commands.completion import complete
@@ -18,14 +18,14 @@ from services.commands.founding import found, slug_for
 from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
 from services.delivery import notices
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, redeem_code, slug_behind
-from services.delivery.outbox import Courier
+from services.delivery.outbox import Outbox
 from services.delivery.outlet import Outlet
 from services.delivery.rounds import MESSAGES, THREADS, Thread
 from services.members.people import Account, Role
 from services.panels import dispatch
 from services.registry import DEFAULT_SYSTEM, SYSTEMS, system_named
 from services.runtime.campaign import Campaign
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import outlasting_outages
 from services.store.ledger import slugs
 from services.store.vault import Vault
@@ -53,27 +53,27 @@ class Prefixed(NamedTuple):
 
 
 class Chat:
-    def __init__(self, hall: Hall, platform: str, surface: Surface, outlet: Outlet) -> None:
-        self.hall, self.platform, self.surface = hall, platform, surface
-        self.courier = Courier(hall, platform, outlet)
-        self.role_checks = RoleChecks(hall, platform, outlet)
+    def __init__(self, campaigns: OpenCampaigns, platform: str, surface: Surface, outlet: Outlet) -> None:
+        self.campaigns, self.platform, self.surface = campaigns, platform, surface
+        self.outbox = Outbox(campaigns, platform, outlet)
+        self.role_checks = RoleChecks(campaigns, platform, outlet)
 
     async def binding(self, channel: Channel) -> Binding | None:
-        return await asyncio.to_thread(self.hall.vault.get, BINDINGS, channel.key)
+        return await asyncio.to_thread(self.campaigns.vault.get, BINDINGS, channel.key)
 
     async def resume(self) -> list[Binding]:
         """Starts delivering, with whatever was missed. Returns this platform's bindings, once the database answers."""
-        self.courier.start()
+        self.outbox.start()
         self.role_checks.start()
-        every = await outlasting_outages(lambda: asyncio.to_thread(self.hall.vault.all, BINDINGS))
+        every = await outlasting_outages(lambda: asyncio.to_thread(self.campaigns.vault.all, BINDINGS))
         bindings = [binding for binding in every.values() if binding.channel.platform == self.platform]
         for slug in {binding.slug for binding in bindings}:
-            self.courier.wake(slug)
+            self.outbox.wake(slug)
         return bindings
 
     async def pause(self) -> None:
         self.role_checks.stop()
-        await self.courier.stop(patience=3)
+        await self.outbox.stop(patience=3)
 
     async def bound(self, channel: Channel) -> Binding:
         if binding := await self.binding(channel):
@@ -83,13 +83,13 @@ class Chat:
     async def number_of(self, binding: Binding, message: str) -> int | None:
         """The action whose card a message is, if it is one."""
         key = f"{self.platform}:{message}"
-        card = await asyncio.to_thread(Vault(self.hall.database, binding.slug).get, MESSAGES, key)
+        card = await asyncio.to_thread(Vault(self.campaigns.database, binding.slug).get, MESSAGES, key)
         return card.number if card else None
 
     async def prefix(self, binding: Binding | None) -> str:
         if binding is None:
             return Preferences().prefix
-        return await self.hall.visit(binding.slug, lambda campaign: campaign.game[PREFERENCES].prefix)
+        return await self.campaigns.visit(binding.slug, lambda campaign: campaign.game[PREFERENCES].prefix)
 
     async def command_in(self, text: str, binding: Binding | None) -> Prefixed | None:
         """What a message asks of this bot, if anything. Talk is not for it, and nor are other bots' commands."""
@@ -105,18 +105,20 @@ class Chat:
         return Prefixed(prefix, name, line) if SYSTEMS[binding.system].catalogue.recognises(name) else None
 
     async def is_storyteller(self, binding: Binding, speaker: Speaker) -> bool:
-        return await self.hall.visit(binding.slug, lambda c: self.caller(c, binding, speaker, "").actor.storyteller)
+        return await self.campaigns.visit(
+            binding.slug, lambda c: self.caller(c, binding, speaker, "").actor.storyteller
+        )
 
     def caller(self, campaign: Campaign, binding: Binding, speaker: Speaker, delivery: str) -> Caller:
         has_role = binding.role in speaker.roles
         actor = campaign.actor(
             campaign.people.member_for(speaker.account, Role(binding.channel.key, has_role)), has_role=has_role
         )
-        return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.hall.site, speaker.account)
+        return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.campaigns.site, speaker.account)
 
     async def take(self, binding: Binding, speaker: Speaker, delivery: str, intent: Intent) -> Answer:
         if isinstance(intent, Pressed):
-            delivery = self.hall.pace.first_of_double_tap(speaker.account.key, intent.control, delivery)
+            delivery = self.campaigns.rate_limit.first_of_double_tap(speaker.account.key, intent.control, delivery)
 
         def take(campaign: Campaign) -> Answer:
             caller = self.caller(campaign, binding, speaker, delivery)
@@ -129,23 +131,23 @@ class Chat:
                 replace(answer, unread=len(notices.unread_letters(campaign, caller.actor))) if answer.posted else answer
             )
 
-        answer = await self.hall.take_turn(binding.slug, speaker.account.key, take)
-        if answer.posted and (trouble := self.courier.trouble(binding.channel)):
+        answer = await self.campaigns.run_command(binding.slug, speaker.account.key, take)
+        if answer.posted and (trouble := self.outbox.trouble(binding.channel)):
             notice = f"This is stored, but its card cannot be posted here yet: {trouble}"
             return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))
         return answer
 
     async def keep_for_later(self, binding: Binding, account: Account, answer: Answer) -> None:
-        await self.hall.visit(binding.slug, lambda c: notices.keep(c.vault, c.people.member_for(account), answer))
+        await self.campaigns.visit(binding.slug, lambda c: notices.keep(c.vault, c.people.member_for(account), answer))
 
     async def complete(self, speaker: Speaker, order: Order, key: str) -> list[Choice]:
         binding = await self.bound(speaker.channel)
 
         def suggest(campaign: Campaign) -> list[Choice]:
             actor = self.caller(campaign, binding, speaker, "").actor
-            return complete(campaign.system.catalogue.form(order.command), key, order.values, campaign.turn(actor))
+            return complete(campaign.system.catalogue.form(order.command), key, order.values, campaign.context(actor))
 
-        return await self.hall.visit(binding.slug, suggest)
+        return await self.campaigns.visit(binding.slug, suggest)
 
     async def bind(self, speaker: Speaker, role: str, *, name: str, code: str, system: str) -> tuple[Binding, Card]:
         """Founds a campaign, or with a code joins an existing one. With neither, only the role changes."""
@@ -165,46 +167,46 @@ class Chat:
             if present
             else await asyncio.to_thread(self._campaign_to_bind, speaker.channel, name, code, system)
         )
-        played = await self.hall.visit(slug, lambda campaign: campaign.system.name)
+        played = await self.campaigns.visit(slug, lambda campaign: campaign.system.name)
         binding = Binding(channel=speaker.channel, slug=slug, system=played, role=role)
 
         def tie(campaign: Campaign) -> Card:
             if not present:
                 cursor = Cursor(channel=binding.channel, position=campaign.ledger.catch_up().position)
                 campaign.vault.put(CURSORS, binding.channel.key, cursor)
-            self.hall.vault.put(BINDINGS, binding.channel.key, binding)
+            self.campaigns.vault.put(BINDINGS, binding.channel.key, binding)
             body = (
                 "Its threads play too. Whoever holds the role is a Storyteller.",
                 "Everyone can start with “help”.",
             )
             return Card(f"This channel now plays {campaign.game[PREFERENCES].name} ({slug}).", body, tone=Tone.GOOD)
 
-        return binding, await self.hall.visit(slug, tie)
+        return binding, await self.campaigns.visit(slug, tie)
 
     async def unbind(self, speaker: Speaker) -> Card:
         if not speaker.manages_server:
             raise Refusal("Only someone who may manage this server can unbind a channel.")
         binding = await self.bound(speaker.channel)
-        await asyncio.to_thread(self.hall.vault.take, BINDINGS, binding.channel.key)
-        await self.hall.visit(binding.slug, lambda campaign: campaign.vault.take(CURSORS, binding.channel.key))
+        await asyncio.to_thread(self.campaigns.vault.take, BINDINGS, binding.channel.key)
+        await self.campaigns.visit(binding.slug, lambda campaign: campaign.vault.take(CURSORS, binding.channel.key))
         way_back = f"The campaign is kept. To bind it again, the host runs “kodranni code {binding.slug}”."
         return Card("This channel is unbound.", (way_back,))
 
     def _campaign_to_bind(self, channel: Channel, name: str, code: str, system: str) -> str:
         if code:
-            self._check_system(channel, self.hall.open(slug_behind(self.hall.database, code)).system.name)
-            return redeem_code(self.hall.database, code)
+            self._check_system(channel, self.campaigns.open(slug_behind(self.campaigns.database, code)).system.name)
+            return redeem_code(self.campaigns.database, code)
         rules = system_named(system or self._system_on(channel) or DEFAULT_SYSTEM)
         self._check_system(channel, rules.name)
         slug = slug_for(name)
-        if slug in slugs(self.hall.database):
+        if slug in slugs(self.campaigns.database):
             slug = f"{slug}-{secrets.token_hex(3)}"
-        found(self.hall.database, slug, name, rules)
+        found(self.campaigns.database, slug, name, rules)
         return slug
 
     def _system_on(self, channel: Channel) -> str | None:
         server = (channel.platform, channel.server)
-        bindings = self.hall.vault.all(BINDINGS).values()
+        bindings = self.campaigns.vault.all(BINDINGS).values()
         return next((each.system for each in bindings if (each.channel.platform, each.channel.server) == server), None)
 
     def _check_system(self, channel: Channel, system: str) -> None:
@@ -222,7 +224,7 @@ def _with_members(intent: Intent, campaign: Campaign, speaker: Speaker) -> Inten
         if (account := speaker.mentioned.get(found[1])) is None:
             return "someone"
         mentioned = campaign.people.member_for(account)
-        character = current(campaign.game, Actor(mentioned))
+        character = current(campaign.game, Principal(mentioned))
         return character.name if character and found[0] != found.string.strip() else mentioned
 
     match intent:

@@ -21,7 +21,7 @@ async def answer_reply(chat: Chat, speaker: Speaker, message: str, parent: str, 
     if binding is None or number is None:
         return None
     if not text:
-        return await chat.hall.visit(binding.slug, lambda campaign: _unseen(campaign, f"{chat.platform}:{parent}"))
+        return await chat.campaigns.visit(binding.slug, lambda campaign: _unseen(campaign, f"{chat.platform}:{parent}"))
     line = " ".join(word for n, word in enumerate(text.split()) if n or not word.startswith("<@"))
     if not _replying_form(line, SYSTEMS[binding.system].catalogue):
         return None

@@ -11,7 +11,7 @@ from services.delivery.outlet import Outlet, in_time
 from services.members.access import LINKS, SIGN_INS
 from services.members.people import Mapped, People, Role
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.store.vault import Vault
 
 log = structlog.get_logger()
@@ -21,16 +21,16 @@ EVERY_CAMPAIGN_SECONDS = 600
 
 
 class RoleChecks:
-    def __init__(self, hall: Hall, platform: str, outlet: Outlet) -> None:
-        self._hall, self._platform, self._outlet = hall, platform, outlet
+    def __init__(self, campaigns: OpenCampaigns, platform: str, outlet: Outlet) -> None:
+        self._campaigns, self._platform, self._outlet = campaigns, platform, outlet
         self._checked_at = self._swept_at = float("-inf")
         self._task: asyncio.Task[None] | None = None
 
     def start(self) -> None:
-        self._hall.listeners.add(self)
+        self._campaigns.listeners.add(self)
 
     def stop(self) -> None:
-        self._hall.listeners.discard(self)
+        self._campaigns.listeners.discard(self)
         if self._task:
             self._task.cancel()
 
@@ -45,20 +45,20 @@ class RoleChecks:
     async def check(self) -> None:
         is_sweep = time.monotonic() - self._swept_at >= EVERY_CAMPAIGN_SECONDS
         try:
-            await _check_roles(self._hall, self._platform, self._outlet, only_open=not is_sweep)
+            await _check_roles(self._campaigns, self._platform, self._outlet, only_open=not is_sweep)
         except Exception as error:
             log.warning("roles were not checked", platform=self._platform, cause=explain(error).text)
         else:
             self._swept_at = time.monotonic() if is_sweep else self._swept_at
 
 
-async def _check_roles(hall: Hall, platform: str, outlet: Outlet, *, only_open: bool) -> None:
+async def _check_roles(campaigns: OpenCampaigns, platform: str, outlet: Outlet, *, only_open: bool) -> None:
     bindings: dict[str, list[Binding]] = defaultdict(list)
-    for binding in (await asyncio.to_thread(hall.vault.all, BINDINGS)).values():
-        if binding.channel.platform == platform and (hall.if_open(binding.slug) or not only_open):
+    for binding in (await asyncio.to_thread(campaigns.vault.all, BINDINGS)).values():
+        if binding.channel.platform == platform and (campaigns.if_open(binding.slug) or not only_open):
             bindings[binding.slug].append(binding)
     for slug, bound in bindings.items():
-        people = People(Vault(hall.database, slug))
+        people = People(Vault(campaigns.database, slug))
         for deputy in await asyncio.to_thread(_deputies, people, platform):
             for binding in bound:
                 await _check(people, outlet, deputy, binding)

@@ -11,33 +11,35 @@ from domain.chrysalis.restricting import RestrictRecord, Unlocked, UnlockRecord,
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import persona
 from domain.table.commands import Form
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.prose import listed
 from domain.table.state import Game
 from domain.table.values import Named
 from projections.chrysalis.pages import filed
 from projections.site import Page
-from services.cards.action_cards import dress, leads_to, next_step
+from services.cards.action_cards import decorate_card, leads_to, next_step
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 from services.chrysalis.roll_cards import sums
 from services.commands.intents import Caller
 from services.commands.links import way_in
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 from services.systems.system import MemberPage
 
 RECORDS_LISTED = 15
 RECORDS_TO_A_PAGE = 30
 
 
-def record_card(turn: Turn, record: Record) -> Card:
-    reader, number = persona(turn), record.number
-    if may_read(turn, record, reader) or may_change(turn, record):
-        return replace(_readable(turn.game, record, _restriction(turn, record)), buttons=tuple(_changes(turn, record)))
-    attempt = todays_attempt(turn, reader, record.named) if reader else None
-    zone = turn.game[PREFERENCES].time_zone
+def record_card(context: Context, record: Record) -> Card:
+    reader, number = persona(context), record.number
+    if may_read(context, record, reader) or may_change(context, record):
+        return replace(
+            _readable(context.game, record, _restriction(context, record)), buttons=tuple(_changes(context, record))
+        )
+    attempt = todays_attempt(context, reader, record.named) if reader else None
+    zone = context.game[PREFERENCES].time_zone
     if attempt and attempt.taken:
-        return _readable(turn.game, attempt.taken, [f"A hacked copy. It lasts until midnight in {zone}."])
+        return _readable(context.game, attempt.taken, [f"A hacked copy. It lasts until midnight in {zone}."])
     if attempt:
         return Card(
             f"Secure Record {number}",
@@ -56,45 +58,47 @@ def _readable(game: Game, record: Record, remarks: Sequence[Block]) -> Card:
     return Card(title, (text, Fact(f"Record {number}", f"by {author}"), *remarks))
 
 
-def _restriction(turn: Turn, record: Record) -> list[Block]:
+def _restriction(context: Context, record: Record) -> list[Block]:
     if (restriction := record.restriction) is None:
         return []
     readers = listed(["its author", *restriction.readers, *(f"every {role}" for role in restriction.roles)])
     return [
         Fact("Restricted", f"to {readers}, at difficulty {restriction.difficulty}")
-        if may_change(turn, record)
+        if may_change(context, record)
         else "Restricted."
     ]
 
 
-def _changes(turn: Turn, record: Record) -> list[Button]:
+def _changes(context: Context, record: Record) -> list[Button]:
     forms: dict[str, type[Form]] = {
         "Edit": EditRecord,
         "Restrict": RestrictRecord,
         **({"Open to all": UnrestrictRecord, "Unlock for someone": UnlockRecord} if record.restriction else {}),
         "Remove": RemoveRecord,
     }
-    allowed = {label: form for label, form in forms.items() if form.allows(turn.actor) and may_change(turn, record)}
+    allowed = {
+        label: form for label, form in forms.items() if form.allows(context.actor) and may_change(context, record)
+    }
     return [opens(label, form, record=record.named) for label, form in allowed.items()]
 
 
-class ReadRecord(Errand, command="record read", example="record read 1"):
+class ReadRecord(Query, command="record read", example="record read 1"):
     """Read a record, if you may."""
 
     screened = True
     record: Annotated[Named, Pick("record", records(), bare=True)]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        return record_card(turn, turn.game[RECORDS][self.record.id])
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return record_card(context, context.game[RECORDS][self.record.id])
 
 
-class ListRecords(Errand, command="record list", aliases=("records",)):
+class ListRecords(Query, command="record list", aliases=("records",)):
     """See the newest records on the intranet."""
 
     screened = True
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        newest = records()(turn)[:RECORDS_LISTED]
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        newest = records()(context)[:RECORDS_LISTED]
         body: tuple[Block, ...] = (
             *(Fact(each.aliases[0], each.label) for each in newest),
             *way_in("records", campaign, caller),
@@ -118,12 +122,12 @@ def _changed(event: RecordChanged, game: Game) -> Sequence[Button]:
     return _read(event.record, game)
 
 
-@dress.register
+@decorate_card.register
 def _of_a_record(event: Alerted | Unlocked, card: Card, game: Game) -> Card:
     return replace(card, buttons=_read(event.record, game))
 
 
-@dress.register
+@decorate_card.register
 def _hack(event: Hacked, card: Card, game: Game) -> Card:
     outcome = "The copy lasts until midnight." if event.succeeds else "Whoever restricted it is told of an attempt."
     roll = {"face": event.die.face, "total": event.die.total, "difficulty": event.difficulty, "success": event.succeeds}
@@ -136,26 +140,26 @@ def _hack(event: Hacked, card: Card, game: Game) -> Card:
 
 
 @next_step.register
-def _copy(event: Hacked, turn: Turn) -> Card | None:
+def _copy(event: Hacked, context: Context) -> Card | None:
     """The roll and the copy come together, to save a tap."""
-    attempt = todays_attempt(turn, event.character, event.record)
+    attempt = todays_attempt(context, event.character, event.record)
     if not (event.veil and attempt and attempt.taken):
         return None
     roll = Fact(f"Hacking, against {event.difficulty}", sums(event.die))
-    return _readable(turn.game, attempt.taken, [roll, "A hacked copy. It lasts until midnight."])
+    return _readable(context.game, attempt.taken, [roll, "A hacked copy. It lasts until midnight."])
 
 
-def _page(turn: Turn, query: Mapping[str, str]) -> Page:
+def _page(context: Context, query: Mapping[str, str]) -> Page:
     before = int(query["before"][:9]) if query.get("before", "").isdecimal() else None
-    older = [each for each in turn.game[RECORDS].values() if before is None or each.number < before][::-1]
-    context = {
-        "cards": [record_card(turn, each) for each in older[:RECORDS_TO_A_PAGE]],
+    older = [each for each in context.game[RECORDS].values() if before is None or each.number < before][::-1]
+    shown = {
+        "cards": [record_card(context, each) for each in older[:RECORDS_TO_A_PAGE]],
         "before": older[RECORDS_TO_A_PAGE - 1].number if len(older) > RECORDS_TO_A_PAGE else None,
         "actions": [opens("File a record", FileRecord, Style.PRIMARY)],
-        "actor": turn.actor,
-        "reader": persona(turn),
+        "actor": context.actor,
+        "reader": persona(context),
     }
-    return Page("Records", "chrysalis/records.html", context)
+    return Page("Records", "chrysalis/records.html", shown)
 
 
 RECORDS_PAGE = MemberPage("Records", _page, lambda game, actor: True)

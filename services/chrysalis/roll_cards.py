@@ -14,18 +14,18 @@ from domain.chrysalis.pools import Healed, PoolChanged
 from domain.table.actions import Action
 from domain.table.cast import players_of
 from domain.table.commands import Who
-from domain.table.context import NeedsDice, Turn
+from domain.table.context import Context, NeedsDice
 from domain.table.prose import clipped, signed
 from domain.table.revert import REVERTED
 from domain.table.roll_secrecy import Throw
 from domain.table.state import Game
 from domain.table.values import numbered
-from services.cards.action_cards import dress
+from services.cards.action_cards import decorate_card
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens
 from services.commands.intents import Caller
 from services.commands.links import way_in
 from services.panels.previews import foresee
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 LINES_LOGGED = 20
 
@@ -49,7 +49,7 @@ def _ending(card: Card, note: str, game: Game) -> tuple[list[Block], tuple[Butto
     return body, () if ruling else (opens("Overrule", Overrule, id=card.number),)
 
 
-@dress.register
+@decorate_card.register
 def _check(check: Checked, card: Card, game: Game) -> Card:
     ruling = game[OVERRULED].get(card.number or 0)
     succeeds = ruling.succeeds if ruling else check.succeeds
@@ -67,19 +67,19 @@ def _check(check: Checked, card: Card, game: Game) -> Card:
 
 
 @foresee.register
-def _foresee_check(command: Check, turn: Turn) -> Sequence[Block]:
+def _foresee_check(command: Check, context: Context) -> Sequence[Block]:
     with suppress(NeedsDice):
-        command.rehearse(turn)
-    bonuses = bonuses_on(turn.game, command.character, command.skill) if command.character else ()
+        command.rehearse(context)
+    bonuses = bonuses_on(context.game, command.character, command.skill) if command.character else ()
     blocks = [Fact("Rolls", "d20" + "".join(f" {signed(amount)} {source}" for source, amount in bonuses))]
     if command.difficulty:
-        difficulty = number_of(turn.game, command.difficulty)
+        difficulty = number_of(context.game, command.difficulty)
         faces = sum(D20(face, "", bonuses, by_hand=False).meets(difficulty) for face in range(1, SIDES + 1))
         blocks.append(Fact(f"Odds against {difficulty}", f"{faces / SIDES:.0%}"))
     return blocks
 
 
-@dress.register
+@decorate_card.register
 def _attack(event: Attacked, card: Card, game: Game) -> Card:
     body, buttons = _ending(card, event.note, game)
     sides = ((event.attacker, event.attack), (event.defender, event.defence))
@@ -96,28 +96,28 @@ def _attack(event: Attacked, card: Card, game: Game) -> Card:
     )
 
 
-@dress.register
+@decorate_card.register
 def _overruled(event: Overruled, card: Card, game: Game) -> Card:
     return replace(card, body=(Fact("As rolled", event.summary), *card.body), reply_to=event.roll)
 
 
-@dress.register
+@decorate_card.register
 def _pool(event: PoolChanged, card: Card, game: Game) -> Card:
     return replace(card, body=(Fact("Note", event.note),) if event.note else ())
 
 
-@dress.register
+@decorate_card.register
 def _lie(event: Lied, card: Card, game: Game) -> Card:
     sides = ((event.liar, event.lie), (event.target, event.insight))
     return replace(card, body=tuple(Fact(f"{who}, {die.rolled}", sums(die)) for who, die in sides))
 
 
 @foresee.register
-def _foresee_lie(command: Deceive, turn: Turn) -> Sequence[Block]:
+def _foresee_lie(command: Deceive, context: Context) -> Sequence[Block]:
     return ["Roll in good faith, at the moment of the lie. Only if it fails is the target told."]
 
 
-@dress.register
+@decorate_card.register
 def _suspicion(event: Suspected, card: Card, game: Game) -> Card:
     return replace(card, body=(Fact("As", event.target.name),))
 
@@ -128,14 +128,14 @@ def _logged(action: Action, game: Game) -> Fact:
     return Fact(numbered(action.number) + " reverted" * (action.number in game[REVERTED]), clipped(told, 180))
 
 
-class ShowLog(Errand, command="log", who=Who.STORYTELLER):
+class ShowLog(Query, command="log", who=Who.STORYTELLER):
     """See the latest rolls and heals, hidden rolls included. The site's audit trail has them all."""
 
     screened = True
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         logged = [each for each in campaign.ledger.view.recent if isinstance(each.events[0], Throw | Healed)]
-        lines: list[Block] = [_logged(each, turn.game) for each in reversed(logged[-LINES_LOGGED:])]
+        lines: list[Block] = [_logged(each, context.game) for each in reversed(logged[-LINES_LOGGED:])]
         return Card(
             "The roll log", (*(lines or ["Nothing has been rolled of late."]), *way_in("audit", campaign, caller))
         )

@@ -11,7 +11,7 @@ from domain.chrysalis.handbook import ATTACK_TYPES, DIFFICULTIES, ROLES, SKILLS,
 from domain.chrysalis.pools import Damage, Heal, conditions, full_pool, left_in
 from domain.table.cast import CHARACTERS, Presence, cast, characters, own_character, plays
 from domain.table.commands import Form
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.prose import signed
 from domain.table.state import Game
@@ -20,7 +20,7 @@ from projections.chrysalis.snapshot import sheet_of
 from services.cards.model import Block, Card, Fact, Style, Tone, opens
 from services.commands.intents import Caller
 from services.commands.links import sheet_links
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 
 def _pools(game: Game, who: Named) -> str:
@@ -32,7 +32,7 @@ def _skills_of(game: Game, stat: Stat) -> list[str]:
     return [skill.name for skill in game[SKILLS].values() if skill.stat is stat]
 
 
-class ShowSheet(Errand, command="sheet", example="sheet Mara"):
+class ShowSheet(Query, command="sheet", example="sheet Mara"):
     """See a character's bonuses and both pools, your own unless you name another."""
 
     screened = True
@@ -40,7 +40,7 @@ class ShowSheet(Errand, command="sheet", example="sheet Mara"):
         Named, Pick("character", characters(Presence.PLAYING), bare=True, key="as", suggest=own_character)
     ]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         game, who = campaign.public_game(), self.character
         sheet = sheet_of(game, game[CHARACTERS][who.id])
         bonus = {name: f"{name} {signed(modifier)}" for name, modifier in sheet.modifiers.items()}
@@ -53,7 +53,7 @@ class ShowSheet(Errand, command="sheet", example="sheet Mara"):
             opens("Damage", Damage, as_=who),
             opens("Heal", Heal, as_=who),
         )
-        is_theirs = sheet.status == "active" and (turn.actor.storyteller or plays(turn.game, turn.actor, who))
+        is_theirs = sheet.status == "active" and (context.actor.storyteller or plays(context.game, context.actor, who))
         return Card(
             ", ".join(filter(None, [sheet.name, sheet.role, "retired" * (sheet.status == "retired")])),
             (_pools(game, who), *stats, *sheet_links(who, campaign, caller)),
@@ -78,12 +78,12 @@ def _handbook(game: Game) -> Card:
     return Card("The handbook", tuple(body), buttons=tuple(opens(label, form) for label, form in changes.items()))
 
 
-class ShowHandbook(Errand, command="handbook", aliases=("skills", "roles")):
+class ShowHandbook(Query, command="handbook", aliases=("skills", "roles")):
     """See this campaign's skills, difficulties, attack types and roles."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        card = _handbook(turn.game)
-        return card if turn.actor.storyteller else replace(card, buttons=())
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        card = _handbook(context.game)
+        return card if context.actor.storyteller else replace(card, buttons=())
 
 
 def scene(game: Game) -> list[Card]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from domain.table.commands import Form, Parameter
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Text, clean
 from domain.table.names import Fit, ambiguous, best, fold, near, unknown
 from domain.table.prose import listed, quoted
@@ -17,19 +17,19 @@ LONGEST_NAME = 12
 MOST_BARE_WORDS = 24
 
 
-def parse(line: str, catalogue: Catalogue, turn: Turn) -> Order:
+def parse(line: str, catalogue: Catalogue, context: Context) -> Order:
     line = line.strip().lstrip("\ufeff!/")
     if not (start := clean(line[:LINE_LENGTH]).split()[:2]):
         raise Refusal("Type a command, such as “roll” or “help”.")
     if (found := catalogue.lookup(start)) is None:
-        raise catalogue.not_found(start[0], turn.actor)
+        raise catalogue.not_found(start[0], context.actor)
     form, taken = found
-    form.admit(turn)
+    form.admit(context)
     key = next((each.key for each in form.parameters if isinstance(each.field, Lines)), None)
     first, _, below = line.partition("\n")
     if not (key and below):
-        return Order(form.name, _Reading(form, turn).of(split(line)[taken:]))
-    values = _Reading(form, turn).of(split(first.rstrip().removesuffix(f"{key}:"))[taken:])
+        return Order(form.name, _Reading(form, context).of(split(line)[taken:]))
+    values = _Reading(form, context).of(split(first.rstrip().removesuffix(f"{key}:"))[taken:])
     return Order(form.name, values | {key: f"{values.get(key, '')}\n{below}"})
 
 
@@ -51,10 +51,10 @@ class _Claim(NamedTuple):
 
 
 class _Reading:
-    def __init__(self, form: type[Form], turn: Turn) -> None:
+    def __init__(self, form: type[Form], context: Context) -> None:
         self.form = form
         self.values: dict[str, str] = {}
-        self.turn = form.glance(self.values, turn)
+        self.context = form.glance(self.values, context)
 
     def of(self, words: list[Word]) -> dict[str, str]:
         bare = self._take_keyed(words)
@@ -71,7 +71,7 @@ class _Reading:
                 raise Refusal(f"“{parameter.key}” is given twice.")
             text = f"{self.values[parameter.key]},{text}"
         self.values[parameter.key] = text
-        self.turn = self.form.glance(self.values, self.turn)
+        self.context = self.form.glance(self.values, self.context)
 
     def _open(self) -> list[Parameter]:
         bare = (each for each in self.form.parameters if each.field.bare)
@@ -124,13 +124,13 @@ class _Reading:
                 1, next((n for n, word in enumerate(run) if not word.text.lstrip("+-−")[:1].isdigit()), len(run))
             )
         lengths = range(min(len(run), MOST_BARE_WORDS), 1, -1)
-        return next((n for n in lengths if field.fits(_phrase(run[:n]), self.turn)), 1)
+        return next((n for n in lengths if field.fits(_phrase(run[:n]), self.context)), 1)
 
     def _claims(self, words: Sequence[Word], parameters: Sequence[Parameter], starts: range) -> Iterator[_Claim]:
         for parameter in parameters:
             for start in starts:
                 for end in range(start + 1, min(len(words), start + LONGEST_NAME) + 1):
-                    if fit := parameter.field.fits(_phrase(words[start:end]), self.turn):
+                    if fit := parameter.field.fits(_phrase(words[start:end]), self.context):
                         yield _Claim(parameter, start, end, fit)
                     elif end - start > 1:
                         break
@@ -155,12 +155,12 @@ class _Reading:
             raise repeated
         if len(rivals) > 1:
             fields = (claim.parameter.field for claim in rivals)
-            raise ambiguous(text, [option for field in fields for option in best(text, field.offers(self.turn))[1]])
+            raise ambiguous(text, [option for field in fields for option in best(text, field.offers(self.context))[1]])
 
     def _repeated(self, text: str) -> Refusal | None:
         """After "str", "int" is still a Foundation, and never the start of Intimidate."""
         for each in self.form.parameters:
-            if each.field.bare and each.key in self.values and each.field.fits(text, self.turn) >= Fit.ALIAS:
+            if each.field.bare and each.key in self.values and each.field.fits(text, self.context) >= Fit.ALIAS:
                 both = f"{quoted(self.values[each.key])} and {quoted(text)}"
                 return Refusal(f"{both} both name the {each.field.label}, and “{self.form.name}” takes one.")
         return None
@@ -170,13 +170,13 @@ class _Reading:
         if repeated := self._repeated(text):
             return repeated
         wanted = [each for each in self._open() if each.key != "as"]
-        wanted = [each for each in wanted if each.required and each.attribute not in self.turn.given][:1] or wanted
+        wanted = [each for each in wanted if each.required and each.attribute not in self.context.given][:1] or wanted
         if len(wanted) == 1:
-            wanted[0].field.read(text, self.turn)
+            wanted[0].field.read(text, self.context)
         if picks := [each.field for each in wanted if isinstance(each.field, Pick)]:
             # A near miss in one field, such as d7, is answered with that field's choices alone.
-            picks = [field for field in picks if near(text, field.options(self.turn), 0.5)] or picks
-            options = [option for field in picks for option in field.options(self.turn)]
+            picks = [field for field in picks if near(text, field.options(self.context), 0.5)] or picks
+            options = [option for field in picks for option in field.options(self.context)]
             return unknown(text, options, listed((field.label for field in picks), "or"))
         return Refusal(f"{quoted(text)} has no place here. The command is: {usage(self.form)}")
 
@@ -204,10 +204,10 @@ class _Reading:
         return next((claim for claim in claims if claim.fit >= Fit.ALIAS), None)
 
 
-def spell(wanted: Order, catalogue: Catalogue, turn: Turn) -> str:
+def spell(wanted: Order, catalogue: Catalogue, context: Context) -> str:
     """An order as someone could type it, with names in place of ids."""
     form = catalogue.form(wanted.command)
-    given = form.glance(wanted.values, turn).given
+    given = form.glance(wanted.values, context).given
     texts = dict(wanted.values)
     for each in (each for each in form.parameters if each.key in texts):
         if texts[each.key].startswith("~"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from domain.table.actions import Action
 from domain.table.prose import counted
-from domain.table.values import Actor, Order
+from domain.table.values import Order, Principal
 from services.cards.model import Card
 from services.members.people import Account
 
@@ -31,7 +31,7 @@ TEXT_ONLY = Surface(room=10_000, menu_size=10_000, has_controls=False)
 
 @dataclass(frozen=True, slots=True)
 class Caller:
-    actor: Actor
+    actor: Principal
     delivery: str
     """The same each time that one interaction is delivered."""
     surface: Surface = ROOMY

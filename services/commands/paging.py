@@ -5,12 +5,12 @@ from typing import Annotated
 
 from domain.table.fields import Number, never
 from services.cards.model import Block, Card, Style, runs
-from services.runtime.campaign import Errand
+from services.runtime.campaign import Query
 
 ROOM = 3300
 
 
-class Paged(Errand):
+class Paged(Query):
     page: Annotated[int, Number("Page", 1, 9999, when=never)] = 1
 
     def paged(self, card: Card) -> Card:

@@ -19,7 +19,7 @@ from services.delivery.notices import RECEIPTS, Receipt, receipt_key
 from services.delivery.outlet import Outlet, Parcel, in_time
 from services.members.people import Account
 from services.runtime.campaign import Campaign
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.store.vault import Drawer, Vault, digest
 
 log = structlog.get_logger()
@@ -39,13 +39,15 @@ class _Addressed(NamedTuple):
     needs_role: bool
 
 
-async def send_letters(hall: Hall, outlet: Outlet, slug: str, channel: Channel, times: Mapping[int, datetime]) -> None:
+async def send_letters(
+    campaigns: OpenCampaigns, outlet: Outlet, slug: str, channel: Channel, times: Mapping[int, datetime]
+) -> None:
     """`times` gives each secret action's time, by its number."""
-    vault = Vault(hall.database, slug)
-    for each in await hall.visit(slug, lambda campaign: _addressed(campaign, channel.platform, times)):
+    vault = Vault(campaigns.database, slug)
+    for each in await campaigns.visit(slug, lambda campaign: _addressed(campaign, channel.platform, times)):
         try:
             if each.needs_role:
-                binding = await asyncio.to_thread(hall.vault.get, BINDINGS, channel.key)
+                binding = await asyncio.to_thread(campaigns.vault.get, BINDINGS, channel.key)
                 if binding is None or not await in_time(outlet.holds_role(each.account, binding)):
                     continue
             # The same from each of a campaign's channels, so that the platform keeps only one.

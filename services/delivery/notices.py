@@ -5,16 +5,16 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
 
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Text, never
 from domain.table.letters import Letter, letters_for
 from domain.table.prose import counted
-from domain.table.values import Actor, Frozen, MemberId
+from domain.table.values import Frozen, MemberId, Principal
 from services.cards.action_cards import letter_card
 from services.cards.controls import Move, PanelControl
 from services.cards.model import Button, Card, Link, Style, Tone, runs
 from services.commands.intents import Answer, Caller
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 from services.store.vault import Drawer, Vault, digest
 
 MOST_KEPT = 50
@@ -65,13 +65,13 @@ def _kept(vault: Vault, member: MemberId) -> dict[str, KeptAnswer]:
     return dict(sorted(own, key=lambda pair: pair[1].kept_at))
 
 
-def unread_letters(campaign: Campaign, actor: Actor) -> dict[str, Letter]:
+def unread_letters(campaign: Campaign, actor: Principal) -> dict[str, Letter]:
     letters = {receipt_key(letter, actor.member): letter for letter in letters_for(campaign.game, actor)}
     read = campaign.vault.holding(RECEIPTS, list(letters))
     return {key: letter for key, letter in letters.items() if key not in read}
 
 
-def waiting(campaign: Campaign, actor: Actor) -> dict[str, Card]:
+def waiting(campaign: Campaign, actor: Principal) -> dict[str, Card]:
     """Answers before letters, and each with the button that dismisses it."""
     kept = _kept(campaign.vault, actor.member)
     cards = {key: Card(each.title or "A notice", each.lines, buttons=each.buttons) for key, each in kept.items()}
@@ -82,14 +82,14 @@ def waiting(campaign: Campaign, actor: Actor) -> dict[str, Card]:
     }
 
 
-class ShowNotices(Errand, command="notices"):
+class ShowNotices(Query, command="notices"):
     """Read what could not be sent to you privately."""
 
     screened = True
     dismiss: Annotated[str, Text("The notice that you have read", 12, when=never)] = ""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        notices = waiting(campaign, turn.actor)
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        notices = waiting(campaign, context.actor)
         for key in [key for key in notices if self.dismiss.lower() in (key, _ALL)]:
             del notices[key]
             if not campaign.vault.take(KEPT, key):

@@ -15,7 +15,7 @@ from services.delivery.bindings import CURSORS, Channel
 from services.delivery.outlet import Outlet, Unreachable
 from services.delivery.rounds import Round
 from services.runtime import metrics
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import head
 from services.store.vault import Drawer, Vault
 
@@ -26,14 +26,14 @@ IDLE_SECONDS = 120
 """After this long a channel is given up, for whichever process next has a card for it."""
 
 
-class Manned(Frozen):
+class InDoubt(Frozen):
     """Left behind by a deliverer that died, or that gave up with a send in doubt."""
 
 
-MANNED = Drawer("manned", Manned)
+IN_DOUBT = Drawer("manned", InDoubt)
 
 
-class _Post(NamedTuple):
+class _Held(NamedTuple):
     slug: str
     used_at: float
 
@@ -47,35 +47,35 @@ class _Wait:
     since: float
 
 
-class Courier:
+class Outbox:
     """It runs only while a channel is behind, with a task to each, so a dead channel holds up no other."""
 
-    def __init__(self, hall: Hall, platform: str, outlet: Outlet) -> None:
-        self._hall, self._platform, self._outlet = hall, platform, outlet
+    def __init__(self, campaigns: OpenCampaigns, platform: str, outlet: Outlet) -> None:
+        self._campaigns, self._platform, self._outlet = campaigns, platform, outlet
         self._tasks: set[asyncio.Task[None]] = set()
         self._behind: dict[str, bool] = {}
         self._confirmed: set[str] = set()
-        self._posts: dict[str, _Post] = {}
+        self._held: dict[str, _Held] = {}
         self._waits: dict[str, _Wait] = {}
         self._context = Context()
 
     def start(self) -> None:
         # Its tasks belong to its own bot, and not to whichever request happened to wake it.
         self._context = copy_context()
-        self._hall.listeners.add(self)
+        self._campaigns.listeners.add(self)
 
     def wake(self, slug: str) -> None:
         # A bot may be closed while it waits for the database, and must not then take up its channels.
-        if self in self._hall.listeners:
+        if self in self._campaigns.listeners:
             self._spawn(self._deliver_to_all(slug))
 
     def retry(self) -> None:
         now = time.monotonic()
         for slug in {each.slug for each in self._waits.values() if now >= each.since + each.pause}:
             self.wake(slug)
-        for key, post in list(self._posts.items()):
+        for key, post in list(self._held.items()):
             if now - post.used_at >= IDLE_SECONDS and key not in self._behind:
-                self._spawn(asyncio.to_thread(self._leave, key, self._posts.pop(key).slug))
+                self._spawn(asyncio.to_thread(self._leave, key, self._held.pop(key).slug))
 
     def trouble(self, channel: Channel) -> str | None:
         return self._waits[channel.key].cause if channel.key in self._waits else None
@@ -88,10 +88,10 @@ class Courier:
             await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def stop(self, patience: float) -> None:
-        self._hall.listeners.discard(self)
+        self._campaigns.listeners.discard(self)
         await self.finish(patience)
-        while self._posts:
-            key, post = self._posts.popitem()
+        while self._held:
+            key, post = self._held.popitem()
             await asyncio.to_thread(self._leave, key, post.slug)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -111,7 +111,7 @@ class Courier:
 
     def _channels_behind(self, slug: str) -> list[Channel]:
         """Without opening the campaign, so that a thousand idle ones stay shut."""
-        database, campaign = self._hall.database, self._hall.if_open(slug)
+        database, campaign = self._campaigns.database, self._campaigns.if_open(slug)
         cursors = [c for c in Vault(database, slug).all(CURSORS).values() if c.channel.platform == self._platform]
         end = 0 if not cursors else campaign.ledger.view.position if campaign else head(database, slug)
         return [cursor.channel for cursor in cursors if cursor.position < end]
@@ -123,35 +123,35 @@ class Courier:
         try:
             while self._behind[channel.key]:
                 self._behind[channel.key] = False
-                if not await asyncio.to_thread(self._man, slug, channel.key):
+                if not await asyncio.to_thread(self._take_channel, slug, channel.key):
                     self._waits[channel.key] = _Wait(slug, None, 1, time.monotonic())
                     return
-                await Round(self._hall, self._outlet, slug, channel, self._confirmed).run()
+                await Round(self._campaigns, self._outlet, slug, channel, self._confirmed).run()
             self._waits.pop(channel.key, None)
         except Exception as error:
             self._note_trouble(slug, channel.key, error)
         finally:
             del self._behind[channel.key]
 
-    def _man(self, slug: str, key: str) -> bool:
-        locks, vault = self._hall.database.locks, Vault(self._hall.database, slug)
-        is_kept = key in self._posts and locks.holds(f"courier {key}")
+    def _take_channel(self, slug: str, key: str) -> bool:
+        locks, vault = self._campaigns.database.locks, Vault(self._campaigns.database, slug)
+        is_kept = key in self._held and locks.holds(f"courier {key}")
         if not (is_kept or locks.take(f"courier {key}")):
-            self._posts.pop(key, None)
+            self._held.pop(key, None)
             return False
-        self._posts[key] = _Post(slug, time.monotonic())
+        self._held[key] = _Held(slug, time.monotonic())
         if not is_kept:
             self._confirmed.discard(key)
-            if vault.get(MANNED, key) is None:
-                vault.put(MANNED, key, Manned())
+            if vault.get(IN_DOUBT, key) is None:
+                vault.put(IN_DOUBT, key, InDoubt())
                 self._confirmed.add(key)
         return True
 
     def _leave(self, key: str, slug: str) -> None:
-        locks = self._hall.database.locks
+        locks = self._campaigns.database.locks
         try:
             if key in self._confirmed and locks.holds(f"courier {key}"):
-                Vault(self._hall.database, slug).take(MANNED, key)
+                Vault(self._campaigns.database, slug).take(IN_DOUBT, key)
         except Exception as error:
             log.warning("a channel was left in doubt", campaign=slug, cause=str(error))
         self._confirmed.discard(key)

@@ -16,7 +16,7 @@ from services.delivery.direct_messages import send_letters
 from services.delivery.outlet import Outlet, Parcel
 from services.delivery.sending import edit_card, send_card
 from services.runtime.campaign import Campaign
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.store.vault import Drawer, Entry, Vault, digest
 
 LONG_BACKLOG = 30
@@ -69,7 +69,7 @@ class _Backlog(NamedTuple):
 class Round:
     """One pass over what a channel has not yet been told."""
 
-    hall: Hall
+    campaigns: OpenCampaigns
     outlet: Outlet
     slug: str
     channel: Channel
@@ -78,14 +78,14 @@ class Round:
     _owed: set[int] = field(default_factory=set, init=False)
 
     async def run(self) -> None:
-        backlog = await self.hall.visit(self.slug, self._backlog)
+        backlog = await self.campaigns.visit(self.slug, self._backlog)
         self._owed = backlog.owed
         if backlog.secrets:
             # First, since a channel that refuses its cards ends the round.
-            await send_letters(self.hall, self.outlet, self.slug, self.channel, backlog.secrets)
+            await send_letters(self.campaigns, self.outlet, self.slug, self.channel, backlog.secrets)
         if backlog.length > LONG_BACKLOG:
             await self._redraw(backlog.redraws)
-            summary = await self.hall.visit(self.slug, lambda campaign: self._summary(campaign, backlog))
+            summary = await self.campaigns.visit(self.slug, lambda campaign: self._summary(campaign, backlog))
             await self._post(*backlog.latest[-1], summary=summary)
         else:
             for position, action in backlog.latest:
@@ -114,7 +114,7 @@ class Round:
         return _Backlog(count, latest, redraws, set(owed.numbers), requests, secrets, short_of)
 
     async def _post(self, position: int, action: Action, summary: Card | None = None) -> None:
-        parcel, thread = await self.hall.visit(self.slug, lambda campaign: self._parcel(campaign, action, summary))
+        parcel, thread = await self.campaigns.visit(self.slug, lambda campaign: self._parcel(campaign, action, summary))
         sure = self.channel.key in self.confirmed
         self.confirmed.discard(self.channel.key)
         sent = await send_card(self.outlet, parcel, played_in=thread, maybe_sent=not sure)
@@ -134,7 +134,7 @@ class Round:
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
         """With the thread where it was played, which is where it goes. Any other card follows the one it answers."""
-        card = summary or with_live_link(campaign.card_for(action), action.events[0], campaign, self.hall.site)
+        card = summary or with_live_link(campaign.card_for(action), action.events[0], campaign, self.campaigns.site)
         thread = None if summary else self._thread_of(campaign, action)
         parent = self._posted(campaign, card.reply_to) if card.reply_to else None
         place = thread or (parent.place if parent else self.channel.id)
@@ -162,7 +162,7 @@ class Round:
     async def _redraw(self, numbers: set[int]) -> None:
         """An edit that its place refuses for now is owed, and each later round tries it again."""
         owed, shut = self._owed - numbers, set[str]()
-        for posted, card in await self.hall.visit(self.slug, lambda campaign: self._outdated(campaign, numbers)):
+        for posted, card in await self.campaigns.visit(self.slug, lambda campaign: self._outdated(campaign, numbers)):
             parcel = Parcel(card, self.channel, posted.place)
             if posted.place not in shut and (shown := await edit_card(self.outlet, parcel, posted.message)):
                 await self._store([self._entry(posted.model_copy(update={"wording": _wording(shown)}))])
@@ -186,7 +186,7 @@ class Round:
         return POSTED.entry(posted_key(self.channel, posted.number), posted)
 
     async def _store(self, entries: list[Entry]) -> None:
-        await asyncio.to_thread(Vault(self.hall.database, self.slug).put_together, entries)
+        await asyncio.to_thread(Vault(self.campaigns.database, self.slug).put_together, entries)
 
 
 def _redraws(action: Action) -> set[int]:

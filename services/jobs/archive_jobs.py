@@ -10,7 +10,7 @@ from domain.table.publication import occasion
 from services.jobs.backup_folder import back_up_and_rotate
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain, log
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings
 from services.site import publishing
 
@@ -31,18 +31,20 @@ class _Seen(NamedTuple):
     position: int = 0
 
 
-class Steward:
+class ArchiveJobs:
     """What is due follows from the game and the vault, so a job cut short is done when the campaign next opens."""
 
-    def __init__(self, hall: Hall, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
-        self._hall, self._settings, self._clock = hall, settings, clock
+    def __init__(
+        self, campaigns: OpenCampaigns, settings: Settings, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._campaigns, self._settings, self._clock = campaigns, settings, clock
         self._thread = ThreadPoolExecutor(1, "steward")
         self._seen: dict[str, _Seen] = {}
         self._due_at: dict[_Job, float] = {}
         self._rested_at: dict[str, float] = {}
 
     def wake(self, slug: str) -> None:
-        if (campaign := self._hall.if_open(slug)) is None:
+        if (campaign := self._campaigns.if_open(slug)) is None:
             return
         position, game, _ = campaign.ledger.view
         before, now = self._seen.get(slug, _Seen()), _Seen(occasion(game), position)
@@ -74,11 +76,11 @@ class Steward:
 
     def _run(self, job: _Job) -> None:
         try:
-            with self._hall.database.locks.holding(f"steward {job.slug}") as is_ours:
+            with self._campaigns.database.locks.holding(f"steward {job.slug}") as is_ours:
                 if not is_ours:
                     self._due_at[job] = self._clock()
                     return
-                campaign = self._hall.open(job.slug)
+                campaign = self._campaigns.open(job.slug)
                 campaign.ledger.catch_up()
                 job.work(campaign)
                 if publishing.has_failed(campaign):
@@ -116,4 +118,4 @@ class Steward:
 
     def _back_up(self, campaign: Campaign) -> None:
         folder, kept = self._settings.home / "backups" / campaign.slug, self._settings.backups_kept
-        back_up_and_rotate(self._hall.database, campaign.slug, folder, kept, campaign.clock())
+        back_up_and_rotate(self._campaigns.database, campaign.slug, folder, kept, campaign.clock())

@@ -8,9 +8,9 @@ from domain.kodranni.foundations import Foundation
 from domain.kodranni.skills import TOP_RANK, Skill
 from domain.kodranni.weighing import Create
 from domain.table.cast import Presence, audience_of, cast, current
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.state import Game
-from domain.table.values import Actor, Named, order
+from domain.table.values import Named, Principal, order
 from projections.kodranni.pages import RULES
 from projections.kodranni.sheet import SkillLine, sheet_of
 from projections.site import Page
@@ -30,7 +30,7 @@ class Pip(NamedTuple):
     """Empty where it cannot be pressed."""
 
 
-def _drafts(game: Game, actor: Actor) -> list[Named]:
+def _drafts(game: Game, actor: Principal) -> list[Named]:
     return [who for who in cast(game, Presence.DRAFT) if actor.sees(audience_of(game, who))]
 
 
@@ -49,11 +49,11 @@ def _pips(
     return [pip(level) for level in range(1, max(most, now) + 1)]
 
 
-def _draw(turn: Turn, query: Mapping[str, str]) -> Page:
-    game, drafts = turn.game, _drafts(turn.game, turn.actor)
+def _draw(context: Context, query: Mapping[str, str]) -> Page:
+    game, drafts = context.game, _drafts(context.game, context.actor)
     if not drafts:
         begin = opens("Begin a character", Create, Style.PRIMARY)
-        return Page("The Weighing", "kodranni/draft.html", {"drafts": (), "begin": begin, "actor": turn.actor})
+        return Page("The Weighing", "kodranni/draft.html", {"drafts": (), "begin": begin, "actor": context.actor})
     who = next((each for each in drafts if str(each.id) == query.get("of")), drafts[-1])
     sheet, unspent = sheet_of(game, who), game[UNSPENT.of(who)]
 
@@ -70,8 +70,8 @@ def _draw(turn: Turn, query: Mapping[str, str]) -> Page:
 
         return _pips(sheet.skills.get(skill, SkillLine()).rank, 0, TOP_RANK, unspent[Budget.SKILL], skill_cost, set_to)
 
-    card, on_the_sheet = draft_card(turn, who), ("Foundations", "Skills")
-    context = {
+    card, on_the_sheet = draft_card(context, who), ("Foundations", "Skills")
+    shown = {
         "drafts": drafts,
         "who": who,
         "sheet": sheet,
@@ -81,10 +81,10 @@ def _draw(turn: Turn, query: Mapping[str, str]) -> Page:
         "rating": rating,
         "rank": rank,
     }
-    return Page(f"The Weighing of {who}", "kodranni/draft.html", context | {"rules": RULES, "actor": turn.actor})
+    return Page(f"The Weighing of {who}", "kodranni/draft.html", shown | {"rules": RULES, "actor": context.actor})
 
 
-def _is_offered(game: Game, actor: Actor) -> bool:
+def _is_offered(game: Game, actor: Principal) -> bool:
     return bool(_drafts(game, actor)) or not (actor.storyteller or current(game, actor))
 
 

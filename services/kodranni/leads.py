@@ -13,7 +13,7 @@ from domain.kodranni.tide import TideClosed
 from domain.kodranni.weighing import Create
 from domain.table.cast import CHARACTERS
 from domain.table.state import Game
-from services.cards.action_cards import dress, leads_to
+from services.cards.action_cards import decorate_card, leads_to
 from services.cards.model import Button, Card, Tone, opens
 
 
@@ -67,11 +67,11 @@ def _effect(event: EffectSet, game: Game) -> Sequence[Button]:
     ]
 
 
-@dress.register
+@decorate_card.register
 def _harm(event: HarmReckoned, card: Card, game: Game) -> Card:
     return replace(card, reply_to=event.rolls[-1], tone=Tone.GRAVE if event.points else Tone.PLAIN)
 
 
-@dress.register
+@decorate_card.register
 def _death(event: Died, card: Card, game: Game) -> Card:
     return replace(card, tone=Tone.GRAVE)

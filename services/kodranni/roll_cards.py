@@ -19,16 +19,16 @@ from domain.kodranni.pool import LEAST_MARK, Attempt, Pool, Tier, pool_for
 from domain.kodranni.roll_record import Link, Rolled, answerable, link, recent_rolls, standing_roll
 from domain.kodranni.skills import RULING, Skill, ranked
 from domain.table.cast import CHARACTERS, Presence, cast, players_of, plays
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import ActionNumber
 from domain.table.prose import counted, listed, signed
 from domain.table.state import Game
 from domain.table.values import Named, numbered, order
-from services.cards.action_cards import dress
+from services.cards.action_cards import decorate_card
 from services.cards.model import Block, Card, Die, Fact, Style, Thrown, Tone, opens, runs
 from services.commands.intents import Caller, Ordered
 from services.panels.previews import foresee, heads
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 ODDS_SHOWN = 5
 
@@ -75,8 +75,8 @@ def _best_pools(game: Game, who: Named) -> str:
 
 
 @heads(Roll)
-def _roll_heading(turn: Turn) -> Card:
-    game, given = turn.game, turn.given
+def _roll_heading(context: Context) -> Card:
+    game, given = context.game, context.given
     if (who := given.get("character")) is None:
         return Card("Roll from a sheet")
     skill, foundation = given.get("skill"), given.get("foundation")
@@ -99,26 +99,26 @@ def _roll_heading(turn: Turn) -> Card:
 
 
 @foresee.register
-def _foresee_roll(command: Roll, turn: Turn) -> Sequence[Block]:
-    plan = command.plan(turn)
+def _foresee_roll(command: Roll, context: Context) -> Sequence[Block]:
+    plan = command.plan(context)
     warning = [f"This spends the last Exertion. {command.character} will die once it is rolled."] if plan.fatal else []
     return [*pool_blocks(plan.pool), *_link_blocks(plan.link, plan.pool), *warning]
 
 
 @heads(NpcRoll)
-def _npc_heading(turn: Turn) -> Card:
-    has_sheets = bool(cast(turn.game, Presence.PLAYING))
-    buttons = (opens("Use a sheet", Roll, to=turn.given.get("to")),) if has_sheets else ()
-    return Card(f"{turn.given.get('npc', 'An NPC')} rolls", buttons=buttons)
+def _npc_heading(context: Context) -> Card:
+    has_sheets = bool(cast(context.game, Presence.PLAYING))
+    buttons = (opens("Use a sheet", Roll, to=context.given.get("to")),) if has_sheets else ()
+    return Card(f"{context.given.get('npc', 'An NPC')} rolls", buttons=buttons)
 
 
 @foresee.register
-def _foresee_npc(command: NpcRoll, turn: Turn) -> Sequence[Block]:
-    check_hand_rolled(turn, command.pool, command.faces, command.omen)
-    return [*pool_blocks(command.pool), *_link_blocks(command.link(turn.game), command.pool)]
+def _foresee_npc(command: NpcRoll, context: Context) -> Sequence[Block]:
+    check_hand_rolled(context, command.pool, command.faces, command.omen)
+    return [*pool_blocks(command.pool), *_link_blocks(command.link(context.game), command.pool)]
 
 
-@dress.register
+@decorate_card.register
 def _result(roll: Rolled, card: Card, game: Game) -> Card:
     hand = " (entered by hand)"
     body: list[Block] = [
@@ -159,7 +159,7 @@ def _result(roll: Rolled, card: Card, game: Game) -> Card:
     )
 
 
-@dress.register
+@decorate_card.register
 def _call(call: Called, card: Card, game: Game) -> Card:
     body: list[Block] = [Fact("Note", call.note)] if call.note else []
     if call.to:
@@ -176,45 +176,45 @@ def _call(call: Called, card: Card, game: Game) -> Card:
     return replace(card, buttons=buttons, tone=Tone.WAITING, calls_on=players_of(game, [call.character]))
 
 
-def _last_roll(turn: Turn) -> int | None:
-    return next((option.value for option in recent_rolls(turn)), None)
+def _last_roll(context: Context) -> int | None:
+    return next((option.value for option in recent_rolls(context)), None)
 
 
 _ROLL = ActionNumber("roll", recent_rolls, bare=True, key="id", suggest=_last_roll)
 
 
-class Oppose(Errand, command="oppose", example="oppose 7"):
+class Oppose(Query, command="oppose", example="oppose 7"):
     """Open the roll panel in reply to a roll, or to the Tide."""
 
     verb = message_menu = "Oppose"
     to: Annotated[int, ActionNumber("roll to oppose", answerable, bare=True, key="id")]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Ordered:
-        form = NpcRoll if turn.actor.storyteller else Roll
-        who = None if turn.actor.storyteller else Roll.glance({}, turn).given.get("character")
-        link(turn.game, self.to, None, who, npc=who is None)
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Ordered:
+        form = NpcRoll if context.actor.storyteller else Roll
+        who = None if context.actor.storyteller else Roll.glance({}, context).given.get("character")
+        link(context.game, self.to, None, who, npc=who is None)
         return Ordered(order(form.name, to=self.to), opens=True)
 
 
-class Why(Errand, command="why", example="why 7"):
+class Why(Query, command="why", example="why 7"):
     """See how a roll's pool was made up."""
 
     number: Annotated[int, _ROLL]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        roll = standing_roll(turn.game, self.number)
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        roll = standing_roll(context.game, self.number)
         rule = f"A face of {LEAST_MARK} or more is a Mark."
         return Card(f"Why {roll.name} rolled {roll.pool} in {numbered(self.number)}", (*pool_blocks(roll.pool), rule))
 
 
-class Again(Errand, command="again", example="again 7"):
+class Again(Query, command="again", example="again 7"):
     """Open the roll panel as it was for an earlier roll, with its spends cleared."""
 
     verb = "Open the panel"
     number: Annotated[int, _ROLL]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Ordered:
-        roll = standing_roll(turn.game, self.number)
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Ordered:
+        roll = standing_roll(context.game, self.number)
         tier = roll.pool.declared
         if roll.npc:
             return Ordered(
@@ -222,6 +222,6 @@ class Again(Errand, command="again", example="again 7"):
                 opens=True,
             )
         # Another player gets the same roll for a character of their own.
-        theirs = roll.character and (turn.actor.storyteller or plays(turn.game, turn.actor, roll.character))
+        theirs = roll.character and (context.actor.storyteller or plays(context.game, context.actor, roll.character))
         who = roll.character if theirs else None
         return Ordered(order(Roll.name, as_=who, foundation=roll.foundation, skill=roll.skill, tier=tier), opens=True)

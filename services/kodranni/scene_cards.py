@@ -6,17 +6,17 @@ from dataclasses import replace
 from domain.kodranni.omens import CONSEQUENCES, ClearOmens, SetOmen, scene_omens
 from domain.kodranni.tide import OPEN_TIDE, TIDES, CloseTide, OpenTide, Tide, TideOpened
 from domain.table.commands import Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.prose import listed
 from domain.table.state import Game
 from domain.table.values import numbered
 from projections.kodranni.tales import tide_outcome
-from services.cards.action_cards import dress
+from services.cards.action_cards import decorate_card
 from services.cards.model import Block, Card, Fact, Gauge, Style, Tone, opens, runs
 from services.commands.intents import Caller
 from services.kodranni.roll_cards import Oppose
 from services.panels.previews import foresee
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 TIDES_SHOWN = 20
 
@@ -46,7 +46,7 @@ def tide_card(game: Game, number: int) -> Card:
     return replace(card, buttons=buttons, tone=Tone.WAITING)
 
 
-@dress.register
+@decorate_card.register
 def _tide(event: TideOpened, card: Card, game: Game) -> Card:
     if card.number is None or card.number not in game[TIDES]:
         return card
@@ -56,9 +56,12 @@ def _tide(event: TideOpened, card: Card, game: Game) -> Card:
 
 
 @foresee.register
-def _foresee_tide(command: OpenTide, turn: Turn) -> Sequence[Block]:
+def _foresee_tide(command: OpenTide, context: Context) -> Sequence[Block]:
     return [
-        block for event in command.rehearse(turn) if isinstance(event, TideOpened) for block in tide_blocks(event.tide)
+        block
+        for event in command.rehearse(context)
+        if isinstance(event, TideOpened)
+        for block in tide_blocks(event.tide)
     ]
 
 
@@ -75,33 +78,33 @@ def scene(game: Game) -> list[Card]:
     return [*tide, Card("Omens", tuple(omen_blocks(game, with_hidden=False)))]
 
 
-class ListOmens(Errand, command="omen list", who=Who.STORYTELLER, aliases=("omens",)):
+class ListOmens(Query, command="omen list", who=Who.STORYTELLER, aliases=("omens",)):
     """See the scene's Omen faces, hidden ones included."""
 
     screened = True
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         buttons = (
             opens("Set a face", SetOmen),
-            *([opens("Clear", ClearOmens)] if scene_omens(turn.game) else []),
+            *([opens("Clear", ClearOmens)] if scene_omens(context.game) else []),
         )
-        return Card("Omen faces", tuple(omen_blocks(turn.game, with_hidden=True)), buttons=buttons)
+        return Card("Omen faces", tuple(omen_blocks(context.game, with_hidden=True)), buttons=buttons)
 
 
-class ShowScene(Errand, command="scene"):
+class ShowScene(Query, command="scene"):
     """See the open Tide, and the Omen faces that the table knows of."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        game = turn.game
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        game = context.game
         card = tide_card(game, game[OPEN_TIDE]) if game[OPEN_TIDE] else Card("No Tide is open.")
         return replace(card, body=(*card.body, *omen_blocks(game, with_hidden=False)))
 
 
-class TideHistory(Errand, command="tide history", aliases=("tides",)):
+class TideHistory(Query, command="tide history", aliases=("tides",)):
     """See how the latest Tides ended."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        tides = turn.game[TIDES]
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        tides = context.game[TIDES]
         latest = reversed(list(tides)[-TIDES_SHOWN:])
-        body = tuple(Fact(f"{numbered(n)} {tides[n].name}", tide_outcome(turn.game, n)) for n in latest)
+        body = tuple(Fact(f"{numbered(n)} {tides[n].name}", tide_outcome(context.game, n)) for n in latest)
         return Card("Tides" if body else "There has been no Tide yet.", body)

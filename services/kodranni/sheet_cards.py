@@ -17,7 +17,7 @@ from domain.kodranni.resolution import ResolveEcho
 from domain.kodranni.standing import NameOutsider, PlaceNpc, SetStanding
 from domain.kodranni.weighing import Create
 from domain.table.cast import CHARACTERS, IN_STORY, PRESENCE, Presence, audience_of, characters, own_character, plays
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.prose import listed
 from domain.table.refusal import Refusal
@@ -29,20 +29,20 @@ from services.commands.intents import Caller
 from services.commands.links import page_links, sheet_links, way_in
 from services.kodranni.sheet_facts import abilities, belongings, facts
 from services.kodranni.weighing_cards import draft_card
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 
-class ShowSheet(Errand, command="sheet", example="sheet Mara"):
+class ShowSheet(Query, command="sheet", example="sheet Mara"):
     """See a character's sheet, your own unless you name another."""
 
     character: Annotated[Named, Pick("character", characters(*IN_STORY), bare=True, key="as", suggest=own_character)]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        game, who = turn.game, self.character
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        game, who = context.game, self.character
         if game[PRESENCE][who.id] is Presence.DRAFT:
-            if not turn.actor.sees(audience_of(game, who)):
+            if not context.actor.sees(audience_of(game, who)):
                 raise Refusal(f"{who} is still a draft, which only its player and the Storyteller see.")
-            card = draft_card(turn, who)
+            card = draft_card(context, who)
             return replace(card, body=(*card.body, *way_in("weighing", campaign, caller)))
         public = campaign.public_game()
         sheet = sheet_of(public, public[CHARACTERS][who.id])
@@ -55,18 +55,18 @@ class ShowSheet(Errand, command="sheet", example="sheet Mara"):
         return Card(
             sheet.name if sheet.status == "active" else f"{sheet.name}, {sheet.status.replace('dying', 'Dying')}",
             (*facts(condition), *abilities(sheet), *belongings(sheet), *standing, *sheet_links(who, campaign, caller)),
-            buttons=tuple(_changes(turn, who, sheet)),
+            buttons=tuple(_changes(context, who, sheet)),
             tone=Tone.GRAVE if sheet.status in ("dying", "dead") else Tone.PLAIN,
         )
 
 
-def _changes(turn: Turn, who: Named, sheet: Sheet) -> list[Button]:
+def _changes(context: Context, who: Named, sheet: Sheet) -> list[Button]:
     if sheet.status == "dead":
         return [
             opens("Create a successor", Create),
-            *([opens("Epitaph", DeclareDeath, character=who)] if turn.actor.storyteller else []),
+            *([opens("Epitaph", DeclareDeath, character=who)] if context.actor.storyteller else []),
         ]
-    if sheet.status == "retired" or not (turn.actor.storyteller or plays(turn.game, turn.actor, who)):
+    if sheet.status == "retired" or not (context.actor.storyteller or plays(context.game, context.actor, who)):
         return []
     buttons = {
         opens("Roll", Roll, Style.PRIMARY, as_=who): True,
@@ -82,7 +82,7 @@ def _changes(turn: Turn, who: Named, sheet: Sheet) -> list[Button]:
         opens("Restock", Restock, as_=who): True,
         opens("Standing", SetStanding, as_=who): True,
     }
-    return [each for each, apt in buttons.items() if apt and (turn.actor.storyteller or not each.storyteller_only)]
+    return [each for each, apt in buttons.items() if apt and (context.actor.storyteller or not each.storyteller_only)]
 
 
 def _ladders(snapshot: KodranniSnapshot, axes: list[str], others: list[tuple[str, dict[str, str]]]) -> dict[str, str]:
@@ -97,10 +97,10 @@ def _ladders(snapshot: KodranniSnapshot, axes: list[str], others: list[tuple[str
     }
 
 
-class ShowTracker(Errand, command="tracker"):
+class ShowTracker(Query, command="tracker"):
     """See the community's Fortunes, Myths and Diagram."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         public = campaign.public_game()
         snapshot, diagram = snapshot_of(public), diagram_of(public)
         myths = {
@@ -123,5 +123,5 @@ class ShowTracker(Errand, command="tracker"):
             opens("Place an NPC", PlaceNpc),
             opens("Name an Outsider", NameOutsider),
         )
-        allowed = tuple(each for each in buttons if turn.actor.storyteller or not each.storyteller_only)
+        allowed = tuple(each for each in buttons if context.actor.storyteller or not each.storyteller_only)
         return Card(snapshot.name, body, buttons=allowed)

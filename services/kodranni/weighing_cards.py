@@ -32,17 +32,17 @@ from domain.kodranni.weighing import (
     RejectDraft,
 )
 from domain.table.cast import CHARACTERS, PRESENCE, CharacterEvent, Entered, Presence, cast, players_of, plays, require
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.prose import counted, listed
 from domain.table.state import Game
 from domain.table.values import Named
 from projections.kodranni.sheet import sheet_of
-from services.cards.action_cards import dress, leads_to, next_step
+from services.cards.action_cards import decorate_card, leads_to, next_step
 from services.cards.model import Button, Card, Fact, Style, Tone, opens, runs
 from services.commands.intents import Caller
 from services.kodranni.sheet_facts import abilities, belongings
 from services.panels.previews import heading_by_default, heads
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 
 def _budgets(game: Game, who: Named) -> Fact:
@@ -87,14 +87,14 @@ def _steps(game: Game, who: Named) -> list[tuple[Button, str]]:
     return [(button, advice if due else "") for button, due, advice in steps if due or button.label not in spent]
 
 
-def draft_card(turn: Turn, who: Named) -> Card:
-    game, steps = turn.game, _steps(turn.game, who)
+def draft_card(context: Context, who: Named) -> Card:
+    game, steps = context.game, _steps(context.game, who)
     first, advice = next((step for step in steps if step[1]), (None, "the Storyteller finalises"))
     buttons = [button._replace(style=Style.PRIMARY) if button == first else button for button, _ in steps]
     buttons += [opens("Add an item", AddItem, as_=who), opens("Make a claim", SpeakClaim, as_=who)]
     if any(carried(game, gone) for gone in cast(game, Presence.DEAD, Presence.RETIRED)):
         buttons.append(opens("Take up a Legacy", ShareEcho, with_=who))
-    if turn.actor.storyteller:
+    if context.actor.storyteller:
         buttons += [opens("Mark", MarkTarget, character=who), opens("Finalise", Finalise, character=who)]
     sheet = sheet_of(game, who)
     written = [Fact(passage, text) for passage, text in game[PASSAGES.of(who)].items()]
@@ -102,14 +102,14 @@ def draft_card(turn: Turn, who: Named) -> Card:
     return Card(f"The Weighing of {who}", body, buttons=tuple(dict.fromkeys(buttons)), tone=Tone.WAITING)
 
 
-class ShowDraft(Errand, command="draft show", example="draft", aliases=("draft",)):
+class ShowDraft(Query, command="draft show", example="draft", aliases=("draft",)):
     """See your draft, its budgets and what is next."""
 
     character: Annotated[Named, replace(OWN_DRAFT, bare=True)]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        require(turn.game, self.character, Presence.DRAFT)
-        return draft_card(turn, self.character)
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        require(context.game, self.character, Presence.DRAFT)
+        return draft_card(context, self.character)
 
 
 def _is_draft(game: Game, who: Named) -> bool:
@@ -117,31 +117,33 @@ def _is_draft(game: Game, who: Named) -> bool:
 
 
 @next_step.register
-def _after_a_step(event: CharacterEvent | Entered, turn: Turn) -> Card | None:
-    who = turn.game[CHARACTERS].get(event.character.id)
-    if who and _is_draft(turn.game, who) and (turn.actor.storyteller or plays(turn.game, turn.actor, who)):
-        return draft_card(turn, who)
+def _after_a_step(event: CharacterEvent | Entered, context: Context) -> Card | None:
+    who = context.game[CHARACTERS].get(event.character.id)
+    if who and _is_draft(context.game, who) and (context.actor.storyteller or plays(context.game, context.actor, who)):
+        return draft_card(context, who)
     return None
 
 
 @heads(DraftFoundation)
-def _foundation_heading(turn: Turn) -> Card:
-    return _with_budgets(heading_by_default(DraftFoundation, turn), turn, "1→2 costs 1, and 2→3 costs 2.")
+def _foundation_heading(context: Context) -> Card:
+    return _with_budgets(heading_by_default(DraftFoundation, context), context, "1→2 costs 1, and 2→3 costs 2.")
 
 
 @heads(DraftSkill)
-def _skill_heading(turn: Turn) -> Card:
-    return _with_budgets(heading_by_default(DraftSkill, turn), turn, "Ranks 1, 2 and 3 cost 1, 3 and 6 points in all.")
+def _skill_heading(context: Context) -> Card:
+    return _with_budgets(
+        heading_by_default(DraftSkill, context), context, "Ranks 1, 2 and 3 cost 1, 3 and 6 points in all."
+    )
 
 
-def _with_budgets(card: Card, turn: Turn, costs: str) -> Card:
-    who = turn.given.get("character")
-    if who is None or not _is_draft(turn.game, who):
+def _with_budgets(card: Card, context: Context, costs: str) -> Card:
+    who = context.given.get("character")
+    if who is None or not _is_draft(context.game, who):
         return card
-    return replace(card, body=(costs, _budgets(turn.game, who), *abilities(sheet_of(turn.game, who))))
+    return replace(card, body=(costs, _budgets(context.game, who), *abilities(sheet_of(context.game, who))))
 
 
-@dress.register
+@decorate_card.register
 def _concept(event: Entered, card: Card, game: Game) -> Card:
     if not _is_draft(game, event.character):
         return card
@@ -154,7 +156,7 @@ def _concept(event: Entered, card: Card, game: Game) -> Card:
     return replace(card, buttons=buttons)
 
 
-@dress.register
+@decorate_card.register
 def _claim(event: ClaimSpoken, card: Card, game: Game) -> Card:
     if card.number is None or (claim := game[CLAIMS].get(card.number)) is None:
         return card

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from domain.table.campaign import STORYTELLER
 from domain.table.members import REMOVALS
 from domain.table.state import Game
-from domain.table.values import Actor, Frozen, MemberId
+from domain.table.values import Frozen, MemberId, Principal
 from services.members.people import People
 from services.store.vault import Drawer, Vault, digest
 
@@ -28,10 +28,10 @@ class Pass(Frozen):
     def is_deputy(self) -> bool:
         return self.deputy_of not in (None, self.member)
 
-    def actor(self, game: Game) -> Actor | None:
+    def actor(self, game: Game) -> Principal | None:
         if self.removals != game[REMOVALS][self.member]:
             return None
-        return Actor(self.member, storyteller=game[STORYTELLER] in (self.member, self.deputy_of))
+        return Principal(self.member, storyteller=game[STORYTELLER] in (self.member, self.deputy_of))
 
 
 class Issued(NamedTuple):
@@ -49,7 +49,7 @@ SIGN_INS = Drawer("sign-in", Pass, timedelta(days=30))
 SHARE = Drawer("share", ShareKey)
 
 
-def pass_for(actor: Actor, game: Game, *, roaming: bool = False, landing: str = "") -> Pass:
+def pass_for(actor: Principal, game: Game, *, roaming: bool = False, landing: str = "") -> Pass:
     deputy_of = game[STORYTELLER] if actor.storyteller else None
     removals = game[REMOVALS][actor.member]
     return Pass(member=actor.member, removals=removals, deputy_of=deputy_of, roaming=roaming, landing=landing)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from domain.table.commands import Command, Form
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.prose import listed
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.requests import must_ask
 from services.cards.controls import Move
 from services.cards.model import Block, Button, Style, Tone, offered, that_fit
@@ -27,20 +27,26 @@ class Shown(NamedTuple):
 
 
 def show(
-    panel: Panel, form: type[Form], turn: Turn, surface: Surface, problem: Refusal | None = None, *, warns: bool = False
+    panel: Panel,
+    form: type[Form],
+    context: Context,
+    surface: Surface,
+    problem: Refusal | None = None,
+    *,
+    warns: bool = False,
 ) -> Shown:
     verb = form.verb
     foreseen: Sequence[Block] = ()
     try:
-        command = form.read(panel.values, turn)
-        if isinstance(command, Command) and must_ask(command, turn):
+        command = form.read(panel.values, context)
+        if isinstance(command, Command) and must_ask(command, context):
             verb = "Ask the Storyteller"
-        foreseen = foresee(command, turn)
+        foreseen = foresee(command, context)
     except Refusal as refusal:
         problem = problem or refusal
-    fields = Fields(panel, form, turn, missing=problem.key if isinstance(problem, Missing) else "")
+    fields = Fields(panel, form, context, missing=problem.key if isinstance(problem, MissingField) else "")
     arranged = (step_by_step if surface.stepwise else all_at_once)(fields, surface)
-    top = heading(form, fields.turn)
+    top = heading(form, fields.context)
     submit = Button(verb, panel.control(Move.SUBMIT), Style.PLAIN if problem else Style.PRIMARY)
     extras = (*top.buttons, *that_fit(map(offered, problem.offers if problem else ())))[:2]
     # Where the way on is the same command, confirmed, submitting it as it stands would do nothing.
@@ -58,4 +64,4 @@ def show(
     advice = f" Choose from {listed((option.label.rstrip('.') for option in choices), 'or')}." if choices else ""
     objection = problem.text + advice if problem else CHANGED * warns
     answer = Answer(card, panel=panel.id, objection=objection, wants_text=fields.wait_on_text)
-    return Shown(answer, stakes(foreseen, form, fields.turn))
+    return Shown(answer, stakes(foreseen, form, fields.context))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from domain.table.commands import Form, Parameter
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import NOTE_LENGTH, Lines, Text, takes_a_file
 from domain.table.names import Option
 from domain.table.values import token
@@ -21,11 +21,11 @@ class Arranged(NamedTuple):
 
 
 class Fields:
-    def __init__(self, panel: Panel, form: type[Form], turn: Turn, missing: str) -> None:
+    def __init__(self, panel: Panel, form: type[Form], context: Context, missing: str) -> None:
         self.panel, self.missing = panel, missing
-        self.turn = form.glance(panel.values, turn)
-        asked = (each for each in form.parameters if each.field.when is None or each.field.when(self.turn))
-        offers = {each: each.field.offers(self.turn) for each in asked}
+        self.context = form.glance(panel.values, context)
+        asked = (each for each in form.parameters if each.field.when is None or each.field.when(self.context))
+        offers = {each: each.field.offers(self.context) for each in asked}
         self.chosen = {each: options for each, options in offers.items() if self._is_a_choice(each, options)}
         self.written = [
             each
@@ -36,7 +36,7 @@ class Fields:
 
     def _is_a_choice(self, parameter: Parameter, options: Sequence[Option[Any]]) -> bool:
         forced = parameter.required or parameter.field.suggest
-        settled = forced and [token(option.value) for option in options] == chosen_tokens(parameter, self.turn)
+        settled = forced and [token(option.value) for option in options] == chosen_tokens(parameter, self.context)
         return bool(options) and not settled
 
     @property
@@ -56,7 +56,7 @@ class Fields:
             Input(
                 each.key,
                 each.title,
-                self.panel.values.get(each.key, token(self.turn.given.get(each.attribute, ""))),
+                self.panel.values.get(each.key, token(self.context.given.get(each.attribute, ""))),
                 each.field.length if isinstance(each.field, Text) else NOTE_LENGTH,
                 each.required or each.key == self.missing,
                 is_free=each in self.written,
@@ -68,7 +68,7 @@ class Fields:
         return Prompt(inputs, self.panel.control(Move.WRITE), self.panel.control(Move.FILL)) if inputs else None
 
     def toggle(self, parameter: Parameter, option: Option[Any], label: str) -> Button:
-        is_chosen = token(option.value) in chosen_tokens(parameter, self.turn)
+        is_chosen = token(option.value) in chosen_tokens(parameter, self.context)
         control = self.panel.control(Move.TOGGLE, parameter.key, token(option.value))
         return Button(label, control, Style.CHOSEN if is_chosen else Style.PLAIN)
 

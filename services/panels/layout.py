@@ -34,7 +34,7 @@ def all_at_once(fields: Fields, surface: Surface) -> Arranged:
         return Arranged(menus[page * size : (page + 1) * size], prompt, fields.paging(focus, page, pages))
     widgets = [widget for each in inline.values() for widget in each]
     if behind:
-        choices = tuple(Choice(each.key, each.title, worded(each, fields.turn)) for each in behind)
+        choices = tuple(Choice(each.key, each.title, worded(each, fields.context)) for each in behind)
         widgets.append(Menu("More choices", fields.panel.control(Move.FOCUS), choices))
     return Arranged(widgets, prompt)
 
@@ -64,7 +64,7 @@ def _buttons(fields: Fields, parameter: Parameter) -> Widgets:
 
 
 def _menus(fields: Fields, parameter: Parameter, surface: Surface) -> Widgets:
-    held = chosen_tokens(parameter, fields.turn)
+    held = chosen_tokens(parameter, fields.context)
     menus = portions(fields.chosen[parameter], surface)
     title = "Or one from before" if parameter in fields.written else parameter.title
     return [

@@ -6,7 +6,7 @@ from functools import singledispatch
 
 from domain.table.actions import tell
 from domain.table.commands import Command, Form, Parameter
-from domain.table.context import NeedsDice, Turn
+from domain.table.context import Context, NeedsDice
 from domain.table.fields import NOTE_LENGTH, ActionNumber
 from domain.table.prose import clipped, listed
 from domain.table.refusal import Refusal
@@ -15,7 +15,7 @@ from services.cards.model import Block, Card, Fact
 from services.panels.state import chosen_tokens
 from services.store.vault import digest
 
-Heading = Callable[[Turn], Card]
+Heading = Callable[[Context], Card]
 
 HEADINGS: dict[type[Form], Heading] = {}
 
@@ -25,45 +25,45 @@ def heads(form: type[Form]) -> Callable[[Heading], Heading]:
     return lambda heading: HEADINGS.setdefault(form, heading)
 
 
-def heading(form: type[Form], turn: Turn) -> Card:
-    return HEADINGS[form](turn) if form in HEADINGS else heading_by_default(form, turn)
+def heading(form: type[Form], context: Context) -> Card:
+    return HEADINGS[form](context) if form in HEADINGS else heading_by_default(form, context)
 
 
-def heading_by_default(form: type[Form], turn: Turn) -> Card:
-    filled = (each for each in form.parameters if turn.given.get(each.attribute) not in (None, "", ()))
-    shown = (each for each in filled if each.key in turn.stated or not each.field.when or each.field.when(turn))
-    return Card(form.caption(), (form.summary(), *(Fact(each.name, worded(each, turn)) for each in shown)))
+def heading_by_default(form: type[Form], context: Context) -> Card:
+    filled = (each for each in form.parameters if context.given.get(each.attribute) not in (None, "", ()))
+    shown = (each for each in filled if each.key in context.stated or not each.field.when or each.field.when(context))
+    return Card(form.caption(), (form.summary(), *(Fact(each.name, worded(each, context)) for each in shown)))
 
 
-def worded(parameter: Parameter, turn: Turn) -> str:
+def worded(parameter: Parameter, context: Context) -> str:
     """A field's value as its menu words it."""
-    labels = {token(option.value): option.label for option in parameter.field.offers(turn)}
-    value = turn.given.get(parameter.attribute, parameter.default)
+    labels = {token(option.value): option.label for option in parameter.field.offers(context)}
+    value = context.given.get(parameter.attribute, parameter.default)
     if isinstance(parameter.field, ActionNumber) and isinstance(value, int):
         return labels.get(token(value), numbered(value))
-    if labels.keys() >= set(tokens := chosen_tokens(parameter, turn)):
+    if labels.keys() >= set(tokens := chosen_tokens(parameter, context)):
         return listed(labels[each] for each in tokens)
-    return turn.stated.get(parameter.key, "") if isinstance(value, tuple) else clipped(str(value), NOTE_LENGTH)
+    return context.stated.get(parameter.key, "") if isinstance(value, tuple) else clipped(str(value), NOTE_LENGTH)
 
 
-def stakes(foreseen: Sequence[Block], form: type[Form], given: Turn) -> str:
+def stakes(foreseen: Sequence[Block], form: type[Form], given: Context) -> str:
     """A digest of the cost and the danger of submitting a panel, by which a change in either is noticed."""
     return digest(f"{form.is_perilous(given)} {list(map(str, foreseen))}")
 
 
-def stakes_now(form: type[Form], values: Mapping[str, str], turn: Turn) -> str:
+def stakes_now(form: type[Form], values: Mapping[str, str], context: Context) -> str:
     foreseen: Sequence[Block] = ()
     with suppress(Refusal):
-        foreseen = foresee(form.read(values, turn), turn)
-    return stakes(foreseen, form, form.glance(values, turn))
+        foreseen = foresee(form.read(values, context), context)
+    return stakes(foreseen, form, form.glance(values, context))
 
 
 @singledispatch
-def foresee(command: Form, turn: Turn) -> Sequence[Block]:
+def foresee(command: Form, context: Context) -> Sequence[Block]:
     """What submitting would do. It raises whatever Refusal submitting would meet."""
     if not isinstance(command, Command):
         return ()
     try:
-        return [Fact("Then", " ".join(tell(command.rehearse(turn))) or "nothing changes.")]
+        return [Fact("Then", " ".join(tell(command.rehearse(context))) or "nothing changes.")]
     except NeedsDice:
         return ()

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any, Self
 
 from domain.table.commands import Form, Parameter
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Several
 from domain.table.names import Option
 from domain.table.refusal import Refusal
@@ -50,8 +50,8 @@ OVERVIEW = "-"
 PANELS = Drawer("panel", Panel, timedelta(days=7))
 
 
-def chosen_tokens(parameter: Parameter, turn: Turn) -> list[str]:
-    value = turn.given.get(parameter.attribute, parameter.default)
+def chosen_tokens(parameter: Parameter, context: Context) -> list[str]:
+    value = context.given.get(parameter.attribute, parameter.default)
     return [token(each) for each in (value if isinstance(value, tuple) else [value]) if each not in (None, "")]
 
 
@@ -62,10 +62,12 @@ def portions(offers: Sequence[Option[Any]], surface: Surface) -> list[Sequence[O
     return [offers[start : start + size] for start in range(0, len(offers), size)]
 
 
-def moved(panel: Panel, form: type[Form], control: PanelControl, press: Pressed, turn: Turn, surface: Surface) -> Panel:
+def moved(
+    panel: Panel, form: type[Form], control: PanelControl, press: Pressed, context: Context, surface: Surface
+) -> Panel:
     """The panel after a tap."""
     parameters = {each.key: each for each in form.parameters}
-    shown = form.glance(panel.values, turn)
+    shown = form.glance(panel.values, context)
     written = {key: text for key, text in press.written.items() if key in parameters}
     values = panel.values | {
         key: text for key, text in written.items() if not _is_as_shown(parameters[key], text, shown)
@@ -77,73 +79,77 @@ def moved(panel: Panel, form: type[Form], control: PanelControl, press: Pressed,
         page = int(number) if number.isdecimal() else 0
     elif control.move is Move.FILL and surface.stepwise:
         # An answer that makes no sense keeps its question open.
-        understood = form.glance(values, turn).given
+        understood = form.glance(values, context).given
         focus = next(
             (key for key in press.written if key in parameters and parameters[key].attribute not in understood), ""
         )
         group, page = "", 0
     elif control.move in (Move.TOGGLE, Move.CHOOSE) and (parameter := parameters.get(control.key)):
-        before = form.glance(values, turn)
+        before = form.glance(values, context)
         values[parameter.key] = _choice(parameter, control, press.chosen, before, surface)
         values = _still_offered(form, values, parameter, before)
         if not isinstance(parameter.field, Several):
             focus, group, page = "", "", 0
     stated = {key: text for key, text in values.items() if text.strip() or _overrides(parameters.get(key), shown)}
-    outdated = _resuggested(form, shown, form.glance(stated, turn))
+    outdated = _resuggested(form, shown, form.glance(stated, context))
     stated = {key: text for key, text in stated.items() if key not in outdated}
     panel = panel.revised() if outdated else panel
     return panel.model_copy(update={"values": stated, "focus": focus, "group": group, "page": page})
 
 
-def _is_as_shown(parameter: Parameter, text: str, shown: Turn) -> bool:
+def _is_as_shown(parameter: Parameter, text: str, shown: Context) -> bool:
     """A form sends back the suggestion in a box, though nobody typed it."""
     suggested = parameter.key not in shown.stated and shown.given.get(parameter.attribute)
     return bool(suggested) and text.strip().splitlines() == token(suggested).splitlines()
 
 
-def _overrides(parameter: Parameter | None, shown: Turn) -> bool:
+def _overrides(parameter: Parameter | None, shown: Context) -> bool:
     """Whether emptying the field says something, as it does when there was a suggestion to clear."""
     return bool(parameter and parameter.field.can_be_emptied and parameter.suggestion(shown))
 
 
-def _resuggested(form: type[Form], before: Turn, after: Turn) -> set[str]:
+def _resuggested(form: type[Form], before: Context, after: Context) -> set[str]:
     """Text and lists that began as the suggestion for something no longer chosen, such as another entry's text."""
     drafted = ((each, each.suggestion(before)) for each in form.parameters if each.field.can_be_emptied)
     return {each.key for each, was in drafted if was is not None and was != each.suggestion(after)}
 
 
-def _choice(parameter: Parameter, control: PanelControl, chosen: Sequence[str], turn: Turn, surface: Surface) -> str:
-    held = chosen_tokens(parameter, turn)
+def _choice(
+    parameter: Parameter, control: PanelControl, chosen: Sequence[str], context: Context, surface: Surface
+) -> str:
+    held = chosen_tokens(parameter, context)
     if not isinstance(parameter.field, Several):
         if control.move is Move.CHOOSE:
             return next(iter(chosen), "")
-        return "" if control.value in held and parameter.key in turn.stated else control.value
+        return "" if control.value in held and parameter.key in context.stated else control.value
     if control.move is Move.TOGGLE:
         return ",".join(each for each in [*held, control.value] if each != control.value or each not in held)
     # A menu reports on its own options alone, so what was chosen in its siblings stands.
-    menus = portions(parameter.field.offers(turn), surface)
+    menus = portions(parameter.field.offers(context), surface)
     shown = {token(option.value) for n, menu in enumerate(menus) if str(n) == control.value for option in menu}
     return ",".join([*(each for each in held if each not in shown), *chosen])
 
 
-def _still_offered(form: type[Form], values: dict[str, str], changed: Parameter, before: Turn) -> dict[str, str]:
+def _still_offered(form: type[Form], values: dict[str, str], changed: Parameter, before: Context) -> dict[str, str]:
     """Forgets what the change has put out of reach, such as a second Exertion once the Echo is untagged."""
     after = form.glance(values, before)
 
-    def offered(parameter: Parameter, turn: Turn) -> bool:
-        if parameter.field.when and not parameter.field.when(turn):
+    def offered(parameter: Parameter, context: Context) -> bool:
+        if parameter.field.when and not parameter.field.when(context):
             return False
-        offers = {token(option.value) for option in parameter.field.offers(turn)}
-        return parameter.attribute in turn.given and (not offers or offers.issuperset(chosen_tokens(parameter, turn)))
+        offers = {token(option.value) for option in parameter.field.offers(context)}
+        return parameter.attribute in context.given and (
+            not offers or offers.issuperset(chosen_tokens(parameter, context))
+        )
 
     later = form.parameters[form.parameters.index(changed) + 1 :]
     lost = {each.key for each in later if each.key in values and offered(each, before) and not offered(each, after)}
     return {key: text for key, text in values.items() if key not in lost}
 
 
-def opened(panel_id: str, form: type[Form], values: dict[str, str], turn: Turn) -> Panel:
+def opened(panel_id: str, form: type[Form], values: dict[str, str], context: Context) -> Panel:
     """A new panel. Whoever it acts for is fixed now, so that switching character meanwhile surprises nobody."""
-    seen = form.glance(values, turn)
+    seen = form.glance(values, context)
     for each in form.parameters:
         value = each.value(values, seen)
         if each.key == "as" and value is not None:
@@ -153,6 +159,6 @@ def opened(panel_id: str, form: type[Form], values: dict[str, str], turn: Turn) 
             if each.field.is_closed and not offers:
                 raise Refusal(f"There is no {each.field.label} to choose just now.")
             if each.field.is_closed and len(offers) == 1:
-                return opened(panel_id, form, values | {each.key: token(offers[0].value)}, turn)
+                return opened(panel_id, form, values | {each.key: token(offers[0].value)}, context)
             break
-    return Panel(id=panel_id, owner=turn.actor.member, command=form.name, values=values)
+    return Panel(id=panel_id, owner=context.actor.member, command=form.name, values=values)

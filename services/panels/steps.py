@@ -18,7 +18,7 @@ def step_by_step(fields: Fields, surface: Surface) -> Arranged:
     focus = fields.focus(fields.asked)
     if focus is None:
         changes = tuple(
-            Button(f"{each.name}: {worded(each, fields.turn) or '—'}", fields.panel.control(Move.FOCUS, each.key))
+            Button(f"{each.name}: {worded(each, fields.context) or '—'}", fields.panel.control(Move.FOCUS, each.key))
             for each in fields.asked
         )
         return Arranged([Buttons(changes, "To change")] if changes else [], None)

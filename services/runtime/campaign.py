@@ -13,10 +13,10 @@ from domain.table.actions import Action
 from domain.table.campaign import STORYTELLER
 from domain.table.cast import REMOVED
 from domain.table.commands import Form
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.refusal import Refusal
 from domain.table.state import Game
-from domain.table.values import Actor, MemberId
+from domain.table.values import MemberId, Principal
 from projections.censor import Censor
 from projections.history import History
 from projections.past_texts import texts_ever_public
@@ -59,12 +59,12 @@ class Campaign:
         return Access(self.vault, self.people)
 
     @property
-    def storyteller(self) -> Actor:
-        return Actor(self.game[STORYTELLER], storyteller=True)
+    def storyteller(self) -> Principal:
+        return Principal(self.game[STORYTELLER], storyteller=True)
 
-    def actor(self, member: MemberId, *, has_role: bool = False) -> Actor:
+    def actor(self, member: MemberId, *, has_role: bool = False) -> Principal:
         is_deputy = has_role and not self.game[REMOVED][member]
-        return Actor(member, storyteller=is_deputy or member == self.game[STORYTELLER])
+        return Principal(member, storyteller=is_deputy or member == self.game[STORYTELLER])
 
     def public_game(self) -> Game:
         game = self.game
@@ -92,12 +92,12 @@ class Campaign:
 
     def card_for(self, action: Action, game: Game | None = None) -> Card:
         """As it reads now, or in `game`. It is the same whoever reads it."""
-        return card_for(action, replace(self.turn(self.storyteller), game=game or self.game))
+        return card_for(action, replace(self.context(self.storyteller), game=game or self.game))
 
-    def turn(self, actor: Actor) -> Turn:
+    def context(self, actor: Principal) -> Context:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""
         catalogue, names = self.system.catalogue, Names(self.people)
-        return Turn(self.game, actor, catalogue, self.clock(), names, texts_ever_public=self._texts_ever_public)
+        return Context(self.game, actor, catalogue, self.clock(), names, texts_ever_public=self._texts_ever_public)
 
     def _texts_ever_public(self) -> set[str] | None:
         try:
@@ -107,10 +107,10 @@ class Campaign:
             return None
 
 
-class Errand(Form, ABC):
+class Query(Form, ABC):
     """A form that leaves the record alone. It answers privately, or names the command to take in its place."""
 
     verb = "Show"
 
     @abstractmethod
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card | Ordered: ...
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card | Ordered: ...

@@ -21,7 +21,7 @@ from services.registry import system_named
 from services.runtime import metrics
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
-from services.runtime.rate_limit import Pace, TooFast
+from services.runtime.rate_limit import RateLimit, TooFast
 from services.store.database import Database
 from services.store.ledger import SLUG, Ledger
 from services.store.vault import EVERY_CAMPAIGN, Vault
@@ -54,12 +54,12 @@ def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
-class Hall:
+class OpenCampaigns:
     def __init__(
         self,
         database: Database,
         dice: Dice = system_dice,
-        pace: Pace | None = None,
+        rate_limit: RateLimit | None = None,
         clock: Callable[[], datetime] = system_clock,
     ) -> None:
         self.database = database
@@ -68,46 +68,48 @@ class Hall:
         """The address that links in chat use, once there is one that others can reach."""
         self.listeners: set[Listener] = set()
         self.on_closing: list[Callable[[str], object]] = []
-        self.pace = pace or Pace()
+        self.rate_limit = rate_limit or RateLimit()
         self._dice, self._clock = dice, clock
-        self._campaigns: dict[str, Campaign] = {}
+        self._open: dict[str, Campaign] = {}
         self._used_at: dict[str, float] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._changed: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
         self._announced: dict[str, tuple[int, bool]] = {}
-        metrics.CAMPAIGNS_OPEN.set_function(self._campaigns.__len__)
+        metrics.CAMPAIGNS_OPEN.set_function(self._open.__len__)
 
     def open(self, slug: str) -> Campaign:
         """Blocks on the database. From the event loop, use `visit`."""
-        if (campaign := self._campaigns.get(slug)) is None:
+        if (campaign := self._open.get(slug)) is None:
             ledger = Ledger(self.database, slug) if SLUG.fullmatch(slug) else None
             if ledger is None or not ledger.view.position:
                 raise UnknownCampaign(slug)
             system = system_named(ledger.view.game[IDENTITY].system)
-            campaign = self._campaigns.setdefault(
+            campaign = self._open.setdefault(
                 slug, Campaign(ledger, Vault(self.database, slug), system, self._dice, self._clock)
             )
         self._used_at[slug] = time.monotonic()
         return campaign
 
     def if_open(self, slug: str) -> Campaign | None:
-        return self._campaigns.get(slug)
+        return self._open.get(slug)
 
     async def visit(self, slug: str, work: Callable[[Campaign], T]) -> T:
         """Runs work that may block, but takes no turn at the table."""
         try:
             return await asyncio.to_thread(lambda: work(self.open(slug)))
         finally:
-            if slug in self._campaigns:
+            if slug in self._open:
                 self._announce(slug)
 
     async def take(self, slug: str, caller: Caller, intent: Intent) -> Answer:
-        return await self.take_turn(slug, caller.actor.member, lambda campaign: dispatch.take(campaign, caller, intent))
+        return await self.run_command(
+            slug, caller.actor.member, lambda campaign: dispatch.take(campaign, caller, intent)
+        )
 
-    async def take_turn(self, slug: str, who: str, work: Callable[[Campaign], Answer]) -> Answer:
+    async def run_command(self, slug: str, who: str, work: Callable[[Campaign], Answer]) -> Answer:
         """One person at a time. It always answers, whatever goes wrong."""
         try:
-            self.pace.admit(who)
+            self.rate_limit.admit(who)
             with metrics.TURN_SECONDS.time():
                 # Waiting here, and not in a thread, leaves the threads to other campaigns.
                 async with self._locks[slug]:
@@ -136,7 +138,7 @@ class Hall:
 
     async def learn(self, heads: Mapping[str, int]) -> None:
         """Takes in what other processes have appended. A campaign that is not open stays shut."""
-        opened = ((self._campaigns.get(slug), position) for slug, position in heads.items())
+        opened = ((self._open.get(slug), position) for slug, position in heads.items())
         if behind := [each for each, position in opened if each and each.ledger.view.position < position]:
             await asyncio.to_thread(lambda: [campaign.ledger.catch_up() for campaign in behind])
         for slug, position in heads.items():
@@ -146,13 +148,13 @@ class Hall:
         """An open page counts as use, since it checks its key every few seconds."""
         for slug, used_at in list(self._used_at.items()):
             if time.monotonic() - used_at >= idle_seconds and not self._locks[slug].locked():
-                for table in (self._campaigns, self._used_at, self._locks, self._changed):
+                for table in (self._open, self._used_at, self._locks, self._changed):
                     table.pop(slug, None)
                 for forget in self.on_closing:
                     forget(slug)
 
     def _announce(self, slug: str, position: int = 0) -> None:
-        campaign = self._campaigns.get(slug)
+        campaign = self._open.get(slug)
         news = (campaign.ledger.view.position if campaign else position, campaign is not None)
         if news != self._announced.get(slug):
             self._announced[slug] = news

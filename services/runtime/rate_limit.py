@@ -23,7 +23,7 @@ class _Tap(NamedTuple):
 
 
 @dataclass
-class Pace:
+class RateLimit:
     burst: int = 40
     per_second: float = 1
     double_tap: float = 0.5

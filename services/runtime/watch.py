@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import Hall
+from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import JobFailed
 from services.store.ledger import heads
 from services.store.vault import sweep
@@ -17,7 +17,7 @@ LOOK_SECONDS = 10
 SWEEP_SECONDS = 3600
 
 
-async def keep_watch(hall: Hall) -> None:
+async def keep_watch(campaigns: OpenCampaigns) -> None:
     loop, heard, stirred, stop = asyncio.get_running_loop(), dict[str, int](), asyncio.Event(), threading.Event()
 
     def hear(slug: str, position: int) -> None:
@@ -25,7 +25,7 @@ async def keep_watch(hall: Hall) -> None:
         stirred.set()
 
     relaying = None
-    if listen := hall.database.listen:
+    if listen := campaigns.database.listen:
 
         def relay() -> None:
             for news in listen(stop):
@@ -41,16 +41,16 @@ async def keep_watch(hall: Hall) -> None:
             if relaying and not relaying.is_alive():
                 raise JobFailed("The thread that listens to PostgreSQL ended.")
             # Apart from what follows, so that trouble there does not hold up every channel's waiting cards.
-            for listener in hall.listeners:
+            for listener in campaigns.listeners:
                 listener.retry()
             try:
                 if not listen or time.monotonic() - looked_at >= LOOK_SECONDS:
-                    heard |= await asyncio.to_thread(heads, hall.database)
+                    heard |= await asyncio.to_thread(heads, campaigns.database)
                     looked_at = time.monotonic()
-                    hall.close_idle()
-                await hall.learn({slug: heard.pop(slug) for slug in list(heard)})
+                    campaigns.close_idle()
+                await campaigns.learn({slug: heard.pop(slug) for slug in list(heard)})
                 if time.monotonic() - swept_at >= SWEEP_SECONDS:
-                    await asyncio.to_thread(sweep, hall.database)
+                    await asyncio.to_thread(sweep, campaigns.database)
                     swept_at = time.monotonic()
             except Exception as error:
                 explain(error)

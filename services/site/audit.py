@@ -13,8 +13,8 @@ from domain.table.cast import CHARACTERS
 from domain.table.names import fold
 from domain.table.requests import Decided, Requested
 from domain.table.revert import REVERTED, Revert, Reverted
-from domain.table.state import Gravity
-from domain.table.values import Actor, numbered
+from domain.table.state import RevertPolicy
+from domain.table.values import Principal, numbered
 from projections.site import Page
 from services.cards.model import Button, Card, opens
 from services.runtime.campaign import Campaign
@@ -40,12 +40,15 @@ class Line(NamedTuple):
     revert: Button | None
 
 
-def audit(campaign: Campaign, actor: Actor, query: Mapping[str, str]) -> Page:
+def audit(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Page:
     position, game, _ = campaign.ledger.view
     given = {key: query.get(key, "").strip() for key in ("words", "member", "character", "kind", "session")}
     first, last = _span(campaign, given["session"], position)
     last = min(last, int(query["before"][:12]) - 1) if query.get("before", "").isdecimal() else last
-    people, in_reach = campaign.people.names(), {d.number for d in game.deeds if d.gravity < Gravity.PERMANENT}
+    people, in_reach = (
+        campaign.people.names(),
+        {d.number for d in game.undo_log if d.revert_policy < RevertPolicy.PERMANENT},
+    )
     lines: list[Line] = []
     reached = last + 1
     for reached, action in _backwards(campaign, max(first, last - MOST_SEARCHED), last):  # noqa: B007
@@ -84,7 +87,7 @@ def _backwards(campaign: Campaign, after: int, through: int) -> Iterator[tuple[i
 def _matches(action: Action, campaign: Campaign, given: Mapping[str, str]) -> bool:
     game = campaign.game
     kinds = {
-        "rolls": action.gravity is Gravity.ROLL,
+        "rolls": action.revert_policy is RevertPolicy.ROLL,
         "requests": isinstance(action.events[0], Requested | Decided),
         "secret": action.audience is not None,
         "reverted": action.number in game[REVERTED] or any(isinstance(each, Reverted) for each in action.events),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
 from domain.table.cast import CHARACTERS, REMOVED, player_of
 from domain.table.casting import AssignCharacter, RenameCharacter, RetireCharacter
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.members import AdmitMember, RemoveMember
 from domain.table.names import fold
 from domain.table.prose import listed
@@ -14,7 +14,7 @@ from domain.table.publication import ARCHIVE_ADDRESS, Publish
 from domain.table.requests import waiting
 from domain.table.state import Game
 from domain.table.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
-from domain.table.values import Actor, MemberId
+from domain.table.values import MemberId, Principal
 from projections.site import Page
 from services.cards.model import Block, Card, Fact, Link, Style, Tone, opens, runs
 from services.cards.request_cards import decision_buttons, request_card
@@ -28,27 +28,27 @@ from services.tools.journal_cards import notes_card
 from services.tools.table_cards import tables_card
 
 
-def desk(campaign: Campaign, actor: Actor) -> Page:
-    turn = campaign.turn(actor)
+def desk(campaign: Campaign, actor: Principal) -> Page:
+    context = campaign.context(actor)
     sections = {
-        "Waiting for you": _requests(turn),
-        **campaign.system.desk(turn.game),
-        "Behind the screen": [notes_card(turn.game), tables_card(turn)],
-        "Members": [*_members(campaign, turn), _newcomers()],
-        "The campaign": [_session(turn.game), _archive(campaign)],
+        "Waiting for you": _requests(context),
+        **campaign.system.desk(context.game),
+        "Behind the screen": [notes_card(context.game), tables_card(context)],
+        "Members": [*_members(campaign, context), _newcomers()],
+        "The campaign": [_session(context.game), _archive(campaign)],
     }
     return Page("The desk", "desk.html", {"sections": sections, "actor": actor})
 
 
-def _requests(turn: Turn) -> list[Card]:
+def _requests(context: Context) -> list[Card]:
     return [
-        replace(request_card(asked, Card("", number=number), turn), buttons=decision_buttons(number))
-        for number, asked in waiting(turn.game).items()
+        replace(request_card(asked, Card("", number=number), context), buttons=decision_buttons(number))
+        for number, asked in waiting(context.game).items()
     ]
 
 
-def _members(campaign: Campaign, turn: Turn) -> list[Card]:
-    game, accounts = turn.game, defaultdict[MemberId, list[Block]](list)
+def _members(campaign: Campaign, context: Context) -> list[Card]:
+    game, accounts = context.game, defaultdict[MemberId, list[Block]](list)
     for each in campaign.vault.all(ACCOUNTS).values():
         accounts[each.member].append(Fact(each.account.platform.capitalize(), each.account.name))
 
@@ -68,7 +68,7 @@ def _members(campaign: Campaign, turn: Turn) -> list[Card]:
         role = Fact("Plays", played) if played else "Holds the campaign." if is_host else "No character."
         return Card(name, (role, *accounts[member]), buttons=buttons)
 
-    return [card(member, name) for member, name in sorted(turn.people.items(), key=lambda person: fold(person[1]))]
+    return [card(member, name) for member, name in sorted(context.people.items(), key=lambda person: fold(person[1]))]
 
 
 def _newcomers() -> Card:

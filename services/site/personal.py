@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from domain.table.cast import PLAYERS, REMOVED, current, unmapped
 from domain.table.refusal import Refusal
-from domain.table.values import Actor, MemberId
+from domain.table.values import MemberId, Principal
 from projections.site import Page
 from services.cards.model import offered
 from services.delivery.notices import unread_letters, waiting
@@ -20,17 +20,17 @@ def is_personal(campaign: Campaign, path: str) -> bool:
     return path in (PLAY, DESK, AUDIT) or path in campaign.system.member_pages
 
 
-def personal_page(campaign: Campaign, actor: Actor, path: str, query: Mapping[str, str]) -> Page:
+def personal_page(campaign: Campaign, actor: Principal, path: str, query: Mapping[str, str]) -> Page:
     if path == PLAY:
         return feed(campaign, actor)
     if path in campaign.system.member_pages:
-        return campaign.system.member_pages[path].draw(campaign.turn(actor), query)
+        return campaign.system.member_pages[path].draw(campaign.context(actor), query)
     if not actor.storyteller:
         raise Refusal("This is for the Storyteller alone.")
     return desk(campaign, actor) if path == DESK else audit(campaign, actor, query)
 
 
-def signposts(campaign: Campaign, actor: Actor) -> dict[str, str]:
+def signposts(campaign: Campaign, actor: Principal) -> dict[str, str]:
     """The pages that the masthead offers a member, by path."""
     pages = campaign.system.member_pages.items()
     pages_offered = {path: page.label for path, page in pages if page.is_offered(campaign.game, actor)}
@@ -42,7 +42,7 @@ def signposts(campaign: Campaign, actor: Actor) -> dict[str, str]:
     }
 
 
-def feed(campaign: Campaign, actor: Actor) -> Page:
+def feed(campaign: Campaign, actor: Principal) -> Page:
     """The latest cards that this member may see, newest first."""
     _, game, recent = campaign.ledger.view
     visible = [action for action in recent if actor.sees(action.audience)][-CARDS_SHOWN:]
@@ -59,5 +59,5 @@ def feed(campaign: Campaign, actor: Actor) -> Page:
 def seats(campaign: Campaign) -> dict[MemberId, str]:
     """Those whom the demo's visitor can become."""
     game, host = campaign.game, campaign.storyteller.member
-    players = {m: str(current(game, Actor(m))) for m in game[PLAYERS].values() if not game[REMOVED][m]}
+    players = {m: str(current(game, Principal(m))) for m in game[PLAYERS].values() if not game[REMOVED][m]}
     return {host: "Storyteller"} | {member: name for member, name in players.items() if member != host}

@@ -14,7 +14,7 @@ from domain.table.actions import Action
 from domain.table.cast import Presence, require, require_own
 from domain.table.portraits import portray
 from domain.table.refusal import Refusal
-from domain.table.values import Actor, Frozen, Named
+from domain.table.values import Frozen, Named, Principal
 from services.runtime.campaign import Campaign
 from services.runtime.failures import log
 from services.site import shrinking
@@ -34,8 +34,8 @@ class Picture(Frozen):
 PICTURES = Drawer("portrait", Picture)
 
 
-def set_portrait(campaign: Campaign, actor: Actor, character: Named, file: bytes | BinaryIO) -> Action:
-    require_own(campaign.turn(actor), character)
+def set_portrait(campaign: Campaign, actor: Principal, character: Named, file: bytes | BinaryIO) -> Action:
+    require_own(campaign.context(actor), character)
     require(campaign.game, character, Presence.PLAYING, Presence.RETIRED, Presence.DEAD)
     jpeg = _redrawn(BytesIO(file) if isinstance(file, bytes) else file)
     picture = hashlib.sha256(jpeg).hexdigest()[:20]

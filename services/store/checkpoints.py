@@ -10,7 +10,7 @@ import structlog
 from pydantic import TypeAdapter
 
 import domain
-from domain.table.state import SHELVES, Cell, Deed, Game, Gravity
+from domain.table.state import SHELVES, Cell, Game, RevertPolicy, UndoEntry
 from domain.table.values import Frozen
 from services.store.vault import Drawer, Vault
 
@@ -45,32 +45,34 @@ def load(vault: Vault) -> tuple[int, Game]:
 
 def freeze(game: Game) -> str:
     shelves = [_cell((address, key), value) for address, held in game.shelves.items() for key, value in held.items()]
-    deeds = [
-        deed._asdict()
-        | {"overwrote": [_cell(*each) for each in deed.overwrote.items()]}
-        | {"relied_on": [_cell(each, None) for each in deed.relied_on]}
-        for deed in game.deeds
+    undo_log = [
+        entry._asdict()
+        | {"overwrote": [_cell(*each) for each in entry.overwrote.items()]}
+        | {"relied_on": [_cell(each, None) for each in entry.relied_on]}
+        for entry in game.undo_log
     ]
-    return json.dumps([shelves, deeds, game.public_actions, game.secret_actions, game.last_id], default=sorted)
+    return json.dumps([shelves, undo_log, game.public_actions, game.secret_actions, game.last_id], default=sorted)
 
 
 def thaw(text: str) -> Game:
-    cells, deeds, public, secret, last_id = json.loads(text)
-    game = Game(deeds=tuple(map(_deed, deeds)), public_actions=public, secret_actions=secret, last_id=last_id)
+    cells, undo_log, public, secret, last_id = json.loads(text)
+    game = Game(
+        undo_log=tuple(map(_undo_entry, undo_log)), public_actions=public, secret_actions=secret, last_id=last_id
+    )
     for (address, key), value in map(_uncell, cells):
         game.shelves.setdefault(address, {})[key] = value
     return game
 
 
-def _deed(kept: dict[str, Any]) -> Deed:
+def _undo_entry(kept: dict[str, Any]) -> UndoEntry:
     revived: dict[str, Any] = {
         "audience": None if kept["audience"] is None else tuple(kept["audience"]),
-        "gravity": Gravity(kept["gravity"]),
+        "gravity": RevertPolicy(kept["gravity"]),
         "overwrote": dict(map(_uncell, kept["overwrote"])),
         "relied_on": frozenset(cell for cell, _ in map(_uncell, kept["relied_on"])),
         **{name: frozenset(kept[name]) for name in ("created", "mentions", "follows")},
     }
-    return Deed(**(kept | revived))
+    return UndoEntry(**(kept | revived))
 
 
 def _cell(cell: Cell, value: object) -> list[Any]:

@@ -8,7 +8,7 @@ from domain.table.fields import ActionNumber, takes_a_file
 from domain.table.names import fold
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Offer, Refusal
-from domain.table.values import Actor, order
+from domain.table.values import Principal, order
 
 Chapters = Mapping[str, Sequence[type[Form]]]
 
@@ -49,7 +49,7 @@ class Catalogue(Mapping[str, type[Form]]):
         starts = {spelling.split()[0] for spelling in self._spellings}
         return bool(difflib.get_close_matches(fold(word), starts, n=1, cutoff=0.84))
 
-    def not_found(self, word: str, actor: Actor) -> Refusal:
+    def not_found(self, word: str, actor: Principal) -> Refusal:
         if family := self.family(word):
             allowed = [form for form in family if form.allows(actor)]
             if not allowed:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.state import Game
-from domain.table.values import Actor
+from domain.table.values import Principal
 from projections.public import Snapshot
 from projections.site import Page
 from services.cards.model import Button, Card
@@ -16,8 +16,8 @@ from services.systems.catalogue import Catalogue
 
 class MemberPage(NamedTuple):
     label: str
-    draw: Callable[[Turn, Mapping[str, str]], Page]
-    is_offered: Callable[[Game, Actor], bool]
+    draw: Callable[[Context, Mapping[str, str]], Page]
+    is_offered: Callable[[Game, Principal], bool]
 
 
 @dataclass(frozen=True)

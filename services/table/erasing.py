@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from domain.table.cast import REMOVED, is_storyteller
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Pick, on_or_off
 from domain.table.members import Person, members, remove
 from domain.table.names import Option
-from domain.table.refusal import Missing, Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.values import MemberId
 from services.cards.model import Card
 from services.commands.intents import Caller
 from services.delivery.bindings import BINDINGS
 from services.members.people import BARRED
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 from services.store.checkpoints import CHECKPOINTS
 from services.store.vault import EVERY_CAMPAIGN, Vault
 
@@ -29,22 +29,22 @@ _MAY_RETURN = "If they give a command here again, they join as someone new."
 class _Erasable(Person):
     """Removed members too. A player is shown nobody else, even in a refusal."""
 
-    def read(self, text: str, turn: Turn) -> MemberId:
-        if not (turn.actor.storyteller or self.fits(text, turn)):
+    def read(self, text: str, context: Context) -> MemberId:
+        if not (context.actor.storyteller or self.fits(text, context)):
             raise Refusal("Only the Storyteller can erase someone else.")
-        return MemberId(super().read(text, turn))
+        return MemberId(super().read(text, context))
 
 
-def _erasable(turn: Turn) -> Sequence[Option[MemberId]]:
-    everyone = (replace(each, offered=True) for each in members()(turn))
-    return [each for each in everyone if turn.actor.storyteller or each.value == turn.actor.member]
+def _erasable(context: Context) -> Sequence[Option[MemberId]]:
+    everyone = (replace(each, offered=True) for each in members()(context))
+    return [each for each in everyone if context.actor.storyteller or each.value == context.actor.member]
 
 
-def _oneself(turn: Turn) -> MemberId | None:
-    return None if turn.actor.storyteller else turn.actor.member
+def _oneself(context: Context) -> MemberId | None:
+    return None if context.actor.storyteller else context.actor.member
 
 
-class EraseMember(Errand, command="member erase", example="member erase confirm:yes"):
+class EraseMember(Query, command="member erase", example="member erase confirm:yes"):
     """Erase your name and accounts from this campaign, or as Storyteller someone's who asks. The story stays."""
 
     verb = "Erase"
@@ -53,15 +53,15 @@ class EraseMember(Errand, command="member erase", example="member erase confirm:
     player: Annotated[MemberId, _Erasable("player", _erasable, bare=True, suggest=_oneself, when=is_storyteller)]
     confirm: Annotated[bool, Pick("This cannot be undone. Go on?", on_or_off)] = False
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         if self.player == campaign.storyteller.member:
             raise Refusal("That member holds the campaign. Hand it over first, with “handover”.")
         if not self.confirm:
-            raise Missing("confirm", "Erasing cannot be undone. To go on, add confirm:yes.")
-        was_removed = turn.game[REMOVED][self.player]
+            raise MissingField("confirm", "Erasing cannot be undone. To go on, add confirm:yes.")
+        was_removed = context.game[REMOVED][self.player]
         accounts = [each.account for each in campaign.people.accounts_of(self.player)]
         if not was_removed:
-            campaign.ledger.append(secrets.token_hex(16), turn.actor.member, lambda game: remove(game, self.player))
+            campaign.ledger.append(secrets.token_hex(16), context.actor.member, lambda game: remove(game, self.player))
         for each in accounts:
             Vault(campaign.vault.database, EVERY_CAMPAIGN).erase(each.id, sparing=[BINDINGS])
         campaign.vault.erase(self.player, sparing=[CHECKPOINTS, BARRED])

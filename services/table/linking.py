@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Annotated
 
 from domain.table.cast import current
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Text
 from domain.table.refusal import Refusal
 from domain.table.requests import waiting
@@ -12,7 +12,7 @@ from domain.table.values import Frozen, MemberId
 from services.cards.model import Card, Fact, Tone
 from services.commands.intents import Caller
 from services.members import codes
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 from services.store.vault import Drawer
 
 
@@ -23,16 +23,16 @@ class Linking(Frozen):
 LINKINGS = Drawer("linking-code", Linking, timedelta(minutes=10))
 
 
-class LinkAccounts(Errand, command="link"):
+class LinkAccounts(Query, command="link"):
     """Play your characters from a second account as well: get a code here, and give it there."""
 
     screened = True
     verb = "Link"
     code: Annotated[str, Text("The other account’s code, or nothing to get one", 30, bare=True)] = ""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         if not self.code:
-            code = codes.issue(campaign.vault, LINKINGS, Linking(member=turn.actor.member))
+            code = codes.issue(campaign.vault, LINKINGS, Linking(member=context.actor.member))
             advice = "From your other account, give it to “link” within ten minutes. Whoever does so becomes you."
             return Card("Your linking code", (Fact("Code", code), advice))
         if caller.account is None:
@@ -41,16 +41,16 @@ class LinkAccounts(Errand, command="link"):
         linking = codes.redeem(campaign.vault, LINKINGS, self.code)
         if linking is None:
             raise Refusal("That code is wrong, used or over ten minutes old. Get a new one with “link”.")
-        if linking.member == turn.actor.member:
+        if linking.member == context.actor.member:
             raise Refusal("That code was for your other account, and is now spent. Get a new one with “link”.")
-        if (own := current(turn.game, turn.actor)) or campaign.actor(turn.actor.member).storyteller:
+        if (own := current(context.game, context.actor)) or campaign.actor(context.actor.member).storyteller:
             holding = f"plays {own}" if own else "holds the campaign"
             raise Refusal(f"This account already {holding}. Get the code here, and give it from the other account.")
-        if any(asked.member == turn.actor.member for asked in waiting(turn.game).values()):
+        if any(asked.member == context.actor.member for asked in waiting(context.game).values()):
             raise Refusal("This account has a request waiting. Withdraw it, then link with a new code.")
         if not campaign.people.knows(linking.member):
             raise Refusal("The account that got this code has since been linked to another. Get a new code there.")
-        campaign.access.transfer(turn.actor.member, linking.member, turn.game)
-        campaign.people.merge(turn.actor.member, into=linking.member)
-        character = current(turn.game, campaign.actor(linking.member))
+        campaign.access.transfer(context.actor.member, linking.member, context.game)
+        campaign.people.merge(context.actor.member, into=linking.member)
+        character = current(context.game, campaign.actor(linking.member))
         return Card("Your accounts are linked.", (f"You play {character}.",) if character else (), tone=Tone.GOOD)

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from domain.table.campaign import PREFERENCES
 from domain.table.commands import Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import Text, never
 from domain.table.members import MEMBER
 from domain.table.names import fold
@@ -16,7 +16,7 @@ from services.cards.model import Card, Fact, runs
 from services.commands.intents import Caller
 from services.commands.paging import Paged
 from services.members.access import LINKS, Issued
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 BUTTONS_SHOWN = 15
 _ID_LENGTH = 6
@@ -26,9 +26,9 @@ def _id_of(issued: Issued) -> str:
     return issued.key[:_ID_LENGTH]
 
 
-def _described(issued: Issued, turn: Turn, campaign: Campaign) -> str:
-    holder, zone = campaign.access.as_it_stands(issued.holder), ZoneInfo(turn.game[PREFERENCES].time_zone)
-    actor = holder.actor(turn.game)
+def _described(issued: Issued, context: Context, campaign: Campaign) -> str:
+    holder, zone = campaign.access.as_it_stands(issued.holder), ZoneInfo(context.game[PREFERENCES].time_zone)
+    actor = holder.actor(context.game)
     what = "an unused link" if issued.drawer is LINKS else "a browser"
     power = ", as Storyteller" if actor and actor.storyteller else ""
     since = f", from {holder.since.astimezone(zone):%d %B at %H:%M}" if holder.since else ""
@@ -42,22 +42,22 @@ class ListSignIns(Paged, command="member signins", who=Who.STORYTELLER, aliases=
 
     player: Annotated[MemberId | None, MEMBER] = None
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        wanted = turn.people.keys() & {self.player} if self.player else turn.people.keys()
-        passes = [each for each in campaign.access.passes(turn.game) if each.holder.member in wanted]
-        passes.sort(key=lambda each: (fold(turn.people[each.holder.member]), each.drawer is LINKS))
-        body = tuple(Fact(turn.people[each.holder.member], _described(each, turn, campaign)) for each in passes)
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        wanted = context.people.keys() & {self.player} if self.player else context.people.keys()
+        passes = [each for each in campaign.access.passes(context.game) if each.holder.member in wanted]
+        passes.sort(key=lambda each: (fold(context.people[each.holder.member]), each.drawer is LINKS))
+        body = tuple(Fact(context.people[each.holder.member], _described(each, context, campaign)) for each in passes)
         if self.player:
             buttons = [runs(f"End {_id_of(each)}", SignOut, player=self.player, id=_id_of(each)) for each in passes]
             buttons[:0] = [runs("End them all", SignOut, player=self.player)] if len(passes) > 1 else []
         else:
             members = dict.fromkeys(each.holder.member for each in passes)
-            buttons = [runs(turn.people[member], ListSignIns, player=member) for member in members]
+            buttons = [runs(context.people[member], ListSignIns, player=member) for member in members]
         title = "Sign-ins" if body else "There is no sign-in."
         return self.paged(Card(title, body, buttons=tuple(buttons[:BUTTONS_SHOWN])))
 
 
-class SignOut(Errand, command="member signout", who=Who.STORYTELLER, example="member signout Wren"):
+class SignOut(Query, command="member signout", who=Who.STORYTELLER, example="member signout Wren"):
     """End a member's sign-ins and unused links. They stay at the table, and can sign in again."""
 
     verb = "Sign them out"
@@ -66,10 +66,10 @@ class SignOut(Errand, command="member signout", who=Who.STORYTELLER, example="me
     player: Annotated[MemberId, MEMBER]
     only: Annotated[str, Text("Only the sign-in with this id", _ID_LENGTH, key="id", when=never)] = ""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        theirs = [each for each in campaign.access.passes(turn.game) if each.holder.member == self.player]
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        theirs = [each for each in campaign.access.passes(context.game) if each.holder.member == self.player]
         ended = [each for each in theirs if self.only.lower() in ("", _id_of(each))]
-        name = turn.people[self.player]
+        name = context.people[self.player]
         if not ended:
             raise Refusal(f"{name} has no such sign-in. “member signins” lists those that there are.")
         for each in ended:

@@ -6,35 +6,35 @@ from typing import Annotated
 
 from domain.table.asks import ASKS, MOST_ASKED, Asked, awaited, one_of_the_asked, open_asks, responses, standing_ask
 from domain.table.cast import Presence, acting, characters, players_of, plays
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import ActionNumber, Pick, never, on_or_off
 from domain.table.names import Option
 from domain.table.prose import listed
-from domain.table.refusal import Missing
+from domain.table.refusal import MissingField
 from domain.table.roll_secrecy import Sight
 from domain.table.state import Game
 from domain.table.values import Named, Order, numbered, token
-from services.cards.action_cards import dress
+from services.cards.action_cards import decorate_card
 from services.cards.model import Block, Card, Fact, Style, Tone, runs
 from services.commands.intents import Caller, Ordered
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 
-def _character_awaited(turn: Turn) -> Named | None:
-    waiting = awaited(turn, turn.given.get("ask", 0))
-    return waiting[0] if waiting and not turn.actor.storyteller else None
+def _character_awaited(context: Context) -> Named | None:
+    waiting = awaited(context, context.given.get("ask", 0))
+    return waiting[0] if waiting and not context.actor.storyteller else None
 
 
-def _characters_awaited(turn: Turn) -> Sequence[Option[Named]]:
-    waiting = awaited(turn, turn.given.get("ask", 0))
-    return [each.offered_if(each.value in waiting) for each in characters(Presence.PLAYING)(turn)]
+def _characters_awaited(context: Context) -> Sequence[Option[Named]]:
+    waiting = awaited(context, context.given.get("ask", 0))
+    return [each.offered_if(each.value in waiting) for each in characters(Presence.PLAYING)(context)]
 
 
-def _latest_ask(turn: Turn) -> int | None:
-    return next((option.value for option in open_asks(turn)), None)
+def _latest_ask(context: Context) -> int | None:
+    return next((option.value for option in open_asks(context)), None)
 
 
-class AnswerAsk(Errand, command="answer", example="answer 7"):
+class AnswerAsk(Query, command="answer", example="answer 7"):
     """Make a roll that the Storyteller has asked you for."""
 
     verb = "Roll"
@@ -44,26 +44,28 @@ class AnswerAsk(Errand, command="answer", example="answer 7"):
     ] = None
     adjust: Annotated[bool, Pick("See the roll’s menu first", on_or_off, when=never)] = False
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Ordered:
-        ask = standing_ask(turn.game, self.ask)
-        who = one_of_the_asked(turn.game, self.ask, self.character or self._whoever_has_rolled(turn, ask))
-        form, is_hidden = turn.catalogue[ask.wanted.command], ask.sight is not Sight.PUBLIC
-        turn.confide(is_hidden)
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Ordered:
+        ask = standing_ask(context.game, self.ask)
+        who = one_of_the_asked(context.game, self.ask, self.character or self._whoever_has_rolled(context, ask))
+        form, is_hidden = context.catalogue[ask.wanted.command], ask.sight is not Sight.PUBLIC
+        context.confide(is_hidden)
         note = " · ".join(filter(None, [ask.label, ask.stakes if is_hidden else ""]))
         values = {**ask.wanted.values, "asked": str(self.ask), "as": token(who), "note": note}
         values = {key: text for key, text in values.items() if text}
         # Nobody makes a roll unseen, and a hidden request's card does not say what it is for.
-        shows_first = self.adjust or is_hidden or form.is_perilous(form.glance(values, turn))
-        return Ordered(Order(form.name, values), opens=shows_first and who in awaited(turn, self.ask))
+        shows_first = self.adjust or is_hidden or form.is_perilous(form.glance(values, context))
+        return Ordered(Order(form.name, values), opens=shows_first and who in awaited(context, self.ask))
 
-    def _whoever_has_rolled(self, turn: Turn, ask: Asked) -> Named | None:
+    def _whoever_has_rolled(self, context: Context, ask: Asked) -> Named | None:
         """So that a second press is told of the first."""
-        if turn.actor.storyteller and awaited(turn, self.ask):
-            raise Missing("as", "The players roll for themselves. To roll for one of them, choose the character.")
-        return next((who for who in ask.who if turn.actor.storyteller or plays(turn.game, turn.actor, who)), None)
+        if context.actor.storyteller and awaited(context, self.ask):
+            raise MissingField("as", "The players roll for themselves. To roll for one of them, choose the character.")
+        return next(
+            (who for who in ask.who if context.actor.storyteller or plays(context.game, context.actor, who)), None
+        )
 
 
-@dress.register
+@decorate_card.register
 def _ask(ask: Asked, card: Card, game: Game) -> Card:
     is_open = ask.sight is Sight.PUBLIC
     facts = {"For": ask.label, "At stake": ask.stakes} if is_open else {}

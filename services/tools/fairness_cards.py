@@ -1,19 +1,19 @@
 """Are the dice fair? The answer in chat."""
 
-from domain.table.context import Turn
+from domain.table.context import Context
 from projections.fairness import fairness_of
 from services.cards.model import Block, Card, Fact, Gauge
 from services.commands.intents import Caller
 from services.commands.links import page_links
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 _TRACK = 16
 
 
-class ShowFairness(Errand, command="fairness", aliases=("fair", "luck")):
+class ShowFairness(Query, command="fairness", aliases=("fair", "luck")):
     """See whether the dice are fair, for the table and for each player."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         with campaign.history_at_hand() as history:
             fairness = fairness_of(history)
         body: list[Block] = [fairness.verdict]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.table.campaign import SESSION
 from domain.table.commands import Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import never
 from domain.table.prose import clipped
 from domain.table.state import Game
@@ -26,7 +26,7 @@ from domain.tools.journal import (
     Written,
     writings,
 )
-from services.cards.action_cards import dress, leads_to
+from services.cards.action_cards import decorate_card, leads_to
 from services.cards.model import Block, Button, Card, Fact, opens, runs
 from services.commands.intents import Caller
 from services.commands.links import page_links
@@ -34,7 +34,7 @@ from services.commands.paging import Paged
 from services.runtime.campaign import Campaign
 
 
-@dress.register
+@decorate_card.register
 def _written(event: Written, card: Card, game: Game) -> Card:
     writing = event.writing
     title = card.title if writing.is_titled else card.title.partition(":")[0]
@@ -49,7 +49,7 @@ def _quest(event: Written, game: Game) -> Sequence[Button]:
     return [opens("It is done", FinishQuest, quest=event.writing.named)] if is_open else []
 
 
-@dress.register
+@decorate_card.register
 def _turned(event: QuestTurned, card: Card, game: Game) -> Card:
     return replace(card, body=tuple(filter(None, [event.outcome])))
 
@@ -61,8 +61,8 @@ def _blocks(entries: Sequence[Writing]) -> list[Block]:
     ]
 
 
-def _latest_session(turn: Turn) -> int:
-    return max(1, turn.game[SESSION].number)
+def _latest_session(context: Context) -> int:
+    return max(1, context.game[SESSION].number)
 
 
 class ReadJournal(Paged, command="journal read", example="journal read 3"):
@@ -70,7 +70,7 @@ class ReadJournal(Paged, command="journal read", example="journal read 3"):
 
     session: Annotated[int, replace(GAME_SESSION, bare=True, suggest=_latest_session, when=never)]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         entries = [each for each in writings(campaign.public_game(), Kind.STORY) if each.session == self.session]
         earlier = [runs("The one before", ReadJournal, session=self.session - 1)] if self.session > 1 else []
         return self.paged(
@@ -88,7 +88,7 @@ class ReadJournal(Paged, command="journal read", example="journal read 3"):
 class ListQuests(Paged, command="quest list", aliases=("quests",)):
     """See the quests, open and done."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         quests = writings(campaign.public_game(), Kind.QUEST)
         body = [Fact("Open", _with(each, each.text)) for each in quests if each.outcome is None]
         buttons = (opens("Open a quest", AddQuest), *([opens("One is done", FinishQuest)] if body else []))
@@ -103,9 +103,9 @@ def _with(quest: Writing, detail: str) -> str:
 class ListRules(Paged, command="rule list", aliases=("rules",)):
     """See the house rules."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         rules = _blocks(writings(campaign.public_game(), Kind.RULE))
-        buttons = (opens("Add one", AddRule),) if turn.actor.storyteller else ()
+        buttons = (opens("Add one", AddRule),) if context.actor.storyteller else ()
         return self.paged(Card("House rules" if rules else "There is no house rule.", tuple(rules), buttons=buttons))
 
 
@@ -114,8 +114,8 @@ class ListNotes(Paged, command="note list", who=Who.STORYTELLER, aliases=("notes
 
     screened = True
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        return self.paged(notes_card(turn.game))
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return self.paged(notes_card(context.game))
 
 
 def notes_card(game: Game) -> Card:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.table.campaign import SESSION, SessionTurned
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.fields import never
 from domain.table.prose import clipped, listed
 from domain.table.refusal import Refusal
@@ -22,7 +22,7 @@ from services.cards.action_cards import leads_to
 from services.cards.model import Block, Button, Card, Fact, opens, runs
 from services.commands.intents import Caller
 from services.commands.links import page_links
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 TURNING_POINTS = 8
 
@@ -36,17 +36,17 @@ def _session(event: SessionTurned, game: Game) -> Sequence[Button]:
     return [runs("Recap", Recap, session=number), opens("Write it up", WriteStory, session=number), *still_running]
 
 
-def _last_ended(turn: Turn) -> int:
-    return max(1, turn.game[SESSION].number - turn.game[SESSION].open)
+def _last_ended(context: Context) -> int:
+    return max(1, context.game[SESSION].number - context.game[SESSION].open)
 
 
-class Recap(Errand, command="recap", example="recap 3"):
+class Recap(Query, command="recap", example="recap 3"):
     """See the last game session's turning points, from the record."""
 
     session: Annotated[int, replace(GAME_SESSION, bare=True, suggest=_last_ended, when=never)]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        if self.session > turn.game[SESSION].number:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        if self.session > context.game[SESSION].number:
             raise Refusal(
                 f"There has been no game session {self.session}. The Storyteller begins one with “session start”."
             )
@@ -65,9 +65,9 @@ class Recap(Errand, command="recap", example="recap 3"):
         return Card(title, (*body, *page_links("The chronicle", "chronicle.html", campaign, caller)))
 
 
-class Book(Errand, command="book"):
+class Book(Query, command="book"):
     """Get the whole story as a book, in Markdown."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         links = page_links("The book", "book.md", campaign, caller)
         return Card("The story as a book", (*links, f"The host can also run: kodranni book {campaign.slug}"))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.table.commands import Who
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.prose import counted
 from domain.table.state import Game
 from domain.table.values import Named
@@ -27,12 +27,12 @@ from domain.tools.tables import (
     cards_left,
     size_of,
 )
-from services.cards.action_cards import dress, leads_to
+from services.cards.action_cards import decorate_card, leads_to
 from services.cards.model import Block, Button, Card, Die, Fact, Style, Thrown, opens, runs
 from services.commands.intents import Caller
 from services.commands.paging import Paged
 from services.panels.previews import foresee
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 BUTTONS_SHOWN = 15
 
@@ -62,40 +62,40 @@ def _shuffled(event: Shuffled, game: Game) -> Sequence[Button]:
 
 
 @foresee.register
-def _foresee(command: AddTable, turn: Turn) -> Sequence[Block]:
-    (event,) = command.rehearse(turn)
+def _foresee(command: AddTable, context: Context) -> Sequence[Block]:
+    (event,) = command.rehearse(context)
     assert isinstance(event, TableSet)
     return [Fact("Then", event.told()), *entry_facts(event.listing.entries[:3])]
 
 
-@dress.register
+@decorate_card.register
 def _rolled(roll: TableRolled, card: Card, game: Game) -> Card:
     label = f"{len(roll.faces)}d{roll.sides}{' (entered by hand)' * roll.by_hand}"
     body: tuple[Block, ...] = (roll.entry, Thrown(label, tuple(Die(face, True) for face in roll.faces)), *card.body)
     return replace(card, title=f"{roll.table} · {roll.name}", body=body, buttons=_still(game, roll.table, "Again"))
 
 
-@dress.register
+@decorate_card.register
 def _drew(event: Drew, card: Card, game: Game) -> Card:
     buttons = (*_still(game, event.deck, "Draw another"), runs("Shuffle", Shuffle, deck=event.deck))
     body: tuple[Block, ...] = (*event.texts, Fact("Left", counted(event.left, "card")))
     return replace(card, title=f"{event.name} draws from {event.deck}", body=body, buttons=buttons)
 
 
-class ListTables(Errand, command="table list", aliases=("tables", "decks", "deck list")):
+class ListTables(Query, command="table list", aliases=("tables", "decks", "deck list")):
     """See the random tables and decks."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        return tables_card(turn)
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return tables_card(context)
 
 
-def tables_card(turn: Turn) -> Card:
-    kept = [turn.game[TABLES][option.value.id] for option in ANY_TABLE.options(turn)]
+def tables_card(context: Context) -> Card:
+    kept = [context.game[TABLES][option.value.id] for option in ANY_TABLE.options(context)]
     body = tuple(
-        Fact(each.named.name, f"{len(cards_left(turn.game, each.named))} of " * each.is_deck + size_of(each))
+        Fact(each.named.name, f"{len(cards_left(context.game, each.named))} of " * each.is_deck + size_of(each))
         for each in kept
     )
-    adding = (opens("Add a table", AddTable), opens("Add a deck", AddDeck)) if turn.actor.storyteller else ()
+    adding = (opens("Add a table", AddTable), opens("Add a deck", AddDeck)) if context.actor.storyteller else ()
     buttons = (*(_use(each, each.named.name) for each in kept[:BUTTONS_SHOWN]), *adding)
     return Card("Tables and decks" if kept else "There is no table or deck yet.", body, buttons=buttons)
 
@@ -106,8 +106,8 @@ class ShowTable(Paged, command="table show", who=Who.STORYTELLER, example="table
     screened = True
     table: Annotated[Named, ANY_TABLE]
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
-        table = turn.game[TABLES][self.table.id]
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        table = context.game[TABLES][self.table.id]
         buttons = (_use(table)._replace(style=Style.PRIMARY), opens("Put it away", RemoveTable, table=self.table))
         return self.paged(
             Card(f"{self.table}: {size_of(table)}", tuple(entry_facts(table.listing.entries)), buttons=buttons)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from domain.table.cast import players_of
-from domain.table.context import Turn
+from domain.table.context import Context
 from domain.table.state import Game
 from domain.tools.turn_order import (
     TURN_CARD,
@@ -15,10 +15,10 @@ from domain.tools.turn_order import (
     TurnOrderSet,
     as_now_named,
 )
-from services.cards.action_cards import dress
+from services.cards.action_cards import decorate_card
 from services.cards.model import Button, Card, Style, Tone, opens, runs
 from services.commands.intents import Caller
-from services.runtime.campaign import Campaign, Errand
+from services.runtime.campaign import Campaign, Query
 
 
 def _listed(order: TurnOrder) -> tuple[str, ...]:
@@ -38,7 +38,7 @@ def turn_cards(game: Game) -> list[Card]:
     return [Card(str(order), _listed(order), buttons=_buttons(game))] if order.places else []
 
 
-@dress.register
+@decorate_card.register
 def _turn(event: TurnOrderSet, card: Card, game: Game) -> Card:
     said = {
         Change.BEGUN: f"Rolled on {event.detail}." if event.detail else "Shuffled.",
@@ -54,9 +54,9 @@ def _turn(event: TurnOrderSet, card: Card, game: Game) -> Card:
     return replace(card, body=body, buttons=_buttons(game), tone=Tone.WAITING, calls_on=calls_on)
 
 
-class ShowTurns(Errand, command="turn show", aliases=("turns",)):
+class ShowTurns(Query, command="turn show", aliases=("turns",)):
     """See the turn order."""
 
-    def answer(self, turn: Turn, campaign: Campaign, caller: Caller) -> Card:
+    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         none = Card("There is no turn order.", buttons=(opens("Start one", Initiative),))
-        return next(iter(turn_cards(turn.game)), none)
+        return next(iter(turn_cards(context.game)), none)

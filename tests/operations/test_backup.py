@@ -9,7 +9,7 @@ import pytest
 from domain.table.cast import party
 from domain.table.refusal import Refusal
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
-from services.jobs.archive_jobs import Steward
+from services.jobs.archive_jobs import ArchiveJobs
 from services.jobs.backup import back_up, restore
 from services.members.people import Account
 from services.runtime.settings import Settings
@@ -20,7 +20,7 @@ from tests.support.pictures import png
 from tests.support.process import Program
 from tests.support.public import archive_of
 from tests.support.random_play import RandomPlay
-from tests.support.table import SLUG, hall_on
+from tests.support.table import SLUG, campaigns_on
 
 CHANNEL = Channel(platform="discord", server="1", id="2")
 
@@ -38,9 +38,9 @@ def empty(opened, tmp_path):
     return opened(f"sqlite:///{tmp_path}/empty.db")
 
 
-def bind(hall, slug, position):
-    hall.vault.put(BINDINGS, CHANNEL.key, Binding(channel=CHANNEL, slug=slug, system="kodranni", role="3"))
-    hall.open(SLUG).vault.put(CURSORS, CHANNEL.key, Cursor(channel=CHANNEL, position=position))
+def bind(campaigns, slug, position):
+    campaigns.vault.put(BINDINGS, CHANNEL.key, Binding(channel=CHANNEL, slug=slug, system="kodranni", role="3"))
+    campaigns.open(SLUG).vault.put(CURSORS, CHANNEL.key, Cursor(channel=CHANNEL, position=position))
 
 
 def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
@@ -51,14 +51,14 @@ def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
     member = campaign.people.member_for(Account(platform="discord", id="900", name="Wren"))
     for _ in range(400):
         play.step()
-    bind(table.hall, SLUG, table.position)
+    bind(table.campaigns, SLUG, table.position)
     archive, hosted = archive_of(table), opened(postgres.new_database())
     files = [tmp_path / name for name in "abc"]
     for source, target, file in zip((database, hosted, empty), (hosted, empty, None), files, strict=True):
         back_up(source, SLUG, file)
         assert target is None or restore(target, file) == SLUG
     assert files[0].read_bytes() == files[1].read_bytes() == files[2].read_bytes()
-    table.campaign = hall_on(empty).open(SLUG)
+    table.campaign = campaigns_on(empty).open(SLUG)
     assert (archive_of(table), [(e.member, e.account.id) for e in table.campaign.people.on("discord")]) == (
         archive,
         [(member, "900")],
@@ -78,10 +78,10 @@ def test_a_backup_made_during_play_is_whole(table, database, file, opened, tmp_p
 
 
 def test_a_restored_channel_starts_at_the_end_of_the_log(table, database, file, empty):
-    bind(table.hall, SLUG, 1)
+    bind(table.campaigns, SLUG, 1)
     back_up(database, SLUG, file)
     restore(empty, file)
-    assert hall_on(empty).open(SLUG).vault.get(CURSORS, CHANNEL.key).position == table.position
+    assert campaigns_on(empty).open(SLUG).vault.get(CURSORS, CHANNEL.key).position == table.position
 
 
 def test_restore_never_overwrites_a_campaign_nor_backup_another_file(table, database, file):
@@ -121,8 +121,10 @@ def test_each_game_sessions_end_is_backed_up_and_the_last_several_are_kept(table
     for _ in range(4):
         table.st("session start")
         table.st("session end")
-        with closing(Steward(table.hall, Settings(home=tmp_path, backups_kept=3, _env_file=None))) as steward:
-            steward.wake(SLUG)
+        with closing(
+            ArchiveJobs(table.campaigns, Settings(home=tmp_path, backups_kept=3, _env_file=None))
+        ) as archiving:
+            archiving.wake(SLUG)
     kept = sorted((tmp_path / "backups" / SLUG).iterdir())
     assert [file.stem.rpartition("-")[2] for file in kept] == ["5", "7", "9"]
 
@@ -131,8 +133,8 @@ def end_a_game_session(table, home):
     """Returns the names in the campaign's folder of backups, less their dates."""
     table.st("session start")
     table.st("session end")
-    with closing(Steward(table.hall, Settings(home=home, backups_kept=2, _env_file=None))) as steward:
-        steward.wake(SLUG)
+    with closing(ArchiveJobs(table.campaigns, Settings(home=home, backups_kept=2, _env_file=None))) as archiving:
+        archiving.wake(SLUG)
     return {file.name.rpartition("-at-")[2] for file in (home / "backups" / SLUG).iterdir()}
 
 

@@ -89,7 +89,7 @@ def test_a_locked_database_refuses_and_heals_when_it_is_free(monkeypatch, opened
 
 async def test_while_postgresql_is_down_play_is_refused_and_after_its_restart_goes_on(postgres, opened):
     table = Table(database := opened(postgres.new_database()))
-    stranger = Site(table.hall, table.campaign).stranger()
+    stranger = Site(table.campaigns, table.campaign).stranger()
     assert (table.act("st", ROLL), database.locks.take("a lock")) == (1, True)
     database.datastore.pool.timeout = 0.2
     postgres.stop()

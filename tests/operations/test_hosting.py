@@ -9,14 +9,14 @@ from contextlib import ExitStack
 import httpx
 
 from services.commands.intents import Caller, Typed
-from services.runtime.rate_limit import Pace
+from services.runtime.rate_limit import RateLimit
 from services.runtime.watch import keep_watch
 from tests.support import discord_stand_in as on_discord
 from tests.support.fluxer_server import until
 from tests.support.postgres import free_port
 from tests.support.process import Program
 from tests.support.public import Stream
-from tests.support.table import SLUG, Table, hall_on
+from tests.support.table import SLUG, Table, campaigns_on
 from tests.support.web_client import Site
 
 ROLL = "npc Wolf foundation:3"
@@ -24,9 +24,9 @@ ROLL = "npc Wolf foundation:3"
 
 async def test_a_page_is_woken_by_notification_of_what_another_process_stored(postgres, opened, monkeypatch):
     monkeypatch.setattr("services.runtime.watch.LOOK_SECONDS", 3600)
-    table, hall = Table(writer := opened(url := postgres.new_database())), hall_on(opened(url))
-    site = Site(hall, hall.open(SLUG))
-    watching, stream = asyncio.create_task(keep_watch(hall)), Stream(site, await site.viewer(), "table.html")
+    table, campaigns = Table(writer := opened(url := postgres.new_database())), campaigns_on(opened(url))
+    site = Site(campaigns, campaigns.open(SLUG))
+    watching, stream = asyncio.create_task(keep_watch(campaigns)), Stream(site, await site.viewer(), "table.html")
     await stream.next()
     await until(
         lambda: writer.read(
@@ -96,28 +96,28 @@ class Forgetful(dict):
 
 async def test_an_idle_campaign_leaves_memory_and_returns_when_wanted(database):
     Table(database).st(ROLL)
-    hall = hall_on(database)
-    site = Site(hall, hall.open(SLUG))
+    campaigns = campaigns_on(database)
+    site = Site(campaigns, campaigns.open(SLUG))
     viewer, campaign = await site.viewer(), weakref.ref(site.campaign)
     del site.campaign
-    hall.close_idle(idle_seconds=0)
+    campaigns.close_idle(idle_seconds=0)
     gc.collect()
     assert campaign() is None
     assert "Wolf" in (await viewer.get("table.html")).text
 
 
 async def test_a_flooder_is_refused_once_aloud_and_slows_nobody_else(table):
-    table.hall.pace = Pace(clock=lambda: 0)
+    table.campaigns.rate_limit = RateLimit(clock=lambda: 0)
     flooder, other = (Caller(table.player(name), name) for name in ("Odo", "Wren"))
-    answers = [await table.hall.take(SLUG, flooder, Typed("help")) for _ in range(100)]
+    answers = [await table.campaigns.take(SLUG, flooder, Typed("help")) for _ in range(100)]
     refused = [answer for answer in answers if "too fast" in answer.objection]
     assert (len(refused), sum(not each.is_said_already for each in refused)) == (60, 1)
-    assert not (await table.hall.take(SLUG, other, Typed("help"))).objection
+    assert not (await table.campaigns.take(SLUG, other, Typed("help"))).objection
 
 
 async def test_a_sign_in_or_share_key_for_one_campaign_opens_no_other(table, database):
     Table(database, "fell")
-    site = Site(table.hall, table.campaign)
+    site = Site(table.campaigns, table.campaign)
     cookies = "; ".join(f"{k}={v}" for k, v in (await site.signed_in(table.campaign.storyteller)).cookies.items())
     elsewhere = f"http://localhost/c/fell/campaign.json?key={table.campaign.access.share_key()}"
     assert (await site.stranger().get(elsewhere, headers={"cookie": cookies})).status_code == 403

@@ -21,7 +21,7 @@ from services.store.vault import Vault
 from tests.support import discord_stand_in as on_discord
 from tests.support import fluxer_stand_in as on_fluxer
 from tests.support.fluxer_server import HURRIED, fluxer_server, until
-from tests.support.table import SLUG, Table, hall_on
+from tests.support.table import SLUG, Table, campaigns_on
 
 ROLL = "npc Wolf foundation:3"
 
@@ -65,10 +65,10 @@ async def test_discord_gets_its_cards_and_commands_though_the_database_was_away_
     discord, table, fail_reading
 ):
     channel = Channel(platform="discord", server=on_discord.GUILD, id=on_discord.CHANNEL)
-    table.hall.vault.put(BINDINGS, channel.key, Binding(channel=channel, slug=SLUG, system="kodranni", role="1"))
+    table.campaigns.vault.put(BINDINGS, channel.key, Binding(channel=channel, slug=SLUG, system="kodranni", role="1"))
     table.campaign.vault.put(CURSORS, channel.key, Cursor(channel=channel, position=table.position))
     table.st(ROLL)
-    failures, bot = fail_reading("all", BINDINGS), DiscordBot(table.hall)
+    failures, bot = fail_reading("all", BINDINGS), DiscordBot(table.campaigns)
     bot._connection.guild_ready_timeout = 0.01
     async with bot, running(bot.start(on_discord.TOKEN)):
         await until(lambda: not failures and discord.messages and on_discord.GUILD in discord.commands)
@@ -92,30 +92,30 @@ async def test_a_bot_closed_while_it_waited_for_the_database_takes_up_no_channel
         resuming = asyncio.create_task(chat.resume())
         await asyncio.sleep(0)
         await chat.pause()
-        assert (len(await resuming), chat.courier._tasks) == (1, set())
+        assert (len(await resuming), chat.outbox._tasks) == (1, set())
 
 
 async def test_cards_held_up_by_the_database_are_tried_again_as_often_however_long_it_is_away(database, fail_reading):
     async with fluxer_server(database) as server:
         await server.bind()
-        courier, failures = server.bot.chat.courier, fail_reading("all", CURSORS)
+        outbox, failures = server.bot.chat.outbox, fail_reading("all", CURSORS)
         while failures:
-            courier.wake("the-ford")
+            outbox.wake("the-ford")
             await server.settle()
-        assert [wait.pause for wait in courier._waits.values()] == [1]
+        assert [wait.pause for wait in outbox._waits.values()] == [1]
 
 
 async def test_after_postgresql_restarts_one_fluxer_bot_plays_and_the_other_stands_by(postgres, opened, monkeypatch):
     url, fluxer, playing = postgres.new_database(), on_fluxer.StandIn(HURRIED), set()
-    first, second = hall_on(opened(url)), hall_on(opened(url))
+    first, second = campaigns_on(opened(url)), campaigns_on(opened(url))
     play, take, may_retake = fluxer_bot.Bot.play, first.database.locks.take, threading.Event()
 
     async def play_in_sight(bot, token):
-        playing.add(bot.chat.hall)
+        playing.add(bot.chat.campaigns)
         try:
             await play(bot, token)
         finally:
-            playing.remove(bot.chat.hall)
+            playing.remove(bot.chat.campaigns)
 
     monkeypatch.setattr(fluxer_bot.Bot, "play", play_in_sight)
     async with TestServer(fluxer.app) as http:

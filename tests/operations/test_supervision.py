@@ -20,11 +20,11 @@ from tests.support import fluxer_stand_in as on_fluxer
 from tests.support.fluxer_server import until
 from tests.support.postgres import free_port
 from tests.support.process import Program
-from tests.support.table import hall_on
+from tests.support.table import campaigns_on
 
 
-async def readiness(hall, jobs=None):
-    async with httpx.AsyncClient(transport=httpx.ASGITransport(build_app(hall, jobs))) as client:
+async def readiness(campaigns, jobs=None):
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(build_app(campaigns, jobs))) as client:
         assert (await client.get("http://localhost/healthz")).text == "ok"
         answer = await client.get("http://localhost/readyz")
     return answer.status_code, answer.text
@@ -34,7 +34,7 @@ async def readiness(hall, jobs=None):
 async def test_a_job_that_ends_is_started_again_and_reported_until_it_is_steady(database, monkeypatch, failure):
     monkeypatch.setattr(supervisor, "FIRST_PAUSE", 0.001)
     monkeypatch.setattr(supervisor, "STEADY_SECONDS", 3600)
-    hall, jobs, runs, end = hall_on(database), Supervisor(), [], asyncio.Queue()
+    campaigns, jobs, runs, end = campaigns_on(database), Supervisor(), [], asyncio.Queue()
 
     async def job():
         runs.append("started")
@@ -43,14 +43,14 @@ async def test_a_job_that_ends_is_started_again_and_reported_until_it_is_steady(
             raise failure
 
     running = asyncio.create_task(jobs.run("Discord bot", job))
-    assert await readiness(hall, jobs) == (200, "ready")
+    assert await readiness(campaigns, jobs) == (200, "ready")
     end.put_nowait("now")
     await until(lambda: len(runs) == 2)
-    assert await readiness(hall, jobs) == (503, "down: Discord bot")
+    assert await readiness(campaigns, jobs) == (503, "down: Discord bot")
     monkeypatch.setattr(supervisor, "STEADY_SECONDS", 0)
     end.put_nowait("now")
     await until(lambda: len(runs) == 3 and not jobs.down)
-    assert await readiness(hall, jobs) == (200, "ready")
+    assert await readiness(campaigns, jobs) == (200, "ready")
     running.cancel()
 
 
@@ -77,14 +77,14 @@ async def test_readiness_does_not_wait_for_a_database_that_hangs(database, monke
         freed.wait(10)
         return database.reading()
 
-    hall = hall_on(replace(database, reading=reading))
-    assert await readiness(hall) == (503, "down: database")
+    campaigns = campaigns_on(replace(database, reading=reading))
+    assert await readiness(campaigns) == (503, "down: database")
     freed.set()
 
 
 async def test_the_watcher_fails_rather_than_go_on_deaf(database):
     with pytest.raises(JobFailed, match="listens to PostgreSQL"):
-        await asyncio.wait_for(watch.keep_watch(hall_on(replace(database, listen=lambda stop: iter(())))), 30)
+        await asyncio.wait_for(watch.keep_watch(campaigns_on(replace(database, listen=lambda stop: iter(())))), 30)
 
 
 async def test_waiting_cards_are_tried_again_though_the_watchers_other_work_fails(database, monkeypatch):
@@ -98,9 +98,9 @@ async def test_waiting_cards_are_tried_again_though_the_watchers_other_work_fail
             self.is_retried = True
 
     monkeypatch.setattr(watch, "sweep", sweep)
-    hall = hall_on(database)
-    hall.listeners.add(waiting := Waiting())
-    watching = asyncio.create_task(watch.keep_watch(hall))
+    campaigns = campaigns_on(database)
+    campaigns.listeners.add(waiting := Waiting())
+    watching = asyncio.create_task(watch.keep_watch(campaigns))
     await until(lambda: waiting.is_retried)
     watching.cancel()
 

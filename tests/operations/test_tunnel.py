@@ -13,7 +13,7 @@ from services.runtime.settings import Settings
 from tests.support.cloudflared import Cloudflared
 from tests.support.fluxer_server import until
 from tests.support.process import Program
-from tests.support.table import hall_on
+from tests.support.table import campaigns_on
 
 LOCAL = "http://127.0.0.1:1"
 
@@ -30,9 +30,9 @@ def announced(cloudflared, database, monkeypatch):
     """Starts to serve, and gives the origin that the announced address leads to at that moment."""
 
     def serve():
-        hall, origins = hall_on(database), []
-        monkeypatch.setattr(serving, "_run", lambda *_, **__: origins.append(cloudflared.origin_of(hall.site)))
-        serving.serve_all(hall, Settings(_env_file=None), serving.Options("127.0.0.1", 0, tunnel=True))
+        campaigns, origins = campaigns_on(database), []
+        monkeypatch.setattr(serving, "_run", lambda *_, **__: origins.append(cloudflared.origin_of(campaigns.site)))
+        serving.serve_all(campaigns, Settings(_env_file=None), serving.Options("127.0.0.1", 0, tunnel=True))
         return origins[0]
 
     return serve

@@ -14,7 +14,7 @@ from services.site.archiving import archive_files
 from services.store.ledger import stored_rows
 from services.store.sqlite import open_sqlite
 from services.store.verifying import verify
-from tests.support.table import hall_on
+from tests.support.table import campaigns_on
 
 BACKUPS = sorted(Path(__file__).parent.glob("*/*.kodranni"))
 
@@ -43,7 +43,7 @@ def holds(now, then):
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda backup: f"{backup.parent.name}/{backup.stem}")
 def test_a_stored_campaign_opens_whole_and_gives_its_known_snapshot(backup, opened, tmp_path):
     with closing(opened(backup, tmp_path / "kodranni.sqlite3")) as database:
-        campaign = hall_on(database).open(backup.stem)
+        campaign = campaigns_on(database).open(backup.stem)
         verify(database, campaign.slug)
         for (_, row), (_, action) in zip(stored_rows(database, campaign.slug), campaign.ledger.read(), strict=True):
             stored = json.loads(row)

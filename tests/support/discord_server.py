@@ -9,7 +9,7 @@ from simcord.components import walk_components
 from adapters.discord.bot import Bot
 from tests.support.discord_rules import enforced_on
 from tests.support.drivers import Screen, TappingDriver
-from tests.support.table import LoadedDice, hall_on
+from tests.support.table import LoadedDice, campaigns_on
 
 SLUG = "the-ford"
 BUTTON, SELECT, TEXT, TEXT_BOX = 2, 3, 10, 4
@@ -71,12 +71,12 @@ class Server:
         await self.env.settle()
 
     @property
-    def hall(self):
-        return self.env.bot.chat.hall
+    def campaigns(self):
+        return self.env.bot.chat.campaigns
 
     @property
     def campaign(self):
-        return self.hall.open(SLUG)
+        return self.campaigns.open(SLUG)
 
     async def bind(self, **more):
         await self.env.settle()
@@ -85,7 +85,7 @@ class Server:
     async def restart(self):
         """A new process: nothing survives but the database."""
         self.database.locks.close()
-        await self.env.restart_bot(Bot(hall_on(self.database, self.dice)))
+        await self.env.restart_bot(Bot(campaigns_on(self.database, self.dice)))
 
     def cards(self, channel=None):
         """What everyone in the channel sees of the bot's messages."""
@@ -98,10 +98,10 @@ class Server:
 
 
 @asynccontextmanager
-async def discord_server(database, dice=None, hall=None):
+async def discord_server(database, dice=None, campaigns=None):
     dice = dice or LoadedDice()
     # simcord.run() must end in the task that it began in, which a fixture cannot promise.
-    env = simcord.Env(Bot(hall or hall_on(database, dice)), approved_intents=discord.Intents.none())
+    env = simcord.Env(Bot(campaigns or campaigns_on(database, dice)), approved_intents=discord.Intents.none())
     with enforced_on(env.backend) as breaches:
         await env.start()
         try:

@@ -14,7 +14,7 @@ from domain.kodranni.skills import ARCHETYPES
 from services.systems.catalogue import reply_key
 from tests.support.drivers import Driver, line_for
 from tests.support.fluxer_stand_in import CHANNEL, MANAGER_ROLE, STORYTELLER_ROLE, TOKEN, StandIn
-from tests.support.table import LoadedDice, hall_on
+from tests.support.table import LoadedDice, campaigns_on
 
 HURRIED = 0.01
 """Ten seconds of Fluxer's limits pass in this long, unless a test is about them."""
@@ -42,18 +42,18 @@ def legend(message):
 
 
 class Server:
-    def __init__(self, fluxer, api_url, database, dice, hall):
-        self.fluxer, self.api_url, self.database, self.dice, self.hall = fluxer, api_url, database, dice, hall
+    def __init__(self, fluxer, api_url, database, dice, campaigns):
+        self.fluxer, self.api_url, self.database, self.dice, self.campaigns = fluxer, api_url, database, dice, campaigns
         self.manager, self.st = fluxer.join("Manager", MANAGER_ROLE), fluxer.join("Teller", STORYTELLER_ROLE)
         self.bot = self._playing = None
 
     @property
     def campaign(self):
-        return self.hall.open("the-ford")
+        return self.campaigns.open("the-ford")
 
     async def start(self):
-        self.hall = self.hall or hall_on(self.database, self.dice)
-        self.bot = Bot(self.hall, self.api_url, Limits(self.fluxer.window))
+        self.campaigns = self.campaigns or campaigns_on(self.database, self.dice)
+        self.bot = Bot(self.campaigns, self.api_url, Limits(self.fluxer.window))
         self._playing = asyncio.create_task(self.bot.play(TOKEN))
         await until(lambda: self.bot.connection.bot_id)
         await self.settle()
@@ -62,11 +62,11 @@ class Server:
         self._playing.cancel()
         with suppress(asyncio.CancelledError):
             await self._playing
-        self.hall = self.fluxer.socket = None
+        self.campaigns = self.fluxer.socket = None
 
     def is_idle(self):
         is_told = self.fluxer.socket is not None and self.bot.connection._gateway._sequence == len(self.fluxer.events)
-        return is_told and not (self.bot.tasks or self.bot.chat.courier._tasks)
+        return is_told and not (self.bot.tasks or self.bot.chat.outbox._tasks)
 
     async def settle(self):
         await until(self.is_idle)
@@ -101,10 +101,10 @@ class Server:
 
 
 @asynccontextmanager
-async def fluxer_server(database, window=HURRIED, hall=None):
+async def fluxer_server(database, window=HURRIED, campaigns=None):
     fluxer = StandIn(window)
     async with TestServer(fluxer.app) as http:
-        server = Server(fluxer, str(http.make_url("/v1")), database, LoadedDice(), hall)
+        server = Server(fluxer, str(http.make_url("/v1")), database, LoadedDice(), campaigns)
         await server.start()
         try:
             yield server

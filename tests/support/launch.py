@@ -8,6 +8,6 @@ from services.runtime import open_campaigns, rate_limit
 from tests.support.discord_stand_in import point_discord_at
 
 point_discord_at(sys.argv.pop(1))
-open_campaigns.Pace = lambda: rate_limit.Pace(burst=1_000_000_000, double_tap=0)
+open_campaigns.RateLimit = lambda: rate_limit.RateLimit(burst=1_000_000_000, double_tap=0)
 bot.Limits = lambda: limits.Limits(window=0.01)
 main()

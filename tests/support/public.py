@@ -73,7 +73,7 @@ def all_that_is_said(table, actor):
         for order in orders:
             answer = table.take(actor, Ordered(order, opens=issubclass(form, Command)), delivery="looking")
             said += [repr(answer.card), answer.objection]
-        said += [repr(complete(form, each.key, {}, table.campaign.turn(actor))) for each in form.parameters]
+        said += [repr(complete(form, each.key, {}, table.campaign.context(actor))) for each in form.parameters]
     return re.sub(r"enter/[\w-]+|\w{4}-\w{4}-\w{4}", "", "\n".join(said))
 
 

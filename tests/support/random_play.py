@@ -43,9 +43,9 @@ class RandomPlay:
         actor = self.table.campaign.actor(self.random.choice(self.members))
         if not form.allows(actor):
             actor = self.table.campaign.storyteller
-        values, turn = {}, self.table.campaign.turn(actor)
+        values, context = {}, self.table.campaign.context(actor)
         for each in form.parameters:
-            seen = form.glance(values, turn)
+            seen = form.glance(values, context)
             needed = each.required and each.attribute not in seen.given
             likely = 0.15 if each.field.when and not each.field.when(seen) else 0.6
             if (needed or self.random.random() < likely) and (text := self._text(each, seen)):
@@ -66,9 +66,9 @@ class RandomPlay:
         with suppress(Refusal, IndexError):
             return set_portrait(campaign, campaign.storyteller, self.random.choice(party(campaign.game)), png(colour))
 
-    def _text(self, parameter, turn):
+    def _text(self, parameter, context):
         field, pick = parameter.field, self.random.choice
-        if offers := [token(option.value) for option in field.offers(turn)]:
+        if offers := [token(option.value) for option in field.offers(context)]:
             return ",".join(pick(offers) for _ in range(pick([1, 2]) if isinstance(field, Several) else 1))
         match field:
             case TimeZone():
@@ -86,5 +86,5 @@ class RandomPlay:
             case Faces() if self.random.random() < 0.2:
                 return str(self.random.randint(1, 6))
             case Ratings():
-                return f"{pick(field.name.offers(turn)).label} {pick([1, 2, 3])}"
+                return f"{pick(field.name.offers(context)).label} {pick([1, 2, 3])}"
         return ""

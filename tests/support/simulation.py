@@ -159,16 +159,16 @@ class Simulation(Driver):
         self.discord.nonces.clear()
         self.fluxer.nonces.clear()
         for bot in (self._discord_bot, self.server.bot):
-            bot.chat.courier.wake(self.campaign.slug)
+            bot.chat.outbox.wake(self.campaign.slug)
         await self._settle()
 
     async def _restart(self, *, abruptly):
         self._is_down = True
         for bot in (self._discord_bot, self.server.bot) if abruptly else ():
-            courier = bot.chat.courier
-            self.server.hall.listeners.discard(courier)
-            await courier.finish(patience=0)
-            courier._posts.clear()
+            outbox = bot.chat.outbox
+            self.server.campaigns.listeners.discard(outbox)
+            await outbox.finish(patience=0)
+            outbox._held.clear()
         await self.end()
         await self.server.stop()
         self.server.database.locks.close()
@@ -182,16 +182,16 @@ class Simulation(Driver):
         await self._start_discord()
 
     async def _start_discord(self):
-        self._is_down, self._discord_bot = False, DiscordBot(self.server.hall)
+        self._is_down, self._discord_bot = False, DiscordBot(self.server.campaigns)
         self._discord_bot._connection.guild_ready_timeout = 0.01
         self._discord_task = asyncio.create_task(self._discord_bot.start(on_discord.TOKEN))
-        await until(lambda: self._discord_bot.chat.courier in self.server.hall.listeners)
+        await until(lambda: self._discord_bot.chat.outbox in self.server.campaigns.listeners)
         await self._settle()
 
     def _is_idle(self):
         busy = [task for task in asyncio.all_tasks() if task.get_name().startswith("discord.py: on_")]
         is_told = self._discord_bot.ws.sequence == self.discord.sequence
-        return is_told and self.server.is_idle() and not (busy or self._discord_bot.chat.courier._tasks)
+        return is_told and self.server.is_idle() and not (busy or self._discord_bot.chat.outbox._tasks)
 
     async def _settle(self):
         await until(self._is_idle)

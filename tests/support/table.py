@@ -9,15 +9,15 @@ from itertools import count
 import pytest
 
 from domain.table.roll_secrecy import HIDDEN
-from domain.table.values import Actor
+from domain.table.values import Principal
 from services.cards.model import Menu
 from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.intents import ROOMY, Caller, Pressed, Typed
 from services.panels import dispatch
 from services.registry import system_named
-from services.runtime.open_campaigns import Hall
-from services.runtime.rate_limit import Pace
+from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.rate_limit import RateLimit
 from services.site.personal import feed
 
 SLUG = "ford"
@@ -42,16 +42,18 @@ class LoadedDice:
         return face
 
 
-def hall_on(database, dice=None):
-    return Hall(database, dice or LoadedDice(), Pace(burst=UNHURRIED, double_tap=0))
+def campaigns_on(database, dice=None):
+    return OpenCampaigns(database, dice or LoadedDice(), RateLimit(burst=UNHURRIED, double_tap=0))
 
 
 class Table:
     def __init__(self, database, slug=SLUG, system="kodranni"):
         self.dice, self.now = LoadedDice(), datetime(2026, 6, 1, 12, tzinfo=UTC)
-        self.hall = Hall(database, self.dice, Pace(burst=UNHURRIED, double_tap=0), clock=lambda: self.now)
+        self.campaigns = OpenCampaigns(
+            database, self.dice, RateLimit(burst=UNHURRIED, double_tap=0), clock=lambda: self.now
+        )
         found(database, slug, "The Ford", system_named(system))
-        self.campaign = self.hall.open(slug)
+        self.campaign = self.campaigns.open(slug)
         self._deliveries = count()
 
     @property
@@ -71,7 +73,7 @@ class Table:
 
     def player(self, name, character=None):
         """A member who has claimed a character, for tests that go through `take`."""
-        actor = Actor(self.campaign.people.add(name))
+        actor = Principal(self.campaign.people.add(name))
         if character:
             assert self.take(actor, f"character {character}").action
         return actor

@@ -65,8 +65,8 @@ class Markup(HTMLParser):
 
 
 class Site:
-    def __init__(self, hall, campaign):
-        self.app, self.campaign = build_app(hall), campaign
+    def __init__(self, campaigns, campaign):
+        self.app, self.campaign = build_app(campaigns), campaign
 
     def stranger(self):
         base = f"http://localhost{self.campaign.access.root}"
@@ -93,7 +93,7 @@ class WebDriver(TappingDriver):
 
     @classmethod
     async def seat(cls, table, players):
-        site = Site(table.hall, table.campaign)
+        site = Site(table.campaigns, table.campaign)
         actors = {"st": table.campaign.storyteller} | {name: table.player(name) for name in players}
         return cls(table, {who: await site.signed_in(actor) for who, actor in actors.items()})
 

@@ -13,7 +13,7 @@ async def test_scripts_and_styles_keep_their_types_whatever_the_registry_says(ta
     mimetypes.init()
     for suffix in (".js", ".css", ".svg", ".ttf"):
         monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
-    stranger = Site(table.hall, table.campaign).stranger()
+    stranger = Site(table.campaigns, table.campaign).stranger()
     kinds = {"live.js": "/javascript", "base.css": "text/css", "mark.svg": "image/svg+xml", "vollkorn.ttf": "font/ttf"}
     for name, kind in kinds.items():
         assert kind in (await stranger.get(f"http://localhost/assets/{name}")).headers["content-type"]

@@ -4,19 +4,19 @@ from services.chat import console
 from services.delivery import rounds
 from services.store.ledger import heads
 from tests.support.discord_server import markdown, text
-from tests.support.table import hall_on
+from tests.support.table import campaigns_on
 
 
 def roll_elsewhere(server, times=1):
     """As `kodranni play` would, in another process."""
-    campaign = hall_on(server.database).open(server.campaign.slug)
+    campaign = campaigns_on(server.database).open(server.campaign.slug)
     for _ in range(times):
         assert console.speak(campaign, "Mara: roll str").action
 
 
 async def look_for_changes(server):
-    await server.hall.learn(heads(server.database))
-    await server.env.bot.chat.courier.finish(patience=30)
+    await server.campaigns.learn(heads(server.database))
+    await server.env.bot.chat.outbox.finish(patience=30)
 
 
 async def test_what_another_process_stores_is_posted(server):

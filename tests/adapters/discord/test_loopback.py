@@ -19,7 +19,7 @@ from tests.support.discord_stand_in import (
     text_of,
 )
 from tests.support.fluxer_server import until
-from tests.support.table import hall_on
+from tests.support.table import campaigns_on
 
 
 @pytest.fixture
@@ -49,21 +49,21 @@ async def test_a_send_that_hangs_is_given_up_after_30_seconds_and_found_before_i
         await store()
         await asyncio.Event().wait()
 
-    async with Bot(hall_on(database)) as bot:
+    async with Bot(campaigns_on(database)) as bot:
         bot._connection.guild_ready_timeout = 0.01
-        playing, courier = asyncio.create_task(bot.start(TOKEN)), bot.chat.courier
-        await until(lambda: courier in bot.chat.hall.listeners)
+        playing, outbox = asyncio.create_task(bot.start(TOKEN)), bot.chat.outbox
+        await until(lambda: outbox in bot.chat.campaigns.listeners)
         st = discord.join("Teller", STORYTELLER_ROLE)
         await discord.ask(discord.slash(st, "bind", {"role": STORYTELLER_ROLE, "name": "Ford"}))
         await discord.ask(discord.slash(st, "dice", {"expression": "d4"}))
-        await until(lambda: discord.messages and not courier._tasks)
+        await until(lambda: discord.messages and not outbox._tasks)
         discord.mischief = arrive_and_hang
         await discord.ask(discord.slash(st, "dice", {"expression": "d6"}))
         await until(lambda: len(discord.messages) == 2)
         discord.mischief = None
         discord.nonces.clear()
         skip_ahead(30)
-        await until(lambda: courier.trouble(Channel(platform="discord", server=GUILD, id=CHANNEL)))
+        await until(lambda: outbox.trouble(Channel(platform="discord", server=GUILD, id=CHANNEL)))
         await discord.ask(discord.slash(st, "dice", {"expression": "d8"}))
         await until(lambda: "d8" in "".join(map(text_of, discord.messages.values())))
         assert sum("d6" in text_of(each) for each in discord.messages.values()) == 1

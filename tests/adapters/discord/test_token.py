@@ -5,7 +5,7 @@ from aiohttp.test_utils import TestServer
 
 from adapters.discord.bot import play_on_discord
 from domain.table.refusal import Refusal
-from tests.support.table import hall_on
+from tests.support.table import campaigns_on
 
 
 async def test_a_wrong_token_is_named_and_not_repeated(database, monkeypatch):
@@ -17,5 +17,5 @@ async def test_a_wrong_token_is_named_and_not_repeated(database, monkeypatch):
     async with TestServer(stand_in) as server:
         monkeypatch.setattr(discord.http.Route, "BASE", str(server.make_url("")))
         with pytest.raises(Refusal, match="Discord refused KODRANNI_DISCORD_TOKEN") as refused:
-            await play_on_discord(hall_on(database), "hunter2")
+            await play_on_discord(campaigns_on(database), "hunter2")
     assert "hunter2" not in refused.value.text

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from adapters.discord.outlet import DiscordOutlet
-from services.runtime.rate_limit import Pace
+from services.runtime.rate_limit import RateLimit
 from tests.support.discord_server import markdown, text
 from tests.support.web_client import Site
 
@@ -111,11 +111,11 @@ async def test_a_whisper_sent_just_before_a_crash_is_found_and_not_sent_again(se
 
 @pytest.mark.parametrize("goes", ["the role", "the member"])
 async def test_a_browser_signed_in_through_the_role_loses_its_power_when_that_goes(server, goes):
-    server.hall.site = "https://table.example"
+    server.campaigns.site = "https://table.example"
     link = re.search(
         r"https://table.example(\S+?)>", markdown((await server.st.slash(server.channel, "signin")).response)
     )
-    browser = Site(server.hall, server.campaign).stranger()
+    browser = Site(server.campaigns, server.campaign).stranger()
     await browser.post(f"http://localhost{link[1]}")
     await server.env.bot.chat.role_checks.check()
     assert (await browser.get("desk")).status_code == 200
@@ -127,7 +127,7 @@ async def test_a_browser_signed_in_through_the_role_loses_its_power_when_that_go
 
 async def test_a_double_tap_on_a_cards_button_draws_once(server):
     now = 0
-    server.hall.pace = Pace(clock=lambda: now)
+    server.campaigns.rate_limit = RateLimit(clock=lambda: now)
     await server.st.slash(server.channel, "deck add", name="Fates", entries="Crow | Crown | Well")
     for now in (0, 0.2, 5):  # noqa: B007
         await server.wren.click(server.card(4), label="Draw")

@@ -149,10 +149,10 @@ async def test_six_players_at_once_stay_inside_the_real_limits_and_no_result_wai
 
 async def test_a_bad_token_is_named_whether_rest_or_the_gateway_refuses_it(server):
     with pytest.raises(Refusal, match="Fluxer refused KODRANNI_FLUXER_TOKEN"):
-        await play_on_fluxer(server.hall, "hunter2", server.api_url)
+        await play_on_fluxer(server.campaigns, "hunter2", server.api_url)
     server.fluxer.closes_with = 4004
     with pytest.raises(Refusal, match="Fluxer refused KODRANNI_FLUXER_TOKEN"):
-        await Bot(server.hall, server.api_url).play(TOKEN)
+        await Bot(server.campaigns, server.api_url).play(TOKEN)
 
 
 async def test_serve_exits_with_the_cause_when_its_only_token_is_bad(unbound, tmp_path):
@@ -166,7 +166,7 @@ async def test_one_refused_token_does_not_stop_the_other_bot(server):
 
     async def refused():
         try:
-            await play_on_fluxer(server.hall, "hunter2", server.api_url)
+            await play_on_fluxer(server.campaigns, "hunter2", server.api_url)
         finally:
             ended.append("refused")
 

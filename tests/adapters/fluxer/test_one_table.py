@@ -13,7 +13,7 @@ from tests.support.web_client import Site
 
 @pytest.fixture
 async def discord(server):
-    async with on_discord.discord_server(server.database, hall=server.hall) as discord:
+    async with on_discord.discord_server(server.database, campaigns=server.campaigns) as discord:
         await discord.env.settle()
         code = issue_code(server.database, server.campaign.slug)
         await discord.manager.slash(discord.channel, "bind", role=discord.role, code=code)
@@ -21,7 +21,7 @@ async def discord(server):
 
 
 async def both_settle(server, discord):
-    await discord.env.bot.chat.courier.finish(patience=30)
+    await discord.env.bot.chat.outbox.finish(patience=30)
     await server.settle()
 
 
@@ -71,7 +71,7 @@ async def test_one_platform_being_down_stops_neither_the_other_nor_the_site(serv
     discord.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
     await server.say(server.wren, "!roll str exertion:1")
     await both_settle(server, discord)
-    viewer = await Site(server.hall, server.campaign).viewer()
+    viewer = await Site(server.campaigns, server.campaign).viewer()
     assert "Mara" in text(server.card(4))
     assert (await viewer.get("campaign.json")).json()["characters"][0]["exertion"]["current"] == 2
     assert discord.cards() == []

@@ -131,7 +131,7 @@ async def test_a_call_pings_the_one_player(server):
 async def test_starting_a_game_session_posts_the_live_link_if_others_can_reach_it(server):
     for line in ("!session start", "!session end"):
         await server.say(server.st, line)
-    server.hall.site = "https://table.example"
+    server.campaigns.site = "https://table.example"
     await server.say(server.st, "!session start")
     assert "http" not in text(server.card(4))
     assert f"https://table.example{server.campaign.access.share_link('table.html')}" in markdown(server.card(6))

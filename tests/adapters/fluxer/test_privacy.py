@@ -53,7 +53,7 @@ async def test_a_refused_direct_message_leaves_a_bare_notice_and_waits_to_be_fet
 
 
 async def test_a_sign_in_link_is_never_posted_in_the_channel_nor_kept(server):
-    server.hall.site = "https://table.example"
+    server.campaigns.site = "https://table.example"
     assert "/enter/" in text(await server.say(server.wren, "!signin"))
     server.fluxer.refuses_direct_messages.add(server.wren["id"])
     await server.say(server.wren, "!signin")

@@ -17,7 +17,7 @@ async def hang_on(server, route, user, line, *, arrives):
 
 
 async def try_again(server):
-    server.bot.chat.courier.wake(server.campaign.slug)
+    server.bot.chat.outbox.wake(server.campaign.slug)
     await server.settle()
 
 

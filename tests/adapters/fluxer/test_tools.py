@@ -64,9 +64,9 @@ async def test_the_menu_of_a_hidden_roll_goes_by_direct_message(server):
 
 
 async def test_a_browser_signed_in_through_the_role_loses_its_power_with_the_role(server):
-    server.hall.site = "https://table.example"
+    server.campaigns.site = "https://table.example"
     link = re.search(r"https://table.example(\S+?)>", markdown(await server.say(server.st, "!signin")))
-    browser = Site(server.hall, server.campaign).stranger()
+    browser = Site(server.campaigns, server.campaign).stranger()
     await browser.post(f"http://localhost{link[1]}")
     assert (await browser.get("desk")).status_code == 200
     server.fluxer.members[server.st["id"]]["roles"] = []

@@ -10,7 +10,7 @@ from tests.support.web_client import Site
 @pytest.fixture
 def site(table):
     table.character("Mara")
-    return Site(table.hall, table.campaign)
+    return Site(table.campaigns, table.campaign)
 
 
 @pytest.fixture

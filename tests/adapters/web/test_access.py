@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from domain.table.values import Actor
+from domain.table.values import Principal
 from services.commands.intents import Caller, Typed
 from services.members.people import Account, Role
 from services.panels import dispatch
@@ -18,7 +18,7 @@ ODO = Account(platform="discord", id="7", name="Odo")
 
 
 def holder_of_the_role(table):
-    return Actor(table.campaign.people.member_for(ODO, Role("discord:1", is_held=True)), storyteller=True)
+    return Principal(table.campaign.people.member_for(ODO, Role("discord:1", is_held=True)), storyteller=True)
 
 
 @pytest.mark.parametrize("path", ["", "sheets/mara.html", "campaign.json", "play", "live?page=index.html", "?key=x"])
@@ -121,7 +121,10 @@ async def test_the_whole_campaign_by_taps_ends_as_it_does_when_typed(table, data
 async def test_a_page_offers_a_player_no_button_that_could_only_refuse_them(table):
     table.character("Vesna")
     table.character("Ulf")
-    site, players = Site(table.hall, table.campaign), [table.player(f"{name}’s", name) for name in ("Vesna", "Ulf")]
+    site, players = (
+        Site(table.campaigns, table.campaign),
+        [table.player(f"{name}’s", name) for name in ("Vesna", "Ulf")],
+    )
     cards = [table.take(players[0], line).action.number for line in ("roll str", "item add Rope")]
     pages = [(await (await site.signed_in(each)).get("play")).text for each in players]
     shown = [{label for n in cards for label in Markup(page, f"action{n}").buttons} for page in pages]
@@ -177,7 +180,7 @@ async def test_an_open_page_whose_sign_in_has_ended_hears_nothing_more(site, tab
     stream = Stream(site, browser, "play")
     await stream.next()
     await browser.post("leave", data={"csrf": browser.csrf})
-    await table.hall.visit(table.campaign.slug, lambda campaign: table.st("whisper Mara Run"))
+    await table.campaigns.visit(table.campaign.slug, lambda campaign: table.st("whisper Mara Run"))
     assert "event: barred" in await stream.next()
 
 

@@ -30,7 +30,7 @@ async def phone(browser, site, table):
 
 async def elsewhere(table, line):
     """The Storyteller acts from another device."""
-    return await table.hall.visit(table.campaign.slug, lambda campaign: table.act("st", line))
+    return await table.campaigns.visit(table.campaign.slug, lambda campaign: table.act("st", line))
 
 
 @pytest.mark.parametrize("latency", [250, 20], ids=["before the answer", "after it"])

@@ -99,7 +99,7 @@ def test_the_gm_unlocks_a_record_for_stolen_credentials(table):
 
 
 async def test_restricted_text_reaches_no_page_stream_command_or_archive_though_it_once_was_open(table):
-    site = Site(table.hall, table.campaign)
+    site = Site(table.campaigns, table.campaign)
     for line in ("session start", "record unrestrict 1", "session end"):
         table.st(line)
     published = occasion(table.game)
@@ -114,7 +114,7 @@ async def test_restricted_text_reaches_no_page_stream_command_or_archive_though_
 
 
 async def test_a_record_is_bypassed_from_the_site(table):
-    odo = await Site(table.hall, table.campaign).signed_in(table.odo)
+    odo = await Site(table.campaigns, table.campaign).signed_in(table.odo)
     control = Markup((await odo.get("records")).text).buttons["Attempt bypass"]
     table.dice.load(20)
     page = (await odo.post("records", data={"csrf": odo.csrf, "control": control})).text

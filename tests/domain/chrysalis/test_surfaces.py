@@ -13,7 +13,7 @@ from tests.support import fluxer_server as on_fluxer
 from tests.support.chrysalis_evening import PLAYERS, play_the_evening
 from tests.support.drivers import TypingDriver
 from tests.support.public import all_that_is_said, all_that_is_shown, archive_of, broken_links
-from tests.support.table import Table, hall_on
+from tests.support.table import Table, campaigns_on
 from tests.support.web_client import Site, WebDriver
 
 SUSPICION = "You feel Kael is being deceptive."
@@ -38,7 +38,7 @@ async def test_the_evening_in_the_browser_with_its_backup_and_archive(database, 
     back_up(database, table.campaign.slug, tmp_path / "evening.kodranni")
     with closing(open_sqlite(tmp_path / "elsewhere.sqlite3")) as elsewhere:
         restore(elsewhere, tmp_path / "evening.kodranni")
-        game, table.campaign = table.game, hall_on(elsewhere).open(table.campaign.slug)
+        game, table.campaign = table.game, campaigns_on(elsewhere).open(table.campaign.slug)
         assert (table.game, archive_of(table)) == (game, archive)
 
 
@@ -80,13 +80,13 @@ async def test_a_discord_server_takes_one_system_and_shows_only_its_commands(dat
             assert "This server plays chrysalis" in on_discord.text(answer.response)
         assert (slug_behind(database, code), slugs(database)) == ("other", ["other", "the-ford"])
         await server.manager.slash(second, "bind", role=server.role, name="Fen")
-        assert server.hall.open("fen").system.name == "chrysalis"
+        assert server.campaigns.open("fen").system.name == "chrysalis"
 
 
 async def test_a_kodranni_table_sees_nothing_of_chrysalis(database):
     table = Table(database)
     table.character("Mara")
-    site, st = Site(table.hall, table.campaign), table.campaign.storyteller
+    site, st = Site(table.campaigns, table.campaign), table.campaign.storyteller
     shown = (await all_that_is_shown(site, await site.signed_in(st))).rpartition('{"openapi"')[0]
     helped = " ".join(table.st(f"help {title}").text for title in table.campaign.system.catalogue.chapters)
     pages = " ".join(

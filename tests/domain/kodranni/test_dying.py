@@ -1,8 +1,8 @@
 import pytest
-from tests.rules.faces import showing, shown
 
 from domain.table.values import Order
 from services.commands.intents import Ordered
+from tests.domain.kodranni.faces import showing, shown
 
 
 def dying(table, exertion=3, **sheet):

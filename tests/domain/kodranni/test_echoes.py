@@ -1,5 +1,6 @@
 import pytest
-from tests.rules.faces import shown
+
+from tests.domain.kodranni.faces import shown
 
 
 def carrier(table, name="Mara", weight=1):

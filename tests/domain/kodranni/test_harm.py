@@ -1,5 +1,6 @@
 import pytest
-from tests.rules.faces import npc, number, showing
+
+from tests.domain.kodranni.faces import npc, number, showing
 
 
 def mara(table, **sheet):

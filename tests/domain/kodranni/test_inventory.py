@@ -1,5 +1,6 @@
 import pytest
-from tests.rules.faces import shown
+
+from tests.domain.kodranni.faces import shown
 
 KIT = {"armour": {"kind": "light", "donned": True}, "food": 2, "water": 1, "items": [{"name": "Spear"}]}
 CHANGES = pytest.mark.parametrize(

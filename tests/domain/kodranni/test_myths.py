@@ -1,5 +1,6 @@
 import pytest
-from tests.rules.faces import npc, number, showing, shown
+
+from tests.domain.kodranni.faces import npc, number, showing, shown
 
 
 def myth(table, *effects, title="Winter"):

@@ -1,5 +1,6 @@
 import pytest
-from tests.rules.faces import npc, shown
+
+from tests.domain.kodranni.faces import npc, shown
 
 
 def test_seven_and_thirteen_alone_flag_a_consequence_and_no_omen_changes_marks(table):

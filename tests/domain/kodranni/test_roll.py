@@ -1,5 +1,6 @@
 import pytest
-from tests.rules.faces import npc, number, showing, shown
+
+from tests.domain.kodranni.faces import npc, number, showing, shown
 
 SWORDSWOMAN = {"foundations": {"Strength": 3}, "skills": {"Slash": {"rank": 3}}}
 AT_CAPACITY = [{"title": "Spring", "weight": 3}, {"title": "Oath", "weight": 2}]

@@ -1,7 +1,7 @@
 import pytest
-from tests.rules.faces import shown
 
 from domain.kodranni.skills import ARCHETYPES
+from tests.domain.kodranni.faces import shown
 
 GUIDEBOOK = {
     "Warrior": (

@@ -5,7 +5,7 @@ import pytest
 from domain.table.cast import CHARACTERS, Own, plays
 from domain.table.commands import Command, Who
 from domain.table.requests import Requested
-from domain.table.values import Actor, MemberId, Order, token
+from domain.table.values import MemberId, Order, Principal, token
 from services.cards.controls import OrderControl
 from services.commands.intents import Ordered, Pressed, Typed
 from services.registry import system_named
@@ -67,7 +67,7 @@ def test_a_player_cannot_act_as_anothers_character(table, wren, form):
 
 def test_a_player_can_press_no_storytellers_control_on_any_card(table):
     play, pressed = RandomPlay(table, seed=3), set()
-    outsider = Actor(MemberId("newcomer"))
+    outsider = Principal(MemberId("newcomer"))
     for _ in range(700):
         if action := play.step()[1].action:
             controls = [b.control for b in table.campaign.card_for(action).buttons if b.storyteller_only]

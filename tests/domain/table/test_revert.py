@@ -1,9 +1,9 @@
 import pytest
-from tests.rules.faces import npc, number, showing
 
 from domain.table.refusal import Refusal
 from domain.table.revert import Reverted
 from domain.table.values import numbered
+from tests.domain.kodranni.faces import npc, number, showing
 
 
 @pytest.fixture(autouse=True)

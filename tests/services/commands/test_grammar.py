@@ -7,7 +7,7 @@ from hypothesis import strategies as some
 from domain.table.refusal import Refusal
 from services.commands import grammar
 from services.registry import system_named
-from services.runtime.rate_limit import Pace
+from services.runtime.rate_limit import RateLimit
 
 CATALOGUE = system_named("kodranni").catalogue
 
@@ -21,9 +21,9 @@ def table(table):
 
 
 def meaning(table, line):
-    turn = table.campaign.turn(table.campaign.storyteller)
-    order = grammar.parse(line, CATALOGUE, turn)
-    return CATALOGUE[order.command].read(order.values, turn)
+    context = table.campaign.context(table.campaign.storyteller)
+    order = grammar.parse(line, CATALOGUE, context)
+    return CATALOGUE[order.command].read(order.values, context)
 
 
 @pytest.mark.parametrize(
@@ -122,10 +122,10 @@ def test_any_line_gets_an_answer_and_never_an_error(table, command, words, joint
 
 def test_a_flood_is_refused_until_it_has_rested_and_slows_nobody_else():
     now = 0
-    pace = Pace(burst=3, per_second=1, clock=lambda: now)
+    rate_limit = RateLimit(burst=3, per_second=1, clock=lambda: now)
     for who in ("Wren", "Wren", "Wren", "Odo"):
-        pace.admit(who)
+        rate_limit.admit(who)
     with pytest.raises(Refusal, match="too fast"):
-        pace.admit("Wren")
+        rate_limit.admit("Wren")
     now = 1
-    pace.admit("Wren")
+    rate_limit.admit("Wren")

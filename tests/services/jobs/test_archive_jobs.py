@@ -22,17 +22,19 @@ class AtOnce(Executor):
 class Host:
     def __init__(self, table, home):
         self.table, self.home, self.seconds = table, home, 0
-        self.steward = stewards.Steward(table.hall, Settings(home=home, _env_file=None), lambda: self.seconds)
+        self.archiving = stewards.ArchiveJobs(
+            table.campaigns, Settings(home=home, _env_file=None), lambda: self.seconds
+        )
 
     def play(self, *lines):
         for line in lines:
             self.table.st(line)
-            self.steward.wake(SLUG)
+            self.archiving.wake(SLUG)
 
     def wait(self, seconds):
-        self.steward.wake(SLUG)
+        self.archiving.wake(SLUG)
         self.seconds += seconds
-        self.steward.retry()
+        self.archiving.retry()
 
     def page(self, path="chronicle.html"):
         return (self.home / "www" / path).read_text(encoding="utf-8")
@@ -91,7 +93,7 @@ def test_a_run_of_changes_is_built_at_most_once_a_minute_and_stopping_builds_the
     host.wait(1)
     assert "Second" in host.page()
     host.play("journal add Third")
-    host.steward.close()
+    host.archiving.close()
     assert "Third" in host.page()
 
 

@@ -15,7 +15,7 @@ def boxes(answer):
 
 
 def open_panel(table, actor, line, **how):
-    order = grammar.parse(line, table.campaign.system.catalogue, table.campaign.turn(actor))
+    order = grammar.parse(line, table.campaign.system.catalogue, table.campaign.context(actor))
     return table.take(actor, Ordered(order, opens=True), **how)
 
 

@@ -15,7 +15,7 @@ from services.site.portraits import set_portrait
 from tests.support.pictures import png
 from tests.support.public import archive_of, broken_links, words_on
 from tests.support.random_play import RandomPlay
-from tests.support.table import hall_on
+from tests.support.table import campaigns_on
 
 AWKWARD = ["<script>alert(1)</script>", "../../etc/passwd", "🐺", "🦊", "Сольвейг", "狼", "Ase", "Åse", "ASE", "Con"]
 
@@ -27,7 +27,7 @@ def test_whatever_is_played_the_archive_has_no_broken_link_and_is_the_same_each_
     files = archive_of(table)
     assert any(path.startswith("sessions/3/sheets/") for path in files)
     assert broken_links(files) == []
-    table.campaign = hall_on(database).open(table.campaign.slug)
+    table.campaign = campaigns_on(database).open(table.campaign.slug)
     assert archive_of(table) == files
 
 

@@ -22,7 +22,7 @@ from tests.support.web_client import Markup, Site
 async def wren(table):
     table.character("Mara")
     table.character("Bran")
-    return await Site(table.hall, table.campaign).signed_in(table.player("Wren", "Mara"))
+    return await Site(table.campaigns, table.campaign).signed_in(table.player("Wren", "Mara"))
 
 
 async def upload(client, content, page="mara"):

@@ -45,7 +45,7 @@ def site(table):
     table.character("Mara")
     table.character("Bran")
     table.player("Wren", "Mara")
-    return Site(table.hall, table.campaign)
+    return Site(table.campaigns, table.campaign)
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def secrets(table, site):
     for line in PLANTED:
         table.say(*line.split(": ", 1))
     link = site.link_for(table.campaign.actor(member))
-    tokens = [link.rpartition("/")[2], issue_code(table.hall.database, table.campaign.slug)]
+    tokens = [link.rpartition("/")[2], issue_code(table.campaigns.database, table.campaign.slug)]
     return ["SECRET", "d977", "Ysolde", "Practice 137", account.id, member, table.campaign.storyteller.member, *tokens]
 
 
@@ -110,7 +110,7 @@ async def test_a_secret_action_wakes_no_viewers_page(table, site):
     stream = Stream(site, await site.viewer(), "table.html")
     await stream.next()
     for line in ("omen set 9 Wolves hidden:yes", "omen set 4 Thin ice"):
-        await table.hall.visit(table.campaign.slug, lambda campaign, line=line: table.st(line))
+        await table.campaigns.visit(table.campaign.slug, lambda campaign, line=line: table.st(line))
     assert "Thin ice" in await stream.next()
     stream.close()
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from services.commands.intents import Caller, Pressed, Typed
-from services.jobs.archive_jobs import Steward
+from services.jobs.archive_jobs import ArchiveJobs
 from services.members.people import Account
 from services.panels import dispatch
 from services.runtime.settings import Settings
@@ -38,8 +38,8 @@ def chores(table, tmp_path):
     def run(*lines):
         for line in lines:
             table.st(line)
-        with closing(Steward(table.hall, Settings(home=tmp_path, _env_file=None))) as steward:
-            steward.wake(table.campaign.slug)
+        with closing(ArchiveJobs(table.campaigns, Settings(home=tmp_path, _env_file=None))) as archiving:
+            archiving.wake(table.campaign.slug)
         return table.campaign.card_for(table.campaign.ledger.view.recent[-1])
 
     return run
@@ -99,7 +99,7 @@ async def test_chat_links_lead_to_whichever_is_current_and_sheet_signs_its_asker
     table.st("session start")
     live, door = links("http://localhost")
     assert (live.url.startswith("http://localhost/c/ford/sheets/mara.html?key="), door.personal) == (True, True)
-    page = await Site(table.hall, table.campaign).stranger().post(door.url)
+    page = await Site(table.campaigns, table.campaign).stranger().post(door.url)
     assert (page.url.path, "a new portrait" in page.text) == ("/c/ford/sheets/mara.html", True)
 
 

@@ -19,7 +19,7 @@ from services.store.database import LEDGER_TABLE
 from services.store.ledger import Ledger, slugs
 from services.store.opening import open_database
 from services.store.vault import Drawer, Vault, sweep
-from tests.support.table import SLUG, Table, hall_on
+from tests.support.table import SLUG, Table, campaigns_on
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -72,14 +72,14 @@ def test_an_action_whose_claim_is_taken_is_not_stored_either(table):
 
 def test_a_redelivery_gets_the_first_answer_and_rolls_nothing(table, connect):
     first = npc_roll(table.campaign, "tap")
-    elsewhere = hall_on(connect(), table.dice).open(SLUG)
+    elsewhere = campaigns_on(connect(), table.dice).open(SLUG)
     thrown = table.dice.thrown
     assert npc_roll(elsewhere, "tap") == first
     assert table.dice.thrown == thrown
 
 
 def test_thirty_deliveries_across_three_processes_make_one_roll(table, connect):
-    campaigns = [hall_on(connect()).open(SLUG) for _ in range(3)]
+    campaigns = [campaigns_on(connect()).open(SLUG) for _ in range(3)]
     before = table.position
     with ThreadPoolExecutor(30) as threads:
         answers = list(threads.map(lambda n: npc_roll(campaigns[n % 3], "tap"), range(30)))
@@ -88,7 +88,7 @@ def test_thirty_deliveries_across_three_processes_make_one_roll(table, connect):
 
 
 def test_processes_that_write_at_once_lose_nothing_and_leave_no_gap(table, connect):
-    campaigns = [hall_on(connect()).open(SLUG) for _ in range(2)]
+    campaigns = [campaigns_on(connect()).open(SLUG) for _ in range(2)]
     with ThreadPoolExecutor(2) as threads:
         answers = list(threads.map(lambda n: npc_roll(campaigns[n % 2], f"tap {n}"), range(40)))
     assert sorted(answer.action.number for answer in answers) == list(range(1, 41))

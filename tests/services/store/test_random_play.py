@@ -7,7 +7,7 @@ import pytest
 from domain.kodranni.diagram import AXES, MOST_AXES
 from domain.table.actions import record, replay
 from domain.table.revert import REVERTED, Revert
-from domain.table.state import Game, Gravity
+from domain.table.state import Game, RevertPolicy
 from services.registry import SYSTEMS
 from services.store.checkpoints import freeze, thaw
 from tests.support.random_play import RandomPlay
@@ -23,8 +23,8 @@ def less_reverts(game):
 
 def reverted(table, action):
     game = table.game.fork()
-    turn = replace(table.campaign.turn(table.campaign.storyteller), game=game)
-    record(game, Revert(target=action.number).decide(turn), action.actor, action.at, "rehearsal")
+    context = replace(table.campaign.context(table.campaign.storyteller), game=game)
+    record(game, Revert(target=action.number).decide(context), action.actor, action.at, "rehearsal")
     return game
 
 
@@ -50,7 +50,7 @@ def play_and_check(table, seed, untried):
         accepted.add(order.command)
         # Every hundredth action, be it this or its revert, also forgets rolls that are too old to answer.
         forgets = table.game.public_actions > 500 and table.game.public_actions % 100 in (0, 99)
-        if answer.action.gravity < Gravity.PERMANENT and not forgets:
+        if answer.action.revert_policy < RevertPolicy.PERMANENT and not forgets:
             assert less_reverts(reverted(table, answer.action)) == less_reverts(before), order
         if order.command in ("revert", "approve"):
             check_the_rules_hold(table)
