@@ -13,7 +13,7 @@ from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.intents import Answer, Caller, Ordered
 from services.panels import dispatch
-from services.registry import DEFAULT_SYSTEM, system_named
+from services.registry import SYSTEMS
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.database import Database
@@ -26,8 +26,8 @@ _SKILLS = ("Pierce", "Healing", "Sneak", "Slash", "Swimming", "Ritual")
 
 
 def new_campaign(database: Database, slug: str = SLUG) -> Campaign:
-    found(database, slug, "The Long Road", system_named(DEFAULT_SYSTEM))
-    campaign = OpenCampaigns(database).open(slug)
+    found(database, slug, "The Long Road", SYSTEMS.default)
+    campaign = OpenCampaigns(database, SYSTEMS).open(slug)
     import_snapshot(campaign, files("services.kodranni").joinpath("demo.json").read_bytes())
     return campaign
 

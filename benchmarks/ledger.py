@@ -10,10 +10,11 @@ from pathlib import Path
 from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, roll
 from benchmarks.measure import Result, medians, ratio, seconds
 from domain.table.actions import replay
-from domain.table.state import Game
+from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import Ledger, stored_rows
 from services.store.sqlite import open_sqlite
+from tests.support.table import RULES
 
 
 def storing(home: Path) -> Iterator[Result]:
@@ -34,15 +35,15 @@ def storing(home: Path) -> Iterator[Result]:
 def length(home: Path) -> Iterator[Result]:
     copy = shutil.copy(long_campaign(home), home / "copy.db")
     with closing(open_sqlite(copy)) as years, closing(open_sqlite(home / "short.db")) as weeks:
-        long, short = OpenCampaigns(years).open(SLUG), new_campaign(weeks)
+        long, short = OpenCampaigns(years, SYSTEMS).open(SLUG), new_campaign(weeks)
         play(short, 1000, sessions=1)
 
         def replay_all() -> None:
-            game = Game()
+            game = RULES.new_game()
             for _, action in long.ledger.read():
                 replay(game, action)
 
-        (opening,), whole = medians(9, lambda: Ledger(years, SLUG)), seconds(replay_all)
+        (opening,), whole = medians(9, lambda: Ledger(years, SLUG, RULES)), seconds(replay_all)
         detail = f"{opening * 1000:.0f} ms against {whole:.1f} s"
         yield Result("Opening 100,000 events, against replaying them", 100 * opening / whole, "%", 5, detail)
         # Few rounds, since each lengthens the short campaign.

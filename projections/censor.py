@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from domain.table.page_addresses import FIXED_ADDRESSES, page_addresses
 from domain.table.phrases import Phrases
-from domain.table.state import SHELVES, Game
+from domain.table.state import Game
 from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.table.texts import with_texts
 
@@ -40,7 +40,7 @@ class Censor:
         if self._bar:
             # The rules' own keys are on shelves that are not prose.
             for address, held in game.shelves.items():
-                if SHELVES[address[0]].is_prose:
+                if game.layout[address[0]].is_prose:
                     shown.shelves[address] = {key: self(value) for key, value in held.items()}
             # A page whose address gives struck words away must move, and must not displace any other.
             shown[FIXED_ADDRESSES].clear()

@@ -13,7 +13,7 @@ from domain.tools.journal import Kind, writings
 from projections.censor import Censor
 from projections.history import CHANGES_KEPT, Change, Entry, History, weightiest
 from projections.public import page_names, portrait_of
-from projections.tales import Motif, Tale, tale_of
+from projections.tales import Motif, Tale
 
 ROLLS_TOLD = 12
 
@@ -94,7 +94,7 @@ class Chronicle:
         return {figure: making for figure, making in makings.items() if making.changes}
 
     def _tale(self, entry: Entry) -> Tale | None:
-        tale = tale_of(self._censor(entry.event), entry.number, self._game)
+        tale = self._history.telling.tale_of(self._censor(entry.event), entry.number, self._game)
         if not isinstance(tale, Tale):
             return None
         if tale.plot:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from domain.table.cast import CHARACTERS
+from domain.table.rulebook import by_unique_name
 from domain.table.state import Cell, Game, Shelf
 from domain.table.values import Named
 
@@ -16,21 +17,23 @@ class Reading(NamedTuple):
 Reader = Callable[[Game, Named, Any], Reading]
 R = TypeVar("R", bound=Reader)
 
-_READERS: dict[str, Reader] = {}
 
+class Figures:
+    def __init__(self) -> None:
+        self._readers: dict[str, Reader] = {}
 
-def figure(*shelves: Shelf[Any, Any]) -> Callable[[R], R]:
-    """Registers how shelves read on a sheet. Each belongs to a character, or is keyed by one."""
+    def include(self, other: "Figures") -> None:
+        self._readers = by_unique_name("figures", [*self._readers.items(), *other._readers.items()])
 
-    def register(reader: R) -> R:
-        _READERS.update({shelf.name: reader for shelf in shelves})
-        return reader
+    def register(self, *shelves: Shelf[Any, Any]) -> Callable[[R], R]:
+        def register(reader: R) -> R:
+            self._readers.update({shelf.name: reader for shelf in shelves})
+            return reader
 
-    return register
+        return register
 
-
-def read(game: Game, cell: Cell) -> tuple[Named, Reading] | None:
-    (shelf, owner), key = cell
-    if shelf in _READERS and (character := game[CHARACTERS].get(owner or key)):
-        return character, _READERS[shelf](game, character, key)
-    return None
+    def read(self, game: Game, cell: Cell) -> tuple[Named, Reading] | None:
+        (shelf, owner), key = cell
+        if shelf in self._readers and (character := game[CHARACTERS].get(owner or key)):
+            return character, self._readers[shelf](game, character, key)
+        return None

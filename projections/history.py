@@ -1,7 +1,7 @@
 """The record, read once from its start: a chapter to a game session, and what made each figure on a sheet."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -12,10 +12,9 @@ from domain.table.cast import PRESENCE, audience_of
 from domain.table.events import Event
 from domain.table.revert import Reverted
 from domain.table.roll_secrecy import Throw
-from domain.table.state import SHELVES, Cell, Game, RevertPolicy
+from domain.table.state import Cell, Game, RevertPolicy
 from domain.table.values import MemberId
-from projections import figures
-from projections.tales import Motif, Step, Tale, tale_of
+from projections.tales import Motif, Step, Tale, Telling
 
 ROLLS_KEPT = 30
 CHANGES_KEPT = 40
@@ -49,9 +48,9 @@ class Chapter:
 
 
 class History:
-    def __init__(self) -> None:
+    def __init__(self, game: Game, telling: Telling) -> None:
         self.position = 0
-        self.game = Game()
+        self.game, self.telling = game, telling
         self.chapters = [Chapter(after=0)]
         self.steps: dict[int, list[tuple[int, int]]] = defaultdict(list)
         """For each plotted action, the actions that moved its marker, and where to."""
@@ -61,20 +60,20 @@ class History:
         """By roller, how often each face of each die came up in the open."""
         self._revertible: dict[int, tuple[MemberId, list[tuple[int, int]]]] = {}
 
-    def take(self, position: int, action: Action) -> None:
-        written = replay(self.game, action)
+    def take(self, position: int, action: Action, reverted: Container[int]) -> None:
+        written = replay(self.game, action, reverted)
         self.position = position
         reverts = [event for event in action.events if isinstance(event, Reverted)]
         for revert in reverts:
             self._revert_in_the_past(revert)
             for roller, faces in filter(None, (self._revertible.pop(number, None) for number in revert.targets)):
                 self.faces[roller].subtract(faces)
-        if action.audience is None and not reverts:
+        if action.audience is None and not reverts and action.number not in reverted:
             self._note_tales(action)
             self._note_changes(action, written)
             self._note_faces(action)
-        if isinstance(action.events[0], SessionTurned):
-            self._turn(action.events[0].session, action.at)
+        if isinstance(action.lead, SessionTurned):
+            self._turn(action.lead.session, action.at)
 
     def _turn(self, session: Session, at: datetime) -> None:
         chapter = self.chapters[-1]
@@ -100,9 +99,9 @@ class History:
                 revert.restore(chapter.ending)
 
     def _note_tales(self, action: Action) -> None:
-        entries, is_import = self.chapters[-1].entries, isinstance(action.events[0], Imported)
+        entries, is_import = self.chapters[-1].entries, isinstance(action.lead, Imported)
         for event in action.events:
-            tale = tale_of(event, action.number, self.game)
+            tale = self.telling.tale_of(event, action.number, self.game)
             if isinstance(tale, Step):
                 self.steps[tale.of].append((action.number, tale.point))
             # What an import brings happened before the story, and only its dead are remembered.
@@ -112,7 +111,11 @@ class History:
                     entries[:] = weightiest(entries, ROLLS_KEPT)
 
     def _note_changes(self, action: Action, written: Iterable[Cell]) -> None:
-        read = [each for cell in (*written, *self._unveiled(written)) if (each := figures.read(self.game, cell))]
+        read = [
+            each
+            for cell in (*written, *self._unveiled(written))
+            if (each := self.telling.figures.read(self.game, cell))
+        ]
         cause = next(
             (told for e in action.events if e.revert_policy is not RevertPolicy.PAPERWORK and (told := e.told())), ""
         )
@@ -124,7 +127,7 @@ class History:
 
     def _note_faces(self, action: Action) -> None:
         # People choose which hidden rolls to reveal, so those are no fair sample.
-        if isinstance(throw := action.events[0], Throw) and action.revert_policy is RevertPolicy.ROLL:
+        if isinstance(throw := action.lead, Throw) and action.revert_policy is RevertPolicy.ROLL:
             faces = list(throw.thrown())
             self.faces[action.actor].update(faces)
             self._revertible[action.number] = action.actor, faces
@@ -148,5 +151,5 @@ def weightiest(entries: list[Entry], rolls: int) -> list[Entry]:
 
 def _settled(game: Game) -> Game:
     """Once revert cannot reach a game session, its ending needs nothing but what the pages show."""
-    kept = {address: held for address, held in game.shelves.items() if not SHELVES[address[0]].fleeting}
-    return Game(kept, (), game.public_actions, game.secret_actions, game.last_id)
+    kept = {address: held for address, held in game.shelves.items() if not game.layout[address[0]].fleeting}
+    return Game(game.layout, kept, (), game.public_actions, game.secret_actions, game.last_id)

@@ -1,7 +1,6 @@
 """What the chronicle tells of an event. It lists what may be told, so any other event passes unremarked."""
 
 from enum import StrEnum
-from functools import singledispatch
 from typing import NamedTuple
 
 from domain.table.cast import CHARACTERS, Entered, Presence
@@ -11,6 +10,8 @@ from domain.table.state import Game
 from domain.table.values import Named
 from domain.tools.free_rolls import DiceRolled
 from domain.tools.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
+from projections.figures import Figures
+from projections.handlers import Handlers
 
 
 class Motif(StrEnum):
@@ -53,29 +54,42 @@ class Step(NamedTuple):
     point: int
 
 
-@singledispatch
-def tale_of(event: Event, number: int, game: Game) -> Tale | Step | None:
+def _no_tale(event: Event, number: int, game: Game) -> Tale | Step | None:
     """`game` is the game as it stands now, so a tale can be withdrawn or be given its ending."""
     return None
 
 
-@tale_of.register
+class Telling:
+    """What a rule system tells of its events: in the chronicle, and in the story of each figure on a sheet."""
+
+    def __init__(self, *parts: "Telling") -> None:
+        self.tale_of = Handlers(_no_tale)
+        self.figures = Figures()
+        for part in parts:
+            self.tale_of.include(part.tale_of)
+            self.figures.include(part.figures)
+
+
+TELLING = Telling()
+
+
+@TELLING.tale_of.register
 def _arrival(event: Entered, number: int, game: Game) -> Tale | None:
     is_told = event.presence is Presence.PLAYING and not event.npc and event.character.id in game[CHARACTERS]
     return Tale(Motif.PERSON, event.told(), weight=4) if is_told else None
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _retirement(event: RetirementSet, number: int, game: Game) -> Tale:
     return Tale(Motif.PERSON, event.told(), weight=5)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _noted_dice(roll: DiceRolled, number: int, game: Game) -> Tale | None:
     return Tale(Motif.ROLL, roll.told(), roll.note) if roll.note else None
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _quest(event: Written, number: int, game: Game) -> Tale | None:
     """As the journal now has it, so that what is rewritten or taken out is so here too."""
     quest = game[JOURNAL].get(event.writing.named.id)
@@ -83,7 +97,7 @@ def _quest(event: Written, number: int, game: Game) -> Tale | None:
     return Tale(Motif.OATH, f"A quest: {quest.named}", quest.text, weight=5) if quest and is_told else None
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _quest_done(event: QuestTurned, number: int, game: Game) -> Tale | None:
     quest = game[JOURNAL].get(event.quest.id)
     if event.outcome is None or quest is None or game[LAST_TURNED][event.quest.id] != number:

@@ -1,16 +1,19 @@
 """The demo: an ordinary campaign, founded on first use, with a seat for each of its characters."""
 
-import secrets
+from collections.abc import Mapping
 from importlib.resources import files
 
 from domain.table.cast import unclaimed
 from domain.table.casting import Assigned
+from domain.table.commands import Command, Who
+from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.refusal import Refusal
-from domain.table.state import Game
+from domain.table.values import MemberId, Named
 from services.chat import console
 from services.commands.founding import found, import_snapshot
-from services.registry import DEFAULT_SYSTEM, system_named
+from services.commands.gateway import Gateway
+from services.registry import SYSTEMS
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import slugs
@@ -20,18 +23,22 @@ DEMO = "demo"
 _SOURCE = files("services.kodranni")
 
 
+class _SeatPlayers(Command, command="seat players", who=Who.STORYTELLER):
+    players: Mapping[Named, MemberId]
+
+    def decide(self, context: Context) -> Events:
+        return (Assigned(character=who, player=player) for who, player in self.players.items())
+
+
 def open_demo(campaigns: OpenCampaigns) -> Campaign:
     if DEMO in slugs(campaigns.database):
         return campaigns.open(DEMO)
-    found(campaigns.database, DEMO, "Saltmarrow", system_named(DEFAULT_SYSTEM))
+    found(campaigns.database, DEMO, "Saltmarrow", SYSTEMS.default)
     campaign = campaigns.open(DEMO)
     import_snapshot(campaign, _SOURCE.joinpath("demo.json").read_bytes())
     players = {who: campaign.people.add(f"{who}’s player") for who in unclaimed(campaign.game)}
 
-    def seat_them(game: Game) -> Events:
-        return (Assigned(character=who, player=player) for who, player in players.items())
-
-    campaign.ledger.append(secrets.token_hex(16), campaign.storyteller.member, seat_them)
+    Gateway(campaign).require(campaign.storyteller, _SeatPlayers(players=players))
     for line in _SOURCE.joinpath("demo.txt").read_text(encoding="utf-8").splitlines():
         if objection := console.speak(campaign, line).objection:
             raise Refusal(f"The demo could not be laid out: {objection}")

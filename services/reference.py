@@ -7,8 +7,8 @@ from domain.table.commands import Form, Parameter
 from domain.table.fields import ActionNumber, Number, Several, Text
 from services.registry import SYSTEMS
 from services.systems.catalogue import Chapters, usage
-from services.table.chapters import SHARED_CHAPTERS
-from services.tools.chapters import TOOL_CHAPTERS
+from services.table.part import TABLE
+from services.tools.part import TOOLS
 
 _INTRODUCTION = """\
 # Commands
@@ -21,7 +21,7 @@ goes *by request* applies at once for the Storyteller, and waits for approval wh
 
 
 def reference() -> str:
-    shared = {**TOOL_CHAPTERS, **SHARED_CHAPTERS}
+    shared = {**TOOLS.chapters, **TABLE.chapters}
     parts = {
         f"In {name.capitalize()}": {t: forms for t, forms in system.catalogue.chapters.items() if t not in shared}
         for name, system in SYSTEMS.items()

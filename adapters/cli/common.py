@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from domain.table.refusal import Refusal
+from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import read_settings
 from services.store.opening import open_database
@@ -18,8 +19,9 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port
 
 @contextmanager
 def opened_campaigns() -> Iterator[OpenCampaigns]:
-    with closing(open_database(read_settings())) as database:
-        yield OpenCampaigns(database)
+    settings = read_settings()
+    with closing(open_database(settings.database, settings.home)) as database:
+        yield OpenCampaigns(database, SYSTEMS)
 
 
 def contents_of(file: Path, largest: int) -> bytes:

@@ -25,7 +25,7 @@ def backup(slug: Slug, file: Path) -> None:
 def restore(file: Path) -> None:
     """Bring a campaign in from a backup, all or nothing. It never overwrites one."""
     with opened_campaigns() as campaigns:
-        print(f"“{backups.restore(campaigns.database, file)}” is restored.")
+        print(f"“{backups.restore(campaigns.database, file, campaigns.systems)}” is restored.")
 
 
 def verify(
@@ -38,7 +38,7 @@ def verify(
             raise UnknownCampaign(slug)
         for each in [slug] if slug else slugs(campaigns.database):
             try:
-                print(verifying.verify(campaigns.database, each), flush=True)
+                print(verifying.verify(campaigns.database, each, campaigns.system_of(each).rulebook), flush=True)
             except Refusal as fault:
                 faults.append(fault.text)
     if faults:

@@ -21,7 +21,7 @@ from services.delivery.bindings import issue_code
 from services.demo import open_demo
 from services.jobs.archive_jobs import ArchiveJobs
 from services.members.access import pass_for
-from services.registry import DEFAULT_SYSTEM, system_named
+from services.registry import SYSTEMS
 from services.runtime.failures import explain
 from services.runtime.logs import start_logging
 from services.runtime.settings import DEFAULT_PORT, read_settings
@@ -79,10 +79,10 @@ def serve(
 def new(
     slug: Slug,
     name: Annotated[str, typer.Option(help="The campaign’s full name.")] = "",
-    system: Annotated[str, typer.Option(help="Its rule system.")] = DEFAULT_SYSTEM,
+    system: Annotated[str, typer.Option(help="Its rule system.")] = SYSTEMS.default.name,
 ) -> None:
     """Found a campaign."""
-    rules = system_named(system)
+    rules = SYSTEMS.named(system)
     with opened_campaigns() as campaigns:
         found(campaigns.database, slug, name, rules)
         print(f"{campaigns.open(slug).game[PREFERENCES].name} is founded, as “{slug}”.")
@@ -119,7 +119,7 @@ def import_(slug: Slug, file: Path) -> None:
     data = contents_of(file, LARGEST_SNAPSHOT)
     with opened_campaigns() as campaigns:
         action, left_behind = import_snapshot(campaigns.open(slug), data)
-    print(action.events[0].told())
+    print(action.lead.told())
     if left_behind:
         print("These could not be carried over:", *left_behind, sep="\n- ")
 
@@ -160,6 +160,8 @@ for command in (
 
 def _report(answer: Answer) -> dict[str, object]:
     report: dict[str, object] = {"ok": not answer.objection}
+    if answer.code:
+        report["code"] = answer.code
     if answer.action:
         number = answer.action.number
         report["id"] = number if number > 0 else f"s{-number}"

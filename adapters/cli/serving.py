@@ -18,6 +18,7 @@ from adapters.web.app import build_app
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.refusal import Refusal
 from services.jobs.archive_jobs import ArchiveJobs
+from services.jobs.timers import keep_firing
 from services.members.access import pass_for
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
@@ -165,11 +166,12 @@ def _run(
 ) -> None:
     server = HttpServer(build_app(campaigns, supervisor, with_site=with_site), listener, supervisor)
     watch = partial(supervisor.run, "database watcher", partial(keep_watch, campaigns))
+    timers = partial(supervisor.run, "timers", partial(keep_firing, campaigns))
     with suppress(KeyboardInterrupt), closing(ArchiveJobs(campaigns, settings)) as archiving, server.capture_signals():
         campaigns.listeners.add(archiving)
         print(*greeting, sep="\n", flush=True)
         try:
-            asyncio.run(_serve(server, [watch, *jobs]))
+            asyncio.run(_serve(server, [watch, timers, *jobs]))
         finally:
             archiving.back_up_all()
 

@@ -12,7 +12,7 @@ from domain.table.refusal import Refusal
 from services.chat.checkup import Checkup
 from services.commands.founding import found, slug_for
 from services.delivery.bindings import issue_code
-from services.registry import DEFAULT_SYSTEM, system_named
+from services.registry import SYSTEMS
 from services.runtime.settings import Settings, bare_token, read_settings
 from services.store.ledger import slugs
 
@@ -24,14 +24,14 @@ _BINDING = {
 
 def setup(
     name: Annotated[str, typer.Option(help="The name of your first campaign.")] = "",
-    system: Annotated[str, typer.Option(help="Its rule system.")] = DEFAULT_SYSTEM,
+    system: Annotated[str, typer.Option(help="Its rule system.")] = SYSTEMS.default.name,
     prompt: Annotated[
         bool | None,
         typer.Option(help="Without prompts, tokens come from the KODRANNI_* variables.", show_default=False),
     ] = None,
 ) -> None:
     """Set up a bot and a first campaign, step by step."""
-    settings, rules = read_settings(), system_named(system)
+    settings, rules = read_settings(), SYSTEMS.named(system)
     asks = sys.stdin.isatty() if prompt is None else prompt
     bots = {platform: bot for platform in PLATFORMS if (bot := _bot(platform, settings, asks=asks))}
     with opened_campaigns() as campaigns:

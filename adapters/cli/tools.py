@@ -47,7 +47,7 @@ def table(
     with opened_campaigns() as campaigns:
         campaign = campaigns.open(slug)
         answer = dispatch.take(campaign, Caller(campaign.storyteller, secrets.token_hex(16)), Ordered(order))
-    if not (answer.action and isinstance(event := answer.action.events[0], TableSet)):
+    if not (answer.action and isinstance(event := answer.action.lead, TableSet)):
         raise Refusal(answer.objection)
     print(event.told(), *entry_facts(event.listing.entries), sep="\n")
 

@@ -27,7 +27,6 @@ from services.chat.platform import Chat, Speaker
 from services.chat.replies import answer_reply
 from services.commands.intents import Answer, Ordered, Pressed
 from services.delivery.bindings import Binding, bound_on
-from services.registry import SYSTEMS
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.systems.catalogue import file_key
@@ -69,7 +68,9 @@ class Bot(discord.Client):
     async def setup_hook(self) -> None:
         assert self.application_id
         if not self.shard_id:
-            await self.http.bulk_upsert_global_commands(self.application_id, slash.global_commands())
+            await self.http.bulk_upsert_global_commands(
+                self.application_id, slash.global_commands(self.chat.campaigns.systems)
+            )
 
     async def on_ready(self) -> None:
         log.info("Discord is connected", invite=invite_link(self))
@@ -138,7 +139,7 @@ class Bot(discord.Client):
         return False
 
     async def _with_its_file(self, binding: Binding, order: Order, data: Mapping[str, Any]) -> Order:
-        values, key = dict(order.values), file_key(SYSTEMS[binding.system].catalogue.form(order.command))
+        values, key = dict(order.values), file_key(self.chat.catalogue_of(binding).form(order.command))
         if key and slash.FILE in values:
             attachment = data["resolved"]["attachments"][values.pop(slash.FILE)]
             check_size(attachment["size"])
@@ -149,7 +150,7 @@ class Bot(discord.Client):
         number = await self.chat.number_of(binding, message)
         if number is None:
             raise Refusal(f"“{label}” works on this campaign’s cards, and that message is not one.")
-        catalogue = SYSTEMS[binding.system].catalogue
+        catalogue = self.chat.catalogue_of(binding)
         command = next((name for name, form in catalogue.items() if form.message_menu == label), label)
         return Ordered(Order(command, {}), reply_to=number)
 
@@ -163,7 +164,7 @@ class Bot(discord.Client):
 
     async def _register(self, binding: Binding) -> None:
         assert self.application_id
-        commands = slash.server_commands(SYSTEMS[binding.system].catalogue)
+        commands = slash.server_commands(self.chat.catalogue_of(binding))
         await self.http.bulk_upsert_guild_commands(self.application_id, binding.channel.server, commands)
 
     async def _restore_commands(self, binding: Binding) -> None:

@@ -65,7 +65,7 @@ def modal_of(title: str, prompt: Prompt) -> ui.Modal:
             max_length=min(each.length, MOST_TEXT),
             style=discord.TextStyle.paragraph if each.length > 100 else discord.TextStyle.short,
         )
-        modal.add_item(ui.Label(text=shortened(each.label, 45), component=box))
+        modal.add_item(ui.Label(text=shortened(each.title, 45), component=box))
     modal.stop()
     return modal
 
@@ -83,7 +83,7 @@ def _text(card: Card, pings: Sequence[str], limit: int) -> str:
 
 def _write_label(prompt: Prompt) -> str:
     first, *rest = prompt.inputs
-    return shortened(first.label.partition(",")[0], 24) + (", more…" if rest else "…")
+    return shortened(first.label, 24) + (", more…" if rest else "…")
 
 
 def _explained(caption: str, label: str) -> str:

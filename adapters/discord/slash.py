@@ -4,7 +4,7 @@ Every option is optional text with autocomplete. What is missing opens a panel, 
 refusal as on any other surface.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import discord
@@ -15,7 +15,6 @@ from domain.table.fields import Faces, Ratings, Text, nothing
 from domain.table.members import Person
 from domain.table.values import Order
 from services.cards.markdown import shortened
-from services.registry import SYSTEMS
 from services.systems.catalogue import Catalogue, file_key
 
 Json = dict[str, Any]
@@ -28,7 +27,7 @@ def _option(name: str, description: str, kind: OptionType = OptionType.string, *
     return {"name": name, "description": shortened(description, 100), "type": kind.value, **more}
 
 
-def global_commands() -> list[Any]:
+def global_commands(systems: Iterable[str]) -> list[Any]:
     """The rest are registered on each server once it is bound, since they depend on its rule system."""
     for_managers = {
         "default_member_permissions": str(discord.Permissions(manage_guild=True).value),
@@ -38,7 +37,7 @@ def global_commands() -> list[Any]:
         _option("role", "Whoever holds this role is a Storyteller", OptionType.role, required=True),
         _option("name", "The name of a new campaign"),
         _option("code", "Or the one-time code of an existing campaign"),
-        _option("system", "A new campaign’s rule system", choices=[{"name": s, "value": s} for s in SYSTEMS]),
+        _option("system", "A new campaign’s rule system", choices=[{"name": s, "value": s} for s in systems]),
     ]
     return [
         {"name": BIND, "description": "Play a campaign in this channel.", "options": options, **for_managers},

@@ -137,9 +137,9 @@ class Bot:
                 raise Refusal(UNBOUND)
             elif command:
                 number = await self.chat.number_of(binding, parent) if parent else None
-                line = await with_its_file(command.line, message, binding)
+                line = await with_its_file(command.line, message, self.chat.catalogue_of(binding))
                 answer = await self.chat.take(binding, speaker, message["id"], Typed(line, number))
-                answer = answer if is_direct else warned_if_overheard(answer, line, binding)
+                answer = answer if is_direct else warned_if_overheard(answer, line, self.chat.catalogue_of(binding))
             elif own:
                 press = own.answered(await attached_text(message)) if is_a_file else press
                 assert press

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from adapters.fluxer.connection import Connection, Json, Rejected
@@ -42,8 +42,8 @@ class Tap(NamedTuple):
     user: str
 
 
-def _is_stale(message: Json) -> bool:
-    return datetime.now(UTC) - datetime.fromisoformat(message["timestamp"]) > FRESH_FOR
+def _is_stale(message: Json, now: datetime) -> bool:
+    return now - datetime.fromisoformat(message["timestamp"]) > FRESH_FOR
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class CatchingUp:
         missed = await self._missed_messages(binding)
         for message in filter(is_from_a_person, missed):
             command = await self.chat.command_in(message.get("content") or "", binding)
-            if command and (command.name in DECISIONS or not _is_stale(message)):
+            if command and (command.name in DECISIONS or not _is_stale(message, self.chat.campaigns.database.clock())):
                 await on_message(message | here)
             elif command:
                 stale += 1

@@ -43,7 +43,7 @@ def _legend(card: Card, keys: Sequence[Key]) -> str:
     caption = next((f"**{escape(row.label)}**" for row in card.choices if isinstance(row, Buttons)), "")
     numbered, signs = [entry(key) for key in keys if key.typed], [entry(key) for key in keys if not key.typed]
     if card.prompt and not card.choices:
-        hint = f"**{escape(card.prompt.inputs[0].label)}:** reply to this card with it."
+        hint = f"**{escape(card.prompt.inputs[0].title)}:** reply to this card with it."
     elif card.prompt and card.prompt.inputs[0].is_free:
         hint = "*Tap one from before, or reply to this card with another.*"
     else:

@@ -6,20 +6,18 @@ from adapters.fluxer.connection import Json
 from domain.table.commands import Form
 from services.chat.uploads import fetch_text
 from services.commands.intents import Answer
-from services.delivery.bindings import Binding
-from services.registry import SYSTEMS
-from services.systems.catalogue import file_key
+from services.systems.catalogue import Catalogue, file_key
 
 OVERHEARD = "The channel can read the line that you typed there. Delete it, and type secrets here instead."
 
 
-def _form_of(line: str, binding: Binding) -> type[Form] | None:
-    found = SYSTEMS[binding.system].catalogue.lookup(line.split()[:2])
+def _form_of(line: str, catalogue: Catalogue) -> type[Form] | None:
+    found = catalogue.lookup(line.split()[:2])
     return found[0] if found else None
 
 
-async def with_its_file(line: str, message: Json, binding: Binding) -> str:
-    form = _form_of(line, binding)
+async def with_its_file(line: str, message: Json, catalogue: Catalogue) -> str:
+    form = _form_of(line, catalogue)
     if not (form and file_key(form) and message.get("attachments")):
         return line
     return f"{line}\n{await attached_text(message)}"
@@ -30,9 +28,9 @@ async def attached_text(message: Json) -> str:
     return await fetch_text(attachment["url"], attachment["size"])
 
 
-def warned_if_overheard(answer: Answer, line: str, binding: Binding) -> Answer:
+def warned_if_overheard(answer: Answer, line: str, catalogue: Catalogue) -> Answer:
     """Deleting another's message takes a permission that the bot does not ask for."""
-    form = _form_of(line, binding)
+    form = _form_of(line, catalogue)
     if not (form and form.screened and answer.action and answer.card):
         return answer
     return replace(answer, card=replace(answer.card, body=(*answer.card.body, OVERHEARD)))

@@ -12,6 +12,8 @@ from adapters.web.visitors import Recognised, Visitor, campaigns_of
 from domain.table.state import RevertPolicy
 from projections.site import render
 from services.commands.intents import Answer, Caller, Intent, Pressed, Typed
+from services.panels import dispatch
+from services.panels.answering import answer_to
 from services.site.personal import AUDIT, PLAY, is_personal, seats
 
 TEXT_PREFIX = "text."
@@ -30,7 +32,8 @@ async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
         # Without scripts one page has one nonce, so what was pressed is part of the delivery's name.
         delivery = f"{form.get('nonce') or secrets.token_hex(8)} {intent}"
     site = campaigns.site or str(request.base_url).rstrip("/")
-    answer = await campaigns.take(visitor.campaign.slug, Caller(actor, delivery, site=site), intent)
+    caller = Caller(actor, delivery, site=site)
+    answer = await answer_to(campaigns, visitor.campaign.slug, actor.member, lambda c: dispatch.take(c, caller, intent))
     if answer.action and answer.action.revert_policy is not RevertPolicy.ROLL and path != PLAY:
         # These pages show the change themselves, and the next step, but not how a hidden roll fell.
         answer = replace(answer, card=None)

@@ -12,7 +12,7 @@ from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_of
 from domain.table.members import Person, members
 from domain.table.names import fold
 from domain.table.prose import counted
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.requests import waiting
 from domain.table.state import Game, Shelf
 from domain.table.values import MemberId, Named
@@ -57,7 +57,7 @@ class _Registrant(Person):
         askers = (asked.member for asked in waiting(context.game).values())
         member = MemberId(text) if text in (context.actor.member, *askers) else super().read(text, context)
         if not (context.actor.storyteller or member == context.actor.member):
-            raise Refusal("Only the Storyteller can register a character for someone else.")
+            raise Refusal("Only the Storyteller can register a character for someone else.", code=Code.FORBIDDEN)
         return member
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.chrysalis.d20 import D20, FACES, SIDES, by_chance, throw
 from domain.chrysalis.handbook import DIFFICULTY, ROLLABLE, number_of
-from domain.table.asks import ASKED, Ask, check_response, respond
+from domain.table.asks import ASKED, Ask, Asked, asked_for, check_response, respond
 from domain.table.cast import Presence, acting, name_of, persona, require, unmapped
 from domain.table.commands import Command, Who
 from domain.table.context import Context
@@ -26,6 +26,10 @@ class Checked(Throw, topic="chrysalis.checked.1"):
     succeeds: bool | None
     """None where the scene decides."""
     note: str
+
+    @property
+    def roller(self) -> Named | None:
+        return self.character
 
     def thrown(self) -> Iterable[tuple[int, int]]:
         return by_chance([self.die])
@@ -64,7 +68,7 @@ class Check(Command, command="roll", example="roll stealth difficulty:moderate",
                 if context.actor.storyteller
                 else unmapped(game)
             )
-        check_response(game, self.asked, self, who)
+        check_response(game, self.asked, self.order(), who)
         (die,) = throw(context, self.faces, (who, self.skill))
         difficulty = number_of(game, self.difficulty) if self.difficulty else None
         check = Checked(
@@ -77,17 +81,24 @@ class Check(Command, command="roll", example="roll stealth difficulty:moderate",
             veil=veil_for(self.sight, context, who),
         )
         yield check
-        yield from respond(self.asked, check, who)
+        yield from respond(self.asked)
+
+
+class CheckAsked(Asked, topic="chrysalis.check-asked.1", replaces=asked_for(Check.name)):
+    @property
+    def wording(self) -> str:
+        skill, difficulty = self.wanted.values["skill"], self.wanted.values["difficulty"]
+        return f"{skill} against {difficulty}" if difficulty else skill
 
 
 class AskCheck(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll all perception hard"):
     """Ask one player, several or all for a check, at a difficulty that you set."""
 
+    event = CheckAsked
+
     skill: Annotated[str, ROLLABLE]
     difficulty: Annotated[str, DIFFICULTY] = ""
 
-    def wanted(self, context: Context) -> tuple[Order, str]:
+    def wanted(self, context: Context) -> Order:
         number = str(number_of(context.game, self.difficulty)) if self.difficulty else ""
-        return Order(Check.name, {"skill": self.skill, "difficulty": number}), self.skill + (
-            number and f" against {number}"
-        )
+        return Order(Check.name, {"skill": self.skill, "difficulty": number})

@@ -41,7 +41,7 @@ from domain.table.events import Events
 from domain.table.fields import Number, Pick, Several, Text, among
 from domain.table.names import Option, by_name, fold
 from domain.table.prose import listed, quoted
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game
 
 MOST_OF_A_KIND = 100
@@ -57,7 +57,7 @@ def define(game: Game, event: type[Defined], entry: Entry) -> Events:
     if (earlier := shelf.get(fold(entry.name))) is None:
         _check_name(event.kind, entry.name)
         if len(shelf) >= MOST_OF_A_KIND:
-            raise Refusal(f"A handbook holds at most {MOST_OF_A_KIND} of each kind of entry.")
+            raise Refusal(f"A handbook holds at most {MOST_OF_A_KIND} of each kind of entry.", code=Code.LIMIT)
     named = earlier.named if earlier else game.new(entry.name)
     entry = entry.model_copy(update={"name": named.name, "id": named.id})
     if entry != earlier:
@@ -115,7 +115,7 @@ class DefineAttack(
 
 def role_with(game: Game, name: str, bonuses: dict[str, int]) -> Role:
     if any(abs(bonus) > LARGEST_BONUS for bonus in bonuses.values()):
-        raise Refusal(f"A bonus is at most {LARGEST_BONUS}, either way.")
+        raise Refusal(f"A bonus is at most {LARGEST_BONUS}, either way.", code=Code.LIMIT)
     return Role(name=name, bonuses=tuple(by_name(bonuses, rollables(game), "skill or stat")))
 
 
@@ -125,7 +125,7 @@ class DefineRole(
     """Add or change a role, with its bonuses to stats or skills."""
 
     called: Annotated[str, _NAME]
-    bonuses: Annotated[str, Text("Bonuses, as: Stealth +2, Agility +1")] = ""
+    bonuses: Annotated[str, Text("Bonuses", example="Stealth +2, Agility +1")] = ""
 
     def decide(self, context: Context) -> Events:
         parts = [part.strip() for part in re.split("[,;]", self.bonuses) if part.strip()]

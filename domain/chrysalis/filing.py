@@ -12,7 +12,7 @@ from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Lines, Pick, Several, Text
 from domain.table.publication import WITHDRAWALS
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game
 from domain.table.values import Audience, MemberId, Named
 
@@ -105,7 +105,7 @@ class FileRecord(
         game, restriction = context.game, None
         _check_title(self.title)
         if len(game[RECORDS]) >= MOST_RECORDS:
-            raise Refusal(f"The intranet holds at most {MOST_RECORDS:,} records.")
+            raise Refusal(f"The intranet holds at most {MOST_RECORDS:,} records.", code=Code.LIMIT)
         if self.difficulty:
             difficulty = number_of(game, self.difficulty)
             restriction = Restriction(difficulty=difficulty, by=self.character, readers=self.readers, roles=self.roles)

@@ -59,6 +59,8 @@ class AttemptSpent(Event, topic="chrysalis.attempt-spent.1"):
         attempts = game[ATTEMPTS.of(self.character)]
         for lapsed in [number for number, each in attempts.items() if each.until < self.until - timedelta(days=2)]:
             del attempts[lapsed]
+        if self.copies:
+            game[RECORDS].rely_on(self.record.id)
         attempts[self.record.id] = Attempt(
             until=self.until, taken=game[RECORDS][self.record.id] if self.copies else None
         )

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from domain.table.context import Context
 from domain.table.events import Event
-from domain.table.fields import Number, Options, Pick
+from domain.table.fields import Number, Options, Pick, Schema
 from domain.table.names import Fit, Option, fold
 from domain.table.prose import listed, signed
 from domain.table.state import Game, Shelf
@@ -176,6 +176,9 @@ class _Target(Pick):
 
     def read(self, text: str, context: Context) -> str:
         return str(_NUMBER.read(text, context) if _NUMBER.fits(text, context) else super().read(text, context))
+
+    def schema(self, context: Context) -> Schema:
+        return {"anyOf": [super().schema(context), _NUMBER.schema(context)]}
 
     def fits(self, text: str, context: Context) -> Fit:
         return _NUMBER.fits(text, context) or super().fits(text, context)

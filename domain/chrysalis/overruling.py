@@ -10,7 +10,7 @@ from domain.table.asks import RESPONSES
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command, Who
 from domain.table.context import Context
-from domain.table.events import Event, Events
+from domain.table.events import AnyEvent, Event, Events
 from domain.table.fields import ActionNumber, Pick, Text
 from domain.table.names import Option
 from domain.table.refusal import Refusal
@@ -26,8 +26,9 @@ _RESULTS = (
 
 
 class Ruling(Frozen):
-    roll: Checked | Attacked
-    """As it was ruled to have gone."""
+    rolled: AnyEvent
+    ruled: AnyEvent
+    """The same roll, as it was ruled to have gone."""
     succeeds: bool
     note: str
 
@@ -45,19 +46,19 @@ def _as_ruled(roll: Checked | Attacked, *, succeeds: bool) -> Checked | Attacked
     return roll.model_copy(update={"damage": damage_from(roll.attack, roll.defence) if succeeds else 0})
 
 
-class Overruled(Event, topic="chrysalis.overruled.1"):
+class Overruled(Event, topic="chrysalis.overruled.2", replaces={"chrysalis.overruled.1": lambda stored: stored}):
     roll: int
-    summary: str
     succeeds: bool
     note: str
     ask: int | None = None
     """The request that the roll answered, whose card shows its result."""
 
     def evolve(self, game: Game) -> None:
-        roll = _as_ruled(game[CHECKS].get(self.roll) or game[ATTACKS][self.roll], succeeds=self.succeeds)
-        game[OVERRULED][self.roll] = Ruling(roll=roll, succeeds=self.succeeds, note=self.note)
+        rolled = game[CHECKS].get(self.roll) or game[ATTACKS][self.roll]
+        ruled = _as_ruled(rolled, succeeds=self.succeeds)
+        game[OVERRULED][self.roll] = Ruling(rolled=rolled, ruled=ruled, succeeds=self.succeeds, note=self.note)
         if response := game[RESPONSES].get(self.roll):
-            game[RESPONSES][self.roll] = response.model_copy(update={"told": f"{roll.told()} (Overruled.)"})
+            game[RESPONSES][self.roll] = response.model_copy(update={"throw": ruled, "is_overruled": True})
 
     def told(self) -> str:
         outcome = "succeeds" if self.succeeds else "fails"
@@ -103,7 +104,7 @@ class Overrule(
         if self.result == _as_rolled(roll):
             raise Refusal(f"{name} is already a {'success' if self.result else 'failure'}.")
         ask = response.ask if (response := game[RESPONSES].get(self.roll)) else None
-        yield Overruled(roll=self.roll, summary=roll.told(), succeeds=self.result, note=self.note, ask=ask)
+        yield Overruled(roll=self.roll, succeeds=self.result, note=self.note, ask=ask)
         if isinstance(roll, Attacked):
             amount = -damage_from(roll.attack, roll.defence) if self.result else roll.dealt
             yield shift(game, game[CHARACTERS][roll.defender.id], roll.pool, amount)

@@ -13,7 +13,7 @@ from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Pick
 from domain.table.letters import post
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
 from domain.table.values import MemberId, Named
 
@@ -50,7 +50,7 @@ def _is_restricted(context: Context, record: Record) -> bool:
 def _theirs_to_restrict(context: Context, named: Named) -> Record:
     record = context.game[RECORDS][named.id]
     if record.restriction and record.restriction.by is None and not context.actor.storyteller:
-        raise Refusal(f"The GM restricted {named}, so only the GM can change who reads it.")
+        raise Refusal(f"The GM restricted {named}, so only the GM can change who reads it.", code=Code.FORBIDDEN)
     return record
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
-from domain.kodranni.calls import ANSWERS, CALLS, CallAnswered, Called, called_for, foundation_for
+from domain.kodranni.calls import Called, call_numbered, foundation_for, open_call
 from domain.kodranni.dice_and_omen import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
 from domain.kodranni.dying import DYING
 from domain.kodranni.echoes import own_echoes
@@ -16,16 +16,16 @@ from domain.kodranni.practice import Boon, practise, threshold_at
 from domain.kodranni.roll_record import Link, answerable, check_hiding, link
 from domain.kodranni.skills import RULING, SKILL, Skill
 from domain.kodranni.tide import Side
-from domain.table.asks import ASKED, Ask, check_response, respond
+from domain.table.asks import ASKED, check_response, respond
 from domain.table.cast import CHARACTERS, NPCS, Presence, acting, own_character, require, require_own
-from domain.table.commands import Command, Who
+from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import ActionNumber, Number, Pick, Several, never
 from domain.table.refusal import Refusal
 from domain.table.roll_secrecy import Sight, is_unasked, veil_for
 from domain.table.state import Game
-from domain.table.values import Named, Order, numbered
+from domain.table.values import Named, Order
 
 
 def legal_spends(game: Game, character: Named, *, invoking: bool) -> range:
@@ -50,14 +50,15 @@ class Plan(NamedTuple):
     attempt: Attempt
     pool: Pool
     link: Link
-    call: Called | None
+    answered: int | None
+    note: str
     cost: int
     """The Exertion spent, with any that a Myth forces."""
     fatal: bool
 
 
 def _call(context: Context) -> Called | None:
-    return context.game[CALLS].get(context.given.get("to", 0))
+    return open_call(context.game, context.given.get("to"))
 
 
 def _is_uncalled(context: Context) -> bool:
@@ -70,7 +71,7 @@ def _as_called(attribute: str) -> Callable[[Context], object]:
 
 def _roller(context: Context) -> Named | None:
     call = _call(context)
-    return context.game[CHARACTERS].get(call.character.id) if call else own_character(context)
+    return context.game[CHARACTERS].get(call.who[0].id) if call and len(call.who) == 1 else own_character(context)
 
 
 def _spends(context: Context) -> range:
@@ -111,9 +112,9 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         game, who = context.game, self.character
         require_own(context, who)
         require(game, who, Presence.PLAYING)
-        check_response(game, self.asked, self, who)
         check_hiding(self.sight, self.to)
-        call = self._answered_call(game)
+        answered = self._request_answered(game)
+        call = call_numbered(game, answered)
         reply = link(game, call.to if call else self.to, self.side, who, npc=game[NPCS][who.id])
         foundation = foundation_for(self.foundation, self.skill)
         attempt = Attempt(who, foundation, self.skill, self.tier, self._spend(game), self.echo, self.myths)
@@ -124,7 +125,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         fatal = game[DYING][who.id] and cost == left
         if fatal and self.sight is not Sight.PUBLIC:
             raise Refusal(f"This roll would be the last of {who}, and a death cannot be hidden. Roll it in the open.")
-        return Plan(attempt, pool, reply, call, cost, fatal)
+        return Plan(attempt, pool, reply, answered, self.note or (call.label if call and self.to else ""), cost, fatal)
 
     def decide(self, context: Context) -> Events:
         game, who = context.game, self.character
@@ -141,15 +142,13 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
             skill=self.skill,
             echo=self.echo,
             link=plan.link,
-            note=self.note or (plan.call.note if plan.call else ""),
+            note=plan.note,
             exerted=bool(plan.attempt.exertion or in_force(game, self.myths, [Kind.FREE_DIE])),
             boon=boon_for(game, plan.attempt),
             veil=veil_for(self.sight, context, who),
         )
         yield roll
-        yield from respond(self.asked, roll, who)
-        if plan.call and self.to:
-            yield CallAnswered(call=self.to)
+        yield from respond(plan.answered)
         if self.skill and not roll.veil:
             yield from practise(game, who, self.skill, roll.award(roll.margin))
         yield from aftermath(game, roll)
@@ -165,25 +164,11 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
             raise Refusal("A roll spends 2 Exertion only when it invokes an Echo. Tag one, or spend 1.")
         return spend
 
-    def _answered_call(self, game: Game) -> Called | None:
-        if self.to is None or (call := game[CALLS].get(self.to)) is None:
-            return None
-        if self.to in game[ANSWERS]:
-            raise Refusal(f"That call was already rolled, as {numbered(game[ANSWERS][self.to])}.")
-        asked = (call.character.id, call.foundation, call.skill, call.tier)
-        if asked != (self.character.id, self.foundation, self.skill, self.tier):
-            raise Refusal(f"{numbered(self.to)} calls for something else: “{call.told()}”")
-        return call
-
-
-class AskRoll(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll all con d8 label:“The crossing”"):
-    """Ask several players, or all, for the same roll, in the open or hidden."""
-
-    foundation: Annotated[Foundation | None, FOUNDATION] = None
-    skill: Annotated[Skill | None, SKILL] = None
-    tier: Annotated[Tier, TIER] = Tier.D8
-
-    def wanted(self, context: Context) -> tuple[Order, str]:
-        foundation = foundation_for(self.foundation, self.skill)
-        values = {"foundation": foundation, "skill": self.skill or "", "tier": self.tier, "to": ""}
-        return Order(Roll.name, values), called_for(foundation, self.skill, self.tier)
+    def _request_answered(self, game: Game) -> int | None:
+        """Replying to a call answers it, as its button does."""
+        given = self.order()
+        if self.asked is None and open_call(game, self.to):
+            check_response(game, self.to, Order(given.command, {**given.values, "to": ""}), self.character)
+            return self.to
+        check_response(game, self.asked, given, self.character)
+        return self.asked

@@ -35,7 +35,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import ActionNumber, Number, Pick, Text
 from domain.table.names import Option
 from domain.table.prose import counted, listed, signed
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named, numbered
 
@@ -145,7 +145,7 @@ def _open_claim(game: Game, number: int) -> Claim:
     if claim is None or claim.about.id not in game[CHARACTERS]:
         raise Refusal(f"{numbered(number)} is not a claim about anyone in the Weighing.")
     if claim.stage in (Stage.ACCEPTED, Stage.REFUSED):
-        raise Refusal(f"Claim {numbered(number)} was already {claim.stage}.")
+        raise Refusal(f"Claim {numbered(number)} was already {claim.stage}.", code=Code.STALE)
     require(game, claim.about, Presence.DRAFT)
     return claim
 
@@ -260,7 +260,7 @@ class MarkTarget(Command, command="mark", who=Who.STORYTELLER, example="mark Mar
         if self.harm and game[HARM.of(who)][self.harm] + 1 >= FULL_TRACK:
             raise Refusal(f"That would leave {who} Dying before the story begins.")
         if self.note and len(game[NOTES.of(who)]) >= MOST_NOTES:
-            raise Refusal(f"A sheet holds at most {MOST_NOTES} notes.")
+            raise Refusal(f"A sheet holds at most {MOST_NOTES} notes.", code=Code.LIMIT)
         yield Marked(
             character=who,
             points=self.points,

@@ -31,9 +31,9 @@ class AddCharacter(
     npc: Annotated[bool, Pick("An NPC", on_or_off)] = False
     foundations: Annotated[
         tuple[tuple[Foundation, int], ...],
-        Ratings("Foundations, as: str 2, dex 3", FOUNDATION, Number("Rating", 1, 3)),
+        Ratings("Foundations", FOUNDATION, Number("Rating", 1, 3), example="str 2, dex 3"),
     ] = ()
-    skills: Annotated[tuple[tuple[Skill, int], ...], Ratings("Skills, as: slash 2, dodge 1", SKILL, _RANK)] = ()
+    skills: Annotated[tuple[tuple[Skill, int], ...], Ratings("Skills", SKILL, _RANK, example="slash 2, dodge 1")] = ()
     concept: Annotated[str, Text(Passage.CONCEPT)] = ""
 
     def decide(self, context: Context) -> Events:

@@ -11,7 +11,7 @@ from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, Shelf, Slot
 from domain.table.values import Named
 
@@ -157,7 +157,7 @@ def _check_axis_name(game: Game, name: str, renamed: Named | None = None) -> Non
 def add_axis(game: Game, name: str) -> AxisAdded:
     _check_axis_name(game, name)
     if len(game[AXES]) >= MOST_AXES:
-        raise Refusal(f"The Diagram has at most {MOST_AXES} axes. Remove one before adding {name}.")
+        raise Refusal(f"The Diagram has at most {MOST_AXES} axes. Remove one before adding {name}.", code=Code.LIMIT)
     return AxisAdded(axis=game.new(name))
 
 

@@ -53,16 +53,16 @@ def throw(
     """Rolls whatever was not entered by hand, which is already checked. `roll` holds the event's other fields."""
     thrown = faces or tuple(context.dice(pool.tier.sides) for _ in range(pool.size))
     face = omen or context.dice(OMEN_SIDES)
-    flags = [CONSEQUENCES[face]] if face in CONSEQUENCES else []
     is_private = bool(veil and veil.seen_by)
     withheld = [each for each in scene_omens(context.game, face) if each.hidden and is_private]
-    flags += [each.meaning.name for each in scene_omens(context.game, face) if each not in withheld]
-    flags += [effect.text for _, effect in in_force(context.game, myths, [Kind.OMEN_FACES]) if face in effect.faces]
+    meanings = [each.meaning.name for each in scene_omens(context.game, face) if each not in withheld]
+    meanings += [effect.text for _, effect in in_force(context.game, myths, [Kind.OMEN_FACES]) if face in effect.faces]
     return Rolled(
         pool=pool,
         faces=thrown,
         omen=face,
-        flags=tuple(flags),
+        consequence=CONSEQUENCES.get(face),
+        meanings=tuple(meanings),
         faces_by_hand=bool(faces),
         omen_by_hand=bool(omen),
         myths=myths,

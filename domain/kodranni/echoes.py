@@ -23,7 +23,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.prose import listed
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Audience, Frozen, Named
 
@@ -146,9 +146,9 @@ def check_room(game: Game, character: Named, title: str) -> None:
     if any(fold(echo.named.name) == fold(title) for echo in held):
         raise Refusal(f"{character} already carries “{title}”.")
     if game[PRESENCE][character.id] is Presence.DRAFT and len(held) >= MOST_IN_A_DRAFT:
-        raise Refusal(f"A new character starts with at most {MOST_IN_A_DRAFT} Echoes.")
+        raise Refusal(f"A new character starts with at most {MOST_IN_A_DRAFT} Echoes.", code=Code.LIMIT)
     if len(held) >= MOST_CARRIED:
-        raise Refusal(f"{character} carries {MOST_CARRIED} Echoes, the most that a sheet holds.")
+        raise Refusal(f"{character} carries {MOST_CARRIED} Echoes, the most that a sheet holds.", code=Code.LIMIT)
 
 
 _WEIGHTS = [Option(weight, name, note=f"Weight {weight}") for weight, name in WEIGHTS.items()]
@@ -187,7 +187,7 @@ class ShareEcho(
         living = [who for who in bearers(game, self.echo) if game[PRESENCE][who.id] in IN_STORY]
         if not (context.actor.storyteller or plays(game, context.actor, self.heir)):
             if not any(plays(game, context.actor, who) for who in living):
-                raise Refusal(f"You do not carry “{self.echo}”, so it is not yours to share.")
+                raise Refusal(f"You do not carry “{self.echo}”, so it is not yours to share.", code=Code.FORBIDDEN)
             require(game, self.heir, Presence.PLAYING)
         check_room(game, self.heir, self.echo.name)
         if living and game[ECHOES][self.echo.id].weight == INDIVIDUAL:

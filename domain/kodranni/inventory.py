@@ -11,7 +11,7 @@ from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among
 from domain.table.names import Option, fold
 from domain.table.prose import counted
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named
 
@@ -102,9 +102,9 @@ def add_item(game: Game, character: Named, item: Item) -> ItemChanged:
     items = game[ITEMS.of(character)]
     held = items.get(fold(item.name), item.model_copy(update={"count": 0}))
     if not held.count and len(items) >= MOST_ITEMS:
-        raise Refusal(f"{character} has {MOST_ITEMS} items, the most that a sheet holds.")
+        raise Refusal(f"{character} has {MOST_ITEMS} items, the most that a sheet holds.", code=Code.LIMIT)
     if held.count + item.count > MOST_OF_A_THING:
-        raise Refusal(f"A sheet counts at most {MOST_OF_A_THING:,} of one item.")
+        raise Refusal(f"A sheet counts at most {MOST_OF_A_THING:,} of one item.", code=Code.LIMIT)
     after = Item(name=held.name, count=held.count + item.count, note=item.note or held.note)
     return ItemChanged(character=character, item=after, before=held.count)
 

@@ -20,7 +20,7 @@ from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import TITLE_LENGTH, Faces, Number, Pick, Several, Text
 from domain.table.names import Option, fold
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 
@@ -53,7 +53,7 @@ def add_effect(game: Game, myth: Named, effect: Effect) -> EffectSet:
             raise MissingField(key, f"The effect “{effect.kind}” needs its {key}.")
     held = game[EFFECTS.of(myth)]
     if len(held) >= MOST_EFFECTS:
-        raise Refusal(f"A Myth has at most {MOST_EFFECTS} effects.")
+        raise Refusal(f"A Myth has at most {MOST_EFFECTS} effects.", code=Code.LIMIT)
     return EffectSet(myth=myth, place=max(held, default=0) + 1, effect=effect)
 
 

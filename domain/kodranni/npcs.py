@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from domain.kodranni.dice_and_omen import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
-from domain.kodranni.pool import TIER, Pool, Reason, Tier
+from domain.kodranni.pool import TIER, Pool, Reason, Source, Tier
 from domain.kodranni.roll_record import ROLLS, Link, NpcNumbers, answerable, check_hiding, link
 from domain.kodranni.tide import Side
 from domain.table.commands import Command, Who
@@ -71,8 +71,8 @@ class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf fou
 
     @property
     def pool(self) -> Pool:
-        stated = (Reason("Skill", self.skill), Reason("Exertion", self.exertion))
-        reasons = (Reason("Foundation", self.foundation), *(reason for reason in stated if reason.dice))
+        stated = (Reason(Source.SKILL, self.skill), Reason(Source.EXERTION, self.exertion))
+        reasons = (Reason(Source.FOUNDATION, self.foundation), *(reason for reason in stated if reason.dice))
         return Pool(reasons=reasons, declared=self.tier, tier=self.tier)
 
     def link(self, game: Game) -> Link:

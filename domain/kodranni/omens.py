@@ -1,20 +1,33 @@
 """The Omen is a d20 beside every roll. It never changes Marks, and some faces flag a Consequence."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import Annotated
 
+from domain.table.asides import Aside
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
 from domain.table.prose import listed
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Audience, Frozen, Named
 
 OMEN_SIDES = 20
-CONSEQUENCES = {7: "A positive Consequence", 13: "A negative Consequence"}
 MOST_ON_A_FACE = 3
+
+
+class Consequence(StrEnum):
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+
+    @property
+    def wording(self) -> str:
+        return f"A {self} Consequence"
+
+
+CONSEQUENCES = {7: Consequence.POSITIVE, 13: Consequence.NEGATIVE}
 
 
 class SceneOmen(Frozen):
@@ -84,7 +97,10 @@ class SetOmen(Command, command="omen set", who=Who.STORYTELLER, example="omen se
         if any(omen.meaning.name == self.text for omen in present):
             raise Refusal(f"Omen {self.face} already means that.")
         if len(present) >= MOST_ON_A_FACE:
-            raise Refusal(f"Omen {self.face} has {MOST_ON_A_FACE} meanings, the most for one face. Clear it first.")
+            raise Refusal(
+                f"Omen {self.face} has {MOST_ON_A_FACE} meanings, the most for one face. Clear it first.",
+                code=Code.LIMIT,
+            )
         yield OmenSet(meaning=context.game.new(self.text), face=self.face, hidden=self.hidden)
 
 
@@ -104,4 +120,8 @@ class ClearOmens(Command, command="omen clear", who=Who.STORYTELLER, example="om
         if not omens:
             raise Refusal(f"No scene Omen is set{f' on {self.face}' if self.face else ''}.")
         known = sorted({omen.face for omen in omens if not omen.hidden})
-        yield OmensCleared(meanings=tuple(omen.meaning for omen in omens), known_faces=tuple(known))
+        hidden = OmensCleared(meanings=tuple(omen.meaning for omen in omens if omen.hidden), known_faces=())
+        if known:
+            yield OmensCleared(meanings=tuple(o.meaning for o in omens if not o.hidden), known_faces=tuple(known))
+        if hidden.meanings:
+            yield Aside(events=(hidden,)) if known else hidden

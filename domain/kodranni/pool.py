@@ -8,11 +8,11 @@ from typing import NamedTuple
 from domain.kodranni.echoes import is_decadent, is_overburdened
 from domain.kodranni.exertion import exertion_left
 from domain.kodranni.foundations import RATINGS, TRACK_OF, Foundation, effective
-from domain.kodranni.myths import ON_ROLLS, Kind, in_force
+from domain.kodranni.myths import ON_ROLLS, Effect, Kind, in_force
 from domain.kodranni.skills import TRAINING, Skill
 from domain.table.fields import Pick, among
 from domain.table.state import Game
-from domain.table.values import Frozen, Named
+from domain.table.values import Frozen, Named, stored_by_name
 
 LEAST_MARK = 5
 
@@ -39,17 +39,59 @@ tiers = among(Tier, {Tier.D6: ("disadvantage",), Tier.D12: ("advantage",)})
 TIER = Pick("die tier", tiers, bare=True)
 
 
+class Source(StrEnum):
+    """Where some of a pool's dice came from, or went."""
+
+    FOUNDATION = "foundation"
+    HARM = "harm"
+    SKILL = "skill"
+    EXERTION = "exertion"
+    MYTH = "myth"
+    EXHAUSTION = "exhaustion"
+    DECADENCE = "decadence"
+    OVER_CAPACITY = "over-capacity"
+
+
+_WORDING = {
+    Source.FOUNDATION: "Foundation",
+    Source.HARM: "Harm ({})",
+    Source.SKILL: "Skill",
+    Source.EXERTION: "Exertion",
+    Source.MYTH: "Myth “{}”",
+    Source.EXHAUSTION: "No Exertion left",
+    Source.DECADENCE: "Decadence (no Echo carried)",
+    Source.OVER_CAPACITY: "Echo invoked over capacity",
+}
+
+
+@stored_by_name
 class Reason(NamedTuple):
-    why: str
+    source: Source
     dice: int
+    name: str = ""
+    """Of the Foundation, Harm track, Skill or Myth. An NPC's have none."""
+
+    @property
+    def why(self) -> str:
+        is_enough = self.name and self.source in (Source.FOUNDATION, Source.SKILL)
+        return self.name if is_enough else _WORDING[self.source].format(self.name)
+
+
+class Remark(Frozen):
+    """What a tagged Myth does besides adding dice."""
+
+    myth: str
+    effect: Effect
+
+    def __str__(self) -> str:
+        return f"Myth “{self.myth}”: {self.effect}"
 
 
 class Pool(Frozen):
     reasons: tuple[Reason, ...]
     declared: Tier
     tier: Tier
-    remarks: tuple[str, ...] = ()
-    """What tagged Myths do besides adding dice."""
+    remarks: tuple[Remark, ...] = ()
 
     @property
     def size(self) -> int:
@@ -78,25 +120,25 @@ def pool_for(game: Game, attempt: Attempt) -> Pool:
         reasons=tuple(_reasons(game, attempt)),
         declared=attempt.tier,
         tier=attempt.tier.stepped(steps),
-        remarks=tuple(f"Myth “{myth}”: {effect}" for myth, effect in others),
+        remarks=tuple(Remark(myth=myth.name, effect=effect) for myth, effect in others),
     )
 
 
 def _reasons(game: Game, attempt: Attempt) -> Iterator[Reason]:
     who, foundation = attempt.character, attempt.foundation
     rating = game[RATINGS.of(who)][foundation]
-    yield Reason(foundation, rating)
+    yield Reason(Source.FOUNDATION, rating, foundation)
     if harmed := effective(game, who, foundation) - rating:
-        yield Reason(f"Harm ({TRACK_OF[foundation]})", harmed)
+        yield Reason(Source.HARM, harmed, TRACK_OF[foundation])
     if attempt.skill:
-        yield Reason(attempt.skill, game[TRAINING.of(who)][attempt.skill].rank)
+        yield Reason(Source.SKILL, game[TRAINING.of(who)][attempt.skill].rank, attempt.skill)
     if attempt.exertion:
-        yield Reason("Exertion", attempt.exertion)
+        yield Reason(Source.EXERTION, attempt.exertion)
     for myth, _ in in_force(game, attempt.myths, [Kind.FREE_DIE]):
-        yield Reason(f"Myth “{myth}”", 1)
+        yield Reason(Source.MYTH, 1, myth.name)
     if exertion_left(game, who) == 0:
-        yield Reason("No Exertion left", -2)
+        yield Reason(Source.EXHAUSTION, -2)
     if is_decadent(game, who):
-        yield Reason("Decadence (no Echo carried)", -1)
+        yield Reason(Source.DECADENCE, -1)
     if attempt.echo and is_overburdened(game, who):
-        yield Reason("Echo invoked over capacity", -1)
+        yield Reason(Source.OVER_CAPACITY, -1)

@@ -15,7 +15,7 @@ from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Number, Pick, Several, Text, among, on_or_off
 from domain.table.names import Option
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 
@@ -86,7 +86,7 @@ class ResolveEcho(
         if not carriers:
             raise Refusal(f"Only a draft carries “{self.echo}”. Finalise the character first.")
         if not (context.actor.storyteller or any(plays(game, context.actor, who) for who in carriers)):
-            raise Refusal(f"You do not carry “{self.echo}”, so it is not yours to resolve.")
+            raise Refusal(f"You do not carry “{self.echo}”, so it is not yours to resolve.", code=Code.FORBIDDEN)
         if (self.fortune or self.myth) and game[ECHOES][self.echo.id].weight != PIVOTAL:
             raise Refusal("Only a Pivotal Echo shifts a Fortune or becomes a Myth.")
         if bool(self.axis) != bool(self.rung):

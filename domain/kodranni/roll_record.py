@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from domain.kodranni.foundations import Foundation
-from domain.kodranni.omens import OMEN_SIDES, OmenFired, scene_omens
+from domain.kodranni.older_rolls import from_version_1
+from domain.kodranni.omens import OMEN_SIDES, Consequence, OmenFired, scene_omens
 from domain.kodranni.pool import LEAST_MARK, Pool
 from domain.kodranni.practice import Boon, opposed_award, practise, unopposed_award
 from domain.kodranni.skills import Skill
@@ -47,12 +48,14 @@ class NpcNumbers(NamedTuple):
     exertion: int
 
 
-class Rolled(Throw, topic="kodranni.rolled.1"):
+class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": from_version_1}):
     name: str
     pool: Pool
     faces: tuple[int, ...]
     omen: int
-    flags: tuple[str, ...]
+    consequence: Consequence | None
+    meanings: tuple[str, ...]
+    """What the scene and the tagged Myths say that the Omen's face means, in the Storyteller's words."""
     faces_by_hand: bool
     omen_by_hand: bool
     link: Link
@@ -67,6 +70,10 @@ class Rolled(Throw, topic="kodranni.rolled.1"):
     boon: Boon = Boon()
     withheld: tuple[str, ...] = ()
     """Hidden scene Omens that came up on a private roll. Its roller learns of them when the table does."""
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return (self.consequence.wording, *self.meanings) if self.consequence else self.meanings
 
     @property
     def marks(self) -> int:
@@ -91,6 +98,10 @@ class Rolled(Throw, topic="kodranni.rolled.1"):
             return self.boon.on(unopposed_award(marks=self.marks, failures=self.failures, exerted=self.exerted))
         return self.boon.on(opposed_award(margin=margin, exerted=self.exerted))
 
+    @property
+    def roller(self) -> Named | None:
+        return self.character
+
     def thrown(self) -> Iterable[tuple[int, int]]:
         pool = [] if self.faces_by_hand else [(self.pool.tier.sides, face) for face in self.faces]
         return pool if self.omen_by_hand else [*pool, (OMEN_SIDES, self.omen)]
@@ -99,11 +110,11 @@ class Rolled(Throw, topic="kodranni.rolled.1"):
         game[ROLLS][game.number] = self
 
     def in_full(self) -> Self:
-        return self.model_copy(update={"flags": (*self.flags, *self.withheld), "withheld": ()})
+        return self.model_copy(update={"meanings": (*self.meanings, *self.withheld), "withheld": ()})
 
     def on_reveal(self, game: Game) -> Events:
-        flags = self.in_full().flags
-        yield from (OmenFired(meaning=o.meaning) for o in scene_omens(game, self.omen) if o.meaning.name in flags)
+        fired = self.in_full().meanings
+        yield from (OmenFired(meaning=o.meaning) for o in scene_omens(game, self.omen) if o.meaning.name in fired)
         if self.character and self.skill:
             yield from practise(game, game[CHARACTERS][self.character.id], self.skill, self.award(None))
 

@@ -24,7 +24,7 @@ from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, among
 from domain.table.names import Option, fold
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 
@@ -59,7 +59,7 @@ def figure(game: Game, name: str) -> Generator[Event, None, Named]:
     if namesakes:
         return namesakes[0]
     if len(game[FIGURES]) >= MOST_FIGURES:
-        raise Refusal(f"The Diagram holds at most {MOST_FIGURES:,} people without sheets.")
+        raise Refusal(f"The Diagram holds at most {MOST_FIGURES:,} people without sheets.", code=Code.LIMIT)
     named = FigureNamed(figure=game.new(name))
     yield named
     return named.figure

@@ -9,7 +9,7 @@ from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Named
 
@@ -44,7 +44,7 @@ def gain_trait(game: Game, character: Named, trait: str) -> Events:
     held = game[TRAITS.of(character)]
     if trait and fold(trait) not in held:
         if len(held) >= MOST_TRAITS:
-            raise Refusal(f"{character} has {MOST_TRAITS} Traits, the most that a sheet holds.")
+            raise Refusal(f"{character} has {MOST_TRAITS} Traits, the most that a sheet holds.", code=Code.LIMIT)
         yield TraitGained(character=character, trait=trait)
 
 

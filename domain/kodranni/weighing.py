@@ -33,7 +33,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.table.page_addresses import PageAddress, fix_address, free_address
 from domain.table.prose import counted, listed
-from domain.table.refusal import MissingField, Offer, Refusal
+from domain.table.refusal import Code, MissingField, Offer, Refusal
 from domain.table.requests import waiting
 from domain.table.roll_secrecy import require_physical_dice
 from domain.table.state import Game, Shelf
@@ -150,7 +150,9 @@ class Create(Command, command="create", example="create Mara concept:“A ferrym
     def decide(self, context: Context) -> Events:
         game = context.game
         if sum(plays(game, context.actor, who) for who in cast(game, Presence.DRAFT)) >= MOST_DRAFTS:
-            raise Refusal(f"You have {MOST_DRAFTS} drafts open. Ask the Storyteller to finalise or reject one.")
+            raise Refusal(
+                f"You have {MOST_DRAFTS} drafts open. Ask the Storyteller to finalise or reject one.", code=Code.LIMIT
+            )
         who = newcomer(game, self.called)
         yield Entered(character=who, presence=Presence.DRAFT, player=context.actor.member)
         yield from write_passages(who, self.concept, self.tie)
@@ -238,7 +240,7 @@ class Finalise(
         require(context.game, who, Presence.DRAFT)
         for number, asked in waiting(context.game).items():
             # Approved afterwards, it would stay a draft's secret, and so out of the chronicle.
-            if isinstance(wish := asked.proposed[0], EchoShared) and wish.character.id == who.id:
+            if isinstance(wish := asked.wish, EchoShared) and wish.character.id == who.id:
                 decide = (Offer("Approve it", order("approve", id=number)), Offer("Deny it", order("deny", id=number)))
                 raise Refusal(f"The request of {who} to take up “{wish.echo}” still waits. Decide it first.", *decide)
         if not self.confirm and (losses := would_lose(context.game, who)):

@@ -1,12 +1,12 @@
 """An action is one command's events. Playing it and replaying it take the same path."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable
 from datetime import datetime
 
 from domain.table.events import AnyEvent, Event
 from domain.table.refusal import Refusal
-from domain.table.state import SHELVES, Cell, Game, RevertPolicy, UndoEntry
-from domain.table.values import Audience, Frozen, MemberId
+from domain.table.state import Cell, Game, RevertPolicy, UndoEntry
+from domain.table.values import Agency, Audience, Frozen, MemberId, Principal
 
 REVERT_REACH = 50
 REPLY_REACH = 500
@@ -16,6 +16,7 @@ _FORGET_EVERY = 100
 class Action(Frozen):
     number: int
     actor: MemberId
+    agency: Agency = Agency.PERSON
     at: datetime
     claim: str
     """A digest of the interaction that caused it, by which a redelivery is recognised."""
@@ -23,11 +24,16 @@ class Action(Frozen):
     events: tuple[AnyEvent, ...]
 
     @property
+    def lead(self) -> Event:
+        """Its first event, which decides its audience, its card and its receipt. An Aside hides a part of it."""
+        return self.events[0]
+
+    @property
     def revert_policy(self) -> RevertPolicy:
         return max(event.revert_policy for event in self.events)
 
 
-def record(game: Game, events: Iterable[Event], actor: MemberId, at: datetime, claim: str) -> Action:
+def record(game: Game, events: Iterable[Event], actor: Principal, at: datetime, claim: str) -> Action:
     """Plays events on `game` as they are decided, so that each rule sees what the last one did."""
     last_id = game.last_id
     played: list[Event] = []
@@ -35,42 +41,49 @@ def record(game: Game, events: Iterable[Event], actor: MemberId, at: datetime, c
     for event in events:
         if not played:
             audience = event.audience(game)
-            _begin(game, game.public_actions + 1 if audience is None else -game.secret_actions - 1)
+            game.begin(game.public_actions + 1 if audience is None else -game.secret_actions - 1)
         played.append(evolve(game, event))
     if not played:
         raise Refusal("That would change nothing.")
-    action = Action(number=game.number, actor=actor, at=at, claim=claim, audience=audience, events=tuple(played))
+    action = Action(
+        number=game.number,
+        actor=actor.member,
+        agency=actor.agency,
+        at=at,
+        claim=claim,
+        audience=audience,
+        events=tuple(played),
+    )
     _finish(game, action, last_id)
     return action
 
 
-def replay(game: Game, action: Action) -> Iterable[Cell]:
-    """Returns the cells that the action wrote."""
+def replay(game: Game, action: Action, reverted: Container[int] = ()) -> Iterable[Cell]:
+    """Returns the cells that the action wrote.
+
+    An action among those `reverted` later in the record never happened. It only uses up its number and its ids.
+    """
     last_id = game.last_id
-    _begin(game, action.number)
+    game.begin(action.number)
     for event in action.events:
-        evolve(game, event)
-    written = game.overwritten
+        if action.number in reverted:
+            _use_ids(game, event)
+        else:
+            evolve(game, event)
+    written = (*game.overwritten, *game.added)
     _finish(game, action, last_id)
     return written
 
 
 def evolve(game: Game, event: Event) -> Event:
     event.evolve(game)
-    game.last_id = max(game.last_id, max(event.mentions(), default=0))
+    game.played.append(event)
+    _use_ids(game, event)
     return event
 
 
-def tell(events: Sequence[Event]) -> list[str]:
-    return [sentence for event in events if (sentence := event.told())]
-
-
-def _begin(game: Game, number: int) -> None:
-    game.number, game.overwritten, game.relied_on = number, {}, frozenset()
-    if number > 0:
-        game.public_actions = number
-    else:
-        game.secret_actions = -number
+def _use_ids(game: Game, event: Event) -> None:
+    game.last_id = max(game.last_id, max(event.mentions(), default=0))
 
 
 def _finish(game: Game, action: Action, last_id: int) -> None:
@@ -88,32 +101,29 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
             number=action.number,
             actor=action.actor,
             audience=action.audience,
-            summary=_summary(action),
+            events=action.events,
             revert_policy=revert_policy,
             overwrote=game.overwritten,
+            added=game.added,
             created=frozenset(thing for thing in mentions if thing > last_id or thing in transformed),
             mentions=mentions,
             follows=follows,
             relied_on=game.relied_on,
         )
         game.undo_log = _within_reach((*game.undo_log, entry))
-    game.overwritten = {}
+    game.clear_notes()
     if action.number % _FORGET_EVERY == 0:
         _forget(game, action.number)
 
 
-def _sparing(entry: UndoEntry, cells: Mapping[Cell, object]) -> UndoEntry:
+def _sparing(entry: UndoEntry, cells: Container[Cell]) -> UndoEntry:
     """Reverting an earlier action must not undo what a permanent one has written since."""
-    if entry.overwrote.keys().isdisjoint(cells):
+    if not any(cell in cells for cell in (*entry.overwrote, *entry.added)):
         return entry
-    return entry._replace(overwrote={cell: value for cell, value in entry.overwrote.items() if cell not in cells})
-
-
-def _summary(action: Action) -> str:
-    """What an approval did says more than that it was approved, and a death more than the roll that caused it."""
-    leading = sorted(action.events, key=lambda event: event.revert_policy is RevertPolicy.PAPERWORK)
-    first = next((event for event in leading if event.told()), action.events[0])
-    return " ".join(tell([first, *(event for event in leading if event is not first and event.transforms())]))
+    return entry._replace(
+        overwrote={cell: value for cell, value in entry.overwrote.items() if cell not in cells},
+        added={cell: amount for cell, amount in entry.added.items() if cell not in cells},
+    )
 
 
 def _within_reach(undo_log: tuple[UndoEntry, ...]) -> tuple[UndoEntry, ...]:
@@ -130,8 +140,12 @@ def _within_reach(undo_log: tuple[UndoEntry, ...]) -> tuple[UndoEntry, ...]:
 def _forget(game: Game, latest: int) -> None:
     """Keeps the state of a campaign of years as small as that of a month. The record keeps everything."""
     old = range(1, latest - REPLY_REACH) if latest > 0 else range(latest + REPLY_REACH + 1, 0)
-    for shelf in SHELVES.values():
+    for shelf in game.layout.values():
+        records = game[shelf]
         if shelf.fleeting:
-            records = game[shelf]
-            for number in [n for n in records if n in old and shelf.fleeting(records[n])]:
-                del records[number]
+            keys = [number for number in records if number in old and shelf.fleeting(records[number])]
+        else:
+            keys = list(shelf.lapsed(records, old)) if shelf.lapsed else []
+        for key in keys:
+            del records[key]
+    game.clear_notes()

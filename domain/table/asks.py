@@ -1,17 +1,17 @@
 """The Storyteller asks several players for one roll. Nothing is rolled until each of them answers."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Annotated
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, ClassVar, cast
 
 from domain.table.cast import CHARACTERS, PRESENCE, Presence, party_first, plays, require
 from domain.table.commands import Command
 from domain.table.context import Context
-from domain.table.events import Event, Events
+from domain.table.events import AnyEvent, Event, Events, Upcaster
 from domain.table.fields import TITLE_LENGTH, ActionNumber, Several, Text, never
 from domain.table.names import Option
 from domain.table.prose import listed
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.roll_secrecy import AUDIENCE, Sight, Throw
 from domain.table.state import Game, RevertPolicy, Shelf
 from domain.table.values import Frozen, Named, Order, numbered
@@ -26,17 +26,26 @@ LABEL = Text("What it is for", TITLE_LENGTH)
 STAKES = Text("What is at stake", 300)
 
 
-class Asked(Event, topic="table.asked.1"):
+class Asked(Event):
     """The table sees who is asked. When the roll is to be hidden, only they see what for."""
 
     revert_policy = RevertPolicy.PAPERWORK
+
     who: tuple[Named, ...]
     wanted: Order
     """An empty value is one that the roller may not give."""
-    wording: str
     label: str
     stakes: str
     sight: Sight
+
+    @property
+    @abstractmethod
+    def wording(self) -> str:
+        """The roll that is wanted, in words."""
+
+    def replies_to(self) -> int | None:
+        """The action that the roll will be a reply to, in games that have such a thing."""
+        return None
 
     def evolve(self, game: Game) -> None:
         game[ASKS][game.number] = self
@@ -46,32 +55,50 @@ class Asked(Event, topic="table.asked.1"):
         return f"{listed(self.who, most=6)}, {roll}."
 
 
+def asked_for(command: str) -> Mapping[str, Upcaster]:
+    """Version 1 was one event for every kind of roll."""
+    return {"table.asked.1": lambda stored: stored if stored["wanted"]["command"] == command else None}
+
+
 class Response(Frozen):
     ask: int
     character: int
-    told: str
-    """Empty if the roll was hidden."""
+    throw: AnyEvent | None
+    """None if the roll was hidden."""
+    is_overruled: bool = False
+
+    def __str__(self) -> str:
+        return self.throw.told() + " (Overruled.)" * self.is_overruled if self.throw else ""
 
 
-ASKS = Shelf("asks", int, Asked, fleeting=lambda ask: True)
+ASKS = Shelf("asks", int, cast(type[Asked], AnyEvent), fleeting=lambda ask: True)
 RESPONSES = Shelf("responses", int, Response, fleeting=lambda response: True)
 
+_OLDER_RESPONSES: Mapping[str, Upcaster] = {
+    "table.responded.1": lambda stored: stored,
+    "kodranni.call-answered.1": lambda stored: {"ask": stored["call"]},
+}
 
-class Responded(Event, topic="table.responded.1"):
+
+class Responded(Event, topic="table.responded.2", replaces=_OLDER_RESPONSES):
+    """The roll before it, in the same action, answers a request."""
+
     ask: int
-    character: Named
-    result: str
 
     def evolve(self, game: Game) -> None:
-        game[RESPONSES][game.number] = Response(ask=self.ask, character=self.character.id, told=self.result)
+        throw = next(event for event in reversed(game.played) if isinstance(event, Throw))
+        assert throw.roller
+        game[RESPONSES][game.number] = Response(
+            ask=self.ask, character=throw.roller.id, throw=None if throw.veil else throw
+        )
 
     def follows(self) -> Iterable[int]:
         return (self.ask,)
 
 
-def responses(game: Game, ask: int) -> dict[int, tuple[int, str]]:
+def responses(game: Game, ask: int) -> dict[int, tuple[int, Response]]:
     """By character, the number of their roll and what it came to."""
-    return {each.character: (number, each.told) for number, each in game[RESPONSES].items() if each.ask == ask}
+    return {each.character: (number, each) for number, each in game[RESPONSES].items() if each.ask == ask}
 
 
 def awaited(context: Context, ask: int) -> list[Named]:
@@ -102,19 +129,19 @@ def one_of_the_asked(game: Game, number: int, character: Named | None) -> Named:
     return character
 
 
-def check_response(game: Game, number: int | None, command: Command, character: Named | None) -> None:
+def check_response(game: Game, number: int | None, given: Order, character: Named | None) -> None:
     if number is None:
         return
-    ask, given, character = standing_ask(game, number), command.order(), one_of_the_asked(game, number, character)
+    ask, character = standing_ask(game, number), one_of_the_asked(game, number, character)
     if done := responses(game, number).get(character.id):
-        raise Refusal(f"{character} has already rolled for {numbered(number)}. {done[1]}".strip())
+        raise Refusal(f"{character} has already rolled for {numbered(number)}. {done[1]}".strip(), code=Code.STALE)
     if given.command != ask.wanted.command or any(given.values.get(k, "") != v for k, v in ask.wanted.values.items()):
-        raise Refusal(f"{numbered(number)} asks for another roll. Press Roll on its card.")
+        raise Refusal(f"{numbered(number)} asks for another roll: “{ask.told()}” Press Roll on its card.")
 
 
-def respond(number: int | None, throw: Throw, character: Named | None) -> Events:
-    if number and character:
-        yield Responded(ask=number, character=character, result="" if throw.veil else throw.told())
+def respond(number: int | None) -> Events:
+    if number:
+        yield Responded(ask=number)
 
 
 class Ask(Command):
@@ -127,22 +154,22 @@ class Ask(Command):
     stakes: Annotated[str, STAKES] = ""
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
 
+    event: ClassVar[type[Asked]]
+
     @abstractmethod
-    def wanted(self, context: Context) -> tuple[Order, str]:
-        """The roll, as an order and in words."""
+    def wanted(self, context: Context) -> Order: ...
 
     def decide(self, context: Context) -> Events:
         if not self.characters:
             raise MissingField("who", "Choose whom to ask.")
         if len(self.characters) > MOST_ASKED:
-            raise Refusal(f"One request asks at most {MOST_ASKED} characters.")
+            raise Refusal(f"One request asks at most {MOST_ASKED} characters.", code=Code.LIMIT)
         for who in self.characters:
             require(context.game, who, Presence.PLAYING)
-        wanted, wording = self.wanted(context)
-        yield Asked(
+        wanted = self.wanted(context)
+        yield self.event(
             who=self.characters,
             wanted=Order(wanted.command, {**wanted.values, "audience": self.sight}),
-            wording=wording,
             label=self.label,
             stakes=self.stakes,
             sight=self.sight,

@@ -100,6 +100,8 @@ class SessionTurned(Event, topic="table.session-turned.1"):
 class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="settings physical-dice:on"):
     """Change how this table plays."""
 
+    for_people_only = True
+
     physical_dice: Annotated[
         bool,
         Pick("Players may enter physical dice", on_or_off, suggest=lambda t: t.game[PREFERENCES].physical_dice),
@@ -110,7 +112,7 @@ class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="
         bool, Pick("Search engines may list the archive", on_or_off, suggest=lambda t: t.game[PREFERENCES].indexed)
     ]
     time_zone: Annotated[
-        str, TimeZone("Time zone, as: Europe/Oslo", NAME_LENGTH, suggest=lambda t: t.game[PREFERENCES].time_zone)
+        str, TimeZone("Time zone", NAME_LENGTH, suggest=lambda t: t.game[PREFERENCES].time_zone, example="Europe/Oslo")
     ]
 
     def decide(self, context: Context) -> Events:

@@ -8,7 +8,7 @@ from domain.table.events import Event
 from domain.table.fields import Options, Pick
 from domain.table.names import Option, fold
 from domain.table.prose import listed
-from domain.table.refusal import Offer, Refusal
+from domain.table.refusal import Code, Offer, Refusal
 from domain.table.state import Game, Shelf, Slot
 from domain.table.values import Audience, MemberId, Named, Principal, order
 
@@ -75,7 +75,8 @@ def check_room(game: Game, member: MemberId) -> None:
     own = [who for who in own_characters(game, member) if game[PRESENCE][who.id] in IN_STORY]
     if len(own) >= game[MOST_TO_A_MEMBER]:
         raise Refusal(
-            f"One account plays at most {len(own)} characters. The Storyteller can retire {listed(own, 'or')}."
+            f"One account plays at most {len(own)} characters. The Storyteller can retire {listed(own, 'or')}.",
+            code=Code.LIMIT,
         )
 
 
@@ -119,7 +120,9 @@ def require(game: Game, character: Named, *presence: Presence) -> None:
 
 def require_own(context: Context, character: Named) -> None:
     if not (context.actor.storyteller or plays(context.game, context.actor, character)):
-        raise Refusal(f"{character} is not your character. Only the Storyteller can act for another.")
+        raise Refusal(
+            f"{character} is not your character. Only the Storyteller can act for another.", code=Code.FORBIDDEN
+        )
 
 
 def characters(*offered: Presence) -> Options:
@@ -248,5 +251,5 @@ def check_name(game: Game, name: str) -> None:
 def newcomer(game: Game, name: str) -> Named:
     check_name(game, name)
     if len(game[CHARACTERS]) >= MOST_CHARACTERS:
-        raise Refusal(f"A campaign holds at most {MOST_CHARACTERS} characters.")
+        raise Refusal(f"A campaign holds at most {MOST_CHARACTERS} characters.", code=Code.LIMIT)
     return game.new(name)

@@ -120,6 +120,7 @@ def _playable(context: Context) -> Sequence[Option[Named]]:
 class PlayCharacter(Command, command="character play", example="character Mara", aliases=("character",)):
     """Switch to another of your characters, or claim a ready-made one."""
 
+    for_people_only = True
     verb = "Play"
     character: Annotated[Named, Pick("character", _playable, bare=True)]
 
@@ -138,6 +139,8 @@ class AssignCharacter(
     Command, command="character assign", who=Who.STORYTELLER, example="character assign Mara player:Wren"
 ):
     """Give a character to a player. With no player, set them free to claim."""
+
+    for_people_only = True
 
     character: Annotated[Named, target(*IN_STORY)]
     player: Annotated[MemberId | None, MEMBER] = None

@@ -11,12 +11,14 @@ from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from domain.table.actions import evolve
 from domain.table.cast import REMOVED, audience_of
-from domain.table.context import Context, no_dice
+from domain.table.context import Context, NeedsDice, Rehearsal, no_dice
 from domain.table.events import Event, Events
 from domain.table.fields import Field
 from domain.table.prose import listed, quoted
-from domain.table.refusal import MissingField, Offer, Refusal
-from domain.table.values import Named, Order, Principal, order, token
+from domain.table.refusal import Code, MissingField, Offer, Refusal
+from domain.table.values import Agency, Named, Order, Principal, order, token
+
+MOST_REACTIONS_DEEP = 10
 
 # fmt: off
 _VERBS = {
@@ -43,13 +45,13 @@ class Parameter:
     default: object
 
     @property
-    def title(self) -> str:
+    def name(self) -> str:
         return self.field.label[0].upper() + self.field.label[1:]
 
     @property
-    def name(self) -> str:
-        """Its title, without the example that some carry."""
-        return self.title.partition(", as:")[0]
+    def title(self) -> str:
+        """Its name, with its example if it has one."""
+        return f"{self.name}, as: {self.field.example}" if self.field.example else self.name
 
     def suggestion(self, context: Context) -> Any:
         return self.field.suggest(context) if self.field.suggest else None
@@ -57,7 +59,11 @@ class Parameter:
     def value(self, values: Mapping[str, str], context: Context) -> Any:
         """What was given for it, else what the game suggests, else None."""
         if text := self.key in values and self.field.tidied(values[self.key]):
-            value = self.field.read(text, context)
+            try:
+                value = self.field.read(text, context)
+            except Refusal as refusal:
+                refusal.code = Code.INVALID if refusal.code is Code.RULE else refusal.code
+                raise
         else:
             value = None if self.key in values and self.field.can_be_emptied else self.suggestion(context)
         if isinstance(value, Named):
@@ -82,14 +88,21 @@ class Form:
     """Its menu and its answers are always for the asker alone."""
     outlasts_removal: ClassVar[bool] = False
     """A member who has been removed may still use it."""
+    for_people_only: ClassVar[bool] = False
+    """It touches members, access, settings, decisions or what is published, so no assistant may use it."""
+    former_names: ClassVar[tuple[str, ...]] = ()
+    """Waiting requests, timers and posted buttons may still carry these."""
 
     def __init_subclass__(
         cls, command: str = "", who: Who = Who.ANYONE, example: str = "", aliases: tuple[str, ...] = ()
     ) -> None:
+        super().__init_subclass__()
         cls.name, cls.who, cls.example, cls.aliases = command, who, example or command, aliases
         attributes = dataclasses.fields(dataclass(frozen=True, kw_only=True)(cls))  # type: ignore[arg-type]
         hints = get_type_hints(cls, include_extras=True)
-        cls.parameters = tuple(_parameter(each, hints[each.name].__metadata__[0]) for each in attributes)
+        # What only the host's own code can supply, such as a picture, has no Field.
+        fields = ((each, field) for each in attributes for field in getattr(hints[each.name], "__metadata__", ()))
+        cls.parameters = tuple(_parameter(each, field) for each, field in fields)
 
     @classmethod
     def summary(cls) -> str:
@@ -104,15 +117,18 @@ class Form:
 
     @classmethod
     def allows(cls, actor: Principal) -> bool:
+        if actor.agency is Agency.ASSISTANT and cls.for_people_only:
+            return False
         return actor.storyteller or cls.who is not Who.STORYTELLER
 
     @classmethod
     def admit(cls, context: Context) -> None:
         if context.game[REMOVED][context.actor.member] and not cls.outlasts_removal:
             erase = Offer("Erase my name and accounts", order("member erase"), opens=True)
-            raise Refusal("The Storyteller has removed you from this campaign.", erase)
+            raise Refusal("The Storyteller has removed you from this campaign.", erase, code=Code.FORBIDDEN)
         if not cls.allows(context.actor):
-            raise Refusal(f"Only the Storyteller can use “{cls.name}”.")
+            who = "a person" if cls.allows(replace(context.actor, agency=Agency.PERSON)) else "the Storyteller"
+            raise Refusal(f"Only {who} can use “{cls.name}”.", code=Code.FORBIDDEN)
         context.confide(cls.screened)
 
     @classmethod
@@ -126,14 +142,15 @@ class Form:
         cls.admit(context)
         keys = [parameter.key for parameter in cls.parameters]
         if strays := [key for key in values if key not in keys]:
-            raise Refusal(f"“{cls.name}” has no field {quoted(strays[0])}. It takes {listed(keys) or 'none'}.")
+            advice = f"It takes {listed(keys) or 'none'}."
+            raise Refusal(f"“{cls.name}” has no field {quoted(strays[0])}. {advice}", code=Code.INVALID)
         context = replace(context, given={}, stated=values)
         for parameter in cls.parameters:
             value = parameter.value(values, context)
             if value is not None:
                 context.given[parameter.attribute] = value
             elif parameter.required:
-                raise MissingField(parameter.key, f"Still needed: {parameter.field.label.partition(', as:')[0]}.")
+                raise MissingField(parameter.key, f"Still needed: {parameter.field.label}.")
         return cls(**context.given)
 
     @classmethod
@@ -145,6 +162,27 @@ class Form:
                 if (value := parameter.value(values, context)) is not None:
                     context.given[parameter.attribute] = value
         return context
+
+    @classmethod
+    def schema(cls, context: Context) -> dict[str, Any]:
+        """The JSON schema of its fields, for this actor and the game as it stands."""
+        context = cls.glance({}, context)
+        return {
+            "type": "object",
+            "description": cls.summary(),
+            "properties": {
+                each.key: each.field.schema(context) | {"description": each.title} for each in cls.parameters
+            },
+            "required": [each.key for each in cls.parameters if each.required and not each.field.suggest],
+            "additionalProperties": False,
+        }
+
+    @classmethod
+    def order_from(cls, given: Mapping[str, Any]) -> Order:
+        """The order that JSON of that schema stands for."""
+        fields = {each.key: each.field for each in cls.parameters}
+        texts = ((key, fields[key].text_for(v) if key in fields else "") for key, v in given.items() if v is not None)
+        return Order(cls.name, dict(texts))
 
     def order(self) -> Order:
         """This command with every suggestion made explicit, so that it means the same later."""
@@ -169,7 +207,34 @@ class Command(Form, ABC):
         """Whether a player may do this outright just now, though it is usually a request."""
         return False
 
-    def rehearse(self, context: Context) -> tuple[Event, ...]:
-        """What would happen, without letting it. Raises NeedsDice if that depends on a roll."""
-        game = context.game.fork()
-        return tuple(evolve(game, event) for event in self.decide(replace(context, game=game, dice=no_dice)))
+    def decide_if_allowed(self, context: Context) -> Events:
+        """Its own events, once the rule system's gates have let it through."""
+        for gate in context.hooks.gates:
+            gate(self, context)
+        return self.decide(context)
+
+    def run(self, context: Context) -> Events:
+        """Its own events, and then the rule system's reactions to them."""
+        return _with_reactions(self.decide_if_allowed(context), context, MOST_REACTIONS_DEEP)
+
+    def rehearse(self, context: Context) -> Rehearsal:
+        """What would happen, as far as that can be told without dice. Nothing is changed."""
+        game, events = context.game.fork(), list[Event]()
+        try:
+            for event in self.run(replace(context, game=game, dice=no_dice)):
+                events.append(evolve(game, event))
+        except NeedsDice:
+            return Rehearsal(tuple(events), rolls=True)
+        return Rehearsal(tuple(events), rolls=False)
+
+
+def _with_reactions(events: Events, context: Context, depth: int) -> Events:
+    played = []
+    for event in events:
+        played.append(event)
+        yield event
+    if played and context.hooks.reactions:
+        if not depth:
+            raise RecursionError(f"Reactions still set each other off after {MOST_REACTIONS_DEEP} rounds.")
+        further = (each for event in played for react in context.hooks.reactions for each in react(event, context))
+        yield from _with_reactions(further, context, depth - 1)

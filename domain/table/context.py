@@ -5,14 +5,42 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, Protocol
 
 from domain.dice.source import Dice
+from domain.table.events import Event, Events
 from domain.table.state import Game
-from domain.table.values import MemberId, Principal
+from domain.table.values import MemberId, Order, Principal
 
-if TYPE_CHECKING:
-    from domain.table.commands import Form
+Gate = Callable[[Any, "Context"], None]
+"""Sees each command before it decides, and raises a Refusal if this is not the time for it."""
+Reaction = Callable[[Event, "Context"], Events]
+"""Sees each new event, and yields what else the rules make of it, as part of the same action."""
+
+
+class Hooks(NamedTuple):
+    gates: tuple[Gate, ...] = ()
+    reactions: tuple[Reaction, ...] = ()
+
+
+class Rehearsal(NamedTuple):
+    events: tuple[Event, ...]
+    rolls: bool
+    """It stopped where dice are needed, so more will follow."""
+
+
+class Decision(Protocol):
+    """A command with every field read."""
+
+    def decide_if_allowed(self, context: Context) -> Events: ...
+
+    def rehearse(self, context: Context) -> Rehearsal: ...
+
+
+class Commands(Protocol):
+    """For what keeps an order until later, as a request or a timer does."""
+
+    def command_for(self, order: Order, context: Context) -> Decision: ...
 
 
 class NeedsDice(Exception):
@@ -32,7 +60,8 @@ class Discretion:
 class Context:
     game: Game
     actor: Principal
-    catalogue: Mapping[str, type[Form]]
+    commands: Commands
+    hooks: Hooks
     now: datetime
     people: Mapping[MemberId, str] = field(default_factory=dict)
     """Members' display names. They come from private storage, and no event may hold one."""

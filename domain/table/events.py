@@ -1,36 +1,36 @@
 """Events: what happened, recorded as outcomes so that replay rolls and decides nothing."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator, SerializeAsAny, computed_field
+from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, computed_field
 
-from domain.table.refusal import Refusal
 from domain.table.state import Game, RevertPolicy
 from domain.table.values import Audience, Frozen, Named
 
-EVENTS: dict[str, type["Event"]] = {}
+Upcaster = Callable[[dict[str, Any]], dict[str, Any] | None]
+"""Turns an event as an older topic stored it into today's fields, or gives None if it belongs to another class."""
 
 
 class Event(Frozen):
     """Declared with the versioned `topic` that it is stored under, which no move or rename may change."""
 
-    _topic: ClassVar[str]
+    stored_as: ClassVar[str] = ""
+    upcasters: ClassVar[Mapping[str, Upcaster]] = {}
+    """By the older topics that it replaces."""
     revert_policy: ClassVar[RevertPolicy] = RevertPolicy.CHANGE
     receipt: ClassVar[str] = "Done. Only the Storyteller sees how it went."
     """All that is said to an actor who may not see what their own action did."""
 
-    def __init_subclass__(cls, topic: str = "", **kwargs: Any) -> None:
+    def __init_subclass__(cls, topic: str = "", replaces: Mapping[str, Upcaster] | None = None, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if topic:
-            cls._topic = topic
-            EVENTS[topic] = cls
+        cls.stored_as, cls.upcasters = topic, replaces or {}
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def topic(self) -> str:
-        return self._topic
+        return self.stored_as
 
     @abstractmethod
     def evolve(self, game: Game) -> None:
@@ -41,7 +41,7 @@ class Event(Frozen):
         return ""
 
     def audience(self, game: Game) -> Audience:
-        """Who sees an action that opens with this event."""
+        """Who sees an action that this event leads."""
         return None
 
     def follows(self) -> Iterable[int]:
@@ -64,17 +64,16 @@ class Event(Frozen):
                 yield from (each.id for each in value if type(each) is Named)
 
 
-def _revive(stored: Any) -> Any:
-    if not isinstance(stored, dict):
-        return stored
-    if stored["topic"] not in EVENTS:
-        raise Refusal(
-            f"The record holds “{stored['topic']}”, an event from a newer release. Upgrade Kodranni to open it."
-        )
-    return EVENTS[stored["topic"]].model_validate(stored)
+def _revive(stored: Any, info: ValidationInfo) -> Any:
+    """Whoever reads stored events passes their rulebook as the validation context."""
+    return info.context.revive(stored) if isinstance(stored, dict) and info.context else stored
 
 
 AnyEvent = Annotated[SerializeAsAny[Event], BeforeValidator(_revive)]
 """An event of any kind, as a field of something stored."""
 
 Events = Iterator[Event]
+
+
+def tell(events: Iterable[Event]) -> list[str]:
+    return [sentence for event in events if (sentence := event.told())]

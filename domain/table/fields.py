@@ -11,17 +11,20 @@ from typing import Any, ClassVar, TypeVar
 from domain.table.context import Context
 from domain.table.names import Fit, Option, best, find, fold
 from domain.table.prose import quoted
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
+from domain.table.values import token
 
 E = TypeVar("E", bound=StrEnum)
 
 Options = Callable[[Context], Sequence[Option[Any]]]
 
+Schema = dict[str, Any]
+
 NAME_LENGTH = 60
 TITLE_LENGTH = 100
 NOTE_LENGTH = 500
 _WHOLE_NUMBER = re.compile(r"[+\-−–]?\d{1,9}")
-_LIST_SEPARATOR = re.compile(r"[,;\n]")
+_LIST_SEPARATOR = re.compile(r"[,;]")
 # Control codes, lone surrogates, byte-order marks, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 
@@ -51,6 +54,9 @@ class Field(ABC):
     """May be typed without its key."""
     key: str = ""
     """What is typed before the colon, if not the attribute's name."""
+    former_keys: tuple[str, ...] = ()
+    """Waiting requests, timers and posted buttons may still carry these."""
+    example: str = ""
     suggest: Callable[[Context], object] | None = None
     """The value to take when none is given, if the game suggests one."""
     when: Callable[[Context], bool] | None = None
@@ -63,6 +69,14 @@ class Field(ABC):
 
     @abstractmethod
     def read(self, text: str, context: Context) -> Any: ...
+
+    @abstractmethod
+    def schema(self, context: Context) -> Schema:
+        """The JSON schema of what a program may give for it."""
+
+    def text_for(self, value: object) -> str:
+        """What someone would type for a value of that schema."""
+        return token(tuple(value) if isinstance(value, list) else value)
 
     def tidied(self, text: str) -> str:
         return clean(text)
@@ -87,8 +101,13 @@ class Text(Field):
 
     def read(self, text: str, context: Context) -> str:
         if len(text) > self.length:
-            raise Refusal(f"{self.label} takes at most {self.length:,} characters, and this has {len(text):,}.")
+            raise Refusal(
+                f"{self.label} takes at most {self.length:,} characters, and this has {len(text):,}.", code=Code.LIMIT
+            )
         return text
+
+    def schema(self, context: Context) -> Schema:
+        return {"type": "string", "maxLength": self.length}
 
     def offers(self, context: Context) -> Sequence[Option[Any]]:
         return self.recent(context)
@@ -127,6 +146,9 @@ class Number(Field):
     def read(self, text: str, context: Context) -> int:
         return self.written_as(text)
 
+    def schema(self, context: Context) -> Schema:
+        return {"type": "integer", "minimum": self.least, "maximum": self.most}
+
     def written_as(self, text: str) -> int:
         if _WHOLE_NUMBER.fullmatch(text):
             number = int(re.sub("[−–]", "-", text))
@@ -155,11 +177,15 @@ class Faces(Field):
     def read(self, text: str, context: Context) -> tuple[int, ...]:
         return self.listed_in(text)
 
+    def schema(self, context: Context) -> Schema:
+        face = {"type": "integer", "minimum": self.lowest, "maximum": self.sides}
+        return {"type": "array", "items": face, "maxItems": self.most}
+
     def listed_in(self, text: str) -> tuple[int, ...]:
         face = Number(f"Each of the {self.label.lower()}", self.lowest, self.sides)
         words = re.split(r"[\s,;]+", text.strip("[](), ")) if text else []
         if len(words) > self.most:
-            raise Refusal(f"{self.label} takes at most {self.most} numbers.")
+            raise Refusal(f"{self.label} takes at most {self.most} numbers.", code=Code.LIMIT)
         return tuple(face.written_as(word) for word in words)
 
 
@@ -179,6 +205,9 @@ class ActionNumber(Field):
             raise Refusal(f"That takes the number on a card, such as 7, not {quoted(text)}.")
         context.confide(bool(found[1]))
         return -int(found[2]) if found[1] else int(found[2])
+
+    def schema(self, context: Context) -> Schema:
+        return {"anyOf": [{"type": "integer", "minimum": 1}, {"type": "string", "pattern": "^s[1-9][0-9]*$"}]}
 
     def offers(self, context: Context) -> Sequence[Option[Any]]:
         options = self.recent(context)
@@ -202,6 +231,15 @@ class Pick(Field):
     def read(self, text: str, context: Context) -> Any:
         return find(text, self.options(context), self.label)
 
+    def schema(self, context: Context) -> Schema:
+        """Options go by their labels. There may be none to list until an earlier field is given."""
+        options = self.offers(context)
+        if self.options is on_or_off:
+            return {"type": "boolean"}
+        return {"type": "string"} | (
+            {"enum": list(dict.fromkeys(str(each.label) for each in options))} if options else {}
+        )
+
     def offers(self, context: Context) -> Sequence[Option[Any]]:
         return [option for option in self.options(context) if option.offered]
 
@@ -223,8 +261,18 @@ class Several(Pick):
             return tuple(option.value for option in options if option.offered)
         if fold(text) in ("none", "nobody", "no"):
             return ()
-        names = filter(None, map(str.strip, _LIST_SEPARATOR.split(text)))
+        names = filter(None, map(str.strip, text.split("\n") if "\n" in text else _LIST_SEPARATOR.split(text)))
         return tuple(dict.fromkeys(find(name, options, self.label) for name in names))
+
+    def schema(self, context: Context) -> Schema:
+        return {"type": "array", "items": super().schema(context)}
+
+    def text_for(self, value: object) -> str:
+        # A name may hold a comma, and no name holds a line break.
+        return "".join(f"{each}\n" for each in value) if isinstance(value, list) else token(value)
+
+    def tidied(self, text: str) -> str:
+        return "".join(f"{name}\n" for name in map(clean, text.splitlines()) if name) if "\n" in text else clean(text)
 
     def fits(self, text: str, context: Context) -> Fit:
         if fold(text) in ("all", "everyone", "party"):
@@ -248,6 +296,16 @@ class Ratings(Field):
             (self.name.read(name.strip(" ,;:="), context), self.rating.read(number, context))
             for name, number in re.findall(r"(\D+)(\d+)", text)
         )
+
+    def schema(self, context: Context) -> Schema:
+        return {
+            "type": "object",
+            "propertyNames": self.name.schema(context),
+            "additionalProperties": self.rating.schema(context),
+        }
+
+    def text_for(self, value: object) -> str:
+        return ", ".join(f"{name} {n}" for name, n in value.items()) if isinstance(value, dict) else token(value)
 
 
 _ON_OFF = (

@@ -1,5 +1,8 @@
 """A letter brings a secret event to someone who was not the one to act. Revert takes it back with its action."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
 from domain.table.cast import own_characters, seat_of
 from domain.table.events import AnyEvent, Event
 from domain.table.state import Game, Shelf
@@ -18,14 +21,21 @@ class Letter(Frozen):
     """Whether it goes by direct message, or only waits among the notices."""
 
 
-LETTERS = Shelf("letters", str, Letter, is_prose=False)
+def _lapsed(letters: Mapping[str, Letter], old: range) -> Iterator[str]:
+    """Only among the old, so that whether a recent action stands never decides which letters are kept."""
+    by_reader: dict[MemberId, list[str]] = defaultdict(list)
+    for key, letter in letters.items():
+        if letter.number in old:
+            by_reader[letter.to].append(key)
+    return (key for keys in by_reader.values() for key in keys[:-MOST_LETTERS])
+
+
+LETTERS = Shelf("letters", str, Letter, lapsed=_lapsed, is_prose=False)
+"""By reader, and then by position in the record."""
 
 
 def post(game: Game, to: MemberId, event: Event, *, is_sent: bool = True) -> None:
-    letters = game[LETTERS]
-    letters[f"{to} {-game.number:09}"] = Letter(to=to, number=game.number, event=event, is_sent=is_sent)
-    for key in [key for key in letters if key.startswith(f"{to} ")][:-MOST_LETTERS]:
-        del letters[key]
+    game[LETTERS][f"{to} {game.actions:09}"] = Letter(to=to, number=game.number, event=event, is_sent=is_sent)
 
 
 def recall(game: Game, number: int) -> None:
@@ -33,13 +43,17 @@ def recall(game: Game, number: int) -> None:
         del game[LETTERS][key]
 
 
+def readers_for(game: Game, actor: Principal) -> list[MemberId]:
+    """Every address under which a letter reaches them."""
+    seats = map(seat_of, own_characters(game, actor.member))
+    return [actor.member, *seats, *([ANY_STORYTELLER] if actor.storyteller else [])]
+
+
 def letters_for(game: Game, actor: Principal) -> list[Letter]:
     """Oldest first."""
     letters = game[LETTERS]
     if not letters:
         return []
-    readers = [actor.member, *map(seat_of, own_characters(game, actor.member))]
-    if actor.storyteller:
-        readers.append(ANY_STORYTELLER)
-    names = tuple(f"{each} " for each in readers)
-    return sorted((letters[key] for key in letters if key.startswith(names)), key=lambda letter: -letter.number)
+    names = tuple(f"{each} " for each in readers_for(game, actor))
+    keys = sorted((key for key in letters if key.startswith(names)), key=lambda key: key.rpartition(" ")[2])
+    return [letters[key] for key in keys[-MOST_LETTERS:]]

@@ -72,15 +72,28 @@ class HandedOver(Event, topic="table.handed-over.1"):
         return "The campaign has a new Storyteller. In chat, a server manager should move the role too."
 
 
-def remove(game: Game, member: MemberId) -> Events:
+def _remove(game: Game, member: MemberId) -> Events:
     yield MembershipSet(member=member, removed=True)
     for number, asked in waiting(game).items():
         if asked.member == member:
             yield Decided(request=number, outcome=Outcome.WITHDRAWN)
 
 
+class Leave(Command, command="leave"):
+    """No catalogue lists it. Erasing a member gives it, for anyone who may erase them."""
+
+    for_people_only = True
+
+    player: MemberId
+
+    def decide(self, context: Context) -> Events:
+        return _remove(context.game, self.player)
+
+
 class RemoveMember(Command, command="member remove", who=Who.STORYTELLER, example="member remove Wren"):
     """Remove someone from the table, end their sign-ins and withdraw their requests."""
+
+    for_people_only = True
 
     player: Annotated[MemberId, MEMBER]
 
@@ -89,11 +102,13 @@ class RemoveMember(Command, command="member remove", who=Who.STORYTELLER, exampl
             raise Refusal("The Storyteller cannot be removed. Hand the campaign over first, with “handover”.")
         if context.game[REMOVED][self.player]:
             raise Refusal(f"{context.people[self.player]} has already been removed.")
-        yield from remove(context.game, self.player)
+        yield from _remove(context.game, self.player)
 
 
 class AdmitMember(Command, command="member admit", who=Who.STORYTELLER, example="member admit Wren"):
     """Let a removed member play again."""
+
+    for_people_only = True
 
     player: Annotated[MemberId, Person("player", members(removed=True), bare=True)]
 
@@ -105,6 +120,8 @@ class AdmitMember(Command, command="member admit", who=Who.STORYTELLER, example=
 
 class HandOver(Command, command="handover", who=Who.STORYTELLER, example="handover Wren"):
     """Make someone else the campaign's Storyteller. This cannot be reverted."""
+
+    for_people_only = True
 
     player: Annotated[MemberId, MEMBER]
 

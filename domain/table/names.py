@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Generic, Self, TypeVar
 
 from domain.table.prose import listed, quoted
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.values import token
 
 T_co = TypeVar("T_co", covariant=True)
@@ -105,16 +105,18 @@ def near(text: str, options: Sequence[Option[object]], likeness: float = 0.6) ->
 
 
 def ambiguous(text: str, candidates: Sequence[Option[object]]) -> Refusal:
-    return Refusal(f"{quoted(text)} could mean {listed((c.label for c in candidates), 'or')}. Which one?")
+    return Refusal(
+        f"{quoted(text)} could mean {listed((c.label for c in candidates), 'or')}. Which one?", code=Code.AMBIGUOUS
+    )
 
 
 def unknown(text: str, options: Sequence[Option[object]], what: str) -> Refusal:
     if re.fullmatch(r"~\d+", text):
-        return Refusal(f"That {what} is gone, or is not yours to choose.")
+        return Refusal(f"That {what} is gone, or is not yours to choose.", code=Code.UNKNOWN)
     if guesses := near(text, options):
         advice = f"Did you mean {listed(guesses, 'or')}?"
     elif labels := [option.label for option in options if option.offered]:
         advice = f"Choose from {listed(labels, 'or')}."
     else:
         advice = "There is none to choose from."
-    return Refusal(f"No {what} answers to {quoted(text)}. {advice}")
+    return Refusal(f"No {what} answers to {quoted(text)}. {advice}", code=Code.UNKNOWN)

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from domain.table.cast import CharacterEvent, Presence, acting
+from domain.table.cast import CharacterEvent, Presence, acting, require, require_own
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Events
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Named
 
@@ -29,11 +29,25 @@ class PortraitSet(CharacterEvent, topic="table.portrait-set.1"):
         return f"{self.character} {'has a new portrait' if self.picture else 'has a portrait no longer'}."
 
 
-def portray(game: Game, character: Named, picture: str) -> Events:
-    if len(game[EVER_PORTRAYED.of(character)]) >= MOST_PORTRAITS:
-        raise Refusal(f"A character can have at most {MOST_PORTRAITS} portraits over the years.")
-    if picture != game[PORTRAIT][character.id]:
-        yield PortraitSet(character=character, picture=picture)
+class SetPortrait(Command, command="portrait set"):
+    """No catalogue lists it, since a picture arrives as a file."""
+
+    for_people_only = True
+
+    character: Named
+    picture: str
+
+    def decide(self, context: Context) -> Events:
+        check_sitter(context, self.character)
+        if self.picture != context.game[PORTRAIT][self.character.id]:
+            yield PortraitSet(character=self.character, picture=self.picture)
+
+
+def check_sitter(context: Context, character: Named) -> None:
+    require_own(context, character)
+    require(context.game, character, Presence.PLAYING, Presence.RETIRED, Presence.DEAD)
+    if len(context.game[EVER_PORTRAYED.of(character)]) >= MOST_PORTRAITS:
+        raise Refusal(f"A character can have at most {MOST_PORTRAITS} portraits over the years.", code=Code.LIMIT)
 
 
 class RemovePortrait(Command, command="portrait remove"):

@@ -68,7 +68,18 @@ class PublishingFailed(Event, topic="table.publishing-failed.1"):
 class Publish(Command, command="publish", who=Who.STORYTELLER):
     """Build and publish the archive now, as the end of a game session does."""
 
+    for_people_only = True
     verb = "Publish"
 
     def decide(self, context: Context) -> Events:
         yield PublishingAsked()
+
+
+class ReportPublishing(Command, command="report publishing", who=Who.STORYTELLER):
+    """No catalogue lists it, since only the job that publishes knows how it went."""
+
+    address: str | None
+    """None if it failed."""
+
+    def decide(self, context: Context) -> Events:
+        yield PublishingFailed() if self.address is None else Published(address=self.address)

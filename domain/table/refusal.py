@@ -1,8 +1,24 @@
 """How the rules say no."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from domain.table.values import Order
+
+
+class Code(StrEnum):
+    """Why an order was refused, for programs. docs/interface.md lists them, and each keeps its meaning."""
+
+    RULE = "rule"
+    FORBIDDEN = "forbidden"
+    UNKNOWN = "unknown"
+    AMBIGUOUS = "ambiguous"
+    INVALID = "invalid"
+    MISSING = "missing"
+    LIMIT = "limit"
+    STALE = "stale"
+    TOO_FAST = "too-fast"
+    UNAVAILABLE = "unavailable"
 
 
 class Offer(NamedTuple):
@@ -17,15 +33,14 @@ class Offer(NamedTuple):
 class Refusal(Exception):
     """Nothing was changed. The text says what was wrong and what to do."""
 
-    def __init__(self, text: str, *offers: Offer) -> None:
+    def __init__(self, text: str, *offers: Offer, code: Code = Code.RULE) -> None:
         super().__init__(text)
-        self.text = text
-        self.offers = offers
+        self.text, self.offers, self.code = text, offers, code
 
 
 class MissingField(Refusal):
     """The command needs one more answer, which a menu can ask for."""
 
     def __init__(self, key: str, text: str) -> None:
-        super().__init__(text)
+        super().__init__(text, code=Code.MISSING)
         self.key = key

@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from typing import Annotated, cast
+from typing import Annotated
 
-from domain.table.actions import tell
 from domain.table.cast import REMOVED, current, seat_of
 from domain.table.commands import Command, Who
-from domain.table.context import Context, Discretion
-from domain.table.events import AnyEvent, Event, Events
+from domain.table.context import Context, Decision, Discretion
+from domain.table.events import AnyEvent, Event, Events, tell
 from domain.table.fields import NAME_LENGTH, ActionNumber, Text
 from domain.table.names import Option
-from domain.table.refusal import MissingField, Offer, Refusal
+from domain.table.refusal import Code, MissingField, Offer, Refusal
 from domain.table.state import Game, RevertPolicy, Shelf
-from domain.table.values import Audience, Frozen, MemberId, Named, Order, Principal, numbered, order
+from domain.table.values import Agency, Audience, Frozen, MemberId, Named, Order, Principal, numbered, order
 
 MOST_WAITING = 20
 
@@ -33,15 +32,33 @@ class Requested(Event, topic="table.requested.1"):
     order: Order
     proposed: tuple[AnyEvent, ...]
     """What approval would have done when it was asked: the before and after on the card."""
+    rolls: bool = False
+    """Dice are rolled on approval, so `proposed` stops short, and may be empty."""
+    is_secret: bool = False
+    as_storyteller: bool = False
+    """It was made by the Storyteller's assistant."""
+
+    @property
+    def who(self) -> str:
+        return "The assistant" if self.as_storyteller else str(self.asker or "A player")
+
+    @property
+    def wish(self) -> Event | None:
+        return next(iter(self.proposed), None)
+
+    @property
+    def sentences(self) -> list[str]:
+        return [*tell(self.proposed), *([f"Dice are rolled for “{self.order.command}”."] if self.rolls else [])]
 
     def evolve(self, game: Game) -> None:
         game[REQUESTS][game.number] = Request(asked=self)
 
     def told(self) -> str:
-        return f"{self.asker or 'A player'} asks: {' '.join(tell(self.proposed))}"
+        return f"{self.who} asks: {' '.join(self.sentences)}"
 
     def audience(self, game: Game) -> Audience:
-        return None if self.proposed[0].audience(game) is None else (self.member,)
+        is_secret = self.is_secret or (self.wish and self.wish.audience(game) is not None)
+        return (self.member,) if is_secret else None
 
 
 class Request(Frozen):
@@ -70,7 +87,11 @@ class Decided(Event, topic="table.request-decided.1"):
         return f"Request {numbered(self.request)} is {self.outcome}{': ' + self.note if self.note else '.'}"
 
     def audience(self, game: Game) -> Audience:
-        return None if self.request > 0 else (game[REQUESTS][self.request].asked.member,)
+        asked = game[REQUESTS][self.request].asked
+        if asked.as_storyteller and self.outcome is Outcome.APPROVED:
+            # The assistant's draft was for the Storyteller alone. Once approved, it is like any order of theirs.
+            return asked.wish.audience(game) if asked.wish else None
+        return None if self.request > 0 else (asked.member,)
 
     def follows(self) -> Iterable[int]:
         return (self.request,)
@@ -86,34 +107,47 @@ def as_it_stands(asked: Requested, context: Context) -> Requested | None:
     It is rehearsed as whoever asked, so that it draws on nothing which the Storyteller alone knows.
     """
     seat = asked.asker.id if asked.asker and asked.member == seat_of(asked.asker) else None
-    theirs = replace(context, actor=Principal(asked.member, seat=seat), discretion=Discretion())
+    theirs = replace(context, actor=Principal(asked.member, asked.as_storyteller, seat), discretion=Discretion())
     try:
-        command = cast(type[Command], context.catalogue[asked.order.command]).read(asked.order.values, theirs)
-        proposed = command.rehearse(theirs)
+        events, rolls = context.commands.command_for(asked.order, theirs).rehearse(theirs)
     except Refusal:
         return None
-    return asked.model_copy(update={"proposed": proposed}) if proposed else None
+    return asked.model_copy(update={"proposed": events, "rolls": rolls}) if events or rolls else None
 
 
 def must_ask(command: Command, context: Context) -> bool:
-    return command.who is Who.BY_REQUEST and not (context.actor.storyteller or command.needs_no_approval(context))
+    """The policy: whether this principal's order becomes a request, or applies at once."""
+    actor = context.actor
+    if actor.agency is Agency.ASSISTANT and not actor.may_apply:
+        return True
+    return command.who is Who.BY_REQUEST and not (actor.storyteller or command.needs_no_approval(context))
 
 
 def decide_or_ask(command: Command, context: Context) -> Events:
     """Every command comes this way, so that no rule need know whether it was asked for or ordered."""
-    if not must_ask(command, context):
-        yield from command.decide(context)
-        return
-    proposed, wanted = command.rehearse(context), command.order()
-    own = {n: asked for n, asked in waiting(context.game).items() if asked.member == context.actor.member}
+    return _ask(command, context) if must_ask(command, context) else command.run(context)
+
+
+def _ask(command: Command, context: Context) -> Events:
+    (proposed, rolls), wanted, actor = command.rehearse(context), command.order(), context.actor
+    own = {n: asked for n, asked in waiting(context.game).items() if asked.member == actor.member}
     for number, asked in own.items():
         if asked.order == wanted:
             raise Refusal(f"You have already asked for that, as {numbered(number)}. It waits for the Storyteller.")
     if len(own) >= MOST_WAITING:
-        raise Refusal(f"You have {MOST_WAITING} requests waiting. Withdraw one, or let the Storyteller catch up.")
-    if proposed:
-        asker = current(context.game, context.actor)
-        yield Requested(member=context.actor.member, asker=asker, order=wanted, proposed=proposed)
+        raise Refusal(
+            f"You have {MOST_WAITING} requests waiting. Withdraw one, or let the Storyteller catch up.", code=Code.LIMIT
+        )
+    if proposed or rolls:
+        yield Requested(
+            member=actor.member,
+            asker=current(context.game, actor),
+            order=wanted,
+            proposed=proposed,
+            rolls=rolls,
+            is_secret=actor.storyteller or (not proposed and context.discretion.needed),
+            as_storyteller=actor.storyteller,
+        )
 
 
 def _waiting_options(context: Context) -> Sequence[Option[int]]:
@@ -129,7 +163,7 @@ def _still_waiting(context: Context, number: int) -> Requested:
     if request is None or not context.actor.sees(None if number > 0 else (request.asked.member,)):
         raise Refusal(f"{numbered(number)} is not a waiting request. “requests” lists those that are.")
     if request.outcome is not Outcome.WAITING:
-        raise Refusal(f"Request {numbered(number)} was already {request.outcome}.")
+        raise Refusal(f"Request {numbered(number)} was already {request.outcome}.", code=Code.STALE)
     return request.asked
 
 
@@ -139,9 +173,10 @@ _REQUEST = ActionNumber("waiting request", _waiting_options, bare=True, key="id"
 class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 7"):
     """Grant a player's request."""
 
+    for_people_only = True
     verb = "Approve"
     request: Annotated[int, _REQUEST]
-    terms: Annotated[str, Text("Your part, if the request leaves you one", NAME_LENGTH)] = ""
+    terms: Annotated[str, Text("What it leaves you to name, such as a Trait", NAME_LENGTH)] = ""
 
     def decide(self, context: Context) -> Events:
         asked = _still_waiting(context, self.request)
@@ -154,28 +189,30 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
         except Refusal as stale:
             deny = Offer("Deny it", order("deny", id=self.request))
             text = f"Request {numbered(self.request)} no longer makes sense, so nothing changed. {stale.text}"
-            raise Refusal(text, *stale.offers, deny) from None
+            raise Refusal(text, *stale.offers, deny, code=Code.STALE) from None
         now = (as_it_stands(asked, context) or asked).proposed
         granted = now if tell(now) != tell(asked.proposed) else ()
         yield Decided(request=self.request, outcome=Outcome.APPROVED, granted=granted)
-        yield from command.decide(context)
+        yield from command.decide_if_allowed(context)
 
-    def _completed(self, wanted: Order, context: Context) -> Command:
-        kind = cast(type[Command], context.catalogue[wanted.command])
-        command = kind.read(wanted.values, context)
+    def _completed(self, wanted: Order, context: Context) -> Decision:
+        command = context.commands.command_for(wanted, context)
         try:
-            if not command.rehearse(context):
+            if not any(command.rehearse(context)):
                 raise Refusal("It is already so.")
         except MissingField as missing:
             if not self.terms:
                 raise
-            return kind.read({**wanted.values, missing.key: self.terms}, context)
+            return context.commands.command_for(
+                Order(wanted.command, {**wanted.values, missing.key: self.terms}), context
+            )
         return command
 
 
 class Deny(Command, command="deny", who=Who.STORYTELLER, example="deny 7 note:“Not in winter”"):
     """Refuse a player's request."""
 
+    for_people_only = True
     verb = "Deny"
     request: Annotated[int, _REQUEST]
     note: Annotated[str, Text("Note", bare=True)] = ""
@@ -193,5 +230,7 @@ class Withdraw(Command, command="withdraw", example="withdraw 7"):
 
     def decide(self, context: Context) -> Events:
         if _still_waiting(context, self.request).member != context.actor.member:
-            raise Refusal(f"Only the player who made request {numbered(self.request)} can withdraw it.")
+            raise Refusal(
+                f"Only the player who made request {numbered(self.request)} can withdraw it.", code=Code.FORBIDDEN
+            )
         yield Decided(request=self.request, outcome=Outcome.WITHDRAWN)

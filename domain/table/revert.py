@@ -1,17 +1,19 @@
 """Revert takes an action back exactly, by restoring what it overwrote. No event has an inverse of its own."""
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated
+from collections.abc import Container, Iterable, Sequence
+from itertools import dropwhile
+from typing import Annotated, Any
 
-from domain.table.actions import REVERT_REACH
+from domain.table.actions import REVERT_REACH, Action
+from domain.table.asides import in_the_open
 from domain.table.cast import CHARACTERS, plays
 from domain.table.commands import Command, Who
 from domain.table.context import Context
-from domain.table.events import Event, Events
+from domain.table.events import AnyEvent, Event, Events, tell
 from domain.table.fields import ActionNumber, never
 from domain.table.names import Option
 from domain.table.prose import clipped, counted, listed
-from domain.table.refusal import Offer, Refusal
+from domain.table.refusal import Code, Offer, Refusal
 from domain.table.requests import Decided, Outcome, waiting
 from domain.table.state import Game, RevertPolicy, Shelf, UndoEntry
 from domain.table.values import Audience, numbered, order
@@ -20,21 +22,31 @@ REVERTED = Shelf("reverted", int, int)
 """Each reverted action, and the action that reverted it."""
 
 
-class Reverted(Event, topic="table.reverted.1"):
+def _with_its_sentence(stored: dict[str, Any]) -> dict[str, Any]:
+    return stored | {"gist": (), "wording": stored["summary"]}
+
+
+class Reverted(Event, topic="table.reverted.2", replaces={"table.reverted.1": _with_its_sentence}):
+    """Its targets never happened. Replay skips them, and a game that has played them puts back what they wrote."""
+
     revert_policy = RevertPolicy.PERMANENT
+
     targets: tuple[int, ...]
     """Oldest first. The rest depended on the first."""
-    summary: str
+    gist: tuple[AnyEvent, ...]
+    """The events that say what is taken back."""
+    wording: str = ""
+    """What version 1 kept in place of those."""
     answered: tuple[int, ...] = ()
     """What the targets followed: a request that reopens, a Tide whose marker returns."""
 
     def evolve(self, game: Game) -> None:
-        # The reach of revert, and each event's gravity, are part of what a stored record means.
-        if lost := set(self.targets).difference(entry.number for entry in game.undo_log):
-            raise Refusal(f"The record reverts {listed(map(numbered, lost))}, which this release cannot reach.")
-        self.restore(game)
         # Putting a value back is no new write, so what came before the targets can still be reverted in its turn.
-        game.overwritten = {}
+        notes = game.overwritten, game.added
+        game.overwritten, game.added = {}, {}
+        self.restore(game)
+        game[REVERTED].update(dict.fromkeys(self.targets, game.number))
+        game.overwritten, game.added = notes
 
     def restore(self, game: Game) -> None:
         """As many of its targets as the game has seen."""
@@ -42,13 +54,25 @@ class Reverted(Event, topic="table.reverted.1"):
             if entry.number in self.targets:
                 for cell, value in entry.overwrote.items():
                     game.write(cell, value)
-                game[REVERTED][entry.number] = game.number
+                for cell, amount in entry.added.items():
+                    game.add(cell, -amount)
         game.undo_log = tuple(entry for entry in game.undo_log if entry.number not in self.targets)
+
+    def can_restore(self, game: Game, skipped: Container[int]) -> bool:
+        """Whether the game's notes take back exactly its targets. A revert made by other code may ask for more."""
+        played = {number for number in self.targets if number not in skipped}
+        undo_log = [entry for entry in game.undo_log if entry.number in played]
+        chains = (each.number for entry in undo_log for each in with_dependents(game, entry))
+        return len(undo_log) == len(played) and set(chains) <= set(self.targets)
 
     @property
     def names(self) -> str:
         """A public revert keeps quiet about any secret actions that went with it."""
         return listed(map(numbered, [number for number in self.targets if number > 0] or self.targets))
+
+    @property
+    def summary(self) -> str:
+        return " ".join(tell(self.gist)) or self.wording
 
     def told(self) -> str:
         return f"Revert {self.names}: {self.summary}"
@@ -62,28 +86,45 @@ class Reverted(Event, topic="table.reverted.1"):
         return (*self.targets, *self.answered)
 
 
+def reverts_in(action: Action) -> list[Reverted]:
+    return [event for event in action.events if isinstance(event, Reverted)]
+
+
+def gist_of(entry: UndoEntry) -> tuple[Event, ...]:
+    """What an approval did says more than that it was approved, and a death more than the roll that caused it."""
+    leading = sorted(in_the_open(entry.events), key=lambda event: event.revert_policy is RevertPolicy.PAPERWORK)
+    first = next((event for event in leading if event.told()), None)
+    return (*filter(None, [first]), *(event for event in leading if event is not first and event.transforms()))
+
+
+def summary_of(entry: UndoEntry) -> str:
+    return " ".join(tell(gist_of(entry)))
+
+
 def with_dependents(game: Game, first: UndoEntry) -> list[UndoEntry]:
     """An action, and every later one that replied to it, or used or changed what it made or changed."""
     chain = [first]
-    numbers, created, cells = {first.number}, set(first.created), set(first.overwrote)
-    for entry in game.undo_log[game.undo_log.index(first) + 1 :]:
-        if (
-            entry.follows & numbers
-            or entry.mentions & created
-            or not cells.isdisjoint({*entry.overwrote, *entry.relied_on})
-        ):
+    numbers, created, written, added = {first.number}, set(first.created), set(first.overwrote), set(first.added)
+    for entry in dropwhile(lambda entry: entry.number != first.number, game.undo_log):
+        needs = {*entry.overwrote, *entry.relied_on}
+        is_tied = needs & written or needs & added or entry.added.keys() & written
+        if entry.number != first.number and (is_tied or entry.follows & numbers or entry.mentions & created):
             chain.append(entry)
             numbers.add(entry.number)
             created |= entry.created
-            cells.update(entry.overwrote)
+            written.update(entry.overwrote)
+            added.update(entry.added)
     return chain
 
 
 def _concerns(context: Context, entry: UndoEntry) -> bool:
     if context.actor.storyteller or entry.actor == context.actor.member:
         return True
-    cast = context.game[CHARACTERS]
-    return any(each in cast and plays(context.game, context.actor, cast[each]) for each in entry.mentions)
+    cast, mentioned = (
+        context.game[CHARACTERS],
+        (each for event in in_the_open(entry.events) for each in event.mentions()),
+    )
+    return any(each in cast and plays(context.game, context.actor, cast[each]) for each in mentioned)
 
 
 def _visible(context: Context) -> list[UndoEntry]:
@@ -92,7 +133,9 @@ def _visible(context: Context) -> list[UndoEntry]:
 
 
 def _options(context: Context) -> Sequence[Option[int]]:
-    return [Option(d.number, f"{numbered(d.number)} {d.summary}") for d in _visible(context) if _concerns(context, d)]
+    return [
+        Option(d.number, f"{numbered(d.number)} {summary_of(d)}") for d in _visible(context) if _concerns(context, d)
+    ]
 
 
 def _last_roll(context: Context) -> int | None:
@@ -124,10 +167,10 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
             raise self._entangled(context, chain)
         targets = tuple(entry.number for entry in chain)
         answered = {number for entry in chain for number in entry.follows}.difference(targets)
-        summary = next((entry for entry in chain if entry.number > 0), first).summary
-        yield Reverted(targets=targets, summary=summary, answered=tuple(sorted(answered)))
+        gist = gist_of(next((entry for entry in chain if entry.number > 0), first))
+        yield Reverted(targets=targets, gist=gist, answered=tuple(sorted(answered)))
         for number, asked in waiting(context.game).items():
-            if isinstance(wish := asked.proposed[0], Reverted) and wish.targets[0] in targets:
+            if isinstance(wish := asked.wish, Reverted) and wish.targets[0] in targets:
                 yield Decided(request=number, outcome=Outcome.APPROVED)
 
     def _undo_entry(self, context: Context) -> UndoEntry:
@@ -136,9 +179,12 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
         if entry and _concerns(context, entry):
             return entry
         if entry:
-            raise Refusal(f"{name} concerns no character of yours. Its player or the Storyteller can revert it.")
+            raise Refusal(
+                f"{name} concerns no character of yours. Its player or the Storyteller can revert it.",
+                code=Code.FORBIDDEN,
+            )
         if self.target in context.game[REVERTED] and (self.target > 0 or context.actor.storyteller):
-            raise Refusal(f"{name} has already been reverted.")
+            raise Refusal(f"{name} has already been reverted.", code=Code.STALE)
         if self.target > context.game.public_actions:
             raise Refusal(f"There is no action {name} yet.")
         raise Refusal(
@@ -148,7 +194,7 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
 
     def _entangled(self, context: Context, chain: list[UndoEntry]) -> Refusal:
         context.confide(any(entry.number < 0 for entry in chain))
-        later = listed((f"{numbered(d.number)} ({clipped(d.summary.rstrip('.'), 60)})" for d in chain[1:]), most=20)
+        later = listed((f"{numbered(d.number)} ({clipped(summary_of(d).rstrip('.'), 60)})" for d in chain[1:]), most=20)
         text = f"{numbered(self.target)} cannot be reverted alone, as later play rests on it: {later}."
         if not context.actor.storyteller:
             return Refusal(f"{text} Ask the Storyteller, who can revert them together.")

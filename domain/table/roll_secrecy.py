@@ -86,6 +86,11 @@ class Throw(Event):
     def thrown(self) -> Iterable[tuple[int, int]]:
         """The sides and face of each die that was not entered by hand."""
 
+    @property
+    def roller(self) -> Named | None:
+        """The character who rolled, for the kinds of roll that can be asked for."""
+        return None
+
     def evolve_in_the_open(self, game: Game) -> None:
         """What a public roll leaves in the game."""
 

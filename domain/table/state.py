@@ -6,9 +6,10 @@ Harm track) in a cell of its own, so that unrelated actions never meet in one.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, MutableMapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from dataclasses import dataclass, field
 from enum import IntEnum
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar, overload
 
 from domain.table.values import Audience, MemberId, Named
@@ -20,7 +21,8 @@ Address = tuple[str, int]
 """A shelf's name and the id of its owner, which is 0 for the campaign."""
 Cell = tuple[Address, Any]
 
-SHELVES: dict[str, Shelf[Any, Any]] = {}
+
+_EMPTY: Mapping[Any, Any] = MappingProxyType({})
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +35,11 @@ class Shelf(Generic[K, V]):
     default: V | None = None
     fleeting: Callable[[V], bool] | None = None
     """For shelves keyed by action number: which values may be forgotten once they are old."""
+    lapsed: Callable[[Mapping[K, V], range], Iterable[K]] | None = None
+    """For any other shelf that must not grow for ever: the keys to forget, given the action numbers that are old."""
     is_prose: bool = True
     """False where its strings are keys, or never public, so that striking leaves them alone."""
     owner: int = 0
-
-    def __post_init__(self) -> None:
-        if not self.owner:
-            SHELVES[self.name] = self
 
     def of(self, owner: Named) -> Shelf[K, V]:
         return Shelf(self.name, self.key_type, self.value_type, self.default, owner=owner.id)
@@ -70,9 +70,10 @@ class UndoEntry(NamedTuple):
     number: int
     actor: MemberId
     audience: Audience
-    summary: str
+    events: tuple[Any, ...]
     revert_policy: RevertPolicy
     overwrote: dict[Cell, Any]
+    added: dict[Cell, int]
     created: frozenset[int]
     mentions: frozenset[int]
     follows: frozenset[int]
@@ -83,24 +84,48 @@ class UndoEntry(NamedTuple):
 class Game:
     """A game that others can see is never changed: each action is played on a `fork`."""
 
+    layout: Mapping[str, Shelf[Any, Any]] = field(compare=False, repr=False)
+    """The shelves that its rule system lists, by name."""
     shelves: dict[Address, dict[Any, Any]] = field(default_factory=dict)
-    undo_log: tuple[UndoEntry, ...] = ()
+    undo_log: tuple[UndoEntry, ...] = field(default=(), compare=False)
     public_actions: int = 0
     secret_actions: int = 0
     last_id: int = 0
     number: int = field(default=0, compare=False)
     """The action being played."""
+    played: list[Any] = field(default_factory=list, compare=False)
+    """Its events so far."""
     overwritten: dict[Cell, Any] = field(default_factory=dict, compare=False)
+    added: dict[Cell, int] = field(default_factory=dict, compare=False)
     relied_on: frozenset[Cell] = field(default=frozenset(), compare=False)
+    _last_named: int = field(default=0, compare=False)
     _copied: set[Address] = field(default_factory=set, compare=False)
 
     def fork(self) -> Game:
         """A copy that shares each shelf until it first writes there."""
-        return replace(self, shelves=dict(self.shelves), overwritten={}, _copied=set())
+        counts = self.public_actions, self.secret_actions, self.last_id
+        return Game(self.layout, dict(self.shelves), self.undo_log, *counts, self.number)
+
+    def begin(self, number: int) -> None:
+        self.number, self.played = number, []
+        self.clear_notes()
+        if number > 0:
+            self.public_actions = number
+        else:
+            self.secret_actions = -number
+
+    def clear_notes(self) -> None:
+        self.overwritten, self.added, self.relied_on = {}, {}, frozenset()
+
+    @property
+    def actions(self) -> int:
+        """How many have been played, which is also the position of the latest in the record."""
+        return self.public_actions + self.secret_actions
 
     def new(self, name: str) -> Named:
-        """Names a new thing. Its id is taken once an event mentions it."""
-        return Named(self.last_id + 1, name)
+        """Names a new thing. Its id is taken for good once an event mentions it."""
+        self._last_named = max(self._last_named, self.last_id) + 1
+        return Named(self._last_named, name)
 
     @overload
     def __getitem__(self, place: Shelf[K, V]) -> Records[K, V]: ...
@@ -114,18 +139,34 @@ class Game:
 
     def write(self, cell: Cell, value: object) -> None:
         """Sets a cell, or empties it if `value` is None."""
+        before = self._put(cell, value)
+        if cell in self.added:
+            before = (before or 0) - self.added.pop(cell) or None
+        self.overwritten.setdefault(cell, before)
+
+    def add(self, cell: Cell, amount: int) -> None:
+        address, key = cell
+        self._put(cell, self.shelves.get(address, {}).get(key, 0) + amount or None)
+        if cell not in self.overwritten:
+            self.added[cell] = self.added.get(cell, 0) + amount
+
+    def _put(self, cell: Cell, value: object) -> Any:
+        """Returns what the cell held."""
         address, key = cell
         if address not in self._copied or address not in self.shelves:
+            if address[0] not in self.layout:
+                raise LookupError(f"The rule system does not list the shelf “{address[0]}”.")
             self.shelves[address] = dict(self.shelves.get(address, ()))
             self._copied.add(address)
         shelf = self.shelves[address]
-        self.overwritten.setdefault(cell, shelf.get(key))
+        before = shelf.get(key)
         if value is not None:
             shelf[key] = value
-            return
+            return before
         shelf.pop(key, None)
         if not shelf:
             del self.shelves[address]
+        return before
 
 
 class Records(MutableMapping[K, V]):
@@ -139,8 +180,12 @@ class Records(MutableMapping[K, V]):
         self._default = shelf.default
 
     @property
-    def _held(self) -> dict[Any, V]:
-        return self._game.shelves.get(self._address, {})
+    def _held(self) -> Mapping[Any, V]:
+        return self._game.shelves.get(self._address, _EMPTY)
+
+    def snapshot(self) -> Mapping[K, V]:
+        """Taken from a fresh fork, it stays as it is, and is the same object until the fork writes to the shelf."""
+        return self._held
 
     def __getitem__(self, key: K) -> V:
         value = self._held.get(key, self._default)
@@ -162,6 +207,10 @@ class Records(MutableMapping[K, V]):
 
     def __delitem__(self, key: K) -> None:
         self._game.write((self._address, key), None)
+
+    def add(self: Records[K, int], key: K, amount: int) -> None:
+        """For a count that starts at 0. Additions do not depend on one another, so each can be reverted alone."""
+        self._game.add((self._address, key), amount)
 
     def rely_on(self, key: K) -> None:
         """Makes the action being played depend on whichever earlier one set this value."""

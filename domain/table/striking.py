@@ -10,7 +10,7 @@ from domain.table.fields import Text
 from domain.table.phrases import Phrases, words_of
 from domain.table.portraits import EVER_PORTRAYED
 from domain.table.prose import counted, quoted
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Audience, Named
 
@@ -51,6 +51,7 @@ class Struck(Event, topic="table.struck.1"):
 class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="strike text 14 Mill Lane"):
     """Black out some words wherever they appear on the site and in the archive, however old."""
 
+    for_people_only = True
     verb = "Strike"
     screened = True
 
@@ -63,7 +64,7 @@ class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="s
         if words_of(self.text) in map(words_of, struck):
             raise Refusal(f"{quoted(self.text)} is already struck.")
         if len(struck) >= MOST_STRIKES:
-            raise Refusal(f"A campaign holds at most {MOST_STRIKES} struck texts.")
+            raise Refusal(f"A campaign holds at most {MOST_STRIKES} struck texts.", code=Code.LIMIT)
         yield Struck(text=self.text, places=self._places(context))
 
     def _places(self, context: Context) -> int | None:
@@ -74,6 +75,7 @@ class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="s
 class StrikePortraits(Command, command="strike portrait", who=Who.STORYTELLER, example="strike portrait Mara"):
     """Remove every portrait that a character has had from the site and the archive."""
 
+    for_people_only = True
     verb = "Strike"
     screened = True
 

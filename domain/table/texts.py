@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from domain.table.cast import Presence, cast
-from domain.table.state import SHELVES, Game
+from domain.table.state import Game
 from domain.table.values import Named
 
 
@@ -41,6 +41,6 @@ def public_texts(games: Iterable[Game]) -> set[str]:
     for game in games:
         drafts = {who.id: who for who in cast(game, Presence.DRAFT)}
         for (name, owner), held in game.shelves.items():
-            if SHELVES[name].is_prose and not SHELVES[name].fleeting and owner not in drafts:
+            if game.layout[name].is_prose and not game.layout[name].fleeting and owner not in drafts:
                 values.update((id(value), value) for key, value in held.items() if value != drafts.get(key))
     return texts_in(values.values())

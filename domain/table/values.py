@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NewType, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
@@ -45,12 +46,25 @@ class Named:
         return self.name
 
 
+class Agency(StrEnum):
+    PERSON = "person"
+    ASSISTANT = "assistant"
+    """A program that acts for a member, such as an AI."""
+    SYSTEM = "system"
+    """Kodranni itself, as when it publishes the archive or fires a timer."""
+
+
 @dataclass(frozen=True, slots=True)
 class Principal:
+    """Whoever gives an order."""
+
     member: MemberId
     storyteller: bool = False
     seat: int | None = None
     """A character whom the host's console speaks for, whether or not anyone has claimed them."""
+    agency: Agency = Agency.PERSON
+    may_apply: bool = False
+    """The host trusts this assistant to make changes without asking."""
 
     def sees(self, audience: Audience) -> bool:
         return audience is None or self.storyteller or self.member in audience

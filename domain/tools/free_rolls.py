@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import StrictBool
 
 from domain.dice.evaluation import Handful
-from domain.table.asks import ASKED, Ask, check_response, respond
+from domain.table.asks import ASKED, Ask, Asked, asked_for, check_response, respond
 from domain.table.cast import PRESENCE, Presence, acting, name_of, persona
 from domain.table.commands import Command, Who
 from domain.table.context import Context
@@ -37,6 +37,10 @@ class DiceRolled(Throw, topic="tools.dice-rolled.1"):
     @property
     def result(self) -> str:
         return result_of(self.total, is_a_count=self.is_a_count)
+
+    @property
+    def roller(self) -> Named | None:
+        return self.character
 
     def thrown(self) -> Iterable[tuple[int, int]]:
         handfuls = () if self.by_hand else self.handfuls
@@ -70,14 +74,14 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
 
     verb = "Roll"
     asked: Annotated[int | None, ASKED] = None
-    expression: Annotated[str, _Rollable("Dice, as: 2d6 + 1", bare=True, recent=saved_options, when=is_unasked)]
+    expression: Annotated[str, _Rollable("Dice", bare=True, recent=saved_options, when=is_unasked, example="2d6 + 1")]
     character: Annotated[Named | None, replace(acting(Presence.PLAYING), suggest=persona, when=never)] = None
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
     note: Annotated[str, Text("Note")] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
 
     def decide(self, context: Context) -> Events:
-        check_response(context.game, self.asked, self, self.character)
+        check_response(context.game, self.asked, self.order(), self.character)
         if self.character and context.game[PRESENCE][self.character.id] is Presence.DRAFT:
             raise Refusal(f"{self.character} is still a draft. Roll without naming them.")
         if self.faces:
@@ -95,13 +99,21 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
             veil=veil_for(self.sight, context, self.character),
         )
         yield throw
-        yield from respond(self.asked, throw, self.character)
+        yield from respond(self.asked)
+
+
+class DiceAsked(Asked, topic="tools.dice-asked.1", replaces=asked_for(RollDice.name)):
+    @property
+    def wording(self) -> str:
+        return clipped(self.wanted.values["expression"], 100)
 
 
 class AskDice(Ask, command="ask dice", who=Who.STORYTELLER, example="ask dice all 1d20 + 2 label:“Keep your footing”"):
     """Ask one player, several or all to roll some dice."""
 
-    expression: Annotated[str, Expression("Dice, as: 2d6 + 1", bare=True)]
+    event = DiceAsked
 
-    def wanted(self, context: Context) -> tuple[Order, str]:
-        return order(RollDice.name, expression=self.expression), clipped(self.expression, 100)
+    expression: Annotated[str, Expression("Dice", bare=True, example="2d6 + 1")]
+
+    def wanted(self, context: Context) -> Order:
+        return order(RollDice.name, expression=self.expression)

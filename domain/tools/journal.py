@@ -13,7 +13,7 @@ from domain.table.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.table.names import Option
 from domain.table.prose import clipped
 from domain.table.publication import WITHDRAWALS
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Audience, Frozen, MemberId, Named
 
@@ -129,7 +129,9 @@ def _first_words(text: str) -> str:
 def _write(context: Context, kind: Kind, title: str, text: str, session: int | None = None) -> Written:
     game = context.game
     if len(game[_shelf(kind)]) >= MOST_WRITINGS:
-        raise Refusal(f"The journal holds at most {MOST_WRITINGS:,} entries. Take one out with “journal remove”.")
+        raise Refusal(
+            f"The journal holds at most {MOST_WRITINGS:,} entries. Take one out with “journal remove”.", code=Code.LIMIT
+        )
     writing = Writing(
         named=game.new(title or _first_words(text)),
         kind=kind,

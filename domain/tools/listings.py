@@ -8,7 +8,7 @@ from typing import NamedTuple
 from domain.dice.tree import MOST_SIDES
 from domain.table.fields import NOTE_LENGTH
 from domain.table.prose import quoted
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.values import stored_by_name
 
 MOST_ENTRIES = 1000
@@ -52,7 +52,7 @@ class Listing(NamedTuple):
 
 def check_size(size: int) -> None:
     if size > LARGEST_FILE:
-        raise Refusal(f"A file of entries takes at most {LARGEST_FILE // 1000} kB.")
+        raise Refusal(f"A file of entries takes at most {LARGEST_FILE // 1000} kB.", code=Code.LIMIT)
 
 
 def read_listing(text: str) -> Listing:
@@ -66,9 +66,14 @@ def read_listing(text: str) -> Listing:
     is_ranged = marked or 2 * sum(map(bool, numbered)) > len(lines)
     listing = _ranged(lines, numbered) if is_ranged else _plain(lines)
     if len(listing.entries) > MOST_ENTRIES or listing.sides > MOST_SIDES:
-        raise Refusal(f"A table holds at most {MOST_ENTRIES:,} entries, on a die of at most {MOST_SIDES:,} faces.")
+        raise Refusal(
+            f"A table holds at most {MOST_ENTRIES:,} entries, on a die of at most {MOST_SIDES:,} faces.",
+            code=Code.LIMIT,
+        )
     if long := next((entry.text for entry in listing.entries if len(entry.text) > NOTE_LENGTH), None):
-        raise Refusal(f"An entry takes at most {NOTE_LENGTH} characters, and {quoted(long)} has {len(long):,}.")
+        raise Refusal(
+            f"An entry takes at most {NOTE_LENGTH} characters, and {quoted(long)} has {len(long):,}.", code=Code.LIMIT
+        )
     return listing
 
 

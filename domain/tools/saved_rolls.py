@@ -10,7 +10,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.prose import quoted
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, RevertPolicy, Shelf
 from domain.table.values import Audience, Frozen, MemberId
 from domain.tools.expressions import Expression
@@ -66,7 +66,7 @@ class SaveRoll(Command, command="saved add", example="saved add 8d6 name:Firebal
     """Save a roll under a name, which “dice” then understands."""
 
     verb = "Save"
-    expression: Annotated[str, Expression("Dice, as: 2d6 + 1", bare=True)]
+    expression: Annotated[str, Expression("Dice", bare=True, example="2d6 + 1")]
     called: Annotated[str, Text("Its name", NAME_LENGTH // 2, key="name")]
 
     def decide(self, context: Context) -> Events:
@@ -76,7 +76,7 @@ class SaveRoll(Command, command="saved add", example="saved add 8d6 name:Firebal
             _key(context.actor.member, self.called) not in context.game[SAVED]
             and len(saved_options(context)) >= MOST_SAVED
         ):
-            raise Refusal(f"You can save {MOST_SAVED} rolls. Forget one with “saved remove”.")
+            raise Refusal(f"You can save {MOST_SAVED} rolls. Forget one with “saved remove”.", code=Code.LIMIT)
         yield RollSaved(member=context.actor.member, name=self.called, expression=self.expression)
 
 

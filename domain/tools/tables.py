@@ -11,7 +11,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Lines, Number, Options, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.prose import counted, listed
-from domain.table.refusal import Offer, Refusal
+from domain.table.refusal import Code, Offer, Refusal
 from domain.table.roll_secrecy import AUDIENCE, Sight, Throw, require_physical_dice, veil_for
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named, order
@@ -147,7 +147,9 @@ class AddTable(
         if earlier and earlier.is_deck != self.is_deck:
             raise Refusal(f"A {'deck' if earlier.is_deck else 'table'} is already called {earlier.named}.")
         if earlier is None and len(kept) >= MOST_TABLES:
-            raise Refusal(f"A campaign holds at most {MOST_TABLES} tables and decks. Remove one first.")
+            raise Refusal(
+                f"A campaign holds at most {MOST_TABLES} tables and decks. Remove one first.", code=Code.LIMIT
+            )
         named = Named(earlier.named.id, self.called) if earlier else context.game.new(self.called)
         yield TableSet(table=named, listing=read_listing(self.entries), is_deck=self.is_deck)
 

@@ -14,7 +14,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
 from domain.table.names import Option, fold
 from domain.table.prose import quoted
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game, RevertPolicy, Slot
 from domain.table.values import Frozen, Named, stored_by_name
 from domain.tools.expressions import Expression, outcome_of, worded
@@ -90,7 +90,7 @@ class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
 def _set(game: Game, order: TurnOrder, change: Change, detail: str = "") -> TurnOrderSet:
     names = [place.character.id if place.character else fold(place.name) for place in order.places]
     if len(names) > MOST_PLACES:
-        raise Refusal(f"A turn order holds at most {MOST_PLACES} names.")
+        raise Refusal(f"A turn order holds at most {MOST_PLACES} names.", code=Code.LIMIT)
     if twice := next((place for place, name in zip(order.places, names, strict=True) if names.count(name) > 1), None):
         raise Refusal(f"{twice.name} is in the turn order twice. Number them to tell them apart.")
     return TurnOrderSet(order=order, replaces=game[TURN_CARD], change=change, detail=detail)
@@ -116,8 +116,8 @@ class Initiative(
 
     verb = "Start"
     characters: Annotated[tuple[Named, ...], Several("character taking part", party_first, bare=True, key="who")] = ()
-    others: Annotated[str, Text("Others, and bonuses, as: Wolf +2, Raider", 1000)] = ""
-    dice: Annotated[str, Expression("Dice for each, as: 1d20", 40)] = ""
+    others: Annotated[str, Text("Others, and bonuses", 1000, example="Wolf +2, Raider")] = ""
+    dice: Annotated[str, Expression("Dice for each", 40, example="1d20")] = ""
 
     def decide(self, context: Context) -> Events:
         bonuses = self._bonuses(context.game)
@@ -164,7 +164,7 @@ class NextTurn(Command, command="turn next", aliases=("next",)):
         order = _running(context.game)
         # Two people who press Next on one card mean one turn.
         if self.after not in (None, context.game[TURN_CARD]):
-            raise Refusal(f"That turn has already passed. It is {order.whose.name}’s turn.")
+            raise Refusal(f"That turn has already passed. It is {order.whose.name}’s turn.", code=Code.STALE)
         yield _set(context.game, _onward(order.places, order.at + 1, order.round), Change.PASSED)
 
 

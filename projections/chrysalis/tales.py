@@ -9,17 +9,19 @@ from domain.chrysalis.overruling import OVERRULED, Overruled
 from domain.chrysalis.pools import LOST, PoolChanged, left_in
 from domain.table.state import Game
 from domain.table.values import Named
-from projections.figures import Reading, figure
-from projections.tales import Motif, Tale, tale_of
+from projections.figures import Reading
+from projections.tales import Motif, Tale, Telling
 
 HEAVY_BLOW = 5
+
+TELLING = Telling()
 
 
 def _remarks(die: D20, note: str) -> list[str]:
     return list(filter(None, [note, f"A natural {die.face}" * (die.face in (1, SIDES))]))
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _check(check: Checked, number: int, game: Game) -> Tale | None:
     remarks = _remarks(check.die, check.note)
     return (
@@ -29,7 +31,7 @@ def _check(check: Checked, number: int, game: Game) -> Tale | None:
     )
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _attack(attack: Attacked, number: int, game: Game) -> Tale | None:
     remarks = _remarks(attack.attack, attack.note)
     weight = len(remarks) + (attack.damage >= HEAVY_BLOW)
@@ -40,7 +42,7 @@ def _attack(attack: Attacked, number: int, game: Game) -> Tale | None:
     )
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _felled(event: PoolChanged, number: int, game: Game) -> Tale | None:
     return (
         Tale(Motif.WOUND, event.condition, event.note, weight=6)
@@ -49,23 +51,23 @@ def _felled(event: PoolChanged, number: int, game: Game) -> Tale | None:
     )
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _overruled(event: Overruled, number: int, game: Game) -> Tale:
     """It stands in for whatever was told of the roll."""
     ruling = game[OVERRULED][event.roll]
-    return Tale(Motif.TURN, ruling.roll.told(), f"So ruled by the GM{ruling.note and ': ' + ruling.note}", weight=4)
+    return Tale(Motif.TURN, ruling.ruled.told(), f"So ruled by the GM{ruling.note and ': ' + ruling.note}", weight=4)
 
 
-@figure(LOST)
+@TELLING.figures.register(LOST)
 def _pool(game: Game, who: Named, pool: Pool) -> Reading:
     return Reading(pool, str(left_in(game, who, pool)))
 
 
-@figure(STATS)
+@TELLING.figures.register(STATS)
 def _stat(game: Game, who: Named, stat: Stat) -> Reading:
     return Reading(stat, str(game[STATS.of(who)][stat]))
 
 
-@figure(ROLE_OF)
+@TELLING.figures.register(ROLE_OF)
 def _role(game: Game, who: Named, key: int) -> Reading:
     return Reading("Role", game[ROLE_OF][who.id] or "None")

@@ -10,57 +10,60 @@ from domain.kodranni.traits import TRAITS
 from domain.table.prose import counted, listed
 from domain.table.state import Game
 from domain.table.values import Named
-from projections.figures import Reading, figure
+from projections.figures import Reading
+from projections.tales import Telling
 
 _HARMED_BY = {track: foundation for foundation, track in TRACK_OF.items()}
 
+TELLING = Telling()
 
-@figure(EXERTION)
+
+@TELLING.figures.register(EXERTION)
 def _exertion(game: Game, who: Named, key: int) -> Reading:
     return Reading("Exertion", str(exertion_left(game, who)))
 
 
-@figure(RATINGS)
+@TELLING.figures.register(RATINGS)
 def _rating(game: Game, who: Named, foundation: Foundation) -> Reading:
     return Reading(foundation, f"Rated {game[RATINGS.of(who)][foundation]}")
 
 
-@figure(HARM)
+@TELLING.figures.register(HARM)
 def _harm(game: Game, who: Named, track: Track) -> Reading:
     return Reading(_HARMED_BY[track], f"{track} {game[HARM.of(who)][track]}")
 
 
-@figure(TRAINING)
+@TELLING.figures.register(TRAINING)
 def _skill(game: Game, who: Named, skill: Skill) -> Reading:
     training = game[TRAINING.of(who)][skill]
     return Reading(skill, f"Rank {training.rank}, Practice {training.practice}")
 
 
-@figure(echoes.BORNE)
+@TELLING.figures.register(echoes.BORNE)
 def _load(game: Game, who: Named, echo: int) -> Reading:
     return Reading("Echo load", str(echoes.load(game, who)))
 
 
-@figure(TRAITS)
+@TELLING.figures.register(TRAITS)
 def _traits(game: Game, who: Named, trait: str) -> Reading:
     return Reading("Traits", listed(game[TRAITS.of(who)].values(), most=6) or "None")
 
 
-@figure(STANDING)
+@TELLING.figures.register(STANDING)
 def _standing(game: Game, who: Named, axis: int) -> Reading:
     return Reading("Standing", ", ".join(f"{rung} in {axis}" for axis, rung in standing(game, who).items()) or "None")
 
 
-@figure(ARMOUR)
+@TELLING.figures.register(ARMOUR)
 def _armour(game: Game, who: Named, key: int) -> Reading:
     return Reading("Inventory", str(game[ARMOUR][who.id]).capitalize())
 
 
-@figure(SUPPLIES)
+@TELLING.figures.register(SUPPLIES)
 def _supply(game: Game, who: Named, supply: Supply) -> Reading:
     return Reading("Inventory", f"{counted(game[SUPPLIES.of(who)][supply], 'day')} of {supply}")
 
 
-@figure(ITEMS)
+@TELLING.figures.register(ITEMS)
 def _item(game: Game, who: Named, item: str) -> Reading:
     return Reading("Inventory", counted(len(game[ITEMS.of(who)]), "item"))

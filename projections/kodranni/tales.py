@@ -12,10 +12,12 @@ from domain.kodranni.tide import OPEN_TIDE, TIDES, TideMoved, TideOpened
 from domain.kodranni.weighing import PASSAGES, Finalised, Passage
 from domain.table.prose import counted
 from domain.table.state import Game
-from projections.tales import Motif, Plot, Step, Tale, tale_of
+from projections.tales import Motif, Plot, Step, Tale, Telling
 
 MANY_MARKS = 4
 WIDE_MARGIN = 3
+
+TELLING = Telling()
 
 
 def tide_outcome(game: Game, number: int) -> str:
@@ -25,7 +27,7 @@ def tide_outcome(game: Game, number: int) -> str:
     return f"Side {tide.routed} routed." if tide.routed else f"Closed at {tide.marker} of {tide.length}."
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _roll(roll: Rolled, number: int, game: Game) -> Tale | None:
     margin = roll.margin or 0
     notable = [roll.marks >= MANY_MARKS, abs(margin) >= WIDE_MARGIN, roll.flags, roll.echo, roll.myths, roll.note]
@@ -38,72 +40,72 @@ def _roll(roll: Rolled, number: int, game: Game) -> Tale | None:
     return Tale(Motif.ROLL, roll.told(), detail, weight=min(3, sum(map(bool, notable))))
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _tide(event: TideOpened, number: int, game: Game) -> Tale:
     plot = Plot(event.tide.length, "A routs", "B routs", (event.tide.marker,))
     return Tale(Motif.CONTEST, f"The Tide of {event.tide.name}", tide_outcome(game, number), weight=7, plot=plot)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _tide_moved(event: TideMoved, number: int, game: Game) -> Step:
     return Step(event.tide, event.after)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _echo(event: EchoBegun, number: int, game: Game) -> Tale | None:
     """A vetoed Echo is gone from the game, and so from the story."""
     text = f"{event.character} takes on an Echo: “{event.echo}”"
     return Tale(Motif.OATH, text, WEIGHTS[event.weight], event.weight + 1) if event.echo.id in game[ECHOES] else None
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _echo_shared(event: EchoShared, number: int, game: Game) -> Tale | None:
     return Tale(Motif.OATH, event.told(), weight=3) if event.echo.id in game[ECHOES] else None
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _echo_resolved(event: EchoResolved, number: int, game: Game) -> Tale:
     return Tale(Motif.OATH, f"The Echo “{event.echo}” is resolved.", event.fact, weight=7)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _myth(event: MythCrafted, number: int, game: Game) -> Tale:
     return Tale(Motif.LEGEND, event.told(), event.summary, weight=8)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _dying(event: BeganDying, number: int, game: Game) -> Tale:
     return Tale(Motif.WOUND, f"{event.character} lies Dying.", weight=6)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _stabilised(event: Stabilised, number: int, game: Game) -> Tale:
     return Tale(Motif.WOUND, f"{event.character} is brought back from Dying.", weight=6)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _death(event: Died, number: int, game: Game) -> Tale:
     epitaph = death.epitaph if (death := game[DEATHS].get(event.character.id)) else ""
     return Tale(Motif.DEATH, f"{event.character} dies.", epitaph, weight=9, who=event.character)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _weighed(event: Finalised, number: int, game: Game) -> Tale:
     return Tale(Motif.PERSON, event.told(), game[PASSAGES.of(event.character)][Passage.CONCEPT], weight=5)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _rank(event: Practised, number: int, game: Game) -> Tale | None:
     return Tale(Motif.PERSON, event.told(), weight=3) if event.told() else None
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _ruler(event: RulerSet, number: int, game: Game) -> Tale:
     text = f"{event.after} takes the Ruler’s seat." if event.after else f"{event.before} leaves the Ruler’s seat empty."
     return Tale(Motif.TURN, text, weight=6)
 
 
-@tale_of.register
+@TELLING.tale_of.register
 def _fortune(event: FortuneSet, number: int, game: Game) -> Tale | None:
     text = f"{event.fortune} {'rises' if event.after > event.before else 'falls'} to {LEVELS[event.after]}."
     return Tale(Motif.TURN, text, weight=4) if event.after != event.before else None

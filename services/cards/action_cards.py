@@ -1,53 +1,67 @@
-"""An action's card: its events' sentences, dressed by whatever its first event's rule system registers."""
+"""An action's card: its events' sentences, decorated as the rule system says for the event that leads it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import singledispatch
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from domain.table.actions import Action, tell
+from domain.table.actions import Action
+from domain.table.asides import Aside, in_the_open
 from domain.table.cast import CHARACTERS, players_of
+from domain.table.commands import Form
 from domain.table.context import Context
-from domain.table.events import Event
+from domain.table.events import tell
 from domain.table.letters import Letter
 from domain.table.requests import Requested
 from domain.table.revert import REVERTED, Revert
 from domain.table.roll_secrecy import HIDDEN, Reveal, Throw
 from domain.table.state import Game, RevertPolicy
 from domain.table.values import numbered
-from services.cards.model import Button, Card, Tone, runs
+from services.cards.card_set import CardSet
+from services.cards.model import Card, Tone, runs
 from services.cards.request_cards import request_card
 
 MOST_LINES = 24
 MOST_LEADS = 4
 
 
-def card_for(action: Action, context: Context) -> Card:
-    """As it reads now: a request shows its decision, a Tide its marker, and a reverted action is struck through."""
-    game, first = context.game, action.events[0]
-    title, *lines = tell(action.events) or [""]
-    if len(lines) > MOST_LINES:
-        lines[MOST_LINES - 1 :] = [f"And {len(lines) - MOST_LINES + 1} more changes, which the sheets show."]
-    buttons = tuple(dict.fromkeys(each for event in action.events for each in leads_to(event, game)))[:MOST_LEADS]
-    card = Card(title, tuple(lines), buttons=buttons, number=action.number, at=action.at)
-    card = request_card(first, card, context) if isinstance(first, Requested) else decorate_card(first, card, game)
-    if action.number in game[REVERTED]:
-        return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=())
-    if isinstance(first, Throw) and first.veil:
-        card = _hidden(card, action.number, game)
-    if action.number < 0 and action.number not in (entry.number for entry in game.undo_log):
+@dataclass(frozen=True)
+class ActionCards:
+    cards: CardSet
+    forms: Mapping[str, type[Form]]
+
+    def card_for(self, action: Action, context: Context) -> Card:
+        """As it reads now: a request shows its decision, a Tide its marker, and a reverted action is struck through."""
+        game, lead = context.game, action.lead
+        title, *lines = tell(action.events) or [""]
+        if len(lines) > MOST_LINES:
+            lines[MOST_LINES - 1 :] = [f"And {len(lines) - MOST_LINES + 1} more changes, which the sheets show."]
+        leads = dict.fromkeys(each for event in action.events for each in self.cards.leads_to(event, game))
+        card = Card(title, tuple(lines), buttons=tuple(leads)[:MOST_LEADS], number=action.number, at=action.at)
+        if isinstance(lead, Requested):
+            card = request_card(lead, card, context, self.forms)
+        else:
+            card = self.cards.decorate_card(lead, card, game)
+        if action.number in game[REVERTED]:
+            return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=())
+        if isinstance(lead, Throw) and lead.veil:
+            card = _hidden(card, action.number, game)
+        return _with_revert(card, action, game)
+
+    def letter_card(self, letter: Letter, game: Game) -> Card:
+        """It shows the letter's own event, and nothing else that its action did."""
+        events = letter.event.events if isinstance(letter.event, Aside) else (letter.event,)
+        title, *lines = tell(events) or [""]
+        card = self.cards.decorate_card(events[0], Card(title, tuple(lines), number=letter.number), game)
+        return _hidden(card, letter.number, game) if isinstance(letter.event, Throw) else card
+
+
+def _with_revert(card: Card, action: Action, game: Game) -> Card:
+    is_out_of_reach = action.number < 0 and action.number not in (entry.number for entry in game.undo_log)
+    if is_out_of_reach or action.revert_policy not in (RevertPolicy.CHANGE, RevertPolicy.ROLL):
         return card
-    if action.revert_policy in (RevertPolicy.CHANGE, RevertPolicy.ROLL):
-        cast = game[CHARACTERS]
-        concerned = players_of(game, (cast[each] for e in action.events for each in e.mentions() if each in cast))
-        revert = runs("Revert", Revert, id=action.number)._replace(meant_for=(action.actor, *concerned))
-        return replace(card, buttons=(*card.buttons, revert))
-    return card
-
-
-def letter_card(letter: Letter, game: Game) -> Card:
-    """It shows the letter's own event, and nothing else that its action did."""
-    card = decorate_card(letter.event, Card(letter.event.told(), number=letter.number), game)
-    return _hidden(card, letter.number, game) if isinstance(letter.event, Throw) else card
+    cast, mentioned = game[CHARACTERS], (each for event in in_the_open(action.events) for each in event.mentions())
+    concerned = players_of(game, (cast[each] for each in mentioned if each in cast))
+    revert = runs("Revert", Revert, id=action.number)._replace(meant_for=(action.actor, *concerned))
+    return replace(card, buttons=(*card.buttons, revert))
 
 
 def _hidden(card: Card, number: int, game: Game) -> Card:
@@ -55,21 +69,3 @@ def _hidden(card: Card, number: int, game: Game) -> Card:
         return replace(card, buttons=())
     hint = f"Hidden. “reveal {numbered(number)[1:]}” shows it to the table."
     return replace(card, body=(*card.body, hint), buttons=(runs("Reveal", Reveal, id=number),))
-
-
-@singledispatch
-def decorate_card(event: Event, card: Card, game: Game) -> Card:
-    """The card of an action that opened with this event."""
-    return card
-
-
-@singledispatch
-def leads_to(event: Event, game: Game) -> Sequence[Button]:
-    """What the table may want to do next, wherever in an action this event fell."""
-    return ()
-
-
-@singledispatch
-def next_step(event: Event, context: Context) -> Card | None:
-    """A private card that shows the actor what to do after an action that opened with this event."""
-    return None

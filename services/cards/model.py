@@ -121,6 +121,12 @@ class Input(NamedTuple):
     """It takes more than its menu offers."""
     has_lines: bool = False
     takes_a_file: bool = False
+    example: str = ""
+
+    @property
+    def title(self) -> str:
+        """For a surface with no other place for the example."""
+        return f"{self.label}, as: {self.example}" if self.example else self.label
 
 
 class Prompt(NamedTuple):

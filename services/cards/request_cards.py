@@ -1,8 +1,9 @@
 """A request's card: what approval would do as the game now stands, and every word that it would put on the record."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from domain.table.actions import tell
+from domain.table.commands import Form
 from domain.table.context import Context
 from domain.table.fields import Text
 from domain.table.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw, as_it_stands
@@ -19,26 +20,26 @@ def decision_buttons(number: int, suffix: str = "") -> tuple[Button, ...]:
     )
 
 
-def proposal(asked: Requested, context: Context) -> list[Block]:
+def proposal(asked: Requested, forms: Mapping[str, type[Form]]) -> list[Block]:
     """Its sentences, and whatever its asker wrote that they leave out, such as an item's note."""
-    sentences = tell(asked.proposed)
-    fields = (each for each in context.catalogue[asked.order.command].parameters if isinstance(each.field, Text))
-    written = (Fact(each.name, asked.order.values.get(each.key, "")) for each in fields)
+    sentences, values = asked.sentences, asked.order.values
+    fields = forms[asked.order.command].parameters if asked.order.command in forms else ()
+    written = (Fact(each.name, values.get(each.key, "")) for each in fields if isinstance(each.field, Text))
     return [*sentences, *(each for each in written if not any(each.text in sentence for sentence in sentences))]
 
 
-def request_card(asked: Requested, card: Card, context: Context) -> Card:
-    card = replace(card, title=f"{asked.asker or 'A player'} asks the Storyteller")
+def request_card(asked: Requested, card: Card, context: Context, forms: Mapping[str, type[Form]]) -> Card:
+    card = replace(card, title=f"{asked.who} asks the Storyteller")
     if card.number is None or (request := context.game[REQUESTS].get(card.number)) is None:
-        return replace(card, body=tuple(proposal(asked, context)))
+        return replace(card, body=tuple(proposal(asked, forms)))
     if request.outcome is Outcome.WAITING:
         now = as_it_stands(asked, context)
-        body = (_WAITING if now else _OVERTAKEN, *proposal(now or asked, context))
+        body = (_WAITING if now else _OVERTAKEN, *proposal(now or asked, forms))
         withdraw = runs("Withdraw", Withdraw, id=card.number)._replace(meant_for=(asked.member,))
         return replace(card, body=body, buttons=(*decision_buttons(card.number), withdraw), tone=Tone.WAITING)
     outcome = request.outcome.capitalize()
     return replace(
         card,
-        body=(*proposal(request.asked, context), Fact(outcome, request.note) if request.note else f"{outcome}."),
+        body=(*proposal(request.asked, forms), Fact(outcome, request.note) if request.note else f"{outcome}."),
         tone=Tone.GOOD if request.outcome is Outcome.APPROVED else Tone.PLAIN,
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from domain.table.cast import Presence, characters, reader_for
 from domain.table.fields import clean
 from domain.table.names import Fit, Option, ambiguous, best, fold, unknown
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.values import Principal
 from services.commands.intents import TEXT_ONLY, Answer, Caller, Typed
 from services.members.people import new_member_id
@@ -34,7 +34,11 @@ def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
     except Exception as error:
         return dispatch.refused(explain(error, campaign.slug))
     if answer.panel:
-        return replace(answer, objection=answer.objection or "That opens a menu. Here, type the command in full.")
+        return replace(
+            answer,
+            objection=answer.objection or "That opens a menu. Here, type the command in full.",
+            code=answer.code or Code.MISSING,
+        )
     return answer
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from domain.table.campaign import PREFERENCES, Preferences
 from domain.table.cast import current
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.values import Order, Principal
 from services.cards.model import Card, Choice, Tone
 from services.chat.role_checks import RoleChecks
@@ -23,12 +23,13 @@ from services.delivery.outlet import Outlet
 from services.delivery.rounds import MESSAGES, THREADS, Thread
 from services.members.people import Account, Role
 from services.panels import dispatch
-from services.registry import DEFAULT_SYSTEM, SYSTEMS, system_named
+from services.panels.answering import answer_to
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import outlasting_outages
 from services.store.ledger import slugs
 from services.store.vault import Vault
+from services.systems.catalogue import Catalogue
 
 UNBOUND = "This channel has no campaign yet. A server manager starts one with “bind”."
 _MENTION = re.compile(r"<@!?(\d+)>")
@@ -75,6 +76,9 @@ class Chat:
         self.role_checks.stop()
         await self.outbox.stop(patience=3)
 
+    def catalogue_of(self, binding: Binding) -> Catalogue:
+        return self.campaigns.systems[binding.system].catalogue
+
     async def bound(self, channel: Channel) -> Binding:
         if binding := await self.binding(channel):
             return binding
@@ -102,7 +106,7 @@ class Chat:
             return Prefixed(prefix, name, line)
         if binding is None:
             return Prefixed(prefix, name, line) if name in ("help", "roll") else None
-        return Prefixed(prefix, name, line) if SYSTEMS[binding.system].catalogue.recognises(name) else None
+        return Prefixed(prefix, name, line) if self.catalogue_of(binding).recognises(name) else None
 
     async def is_storyteller(self, binding: Binding, speaker: Speaker) -> bool:
         return await self.campaigns.visit(
@@ -131,7 +135,7 @@ class Chat:
                 replace(answer, unread=len(notices.unread_letters(campaign, caller.actor))) if answer.posted else answer
             )
 
-        answer = await self.campaigns.run_command(binding.slug, speaker.account.key, take)
+        answer = await answer_to(self.campaigns, binding.slug, speaker.account.key, take)
         if answer.posted and (trouble := self.outbox.trouble(binding.channel)):
             notice = f"This is stored, but its card cannot be posted here yet: {trouble}"
             return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))
@@ -152,7 +156,7 @@ class Chat:
     async def bind(self, speaker: Speaker, role: str, *, name: str, code: str, system: str) -> tuple[Binding, Card]:
         """Founds a campaign, or with a code joins an existing one. With neither, only the role changes."""
         if not speaker.manages_server:
-            raise Refusal("Only someone who may manage this server can bind a channel.")
+            raise Refusal("Only someone who may manage this server can bind a channel.", code=Code.FORBIDDEN)
         if name and code:
             raise Refusal("Give a name to found a campaign, or a code to join one, but not both.")
         present = await self.binding(speaker.channel)
@@ -185,7 +189,7 @@ class Chat:
 
     async def unbind(self, speaker: Speaker) -> Card:
         if not speaker.manages_server:
-            raise Refusal("Only someone who may manage this server can unbind a channel.")
+            raise Refusal("Only someone who may manage this server can unbind a channel.", code=Code.FORBIDDEN)
         binding = await self.bound(speaker.channel)
         await asyncio.to_thread(self.campaigns.vault.take, BINDINGS, binding.channel.key)
         await self.campaigns.visit(binding.slug, lambda campaign: campaign.vault.take(CURSORS, binding.channel.key))
@@ -196,7 +200,8 @@ class Chat:
         if code:
             self._check_system(channel, self.campaigns.open(slug_behind(self.campaigns.database, code)).system.name)
             return redeem_code(self.campaigns.database, code)
-        rules = system_named(system or self._system_on(channel) or DEFAULT_SYSTEM)
+        systems = self.campaigns.systems
+        rules = systems.named(system or self._system_on(channel) or systems.default.name)
         self._check_system(channel, rules.name)
         slug = slug_for(name)
         if slug in slugs(self.campaigns.database):

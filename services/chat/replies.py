@@ -7,7 +7,6 @@ from services.chat.platform import Chat, Speaker
 from services.commands.intents import Typed
 from services.delivery.notices import ShowNotices
 from services.delivery.rounds import MESSAGES
-from services.registry import SYSTEMS
 from services.runtime.campaign import Campaign
 from services.systems.catalogue import Catalogue, reply_key
 
@@ -23,7 +22,7 @@ async def answer_reply(chat: Chat, speaker: Speaker, message: str, parent: str, 
     if not text:
         return await chat.campaigns.visit(binding.slug, lambda campaign: _unseen(campaign, f"{chat.platform}:{parent}"))
     line = " ".join(word for n, word in enumerate(text.split()) if n or not word.startswith("<@"))
-    if not _replying_form(line, SYSTEMS[binding.system].catalogue):
+    if not _replying_form(line, chat.catalogue_of(binding)):
         return None
     answer = await chat.take(binding, speaker, message, Typed(line, number))
     if answer.panel:

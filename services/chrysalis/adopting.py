@@ -22,7 +22,7 @@ from domain.table.casting import Nicknamed, RetirementSet
 from domain.table.events import Events
 from domain.table.fields import clean
 from domain.table.names import Option, by_name, find
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
 from projections.chrysalis.snapshot import ChrysalisSheet, ChrysalisSnapshot
 
@@ -69,7 +69,7 @@ def _character(game: Game, sheet: ChrysalisSheet) -> Events:
     full = full_pool(game, who)
     for pool, line in zip(Pool, (sheet.health, sheet.composure), strict=True):
         if line.current is not None and line.current > full:
-            raise Refusal(f"{pool} is {line.current}, and Endurance allows at most {full}.")
+            raise Refusal(f"{pool} is {line.current}, and Endurance allows at most {full}.", code=Code.LIMIT)
         if line.current not in (None, full):
             yield shift(game, who, pool, (line.current or 0) - full)
     if sheet.status == "retired":

@@ -18,16 +18,19 @@ from domain.table.state import Game
 from domain.table.values import Named
 from projections.chrysalis.pages import filed
 from projections.site import Page
-from services.cards.action_cards import decorate_card, leads_to, next_step
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 from services.chrysalis.roll_cards import sums
 from services.commands.intents import Caller
 from services.commands.links import way_in
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
 from services.systems.system import MemberPage
 
 RECORDS_LISTED = 15
 RECORDS_TO_A_PAGE = 30
+
+CARDS = CardSet()
 
 
 def record_card(context: Context, record: Record) -> Card:
@@ -112,22 +115,22 @@ def _read(record: Named, game: Game) -> tuple[Button, ...]:
     return (runs("Read it", ReadRecord, Style.PRIMARY, record=record),) if record.id in game[RECORDS] else ()
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _filed(event: RecordFiled, game: Game) -> Sequence[Button]:
     return _read(event.record.named, game)
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _changed(event: RecordChanged, game: Game) -> Sequence[Button]:
     return _read(event.record, game)
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _of_a_record(event: Alerted | Unlocked, card: Card, game: Game) -> Card:
     return replace(card, buttons=_read(event.record, game))
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _hack(event: Hacked, card: Card, game: Game) -> Card:
     outcome = "The copy lasts until midnight." if event.succeeds else "Whoever restricted it is told of an attempt."
     roll = {"face": event.die.face, "total": event.die.total, "difficulty": event.difficulty, "success": event.succeeds}
@@ -139,7 +142,7 @@ def _hack(event: Hacked, card: Card, game: Game) -> Card:
     )
 
 
-@next_step.register
+@CARDS.next_step.register
 def _copy(event: Hacked, context: Context) -> Card | None:
     """The roll and the copy come together, to save a tap."""
     attempt = todays_attempt(context, event.character, event.record)

@@ -1,7 +1,6 @@
 """The cards of checks, attacks, lies and hacks, and the log of them all."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from domain.chrysalis.attacks import Attack, Attacked
@@ -14,20 +13,22 @@ from domain.chrysalis.pools import Healed, PoolChanged
 from domain.table.actions import Action
 from domain.table.cast import players_of
 from domain.table.commands import Who
-from domain.table.context import Context, NeedsDice
+from domain.table.context import Context
 from domain.table.prose import clipped, signed
 from domain.table.revert import REVERTED
 from domain.table.roll_secrecy import Throw
 from domain.table.state import Game
 from domain.table.values import numbered
-from services.cards.action_cards import decorate_card
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens
 from services.commands.intents import Caller
 from services.commands.links import way_in
-from services.panels.previews import foresee
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
 
 LINES_LOGGED = 20
+
+CARDS = CardSet()
 
 
 def sums(die: D20) -> str:
@@ -44,12 +45,13 @@ def _data(die: D20) -> dict[str, object]:
 def _ending(card: Card, note: str, game: Game) -> tuple[list[Block], tuple[Button, ...]]:
     ruling = game[OVERRULED].get(card.number or 0)
     facts = {"Note": note, "Overruled": str(ruling or "")}
-    # What followed from an overruled roll is put right on the ruling's own card.
-    body = [*(Fact(label, text) for label, text in facts.items() if text), *(() if ruling else card.body)]
+    # The damage of an overruled attack is put right on the ruling's own card.
+    rest = () if ruling and isinstance(ruling.rolled, Attacked) else card.body
+    body = [*(Fact(label, text) for label, text in facts.items() if text), *rest]
     return body, () if ruling else (opens("Overrule", Overrule, id=card.number),)
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _check(check: Checked, card: Card, game: Game) -> Card:
     ruling = game[OVERRULED].get(card.number or 0)
     succeeds = ruling.succeeds if ruling else check.succeeds
@@ -66,10 +68,9 @@ def _check(check: Checked, card: Card, game: Game) -> Card:
     )
 
 
-@foresee.register
+@CARDS.foresee.register
 def _foresee_check(command: Check, context: Context) -> Sequence[Block]:
-    with suppress(NeedsDice):
-        command.rehearse(context)
+    command.rehearse(context)
     bonuses = bonuses_on(context.game, command.character, command.skill) if command.character else ()
     blocks = [Fact("Rolls", "d20" + "".join(f" {signed(amount)} {source}" for source, amount in bonuses))]
     if command.difficulty:
@@ -79,7 +80,7 @@ def _foresee_check(command: Check, context: Context) -> Sequence[Block]:
     return blocks
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _attack(event: Attacked, card: Card, game: Game) -> Card:
     body, buttons = _ending(card, event.note, game)
     sides = ((event.attacker, event.attack), (event.defender, event.defence))
@@ -87,7 +88,7 @@ def _attack(event: Attacked, card: Card, game: Game) -> Card:
     ruling = game[OVERRULED].get(card.number or 0)
     return replace(
         card,
-        title=ruling.roll.told() if ruling else card.title,
+        title=ruling.ruled.told() if ruling else card.title,
         body=(*(Fact(f"{who}, {die.rolled}", sums(die)) for who, die in sides), *body),
         buttons=(opens("Strike back", Attack, Style.PRIMARY, target=event.attacker), *buttons),
         tone=Tone.GRAVE if (ruling.succeeds if ruling else event.damage) else Tone.PLAIN,
@@ -96,35 +97,36 @@ def _attack(event: Attacked, card: Card, game: Game) -> Card:
     )
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _overruled(event: Overruled, card: Card, game: Game) -> Card:
-    return replace(card, body=(Fact("As rolled", event.summary), *card.body), reply_to=event.roll)
+    rolled = [Fact("As rolled", ruling.rolled.told())] if (ruling := game[OVERRULED].get(event.roll)) else []
+    return replace(card, body=(*rolled, *card.body), reply_to=event.roll)
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _pool(event: PoolChanged, card: Card, game: Game) -> Card:
     return replace(card, body=(Fact("Note", event.note),) if event.note else ())
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _lie(event: Lied, card: Card, game: Game) -> Card:
     sides = ((event.liar, event.lie), (event.target, event.insight))
     return replace(card, body=tuple(Fact(f"{who}, {die.rolled}", sums(die)) for who, die in sides))
 
 
-@foresee.register
+@CARDS.foresee.register
 def _foresee_lie(command: Deceive, context: Context) -> Sequence[Block]:
     return ["Roll in good faith, at the moment of the lie. Only if it fails is the target told."]
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _suspicion(event: Suspected, card: Card, game: Game) -> Card:
     return replace(card, body=(Fact("As", event.target.name),))
 
 
 def _logged(action: Action, game: Game) -> Fact:
     ruling = game[OVERRULED].get(action.number)
-    told = action.events[0].told() + (f" Overruled: {ruling}." if ruling else "")
+    told = action.lead.told() + (f" Overruled: {ruling}." if ruling else "")
     return Fact(numbered(action.number) + " reverted" * (action.number in game[REVERTED]), clipped(told, 180))
 
 
@@ -134,7 +136,7 @@ class ShowLog(Query, command="log", who=Who.STORYTELLER):
     screened = True
 
     def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        logged = [each for each in campaign.ledger.view.recent if isinstance(each.events[0], Throw | Healed)]
+        logged = [each for each in campaign.ledger.view.recent if isinstance(each.lead, Throw | Healed)]
         lines: list[Block] = [_logged(each, context.game) for each in reversed(logged[-LINES_LOGGED:])]
         return Card(
             "The roll log", (*(lines or ["Nothing has been rolled of late."]), *way_in("audit", campaign, caller))

@@ -20,7 +20,8 @@ from projections.chrysalis.snapshot import sheet_of
 from services.cards.model import Block, Card, Fact, Style, Tone, opens
 from services.commands.intents import Caller
 from services.commands.links import sheet_links
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
 
 
 def _pools(game: Game, who: Named) -> str:

@@ -9,21 +9,24 @@ from domain.chrysalis import (
     defining,
     filing,
     hacking,
+    handbook,
     overruling,
     pools,
+    records,
     restricting,
 )
-from projections.chrysalis import tales  # noqa: F401
+from domain.table.rulebook import declared_in
+from projections.chrysalis import tales
 from projections.chrysalis.pages import intranet, pages_of
 from projections.chrysalis.snapshot import ChrysalisSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
 from services.cards.model import Style, opens, runs
 from services.chrysalis import record_cards, roll_cards, sheet_cards
 from services.chrysalis.adopting import adopt
-from services.systems.catalogue import Catalogue, Chapters
-from services.systems.system import System
-from services.table.chapters import SHARED_CHAPTERS, SHARED_SHORTCUTS
-from services.tools.chapters import TOOL_CHAPTERS
+from services.systems.catalogue import Chapters
+from services.systems.system import Part, System
+from services.table.part import SHARED_SHORTCUTS, TABLE
+from services.tools.part import TOOLS
 
 # fmt: off
 _CHAPTERS: Chapters = {
@@ -43,11 +46,22 @@ _CHAPTERS: Chapters = {
         defining.DefineRole, defining.Undefine,
     ),
 }
+_DECLARED = declared_in(
+    attacks, characters, checks, deception, defaults, filing, hacking, handbook, overruling, pools, records,
+    restricting,
+)
 # fmt: on
+
+_RULES = Part(
+    declared=_DECLARED,
+    chapters=_CHAPTERS,
+    cards=[record_cards.CARDS, roll_cards.CARDS],
+    telling=[tales.TELLING],
+)
 
 CHRYSALIS = System(
     name="chrysalis",
-    catalogue=Catalogue({**_CHAPTERS, **TOOL_CHAPTERS, **SHARED_CHAPTERS}),
+    parts=(_RULES, TOOLS, TABLE),
     shortcuts=(
         opens("Roll", checks.Check, Style.PRIMARY),
         opens("Attack", attacks.Attack),

@@ -1,29 +1,51 @@
 """Founding a campaign, and filling one from a snapshot."""
 
 import json
-import secrets
 from typing import Any
 
 from pydantic import ValidationError
 
 from domain.table.actions import Action
 from domain.table.campaign import IDENTITY, Founded
+from domain.table.commands import Command, Who
+from domain.table.context import Context, no_dice
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, clean
 from domain.table.names import fold
 from domain.table.page_addresses import slug_of
 from domain.table.prose import quoted
-from domain.table.refusal import Refusal
-from domain.table.state import Game
-from projections.public import FORMAT
-from services.members.people import People, new_member_id
+from domain.table.refusal import Code, Refusal
+from domain.table.values import Principal
+from projections.public import FORMAT, Snapshot
+from services.commands.gateway import Gateway
+from services.members.people import new_member_id
 from services.runtime.campaign import Campaign
 from services.store.database import Database
-from services.store.ledger import SLUG, Ledger
+from services.store.ledger import SLUG, Ledger, head
 from services.store.vault import Vault
 from services.systems.system import System
 
 LARGEST_SNAPSHOT = 5_000_000
+
+
+class Found(Command, command="found", who=Who.STORYTELLER):
+    slug: str
+    title: str
+    system: System
+
+    def decide(self, context: Context) -> Events:
+        if context.game[IDENTITY].slug:
+            raise _taken(self.slug)
+        yield Founded(slug=self.slug, name=self.title, system=self.system.name, storyteller=context.actor.member)
+        yield from self.system.found(context.game)
+
+
+class Import(Command, command="import", who=Who.STORYTELLER):
+    system: System
+    snapshot: Snapshot
+
+    def decide(self, context: Context) -> Events:
+        return self.system.adopt(context.game, self.snapshot)
 
 
 def slug_for(name: str) -> str:
@@ -37,17 +59,15 @@ def found(database: Database, slug: str, name: str, system: System) -> None:
             f"{quoted(slug)} cannot be a slug, which is up to 40 letters, digits and hyphens. Try {slug_for(slug)}."
         )
     if len(name) > NAME_LENGTH:
-        raise Refusal(f"A campaign’s name takes at most {NAME_LENGTH} characters, and this has {len(name):,}.")
-    storyteller = new_member_id()
-
-    def decide(game: Game) -> Events:
-        if game[IDENTITY].slug:
-            raise Refusal(f"There is already a campaign “{slug}”.")
-        yield Founded(slug=slug, name=name, system=system.name, storyteller=storyteller)
-        yield from system.found(game)
-
-    Ledger(database, slug).append(secrets.token_hex(16), storyteller, decide)
-    People(Vault(database, slug)).add("The host", storyteller)
+        raise Refusal(
+            f"A campaign’s name takes at most {NAME_LENGTH} characters, and this has {len(name):,}.", code=Code.LIMIT
+        )
+    if head(database, slug):
+        raise _taken(slug)
+    host = Principal(new_member_id(), storyteller=True)
+    campaign = Campaign(Ledger(database, slug, system.rulebook), Vault(database, slug), system, no_dice)
+    Gateway(campaign).require(host, Found(slug=slug, title=name, system=system))
+    campaign.people.add("The host", host.member)
 
 
 def import_snapshot(campaign: Campaign, data: bytes) -> tuple[Action, list[str]]:
@@ -57,13 +77,17 @@ def import_snapshot(campaign: Campaign, data: bytes) -> tuple[Action, list[str]]
         snapshot = campaign.system.snapshot_model.model_validate(document)
     except ValidationError as invalid:
         raise Refusal(_first_problem(invalid)) from None
-    claim, storyteller = secrets.token_hex(16), campaign.storyteller.member
-    return campaign.ledger.append(claim, storyteller, lambda game: campaign.system.adopt(game, snapshot)), left_behind
+    command = Import(system=campaign.system, snapshot=snapshot)
+    return Gateway(campaign).require(campaign.storyteller, command), left_behind
+
+
+def _taken(slug: str) -> Refusal:
+    return Refusal(f"There is already a campaign “{slug}”.")
 
 
 def _document(data: bytes, system: System) -> dict[str, Any]:
     if len(data) > LARGEST_SNAPSHOT:
-        raise Refusal(f"A snapshot takes at most {LARGEST_SNAPSHOT // 1_000_000} MB.")
+        raise Refusal(f"A snapshot takes at most {LARGEST_SNAPSHOT // 1_000_000} MB.", code=Code.LIMIT)
     try:
         document = json.loads(data, object_pairs_hook=_without_repeats)
     except RecursionError:

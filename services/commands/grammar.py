@@ -8,7 +8,7 @@ from domain.table.context import Context
 from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Text, clean
 from domain.table.names import Fit, ambiguous, best, fold, near, unknown
 from domain.table.prose import listed, quoted
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.values import Order
 from services.commands.words import LINE_LENGTH, Word, split
 from services.systems.catalogue import Catalogue, usage
@@ -20,7 +20,7 @@ MOST_BARE_WORDS = 24
 def parse(line: str, catalogue: Catalogue, context: Context) -> Order:
     line = line.strip().lstrip("\ufeff!/")
     if not (start := clean(line[:LINE_LENGTH]).split()[:2]):
-        raise Refusal("Type a command, such as “roll” or “help”.")
+        raise Refusal("Type a command, such as “roll” or “help”.", code=Code.INVALID)
     if (found := catalogue.lookup(start)) is None:
         raise catalogue.not_found(start[0], context.actor)
     form, taken = found
@@ -68,7 +68,7 @@ class _Reading:
     def _give(self, parameter: Parameter, text: str) -> None:
         if parameter.key in self.values:
             if not isinstance(parameter.field, Several):
-                raise Refusal(f"“{parameter.key}” is given twice.")
+                raise Refusal(f"“{parameter.key}” is given twice.", code=Code.INVALID)
             text = f"{self.values[parameter.key]},{text}"
         self.values[parameter.key] = text
         self.context = self.form.glance(self.values, self.context)
@@ -89,7 +89,7 @@ class _Reading:
         if len(alike) != 1:
             keys = listed((f"{each.key}:" for each in alike or parameters), "or") or "no fields"
             advice = f"It takes {keys} (if that is only text, put it in quotes)."
-            raise Refusal(f"“{self.form.name}” has no field {quoted(word.key)}. {advice}")
+            raise Refusal(f"“{self.form.name}” has no field {quoted(word.key)}. {advice}", code=Code.INVALID)
         return alike[0]
 
     def _take_keyed(self, words: list[Word]) -> list[Word]:
@@ -107,7 +107,7 @@ class _Reading:
                 run.append(word)
         for parameter, run in sorted(runs, key=lambda each: self.form.parameters.index(each[0])):
             if not run:
-                raise Refusal(f"Nothing follows “{parameter.key}:”.")
+                raise Refusal(f"Nothing follows “{parameter.key}:”.", code=Code.INVALID)
             length = self._value_length(parameter, run)
             self._give(parameter, _phrase(run[:length]))
             bare += run[length:]
@@ -138,7 +138,7 @@ class _Reading:
     def _take_names(self, words: list[Word]) -> None:
         """The surest claim goes first, since what it fills can settle what the other words mean."""
         if len(words) > MOST_BARE_WORDS:
-            raise Refusal(f"That is more words than “{self.form.name}” takes: {usage(self.form)}")
+            raise Refusal(f"That is more words than “{self.form.name}” takes: {usage(self.form)}", code=Code.INVALID)
         while words:
             claims = list(self._claims(words, self._open(), range(len(words))))
             if not claims:
@@ -162,7 +162,9 @@ class _Reading:
         for each in self.form.parameters:
             if each.field.bare and each.key in self.values and each.field.fits(text, self.context) >= Fit.ALIAS:
                 both = f"{quoted(self.values[each.key])} and {quoted(text)}"
-                return Refusal(f"{both} both name the {each.field.label}, and “{self.form.name}” takes one.")
+                return Refusal(
+                    f"{both} both name the {each.field.label}, and “{self.form.name}” takes one.", code=Code.INVALID
+                )
         return None
 
     def _stray(self, words: Sequence[Word]) -> Refusal:
@@ -178,7 +180,7 @@ class _Reading:
             picks = [field for field in picks if near(text, field.options(self.context), 0.5)] or picks
             options = [option for field in picks for option in field.options(self.context)]
             return unknown(text, options, listed((field.label for field in picks), "or"))
-        return Refusal(f"{quoted(text)} has no place here. The command is: {usage(self.form)}")
+        return Refusal(f"{quoted(text)} has no place here. The command is: {usage(self.form)}", code=Code.INVALID)
 
     def _take_around(self, text: Parameter, words: list[Word]) -> None:
         """Free text is whatever is left once the other fields have taken their words from either end."""

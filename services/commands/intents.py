@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from domain.table.actions import Action
 from domain.table.prose import counted
+from domain.table.refusal import Code
 from domain.table.values import Order, Principal
 from services.cards.model import Card
 from services.members.people import Account
@@ -83,6 +84,8 @@ class Answer:
 
     unread: int = 0
     """How many letters wait for the caller."""
+    code: Code | None = None
+    """The objection's."""
 
     @property
     def text(self) -> str:

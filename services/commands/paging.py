@@ -5,7 +5,7 @@ from typing import Annotated
 
 from domain.table.fields import Number, never
 from services.cards.model import Block, Card, Style, runs
-from services.runtime.campaign import Query
+from services.commands.queries import Query
 
 ROOM = 3300
 

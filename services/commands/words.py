@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from domain.table.fields import clean
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 
 LINE_LENGTH = 2000
 
@@ -28,12 +28,14 @@ class Word(NamedTuple):
 
 def split(line: str) -> list[Word]:
     if len(line) > LINE_LENGTH:
-        raise Refusal(f"A command takes at most {LINE_LENGTH:,} characters, and this one has {len(line):,}.")
+        raise Refusal(
+            f"A command takes at most {LINE_LENGTH:,} characters, and this one has {len(line):,}.", code=Code.LIMIT
+        )
     words = []
     for found in _WORD.finditer(clean(line)):
         plain = found["plain"]
         if plain and plain[0] in '"“„«' and not re.search('["”“»]', found.string[found.start("plain") + 1 :]):
-            raise Refusal(f"The quotation mark before {plain[1:] or 'the end'} is never closed.")
+            raise Refusal(f"The quotation mark before {plain[1:] or 'the end'} is never closed.", code=Code.INVALID)
         if found[0]:
             text = plain or found["double"] or found["single"] or ""
             words.append(Word(text, found["key"] or "", plain is None, found[0]))

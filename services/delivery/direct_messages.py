@@ -12,7 +12,6 @@ from domain.table.campaign import PREFERENCES
 from domain.table.cast import REMOVED
 from domain.table.letters import ANY_STORYTELLER, LETTERS
 from domain.table.values import Frozen
-from services.cards.action_cards import letter_card
 from services.cards.model import Card, Fact
 from services.delivery.bindings import BINDINGS, Channel
 from services.delivery.notices import RECEIPTS, Receipt, receipt_key
@@ -42,7 +41,7 @@ class _Addressed(NamedTuple):
 async def send_letters(
     campaigns: OpenCampaigns, outlet: Outlet, slug: str, channel: Channel, times: Mapping[int, datetime]
 ) -> None:
-    """`times` gives each secret action's time, by its number."""
+    """`times` gives the time of each action that may have letters, by its number."""
     vault = Vault(campaigns.database, slug)
     for each in await campaigns.visit(slug, lambda campaign: _addressed(campaign, channel.platform, times)):
         try:
@@ -74,7 +73,7 @@ def _addressed(campaign: Campaign, platform: str, times: Mapping[int, datetime])
     addressed = []
     for letter in sorted(letters, key=lambda each: -each.number):
         # A direct message belongs to no table, so it names its own and has no buttons.
-        card = letter_card(letter, game)
+        card = campaign.letter_card(letter)
         body = (*card.body, Fact("At the table of", game[PREFERENCES].name))
         card = replace(card, body=body, buttons=(), at=times[letter.number])
         for person in people:

@@ -1,6 +1,5 @@
 """What has not reached someone waits as a notice until they dismiss it: a letter, or an answer that was refused."""
 
-import time
 from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
@@ -10,11 +9,11 @@ from domain.table.fields import Text, never
 from domain.table.letters import Letter, letters_for
 from domain.table.prose import counted
 from domain.table.values import Frozen, MemberId, Principal
-from services.cards.action_cards import letter_card
 from services.cards.controls import Move, PanelControl
 from services.cards.model import Button, Card, Link, Style, Tone, runs
 from services.commands.intents import Answer, Caller
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
 from services.store.vault import Drawer, Vault, digest
 
 MOST_KEPT = 50
@@ -54,7 +53,7 @@ def keep(vault: Vault, member: MemberId, answer: Answer) -> None:
     )
     go_on = (Button("Go on", str(PanelControl(answer.panel, Move.SHOW)), Style.PRIMARY),)
     buttons = go_on if answer.panel else card.buttons
-    kept = KeptAnswer(member=member, kept_at=time.time(), title=card.title, lines=lines, buttons=buttons)
+    kept = KeptAnswer(member=member, kept_at=vault.now.timestamp(), title=card.title, lines=lines, buttons=buttons)
     vault.put(KEPT, digest(f"{member} {card}")[:12], kept)
     for key in list(_kept(vault, member))[:-MOST_KEPT]:
         vault.take(KEPT, key)
@@ -75,7 +74,7 @@ def waiting(campaign: Campaign, actor: Principal) -> dict[str, Card]:
     """Answers before letters, and each with the button that dismisses it."""
     kept = _kept(campaign.vault, actor.member)
     cards = {key: Card(each.title or "A notice", each.lines, buttons=each.buttons) for key, each in kept.items()}
-    cards |= {key: letter_card(letter, campaign.game) for key, letter in unread_letters(campaign, actor).items()}
+    cards |= {key: campaign.letter_card(letter) for key, letter in unread_letters(campaign, actor).items()}
     return {
         key: replace(card, buttons=(runs("Dismiss", ShowNotices, dismiss=key), *card.buttons), tone=Tone.WAITING)
         for key, card in cards.items()

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from domain.table.actions import Action, tell
+from domain.table.actions import Action
+from domain.table.asides import Aside
+from domain.table.events import tell
 from domain.table.prose import clipped
 from domain.table.requests import waiting
 from domain.table.values import Frozen, numbered
@@ -17,7 +19,7 @@ from services.delivery.outlet import Outlet, Parcel
 from services.delivery.sending import edit_card, send_card
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
-from services.store.vault import Drawer, Entry, Vault, digest
+from services.store.vault import Drawer, Item, Vault, digest
 
 LONG_BACKLOG = 30
 SUMMARY_LINES = 8
@@ -97,7 +99,7 @@ class Round:
             # Last, since a new card reopens its thread.
             await self._redraw(backlog.owed | backlog.waiting)
         if backlog.end > max((position for position, _ in backlog.latest), default=0):
-            await self._store([CURSORS.entry(self.channel.key, Cursor(channel=self.channel, position=backlog.end))])
+            await self._store([CURSORS.item(self.channel.key, Cursor(channel=self.channel, position=backlog.end))])
 
     def _backlog(self, campaign: Campaign) -> _Backlog:
         cursor, end = campaign.vault.get(CURSORS, self.channel.key), campaign.ledger.view.position
@@ -105,7 +107,7 @@ class Round:
         for position, action in campaign.ledger.read(after=cursor.position if cursor else end, through=end):
             if action.audience is None:
                 count, latest = count + 1, [*latest[1 - LONG_BACKLOG :], (position, action)]
-            else:
+            if action.audience is not None or any(isinstance(event, Aside) for event in action.events):
                 secrets[action.number] = action.at
             redraws.update(_redraws(action))
         owed = campaign.vault.get(OWED, self.channel.key) or Owed(numbers=())
@@ -118,23 +120,23 @@ class Round:
         sure = self.channel.key in self.confirmed
         self.confirmed.discard(self.channel.key)
         sent = await send_card(self.outlet, parcel, played_in=thread, maybe_sent=not sure)
-        entries = []
+        items = []
         if sent and summary is None:
             wording = _wording(sent.card)
             posted = Posted(
                 number=action.number, position=position, place=sent.place, message=sent.message, wording=wording
             )
-            entries = [self._entry(posted), MESSAGES.entry(f"{self.channel.platform}:{sent.message}", posted)]
+            items = [self._item(posted), MESSAGES.item(f"{self.channel.platform}:{sent.message}", posted)]
         if summary is None and _redraws(action):
             # Stored before the edits, so that a quick reply to the card already finds it.
-            await self._store(entries)
+            await self._store(items)
             await self._redraw(_redraws(action))
-        await self._store([*entries, CURSORS.entry(self.channel.key, Cursor(channel=self.channel, position=position))])
+        await self._store([*items, CURSORS.item(self.channel.key, Cursor(channel=self.channel, position=position))])
         self.confirmed.add(self.channel.key)
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
         """With the thread where it was played, which is where it goes. Any other card follows the one it answers."""
-        card = summary or with_live_link(campaign.card_for(action), action.events[0], campaign, self.campaigns.site)
+        card = summary or with_live_link(campaign.card_for(action), action.lead, campaign, self.campaigns.site)
         thread = None if summary else self._thread_of(campaign, action)
         parent = self._posted(campaign, card.reply_to) if card.reply_to else None
         place = thread or (parent.place if parent else self.channel.id)
@@ -165,12 +167,12 @@ class Round:
         for posted, card in await self.campaigns.visit(self.slug, lambda campaign: self._outdated(campaign, numbers)):
             parcel = Parcel(card, self.channel, posted.place)
             if posted.place not in shut and (shown := await edit_card(self.outlet, parcel, posted.message)):
-                await self._store([self._entry(posted.model_copy(update={"wording": _wording(shown)}))])
+                await self._store([self._item(posted.model_copy(update={"wording": _wording(shown)}))])
             else:
                 owed.add(posted.number)
                 shut.add(posted.place)
         if owed != self._owed:
-            await self._store([OWED.entry(self.channel.key, Owed(numbers=tuple(sorted(owed))))])
+            await self._store([OWED.item(self.channel.key, Owed(numbers=tuple(sorted(owed))))])
             self._owed = owed
 
     def _outdated(self, campaign: Campaign, numbers: set[int]) -> list[tuple[Posted, Card]]:
@@ -182,11 +184,11 @@ class Round:
     def _posted(self, campaign: Campaign, number: int) -> Posted | None:
         return campaign.vault.get(POSTED, posted_key(self.channel, number))
 
-    def _entry(self, posted: Posted) -> Entry:
-        return POSTED.entry(posted_key(self.channel, posted.number), posted)
+    def _item(self, posted: Posted) -> Item:
+        return POSTED.item(posted_key(self.channel, posted.number), posted)
 
-    async def _store(self, entries: list[Entry]) -> None:
-        await asyncio.to_thread(Vault(self.campaigns.database, self.slug).put_together, entries)
+    async def _store(self, items: list[Item]) -> None:
+        await asyncio.to_thread(Vault(self.campaigns.database, self.slug).put_together, items)
 
 
 def _redraws(action: Action) -> set[int]:

@@ -9,14 +9,17 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from eventsourcing.persistence import IntegrityError
 
 from domain.table.campaign import IDENTITY
-from domain.table.refusal import Refusal
-from domain.table.state import Game
+from domain.table.refusal import Code, Refusal
+from domain.table.timers import TIMERS
+from services.commands.due_times import note_timers
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Cursor
 from services.store import rows
 from services.store.checkpoints import CHECKPOINTS
@@ -24,6 +27,7 @@ from services.store.database import LEDGER_TABLE, Database
 from services.store.ledger import SLUG, head, stored_rows
 from services.store.vault import EVERY_CAMPAIGN, Entry, Vault
 from services.store.verifying import checked
+from services.systems.system import Systems
 
 FORMAT = 1
 LONGEST_LINE = 64_000_000
@@ -49,15 +53,16 @@ def back_up(database: Database, slug: str, file: Path) -> int:
     return actions
 
 
-def restore(database: Database, file: Path) -> str:
+def restore(database: Database, file: Path, systems: Systems) -> str:
     """Checks the whole file, then stores it in one transaction. Returns the campaign's slug."""
     try:
         with _reading(file) as (slug, actions, lines):
             if head(database, slug):
                 raise _taken(slug)
-            game = Game()
-            claims = [action.claim for _, action in checked(slug, _actions(lines, actions), game)]
-            entries = list(_entries(lines, slug, actions))
+            rulebook = systems.named(rows.system_in(next(lines), slug)).rulebook
+            game = rulebook.new_game()
+            entries = list(_entries(islice(lines, actions - 1, None), slug, actions))
+            claims = [action.claim for _, action in checked(slug, partial(_rows_in, file), game, rulebook)]
             if game[IDENTITY].slug != slug:
                 raise ValueError
         with _reading(file) as (_, _, lines), database.writing() as statements:
@@ -72,6 +77,7 @@ def restore(database: Database, file: Path) -> str:
                 )
     except IntegrityError:
         raise _taken(slug) from None
+    note_timers(database, slug, game[TIMERS].values())
     vault, bindings = Vault(database, slug), Vault(database, EVERY_CAMPAIGN).all(BINDINGS)
     for key in vault.all(CURSORS):
         # A channel that has since gone to another campaign stays with it.
@@ -86,7 +92,10 @@ def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
     # The vault is written before the actions that need it, so reading it after them misses nothing.
     own = [entry for entry in Vault(database, slug).entries() if entry.drawer != CHECKPOINTS.name]
     bindings = Vault(database, EVERY_CAMPAIGN).all(BINDINGS).items()
-    for entry in [*own, *(BINDINGS.entry(key, binding) for key, binding in bindings if binding.slug == slug)]:
+    for entry in [
+        *own,
+        *(BINDINGS.item(key, binding).entry(database.clock()) for key, binding in bindings if binding.slug == slug),
+    ]:
         yield json.dumps(entry._asdict()).encode()
 
 
@@ -110,7 +119,8 @@ def _clear_parts(folder: Path, prefix: str) -> None:
     """A kill leaves its part behind. A recent one under another name may still be being written."""
     for part in folder.glob(f"*{_PART}"):
         with suppress(OSError):
-            if part.name.startswith(prefix) or time.time() - part.stat().st_mtime > _ABANDONED_SECONDS:
+            # A file's age is by the system's own clock.
+            if part.name.startswith(prefix) or time.time() - part.stat().st_mtime > _ABANDONED_SECONDS:  # noqa: TID251
                 part.unlink()
 
 
@@ -139,13 +149,21 @@ def _summed(packed: gzip.GzipFile) -> Iterator[bytes]:
     checksum = hashlib.sha256()
     while not (line := packed.readline(LONGEST_LINE)).startswith(b'{"sha256"'):
         if packed.tell() > LARGEST or len(line) == LONGEST_LINE:
-            raise Refusal(f"A backup holds at most {LARGEST // 10**9} GB, in lines of {LONGEST_LINE // 10**6} MB.")
+            raise Refusal(
+                f"A backup holds at most {LARGEST // 10**9} GB, in lines of {LONGEST_LINE // 10**6} MB.",
+                code=Code.LIMIT,
+            )
         if not line:
             raise EOFError
         checksum.update(line)
         yield line.removesuffix(b"\n")
     if json.loads(line)["sha256"] != checksum.hexdigest():
         raise ValueError
+
+
+def _rows_in(file: Path) -> Iterator[tuple[int, bytes]]:
+    with _reading(file) as (_, actions, lines):
+        yield from _actions(lines, actions)
 
 
 def _actions(lines: Iterator[bytes], count: int) -> Iterator[tuple[int, bytes]]:
@@ -158,7 +176,7 @@ def _entries(lines: Iterator[bytes], slug: str, actions: int) -> Iterator[tuple[
         if entry.drawer == CURSORS.name:
             # Its channels are told nothing that they may have heard already.
             channel = Cursor.model_validate_json(entry.value).channel
-            yield slug, CURSORS.entry(entry.key, Cursor(channel=channel, position=actions))
+            yield slug, entry._replace(value=Cursor(channel=channel, position=actions).model_dump_json())
         elif entry.drawer != BINDINGS.name:
             yield slug, entry
         elif Binding.model_validate_json(entry.value).slug == slug:

@@ -35,7 +35,7 @@ from domain.table.casting import Nicknamed, RetirementSet
 from domain.table.events import Events
 from domain.table.fields import clean
 from domain.table.names import Option, by_name, find, fold
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 from projections.kodranni.sheet import EchoLine, Sheet
@@ -85,7 +85,9 @@ def _abilities(game: Game, who: Named, sheet: Sheet) -> Events:
         yield shift_track(game, who, track, points)
     most, stated = most_exertion(game, who), sheet.exertion.current
     if stated is not None and stated > most:
-        raise Refusal(f"Exertion is {stated}, and Resolve, Constitution and Charisma allow at most {most}.")
+        raise Refusal(
+            f"Exertion is {stated}, and Resolve, Constitution and Charisma allow at most {most}.", code=Code.LIMIT
+        )
     yield ExertionBegun(character=who, points=most if stated is None else stated)
 
 
@@ -96,7 +98,7 @@ def _story(game: Game, who: Named, sheet: Sheet) -> Events:
     for trait in sheet.traits if sheet.own_traits is None else sheet.own_traits:
         yield from gain_trait(game, who, trait)
     if len(sheet.notes) > MOST_NOTES:
-        raise Refusal(f"A sheet holds at most {MOST_NOTES} notes.")
+        raise Refusal(f"A sheet holds at most {MOST_NOTES} notes.", code=Code.LIMIT)
     yield from (Noted(character=who, note=note) for note in map(clean, sheet.notes) if note)
 
 

@@ -13,21 +13,23 @@ from domain.kodranni.tide import TideClosed
 from domain.kodranni.weighing import Create
 from domain.table.cast import CHARACTERS
 from domain.table.state import Game
-from services.cards.action_cards import decorate_card, leads_to
+from services.cards.card_set import CardSet
 from services.cards.model import Button, Card, Tone, opens
 
+CARDS = CardSet()
 
-@leads_to.register
+
+@CARDS.leads_to.register
 def _dying(event: BeganDying, game: Game) -> Sequence[Button]:
     return [opens("Stabilise", Stabilise, character=event.character)] if game[DYING][event.character.id] else []
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _stabilised(event: Stabilised, game: Game) -> Sequence[Button]:
     return [opens("Heal", Heal, character=event.character)]
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _died(event: Died, game: Game) -> Sequence[Button]:
     has_legacy = event.character.id in game[CHARACTERS] and carried(game, event.character)
     return [
@@ -36,17 +38,17 @@ def _died(event: Died, game: Game) -> Sequence[Button]:
     ]
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _rested(event: Rested, game: Game) -> Sequence[Button]:
     return [opens("Heal someone", Heal)]
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _tide_over(event: TideClosed, game: Game) -> Sequence[Button]:
     return [opens("Rest", Rest)]
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _echo(event: EchoBegun, game: Game) -> Sequence[Button]:
     if event.echo.id not in game[ECHOES]:
         return []
@@ -54,12 +56,12 @@ def _echo(event: EchoBegun, game: Game) -> Sequence[Button]:
     return [*shared, opens("Veto", VetoEcho, echo=event.echo)]
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _myth(event: MythCrafted, game: Game) -> Sequence[Button]:
     return [opens("Add an effect", CompoundMyth, myth=event.myth)]
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _effect(event: EffectSet, game: Game) -> Sequence[Button]:
     return [
         opens("Add an effect", CompoundMyth, myth=event.myth),
@@ -67,11 +69,11 @@ def _effect(event: EffectSet, game: Game) -> Sequence[Button]:
     ]
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _harm(event: HarmReckoned, card: Card, game: Game) -> Card:
     return replace(card, reply_to=event.rolls[-1], tone=Tone.GRAVE if event.points else Tone.PLAIN)
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _death(event: Died, card: Card, game: Game) -> Card:
     return replace(card, tone=Tone.GRAVE)

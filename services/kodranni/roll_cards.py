@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from domain.dice.odds import at_least
-from domain.kodranni.calls import ANSWERS, CALLS, Called, waiting_call
+from domain.kodranni.calls import waiting_call
 from domain.kodranni.character_rolls import Roll
 from domain.kodranni.dice_and_omen import check_hand_rolled
 from domain.kodranni.dying import DYING
@@ -18,19 +18,21 @@ from domain.kodranni.npcs import NpcRoll
 from domain.kodranni.pool import LEAST_MARK, Attempt, Pool, Tier, pool_for
 from domain.kodranni.roll_record import Link, Rolled, answerable, link, recent_rolls, standing_roll
 from domain.kodranni.skills import RULING, Skill, ranked
-from domain.table.cast import CHARACTERS, Presence, cast, players_of, plays
+from domain.table.cast import Presence, cast, plays
 from domain.table.context import Context
 from domain.table.fields import ActionNumber
 from domain.table.prose import counted, listed, signed
 from domain.table.state import Game
 from domain.table.values import Named, numbered, order
-from services.cards.action_cards import decorate_card
-from services.cards.model import Block, Card, Die, Fact, Style, Thrown, Tone, opens, runs
+from services.cards.card_set import CardSet
+from services.cards.model import Block, Card, Die, Fact, Style, Thrown, opens, runs
 from services.commands.intents import Caller, Ordered
-from services.panels.previews import foresee, heads
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query, Shortcut
+from services.runtime.campaign import Campaign
 
 ODDS_SHOWN = 5
+
+CARDS = CardSet()
 
 
 def percent(chance: Fraction) -> str:
@@ -53,7 +55,7 @@ def sums(pool: Pool) -> str:
 def pool_blocks(pool: Pool) -> list[Block]:
     odds = " · ".join(f"{n}+:\u00a0{chance_of(n, pool)}" for n in range(1, min(pool.size, ODDS_SHOWN) + 1))
     stepped = [f"Declared as {pool.declared}, and moved to {pool.tier}."] if pool.declared is not pool.tier else []
-    return [Fact(f"Pool {pool}", sums(pool)), *pool.remarks, *stepped, Fact("Odds of Marks", odds)]
+    return [Fact(f"Pool {pool}", sums(pool)), *map(str, pool.remarks), *stepped, Fact("Odds of Marks", odds)]
 
 
 def _link_blocks(reply: Link, pool: Pool) -> list[Block]:
@@ -74,7 +76,7 @@ def _best_pools(game: Game, who: Named) -> str:
     return " · ".join(f"{name} {pool}, {chance_of(1, pool)} for a Mark" for name, pool in pools.items())
 
 
-@heads(Roll)
+@CARDS.heads(Roll)
 def _roll_heading(context: Context) -> Card:
     game, given = context.game, context.given
     if (who := given.get("character")) is None:
@@ -98,27 +100,27 @@ def _roll_heading(context: Context) -> Card:
     return Card(f"{who} rolls {attempt or '…'}", tuple(body), buttons=buttons)
 
 
-@foresee.register
+@CARDS.foresee.register
 def _foresee_roll(command: Roll, context: Context) -> Sequence[Block]:
     plan = command.plan(context)
     warning = [f"This spends the last Exertion. {command.character} will die once it is rolled."] if plan.fatal else []
     return [*pool_blocks(plan.pool), *_link_blocks(plan.link, plan.pool), *warning]
 
 
-@heads(NpcRoll)
+@CARDS.heads(NpcRoll)
 def _npc_heading(context: Context) -> Card:
     has_sheets = bool(cast(context.game, Presence.PLAYING))
     buttons = (opens("Use a sheet", Roll, to=context.given.get("to")),) if has_sheets else ()
     return Card(f"{context.given.get('npc', 'An NPC')} rolls", buttons=buttons)
 
 
-@foresee.register
+@CARDS.foresee.register
 def _foresee_npc(command: NpcRoll, context: Context) -> Sequence[Block]:
     check_hand_rolled(context, command.pool, command.faces, command.omen)
     return [*pool_blocks(command.pool), *_link_blocks(command.link(context.game), command.pool)]
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _result(roll: Rolled, card: Card, game: Game) -> Card:
     hand = " (entered by hand)"
     body: list[Block] = [
@@ -159,23 +161,6 @@ def _result(roll: Rolled, card: Card, game: Game) -> Card:
     )
 
 
-@decorate_card.register
-def _call(call: Called, card: Card, game: Game) -> Card:
-    body: list[Block] = [Fact("Note", call.note)] if call.note else []
-    if call.to:
-        body.append(f"In reply to {numbered(call.to)}.")
-    card = replace(card, body=tuple(body), reply_to=call.to)
-    if card.number is None or card.number not in game[CALLS] or call.character.id not in game[CHARACTERS]:
-        return card
-    if card.number in game[ANSWERS]:
-        return replace(card, body=(*body, f"Rolled, as {numbered(game[ANSWERS][card.number])}."))
-    buttons = (
-        runs("Roll", Roll, Style.PRIMARY, to=card.number),
-        opens("Add Exertion or tags", Roll, Style.PLAIN, to=card.number, tier=call.tier),
-    )
-    return replace(card, buttons=buttons, tone=Tone.WAITING, calls_on=players_of(game, [call.character]))
-
-
 def _last_roll(context: Context) -> int | None:
     return next((option.value for option in recent_rolls(context)), None)
 
@@ -183,13 +168,13 @@ def _last_roll(context: Context) -> int | None:
 _ROLL = ActionNumber("roll", recent_rolls, bare=True, key="id", suggest=_last_roll)
 
 
-class Oppose(Query, command="oppose", example="oppose 7"):
+class Oppose(Shortcut, command="oppose", example="oppose 7"):
     """Open the roll panel in reply to a roll, or to the Tide."""
 
     verb = message_menu = "Oppose"
     to: Annotated[int, ActionNumber("roll to oppose", answerable, bare=True, key="id")]
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Ordered:
+    def resolve(self, context: Context, campaign: Campaign) -> Ordered:
         form = NpcRoll if context.actor.storyteller else Roll
         who = None if context.actor.storyteller else Roll.glance({}, context).given.get("character")
         link(context.game, self.to, None, who, npc=who is None)
@@ -207,13 +192,13 @@ class Why(Query, command="why", example="why 7"):
         return Card(f"Why {roll.name} rolled {roll.pool} in {numbered(self.number)}", (*pool_blocks(roll.pool), rule))
 
 
-class Again(Query, command="again", example="again 7"):
+class Again(Shortcut, command="again", example="again 7"):
     """Open the roll panel as it was for an earlier roll, with its spends cleared."""
 
     verb = "Open the panel"
     number: Annotated[int, _ROLL]
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Ordered:
+    def resolve(self, context: Context, campaign: Campaign) -> Ordered:
         roll = standing_roll(context.game, self.number)
         tier = roll.pool.declared
         if roll.npc:

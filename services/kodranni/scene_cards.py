@@ -11,14 +11,16 @@ from domain.table.prose import listed
 from domain.table.state import Game
 from domain.table.values import numbered
 from projections.kodranni.tales import tide_outcome
-from services.cards.action_cards import decorate_card
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Fact, Gauge, Style, Tone, opens, runs
 from services.commands.intents import Caller
+from services.commands.queries import Query
 from services.kodranni.roll_cards import Oppose
-from services.panels.previews import foresee
-from services.runtime.campaign import Campaign, Query
+from services.runtime.campaign import Campaign
 
 TIDES_SHOWN = 20
+
+CARDS = CardSet()
 
 
 def _faces(faces: Sequence[int]) -> str:
@@ -46,7 +48,7 @@ def tide_card(game: Game, number: int) -> Card:
     return replace(card, buttons=buttons, tone=Tone.WAITING)
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _tide(event: TideOpened, card: Card, game: Game) -> Card:
     if card.number is None or card.number not in game[TIDES]:
         return card
@@ -55,18 +57,18 @@ def _tide(event: TideOpened, card: Card, game: Game) -> Card:
     return replace(live, body=(*live.body, *tagged), number=card.number, at=card.at)
 
 
-@foresee.register
+@CARDS.foresee.register
 def _foresee_tide(command: OpenTide, context: Context) -> Sequence[Block]:
     return [
         block
-        for event in command.rehearse(context)
+        for event in command.rehearse(context).events
         if isinstance(event, TideOpened)
         for block in tide_blocks(event.tide)
     ]
 
 
 def omen_blocks(game: Game, *, with_hidden: bool) -> list[Block]:
-    faces = [*CONSEQUENCES.items()]
+    faces = [(face, consequence.wording) for face, consequence in CONSEQUENCES.items()]
     faces += [
         (o.face, f"{o.meaning}{' (hidden)' * o.hidden}") for o in scene_omens(game) if with_hidden or not o.hidden
     ]

@@ -27,9 +27,10 @@ from projections.kodranni.snapshot import KodranniSnapshot, diagram_of, snapshot
 from services.cards.model import Block, Button, Card, Style, Tone, opens
 from services.commands.intents import Caller
 from services.commands.links import page_links, sheet_links, way_in
+from services.commands.queries import Query
 from services.kodranni.sheet_facts import abilities, belongings, facts
 from services.kodranni.weighing_cards import draft_card
-from services.runtime.campaign import Campaign, Query
+from services.runtime.campaign import Campaign
 
 
 class ShowSheet(Query, command="sheet", example="sheet Mara"):

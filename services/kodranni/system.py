@@ -12,37 +12,44 @@ from domain.kodranni import (
     echoes,
     exertion,
     fortunes,
+    foundations,
     harm,
     inventory,
     mythcraft,
+    myths,
     npcs,
     omens,
+    practice,
     resolution,
+    roll_record,
+    skills,
     standing,
     tide,
     traits,
     wanting,
     weighing,
 )
-from projections.kodranni import figures, tales  # noqa: F401
+from domain.table.rulebook import declared_in
+from projections.kodranni import figures, tales
 from projections.kodranni.pages import pages_of
 from projections.kodranni.snapshot import KodranniSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
 from services.cards.model import Style, opens, runs
-from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, weighing_cards  # noqa: F401
+from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, weighing_cards
 from services.kodranni.adopting import adopt
 from services.kodranni.desk_cards import desk_cards
 from services.kodranni.draft_page import DRAFT_PAGE
 from services.kodranni.reference_export import translate
-from services.systems.catalogue import Catalogue, Chapters
-from services.systems.system import System
-from services.table.chapters import SHARED_CHAPTERS, SHARED_SHORTCUTS
-from services.tools.chapters import TOOL_CHAPTERS
+from services.systems.catalogue import Chapters
+from services.systems.system import Part, System
+from services.table.part import SHARED_SHORTCUTS, TABLE
+from services.tools.part import TOOLS
 
 # fmt: off
 _CHAPTERS: Chapters = {
     "Rolling": (
-        character_rolls.Roll, npcs.NpcRoll, calls.Call, character_rolls.AskRoll, roll_cards.Oppose, roll_cards.Again, roll_cards.Why,
+        character_rolls.Roll, npcs.NpcRoll, calls.Call, calls.AskRoll, roll_cards.Oppose, roll_cards.Again,
+        roll_cards.Why,
     ),
     "The scene": (
         tide.OpenTide, tide.CloseTide, scene_cards.ShowScene, scene_cards.TideHistory,
@@ -72,11 +79,22 @@ _CHAPTERS: Chapters = {
         claims.RefuseClaim, claims.MarkTarget, wanting.Want, weighing.Finalise, weighing.RejectDraft,
     ),
 }
+_DECLARED = declared_in(
+    calls, claims, degrade, diagram, drafts, dying, echoes, exertion, fortunes, foundations, harm, inventory,
+    myths, omens, practice, resolution, roll_record, skills, tide, traits, wanting, weighing,
+)
 # fmt: on
+
+_RULES = Part(
+    declared=_DECLARED,
+    chapters=_CHAPTERS,
+    cards=[leads.CARDS, roll_cards.CARDS, scene_cards.CARDS, weighing_cards.CARDS],
+    telling=[tales.TELLING, figures.TELLING],
+)
 
 KODRANNI = System(
     name="kodranni",
-    catalogue=Catalogue({**_CHAPTERS, **TOOL_CHAPTERS, **SHARED_CHAPTERS}),
+    parts=(_RULES, TOOLS, TABLE),
     shortcuts=(
         opens("Roll", character_rolls.Roll, Style.PRIMARY),
         opens("NPC", npcs.NpcRoll),

@@ -37,12 +37,15 @@ from domain.table.prose import counted, listed
 from domain.table.state import Game
 from domain.table.values import Named
 from projections.kodranni.sheet import sheet_of
-from services.cards.action_cards import decorate_card, leads_to, next_step
+from services.cards.card_set import CardSet
 from services.cards.model import Button, Card, Fact, Style, Tone, opens, runs
 from services.commands.intents import Caller
+from services.commands.queries import Query
 from services.kodranni.sheet_facts import abilities, belongings
-from services.panels.previews import heading_by_default, heads
-from services.runtime.campaign import Campaign, Query
+from services.panels.previews import heading_by_default
+from services.runtime.campaign import Campaign
+
+CARDS = CardSet()
 
 
 def _budgets(game: Game, who: Named) -> Fact:
@@ -116,7 +119,7 @@ def _is_draft(game: Game, who: Named) -> bool:
     return game[PRESENCE].get(who.id) is Presence.DRAFT
 
 
-@next_step.register
+@CARDS.next_step.register
 def _after_a_step(event: CharacterEvent | Entered, context: Context) -> Card | None:
     who = context.game[CHARACTERS].get(event.character.id)
     if who and _is_draft(context.game, who) and (context.actor.storyteller or plays(context.game, context.actor, who)):
@@ -124,12 +127,12 @@ def _after_a_step(event: CharacterEvent | Entered, context: Context) -> Card | N
     return None
 
 
-@heads(DraftFoundation)
+@CARDS.heads(DraftFoundation)
 def _foundation_heading(context: Context) -> Card:
     return _with_budgets(heading_by_default(DraftFoundation, context), context, "1→2 costs 1, and 2→3 costs 2.")
 
 
-@heads(DraftSkill)
+@CARDS.heads(DraftSkill)
 def _skill_heading(context: Context) -> Card:
     return _with_budgets(
         heading_by_default(DraftSkill, context), context, "Ranks 1, 2 and 3 cost 1, 3 and 6 points in all."
@@ -143,7 +146,7 @@ def _with_budgets(card: Card, context: Context, costs: str) -> Card:
     return replace(card, body=(costs, _budgets(context.game, who), *abilities(sheet_of(context.game, who))))
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _concept(event: Entered, card: Card, game: Game) -> Card:
     if not _is_draft(game, event.character):
         return card
@@ -156,7 +159,7 @@ def _concept(event: Entered, card: Card, game: Game) -> Card:
     return replace(card, buttons=buttons)
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _claim(event: ClaimSpoken, card: Card, game: Game) -> Card:
     if card.number is None or (claim := game[CLAIMS].get(card.number)) is None:
         return card
@@ -172,7 +175,7 @@ def _claim(event: ClaimSpoken, card: Card, game: Game) -> Card:
     return replace(card, title=title, body=body, buttons=buttons, tone=Tone.WAITING if buttons else Tone.PLAIN)
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _accepted(event: ClaimAdvanced, game: Game) -> Sequence[Button]:
     if event.stage is not Stage.ACCEPTED:
         return []

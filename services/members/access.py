@@ -2,7 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain.table.campaign import STORYTELLER
@@ -55,10 +55,6 @@ def pass_for(actor: Principal, game: Game, *, roaming: bool = False, landing: st
     return Pass(member=actor.member, removals=removals, deputy_of=deputy_of, roaming=roaming, landing=landing)
 
 
-def _dated(holder: Pass) -> Pass:
-    return holder.model_copy(update={"since": datetime.now(UTC)})
-
-
 @dataclass(frozen=True)
 class Access:
     """Only digests of links and cookies are kept, so the database alone signs nobody in."""
@@ -72,7 +68,7 @@ class Access:
 
     def sign_in_link(self, holder: Pass) -> str:
         secret = secrets.token_urlsafe(24)
-        self.vault.put(LINKS, digest(secret), _dated(holder))
+        self.vault.put(LINKS, digest(secret), self._dated(holder))
         return f"{self.root}enter/{secret}"
 
     def invited(self, link: str) -> Pass | None:
@@ -87,12 +83,12 @@ class Access:
         if holder := self.invited(link):
             if holder.roaming:
                 return self.sign_in(holder)
-            self.vault.take(LINKS, digest(link), in_exchange=SIGN_INS.entry(digest(cookie), _dated(holder)))
+            self.vault.take(LINKS, digest(link), in_exchange=SIGN_INS.item(digest(cookie), self._dated(holder)))
         return cookie
 
     def sign_in(self, holder: Pass) -> str:
         cookie = secrets.token_urlsafe(32)
-        self.vault.put(SIGN_INS, digest(cookie), _dated(holder))
+        self.vault.put(SIGN_INS, digest(cookie), self._dated(holder))
         return cookie
 
     def signed_in(self, cookie: str) -> Pass | None:
@@ -121,6 +117,9 @@ class Access:
 
     def sign_out(self, cookie: str) -> None:
         self.vault.take(SIGN_INS, digest(cookie))
+
+    def _dated(self, holder: Pass) -> Pass:
+        return holder.model_copy(update={"since": self.vault.now})
 
     def share_key(self) -> str:
         return (self.vault.get(SHARE, "") or self.vault.put_if_absent(SHARE, "", _new_share_key())).key

@@ -1,9 +1,9 @@
 """Who the members are. Names and platform accounts stay in the vault, and the record holds only their ids."""
 
 import secrets
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,8 +60,8 @@ class Role(NamedTuple):
     is_held: bool
 
 
-def _with_role(mapped: Mapped, role: Role) -> Mapped:
-    seen, now = dict(mapped.role_seen), int(time.time())
+def _with_role(mapped: Mapped, role: Role, at: datetime) -> Mapped:
+    seen, now = dict(mapped.role_seen), int(at.timestamp())
     if not role.is_held:
         seen.pop(role.channel, None)
     elif now - seen.get(role.channel, 0) >= _ROLE_RENEWED_SECONDS:
@@ -99,7 +99,7 @@ class People:
             known = Mapped(account=account.model_copy(update={"name": ""}), member=barred.member)
         mapped = (known or Mapped(account=account, member=new_member_id())).model_copy(update={"account": account})
         if role:
-            mapped = _with_role(mapped, role).model_copy(update={"had_role": role.is_held})
+            mapped = _with_role(mapped, role, self.vault.now).model_copy(update={"had_role": role.is_held})
         if mapped == known:
             return mapped.member
         if known:
@@ -109,24 +109,26 @@ class People:
         return self.add(account.name, mapped.member)
 
     def note_role(self, account: Account, role: Role) -> None:
-        if (known := self.vault.get(ACCOUNTS, account.key)) and (mapped := _with_role(known, role)) != known:
+        if (known := self.vault.get(ACCOUNTS, account.key)) and (
+            mapped := _with_role(known, role, self.vault.now)
+        ) != known:
             self.vault.revise(ACCOUNTS, account.key, mapped)
 
     def holds_role(self, member: MemberId) -> bool:
         seen = (at for each in self.accounts_of(member) for at in each.role_seen.values())
-        return time.time() - max(seen, default=0) < ROLE_TRUSTED_SECONDS
+        return self.vault.now.timestamp() - max(seen, default=0) < ROLE_TRUSTED_SECONDS
 
     def accounts_of(self, member: MemberId) -> list[Mapped]:
         return [each for each in self.vault.all(ACCOUNTS).values() if each.member == member]
 
     def merge(self, member: MemberId, into: MemberId) -> None:
         moved = (each.model_copy(update={"member": into}) for each in self.accounts_of(member))
-        self.vault.put_together(ACCOUNTS.entry(each.account.key, each) for each in moved)
+        self.vault.put_together(ACCOUNTS.item(each.account.key, each) for each in moved)
         self.vault.take(PROFILES, member)
 
     def bar(self, member: MemberId, accounts: Iterable[Account]) -> None:
         """Keeps an erased member out, under a name by which the Storyteller can still admit them."""
-        self.vault.put_together(BARRED.entry(self._digest(each), Barred(member=member)) for each in accounts)
+        self.vault.put_together(BARRED.item(self._digest(each), Barred(member=member)) for each in accounts)
         self.add(f"Erased member {member[-4:]}", member)
 
     def _digest(self, account: Account) -> str:

@@ -1,161 +1,180 @@
-"""The one path from a tap or a typed line to an answer, whichever adapter brought it."""
+"""From a tap or a typed line to an answer, whichever adapter brought it. An unfinished order becomes a panel."""
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from domain.table.actions import Action
+from domain.table.asides import Aside
 from domain.table.commands import Command, Form
 from domain.table.context import Context, Discretion
-from domain.table.events import Events
-from domain.table.refusal import MissingField, Refusal
-from domain.table.requests import decide_or_ask
-from domain.table.state import Game
+from domain.table.letters import Letter, readers_for
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.values import Order
-from services.cards.action_cards import next_step
-from services.cards.controls import Move, PanelControl, read_control
+from services.cards.controls import Move, OrderControl, PanelControl, read_control
 from services.cards.model import Card, Tone, offered, that_fit
-from services.commands import grammar
+from services.commands import gateway, grammar
+from services.commands.gateway import Answered, Gateway, Missing, Outcome, Precondition, Refused, Stored
 from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Typed
 from services.panels import drawing, state
 from services.panels.fields import Fields
 from services.panels.previews import stakes_now
 from services.panels.state import PANELS, Panel
-from services.runtime.campaign import Campaign, Query
-from services.store.vault import digest
+from services.runtime.campaign import Campaign
 from services.systems.catalogue import reply_key
 
 
 def take(campaign: Campaign, caller: Caller, intent: Intent) -> Answer:
-    claim = claim_for(caller, intent)
-    earlier = campaign.ledger.prepare(claim)
-    context = campaign.context(caller.actor)
+    dispatch = _Dispatch(campaign, caller, _key_for(caller, intent))
     try:
-        dispatch = _Dispatch(campaign, caller, context, claim)
-        answer = dispatch.stored(earlier) if earlier else dispatch.take(intent)
+        answer = dispatch.take(intent)
     except Refusal as refusal:
         runnable = [offer for offer in refusal.offers if offer.order.values]
-        hints = [f"{o.label}: {grammar.spell(o.order, campaign.system.catalogue, context)}" for o in runnable]
+        hints = [f"{o.label}: {grammar.spell(o.order, campaign.system.catalogue, dispatch.context)}" for o in runnable]
         answer = replace(refused(refusal), objection="\n".join([refusal.text, *hints]))
     # All that follows a stored action in private is a secret action's card or a draft's.
-    return replace(answer, confidential=bool(answer.action) or context.discretion.needed) if answer.card else answer
+    return replace(answer, confidential=bool(answer.action) or dispatch.discretion.needed) if answer.card else answer
 
 
 def refused(refusal: Refusal) -> Answer:
     card = Card("", (refusal.text,), buttons=that_fit(map(offered, refusal.offers)), tone=Tone.GRAVE)
-    return Answer(card, objection=refusal.text)
+    return Answer(card, objection=refusal.text, code=refusal.code)
 
 
 def claim_for(caller: Caller, intent: Intent) -> str:
-    """A double tap is two interactions, so a panel claims its own id and submits once."""
-    source = caller.delivery
+    return gateway.claim_for(caller.actor, _key_for(caller, intent))
+
+
+def _key_for(caller: Caller, intent: Intent) -> str:
+    """A double tap is two interactions, so a panel goes by its own id and submits once."""
     with suppress(Refusal):
         if isinstance(intent, Pressed) and isinstance(control := read_control(intent.control), PanelControl):
-            source = control.panel
-    return digest(f"{caller.actor.member} {source}")
+            return control.panel
+    return caller.delivery
 
 
-class _Shifted(Exception):
-    """What a panel would do is no longer what it showed."""
-
-
-def _progress(game: Game) -> int:
-    return game.public_actions + game.secret_actions
-
-
-def _has_shifted(panel: Panel, form: type[Form], context: Context) -> bool:
-    return panel.position != _progress(context.game) and panel.foreseen != stakes_now(form, panel.values, context)
+class _Unseen(Exception):
+    """The command would do something that the person has not been shown."""
 
 
 class _Dispatch:
-    def __init__(self, campaign: Campaign, caller: Caller, context: Context, claim: str) -> None:
-        self.campaign, self.caller, self.context, self.claim = campaign, caller, context, claim
-        self.catalogue = campaign.system.catalogue
+    def __init__(self, campaign: Campaign, caller: Caller, key: str) -> None:
+        self.campaign, self.caller, self.key = campaign, caller, key
+        self.catalogue, self.cards = campaign.system.catalogue, campaign.system.cards
+        self.claim, self.discretion = gateway.claim_for(caller.actor, key), Discretion()
+
+    @property
+    def context(self) -> Context:
+        return self.campaign.context(self.caller.actor, discretion=self.discretion)
 
     def take(self, intent: Intent) -> Answer:
-        match intent:
-            case Typed(line, reply_to):
+        control = read_control(intent.control) if isinstance(intent, Pressed) else None
+        goes_straight_on = isinstance(intent, Ordered) and not intent.opens
+        if not goes_straight_on and (earlier := self.campaign.ledger.prepare(self.claim)):
+            return self._stored(earlier)
+        match intent, control:
+            case Typed(line, reply_to), _:
                 return self._order(Ordered(grammar.parse(line, self.catalogue, self.context), reply_to))
-            case Ordered():
-                return self._order(intent)
-            case Pressed():
-                control = read_control(intent.control)
-                if isinstance(control, PanelControl):
-                    return self._tap(control, intent)
-                return self._order(Ordered(control.order, opens=control.opens or self._is_perilous(control.order)))
+            case Ordered() as ordered, _:
+                return self._order(ordered)
+            case Pressed() as press, PanelControl() as control:
+                return self._tap(control, press)
+            case _, OrderControl(order, opens):
+                return self._order(Ordered(order, opens=opens or self._is_perilous(order)))
+        raise TypeError(intent)
 
     def _is_perilous(self, order: Order) -> bool:
         """A button was drawn for the game as it stood, and one tap must not kill unseen."""
-        form = self.catalogue.form(order.command)
-        return form.is_perilous(form.glance(order.values, replace(self.context, discretion=Discretion())))
+        form, values = self.catalogue.current(order)
+        return form.is_perilous(form.glance(values, self.campaign.context(self.caller.actor)))
 
     def _order(self, ordered: Ordered) -> Answer:
-        form, values = self.catalogue.form(ordered.order.command), dict(ordered.order.values)
-        form.admit(self.context)
+        form, values = self.catalogue.current(ordered.order)
         if ordered.reply_to and (key := reply_key(form)):
             values.setdefault(key, str(ordered.reply_to))
-        try:
-            if not ordered.opens:
-                return self._run(form, values)
-        except MissingField:
-            pass
-        return self._show(state.opened(self.claim[:12], form, values, self.context), form)
+        order = Order(form.name, values)
+        return self._answer(Missing(order) if ordered.opens else self._execute(order))
+
+    def _execute(self, order: Order, precondition: Precondition | None = None) -> Outcome:
+        return Gateway(self.campaign, self.caller, self.discretion, precondition).execute(
+            self.caller.actor, order, self.key
+        )
+
+    def _answer(self, outcome: Outcome) -> Answer:
+        match outcome:
+            case Stored(action):
+                return self._stored(action)
+            case Answered(query, result):
+                return Answer(query.card(result, self.context, self.campaign, self.caller))
+            case Refused(code, text, offers):
+                raise Refusal(text, *offers, code=code)
+            case Missing(order):
+                form, values = self.catalogue.current(order)
+                form.admit(context := self.context)
+                return self._show(state.opened(self.claim[:12], form, values, context), form)
 
     def _show(self, panel: Panel, form: type[Form], problem: Refusal | None = None, *, warns: bool = False) -> Answer:
-        answer, stakes = drawing.show(panel, form, self.context, self.caller.surface, problem, warns=warns)
-        seen = {"foreseen": stakes, "position": _progress(self.context.game)}
+        context = self.context
+        answer, stakes = drawing.show(panel, form, context, self.caller.surface, self.cards, problem, warns=warns)
+        seen = {"foreseen": stakes, "position": context.game.actions}
         self.campaign.vault.put(PANELS, panel.id, panel.model_copy(update=seen))
         return answer
 
     def _tap(self, control: PanelControl, press: Pressed) -> Answer:
-        vault, surface = self.campaign.vault, self.caller.surface
-        before = vault.get(PANELS, control.panel)
-        if before is None:
-            raise Refusal("That menu was closed, or has lapsed. Open it again.")
-        if before.owner != self.caller.actor.member:
-            raise Refusal("That menu is someone else’s. Open your own.")
+        before, surface, context = self._own_panel(control), self.caller.surface, self.context
         if control.move is Move.CANCEL:
-            vault.take(PANELS, before.id)
+            self.campaign.vault.take(PANELS, before.id)
             return Answer(Card("", ("Cancelled. Nothing changed.",)))
-        form = self.catalogue.form(before.command)
-        form.admit(self.context)
-        before = before.revised() if _has_shifted(before, form, self.context) else before
-        panel = state.moved(before, form, control, press, self.context, surface)
-        filled = (
-            control.move is Move.FILL and not surface.stepwise and Fields(panel, form, self.context, "").are_all_text
-        )
+        form, values = self.catalogue.current(Order(before.command, before.values))
+        form.admit(context)
+        before = before.model_copy(update={"values": values})
+        before = before.revised() if self._has_shifted(before, form, context) else before
+        panel = state.moved(before, form, control, press, context, surface)
+        filled = control.move is Move.FILL and not surface.stepwise and Fields(panel, form, context, "").are_all_text
         if not (filled or control.move is Move.SUBMIT):
             return replace(self._show(panel, form), wants_text=control.move is Move.WRITE)
         if not panel.was_seen_by(control):
             return self._show(panel, form, warns=True)
         try:
-            return self._run(form, panel.values, before)
-        except _Shifted:
-            self.context = replace(self.context, game=self.campaign.game)
+            outcome = self._execute(Order(form.name, panel.values), partial(self._check_seen, before, context))
+        except _Unseen:
             return self._show(panel.revised(), form, warns=True)
-        except Refusal as refusal:
-            return replace(self._show(panel, form, refusal), wants_text=False)
+        match outcome:
+            case Refused(code, text, offers):
+                return replace(self._show(panel, form, Refusal(text, *offers, code=code)), wants_text=False)
+            case Missing(order, key, text) if order.command == form.name:
+                return replace(self._show(panel, form, MissingField(key, text)), wants_text=False)
+        return self._answer(outcome)
 
-    def _run(self, form: type[Form], values: dict[str, str], seen: Panel | None = None) -> Answer:
-        if issubclass(form, Query):
-            result = form.read(values, self.context).answer(self.context, self.campaign, self.caller)
-            return self._order(result) if isinstance(result, Ordered) else Answer(result)
-        assert issubclass(form, Command)
+    def _own_panel(self, control: PanelControl) -> Panel:
+        panel = self.campaign.vault.get(PANELS, control.panel)
+        if panel is None:
+            raise Refusal("That menu was closed, or has lapsed. Open it again.", code=Code.STALE)
+        if panel.owner != self.caller.actor.member:
+            raise Refusal("That menu is someone else’s. Open your own.", code=Code.FORBIDDEN)
+        return panel
 
-        def decide(game: Game) -> Events:
-            context = replace(self.context, game=game)
-            # Another process may have moved the game on since the tap arrived.
-            if seen and _progress(game) != _progress(self.context.game) and _has_shifted(seen, form, context):
-                raise _Shifted
-            context = replace(context, dice=self.campaign.dice)
-            return decide_or_ask(form.read(values, context), context)
+    def _has_shifted(self, panel: Panel, form: type[Form], context: Context) -> bool:
+        has_moved_on = panel.position != context.game.actions
+        return has_moved_on and panel.foreseen != stakes_now(form, panel.values, context, self.cards)
 
-        return self.stored(self.campaign.ledger.append(self.claim, self.caller.actor.member, decide))
+    def _check_seen(self, panel: Panel, on_arrival: Context, command: Command, context: Context) -> None:
+        """Another process may have moved the game on since the tap arrived."""
+        if context.game.actions != on_arrival.game.actions and self._has_shifted(panel, type(command), context):
+            raise _Unseen
 
-    def stored(self, action: Action) -> Answer:
-        game = self.campaign.game
-        if not self.caller.actor.sees(action.audience):
-            return Answer(Card(action.events[0].receipt), action)
-        card, step = self.campaign.card_for(action, game), next_step(action.events[0], replace(self.context, game=game))
+    def _stored(self, action: Action) -> Answer:
+        actor, context = self.caller.actor, self.context
+        if not actor.sees(action.audience):
+            return Answer(Card(action.lead.receipt), action)
+        card = self.campaign.system.action_cards.card_for(action, context)
+        step = self._own_aside(action) or self.cards.next_step(action.lead, context)
         if action.audience is None:
             return Answer(step, action, posted=card)
         return Answer(replace(step, body=(card.title, *step.body), data=card.data) if step else card, action)
+
+    def _own_aside(self, action: Action) -> Card | None:
+        for aside in (event for event in action.events if isinstance(event, Aside)):
+            if set(aside.to) & set(readers_for(self.campaign.game, self.caller.actor)):
+                return self.campaign.letter_card(Letter(to=self.caller.actor.member, number=action.number, event=aside))
+        return None

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from domain.table.commands import Command, Form
 from domain.table.context import Context
 from domain.table.prose import listed
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.requests import must_ask
+from services.cards.card_set import CardSet
 from services.cards.controls import Move
 from services.cards.model import Block, Button, Style, Tone, offered, that_fit
 from services.commands.intents import Answer, Surface
 from services.panels.fields import Fields
 from services.panels.layout import all_at_once
-from services.panels.previews import foresee, heading, stakes
+from services.panels.previews import foreseen_for, heading, stakes
 from services.panels.state import Panel
 from services.panels.steps import step_by_step
 
@@ -31,6 +32,7 @@ def show(
     form: type[Form],
     context: Context,
     surface: Surface,
+    cards: CardSet,
     problem: Refusal | None = None,
     *,
     warns: bool = False,
@@ -41,12 +43,12 @@ def show(
         command = form.read(panel.values, context)
         if isinstance(command, Command) and must_ask(command, context):
             verb = "Ask the Storyteller"
-        foreseen = foresee(command, context)
+        foreseen = foreseen_for(command, context, cards)
     except Refusal as refusal:
         problem = problem or refusal
     fields = Fields(panel, form, context, missing=problem.key if isinstance(problem, MissingField) else "")
     arranged = (step_by_step if surface.stepwise else all_at_once)(fields, surface)
-    top = heading(form, fields.context)
+    top = heading(form, fields.context, cards)
     submit = Button(verb, panel.control(Move.SUBMIT), Style.PLAIN if problem else Style.PRIMARY)
     extras = (*top.buttons, *that_fit(map(offered, problem.offers if problem else ())))[:2]
     # Where the way on is the same command, confirmed, submitting it as it stands would do nothing.
@@ -63,5 +65,6 @@ def show(
     choices = next((options for each, options in fields.chosen.items() if each.key == fields.missing), ())
     advice = f" Choose from {listed((option.label.rstrip('.') for option in choices), 'or')}." if choices else ""
     objection = problem.text + advice if problem else CHANGED * warns
-    answer = Answer(card, panel=panel.id, objection=objection, wants_text=fields.wait_on_text)
+    code = problem.code if problem else Code.STALE if warns else None
+    answer = Answer(card, panel=panel.id, objection=objection, code=code, wants_text=fields.wait_on_text)
     return Shown(answer, stakes(foreseen, form, fields.context))

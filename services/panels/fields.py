@@ -55,13 +55,14 @@ class Fields:
         inputs = tuple(
             Input(
                 each.key,
-                each.title,
+                each.name,
                 self.panel.values.get(each.key, token(self.context.given.get(each.attribute, ""))),
                 each.field.length if isinstance(each.field, Text) else NOTE_LENGTH,
                 each.required or each.key == self.missing,
                 is_free=each in self.written,
                 has_lines=isinstance(each.field, Lines),
                 takes_a_file=takes_a_file(each.field),
+                example=each.field.example,
             )
             for each in parameters
         )

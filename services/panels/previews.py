@@ -1,32 +1,22 @@
 """What a panel says above its controls. A command may register something better than the general wording."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import singledispatch
 
-from domain.table.actions import tell
 from domain.table.commands import Command, Form, Parameter
-from domain.table.context import Context, NeedsDice
+from domain.table.context import Context
 from domain.table.fields import NOTE_LENGTH, ActionNumber
 from domain.table.prose import clipped, listed
 from domain.table.refusal import Refusal
 from domain.table.values import numbered, token
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Fact
 from services.panels.state import chosen_tokens
 from services.store.vault import digest
 
-Heading = Callable[[Context], Card]
 
-HEADINGS: dict[type[Form], Heading] = {}
-
-
-def heads(form: type[Form]) -> Callable[[Heading], Heading]:
-    """Registers the top of a command's panel. It is drawn from `turn.given`, however little is filled in."""
-    return lambda heading: HEADINGS.setdefault(form, heading)
-
-
-def heading(form: type[Form], context: Context) -> Card:
-    return HEADINGS[form](context) if form in HEADINGS else heading_by_default(form, context)
+def heading(form: type[Form], context: Context, cards: CardSet) -> Card:
+    return cards.headings[form](context) if form in cards.headings else heading_by_default(form, context)
 
 
 def heading_by_default(form: type[Form], context: Context) -> Card:
@@ -51,19 +41,14 @@ def stakes(foreseen: Sequence[Block], form: type[Form], given: Context) -> str:
     return digest(f"{form.is_perilous(given)} {list(map(str, foreseen))}")
 
 
-def stakes_now(form: type[Form], values: Mapping[str, str], context: Context) -> str:
+def foreseen_for(command: Form, context: Context, cards: CardSet) -> Sequence[Block]:
+    for gate in context.hooks.gates if isinstance(command, Command) else ():
+        gate(command, context)
+    return cards.foresee(command, context)
+
+
+def stakes_now(form: type[Form], values: Mapping[str, str], context: Context, cards: CardSet) -> str:
     foreseen: Sequence[Block] = ()
     with suppress(Refusal):
-        foreseen = foresee(form.read(values, context), context)
+        foreseen = foreseen_for(form.read(values, context), context, cards)
     return stakes(foreseen, form, form.glance(values, context))
-
-
-@singledispatch
-def foresee(command: Form, context: Context) -> Sequence[Block]:
-    """What submitting would do. It raises whatever Refusal submitting would meet."""
-    if not isinstance(command, Command):
-        return ()
-    try:
-        return [Fact("Then", " ".join(tell(command.rehearse(context))) or "nothing changes.")]
-    except NeedsDice:
-        return ()

@@ -1,9 +1,8 @@
 """One open campaign: its ledger, its rule system and its private storage."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from threading import Lock, Thread
@@ -12,17 +11,16 @@ from domain.dice.source import Dice
 from domain.table.actions import Action
 from domain.table.campaign import STORYTELLER
 from domain.table.cast import REMOVED
-from domain.table.commands import Form
-from domain.table.context import Context
+from domain.table.context import Context, Discretion
+from domain.table.letters import Letter
 from domain.table.refusal import Refusal
+from domain.table.revert import REVERTED
 from domain.table.state import Game
-from domain.table.values import MemberId, Principal
+from domain.table.values import Agency, MemberId, Principal
 from projections.censor import Censor
 from projections.history import History
 from projections.past_texts import texts_ever_public
-from services.cards.action_cards import card_for
 from services.cards.model import Card
-from services.commands.intents import Caller, Ordered
 from services.members.access import Access
 from services.members.people import Names, People
 from services.store.ledger import Ledger
@@ -38,13 +36,18 @@ class Campaign:
     vault: Vault
     system: System
     dice: Dice
-    clock: Callable[[], datetime]
-    _history: History = field(default_factory=History)
     _reading: Lock = field(default_factory=Lock)
 
     @property
     def slug(self) -> str:
         return self.ledger.slug
+
+    def clock(self) -> datetime:
+        return self.vault.now
+
+    @cached_property
+    def _history(self) -> History:
+        return History(self.system.rulebook.new_game(), self.system.telling)
 
     @property
     def game(self) -> Game:
@@ -62,6 +65,11 @@ class Campaign:
     def storyteller(self) -> Principal:
         return Principal(self.game[STORYTELLER], storyteller=True)
 
+    @property
+    def system_principal(self) -> Principal:
+        """Kodranni itself, with the Storyteller's authority."""
+        return Principal(self.game[STORYTELLER], storyteller=True, agency=Agency.SYSTEM)
+
     def actor(self, member: MemberId, *, has_role: bool = False) -> Principal:
         is_deputy = has_role and not self.game[REMOVED][member]
         return Principal(member, storyteller=is_deputy or member == self.game[STORYTELLER])
@@ -74,8 +82,9 @@ class Campaign:
     def history(self) -> Iterator[History]:
         """The first reading replays the whole record, and later ones only what is new."""
         with self._reading:
-            for position, action in self.ledger.read(after=self._history.position, through=self.ledger.view.position):
-                self._history.take(position, action)
+            end, game, _ = self.ledger.view
+            for position, action in self.ledger.read(after=self._history.position, through=end):
+                self._history.take(position, action, game[REVERTED])
             yield self._history
 
     def history_at_hand(self) -> AbstractContextManager[History]:
@@ -92,12 +101,23 @@ class Campaign:
 
     def card_for(self, action: Action, game: Game | None = None) -> Card:
         """As it reads now, or in `game`. It is the same whoever reads it."""
-        return card_for(action, replace(self.context(self.storyteller), game=game or self.game))
+        return self.system.action_cards.card_for(action, self.context(self.storyteller, game))
 
-    def context(self, actor: Principal) -> Context:
+    def letter_card(self, letter: Letter) -> Card:
+        return self.system.action_cards.letter_card(letter, self.game)
+
+    def context(self, actor: Principal, game: Game | None = None, discretion: Discretion | None = None) -> Context:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""
-        catalogue, names = self.system.catalogue, Names(self.people)
-        return Context(self.game, actor, catalogue, self.clock(), names, texts_ever_public=self._texts_ever_public)
+        return Context(
+            game or self.game,
+            actor,
+            self.system.catalogue,
+            self.system.rulebook.hooks,
+            self.clock(),
+            Names(self.people),
+            discretion=discretion or Discretion(),
+            texts_ever_public=self._texts_ever_public,
+        )
 
     def _texts_ever_public(self) -> set[str] | None:
         try:
@@ -105,12 +125,3 @@ class Campaign:
                 return texts_ever_public(history, self.ledger.view.recent)
         except Refusal:
             return None
-
-
-class Query(Form, ABC):
-    """A form that leaves the record alone. It answers privately, or names the command to take in its place."""
-
-    verb = "Show"
-
-    @abstractmethod
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card | Ordered: ...

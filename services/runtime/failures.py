@@ -5,7 +5,7 @@ import re
 import structlog
 from eventsourcing.persistence import PersistenceError
 
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 
 log = structlog.get_logger()
 
@@ -22,6 +22,12 @@ def explain(error: Exception, slug: str = "") -> Refusal:
         return error
     if isinstance(error, PersistenceError):
         log.error("storage failed", campaign=slug, cause=str(error).partition("\n")[0])
-        return Refusal(next(words for sign, words in _STORAGE_TROUBLES.items() if re.search(sign, str(error), re.I)))
+        return Refusal(
+            next(words for sign, words in _STORAGE_TROUBLES.items() if re.search(sign, str(error), re.I)),
+            code=Code.UNAVAILABLE,
+        )
     log.error("unexpected failure", campaign=slug, exc_info=error)
-    return Refusal("Something went wrong inside Kodranni, and the host’s log says what. Look at the last card first.")
+    return Refusal(
+        "Something went wrong inside Kodranni, and the host’s log says what. Look at the last card first.",
+        code=Code.UNAVAILABLE,
+    )

@@ -1,4 +1,4 @@
-"""The Hall holds a process's open campaigns. It keeps the database off the event loop, and tells of changes."""
+"""A process's open campaigns. It keeps the database off the event loop, and tells of changes."""
 
 import asyncio
 import secrets
@@ -6,36 +6,27 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Protocol, TypeVar
 
-import structlog
-
 from domain.dice.source import Dice
-from domain.table.campaign import IDENTITY
-from domain.table.refusal import Refusal
-from domain.table.values import numbered
-from services.commands.intents import Answer, Caller, Intent
-from services.panels import dispatch
-from services.registry import system_named
+from domain.table.refusal import Code, Refusal
 from services.runtime import metrics
 from services.runtime.campaign import Campaign
-from services.runtime.failures import explain
-from services.runtime.rate_limit import RateLimit, TooFast
+from services.runtime.rate_limit import RateLimit
 from services.store.database import Database
-from services.store.ledger import SLUG, Ledger
+from services.store.ledger import Ledger, system_of
 from services.store.vault import EVERY_CAMPAIGN, Vault
+from services.systems.system import System, Systems
 
 T = TypeVar("T")
 
-log = structlog.get_logger()
 
 IDLE_SECONDS = 900
 
 
 class UnknownCampaign(Refusal):
     def __init__(self, slug: str) -> None:
-        super().__init__(f"There is no campaign “{slug[:60]}”. Found one with “kodranni new”.")
+        super().__init__(f"There is no campaign “{slug[:60]}”. Found one with “kodranni new”.", code=Code.UNKNOWN)
 
 
 class Listener(Protocol):
@@ -50,26 +41,18 @@ def system_dice(sides: int) -> int:
     return secrets.randbelow(sides) + 1
 
 
-def system_clock() -> datetime:
-    return datetime.now(UTC)
-
-
 class OpenCampaigns:
     def __init__(
-        self,
-        database: Database,
-        dice: Dice = system_dice,
-        rate_limit: RateLimit | None = None,
-        clock: Callable[[], datetime] = system_clock,
+        self, database: Database, systems: Systems, dice: Dice = system_dice, rate_limit: RateLimit | None = None
     ) -> None:
-        self.database = database
+        self.database, self.systems = database, systems
         self.vault = Vault(database, EVERY_CAMPAIGN)
         self.site: str | None = None
         """The address that links in chat use, once there is one that others can reach."""
         self.listeners: set[Listener] = set()
         self.on_closing: list[Callable[[str], object]] = []
         self.rate_limit = rate_limit or RateLimit()
-        self._dice, self._clock = dice, clock
+        self._dice = dice
         self._open: dict[str, Campaign] = {}
         self._used_at: dict[str, float] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -80,15 +63,16 @@ class OpenCampaigns:
     def open(self, slug: str) -> Campaign:
         """Blocks on the database. From the event loop, use `visit`."""
         if (campaign := self._open.get(slug)) is None:
-            ledger = Ledger(self.database, slug) if SLUG.fullmatch(slug) else None
-            if ledger is None or not ledger.view.position:
-                raise UnknownCampaign(slug)
-            system = system_named(ledger.view.game[IDENTITY].system)
-            campaign = self._open.setdefault(
-                slug, Campaign(ledger, Vault(self.database, slug), system, self._dice, self._clock)
-            )
+            system = self.system_of(slug)
+            ledger = Ledger(self.database, slug, system.rulebook)
+            campaign = self._open.setdefault(slug, Campaign(ledger, Vault(self.database, slug), system, self._dice))
         self._used_at[slug] = time.monotonic()
         return campaign
+
+    def system_of(self, slug: str) -> System:
+        if (name := system_of(self.database, slug)) is None:
+            raise UnknownCampaign(slug)
+        return self.systems.named(name)
 
     def if_open(self, slug: str) -> Campaign | None:
         return self._open.get(slug)
@@ -101,29 +85,11 @@ class OpenCampaigns:
             if slug in self._open:
                 self._announce(slug)
 
-    async def take(self, slug: str, caller: Caller, intent: Intent) -> Answer:
-        return await self.run_command(
-            slug, caller.actor.member, lambda campaign: dispatch.take(campaign, caller, intent)
-        )
-
-    async def run_command(self, slug: str, who: str, work: Callable[[Campaign], Answer]) -> Answer:
-        """One person at a time. It always answers, whatever goes wrong."""
-        try:
-            self.rate_limit.admit(who)
-            with metrics.TURN_SECONDS.time():
-                # Waiting here, and not in a thread, leaves the threads to other campaigns.
-                async with self._locks[slug]:
-                    answer = await self.visit(slug, work)
-        except TooFast as flood:
-            metrics.TURNS.labels("too fast").inc()
-            return Answer(objection=flood.text, card=dispatch.refused(flood).card, is_said_already=flood.is_repeated)
-        except Exception as error:
-            metrics.TURNS.labels("failed").inc()
-            return dispatch.refused(explain(error, slug))
-        metrics.TURNS.labels("stored" if answer.action else "refused" if answer.is_refusal else "shown").inc()
-        if action := answer.action:
-            log.info("action", campaign=slug, action=numbered(action.number), topic=action.events[0].topic)
-        return answer
+    async def in_turn(self, slug: str, work: Callable[[Campaign], T]) -> T:
+        """Runs work that may append, after whatever else is already waiting to."""
+        # Waiting here, and not in a thread, leaves the threads to other campaigns.
+        async with self._locks[slug]:
+            return await self.visit(slug, work)
 
     async def changes(self, slug: str, patience: float) -> AsyncIterator[bool]:
         """Yields True at once and after each change, and False after `patience` seconds without one."""

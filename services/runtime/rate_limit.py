@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 
 _MOST_REMEMBERED = 10_000
 
 
 class TooFast(Refusal):
     def __init__(self, *, is_repeated: bool) -> None:
-        super().__init__("That is too fast for the table. Wait a moment, then try again.")
+        super().__init__("That is too fast for the table. Wait a moment, then try again.", code=Code.TOO_FAST)
         self.is_repeated = is_repeated
 
 

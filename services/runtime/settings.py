@@ -36,6 +36,10 @@ class Settings(BaseSettings):
         return bare_token(token.get_secret_value()) if token else ""
 
     @property
+    def database(self) -> str:
+        return self.database_url.get_secret_value() if self.database_url else ""
+
+    @property
     def fluxer_api(self) -> str | None:
         return str(self.fluxer_api_url) if self.fluxer_api_url else None
 

@@ -1,22 +1,25 @@
 """The whole record, for the Storyteller alone: secret, denied and reverted actions too."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
-from domain.table.actions import Action, tell
+from domain.table.actions import Action
+from domain.table.asides import Aside, with_asides_opened
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.cast import CHARACTERS
+from domain.table.events import tell
 from domain.table.names import fold
 from domain.table.requests import Decided, Requested
 from domain.table.revert import REVERTED, Revert, Reverted
 from domain.table.state import RevertPolicy
-from domain.table.values import Principal, numbered
+from domain.table.values import Agency, Principal, numbered
 from projections.site import Page
-from services.cards.model import Button, Card, opens
+from services.cards.model import Button, Card, Fact, opens
 from services.runtime.campaign import Campaign
 
 LINES_SHOWN = 40
@@ -24,6 +27,7 @@ MOST_SEARCHED = 10_000
 """In one request. The page then offers to search further back."""
 
 _BATCH = 250
+_AGENTS = {Agency.PERSON: "{}", Agency.ASSISTANT: "The assistant, for {}", Agency.SYSTEM: "Kodranni"}
 
 
 class Kind(StrEnum):
@@ -55,8 +59,8 @@ def audit(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Pag
         if _matches(action, campaign, given):
             revert = opens(f"Revert {numbered(action.number)}", Revert, id=action.number)
             at = action.at.astimezone(ZoneInfo(game[PREFERENCES].time_zone))
-            who = people.get(action.actor, "A former member")
-            lines.append(Line(at, who, campaign.card_for(action, game), revert if action.number in in_reach else None))
+            who = _AGENTS[action.agency].format(people.get(action.actor, "A former member"))
+            lines.append(Line(at, who, _in_full(action, campaign), revert if action.number in in_reach else None))
             if len(lines) == LINES_SHOWN:
                 break
     menus = {
@@ -68,6 +72,11 @@ def audit(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Pag
     older = urlencode({key: text for key, text in given.items() if text} | {"before": reached})
     context = {"lines": lines, "given": given, "menus": menus, "older": older if reached > first + 1 else ""}
     return Page("The audit trail", "audit.html", context | {"actor": actor})
+
+
+def _in_full(action: Action, campaign: Campaign) -> Card:
+    card, asides = campaign.card_for(action), (each for each in action.events if isinstance(each, Aside))
+    return replace(card, body=(*card.body, *(Fact("In secret", " ".join(tell(each.events))) for each in asides)))
 
 
 def _span(campaign: Campaign, session: str, end: int) -> tuple[int, int]:
@@ -88,7 +97,7 @@ def _matches(action: Action, campaign: Campaign, given: Mapping[str, str]) -> bo
     game = campaign.game
     kinds = {
         "rolls": action.revert_policy is RevertPolicy.ROLL,
-        "requests": isinstance(action.events[0], Requested | Decided),
+        "requests": isinstance(action.lead, Requested | Decided),
         "secret": action.audience is not None,
         "reverted": action.number in game[REVERTED] or any(isinstance(each, Reverted) for each in action.events),
     }
@@ -96,5 +105,8 @@ def _matches(action: Action, campaign: Campaign, given: Mapping[str, str]) -> bo
         kinds.get(given["kind"], True)
         and given["member"] in ("", action.actor)
         and given["character"] in ("", *(str(each) for event in action.events for each in event.mentions()))
-        and (not given["words"] or fold(given["words"]) in fold(f"{campaign.card_for(action)} {tell(action.events)}"))
+        and (
+            not given["words"]
+            or fold(given["words"]) in fold(f"{campaign.card_for(action)} {tell(with_asides_opened(action.events))}")
+        )
     )

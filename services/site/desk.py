@@ -31,7 +31,7 @@ from services.tools.table_cards import tables_card
 def desk(campaign: Campaign, actor: Principal) -> Page:
     context = campaign.context(actor)
     sections = {
-        "Waiting for you": _requests(context),
+        "Waiting for you": _requests(campaign, context),
         **campaign.system.desk(context.game),
         "Behind the screen": [notes_card(context.game), tables_card(context)],
         "Members": [*_members(campaign, context), _newcomers()],
@@ -40,9 +40,12 @@ def desk(campaign: Campaign, actor: Principal) -> Page:
     return Page("The desk", "desk.html", {"sections": sections, "actor": actor})
 
 
-def _requests(context: Context) -> list[Card]:
+def _requests(campaign: Campaign, context: Context) -> list[Card]:
     return [
-        replace(request_card(asked, Card("", number=number), context), buttons=decision_buttons(number))
+        replace(
+            request_card(asked, Card("", number=number), context, campaign.system.catalogue),
+            buttons=decision_buttons(number),
+        )
         for number, asked in waiting(context.game).items()
     ]
 

@@ -88,7 +88,7 @@ class Edition:
         return self.game[SESSION].number - self.game[SESSION].open
 
     def _table(self) -> Page:
-        public = (action for action in self._recent if action.audience is None and isinstance(action.events[0], Throw))
+        public = (action for action in self._recent if action.audience is None and isinstance(action.lead, Throw))
         latest = [action for action in public if action.number not in self.game[REVERTED]][-ROLLS_SHOWN:]
         rolls = [self._campaign.card_for(self._censor(action), self.game) for action in reversed(latest)]
         context = {
@@ -126,11 +126,15 @@ class Edition:
             makings = Chronicle(history).makings(who.id)
         return Page(f"The making of {who}", "record.html", {"name": who.name, "page": page, "makings": makings})
 
+    def snapshot_as_of(self, number: int) -> Snapshot:
+        """At the end of a game session."""
+        with self._campaign.history() as history:
+            ending: Game | None = history.chapters[number - 1].ending
+        assert ending
+        return self._system.snapshot(self._censor.game(ending))
+
     def _as_of(self, number: int) -> dict[str, Page]:
         if number not in self._past:
-            with self._campaign.history() as history:
-                ending: Game | None = history.chapters[number - 1].ending
-            assert ending
-            pages = self._system.pages(self._system.snapshot(self._censor.game(ending)))
+            pages = self._system.pages(self.snapshot_as_of(number))
             self._past = {number: {path: page._replace(as_of=number) for path, page in pages.items()}}
         return self._past[number]

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import secrets
 import shutil
 import subprocess
 import sys
@@ -11,10 +10,10 @@ from io import SEEK_END, BytesIO
 from typing import BinaryIO
 
 from domain.table.actions import Action
-from domain.table.cast import Presence, require, require_own
-from domain.table.portraits import portray
-from domain.table.refusal import Refusal
+from domain.table.portraits import SetPortrait, check_sitter
+from domain.table.refusal import Code, Refusal
 from domain.table.values import Frozen, Named, Principal
+from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign
 from services.runtime.failures import log
 from services.site import shrinking
@@ -35,13 +34,11 @@ PICTURES = Drawer("portrait", Picture)
 
 
 def set_portrait(campaign: Campaign, actor: Principal, character: Named, file: bytes | BinaryIO) -> Action:
-    require_own(campaign.context(actor), character)
-    require(campaign.game, character, Presence.PLAYING, Presence.RETIRED, Presence.DEAD)
+    check_sitter(campaign.context(actor), character)
     jpeg = _redrawn(BytesIO(file) if isinstance(file, bytes) else file)
     picture = hashlib.sha256(jpeg).hexdigest()[:20]
-    if events := list(portray(campaign.game, character, picture)):
-        campaign.vault.put(PICTURES, picture, Picture(base64=base64.b64encode(jpeg).decode()))
-    return campaign.ledger.append(secrets.token_hex(16), actor.member, lambda game: events)
+    campaign.vault.put(PICTURES, picture, Picture(base64=base64.b64encode(jpeg).decode()))
+    return Gateway(campaign).require(actor, SetPortrait(character=character, picture=picture))
 
 
 def jpeg_of(vault: Vault, picture: str) -> bytes | None:
@@ -51,7 +48,7 @@ def jpeg_of(vault: Vault, picture: str) -> bytes | None:
 
 def _redrawn(file: BinaryIO) -> bytes:
     if file.seek(0, SEEK_END) > LARGEST_FILE:
-        raise Refusal(TOO_LARGE)
+        raise Refusal(TOO_LARGE, code=Code.LIMIT)
     program = [sys.executable, "-P", "-m", shrinking.__name__]
     try:
         with tempfile.TemporaryFile() as copy:

@@ -2,16 +2,16 @@
 
 import hashlib
 import re
-import secrets
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import structlog
 
-from domain.table.publication import Published, PublishingFailed, announcement, occasion
+from domain.table.publication import Published, PublishingFailed, ReportPublishing, announcement, occasion
 from domain.table.refusal import Refusal
 from domain.table.values import Frozen
+from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.settings import is_loopback
@@ -89,7 +89,7 @@ def is_behind(campaign: Campaign) -> bool:
     if (last := campaign.vault.get(LAST_ATTEMPT, "")) is None:
         return False
     since = campaign.ledger.read(after=last.position, through=campaign.ledger.view.position)
-    return any(not isinstance(action.events[0], Published | PublishingFailed) for _, action in since)
+    return any(not isinstance(action.lead, Published | PublishingFailed) for _, action in since)
 
 
 def has_failed(campaign: Campaign) -> bool:
@@ -153,5 +153,5 @@ def _send(target: Target, slug: str, files: Files) -> None:
 
 def _tell(campaign: Campaign, target: Target | None, failure: str) -> None:
     if target or failure:
-        news = Published(address=target.address) if target and not failure else PublishingFailed()
-        campaign.ledger.append(secrets.token_hex(16), campaign.storyteller.member, lambda game: [news])
+        report = ReportPublishing(address=target.address if target and not failure else None)
+        Gateway(campaign).require(campaign.system_principal, report)

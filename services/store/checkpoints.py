@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,8 @@ import structlog
 from pydantic import TypeAdapter
 
 import domain
-from domain.table.state import SHELVES, Cell, Game, RevertPolicy, UndoEntry
+from domain.table.rulebook import Rulebook
+from domain.table.state import Cell, Game, RevertPolicy, Shelf, UndoEntry
 from domain.table.values import Frozen
 from services.store.vault import Drawer, Vault
 
@@ -32,65 +34,78 @@ def save(vault: Vault, position: int, game: Game) -> None:
     vault.put(CHECKPOINTS, "", Checkpoint(position=position, game=text, seal=_seal(position, text)))
 
 
-def load(vault: Vault) -> tuple[int, Game]:
+def load(vault: Vault, rulebook: Rulebook) -> tuple[int, Game]:
     """The latest usable checkpoint, or else the start of the campaign."""
     try:
         kept = vault.get(CHECKPOINTS, "")
         if kept and kept.seal == _seal(kept.position, kept.game):
-            return kept.position, thaw(kept.game)
-    except ValueError:
+            return kept.position, thaw(kept.game, rulebook)
+    except (ValueError, KeyError):
         log.warning("checkpoint damaged; replaying the record", campaign=vault.scope)
-    return 0, Game()
+    return 0, rulebook.new_game()
 
 
 def freeze(game: Game) -> str:
-    shelves = [_cell((address, key), value) for address, held in game.shelves.items() for key, value in held.items()]
-    undo_log = [
-        entry._asdict()
-        | {"overwrote": [_cell(*each) for each in entry.overwrote.items()]}
-        | {"relied_on": [_cell(each, None) for each in entry.relied_on]}
-        for entry in game.undo_log
+    shelves = [
+        [name, owner, _codec(game.layout[name]).dump_python(list(held.items()), mode="json")]
+        for (name, owner), held in game.shelves.items()
     ]
+    undo_log = [_frozen_entry(entry, game) for entry in game.undo_log]
     return json.dumps([shelves, undo_log, game.public_actions, game.secret_actions, game.last_id], default=sorted)
 
 
-def thaw(text: str) -> Game:
-    cells, undo_log, public, secret, last_id = json.loads(text)
-    game = Game(
-        undo_log=tuple(map(_undo_entry, undo_log)), public_actions=public, secret_actions=secret, last_id=last_id
-    )
-    for (address, key), value in map(_uncell, cells):
-        game.shelves.setdefault(address, {})[key] = value
-    return game
+def thaw(text: str, rulebook: Rulebook) -> Game:
+    shelves, undo_log, *counts = json.loads(text)
+    held = {
+        (name, owner): dict(_codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook))
+        for name, owner, pairs in shelves
+    }
+    return Game(rulebook.shelves, held, tuple(_thawed_entry(each, rulebook) for each in undo_log), *counts)
 
 
-def _undo_entry(kept: dict[str, Any]) -> UndoEntry:
-    revived: dict[str, Any] = {
+def _frozen_entry(entry: UndoEntry, game: Game) -> dict[str, Any]:
+    def cells(values: Mapping[Cell, Any]) -> list[Any]:
+        return [
+            [name, owner, _codec(game.layout[name]).dump_python([(key, value)], mode="json")]
+            for ((name, owner), key), value in values.items()
+        ]
+
+    return entry._asdict() | {
+        "events": [event.model_dump(mode="json") for event in entry.events],
+        "overwrote": cells(entry.overwrote),
+        "added": cells(entry.added),
+        "relied_on": cells(dict.fromkeys(entry.relied_on)),
+    }
+
+
+def _thawed_entry(kept: dict[str, Any], rulebook: Rulebook) -> UndoEntry:
+    def cells(frozen: list[Any]) -> dict[Cell, Any]:
+        return {
+            ((name, owner), key): value
+            for name, owner, pairs in frozen
+            for key, value in _codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook)
+        }
+
+    thawed: dict[str, Any] = {
         "audience": None if kept["audience"] is None else tuple(kept["audience"]),
-        "gravity": RevertPolicy(kept["gravity"]),
-        "overwrote": dict(map(_uncell, kept["overwrote"])),
-        "relied_on": frozenset(cell for cell, _ in map(_uncell, kept["relied_on"])),
+        "events": tuple(map(rulebook.revive, kept["events"])),
+        "revert_policy": RevertPolicy(kept["revert_policy"]),
+        "overwrote": cells(kept["overwrote"]),
+        "added": cells(kept["added"]),
+        "relied_on": frozenset(cells(kept["relied_on"])),
         **{name: frozenset(kept[name]) for name in ("created", "mentions", "follows")},
     }
-    return UndoEntry(**(kept | revived))
+    return UndoEntry(**(kept | thawed))
 
 
-def _cell(cell: Cell, value: object) -> list[Any]:
-    (name, owner), key = cell
-    return [name, owner, _codec(name).dump_python((key, value), mode="json")]
-
-
-def _uncell(kept: list[Any]) -> tuple[Cell, Any]:
-    name, owner, pair = kept
-    key, value = _codec(name).validate_python(pair)
-    return ((name, owner), key), value
+def _codec(shelf: Shelf[Any, Any]) -> TypeAdapter[Any]:
+    types: tuple[Any, Any] = shelf.key_type, shelf.value_type
+    return _pairs_of(*types)
 
 
 @cache
-def _codec(name: str) -> TypeAdapter[Any]:
-    key: Any = SHELVES[name].key_type
-    value: Any = SHELVES[name].value_type
-    return TypeAdapter(tuple[key, value | None])
+def _pairs_of(key: Any, value: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(list[tuple[key, value | None]])
 
 
 def _seal(position: int, text: str) -> str:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, Protocol
 
 from eventsourcing.persistence import AggregateRecorder, OperationalError
@@ -25,6 +26,10 @@ FOUNDINGS = f"{LEDGER_TABLE} WHERE originator_version = 1 AND topic = '{ACTION}'
 INDEXES = (f"CREATE INDEX IF NOT EXISTS kodranni_campaigns ON {FOUNDINGS.replace(' WHERE', ' (originator_id) WHERE')}",)
 
 
+def system_clock() -> datetime:
+    return datetime.now(UTC)  # noqa: TID251
+
+
 class Datastore(Protocol):
     def transaction(self, *, commit: bool) -> AbstractContextManager[Any]: ...
     def close(self) -> None: ...
@@ -42,6 +47,8 @@ class Database:
     """Drops the connections that a server's restart has broken."""
     listen: Callable[[threading.Event], Iterator[tuple[str, int]]] | None = None
     """Where the database can tell of it, each new action's slug and position, until the event is set."""
+    clock: Callable[[], datetime] = system_clock
+    """The one source of the date and time, for the record, the vault and the rules."""
 
     @contextmanager
     def writing(self) -> Iterator["Statements"]:

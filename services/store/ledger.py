@@ -2,8 +2,9 @@
 
 import re
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 import structlog
@@ -11,9 +12,11 @@ from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEv
 
 from domain.table.actions import Action, record, replay
 from domain.table.events import Event
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
+from domain.table.revert import reverts_in
+from domain.table.rulebook import Rulebook
 from domain.table.state import Game
-from domain.table.values import MemberId
+from domain.table.values import Principal
 from services.store import checkpoints, rows
 from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
 from services.store.vault import Vault
@@ -38,18 +41,21 @@ class View(NamedTuple):
 
 
 class Ledger:
-    """Its methods block on the database, so the event loop calls them through the Hall."""
+    """Its methods block on the database, so the event loop calls them through OpenCampaigns."""
 
-    def __init__(self, database: Database, slug: str) -> None:
+    def __init__(self, database: Database, slug: str, rulebook: Rulebook) -> None:
         self.slug = slug
-        self._database, self._recorder = database, database.recorder
+        self._database, self._recorder, self._rulebook = database, database.recorder, rulebook
         self._vault = Vault(database, slug)
         self._lock = threading.RLock()
-        self._checkpoint, game = checkpoints.load(self._vault)
+        self._checkpoint, game = checkpoints.load(self._vault, rulebook)
         recent = list(stored_rows(database, slug, max(0, self._checkpoint - RECENT), self._checkpoint))
         self._seal = rows.seal_of(recent[-1][1]) if recent else b""
-        self.view = View(self._checkpoint, game, tuple(rows.action_in(row, slug, at) for at, row in recent))
+        self.view = View(self._checkpoint, game, tuple(self._action_in(*each) for each in recent))
         self.catch_up()
+
+    def _action_in(self, position: int, row: bytes) -> Action:
+        return rows.action_in(row, self.slug, position, self._rulebook)
 
     def read(self, after: int = 0, through: int | None = None) -> Iterator[tuple[int, Action]]:
         """Actions with their positions. The latest come from memory."""
@@ -58,7 +64,7 @@ class Ledger:
         if through is not None and first <= after and through <= position:
             return enumerate(recent[after - first : max(0, through - first)], after + 1)
         stored = stored_rows(self._database, self.slug, after, through)
-        return ((at, rows.action_in(row, self.slug, at)) for at, row in stored)
+        return ((at, self._action_in(at, row)) for at, row in stored)
 
     def at(self, position: int) -> Action:
         return next(self.read(after=position - 1, through=position))[1]
@@ -66,16 +72,25 @@ class Ledger:
     def catch_up(self) -> View:
         """Takes in whatever other processes have appended."""
         with self._lock:
-            position, game, recent = self.view
-            for later, row in stored_rows(self._database, self.slug, after=position):
-                action = rows.action_in(row, self.slug, later)
-                if game is self.view.game:
-                    game = game.fork()
-                replay(game, action)
-                position, recent = later, (*recent[1 - RECENT :], action)
-            if position > self.view.position:
-                self._advance(View(position, game, recent), row)
+            if self._database.read(_ROW, self.slug, self.view.position + 1) and not self._replay_from(self.view):
+                self._replay_from(View(0, self._rulebook.new_game(), ()))
             return self.view
+
+    def _replay_from(self, view: View) -> bool:
+        """False if it meets a revert of something before `view` that only a replay from the start can take out."""
+        position, game, recent = view.position, view.game.fork(), deque(view.recent, RECENT)
+        stored = partial(stored_rows, self._database, self.slug, position, head(self._database, self.slug))
+        reverted, skipped = rows.reverted_in(stored(), self.slug, self._rulebook), set[int]()
+        for position, row in stored():
+            action = self._action_in(position, row)
+            if view.position and not all(each.can_restore(game, skipped) for each in reverts_in(action)):
+                return False
+            replay(game, action, reverted)
+            recent.append(action)
+            if action.number in reverted:
+                skipped.add(action.number)
+        self._advance(View(position, game, tuple(recent)), row)
+        return True
 
     def claimed(self, claim: str) -> Action | None:
         """The action that an earlier delivery of the same interaction made."""
@@ -91,12 +106,14 @@ class Ledger:
         self.catch_up()
         return earlier
 
-    def append(self, claim: str, actor: MemberId, decide: Callable[[Game], Iterable[Event]]) -> Action:
+    def append(self, claim: str, actor: Principal, decide: Callable[[Game], Iterable[Event]]) -> Action:
         """Decides, evolves, then stores the action and its claim in one transaction. Only then is it visible."""
         with self._lock:
+            if earlier := next((each for each in self.view.recent if each.claim == claim), None):
+                return earlier
             for _ in range(_ATTEMPTS):
                 position, game = self.view.position + 1, self.view.game.fork()
-                action = record(game, decide(game), actor, datetime.now(UTC), claim)
+                action = record(game, decide(game), actor, self._database.clock(), claim)
                 row = rows.sealed(action.model_dump_json().encode(), self._seal)
                 try:
                     self._recorder.insert_events(
@@ -114,7 +131,7 @@ class Ledger:
                 else:
                     self._advance(View(position, game, (*self.view.recent[1 - RECENT :], action)), row)
                     return action
-        raise Refusal("The table is too busy just now, and nothing was stored. Try again.")
+        raise Refusal("The table is too busy just now, and nothing was stored. Try again.", code=Code.UNAVAILABLE)
 
     def _advance(self, view: View, last_row: bytes) -> None:
         self.view, self._seal = view, rows.seal_of(last_row)
@@ -155,3 +172,9 @@ def heads(database: Database) -> dict[str, int]:
 
 def slugs(database: Database) -> list[str]:
     return list(heads(database))
+
+
+def system_of(database: Database, slug: str) -> str | None:
+    """The name of a campaign's rule system, or None if there is no such campaign."""
+    foundings = stored_rows(database, slug, through=1) if SLUG.fullmatch(slug) else ()
+    return next((rows.system_in(row, slug) for _, row in foundings), None)

@@ -1,15 +1,18 @@
 """An action as the ledger stores it: readable JSON, led by a seal that covers every action before it."""
 
 import hashlib
-
-from pydantic import ValidationError
+import json
+from collections.abc import Iterable
 
 from domain.table.actions import Action
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
+from domain.table.revert import reverts_in
+from domain.table.rulebook import Rulebook
 
 ACTION = "action.1"
 CLAIM = "claim.1"
 
+_A_REVERT = b'"table.reverted.'
 _OPENING = b'{"seal":"'
 _SEAL = slice(len(_OPENING), len(_OPENING) + 64)
 
@@ -27,12 +30,30 @@ def follows(row: bytes, previous: bytes) -> bool:
     return row == sealed(b"{" + row[_SEAL.stop + 2 :], previous)
 
 
-def action_in(row: bytes, slug: str, position: int) -> Action:
+def action_in(row: bytes, slug: str, position: int, rulebook: Rulebook) -> Action:
     try:
-        return Action.model_validate_json(row)
-    except (ValidationError, KeyError):
-        advice = f"Run “kodranni verify {slug}”, and restore the latest backup into a new data folder."
-        raise Refusal(f"The record of “{slug}” is damaged at position {position}. {advice}") from None
+        return Action.model_validate_json(row, context=rulebook)
+    except (ValueError, KeyError, TypeError):
+        raise _damaged(slug, position) from None
+
+
+def system_in(founding: bytes, slug: str) -> str:
+    """The name of the rule system, without which no row can be read in full."""
+    try:
+        return str(json.loads(founding)["events"][0]["system"])
+    except (ValueError, LookupError, TypeError):
+        raise _damaged(slug, 1) from None
+
+
+def reverted_in(stored: Iterable[tuple[int, bytes]], slug: str, rulebook: Rulebook) -> set[int]:
+    """The actions that these rows revert. Only a row that names such an event is read."""
+    actions = (action_in(row, slug, position, rulebook) for position, row in stored if _A_REVERT in row)
+    return {number for action in actions for revert in reverts_in(action) for number in revert.targets}
+
+
+def _damaged(slug: str, position: int) -> Refusal:
+    advice = f"Run “kodranni verify {slug}”, and restore the latest backup into a new data folder."
+    return Refusal(f"The record of “{slug}” is damaged at position {position}. {advice}", code=Code.UNAVAILABLE)
 
 
 def claim_stream(slug: str, claim: str) -> str:

@@ -1,10 +1,9 @@
 """Private storage beside the ledger: platform ids, sign-ins, cursors. No projection can reach it."""
 
 import hashlib
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
@@ -37,9 +36,22 @@ class Drawer(Generic[T]):
     model: type[T]
     lifetime: timedelta | None = None
 
-    def entry(self, key: str, value: T) -> Entry:
-        expires = int(time.time() + self.lifetime.total_seconds()) if self.lifetime else None
-        return Entry(self.name, key, value.model_dump_json(), expires)
+    def item(self, key: str, value: T) -> "Item":
+        return Item(self.name, key, value.model_dump_json(), self.lifetime)
+
+
+class Item(NamedTuple):
+    """An entry that is yet to be stored."""
+
+    drawer: str
+    key: str
+    value: str
+    lifetime: timedelta | None
+
+    def entry(self, now: datetime) -> Entry:
+        return Entry(
+            self.drawer, self.key, self.value, int((now + self.lifetime).timestamp()) if self.lifetime else None
+        )
 
 
 @dataclass(frozen=True)
@@ -49,14 +61,22 @@ class Vault:
     database: Database
     scope: str
 
+    @property
+    def now(self) -> datetime:
+        return self.database.clock()
+
+    @property
+    def _seconds(self) -> int:
+        return int(self.now.timestamp())
+
     def get(self, drawer: Drawer[T], key: str) -> T | None:
         query = f"SELECT value FROM kodranni_vault WHERE {_ONE} AND {_FRESH}"
-        rows = self.database.read(query, self.scope, drawer.name, key, int(time.time()))
+        rows = self.database.read(query, self.scope, drawer.name, key, self._seconds)
         return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
 
     def all(self, drawer: Drawer[T]) -> dict[str, T]:
         query = f"SELECT key, value FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH} ORDER BY key"
-        rows = self.database.read(query, self.scope, drawer.name, int(time.time()))
+        rows = self.database.read(query, self.scope, drawer.name, self._seconds)
         return {row["key"]: drawer.model.model_validate_json(row["value"]) for row in rows}
 
     def holding(self, drawer: Drawer[Any], keys: Sequence[str]) -> set[str]:
@@ -70,7 +90,7 @@ class Vault:
 
     def entries(self) -> list[Entry]:
         query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND {_FRESH}"
-        rows = self.database.read(query, self.scope, int(time.time()))
+        rows = self.database.read(query, self.scope, self._seconds)
         return sorted(Entry(*(row[column] for column in Entry._fields)) for row in rows)
 
     def erase(self, identity: str, sparing: Sequence[Drawer[Any]]) -> None:
@@ -83,21 +103,21 @@ class Vault:
             )
 
     def put(self, drawer: Drawer[T], key: str, value: T) -> None:
-        self.put_together([drawer.entry(key, value)])
+        self.put_together([drawer.item(key, value)])
 
-    def put_together(self, entries: Iterable[Entry]) -> None:
+    def put_together(self, items: Iterable[Item]) -> None:
         with self.database.writing() as statements:
-            for entry in entries:
+            for item in items:
                 statements.run(
                     _INSERT + "UPDATE SET value = excluded.value, expires = excluded.expires",
                     self.scope,
-                    *entry,
+                    *item.entry(self.now),
                 )
 
     def put_if_absent(self, drawer: Drawer[T], key: str, value: T) -> T:
         """Returns whichever value got there first, in any process."""
         with self.database.writing() as statements:
-            statements.run(_INSERT + "NOTHING", self.scope, *drawer.entry(key, value))
+            statements.run(_INSERT + "NOTHING", self.scope, *drawer.item(key, value).entry(self.now))
         return self.get(drawer, key) or value
 
     def revise(self, drawer: Drawer[T], key: str, value: T) -> None:
@@ -106,16 +126,16 @@ class Vault:
             statement = f"UPDATE kodranni_vault SET value = ? WHERE {_ONE}"
             statements.run(statement, value.model_dump_json(), self.scope, drawer.name, key)
 
-    def take(self, drawer: Drawer[T], key: str, *, in_exchange: Entry | None = None) -> T | None:
+    def take(self, drawer: Drawer[T], key: str, *, in_exchange: Item | None = None) -> T | None:
         """Removes a value and returns it, to one caller only. Only that caller's `in_exchange` is kept."""
         statement = f"DELETE FROM kodranni_vault WHERE {_ONE} AND {_FRESH} RETURNING value"
         with self.database.writing() as statements:
-            rows = statements.rows(statement, self.scope, drawer.name, key, int(time.time()))
+            rows = statements.rows(statement, self.scope, drawer.name, key, self._seconds)
             if rows and in_exchange:
-                statements.run(_INSERT + "NOTHING", self.scope, *in_exchange)
+                statements.run(_INSERT + "NOTHING", self.scope, *in_exchange.entry(self.now))
         return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
 
 
 def sweep(database: Database) -> None:
     with database.writing() as statements:
-        statements.run("DELETE FROM kodranni_vault WHERE expires <= ?", int(time.time()))
+        statements.run("DELETE FROM kodranni_vault WHERE expires <= ?", int(database.clock().timestamp()))

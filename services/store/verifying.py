@@ -1,54 +1,74 @@
 """Checks a record from its first row: the chain of seals, the numbering, and that replay agrees with the checkpoint."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from domain.table.actions import Action, replay
 from domain.table.refusal import Refusal
+from domain.table.rulebook import Rulebook
 from domain.table.state import Game
 from domain.table.values import numbered
 from services.store import checkpoints, rows
 from services.store.database import Database
-from services.store.ledger import stored_rows
+from services.store.ledger import Ledger, head, stored_rows
 from services.store.vault import Vault
 
+Rows = Iterable[tuple[int, bytes]]
 
-def checked(slug: str, stored: Iterable[tuple[int, bytes]], game: Game) -> Iterator[tuple[int, Action]]:
-    """Replays rows on `game`, and raises at the first that is not as it was written."""
-    seal, last = b"", "the start"
-    for expected, (position, row) in enumerate(stored, 1):
-        if position != expected:
-            raise Refusal(f"“{slug}” lacks the action at position {expected}, after {last}.")
-        if not rows.follows(row, seal):
-            raise Refusal(f"“{slug}” is altered at position {position}, after {last}: {_described(row)}.")
-        action = rows.action_in(row, slug, position)
+
+def checked(slug: str, stored: Callable[[], Rows], game: Game, rulebook: Rulebook) -> Iterator[tuple[int, Action]]:
+    """Replays rows on `game`, and raises at the first that is not as it was written. It reads them twice."""
+    reverted = rows.reverted_in(_sealed(slug, stored(), rulebook), slug, rulebook)
+    for position, row in stored():
+        action = rows.action_in(row, slug, position, rulebook)
         try:
-            replay(game, action)
+            replay(game, action, reverted)
         except (LookupError, StopIteration):
-            raise Refusal(f"“{slug}” cannot be replayed at position {position}: {_described(row)}.") from None
-        seal, last = rows.seal_of(row), numbered(action.number)
+            described = _described(row, rulebook)
+            raise Refusal(f"“{slug}” cannot be replayed at position {position}: {described}.") from None
         yield position, action
 
 
-def verify(database: Database, slug: str) -> str:
+def _sealed(slug: str, stored: Rows, rulebook: Rulebook) -> Rows:
+    previous = b""
+    for expected, (position, row) in enumerate(stored, 1):
+        if position != expected or not rows.follows(row, rows.seal_of(previous)):
+            last = numbered(json.loads(previous)["number"]) if previous else "the start"
+            if position != expected:
+                raise Refusal(f"“{slug}” lacks the action at position {expected}, after {last}.")
+            raise Refusal(f"“{slug}” is altered at position {position}, after {last}: {_described(row, rulebook)}.")
+        previous = row
+        yield position, row
+
+
+def verify(database: Database, slug: str, rulebook: Rulebook) -> str:
     """Says what was checked. A checkpoint that disagrees is dropped, so that the next opening replays the record."""
-    vault, game, position, events = Vault(database, slug), Game(), 0, 0
-    at, kept = checkpoints.load(vault)
-    for position, action in checked(slug, stored_rows(database, slug), game):
-        events += len(action.events)
-        if position == at and game != kept:
-            vault.take(checkpoints.CHECKPOINTS, "")
-            raise Refusal(
-                f"The checkpoint of “{slug}” at position {at} ({numbered(action.number)}) disagreed with the record, "
-                "and is dropped. Restart Kodranni if it is serving, then verify again."
-            )
-    if position < at:
-        raise Refusal(f"“{slug}” ends at position {position}, and once reached at least {at}.")
-    return f"“{slug}” is sound: {position:,} actions, {events:,} events."
+    vault = Vault(database, slug)
+    at, _ = checkpoints.load(vault, rulebook)
+    end = head(database, slug)
+    if end < at:
+        raise Refusal(f"“{slug}” ends at position {end}, and once reached at least {at}.")
+    # The chain is checked first, so that damage is named where it is, and not where opening trips on it.
+    for _ in _sealed(slug, stored_rows(database, slug, through=end), rulebook):
+        pass
+    end, opened, _ = Ledger(database, slug, rulebook).view
+    game = rulebook.new_game()
+    played = checked(slug, partial(stored_rows, database, slug, 0, end), game, rulebook)
+    events = sum(len(action.events) for _, action in played)
+    # Compared at the end, since a revert after the checkpoint changes what had happened by then.
+    if game != opened:
+        vault.take(checkpoints.CHECKPOINTS, "")
+        raise Refusal(
+            f"The checkpoint of “{slug}” at position {at} disagreed with the record, and is dropped. "
+            "Restart Kodranni if it is serving, then verify again."
+        )
+    return f"“{slug}” is sound: {end:,} actions, {events:,} events."
 
 
-def _described(row: bytes) -> str:
+def _described(row: bytes, rulebook: Rulebook) -> str:
     try:
-        action = Action.model_validate_json(row)
-    except (ValueError, KeyError, Refusal):
+        action = Action.model_validate_json(row, context=rulebook)
+    except (ValueError, KeyError, TypeError, Refusal):
         return "the row cannot be read"
-    return f"{numbered(action.number)}, {action.events[0].topic}"
+    return f"{numbered(action.number)}, {action.lead.topic}"

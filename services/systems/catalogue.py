@@ -3,12 +3,14 @@
 import difflib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from domain.table.commands import Form
+from domain.table.commands import Command, Form
+from domain.table.context import Context
 from domain.table.fields import ActionNumber, takes_a_file
 from domain.table.names import fold
 from domain.table.prose import listed, quoted
-from domain.table.refusal import Offer, Refusal
-from domain.table.values import Principal, order
+from domain.table.refusal import Code, Offer, Refusal
+from domain.table.rulebook import by_unique_name
+from domain.table.values import Order, Principal, order
 
 Chapters = Mapping[str, Sequence[type[Form]]]
 
@@ -16,11 +18,14 @@ Chapters = Mapping[str, Sequence[type[Form]]]
 class Catalogue(Mapping[str, type[Form]]):
     def __init__(self, chapters: Chapters) -> None:
         self.chapters = chapters
-        self._forms = {form.name: form for forms in chapters.values() for form in forms}
-        self._spellings = {name: form for form in self._forms.values() for name in (form.name, *form.aliases)}
+        forms = [form for forms in chapters.values() for form in forms]
+        self._forms = by_unique_name("commands", ((form.name, form) for form in forms))
+        spellings = ((name, form) for form in forms for name in (form.name, *form.aliases, *form.former_names))
+        self._spellings = by_unique_name("commands", spellings)
+        self._renamed = {name: form for form in forms for name in form.former_names}
 
     def __getitem__(self, name: str) -> type[Form]:
-        return self._forms[name]
+        return self._renamed.get(name) or self._forms[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._forms)
@@ -29,9 +34,21 @@ class Catalogue(Mapping[str, type[Form]]):
         return len(self._forms)
 
     def form(self, name: str) -> type[Form]:
-        if name not in self._forms:
-            raise Refusal(f"This table has no command {quoted(name)}. “help” lists them.")
-        return self._forms[name]
+        if name not in self:
+            raise Refusal(f"This table has no command {quoted(name)}. “help” lists them.", code=Code.UNKNOWN)
+        return self[name]
+
+    def current(self, order: Order) -> tuple[type[Form], dict[str, str]]:
+        """The command and values that an order means, though it may have been written before either was renamed."""
+        form = self.form(order.command)
+        keys = {old: each.key for each in form.parameters for old in each.field.former_keys}
+        return form, {keys.get(key, key): text for key, text in order.values.items()}
+
+    def command_for(self, order: Order, context: Context) -> Command:
+        form, values = self.current(order)
+        if not issubclass(form, Command):
+            raise Refusal(f"“{form.name}” changes nothing, so it cannot be kept for later.", code=Code.INVALID)
+        return form.read(values, context)
 
     def family(self, word: str) -> list[type[Form]]:
         """The commands whose name starts with a word: "tide" gives tide open and tide close."""
@@ -53,12 +70,14 @@ class Catalogue(Mapping[str, type[Form]]):
         if family := self.family(word):
             allowed = [form for form in family if form.allows(actor)]
             if not allowed:
-                return Refusal(f"Only the Storyteller can use “{fold(word)}”.")
+                return Refusal(f"Only the Storyteller can use “{fold(word)}”.", code=Code.FORBIDDEN)
             offers = (Offer(form.caption(), order(form.name), opens=True) for form in allowed)
-            return Refusal(f"Which do you mean: {listed((form.name for form in allowed), 'or')}?", *offers)
+            return Refusal(
+                f"Which do you mean: {listed((form.name for form in allowed), 'or')}?", *offers, code=Code.AMBIGUOUS
+            )
         near = difflib.get_close_matches(fold(word), {name.split()[0] for name in self._forms}, n=2)
         advice = f"Did you mean {listed(near, 'or')}?" if near else "“help” lists them."
-        return Refusal(f"There is no command {quoted(word)}. {advice}")
+        return Refusal(f"There is no command {quoted(word)}. {advice}", code=Code.UNKNOWN)
 
 
 def reply_key(form: type[Form]) -> str | None:

@@ -1,17 +1,24 @@
 """What a rule system supplies. Everything else in the services and adapters is the same for every game."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from domain.table.context import Context
+from domain.table.commands import Form
+from domain.table.context import Context, Gate, Reaction
 from domain.table.events import Events
+from domain.table.names import Option, find
+from domain.table.rulebook import Declaration, Rulebook, by_unique_name
 from domain.table.state import Game
 from domain.table.values import Principal
+from projections import roster
 from projections.public import Snapshot
-from projections.site import Page
+from projections.site import SHARED_STYLES, Page
+from projections.tales import Telling
+from services.cards.action_cards import ActionCards
+from services.cards.card_set import CardSet
 from services.cards.model import Button, Card
-from services.systems.catalogue import Catalogue
+from services.systems.catalogue import Catalogue, Chapters
 
 
 class MemberPage(NamedTuple):
@@ -21,25 +28,73 @@ class MemberPage(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Part:
+    """A game's own rules, or something that games share, such as the table tools."""
+
+    declared: Sequence[Declaration]
+    """Its shelves, slots and events."""
+    chapters: Chapters
+    """Its commands, as help and the command reference group them."""
+    cards: Sequence[CardSet] = ()
+    telling: Sequence[Telling] = ()
+    gates: Sequence[Gate] = ()
+    reactions: Sequence[Reaction] = ()
+    replaces: Sequence[type[Form]] = ()
+    """Commands of other parts to leave out, so that its own can take their names."""
+
+
+@dataclass
 class System:
+    """Making one raises a Collision if any name in its parts is taken twice."""
+
     name: str
-    catalogue: Catalogue
-    shortcuts: tuple[Button, ...]
-    """What a table reaches for most, for help's first card and the browser's bar."""
-    found: Callable[[Game], Events]
+    parts: Sequence[Part]
+    shortcuts: tuple[Button, ...] = ()
+    """What a table reaches for most, for the browser's bar."""
+    found: Callable[[Game], Events] = lambda game: iter(())
     """What a new campaign starts with."""
-    snapshot_model: type[Snapshot]
-    snapshot: Callable[[Game], Snapshot]
-    pages: Callable[[Any], dict[str, Page]]
+    snapshot_model: type[Snapshot] = roster.Roster
+    snapshot: Callable[[Game], Snapshot] = roster.snapshot_of
+    pages: Callable[[Any], dict[str, Page]] = roster.pages_of
     """The public pages of a snapshot, by path."""
-    styles: tuple[str, ...]
-    scene: Callable[[Game], list[Card]]
-    """What the shared screen shows beside the latest rolls."""
-    desk: Callable[[Game], dict[str, list[Card]]]
-    member_pages: Mapping[str, MemberPage]
-    adopt: Callable[[Game, Any], Events]
-    """The events that add a snapshot's contents to a game."""
     present_pages: Callable[[Game], dict[str, Page]] = lambda game: {}
     """Public pages that are never shown as they once stood, since what they held may since have been withdrawn."""
+    styles: tuple[str, ...] = SHARED_STYLES
+    scene: Callable[[Game], list[Card]] = lambda game: []
+    """What the shared screen shows beside the latest rolls."""
+    desk: Callable[[Game], dict[str, list[Card]]] = lambda game: {}
+    member_pages: Mapping[str, MemberPage] = field(default_factory=dict)
+    adopt: Callable[[Game, Any], Events] = roster.adopt
+    """The events that add a snapshot's contents to a game."""
     translate: Callable[[dict[str, Any]], tuple[dict[str, Any], list[str]]] = lambda document: (document, [])
     """Turns another program's export into a snapshot, and says what it left behind."""
+
+    def __post_init__(self) -> None:
+        parts = self.parts
+        self.rulebook = Rulebook(
+            (each for part in parts for each in part.declared),
+            gates=(each for part in parts for each in part.gates),
+            reactions=(each for part in parts for each in part.reactions),
+        )
+        replaced = {form for part in parts for form in part.replaces}
+        chapters = by_unique_name("chapters", (each for part in parts for each in part.chapters.items()))
+        self.catalogue = Catalogue(
+            {title: [f for f in forms if f not in replaced] for title, forms in chapters.items()}
+        )
+        self.cards = CardSet(*(each for part in parts for each in part.cards))
+        self.telling = Telling(*(each for part in parts for each in part.telling))
+        self.action_cards = ActionCards(self.cards, self.catalogue)
+
+
+class Systems(dict[str, System]):
+    """The rule systems that a process plays. The first is the default."""
+
+    def __init__(self, *systems: System) -> None:
+        super().__init__(by_unique_name("rule systems", ((each.name, each) for each in systems)))
+
+    @property
+    def default(self) -> System:
+        return next(iter(self.values()))
+
+    def named(self, name: str) -> System:
+        return self[find(name, [Option(known, known) for known in self], "rule system")]

@@ -9,32 +9,34 @@ from domain.table.casting import PlayCharacter
 from domain.table.publication import Publish, Published, PublishingFailed
 from domain.table.revert import Reverted
 from domain.table.state import Game
-from services.cards.action_cards import decorate_card, leads_to
+from services.cards.card_set import CardSet
 from services.cards.model import Button, Card, Link, Tone, runs
 
+CARDS = CardSet()
 
-@decorate_card.register
+
+@CARDS.decorate_card.register
 def _revert(event: Reverted, card: Card, game: Game) -> Card:
     return replace(card, title=f"Reverted {event.names}", body=(event.summary, *card.body), reply_to=event.targets[0])
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _wholesale(event: Founded | Imported, card: Card, game: Game) -> Card:
     """Its many events are for the sheets to show."""
     return replace(card, body=(), buttons=())
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _claimable(event: Entered, game: Game) -> Sequence[Button]:
     character = game[CHARACTERS].get(event.character.id)
     return [runs(f"Play {character}", PlayCharacter, character=character)] if character in unclaimed(game) else []
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _published(event: Published, card: Card, game: Game) -> Card:
     return replace(card, body=(Link("Read it", event.address),) if event.address else (), tone=Tone.GOOD)
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _not_published(event: PublishingFailed, card: Card, game: Game) -> Card:
     return replace(card, buttons=(runs("Try again", Publish),), tone=Tone.GRAVE)

@@ -1,6 +1,5 @@
 """Erasing a member's name and accounts. The record never held them, so the story stays whole."""
 
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -8,15 +7,17 @@ from typing import Annotated
 from domain.table.cast import REMOVED, is_storyteller
 from domain.table.context import Context
 from domain.table.fields import Pick, on_or_off
-from domain.table.members import Person, members, remove
+from domain.table.members import Leave, Person, members
 from domain.table.names import Option
-from domain.table.refusal import MissingField, Refusal
+from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.values import MemberId
 from services.cards.model import Card
+from services.commands.gateway import Gateway
 from services.commands.intents import Caller
+from services.commands.queries import Query
 from services.delivery.bindings import BINDINGS
 from services.members.people import BARRED
-from services.runtime.campaign import Campaign, Query
+from services.runtime.campaign import Campaign
 from services.store.checkpoints import CHECKPOINTS
 from services.store.vault import EVERY_CAMPAIGN, Vault
 
@@ -31,7 +32,7 @@ class _Erasable(Person):
 
     def read(self, text: str, context: Context) -> MemberId:
         if not (context.actor.storyteller or self.fits(text, context)):
-            raise Refusal("Only the Storyteller can erase someone else.")
+            raise Refusal("Only the Storyteller can erase someone else.", code=Code.FORBIDDEN)
         return MemberId(super().read(text, context))
 
 
@@ -47,6 +48,7 @@ def _oneself(context: Context) -> MemberId | None:
 class EraseMember(Query, command="member erase", example="member erase confirm:yes"):
     """Erase your name and accounts from this campaign, or as Storyteller someone's who asks. The story stays."""
 
+    for_people_only = True
     verb = "Erase"
     outlasts_removal = True
 
@@ -61,7 +63,7 @@ class EraseMember(Query, command="member erase", example="member erase confirm:y
         was_removed = context.game[REMOVED][self.player]
         accounts = [each.account for each in campaign.people.accounts_of(self.player)]
         if not was_removed:
-            campaign.ledger.append(secrets.token_hex(16), context.actor.member, lambda game: remove(game, self.player))
+            Gateway(campaign).require(context.actor, Leave(player=self.player))
         for each in accounts:
             Vault(campaign.vault.database, EVERY_CAMPAIGN).erase(each.id, sparing=[BINDINGS])
         campaign.vault.erase(self.player, sparing=[CHECKPOINTS, BARRED])

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from domain.table.cast import current, unmapped
-from domain.table.commands import Form, Who
+from domain.table.commands import Command, Form, Who
 from domain.table.context import Context
 from domain.table.fields import NAME_LENGTH, Text
 from domain.table.names import Option, best
 from services.cards.model import Block, Card, Fact, offered, opens, runs
 from services.commands.intents import Caller
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
 from services.systems.catalogue import Catalogue, usage
 
 
@@ -68,7 +69,7 @@ def _summary(form: type[Form], context: Context) -> str:
 def _chapter(title: str, forms: Sequence[type[Form]], context: Context) -> Card:
     body = tuple(Fact(form.example, _summary(form, context)) for form in forms)
     direct = [
-        issubclass(form, Query) and not any(each.field.when is None for each in form.parameters) for form in forms
+        not issubclass(form, Command) and not any(each.field.when is None for each in form.parameters) for form in forms
     ]
     buttons = ((runs if at_once else opens)(form.caption(), form) for form, at_once in zip(forms, direct, strict=True))
     return Card(title, body, buttons=tuple(buttons))

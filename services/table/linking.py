@@ -11,8 +11,9 @@ from domain.table.requests import waiting
 from domain.table.values import Frozen, MemberId
 from services.cards.model import Card, Fact, Tone
 from services.commands.intents import Caller
+from services.commands.queries import Query
 from services.members import codes
-from services.runtime.campaign import Campaign, Query
+from services.runtime.campaign import Campaign
 from services.store.vault import Drawer
 
 
@@ -26,6 +27,7 @@ LINKINGS = Drawer("linking-code", Linking, timedelta(minutes=10))
 class LinkAccounts(Query, command="link"):
     """Play your characters from a second account as well: get a code here, and give it there."""
 
+    for_people_only = True
     screened = True
     verb = "Link"
     code: Annotated[str, Text("The other account’s code, or nothing to get one", 30, bare=True)] = ""

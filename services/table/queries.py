@@ -1,7 +1,5 @@
 """Errands that any table has: what waits, who is here, and the links that let people in."""
 
-import secrets
-from dataclasses import replace
 from typing import Annotated
 
 from domain.table.cast import CHARACTERS, IN_STORY, REMOVED, characters, player_of, require
@@ -17,11 +15,13 @@ from domain.table.requests import Requested, Withdraw, as_it_stands, waiting
 from domain.table.values import MemberId, Named, numbered, order
 from services.cards.model import Block, Button, Card, Fact, Link, runs
 from services.cards.request_cards import decision_buttons, proposal
+from services.commands.gateway import Gateway
 from services.commands.intents import Caller
+from services.commands.queries import Query
 from services.delivery import bindings
 from services.members.access import pass_for
 from services.members.people import ACCOUNTS
-from services.runtime.campaign import Campaign, Query
+from services.runtime.campaign import Campaign
 from services.runtime.settings import is_loopback
 
 REQUESTS_SHOWN = 5
@@ -34,9 +34,9 @@ def site_of(caller: Caller) -> str:
     return caller.site
 
 
-def _in_brief(asked: Requested, context: Context) -> str:
-    words = " ".join(map(str, proposal(as_it_stands(asked, context) or asked, context)))
-    return clipped(f"{asked.asker or 'A player'} asks: {words}", 300)
+def _in_brief(asked: Requested, context: Context, campaign: Campaign) -> str:
+    words = " ".join(map(str, proposal(as_it_stands(asked, context) or asked, campaign.system.catalogue)))
+    return clipped(f"{asked.who} asks: {words}", 300)
 
 
 class ListRequests(Query, command="requests"):
@@ -52,12 +52,14 @@ class ListRequests(Query, command="requests"):
             buttons += (
                 decision_buttons(number, name) if actor.storyteller else [runs(f"Withdraw{name}", Withdraw, id=number)]
             )
-        body = tuple(Fact(numbered(number), _in_brief(asked, context)) for number, asked in requests.items())
+        body = tuple(Fact(numbered(number), _in_brief(asked, context, campaign)) for number, asked in requests.items())
         return Card("Waiting requests" if body else "No request is waiting.", body, buttons=tuple(buttons))
 
 
 class ListMembers(Query, command="member list", who=Who.STORYTELLER, aliases=("members",)):
     """See who is at the table, and whom they play."""
+
+    for_people_only = True
 
     def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
         game, accounts = context.game, campaign.vault.all(ACCOUNTS).values()
@@ -78,6 +80,7 @@ class ListMembers(Query, command="member list", who=Who.STORYTELLER, aliases=("m
 class Invite(Query, command="invite", who=Who.STORYTELLER, example="invite Wren"):
     """Make a sign-in link for a player, new or known, to play in the browser."""
 
+    for_people_only = True
     screened = True
     verb = "Make the link"
     called: Annotated[str, Text("The player’s name", NAME_LENGTH, bare=True, key="name")] = ""
@@ -133,16 +136,14 @@ class Invite(Query, command="invite", who=Who.STORYTELLER, example="invite Wren"
         if self.character is None:
             return []
         if player_of(context.game, self.character) != member:
-            assign = AssignCharacter(character=self.character, player=member)
-            campaign.ledger.append(
-                secrets.token_hex(16), context.actor.member, lambda game: assign.decide(replace(context, game=game))
-            )
+            Gateway(campaign).require(context.actor, AssignCharacter(character=self.character, player=member))
         return [f"They play {self.character}."]
 
 
 class SignIn(Query, command="signin", aliases=("sign in", "login")):
     """Get a private link that signs you in to the campaign's site."""
 
+    for_people_only = True
     screened = True
 
     def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
@@ -156,6 +157,7 @@ class SignIn(Query, command="signin", aliases=("sign in", "login")):
 class Share(Query, command="share", who=Who.STORYTELLER, example="share replace:yes"):
     """Get the link that lets anyone watch, or replace it so that the old one stops working."""
 
+    for_people_only = True
     screened = True
     renew: Annotated[bool, Pick("Replace the link", on_or_off, key="replace")] = False
 
@@ -170,6 +172,7 @@ class Share(Query, command="share", who=Who.STORYTELLER, example="share replace:
 class BindingCode(Query, command="code", who=Who.STORYTELLER):
     """Get a one-time code that binds another channel to this campaign."""
 
+    for_people_only = True
     screened = True
 
     def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:

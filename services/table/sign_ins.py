@@ -15,8 +15,9 @@ from domain.table.values import MemberId
 from services.cards.model import Card, Fact, runs
 from services.commands.intents import Caller
 from services.commands.paging import Paged
+from services.commands.queries import Query
 from services.members.access import LINKS, Issued
-from services.runtime.campaign import Campaign, Query
+from services.runtime.campaign import Campaign
 
 BUTTONS_SHOWN = 15
 _ID_LENGTH = 6
@@ -38,6 +39,7 @@ def _described(issued: Issued, context: Context, campaign: Campaign) -> str:
 class ListSignIns(Paged, command="member signins", who=Who.STORYTELLER, aliases=("signins",)):
     """See every browser that is signed in to the site, and every link not yet used."""
 
+    for_people_only = True
     screened = True
 
     player: Annotated[MemberId | None, MEMBER] = None
@@ -60,6 +62,7 @@ class ListSignIns(Paged, command="member signins", who=Who.STORYTELLER, aliases=
 class SignOut(Query, command="member signout", who=Who.STORYTELLER, example="member signout Wren"):
     """End a member's sign-ins and unused links. They stay at the table, and can sign in again."""
 
+    for_people_only = True
     verb = "Sign them out"
     screened = True
 

@@ -14,10 +14,13 @@ from domain.table.refusal import MissingField
 from domain.table.roll_secrecy import Sight
 from domain.table.state import Game
 from domain.table.values import Named, Order, numbered, token
-from services.cards.action_cards import decorate_card
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Fact, Style, Tone, runs
-from services.commands.intents import Caller, Ordered
-from services.runtime.campaign import Campaign, Query
+from services.commands.intents import Ordered
+from services.commands.queries import Shortcut
+from services.runtime.campaign import Campaign
+
+CARDS = CardSet()
 
 
 def _character_awaited(context: Context) -> Named | None:
@@ -34,7 +37,7 @@ def _latest_ask(context: Context) -> int | None:
     return next((option.value for option in open_asks(context)), None)
 
 
-class AnswerAsk(Query, command="answer", example="answer 7"):
+class AnswerAsk(Shortcut, command="answer", example="answer 7"):
     """Make a roll that the Storyteller has asked you for."""
 
     verb = "Roll"
@@ -44,10 +47,10 @@ class AnswerAsk(Query, command="answer", example="answer 7"):
     ] = None
     adjust: Annotated[bool, Pick("See the roll’s menu first", on_or_off, when=never)] = False
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Ordered:
+    def resolve(self, context: Context, campaign: Campaign) -> Ordered:
         ask = standing_ask(context.game, self.ask)
         who = one_of_the_asked(context.game, self.ask, self.character or self._whoever_has_rolled(context, ask))
-        form, is_hidden = context.catalogue[ask.wanted.command], ask.sight is not Sight.PUBLIC
+        form, is_hidden = campaign.system.catalogue[ask.wanted.command], ask.sight is not Sight.PUBLIC
         context.confide(is_hidden)
         note = " · ".join(filter(None, [ask.label, ask.stakes if is_hidden else ""]))
         values = {**ask.wanted.values, "asked": str(self.ask), "as": token(who), "note": note}
@@ -65,18 +68,19 @@ class AnswerAsk(Query, command="answer", example="answer 7"):
         )
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _ask(ask: Asked, card: Card, game: Game) -> Card:
     is_open = ask.sight is Sight.PUBLIC
     facts = {"For": ask.label, "At stake": ask.stakes} if is_open else {}
-    card = replace(card, body=tuple(Fact(label, text) for label, text in facts.items() if text))
+    facts["In reply to"] = numbered(to) if (to := ask.replies_to()) else ""
+    card = replace(card, body=tuple(Fact(label, text) for label, text in facts.items() if text), reply_to=to)
     if card.number is None or card.number not in game[ASKS]:
         return card
     done = responses(game, card.number)
     results = [done[who.id] for who in ask.who if who.id in done and is_open]
     rolled = listed((who for who in ask.who if who.id in done and not is_open), most=MOST_ASKED)
     waiting = [who for who in ask.who if who.id not in done]
-    body: list[Block] = [*card.body, *(Fact(numbered(number), told) for number, told in results)]
+    body: list[Block] = [*card.body, *(Fact(numbered(number), str(result)) for number, result in results)]
     body += [Fact("Rolled", rolled)] if rolled else []
     if not waiting:
         return replace(card, body=(*body, "Everyone has rolled."))

@@ -9,10 +9,12 @@ from domain.table.prose import clipped
 from domain.table.state import Game
 from domain.tools.free_rolls import DiceRolled, RollDice
 from domain.tools.saved_rolls import SaveRoll
-from services.cards.action_cards import decorate_card
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Die, Fact, Thrown, opens, runs, that_fit
 
 _SIGNS = {"!": "exploded", "×": "dropped", "↻": "rerolled"}
+
+CARDS = CardSet()
 
 
 def _die(die: Landed) -> Die:
@@ -36,7 +38,7 @@ def dice_data(total: Fraction | int, handfuls: Sequence[Handful]) -> dict[str, o
     }
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _dice(roll: DiceRolled, card: Card, game: Game) -> Card:
     is_whole = len(roll.expression) <= 60
     facts = {"Rolled": "" if is_whole else roll.expression, "For": roll.saved_as, "Note": roll.note}

@@ -5,7 +5,8 @@ from projections.fairness import fairness_of
 from services.cards.model import Block, Card, Fact, Gauge
 from services.commands.intents import Caller
 from services.commands.links import page_links
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
 
 _TRACK = 16
 

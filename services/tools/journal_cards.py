@@ -26,15 +26,17 @@ from domain.tools.journal import (
     Written,
     writings,
 )
-from services.cards.action_cards import decorate_card, leads_to
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, opens, runs
 from services.commands.intents import Caller
 from services.commands.links import page_links
 from services.commands.paging import Paged
 from services.runtime.campaign import Campaign
 
+CARDS = CardSet()
 
-@decorate_card.register
+
+@CARDS.decorate_card.register
 def _written(event: Written, card: Card, game: Game) -> Card:
     writing = event.writing
     title = card.title if writing.is_titled else card.title.partition(":")[0]
@@ -42,14 +44,14 @@ def _written(event: Written, card: Card, game: Game) -> Card:
     return replace(card, title=title, body=(*filter(None, [writing.text]), *signature))
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _quest(event: Written, game: Game) -> Sequence[Button]:
     quest = game[JOURNAL].get(event.writing.named.id)
     is_open = quest and quest.kind is Kind.QUEST and quest.outcome is None
     return [opens("It is done", FinishQuest, quest=event.writing.named)] if is_open else []
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _turned(event: QuestTurned, card: Card, game: Game) -> Card:
     return replace(card, body=tuple(filter(None, [event.outcome])))
 

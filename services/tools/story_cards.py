@@ -18,16 +18,19 @@ from domain.tools.journal import (
 )
 from domain.tools.turn_order import TURN_ORDER, EndTurns
 from projections.chronicle import Chronicle
-from services.cards.action_cards import leads_to
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, opens, runs
 from services.commands.intents import Caller
 from services.commands.links import page_links
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
 
 TURNING_POINTS = 8
 
+CARDS = CardSet()
 
-@leads_to.register
+
+@CARDS.leads_to.register
 def _session(event: SessionTurned, game: Game) -> Sequence[Button]:
     number = event.session.number
     if event.session.open:

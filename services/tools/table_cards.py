@@ -27,14 +27,16 @@ from domain.tools.tables import (
     cards_left,
     size_of,
 )
-from services.cards.action_cards import decorate_card, leads_to
+from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Die, Fact, Style, Thrown, opens, runs
 from services.commands.intents import Caller
 from services.commands.paging import Paged
-from services.panels.previews import foresee
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
 
 BUTTONS_SHOWN = 15
+
+CARDS = CardSet()
 
 
 def entry_facts(entries: Sequence[Entry]) -> list[Fact]:
@@ -51,31 +53,31 @@ def _still(game: Game, table: Named, label: str = "") -> tuple[Button, ...]:
     return (_use(game[TABLES][table.id], label),) if table.id in game[TABLES] else ()
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _set(event: TableSet, game: Game) -> Sequence[Button]:
     return _still(game, event.table)
 
 
-@leads_to.register
+@CARDS.leads_to.register
 def _shuffled(event: Shuffled, game: Game) -> Sequence[Button]:
     return _still(game, event.deck)
 
 
-@foresee.register
+@CARDS.foresee.register
 def _foresee(command: AddTable, context: Context) -> Sequence[Block]:
-    (event,) = command.rehearse(context)
+    event = command.rehearse(context).events[0]
     assert isinstance(event, TableSet)
     return [Fact("Then", event.told()), *entry_facts(event.listing.entries[:3])]
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _rolled(roll: TableRolled, card: Card, game: Game) -> Card:
     label = f"{len(roll.faces)}d{roll.sides}{' (entered by hand)' * roll.by_hand}"
     body: tuple[Block, ...] = (roll.entry, Thrown(label, tuple(Die(face, True) for face in roll.faces)), *card.body)
     return replace(card, title=f"{roll.table} · {roll.name}", body=body, buttons=_still(game, roll.table, "Again"))
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _drew(event: Drew, card: Card, game: Game) -> Card:
     buttons = (*_still(game, event.deck, "Draw another"), runs("Shuffle", Shuffle, deck=event.deck))
     body: tuple[Block, ...] = (*event.texts, Fact("Left", counted(event.left, "card")))

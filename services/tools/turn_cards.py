@@ -15,10 +15,13 @@ from domain.tools.turn_order import (
     TurnOrderSet,
     as_now_named,
 )
-from services.cards.action_cards import decorate_card
+from services.cards.card_set import CardSet
 from services.cards.model import Button, Card, Style, Tone, opens, runs
 from services.commands.intents import Caller
-from services.runtime.campaign import Campaign, Query
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
+
+CARDS = CardSet()
 
 
 def _listed(order: TurnOrder) -> tuple[str, ...]:
@@ -38,7 +41,7 @@ def turn_cards(game: Game) -> list[Card]:
     return [Card(str(order), _listed(order), buttons=_buttons(game))] if order.places else []
 
 
-@decorate_card.register
+@CARDS.decorate_card.register
 def _turn(event: TurnOrderSet, card: Card, game: Game) -> Card:
     said = {
         Change.BEGUN: f"Rolled on {event.detail}." if event.detail else "Shuffled.",

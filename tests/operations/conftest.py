@@ -1,7 +1,8 @@
+from pathlib import Path
+
 import pytest
 from aiohttp.test_utils import TestServer
 
-from services.runtime.settings import Settings
 from services.store.opening import open_database
 from tests.support.discord_stand_in import DiscordStandIn, point_discord_at
 
@@ -15,7 +16,7 @@ def url(request, tmp_path):
 @pytest.fixture
 def opened(request):
     def open_(url):
-        database = open_database(Settings(database_url=url, _env_file=None))
+        database = open_database(url, Path())
         request.addfinalizer(database.close)
         return database
 

@@ -12,15 +12,15 @@ from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Curs
 from services.jobs.archive_jobs import ArchiveJobs
 from services.jobs.backup import back_up, restore
 from services.members.people import Account
+from services.registry import SYSTEMS
 from services.runtime.settings import Settings
 from services.site.portraits import set_portrait
 from services.store.ledger import slugs
-from services.store.verifying import verify
 from tests.support.pictures import png
 from tests.support.process import Program
 from tests.support.public import archive_of
 from tests.support.random_play import RandomPlay
-from tests.support.table import SLUG, campaigns_on
+from tests.support.table import SLUG, campaigns_on, verified
 
 CHANNEL = Channel(platform="discord", server="1", id="2")
 
@@ -56,7 +56,7 @@ def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
     files = [tmp_path / name for name in "abc"]
     for source, target, file in zip((database, hosted, empty), (hosted, empty, None), files, strict=True):
         back_up(source, SLUG, file)
-        assert target is None or restore(target, file) == SLUG
+        assert target is None or restore(target, file, SYSTEMS) == SLUG
     assert files[0].read_bytes() == files[1].read_bytes() == files[2].read_bytes()
     table.campaign = campaigns_on(empty).open(SLUG)
     assert (archive_of(table), [(e.member, e.account.id) for e in table.campaign.people.on("discord")]) == (
@@ -64,7 +64,7 @@ def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
         [(member, "900")],
     )
     last = table.campaign.ledger.view.recent[-1]
-    assert (table.campaign.ledger.claimed(last.claim), "is sound" in verify(empty, SLUG)) == (last, True)
+    assert (table.campaign.ledger.claimed(last.claim), "is sound" in verified(empty, SLUG)) == (last, True)
 
 
 def test_a_backup_made_during_play_is_whole(table, database, file, opened, tmp_path):
@@ -74,20 +74,20 @@ def test_a_backup_made_during_play_is_whole(table, database, file, opened, tmp_p
         playing.result()
     for n, count in enumerate(counts):
         restore(target := opened(f"sqlite:///{tmp_path}/{n}.db"), tmp_path / f"{n}.kodranni")
-        assert f"{count} actions" in verify(target, SLUG)
+        assert f"{count} actions" in verified(target, SLUG)
 
 
 def test_a_restored_channel_starts_at_the_end_of_the_log(table, database, file, empty):
     bind(table.campaigns, SLUG, 1)
     back_up(database, SLUG, file)
-    restore(empty, file)
+    restore(empty, file, SYSTEMS)
     assert campaigns_on(empty).open(SLUG).vault.get(CURSORS, CHANNEL.key).position == table.position
 
 
 def test_restore_never_overwrites_a_campaign_nor_backup_another_file(table, database, file):
     table.roll("Mara", faces=[2])
     with pytest.raises(Refusal, match="never overwrites"):
-        restore(database, file)
+        restore(database, file, SYSTEMS)
     file.write_text("A diary")
     with pytest.raises(Refusal, match="not a backup of “ford”"):
         back_up(database, SLUG, file)
@@ -113,7 +113,7 @@ def edited(old, new):
 def test_a_damaged_or_newer_backup_restores_nothing(file, empty, damage, why):
     file.write_bytes(damage(file.read_bytes()))
     with pytest.raises(Refusal, match=why):
-        restore(empty, file)
+        restore(empty, file, SYSTEMS)
     assert (slugs(empty), list(empty.read("SELECT * FROM kodranni_vault"))) == ([], [])
 
 

@@ -11,8 +11,7 @@ from services.chat import console
 from services.store import checkpoints, sqlite
 from services.store.database import LEDGER_TABLE
 from services.store.ledger import Ledger
-from services.store.verifying import verify
-from tests.support.table import SLUG, Table
+from tests.support.table import RULES, SLUG, Table, verified
 from tests.support.web_client import Site
 
 ROLL = "npc Wolf foundation:3"
@@ -45,16 +44,16 @@ def tamper(table, database):
     ],
 )
 def test_verify_names_the_first_bad_action(database, tamper, statement, why):
-    assert "4 actions" in verify(database, SLUG)
+    assert "4 actions" in verified(database, SLUG)
     tamper(statement)
     with pytest.raises(Refusal, match=why):
-        verify(database, SLUG)
+        verified(database, SLUG)
 
 
 def test_an_unreadable_action_is_named_on_opening(database, tamper):
     tamper("UPDATE {} SET state = x'00' WHERE originator_version = 2")
     with pytest.raises(Refusal, match=r"damaged at position 2.*restore"):
-        Ledger(database, SLUG)
+        Ledger(database, SLUG, RULES)
 
 
 def test_verify_drops_a_checkpoint_that_disagrees_with_replay(table, database):
@@ -62,8 +61,8 @@ def test_verify_drops_a_checkpoint_that_disagrees_with_replay(table, database):
     wrong[FORTUNES][Fortune.SURPLUS] = 0
     checkpoints.save(table.campaign.vault, table.position, wrong)
     with pytest.raises(Refusal, match="disagreed with the record"):
-        verify(database, SLUG)
-    assert ("is sound" in verify(database, SLUG), Ledger(database, SLUG).view.game) == (True, table.game)
+        verified(database, SLUG)
+    assert ("is sound" in verified(database, SLUG), Ledger(database, SLUG, RULES).view.game) == (True, table.game)
 
 
 def test_a_full_disk_refuses_stores_no_half_and_heals_when_there_is_room(table, database):
@@ -75,7 +74,7 @@ def test_a_full_disk_refuses_stores_no_half_and_heals_when_there_is_room(table, 
     assert "disk is full" in answers[-1].objection
     limit(1_000_000)
     stored = sum(answer.action is not None for answer in answers)
-    assert (table.act("st", ROLL), f"{stored + 2} actions" in verify(database, SLUG)) == (stored + 1, True)
+    assert (table.act("st", ROLL), f"{stored + 2} actions" in verified(database, SLUG)) == (stored + 1, True)
 
 
 def test_a_locked_database_refuses_and_heals_when_it_is_free(monkeypatch, opened, tmp_path):

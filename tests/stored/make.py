@@ -5,15 +5,25 @@ Run it when a release adds a kind of event. It writes a new folder, since what e
 
 import asyncio
 import gzip
+import json
 import secrets
 import sys
 import tempfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from domain.table.cast import party
-from domain.table.publication import Published, PublishingFailed
+from domain.table.asides import Aside
+from domain.table.cast import CHARACTERS, party
+from domain.table.publication import PublishingAsked, ReportPublishing, announcement
+from domain.table.timers import set_timer
+from domain.table.values import order
+from projections.book import book
+from projections.chronicle import Chronicle
+from services.commands.gateway import Gateway
 from services.jobs.backup import back_up
+from services.jobs.timers import fire_due_timers
+from services.site.edition import Edition
 from services.site.portraits import set_portrait
 from services.store.sqlite import open_sqlite
 from tests.support import chrysalis_evening, scenario
@@ -36,6 +46,26 @@ async def chrysalis(table):
     await use_the_tools(driver)
 
 
+def with_a_timer(wanted, due, game):
+    yield PublishingAsked()
+    yield Aside(events=(set_timer(game, "soon", due, wanted),))
+    yield set_timer(game, "soon", due, wanted)
+
+
+def as_read(campaign):
+    """What this release makes of a campaign, for later ones to be held to."""
+    with campaign.history() as history:
+        chronicle, told = Chronicle(history), book(history)
+        figures = {who: chronicle.makings(who) for who in campaign.game[CHARACTERS]}
+    ended = range(1, announcement(campaign.game)[0] + 1)
+    return {
+        "cards": [str(campaign.card_for(action)) for _, action in campaign.ledger.read()],
+        "book": told,
+        "figures": {who: {figure: each.changes for figure, each in made.items()} for who, made in figures.items()},
+        "sessions": [Edition(campaign).snapshot_as_of(number).model_dump(mode="json") for number in ended],
+    }
+
+
 def play_the_rest(table):
     """What the scenarios leave out."""
     campaign = table.campaign
@@ -43,8 +73,13 @@ def play_the_rest(table):
         characters=[{"name": "Ives"} | ({"notes": ["Left-handed"]} if campaign.system.name == "kodranni" else {})]
     )
     set_portrait(campaign, campaign.storyteller, party(table.game)[-1], png(0))
-    for event in (PublishingFailed(), Published(address="https://ford.example/")):
-        campaign.ledger.append(secrets.token_hex(16), campaign.storyteller.member, lambda game, event=event: [event])
+    for address in (None, "https://ford.example/"):
+        Gateway(campaign).require(campaign.system_principal, ReportPublishing(address=address))
+    for wanted in (order("dice", expression="d6"), order("turn next")):
+        campaign.ledger.append(
+            secrets.token_hex(16), campaign.storyteller, partial(with_a_timer, wanted, campaign.clock())
+        )
+    asyncio.run(fire_due_timers(table.campaigns))
     for script in (campaign.system.name, "table"):
         for line in (HERE / f"{script}.txt").read_text(encoding="utf-8").splitlines():
             table.say(*line.split(": ", 1))
@@ -61,6 +96,8 @@ if __name__ == "__main__":
                 asyncio.run(play(table))
                 play_the_rest(table)
                 back_up(database, slug, folder / f"{slug}.kodranni")
+                read = json.dumps(as_read(table.campaign), ensure_ascii=False, indent=0).encode()
+                (HERE / "as_read" / f"{folder.name}-{slug}.json.gz").write_bytes(gzip.compress(read, mtime=0))
                 snapshot = table.campaign.system.snapshot(table.campaign.public_game())
                 (folder / f"{slug}.json").write_text(snapshot.model_dump_json(indent=1) + "\n", encoding="utf-8")
         (folder / "kodranni.sqlite3.gz").write_bytes(gzip.compress(file.read_bytes()))

@@ -1,33 +1,72 @@
-"""What any release stored opens, whole, in this one. The folders beside this file are never changed."""
+"""What any release stored opens, whole, in this one. The folders beside this file are never changed.
+
+`as_read` holds what the release that stored a set made of it: every card, the book, the story of each figure on a
+sheet, and the snapshot at the end of each game session. `reverts` is long random play, with deep and chained reverts.
+"""
 
 import gzip
 import json
+import re
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from domain.table.events import EVENTS
+from domain.chrysalis.overruling import OVERRULED, Overruled
+from domain.kodranni.calls import Called
+from domain.kodranni.roll_record import Rolled
+from domain.table import actions
+from domain.table.cast import CHARACTERS
+from domain.table.requests import Requested, waiting
+from domain.table.revert import REVERTED
+from domain.table.rulebook import Rulebook
+from domain.table.state import Shelf
+from projections.book import _plain, book
+from projections.censor import BAR
+from projections.chronicle import Chronicle
 from services.jobs.backup import restore
 from services.registry import SYSTEMS
 from services.site.archiving import archive_files
-from services.store.ledger import stored_rows
+from services.site.edition import Edition
+from services.store import checkpoints
+from services.store.ledger import Ledger, stored_rows
 from services.store.sqlite import open_sqlite
-from services.store.verifying import verify
-from tests.support.table import campaigns_on
+from tests.support.table import campaigns_on, verified
 
-BACKUPS = sorted(Path(__file__).parent.glob("*/*.kodranni"))
+HERE = Path(__file__).parent
+BACKUPS = sorted(HERE.glob("*/*.kodranni"))
+TALLY = Shelf("tally", int, int, 0)
+
+
+def name_of(backup):
+    return f"{backup.parent.name}-{backup.stem}"
 
 
 def from_its_backup(backup, file):
     database = open_sqlite(file)
-    restore(database, backup)
+    restore(database, backup, SYSTEMS)
     return database
 
 
 def from_its_database(backup, file):
     file.write_bytes(gzip.decompress(backup.with_name("kodranni.sqlite3.gz").read_bytes()))
     return open_sqlite(file)
+
+
+@pytest.fixture(params=BACKUPS, ids=name_of)
+def backup(request):
+    return request.param
+
+
+@pytest.fixture
+def campaign(backup, tmp_path):
+    with closing(from_its_database(backup, tmp_path / "kodranni.sqlite3")) as database:
+        yield campaigns_on(database).open(backup.stem)
+
+
+@pytest.fixture
+def as_read(backup):
+    return json.loads(gzip.decompress((HERE / "as_read" / f"{name_of(backup)}.json.gz").read_bytes()))
 
 
 def holds(now, then):
@@ -39,19 +78,88 @@ def holds(now, then):
     return now == then
 
 
-@pytest.mark.parametrize("opened", [from_its_backup, from_its_database])
-@pytest.mark.parametrize("backup", BACKUPS, ids=lambda backup: f"{backup.parent.name}/{backup.stem}")
-def test_a_stored_campaign_opens_whole_and_gives_its_known_snapshot(backup, opened, tmp_path):
-    with closing(opened(backup, tmp_path / "kodranni.sqlite3")) as database:
-        campaign = campaigns_on(database).open(backup.stem)
-        verify(database, campaign.slug)
-        for (_, row), (_, action) in zip(stored_rows(database, campaign.slug), campaign.ledger.read(), strict=True):
-            stored = json.loads(row)
-            assert holds(json.loads(action.model_dump_json()) | {"seal": stored["seal"]}, stored)
-            assert str(campaign.card_for(action))
-        archive = dict(archive_files(campaign))
-        assert holds(json.loads(archive["campaign.json"]), json.loads(backup.with_suffix(".json").read_bytes()))
-        assert "Wren" in campaign.people.names().values()
+def test_a_stored_campaign_opens_whole_from_its_database_and_its_backup(campaign, backup, tmp_path):
+    database = campaign.vault.database
+    verified(database, campaign.slug)
+    for (_, row), (_, action) in zip(stored_rows(database, campaign.slug), campaign.ledger.read(), strict=True):
+        for now, then in zip(action.model_dump(mode="json")["events"], json.loads(row)["events"], strict=True):
+            # An event that is upcast, or that holds one, is held to its card below.
+            assert holds(now, then) or re.findall("'topic': '.*?'", str(now)) != re.findall("'topic': '.*?'", str(then))
+    snapshot = json.loads(dict(archive_files(campaign))["campaign.json"])
+    assert holds(snapshot, json.loads(backup.with_suffix(".json").read_bytes()))
+    assert "Wren" in campaign.people.names().values()
+    with closing(from_its_backup(backup, tmp_path / "restored.sqlite3")) as restored:
+        assert campaigns_on(restored).open(campaign.slug).game == campaign.game
+
+
+def facts_in(text):
+    """Its numbers and its names, in whatever sentences."""
+    return set(re.findall(r"\d+|(?<=[^\n.:] )[A-ZÍ]\w+", text))
+
+
+def is_told_otherwise_now(action, game):
+    """These cards were corrected: they say how an overruled roll was ruled, and what a waiting request would now do."""
+    is_overruled = action.number in game[OVERRULED] or isinstance(action.lead, Overruled)
+    return is_overruled or action.number in waiting(game)
+
+
+def test_its_cards_say_what_they_said(campaign, as_read):
+    for (_, action), then in zip(campaign.ledger.read(), as_read["cards"], strict=True):
+        now = str(campaign.card_for(action))
+        if is_told_otherwise_now(action, campaign.game):
+            assert now.splitlines()[-1] == then.splitlines()[-1]
+        elif isinstance(action.lead, Requested | Called):
+            # These have gained lines, and lost no fact.
+            assert (now.splitlines()[0], facts_in(then) - facts_in(now)) == (then.splitlines()[0], set())
+        else:
+            assert now == then
+
+
+def test_its_story_is_told_as_it_was(campaign, as_read):
+    with campaign.history() as history:
+        then, now = as_read["book"].splitlines(), book(history).splitlines()
+        chronicle = Chronicle(history)
+        figures = {str(who): chronicle.makings(who) for who in campaign.game[CHARACTERS]}
+    # A reopened quest is no longer told as done, nor an overruled roll as it fell.
+    corrected = [*(_plain(each.rolled.told()) for each in campaign.game[OVERRULED].values()), "is done.", "So ruled"]
+    kept = [[line for line in lines if not any(part in line for part in corrected)] for lines in (then, now)]
+    assert kept[0] == kept[1]
+    for who, made in as_read["figures"].items():
+        assert figures[who].keys() == made.keys()
+        for figure, changes in made.items():
+            for change, was in zip(figures[who][figure].changes, changes, strict=True):
+                # A strike now also finds its words across a comma.
+                assert list(change._replace(cause=was[2] if BAR in change.cause else change.cause)) == was
+    edition = Edition(campaign)
+    endings = [edition.snapshot_as_of(n + 1).model_dump(mode="json") for n in range(len(as_read["sessions"]))]
+    assert holds(endings, as_read["sessions"])
+
+
+def replayed(campaign, rulebook):
+    campaign.vault.take(checkpoints.CHECKPOINTS, "")
+    return Ledger(campaign.vault.database, campaign.slug, rulebook).view.game
+
+
+def test_it_opens_to_the_same_game_though_revert_no_longer_reaches_as_far(campaign, monkeypatch):
+    monkeypatch.setattr(actions, "REVERT_REACH", 5)
+    game = replayed(campaign, campaign.system.rulebook)
+    assert (game, len(game.undo_log) <= 10) == (campaign.game, True)
+
+
+@pytest.mark.parametrize("backup", [each for each in BACKUPS if each.stem == "kodranni"], ids=name_of)
+def test_it_opens_to_the_same_game_though_a_roll_now_keeps_a_tally(campaign, monkeypatch):
+    def evolve(roll, game, as_released=Rolled.evolve):
+        as_released(roll, game)
+        game[TALLY][0] += 1
+
+    monkeypatch.setattr(Rolled, "evolve", evolve)
+    rules = campaign.system.rulebook
+    game = replayed(campaign, Rulebook([*rules.shelves.values(), *rules.events.values(), TALLY]))
+    standing = (action for _, action in campaign.ledger.read() if action.number not in game[REVERTED])
+    assert game.shelves.pop((TALLY.name, 0)) == {
+        0: sum(isinstance(e, Rolled) for each in standing for e in each.events)
+    }
+    assert game == campaign.game
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -60,6 +168,5 @@ def test_every_kind_of_event_is_in_a_stored_campaign(system):
         line for each in BACKUPS if each.stem == system for line in gzip.decompress(each.read_bytes()).splitlines()
     )
     stored = {event["topic"] for line in lines for event in json.loads(line).get("events", ())}
-    others = tuple(f"{name}." for name in SYSTEMS if name != system)
-    missing = {topic for topic in EVENTS if not topic.startswith(others)} - stored
+    missing = SYSTEMS[system].rulebook.events.keys() - stored
     assert not missing, f"Play {sorted(missing)} in tests/stored/, and run its make.py."

@@ -11,6 +11,8 @@ from domain.table.cast import party
 from domain.table.commands import Command
 from domain.table.fields import Faces, Lines, Number, Ratings, Several, Text
 from domain.table.refusal import Refusal
+from domain.table.revert import with_dependents
+from domain.table.state import RevertPolicy
 from domain.table.time_zones import TimeZone
 from domain.table.values import Order, token
 from domain.tools.expressions import Expression
@@ -54,11 +56,22 @@ class RandomPlay:
             values = {key: text for key, text in values.items() if key.title() not in list(Stat)} | {"charm": "6"}
         return actor, Order(form.name, values)
 
+    @property
+    def _revertible(self):
+        return [each for each in self.table.game.undo_log if each.revert_policy < RevertPolicy.PERMANENT]
+
+    def deep_revert(self):
+        """One of the oldest actions in reach, with all that depends on it."""
+        chain = with_dependents(self.table.game, self.random.choice(self._revertible[:12]))
+        return self.table.campaign.storyteller, Order(
+            "revert", {"id": str(chain[0].number), "through": str(chain[-1].number)}
+        )
+
     def step(self):
         if self.random.random() < 0.01:
             # No command uploads a portrait, and some need there to be one.
             return Order("portrait", {}), Answer(action=self._upload())
-        actor, order = self.wish()
+        actor, order = self.deep_revert() if self.random.random() < 0.02 and self._revertible else self.wish()
         return order, self.table.take(actor, Ordered(order))
 
     def _upload(self):

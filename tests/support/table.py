@@ -3,6 +3,7 @@
 import json
 import random
 from collections import deque
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 
@@ -15,13 +16,15 @@ from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.intents import ROOMY, Caller, Pressed, Typed
 from services.panels import dispatch
-from services.registry import system_named
+from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.rate_limit import RateLimit
 from services.site.personal import feed
+from services.store.verifying import verify
 
 SLUG = "ford"
 UNHURRIED = 1_000_000
+RULES = SYSTEMS.default.rulebook
 
 
 class LoadedDice:
@@ -43,16 +46,20 @@ class LoadedDice:
 
 
 def campaigns_on(database, dice=None):
-    return OpenCampaigns(database, dice or LoadedDice(), RateLimit(burst=UNHURRIED, double_tap=0))
+    return OpenCampaigns(database, SYSTEMS, dice or LoadedDice(), RateLimit(burst=UNHURRIED, double_tap=0))
+
+
+def verified(database, slug):
+    return verify(database, slug, campaigns_on(database).system_of(slug).rulebook)
 
 
 class Table:
-    def __init__(self, database, slug=SLUG, system="kodranni"):
-        self.dice, self.now = LoadedDice(), datetime(2026, 6, 1, 12, tzinfo=UTC)
-        self.campaigns = OpenCampaigns(
-            database, self.dice, RateLimit(burst=UNHURRIED, double_tap=0), clock=lambda: self.now
-        )
-        found(database, slug, "The Ford", system_named(system))
+    def __init__(self, database, slug=SLUG, system="kodranni", systems=SYSTEMS):
+        self.dice, self.now = LoadedDice(), None
+        """Set `now` to stop the clock there."""
+        database = replace(database, clock=lambda: self.now or datetime.now(UTC))
+        self.campaigns = OpenCampaigns(database, systems, self.dice, RateLimit(burst=UNHURRIED, double_tap=0))
+        found(database, slug, "The Ford", systems.named(system))
         self.campaign = self.campaigns.open(slug)
         self._deliveries = count()
 

@@ -1,6 +1,6 @@
 """Who can see and do what on the site. Every request here comes from localhost, which proves nothing."""
 
-import time
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -155,11 +155,10 @@ async def test_a_browser_whose_member_is_no_longer_listed_is_signed_out(site, ta
     assert (await browser.get("play")).status_code == 403
 
 
-async def test_the_roles_power_in_a_browser_lapses_when_nothing_has_confirmed_it_for_a_day(site, table, monkeypatch):
+async def test_the_roles_power_in_a_browser_lapses_when_nothing_has_confirmed_it_for_a_day(site, table):
     browser = await site.signed_in(holder_of_the_role(table))
     assert (await browser.get("desk")).status_code == 200
-    tomorrow = time.time() + 25 * 3600
-    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    table.now = datetime.now(UTC) + timedelta(hours=25)
     assert [(await browser.get(path)).status_code for path in ("desk", "play")] == [403, 200]
 
 

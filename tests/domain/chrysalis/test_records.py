@@ -86,7 +86,7 @@ def test_a_failure_tells_whoever_restricted_it_but_not_who_tried(table):
     notice = "Security notice: an attempt to bypass record 1 has failed."
     assert (told(table, table.wren), told(table, table.campaign.storyteller)) == ([notice], [])
     table.st("record restrict 1 difficulty:hard")
-    table.now += timedelta(days=1)
+    table.now = table.campaign.clock() + timedelta(days=1)
     table.say("Kael", "hack 1 faces:14")
     assert (told(table, table.wren), told(table, table.campaign.storyteller)) == ([notice], [notice])
     assert "only the GM" in table.refusal("Mara", "record unrestrict 1")
@@ -120,7 +120,7 @@ async def test_a_record_is_bypassed_from_the_site(table):
     page = (await odo.post("records", data={"csrf": odo.csrf, "control": control})).text
     assert "natural 20" in Markup(page, "answer").screen.text
     assert "SECRETtext" in Markup(page, "live").screen.text
-    table.now += timedelta(days=1)
+    table.now = table.campaign.clock() + timedelta(days=1)
     assert "SECRET" not in (await odo.get("records")).text
 
 

@@ -37,7 +37,7 @@ async def test_the_evening_in_the_browser_with_its_backup_and_archive(database, 
     )
     back_up(database, table.campaign.slug, tmp_path / "evening.kodranni")
     with closing(open_sqlite(tmp_path / "elsewhere.sqlite3")) as elsewhere:
-        restore(elsewhere, tmp_path / "evening.kodranni")
+        restore(elsewhere, tmp_path / "evening.kodranni", SYSTEMS)
         game, table.campaign = table.game, campaigns_on(elsewhere).open(table.campaign.slug)
         assert (table.game, archive_of(table)) == (game, archive)
 

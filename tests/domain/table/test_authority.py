@@ -8,10 +8,10 @@ from domain.table.requests import Requested
 from domain.table.values import MemberId, Order, Principal, token
 from services.cards.controls import OrderControl
 from services.commands.intents import Ordered, Pressed, Typed
-from services.registry import system_named
+from services.registry import SYSTEMS
 from tests.support.random_play import RandomPlay
 
-FORMS = list(system_named("kodranni").catalogue.values())
+FORMS = list(SYSTEMS.named("kodranni").catalogue.values())
 
 
 def each_of(forms):

@@ -1,9 +1,9 @@
 import pytest
 
-from domain.table.refusal import Refusal
-from domain.table.revert import Reverted
+from domain.table import actions
 from domain.table.values import numbered
 from tests.domain.kodranni.faces import npc, number, showing
+from tests.support.table import campaigns_on
 
 
 @pytest.fixture(autouse=True)
@@ -210,9 +210,15 @@ def test_what_later_play_made_use_of_is_not_reverted_alone(table, lines):
     assert f"later play rests on it: #{user}" in table.refusal("st", f"revert {used}")
 
 
-def test_a_stored_revert_whose_target_is_out_of_reach_is_refused_and_not_passed_over(table):
-    with pytest.raises(Refusal, match="cannot reach"):
-        Reverted(targets=(999,), summary="").evolve(table.game.fork())
+def test_a_revert_made_by_code_that_reaches_further_is_taken_in_by_replaying(table, database, monkeypatch):
+    first = table.act("st", "fortune Surplus 0")
+    for level in range(8):
+        table.st(f"fortune Cohesion {level % 2}")
+    with monkeypatch.context() as older_code:
+        older_code.setattr(actions, "REVERT_REACH", 5)
+        elsewhere = campaigns_on(database).open(table.campaign.slug)
+    table.st(f"revert {first}")
+    assert elsewhere.ledger.catch_up().game == table.game
 
 
 def test_reverting_a_claim_leaves_a_later_switch_of_character_standing(table):

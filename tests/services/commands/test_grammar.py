@@ -6,10 +6,10 @@ from hypothesis import strategies as some
 
 from domain.table.refusal import Refusal
 from services.commands import grammar
-from services.registry import system_named
+from services.registry import SYSTEMS
 from services.runtime.rate_limit import RateLimit
 
-CATALOGUE = system_named("kodranni").catalogue
+CATALOGUE = SYSTEMS.named("kodranni").catalogue
 
 
 @pytest.fixture

@@ -2,10 +2,11 @@
 
 import shutil
 from concurrent.futures import Executor
+from datetime import UTC, datetime
 
 import pytest
 
-from services.jobs import archive_jobs as stewards
+from services.jobs import archive_jobs
 from services.runtime.settings import Settings
 from services.site import publishing
 from services.site.archive_status import archive_status
@@ -22,7 +23,8 @@ class AtOnce(Executor):
 class Host:
     def __init__(self, table, home):
         self.table, self.home, self.seconds = table, home, 0
-        self.archiving = stewards.ArchiveJobs(
+        table.now = datetime(2026, 6, 1, 12, tzinfo=UTC)
+        self.archiving = archive_jobs.ArchiveJobs(
             table.campaigns, Settings(home=home, _env_file=None), lambda: self.seconds
         )
 
@@ -55,7 +57,7 @@ class Host:
 
 @pytest.fixture
 def host(table, tmp_path, monkeypatch):
-    monkeypatch.setattr(stewards, "ThreadPoolExecutor", lambda *arguments: AtOnce())
+    monkeypatch.setattr(archive_jobs, "ThreadPoolExecutor", lambda *arguments: AtOnce())
     table.campaign.vault.put(TARGET, "", target_of(tmp_path / "www", "", "", "https://ford.example/"))
     table.character("Mara")
     host = Host(table, tmp_path)

@@ -81,7 +81,7 @@ def test_matching_takes_the_same_steps_with_two_hundred_strikes_as_with_one(tabl
     table.st("strike text Mill Lane")
     with_one = steps()
     strikes = [Struck(text=f"Mill Road {number}") for number in range(199)]
-    table.campaign.ledger.append("many", table.campaign.storyteller.member, lambda game: strikes)
+    table.campaign.ledger.append("many", table.campaign.storyteller, lambda game: strikes)
     assert steps() == with_one
 
 

@@ -13,22 +13,20 @@ from domain.table.refusal import Refusal
 from domain.table.values import Frozen
 from services.commands.intents import Caller, Typed
 from services.panels import dispatch
-from services.runtime.settings import Settings
 from services.store import checkpoints, ledger
 from services.store.database import LEDGER_TABLE
 from services.store.ledger import Ledger, slugs
 from services.store.opening import open_database
 from services.store.vault import Drawer, Vault, sweep
-from tests.support.table import SLUG, Table, campaigns_on
+from tests.support.table import RULES, SLUG, Table, campaigns_on
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def connect(request, tmp_path):
     """Each call opens the same database afresh, as another process would."""
     url = request.getfixturevalue("postgres").new_database() if request.param == "postgres" else None
-    settings = Settings(home=tmp_path, database_url=url, _env_file=None)
     with ExitStack() as stack:
-        yield lambda: stack.enter_context(closing(open_database(settings)))
+        yield lambda: stack.enter_context(closing(open_database(url or "", tmp_path)))
 
 
 @pytest.fixture
@@ -43,13 +41,13 @@ def npc_roll(campaign, delivery):
 def test_a_reopened_campaign_is_the_game_that_was_left(table, connect):
     table.character("Mara")
     table.say("Mara", "roll slash exertion:1")
-    assert Ledger(connect(), SLUG).view == table.campaign.ledger.view
+    assert Ledger(connect(), SLUG, RULES).view == table.campaign.ledger.view
 
 
 def test_an_action_is_stored_as_readable_json_under_versioned_names(table, database):
     table.roll("st", "npc Wolf foundation:2", faces=[5, 2], omen=13)
     stored = json.loads(database.recorder.select_events(SLUG)[-1].state)
-    assert [(e["topic"], e["faces"], e["omen"]) for e in stored["events"]] == [("kodranni.rolled.1", [5, 2], 13)]
+    assert [(e["topic"], e["faces"], e["omen"]) for e in stored["events"]] == [("kodranni.rolled.2", [5, 2], 13)]
 
 
 def test_a_refusal_after_the_first_event_stores_and_shows_none_of_them(table):
@@ -59,14 +57,18 @@ def test_a_refusal_after_the_first_event_stores_and_shows_none_of_them(table):
 
     before = table.position
     with pytest.raises(Refusal):
-        table.campaign.ledger.append("claim", "member", decide)
+        table.campaign.ledger.append("claim", table.campaign.storyteller, decide)
     assert (table.position, table.game[FORTUNES][Fortune.SURPLUS]) == (before, 2)
     assert table.campaign.ledger.claimed("claim") is None
 
 
 def test_an_action_whose_claim_is_taken_is_not_stored_either(table):
-    first = table.campaign.ledger.append("claim", "member", lambda game: [set_fortune(game, Fortune.SURPLUS, 0)])
-    second = table.campaign.ledger.append("claim", "member", lambda game: [set_fortune(game, Fortune.SURPLUS, 3)])
+    first = table.campaign.ledger.append(
+        "claim", table.campaign.storyteller, lambda game: [set_fortune(game, Fortune.SURPLUS, 0)]
+    )
+    second = table.campaign.ledger.append(
+        "claim", table.campaign.storyteller, lambda game: [set_fortune(game, Fortune.SURPLUS, 3)]
+    )
     assert (second, table.game[FORTUNES][Fortune.SURPLUS]) == (first, 0)
 
 
@@ -114,8 +116,8 @@ def test_opening_from_a_checkpoint_gives_the_same_game_as_replay(table, connect,
     table.character("Mara")
     for _ in range(11):
         table.say("Mara", "roll slash")
-    assert checkpoints.load(table.campaign.vault)[0] == 10
-    assert Ledger(connect(), SLUG).view == table.campaign.ledger.view
+    assert checkpoints.load(table.campaign.vault, RULES)[0] == 10
+    assert Ledger(connect(), SLUG, RULES).view == table.campaign.ledger.view
 
 
 @pytest.mark.parametrize("damage", ["'not json'", "replace(value, 'The Ford', 'The Fort')"])
@@ -123,8 +125,8 @@ def test_a_damaged_checkpoint_is_ignored(table, database, damage):
     checkpoints.save(table.campaign.vault, table.position, table.game)
     with database.writing() as statements:
         statements.run(f"UPDATE kodranni_vault SET value = {damage} WHERE drawer = 'checkpoint'")
-    assert checkpoints.load(table.campaign.vault)[0] == 0
-    assert Ledger(database, SLUG).view.game == table.game
+    assert checkpoints.load(table.campaign.vault, RULES)[0] == 0
+    assert Ledger(database, SLUG, RULES).view.game == table.game
 
 
 def test_campaigns_in_one_database_are_apart(table, database):
@@ -145,7 +147,7 @@ def test_an_event_from_a_newer_release_is_refused(table, database):
     row = database.recorder.select_events(SLUG)[0]
     database.recorder.insert_events([StoredEvent(SLUG, 2, row.topic, row.state.replace(b"founded.1", b"founded.9"))])
     with pytest.raises(Refusal, match=r"table\.founded\.9.*newer release"):
-        Ledger(database, SLUG)
+        Ledger(database, SLUG, RULES)
 
 
 def test_several_processes_can_create_the_tables_at_once(connect):

@@ -7,7 +7,7 @@ import pytest
 from domain.kodranni.diagram import AXES, MOST_AXES
 from domain.table.actions import record, replay
 from domain.table.revert import REVERTED, Revert
-from domain.table.state import Game, RevertPolicy
+from domain.table.state import RevertPolicy
 from services.registry import SYSTEMS
 from services.store.checkpoints import freeze, thaw
 from tests.support.random_play import RandomPlay
@@ -24,7 +24,7 @@ def less_reverts(game):
 def reverted(table, action):
     game = table.game.fork()
     context = replace(table.campaign.context(table.campaign.storyteller), game=game)
-    record(game, Revert(target=action.number).decide(context), action.actor, action.at, "rehearsal")
+    record(game, Revert(target=action.number).decide(context), context.actor, action.at, "rehearsal")
     return game
 
 
@@ -54,17 +54,18 @@ def play_and_check(table, seed, untried):
             assert less_reverts(reverted(table, answer.action)) == less_reverts(before), order
         if order.command in ("revert", "approve"):
             check_the_rules_hold(table)
-    replayed = Game()
+    replayed = table.campaign.system.rulebook.new_game()
     for _, action in table.campaign.ledger.read():
-        replay(replayed, action)
+        replay(replayed, action, table.game[REVERTED])
         assert str(table.campaign.card_for(action))
     assert replayed == table.game
-    assert thaw(freeze(table.game)) == table.game
+    thawed = thaw(freeze(table.game), table.campaign.system.rulebook)
+    assert (thawed, thawed.undo_log) == (table.game, table.game.undo_log)
     return accepted
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_replay_equals_the_live_game_and_revert_leaves_it_as_it_was_for_every_command(database, system):
+def test_replay_by_skipping_equals_the_live_game_and_revert_leaves_it_as_it_was_for_every_command(database, system):
     untried = {form.name for form in RandomPlay(Table(database, system=system), 0).commands}
     for seed in range(10):
         untried -= play_and_check(Table(database, f"seed-{seed}", system), seed, untried)

@@ -1,10 +1,30 @@
-"""The commands that every rule system's catalogue includes."""
+"""What every rule system includes: members, requests, revert, game sessions and the site."""
 
-from domain.table import campaign, casting, members, portraits, publication, requests, revert, striking
+from domain.table import (
+    asides,
+    asks,
+    campaign,
+    cast,
+    casting,
+    letters,
+    members,
+    page_addresses,
+    portraits,
+    publication,
+    requests,
+    revert,
+    roll_secrecy,
+    state,
+    striking,
+    timers,
+)
+from domain.table.rulebook import declared_in
 from domain.tools.free_rolls import RollDice
+from projections import tales
 from services.cards.model import opens, runs
 from services.systems.catalogue import Chapters
-from services.table import (  # noqa: F401
+from services.systems.system import Part
+from services.table import (
     cards,
     queries,
     sign_ins,
@@ -14,7 +34,7 @@ from services.table.help import Help
 from services.table.linking import LinkAccounts
 
 # fmt: off
-SHARED_CHAPTERS: Chapters = {
+_CHAPTERS: Chapters = {
     "Requests and mistakes": (revert.Revert, queries.ListRequests, requests.Approve, requests.Deny, requests.Withdraw),
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
@@ -30,6 +50,17 @@ SHARED_CHAPTERS: Chapters = {
         striking.StrikePortraits,
     ),
 }
+_DECLARED = declared_in(
+    asides, asks, campaign, cast, casting, letters, members, page_addresses, portraits, publication, requests,
+    revert, roll_secrecy, state, striking, timers,
+)
 # fmt: on
+
+TABLE = Part(
+    declared=_DECLARED,
+    chapters=_CHAPTERS,
+    cards=[cards.CARDS],
+    telling=[tales.TELLING],
+)
 
 SHARED_SHORTCUTS = (opens("Dice", RollDice), runs("Requests", queries.ListRequests), runs("Help", Help))

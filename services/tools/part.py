@@ -1,10 +1,12 @@
-"""The tools' commands, which every rule system's catalogue includes."""
+"""The table tools, as a part for a rule system to include."""
 
 from domain.table import roll_secrecy
+from domain.table.rulebook import declared_in
 from domain.tools import free_rolls, journal, saved_rolls, tables, turn_order, whispers
 from services.delivery.notices import ShowNotices
 from services.systems.catalogue import Chapters
-from services.tools import (  # noqa: F401  # noqa: F401
+from services.systems.system import Part
+from services.tools import (
     ask_cards,
     dice_cards,
     fairness_cards,
@@ -16,7 +18,7 @@ from services.tools import (  # noqa: F401  # noqa: F401
 )
 
 # fmt: off
-TOOL_CHAPTERS: Chapters = {
+_CHAPTERS: Chapters = {
     "Dice and secrets": (
         free_rolls.RollDice, whispers.Whisper, saved_rolls.SaveRoll, saved_rolls.ForgetRoll, free_rolls.AskDice,
         ask_cards.AnswerAsk, roll_secrecy.Reveal, ShowNotices, fairness_cards.ShowFairness,
@@ -32,4 +34,21 @@ TOOL_CHAPTERS: Chapters = {
         journal.AddRule, journal_cards.ListNotes, journal.AddNote, story_cards.Book,
     ),
 }
+_DECLARED = declared_in(
+    free_rolls, journal, saved_rolls, tables, turn_order, whispers,
+)
 # fmt: on
+
+TOOLS = Part(
+    declared=_DECLARED,
+    chapters=_CHAPTERS,
+    cards=[
+        ask_cards.CARDS,
+        dice_cards.CARDS,
+        journal_cards.CARDS,
+        story_cards.CARDS,
+        table_cards.CARDS,
+        turn_cards.CARDS,
+        whisper_cards.CARDS,
+    ],
+)

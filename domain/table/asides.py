@@ -1,0 +1,37 @@
+"""The secret part of an action. Whatever tells of the action sees only that there is an aside, and nothing in it."""
+
+from collections.abc import Iterable, Iterator
+
+from domain.table.events import AnyEvent, Event
+from domain.table.letters import post
+from domain.table.state import Game
+from domain.table.values import Audience, MemberId
+
+
+class Aside(Event, topic="table.aside.1"):
+    events: tuple[AnyEvent, ...]
+    to: tuple[MemberId, ...] = ()
+    """Each of these is sent it as a letter. The Storyteller can always read it in the audit trail."""
+
+    def evolve(self, game: Game) -> None:
+        for event in self.events:
+            event.evolve(game)
+        for reader in self.to:
+            post(game, reader, self)
+
+    def audience(self, game: Game) -> Audience:
+        return self.to
+
+    def follows(self) -> Iterable[int]:
+        return (number for event in self.events for number in event.follows())
+
+    def mentions(self) -> Iterator[int]:
+        return (thing for event in self.events for thing in event.mentions())
+
+
+def in_the_open(events: Iterable[Event]) -> list[Event]:
+    return [event for event in events if not isinstance(event, Aside)]
+
+
+def with_asides_opened(events: Iterable[Event]) -> list[Event]:
+    return [part for event in events for part in (event.events if isinstance(event, Aside) else (event,))]

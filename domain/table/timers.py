@@ -1,0 +1,76 @@
+"""A timer keeps an order until it is due. Kodranni then gives it, once, as the Storyteller."""
+
+from datetime import datetime
+
+from domain.table.commands import Command, Who
+from domain.table.context import Context
+from domain.table.events import Event, Events
+from domain.table.refusal import Code, Refusal
+from domain.table.state import Game, RevertPolicy, Shelf
+from domain.table.values import Audience, Named, Order
+
+MOST_TIMERS = 1000
+
+
+class TimerSet(Event, topic="table.timer-set.1"):
+    revert_policy = RevertPolicy.PAPERWORK
+
+    timer: Named
+    due: datetime
+    order: Order
+
+    def evolve(self, game: Game) -> None:
+        game[TIMERS][self.timer.id] = self
+
+    def audience(self, game: Game) -> Audience:
+        return ()
+
+
+TIMERS = Shelf("timers", int, TimerSet, is_prose=False)
+
+
+class TimerEnded(Event, topic="table.timer-ended.1"):
+    """It has fired, or a rule has stopped it."""
+
+    revert_policy = RevertPolicy.PAPERWORK
+
+    timer: Named
+
+    def evolve(self, game: Game) -> None:
+        del game[TIMERS][self.timer.id]
+
+    def audience(self, game: Game) -> Audience:
+        return ()
+
+
+class TimerDropped(TimerEnded, topic="table.timer-dropped.1"):
+    """Its order was refused when it came due, or what it did has been reverted."""
+
+    revert_policy = RevertPolicy.PERMANENT
+
+    def told(self) -> str:
+        return f"The timer “{self.timer}” is dropped."
+
+
+def set_timer(game: Game, name: str, due: datetime, order: Order) -> TimerSet:
+    if len(game[TIMERS]) >= MOST_TIMERS:
+        raise Refusal(f"A campaign runs at most {MOST_TIMERS:,} timers at once.", code=Code.LIMIT)
+    return TimerSet(timer=game.new(name), due=due, order=order)
+
+
+class FireTimer(Command, command="fire timer", who=Who.STORYTELLER):
+    timer: Named
+
+    def decide(self, context: Context) -> Events:
+        if (timer := context.game[TIMERS].get(self.timer.id)) is None or context.now < timer.due:
+            raise Refusal(f"The timer “{self.timer}” is not due.", code=Code.STALE)
+        yield from context.commands.command_for(timer.order, context).decide_if_allowed(context)
+        yield TimerEnded(timer=self.timer)
+
+
+class DropTimer(Command, command="drop timer", who=Who.STORYTELLER):
+    timer: Named
+
+    def decide(self, context: Context) -> Events:
+        if self.timer.id in context.game[TIMERS]:
+            yield TimerDropped(timer=self.timer)

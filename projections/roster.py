@@ -1,0 +1,32 @@
+"""What the public sees of a rule system that has no sheets of its own: who is in the story."""
+
+from domain.table.campaign import Imported
+from domain.table.cast import Entered, Presence, newcomer
+from domain.table.events import Events
+from domain.table.state import Game
+from projections.public import Portrayed, Snapshot, heading_of, page_names, portrait_of, public_cast
+from projections.site import Page
+
+
+class Roster(Snapshot):
+    characters: list[Portrayed] = []
+
+
+def snapshot_of(game: Game) -> Roster:
+    pages = page_names(game)
+    cast = [Portrayed(name=who.name, page=pages[who.id], portrait=portrait_of(game, who)) for who in public_cast(game)]
+    return Roster(**heading_of(game), characters=cast)
+
+
+def pages_of(roster: Roster) -> dict[str, Page]:
+    sheets = {
+        f"sheets/{who.page}.html": Page(who.name, "roster.html", {"name": who.name, "cast": [who]}, "", who.portrait)
+        for who in roster.characters
+    }
+    return {"index.html": Page(roster.name, "roster.html", {"name": roster.name, "cast": roster.characters}), **sheets}
+
+
+def adopt(game: Game, roster: Roster) -> Events:
+    yield Imported(characters=len(roster.characters))
+    for who in roster.characters:
+        yield Entered(character=newcomer(game, who.name), presence=Presence.PLAYING)

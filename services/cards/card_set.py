@@ -1,0 +1,59 @@
+"""How a rule system's events and commands look, where a sentence is not enough."""
+
+from collections.abc import Callable, Sequence
+
+from domain.table.commands import Command, Form
+from domain.table.context import Context
+from domain.table.events import Event, tell
+from domain.table.rulebook import Collision
+from domain.table.state import Game
+from projections.handlers import Handlers
+from services.cards.model import Block, Button, Card, Fact
+
+Heading = Callable[[Context], Card]
+
+
+def decorate_card(event: Event, card: Card, game: Game) -> Card:
+    """The card of an action that this event leads."""
+    return card
+
+
+def leads_to(event: Event, game: Game) -> Sequence[Button]:
+    """What the table may want to do next, wherever in an action this event fell."""
+    return ()
+
+
+def next_step(event: Event, context: Context) -> Card | None:
+    """A private card that shows the actor what to do after an action that this event leads."""
+    return None
+
+
+def foresee(command: Form, context: Context) -> Sequence[Block]:
+    """What submitting a panel would do. It raises whatever Refusal submitting would meet."""
+    if not isinstance(command, Command):
+        return ()
+    events, rolls = command.rehearse(context)
+    return () if rolls else [Fact("Then", " ".join(tell(events)) or "nothing changes.")]
+
+
+class CardSet:
+    """A module registers its functions on a set of its own, and a rule system lists the sets that it uses."""
+
+    def __init__(self, *parts: "CardSet") -> None:
+        self.decorate_card = Handlers(decorate_card)
+        self.leads_to = Handlers(leads_to)
+        self.next_step = Handlers(next_step)
+        self.foresee = Handlers(foresee)
+        self.headings: dict[type[Form], Heading] = {}
+        for part in parts:
+            self.decorate_card.include(part.decorate_card)
+            self.leads_to.include(part.leads_to)
+            self.next_step.include(part.next_step)
+            self.foresee.include(part.foresee)
+            if twice := self.headings.keys() & part.headings.keys():
+                raise Collision(f"Two functions head the panel of “{twice.pop().name}”.")
+            self.headings |= part.headings
+
+    def heads(self, form: type[Form]) -> Callable[[Heading], Heading]:
+        """Registers the top of a command's panel. It is drawn from `context.given`, however little is filled in."""
+        return lambda heading: self.headings.setdefault(form, heading)

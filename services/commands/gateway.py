@@ -1,0 +1,143 @@
+"""The one way to give a campaign an order, for a person, an assistant or Kodranni itself. Nothing else appends."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from domain.table.actions import Action
+from domain.table.commands import Command
+from domain.table.context import Context, Discretion
+from domain.table.events import Events
+from domain.table.refusal import Code, MissingField, Offer, Refusal
+from domain.table.requests import decide_or_ask
+from domain.table.state import Game
+from domain.table.timers import TIMERS
+from domain.table.values import Order, Principal
+from services.commands.due_times import note_timers
+from services.commands.intents import Caller
+from services.commands.queries import Query, Shortcut
+from services.runtime.campaign import Campaign
+from services.store.vault import digest
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The order is on the record, as itself or as a request. A repeated key gets the first action again."""
+
+    action: Action
+
+
+@dataclass(frozen=True)
+class Answered:
+    query: Query[Any]
+    result: BaseModel
+
+
+@dataclass(frozen=True)
+class Refused:
+    code: Code
+    text: str
+    offers: tuple[Offer, ...] = ()
+
+
+@dataclass(frozen=True)
+class Missing:
+    """The order is unfinished. `key` is the field to give next, if any one is needed before the rest."""
+
+    order: Order
+    key: str = ""
+    text: str = ""
+
+
+Outcome = Stored | Answered | Refused | Missing
+Precondition = Callable[[Command, Context], None]
+"""Sees a command against the very game that it would change, and may raise to stop it."""
+
+
+def claim_for(principal: Principal, key: str) -> str:
+    return digest(f"{principal.member} {key}")
+
+
+@dataclass(frozen=True)
+class Gateway:
+    campaign: Campaign
+    caller: Caller | None = None
+    """Where the order came from, if a query's links depend on that."""
+    discretion: Discretion | None = None
+    """Learns whether the outcome draws on a secret."""
+    precondition: Precondition | None = None
+
+    def execute(self, principal: Principal, order: Order | Command, key: str) -> Outcome:
+        """`key` is the same each time that one intention is delivered. Kodranni's own code may pass a built command."""
+        ledger, claim = self.campaign.ledger, claim_for(principal, key)
+        # The game in memory is nearly always current, and an append finds out for itself when it is not.
+        if self._is_a_command(order):
+            view = ledger.view
+            outcome = self._attempt(principal, order, key)
+            if isinstance(outcome, Stored):
+                return outcome
+            if not (earlier := ledger.prepare(claim)) and ledger.view is view:
+                return outcome
+        else:
+            earlier = ledger.prepare(claim)
+        return Stored(earlier) if earlier else self._attempt(principal, order, key)
+
+    def require(self, principal: Principal, order: Order | Command) -> Action:
+        """For an order that is given once and must be stored. Anything else is raised as a Refusal."""
+        match self.execute(principal, order, secrets.token_hex(16)):
+            case Stored(action):
+                return action
+            case Refused(code, text, offers):
+                raise Refusal(text, *offers, code=code)
+            case Missing(_, key, text):
+                raise MissingField(key, text)
+            case Answered(query):
+                raise TypeError(f"“{query.name}” stores nothing.")
+
+    def _is_a_command(self, order: Order | Command) -> bool:
+        return isinstance(order, Command) or issubclass(
+            self.campaign.system.catalogue.get(order.command, Query), Command
+        )
+
+    def _attempt(self, principal: Principal, order: Order | Command, key: str) -> Outcome:
+        try:
+            if self._is_a_command(order):
+                claim = claim_for(principal, key)
+                return Stored(
+                    self.campaign.ledger.append(claim, principal, lambda g: self._decide(principal, order, g))
+                )
+            assert isinstance(order, Order)
+            return self._ask(principal, order, key)
+        except MissingField as missing:
+            return Missing(order if isinstance(order, Order) else order.order(), missing.key, missing.text)
+        except Refusal as refusal:
+            return Refused(refusal.code, refusal.text, refusal.offers)
+
+    def _context(self, principal: Principal, game: Game) -> Context:
+        return self.campaign.context(principal, game, self.discretion)
+
+    def _decide(self, principal: Principal, order: Order | Command, game: Game) -> Events:
+        context, timers = self._context(principal, game), game[TIMERS].snapshot()
+        if isinstance(order, Command):
+            order.admit(context)
+        command = order if isinstance(order, Command) else self.campaign.system.catalogue.command_for(order, context)
+        if self.precondition:
+            self.precondition(command, context)
+        yield from decide_or_ask(command, replace(context, dice=self.campaign.dice))
+        if game[TIMERS].snapshot() is not timers:
+            started = (each for number, each in game[TIMERS].items() if timers.get(number) is not each)
+            note_timers(self.campaign.vault.database, self.campaign.slug, started)
+
+    def _ask(self, principal: Principal, order: Order, key: str) -> Outcome:
+        campaign, context = self.campaign, self._context(principal, self.campaign.game)
+        kind, values = campaign.system.catalogue.current(order)
+        match kind.read(values, context):
+            case Shortcut() as shortcut:
+                meant = shortcut.resolve(context, campaign)
+                return Missing(meant.order) if meant.opens else self._attempt(principal, meant.order, key)
+            case Query() as query:
+                return Answered(query, query.result(context, campaign, self.caller or Caller(principal, key)))
+        raise TypeError(f"“{kind.name}” is neither a command, a query nor a shortcut.")
