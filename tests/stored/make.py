@@ -6,18 +6,17 @@ Run it when a release adds a kind of event. It writes a new folder, since what e
 import asyncio
 import gzip
 import json
-import secrets
 import sys
 import tempfile
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 from domain.table.asides import Aside
 from domain.table.cast import CHARACTERS, party
+from domain.table.commands import Command
 from domain.table.publication import PublishingAsked, ReportPublishing, announcement
 from domain.table.timers import set_timer
-from domain.table.values import order
+from domain.table.values import Order, order
 from projections.book import book
 from projections.chronicle import Chronicle
 from services.commands.gateway import Gateway
@@ -46,10 +45,14 @@ async def chrysalis(table):
     await use_the_tools(driver)
 
 
-def with_a_timer(wanted, due, game):
-    yield PublishingAsked()
-    yield Aside(events=(set_timer(game, "soon", due, wanted),))
-    yield set_timer(game, "soon", due, wanted)
+class Remind(Command, command="remind"):
+    """No command of the product sets a timer, and only Kodranni has an aside."""
+
+    wanted: Order
+
+    def decide(self, context):
+        yield set_timer(context.game, "soon", context.now, self.wanted)
+        yield Aside(events=(PublishingAsked(),))
 
 
 def as_read(campaign):
@@ -75,10 +78,8 @@ def play_the_rest(table):
     set_portrait(campaign, campaign.storyteller, party(table.game)[-1], png(0))
     for address in (None, "https://ford.example/"):
         Gateway(campaign).require(campaign.system_principal, ReportPublishing(address=address))
-    for wanted in (order("dice", expression="d6"), order("turn next")):
-        campaign.ledger.append(
-            secrets.token_hex(16), campaign.storyteller, partial(with_a_timer, wanted, campaign.clock())
-        )
+    for wanted in (order("dice", expression="d6"), order("session end")):
+        Gateway(campaign).require(campaign.storyteller, Remind(wanted=wanted))
     asyncio.run(fire_due_timers(table.campaigns))
     for script in (campaign.system.name, "table"):
         for line in (HERE / f"{script}.txt").read_text(encoding="utf-8").splitlines():

@@ -129,7 +129,7 @@ def test_its_story_is_told_as_it_was(campaign, as_read):
         for figure, changes in made.items():
             for change, was in zip(figures[who][figure].changes, changes, strict=True):
                 # A strike now also finds its words across a comma.
-                assert list(change._replace(cause=was[2] if BAR in change.cause else change.cause)) == was
+                assert [old if BAR in str(new) else new for new, old in zip(change, was, strict=True)] == was
     edition = Edition(campaign)
     endings = [edition.snapshot_as_of(n + 1).model_dump(mode="json") for n in range(len(as_read["sessions"]))]
     assert holds(endings, as_read["sessions"])
