@@ -61,8 +61,8 @@ def restore(database: Database, file: Path, systems: Systems) -> str:
                 raise _taken(slug)
             rulebook = systems.named(rows.system_in(next(lines), slug)).rulebook
             game = rulebook.new_game()
-            entries = list(_entries(islice(lines, actions - 1, None), slug, actions))
             claims = [action.claim for _, action in checked(slug, partial(_rows_in, file), game, rulebook)]
+            entries = list(_entries(islice(lines, actions - 1, None), slug, actions))
             if game[IDENTITY].slug != slug:
                 raise ValueError
         with _reading(file) as (_, _, lines), database.writing() as statements:

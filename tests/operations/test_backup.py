@@ -73,7 +73,7 @@ def test_a_backup_made_during_play_is_whole(table, database, file, opened, tmp_p
         counts = [back_up(database, SLUG, tmp_path / f"{n}.kodranni") for n in range(5)]
         playing.result()
     for n, count in enumerate(counts):
-        restore(target := opened(f"sqlite:///{tmp_path}/{n}.db"), tmp_path / f"{n}.kodranni")
+        restore(target := opened(f"sqlite:///{tmp_path}/{n}.db"), tmp_path / f"{n}.kodranni", SYSTEMS)
         assert f"{count} actions" in verified(target, SLUG)
 
 
@@ -105,7 +105,7 @@ def edited(old, new):
         (lambda packed: b"", "not a whole Kodranni backup"),
         (lambda packed: b'{"characters": []}', "goes to “import”"),
         (lambda packed: gzip.compress(gzip.decompress(packed).rpartition(b'{"sha')[0]), "not a whole"),
-        (edited(b'"faces":[6]', b'"faces":[8]'), "altered at position 3, after #1: #2, kodranni.rolled.1"),
+        (edited(b'"faces":[6]', b'"faces":[8]'), "altered at position 3, after #1: #2, kodranni.rolled.2"),
         (edited(b"The host", b"A rogue"), "not a whole"),
         (edited(b'"kodranni-backup": 1', b'"kodranni-backup": 2'), "format 2.*Upgrade"),
     ],

@@ -1,5 +1,6 @@
 """Several real processes on one PostgreSQL."""
 
+from services.panels import dispatch
 import asyncio
 import gc
 import json
@@ -9,6 +10,7 @@ from contextlib import ExitStack
 import httpx
 
 from services.commands.intents import Caller, Typed
+from services.panels.answering import answer_to
 from services.runtime.rate_limit import RateLimit
 from services.runtime.watch import keep_watch
 from tests.support import discord_stand_in as on_discord
@@ -108,11 +110,15 @@ async def test_an_idle_campaign_leaves_memory_and_returns_when_wanted(database):
 
 async def test_a_flooder_is_refused_once_aloud_and_slows_nobody_else(table):
     table.campaigns.rate_limit = RateLimit(clock=lambda: 0)
-    flooder, other = (Caller(table.player(name), name) for name in ("Odo", "Wren"))
-    answers = [await table.campaigns.take(SLUG, flooder, Typed("help")) for _ in range(100)]
+
+    async def help_for(name):
+        caller = Caller(table.player(name), name)
+        return await answer_to(table.campaigns, SLUG, name, lambda c: dispatch.take(c, caller, Typed("help")))
+
+    answers = [await help_for("Odo") for _ in range(100)]
     refused = [answer for answer in answers if "too fast" in answer.objection]
     assert (len(refused), sum(not each.is_said_already for each in refused)) == (60, 1)
-    assert not (await table.campaigns.take(SLUG, other, Typed("help"))).objection
+    assert not (await help_for("Wren")).objection
 
 
 async def test_a_sign_in_or_share_key_for_one_campaign_opens_no_other(table, database):

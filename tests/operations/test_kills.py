@@ -5,8 +5,8 @@ import random
 import time
 
 from domain.kodranni.roll_record import Rolled
-from services.store.ledger import Ledger
 from tests.support.process import Program
+from tests.support.table import campaigns_on
 
 
 def test_a_killed_process_loses_no_acknowledged_action(request, url, opened, tmp_path):
@@ -24,7 +24,11 @@ def test_a_killed_process_loses_no_acknowledged_action(request, url, opened, tmp
         for answer in (json.loads(line) for line in heard if line.endswith("\n")):
             assert answer["id"] not in acknowledged
             acknowledged[answer["id"]] = answer["roll"]["faces"]
-    rolls = [action for _, action in Ledger(opened(url), "ford").read() if isinstance(action.events[0], Rolled)]
+    rolls = [
+        action
+        for _, action in campaigns_on(opened(url)).open("ford").ledger.read()
+        if isinstance(action.events[0], Rolled)
+    ]
     assert acknowledged.items() <= {each.number: list(each.events[0].faces) for each in rolls}.items()
     assert len({each.events[0].note for each in rolls}) == len(rolls)
     assert "is sound" in program.out("verify")

@@ -2,12 +2,11 @@
 
 from collections import Counter
 
-from services.store.verifying import verify
 from tests.support.drivers import TypingDriver
 from tests.support.fluxer_server import fluxer_server
 from tests.support.scenario import PLAYERS, play_the_campaign
 from tests.support.simulation import Simulation
-from tests.support.table import Table
+from tests.support.table import Table, verified
 
 
 def pytest_generate_tests(metafunc):
@@ -29,4 +28,4 @@ async def test_whatever_goes_wrong_each_action_is_stored_once_and_shown_once_on_
     assert simulation.shown() == [once_each, once_each]
     assert Counter() < Counter(simulation.acknowledged) <= once_each
     assert played == await play_the_campaign(TypingDriver(Table(database), PLAYERS))
-    assert "is sound" in verify(database, "the-ford")
+    assert "is sound" in verified(database, "the-ford")

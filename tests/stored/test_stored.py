@@ -129,7 +129,11 @@ def test_its_story_is_told_as_it_was(campaign, as_read):
         for figure, changes in made.items():
             for change, was in zip(figures[who][figure].changes, changes, strict=True):
                 # A strike now also finds its words across a comma.
-                assert [old if BAR in str(new) else new for new, old in zip(change, was, strict=True)] == was
+                told = [old if BAR in str(new) else new for new, old in zip(change, was, strict=True)]
+                if figure == "Standing":
+                    # It names the axes, and one that was renamed by a reverted action now never bore that name.
+                    told[3], was[3] = (re.sub(r" in [^,]*", "", value) for value in (told[3], was[3]))
+                assert told == was
     edition = Edition(campaign)
     endings = [edition.snapshot_as_of(n + 1).model_dump(mode="json") for n in range(len(as_read["sessions"]))]
     assert holds(endings, as_read["sessions"])

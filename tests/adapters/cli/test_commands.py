@@ -32,7 +32,7 @@ def test_import_play_and_show_keep_their_shapes(program, tmp_path):
     assert [answer["ok"] for answer in answers] == [True, True, False, False, True]
     assert answers[1]["id"] == 3
     assert answers[1]["roll"] == {"pool": 4, "tier": 8, "faces": [5, 2, 8, 1], "marks": 2, "omen": 13, "margin": None}
-    assert answers[3].keys() == {"ok", "text"}
+    assert answers[3].keys() == {"ok", "code", "text"}
     shown = json.loads(program.out("show", "FORD"))
     assert {key: shown[key] for key in ("format", "slug", "name", "system", "tide")} == {
         "format": 1, "slug": "ford", "name": "The Ford", "system": "kodranni", "tide": None,
