@@ -29,7 +29,8 @@ _HINDRANCES = {
     Presence.RETIRED: "is retired. The Storyteller can use “character return”.",
     Presence.DEAD: "is dead.",
 }
-_THE_STORYTELLERS_NAMES = ("st", "gm", "storyteller", "the storyteller")
+STORYTELLER_NAMES = ("st", "gm", "storyteller", "the storyteller")
+"""What people may type for the Storyteller, in folded form. No character can have one of these names."""
 
 CHARACTERS = Shelf("characters", int, Named)
 # Kept apart from CHARACTERS so that revert sees two claims on one name as touching the same thing.
@@ -242,7 +243,7 @@ class Entered(Event, topic="table.character-entered.1"):
 
 
 def check_name(game: Game, name: str) -> None:
-    if fold(name) in _THE_STORYTELLERS_NAMES:
+    if fold(name) in STORYTELLER_NAMES:
         raise Refusal(f"“{name}” means the Storyteller, so it cannot be a character’s name.")
     if name in game[TAKEN_NAMES]:
         raise Refusal(f"There is already a character called {name}. Add a byname to tell them apart.")

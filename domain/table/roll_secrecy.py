@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 from domain.table.actions import REPLY_REACH
 from domain.table.campaign import PREFERENCES
-from domain.table.cast import player_of
+from domain.table.cast import STORYTELLER_NAMES, player_of
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import AnyEvent, Event, Events
@@ -30,7 +30,7 @@ class Sight(StrEnum):
 _SIGHTS = (
     Option(Sight.PUBLIC, "Public", aliases=("table", "all", "everyone", "open")),
     Option(Sight.PRIVATE, "Private", aliases=("me", "self", "roller", "hidden")),
-    Option(Sight.STORYTELLER, "Storyteller only", aliases=("storyteller", "st", "gm", "blind", "secret")),
+    Option(Sight.STORYTELLER, "Storyteller only", aliases=(*STORYTELLER_NAMES, "blind", "secret")),
 )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from domain.table.cast import IN_STORY, NPCS, characters, name_of, persona, player_of, reader_for
+from domain.table.cast import IN_STORY, NPCS, STORYTELLER_NAMES, characters, name_of, persona, player_of, reader_for
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Event, Events
@@ -18,7 +18,7 @@ from domain.table.values import Audience, MemberId, Named
 
 LONGEST_WHISPER = 1500
 
-_STORYTELLER = Option("Storyteller", "Storyteller", aliases=("st", "gm", "the storyteller"))
+_STORYTELLER = Option("Storyteller", "Storyteller", aliases=STORYTELLER_NAMES)
 
 
 class Whispered(Event, topic="tools.whispered.1"):

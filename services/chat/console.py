@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import replace
 
-from domain.table.cast import Presence, characters, reader_for
+from domain.table.cast import STORYTELLER_NAMES, Presence, characters, reader_for
 from domain.table.fields import clean
 from domain.table.names import Fit, Option, ambiguous, best, fold, unknown
 from domain.table.refusal import Code, Refusal
@@ -13,8 +13,6 @@ from services.members.people import new_member_id
 from services.panels import dispatch
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
-
-_STORYTELLER = ("st", "gm", "storyteller")
 
 
 def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
@@ -47,7 +45,7 @@ def _creates(command: str) -> bool:
 
 
 def _known(campaign: Campaign, who: str, *, may_abbreviate: bool) -> Principal | None:
-    if fold(who) in _STORYTELLER:
+    if fold(who) in STORYTELLER_NAMES:
         return campaign.storyteller
     context = campaign.context(campaign.storyteller)
     fit, found = best(who, characters(*Presence)(context))
