@@ -84,7 +84,7 @@ def _least_spend(context: Context) -> int:
 
 
 class Roll(Command, command="roll", example="roll str slash d8 exertion:1", aliases=("r",)):
-    """Roll for your character. With no Skill it is Primitive; with no Foundation, the Skill's own."""
+    """Roll for your character. Name a Skill, a Foundation or both. A Foundation alone is Primitive."""
 
     verb = "Roll"
     to: Annotated[int | None, ActionNumber("In reply to", answerable, when=never)] = None
@@ -124,7 +124,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         cost = min(left, attempt.exertion + len(in_force(game, self.myths, [Kind.FORCED_COST])))
         fatal = game[DYING][who.id] and cost == left
         if fatal and self.sight is not Sight.PUBLIC:
-            raise Refusal(f"This roll would be the last of {who}, and a death cannot be hidden. Roll it in the open.")
+            raise Refusal(f"This roll would kill {who}, and a death cannot be hidden. Roll it in the open.")
         return Plan(attempt, pool, reply, answered, self.note or (call.label if call and self.to else ""), cost, fatal)
 
     def decide(self, context: Context) -> Events:

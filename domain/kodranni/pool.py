@@ -69,7 +69,7 @@ class Reason(NamedTuple):
     source: Source
     dice: int
     name: str = ""
-    """Of the Foundation, Harm track, Skill or Myth. An NPC's have none."""
+    """The name of the Foundation, Harm track, Skill or Myth. It is empty on an NPC's roll."""
 
     @property
     def why(self) -> str:

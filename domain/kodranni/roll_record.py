@@ -139,7 +139,7 @@ def standing_roll(game: Game, number: int) -> Rolled:
     if number > game.public_actions:
         raise Refusal(f"There is no action {name} yet.")
     if number < game.public_actions - REPLY_REACH:
-        raise Refusal(f"{name} is too long ago. A roll stays in play for {REPLY_REACH} actions.")
+        raise Refusal(f"{name} is too long ago. A roll can be answered for {REPLY_REACH} actions.")
     raise Refusal(f"{name} is not a roll.")
 
 

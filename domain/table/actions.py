@@ -90,7 +90,7 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
     revert_policy = action.revert_policy
     follows = frozenset(number for event in action.events for number in event.follows())
     if revert_policy is RevertPolicy.PERMANENT:
-        # What a permanent action answered can no longer be taken from under it.
+        # An action that a permanent one answered can no longer be reverted.
         game.undo_log = tuple(
             _sparing(entry, game.overwritten) for entry in game.undo_log if entry.number not in follows
         )
@@ -127,7 +127,7 @@ def _sparing(entry: UndoEntry, cells: Container[Cell]) -> UndoEntry:
 
 
 def _within_reach(undo_log: tuple[UndoEntry, ...]) -> tuple[UndoEntry, ...]:
-    """The last 50 changes to the game, and at most as much paperwork from among them."""
+    """Keeps the last REVERT_REACH changes to the game, and at most as many PAPERWORK actions from among them."""
     changes = [index for index, entry in enumerate(undo_log) if entry.revert_policy]
     if len(changes) > REVERT_REACH:
         return undo_log[changes[0] + 1 :]
@@ -138,7 +138,7 @@ def _within_reach(undo_log: tuple[UndoEntry, ...]) -> tuple[UndoEntry, ...]:
 
 
 def _forget(game: Game, latest: int) -> None:
-    """Keeps the state of a campaign of years as small as that of a month. The record keeps everything."""
+    """Drops old rolls, requests and letters from the game, so that it stays small. The record keeps everything."""
     old = range(1, latest - REPLY_REACH) if latest > 0 else range(latest + REPLY_REACH + 1, 0)
     for shelf in game.layout.values():
         records = game[shelf]

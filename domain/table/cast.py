@@ -60,7 +60,7 @@ def player_of(game: Game, character: Named) -> MemberId | None:
 
 
 def seat_of(character: Named) -> MemberId:
-    """It stands for the player of a character whom nobody has claimed: at the console, and on their letters."""
+    """A stand-in member id for a character whom nobody has claimed, used at the console and on their letters."""
     return MemberId(f"seat{character.id}")
 
 
@@ -102,7 +102,7 @@ def current(game: Game, actor: Principal) -> Named | None:
 
 
 def persona(context: Context) -> Named | None:
-    """The character in play for whom a player speaks, where a command needs none."""
+    """The player's current character, unless it is a draft, for commands that also work without one."""
     who = None if context.actor.storyteller else current(context.game, context.actor)
     return who if who and context.game[PRESENCE][who.id] is not Presence.DRAFT else None
 
@@ -246,7 +246,7 @@ def check_name(game: Game, name: str) -> None:
     if fold(name) in STORYTELLER_NAMES:
         raise Refusal(f"“{name}” means the Storyteller, so it cannot be a character’s name.")
     if name in game[TAKEN_NAMES]:
-        raise Refusal(f"There is already a character called {name}. Add a byname to tell them apart.")
+        raise Refusal(f"There is already a character called {name}. Add a surname or an epithet to tell them apart.")
 
 
 def newcomer(game: Game, name: str) -> Named:

@@ -133,7 +133,7 @@ class Form:
 
     @classmethod
     def is_perilous(cls, context: Context) -> bool:
-        """Whether a button that would run it at once should show its menu first, as things now stand."""
+        """Whether it is dangerous just now, so that a button should show its menu instead of running it."""
         return False
 
     @classmethod
@@ -155,7 +155,7 @@ class Form:
 
     @classmethod
     def glance(cls, values: Mapping[str, str], context: Context) -> Context:
-        """A turn given as much of an unfinished order as makes sense, for menus and completion."""
+        """A context that holds every value of an unfinished order that can be read, for menus and completion."""
         context = replace(context, given={}, stated=values)
         for parameter in cls.parameters:
             with suppress(Refusal):
@@ -201,7 +201,7 @@ class Command(Form, ABC):
 
     @abstractmethod
     def decide(self, context: Context) -> Events:
-        """Yields what happens, or raises a Refusal. Each event is applied to `turn.game` before the next."""
+        """Yields what happens, or raises a Refusal. Each event is applied to `context.game` before the next."""
 
     def needs_no_approval(self, context: Context) -> bool:
         """Whether a player may do this outright just now, though it is usually a request."""

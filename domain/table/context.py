@@ -38,7 +38,7 @@ class Decision(Protocol):
 
 
 class Commands(Protocol):
-    """For what keeps an order until later, as a request or a timer does."""
+    """Turns a stored order back into a command, for requests and timers."""
 
     def command_for(self, order: Order, context: Context) -> Decision: ...
 
@@ -69,11 +69,11 @@ class Context:
     given: dict[str, Any] = field(default_factory=dict)
     """The fields read so far, by attribute, on which a later field's choices may depend."""
     stated: Mapping[str, str] = field(default_factory=dict)
-    """What the person gave, by key, as against what the game suggested."""
+    """What the person gave, by key. It leaves out what the game suggested."""
     discretion: Discretion = field(default_factory=Discretion)
-    """Shared by every copy of this turn."""
+    """Whether the answer must be kept private. Every copy of this context shares it."""
     texts_ever_public: Callable[[], set[str] | None] = lambda: None
-    """It gives None while a long record is still being read."""
+    """Every text that a public page has shown, or None while a long record is still being read."""
 
     def confide(self, is_secret: bool = True) -> None:
         """Notes that the answer, be it a menu or a refusal, may now draw on something secret."""

@@ -41,7 +41,7 @@ class Event(Frozen):
         return ""
 
     def audience(self, game: Game) -> Audience:
-        """Who sees an action that this event leads."""
+        """Who sees an action whose first event this is."""
         return None
 
     def follows(self) -> Iterable[int]:
@@ -53,7 +53,7 @@ class Event(Frozen):
         return self.follows()
 
     def transforms(self) -> Iterable[Named]:
-        """What this event so changes that any later use of it depends on the change."""
+        """Things that it changes so much that every later action which mentions them depends on this one."""
         return ()
 
     def mentions(self) -> Iterator[int]:

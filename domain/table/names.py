@@ -29,7 +29,7 @@ class Option(Generic[T_co]):
     aliases: tuple[str, ...] = ()
     group: str = ""
     offered: bool = True
-    """Menus leave out what is not offered. It can still be typed, to earn a refusal that explains."""
+    """Menus leave out what is not offered. It can still be typed, so that a refusal can say why it will not do."""
 
     def offered_if(self, condition: bool) -> Self:
         return replace(self, offered=self.offered and condition)

@@ -10,7 +10,7 @@ from domain.table.values import Audience
 
 PUBLISHINGS_ASKED = Slot("publishing-asked", int, 0)
 WITHDRAWALS = Shelf("withdrawals", int, int, 0)
-"""By a thing's id, how often what the public may read of it has changed. Like a strike, that cannot wait."""
+"""By a thing's id, how often its public text was changed or taken back. Each time, the archive is rebuilt at once."""
 ARCHIVE_ADDRESS = Slot("archive-address", str, "", is_prose=False)
 
 
@@ -54,12 +54,12 @@ class Published(Event, topic="table.published.1"):
 
 
 class PublishingFailed(Event, topic="table.publishing-failed.1"):
-    """Its cause names the host's paths, so that is kept out of the record."""
+    """The cause is not recorded, since it may name paths on the host's machine."""
 
     revert_policy = RevertPolicy.PERMANENT
 
     def evolve(self, game: Game) -> None:
-        """The last archive stands."""
+        """Nothing changes: the last archive stays published."""
 
     def told(self) -> str:
         return "The archive could not be published. Nothing is lost, and the Storyteller’s desk says why."

@@ -1,4 +1,4 @@
-"""What a rule system's record can hold, and how the system steps into other commands. Nothing registers itself."""
+"""A rule system's shelves, events, gates and reactions. It lists each of them, and nothing registers itself."""
 
 from collections import defaultdict
 from collections.abc import Iterable

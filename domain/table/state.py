@@ -53,15 +53,15 @@ class Slot(Generic[V]):
 
 
 class RevertPolicy(IntEnum):
-    """How an event stands toward revert. An action is as grave as its gravest event."""
+    """Whether and how an event can be reverted. An action takes the highest policy among its events."""
 
     PAPERWORK = 0
-    """Can be reverted, but does not count as changing the game."""
+    """Can be reverted, but does not count toward how far back revert reaches."""
     CHANGE = 1
     ROLL = 2
     PERMANENT = 3
     BINDING = 4
-    """Permanent, and so is whatever it rests on."""
+    """Cannot be reverted. Nor can the actions that it depends on."""
 
 
 class UndoEntry(NamedTuple):
@@ -82,7 +82,7 @@ class UndoEntry(NamedTuple):
 
 @dataclass(slots=True)
 class Game:
-    """A game that others can see is never changed: each action is played on a `fork`."""
+    """Other threads may be reading a game, so it is never changed: each action is played on a `fork`."""
 
     layout: Mapping[str, Shelf[Any, Any]] = field(compare=False, repr=False)
     """The shelves that its rule system lists, by name."""
@@ -184,7 +184,7 @@ class Records(MutableMapping[K, V]):
         return self._game.shelves.get(self._address, _EMPTY)
 
     def snapshot(self) -> Mapping[K, V]:
-        """Taken from a fresh fork, it stays as it is, and is the same object until the fork writes to the shelf."""
+        """The shelf's contents. On a fresh fork, a write replaces this object, so `is` tells whether it has changed."""
         return self._held
 
     def __getitem__(self, key: K) -> V:
