@@ -13,7 +13,7 @@ from services.commands.intents import Answer
 from services.delivery.bindings import Binding
 from services.store.vault import digest
 
-REFUSED = "Fluxer would not take my answer, which may hold a word or link that it blocks. The site has no such list."
+REFUSED = "Fluxer would not take my answer, which may hold a word or link that it blocks. Use the site instead."
 KEPT = "I have something for you alone, and Fluxer would not take its text. Sign in to the site, and read “notices”."
 NO_DIRECT_MESSAGES = (
     "I have something for you alone, and cannot send you a direct message. "

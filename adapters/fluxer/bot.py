@@ -103,7 +103,7 @@ class Bot:
         return self._locks.setdefault(name, asyncio.Lock())
 
     async def _on_message(self, message: Json) -> None:
-        # One person's doings keep their order, answers and all. A channel's keep theirs until they are stored.
+        # One person's messages are answered in order. A channel's are stored in order, but answered in any.
         async with self._lock(f"user {message['author']['id']}"):
             async with self._lock(f"channel {message['channel_id']}"):
                 heard = await self._hear(message)

@@ -5,7 +5,7 @@
 - A cancelled request leaks its route's lock and hangs that channel for good, so its locks are done away with.
 - It reconnects with no pause after a close, and resumes a dead session for ever after code 4007.
 - A refused token makes `start` return as though all were well.
-- It ignores Fluxer's lowercase rate-limit headers, so requests are paced before they reach it.
+- It ignores Fluxer's lowercase rate-limit headers, so our own rate limits hold requests back first.
 """
 
 import asyncio
@@ -117,7 +117,7 @@ class Connection(fluxer.Client):
         if event_name == "READY":
             self.bot_id = data["user"]["id"]
         if event_name in ("READY", "RESUMED"):
-            # Only a connection that lasts earns a prompt retry, or one that fails after READY would storm.
+            # The pause is reset only once a connection has lasted, or one that drops after READY would retry nonstop.
             socket = gateway._ws
             asyncio.get_running_loop().call_later(LONGEST_PAUSE / 2, self._forgive, socket)
         self._on_event(event_name, data, f"{gateway._session_id}.{gateway._sequence}")

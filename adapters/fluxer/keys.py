@@ -38,7 +38,7 @@ class Legend(Frozen):
     """The one account that may drive it. A card from the log has none."""
     is_panel: bool = False
     is_direct: bool = False
-    """Such a one is kept even with no keys, to say which table a reply is for."""
+    """A direct message's legend is kept even with no keys, since it says which campaign a reply is for."""
     asks: tuple[str, str] | None = None
     """The field that a reply in words fills, and the control that takes it."""
     takes_a_file: bool = False
@@ -64,7 +64,7 @@ LEGENDS = Drawer("fluxer-legend", Legend, timedelta(days=180))
 
 
 def public_keys(card: Card) -> tuple[Key, ...]:
-    """Each takes its sign, or a letter of its label. Neither shifts when an edit removes a neighbour."""
+    """Each button gets its command's emoji, or a letter of its label, so removing one does not renumber the rest."""
     keys: dict[str, Key] = {}
     for button in card.buttons:
         control = read_control(button.control)

@@ -99,7 +99,7 @@ class Messages:
 
 
 class FluxerOutlet:
-    """The log's cards."""
+    """Posts and edits the cards of stored actions, for the outbox."""
 
     def __init__(self, connection: Connection, messages: Messages) -> None:
         self._connection, self._messages = connection, messages

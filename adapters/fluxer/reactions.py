@@ -29,7 +29,7 @@ class _Chore(NamedTuple):
     urgency: Urgency
     rank: int
     """Its place among one message's reactions. So every menu gets its first before any gets a second."""
-    context: int
+    sequence: int
     message: str
     emoji: str
     user: str
@@ -40,7 +40,7 @@ class Reactions:
         self._connection, self._spawn = connection, spawn
         self._chores: dict[str, list[_Chore]] = {}
         self._offered: OrderedDict[str, set[str]] = OrderedDict()
-        self._turns = count()
+        self._sequence = count()
 
     def offer(self, place: str, message: str, emojis: Sequence[str], urgency: Urgency) -> None:
         offered = self._offered.setdefault(message, set())
@@ -48,12 +48,12 @@ class Reactions:
             # Past the limit a reaction is left for the player to add, which works just as well.
             if emoji not in offered and len(self._chores.get(place, ())) < MOST_WAITING:
                 offered.add(emoji)
-                self._queue(place, _Chore(urgency, rank, next(self._turns), message, emoji, "@me"))
+                self._queue(place, _Chore(urgency, rank, next(self._sequence), message, emoji, "@me"))
         if len(self._offered) > MESSAGES_REMEMBERED:
             self._offered.popitem(last=False)
 
     def lift(self, place: str, message: str, emoji: str, user: str) -> None:
-        self._queue(place, _Chore(Urgency.TAP, 0, next(self._turns), message, emoji, user))
+        self._queue(place, _Chore(Urgency.TAP, 0, next(self._sequence), message, emoji, user))
 
     def forget(self, place: str, message: str) -> None:
         if chores := self._chores.get(place):

@@ -29,7 +29,7 @@ async def attached_text(message: Json) -> str:
 
 
 def warned_if_overheard(answer: Answer, line: str, catalogue: Catalogue) -> Answer:
-    """Deleting another's message takes a permission that the bot does not ask for."""
+    """Warns whoever typed a secret in the channel. The bot does not ask for the permission to delete the line."""
     form = _form_of(line, catalogue)
     if not (form and form.screened and answer.action and answer.card):
         return answer

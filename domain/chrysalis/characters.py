@@ -51,7 +51,7 @@ def _role_set(game: Game, character: Named, role: str) -> RoleSet:
 
 @dataclass(frozen=True)
 class _Registrant(Person):
-    """A request names whoever made it, and the console's newcomer has no name but their id."""
+    """Also takes a bare member id, since a newcomer at the console has no name until their request is stored."""
 
     def read(self, text: str, context: Context) -> MemberId:
         askers = (asked.member for asked in waiting(context.game).values())

@@ -40,7 +40,7 @@ class D20(NamedTuple):
         return self.face == SIDES or (self.face != 1 and self.total >= difficulty)
 
     def beats(self, other: "D20", *, wins_ties: bool) -> bool:
-        """The same natural on both sides leaves it to the totals."""
+        """A natural 20 wins and a natural 1 loses. If both sides roll the same face, the totals decide."""
         if self.face != other.face and {self.face, other.face} & {1, SIDES}:
             return self.face > other.face
         return self.total > other.total or (wins_ties and self.total == other.total)

@@ -20,7 +20,9 @@ MOST_RECORDS = 1000
 LONGEST_RECORD = 3000
 """With its title and a roll, it fits one message in chat."""
 
-OWN_RECORD = Pick("record of yours", records(may_change), bare=True)
+OWN_RECORD = Pick(
+    "record of yours", records(may_change), bare=True, if_no_options="There is no record that you can change."
+)
 LOCK = replace(DIFFICULTY, label="difficulty to bypass", bare=False)
 READERS = Several("character who may read it", characters(Presence.PLAYING))
 READING_ROLES = Several("role that may read it", named_in(ROLES))

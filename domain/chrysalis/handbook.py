@@ -43,7 +43,7 @@ class Kind(StrEnum):
 class Entry(Frozen):
     name: str
     id: int = 0
-    """Given when it is first defined, so that revert can tell what came to rest on it."""
+    """Given when it is first defined, so that revert can tell which later actions depend on it."""
 
     @property
     def named(self) -> Named:

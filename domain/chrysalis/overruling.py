@@ -91,14 +91,23 @@ class Overrule(
     """Turn a check or an attack into a success or a failure, on the record."""
 
     verb = message_menu = "Overrule"
-    roll: Annotated[int, ActionNumber("roll to overrule", _recent, bare=True, key="id")]
+    roll: Annotated[
+        int,
+        ActionNumber(
+            "roll to overrule",
+            _recent,
+            bare=True,
+            key="id",
+            if_no_options="There is no recent check or attack to overrule.",
+        ),
+    ]
     result: Annotated[bool, Pick("result", lambda context: _RESULTS, bare=True, suggest=_the_opposite)]
     note: Annotated[str, Text("Why")] = ""
 
     def decide(self, context: Context) -> Events:
         game, name = context.game, numbered(self.roll)
         if (roll := _rolls(game).get(self.roll)) is None:
-            raise Refusal(f"{name} is not a recent check or attack that stands in the open.")
+            raise Refusal(f"{name} is not a recent public check or attack, or it has been reverted.")
         if self.roll in game[OVERRULED]:
             raise Refusal(f"{name} is already overruled. Revert that ruling to change it.")
         if self.result == _as_rolled(roll):

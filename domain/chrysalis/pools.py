@@ -94,7 +94,7 @@ class Damage(Command, command="damage", example="damage health 3"):
 
 
 class Heal(Command, command="heal", example="heal health 4"):
-    """Restore your own pool, or a target's. It is on your honour, and every heal is logged."""
+    """Restore your own pool, or a target's. It needs no approval, and every heal is logged."""
 
     verb = "Heal"
     character: Annotated[Named | None, _ACTOR] = None

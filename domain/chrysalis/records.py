@@ -34,13 +34,13 @@ class Record(Frozen):
 
 RECORDS = Shelf("chrysalis-records", int, Record)
 NUMBERS = Shelf("chrysalis-record-numbers", int, bool)
-"""Those of removed records too, so that none is given twice."""
+"""Every record number in use or used before, so that none is given twice."""
 
 Among = Callable[[Context, Record], bool]
 
 
 def may_read(context: Context, record: Record, reader: Named | None) -> bool:
-    """By right, as against by a hacked copy."""
+    """Whether the reader is allowed to read it. A hacked copy does not count."""
     if (restriction := record.restriction) is None:
         return True
     if reader is None:

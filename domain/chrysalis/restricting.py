@@ -80,7 +80,14 @@ class UnrestrictRecord(Command, command="record unrestrict", example="record unr
 
     verb = "Open it to all"
     screened = True
-    record: Annotated[Named, replace(OWN_RECORD, options=records(may_change, offered=_is_restricted))]
+    record: Annotated[
+        Named,
+        replace(
+            OWN_RECORD,
+            options=records(may_change, offered=_is_restricted),
+            if_no_options="There is no restricted record that you can change.",
+        ),
+    ]
 
     def decide(self, context: Context) -> Events:
         if _theirs_to_restrict(context, self.record).restriction:

@@ -185,5 +185,5 @@ def _apply(call: Call, arguments: list[Amount]) -> Amount:
         case Function.CLAMP:
             _, least, most = arguments
             if least > most:
-                raise Misroll("The bounds of “clamp” are reversed. Its least comes before its most.", call.place)
+                raise Misroll("The bounds of “clamp” are reversed. Give the lower one first.", call.place)
             return min(max(first, least), most)

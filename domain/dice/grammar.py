@@ -119,12 +119,14 @@ class _Parser:
         self.expect(")", "A comma or a closing bracket belongs here.")
         least, most = _ARGUMENTS.get(Function(name), (1, 1))
         if not least <= len(arguments) <= most:
-            wanted = {1: "one argument", 2: "two or more arguments", 3: "a value, its least and its most"}[least]
+            wanted = {1: "one argument", 2: "two or more arguments", 3: "a value, a lower bound and an upper bound"}[
+                least
+            ]
             raise Misroll(f"“{name}” takes {wanted}.", place)
         return Call(Function(name), place, tuple(arguments))
 
 
 def _amount(node: Node) -> Node:
     if isinstance(node, Comparison):
-        raise Misroll("This comparison gives true or false, which is no number to work with.", node.place)
+        raise Misroll("This comparison gives true or false, which cannot be used as a number.", node.place)
     return node

@@ -1,4 +1,4 @@
-"""How a heap of thrown dice compares with what fair ones would do."""
+"""How the dice that were thrown compare with what fair ones would do."""
 
 import math
 from collections import Counter
@@ -16,7 +16,7 @@ _FEWEST_TO_A_FACE = 5
 class Luck(NamedTuple):
     dice: int
     excess: float
-    """How far the average die fell above its mean, as a share of that."""
+    """How far the average die fell above its mean, as a fraction of the mean."""
     deviations: float
     """The same, in standard deviations."""
     evenness: float

@@ -12,17 +12,17 @@ _SLIPS = (
     (r"[A-EG-Z]|F(?=[A-Z])|(?<![dD])F", lambda found: found[0].lower(), "The notation is in lower case."),
     (r"(?<=[\dFf!])\s+(?=[kd][hl]|k\d|rr?[\d<>=!]|!(?!=))", "", "A modifier joins its dice with no space."),
     (r"(?<=\d)\s+(?=d\s*[\dFf%])|(?<=d)\s+(?=[\dFf%])", "", "Dice are written with no space."),
-    (r"k(?![hl])", "kh", "Keeping says which: kh for the highest, kl for the lowest."),
-    (r"(d\d+)d(?=\d)", r"\1dl", "Dropping says which: dl for the lowest, dh for the highest."),
+    (r"k(?![hl])", "kh", "Say which dice to keep: kh for the highest, kl for the lowest."),
+    (r"(d\d+)d(?=\d)", r"\1dl", "Say which dice to drop: dl for the lowest, dh for the highest."),
     (r"d%", "d100", "Percentile dice are d100."),
-    (r"(?<=[\d)])\s*x\s*(?=[\d(d])", " * ", "Multiplying takes a star."),
+    (r"(?<=[\d)])\s*x\s*(?=[\d(d])", " * ", "Multiply with *."),
     (r"=([<>])", r"\1=", "The signs are >= and <=."),
     (r"(?<![<>=!ro])=(?!=)", "==", "Comparing takes two equals signs."),
 )
 
 
 def explained(misroll: Misroll, text: str) -> Misroll:
-    """The same, with a pointer to its place, and with a mend if some common slip accounts for it."""
+    """The same error with a pointer to its place, and with a correction if a common slip explains it."""
     cause, mends = misroll.cause, [each for each in misroll.mends if is_an_expression(each)]
     if not mends and len(text) <= LONGEST and not is_an_expression(text):
         mended, rules = text, []

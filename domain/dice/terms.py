@@ -1,4 +1,4 @@
-"""Reads one dice term. It is a single word, since a space is what parts `1d6!=5` from `1d6 != 5`."""
+"""Reads one dice term. It is a single word, since only spaces distinguish `1d6!=5` from `1d6 != 5`."""
 
 import re
 

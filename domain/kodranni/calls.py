@@ -22,7 +22,7 @@ _ROLL = "roll"
 
 
 def foundation_for(foundation: Foundation | None, skill: Skill | None) -> Foundation:
-    """With no Foundation named, a Skill takes its own."""
+    """The Foundation that was named, or else the Skill's ruling one."""
     if foundation:
         return foundation
     if skill:
@@ -74,7 +74,7 @@ def call_numbered(game: Game, number: int | None) -> Called | None:
 
 
 def open_call(game: Game, number: int | None) -> Called | None:
-    """One that the whole table can read, which can be answered by replying to its card."""
+    """The call with this number, if it is public. Such a call can be answered by replying to its card."""
     call = call_numbered(game, number)
     return call if call and call.sight is Sight.PUBLIC else None
 

@@ -96,7 +96,7 @@ class ClaimAdvanced(Event, topic="kodranni.claim-advanced.1"):
 
 
 class Marked(Event, topic="kodranni.marked.1"):
-    """Holds shifts, not results, since the table hears it and a draft's numbers are private."""
+    """It holds the changes and not the new values, since the event is public and a draft's numbers are private."""
 
     character: Named
     points: int
@@ -153,7 +153,7 @@ def _open_claim(game: Game, number: int) -> Claim:
 def _require_no_claim(game: Game, speaker: Named, about: Named, *stages: Stage) -> None:
     for number, claim in claims_about(game, about, *stages).items():
         if claim.speaker.id == speaker.id:
-            raise Refusal(f"{speaker} has one claim about {about}: {numbered(number)}, {claim.stage}.")
+            raise Refusal(f"{speaker} already has a claim about {about}: {numbered(number)}, {claim.stage}.")
 
 
 def _same_player(game: Game, one: Named, other: Named) -> bool:
@@ -174,7 +174,10 @@ class SpeakClaim(Command, command="claim speak", example="claim Mara She once le
 
     verb = "Speak"
     speaker: Annotated[Named, replace(_SPEAKER, label="speaker")]
-    about: Annotated[Named, Pick("draft that it is about", _other_drafts, bare=True)]
+    about: Annotated[
+        Named,
+        Pick("draft", _other_drafts, bare=True, if_no_options="Nobody else has a draft to make a claim about yet."),
+    ]
     text: Annotated[str, Text("Your claim", bare=True)]
 
     def decide(self, context: Context) -> Events:
@@ -205,7 +208,7 @@ class SecondClaim(Command, command="claim second", example="second 7", aliases=(
         if self.seconder and any(
             _same_player(context.game, self.seconder, who) for who in (claim.speaker, claim.about)
         ):
-            raise Refusal("A claim is seconded by someone who neither spoke it nor is spoken of.")
+            raise Refusal("A claim cannot be seconded by the player who made it, or by the player whom it is about.")
         yield ClaimAdvanced(claim=self.claim, about=claim.about, stage=Stage.SECONDED, seconder=self.seconder)
 
 
@@ -246,7 +249,7 @@ class MarkTarget(Command, command="mark", who=Who.STORYTELLER, example="mark Mar
     points: Annotated[int, Number("Skill points", -20, 20, usual=lambda context: (1, 2, 3, 4, 5, -1, -2, -3))] = 0
     foundation: Annotated[Foundation | None, Pick("Foundation to shift", foundations)] = None
     shift: Annotated[int, Number("Shift", -2, 2, usual=lambda t: (1, -1), when=lambda t: "foundation" in t.given)] = 1
-    harm: Annotated[Track | None, Pick("track for 1 Harm", tracks)] = None
+    harm: Annotated[Track | None, Pick("track that takes 1 Harm", tracks)] = None
     trait: Annotated[str, TRAIT] = ""
     note: Annotated[str, Text("Note")] = ""
 

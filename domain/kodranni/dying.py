@@ -72,7 +72,7 @@ class EpitaphSet(CharacterEvent, topic="kodranni.epitaph-set.1"):
 
 
 def depend_on_stabilising(game: Game, character: Named) -> None:
-    """Writes Dying again as it stands, so that a stabilising is never reverted from under this action."""
+    """Rewrites Dying unchanged, so that an earlier stabilising cannot be reverted without this action too."""
     if character.id not in game[DYING]:
         del game[DYING][character.id]
 

@@ -131,7 +131,7 @@ def own_echoes(context: Context) -> Sequence[Option[Named]]:
 
 
 def open_echoes(context: Context) -> Sequence[Option[Named]]:
-    """Every unresolved Echo, but for those that only another's draft carries."""
+    """Every unresolved Echo, except those that only another player's draft carries."""
     known = {}
     for who in context.game[CHARACTERS].values():
         if context.actor.sees(audience := audience_of(context.game, who)):
@@ -191,7 +191,9 @@ class ShareEcho(
             require(game, self.heir, Presence.PLAYING)
         check_room(game, self.heir, self.echo.name)
         if living and game[ECHOES][self.echo.id].weight == INDIVIDUAL:
-            raise Refusal(f"“{self.echo}” is Individual, and {living[0]}’s alone while they are in the story.")
+            raise Refusal(
+                f"“{self.echo}” is an Individual Echo. Nobody else can carry it while {living[0]} is in the story."
+            )
         gone = tuple(who for who in bearers(game, self.echo) if who not in living)
         yield EchoShared(character=self.heir, echo=self.echo, legacy_of=gone)
 

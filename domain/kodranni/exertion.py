@@ -67,7 +67,7 @@ class Rested(Event, topic="kodranni.rested.1"):
 
 
 def shift_exertion(game: Game, character: Named, amount: int) -> Events:
-    """Within 0 and the maximum. It kills a Dying character who is left with none."""
+    """Changes Exertion, keeping it between 0 and the maximum. A Dying character who is left with none dies."""
     before, most = exertion_left(game, character), most_exertion(game, character)
     after = max(0, min(most, before + amount))
     yield ExertionChanged(character=character, before=before, after=after, most=most)

@@ -52,7 +52,7 @@ TRACK = Pick("Harm track", tracks, bare=True)
 
 
 def effective(game: Game, character: Named, foundation: Foundation) -> int:
-    """For the pool alone. Every other formula takes the raw rating."""
+    """The rating less its Harm. Only the pool uses this, and every other formula takes the full rating."""
     return max(0, game[RATINGS.of(character)][foundation] - game[HARM.of(character)][TRACK_OF[foundation]])
 
 

@@ -41,7 +41,7 @@ def exchange(game: Game, number: int) -> dict[int, Rolled]:
 def shortfall(rolls: Sequence[Rolled], character: Named) -> int:
     own = next((roll for roll in rolls if roll.character and roll.character.id == character.id), None)
     if own is None:
-        raise Refusal(f"{character} had no part in that roll. Name the points outright instead.")
+        raise Refusal(f"{character} had no part in that roll. Give the points of Harm yourself instead.")
     return next((roll.marks for roll in rolls if roll is not own), own.failures) - own.marks
 
 
@@ -139,7 +139,7 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
     source: Annotated[int | None, ActionNumber("From the roll", recent_rolls, key="from")] = None
     character: Annotated[Named, replace(target(Presence.PLAYING), suggest=_loser)]
     track: Annotated[Track, TRACK]
-    points: Annotated[int | None, Number("Points, named outright", 1, 9, bare=True)] = None
+    points: Annotated[int | None, Number("Points, if not worked out from a roll", 1, 9, bare=True)] = None
     protection: Annotated[
         int, Pick("protection", lambda context: _PROTECTIONS, suggest=_donned_armour, when=_is_reckoned)
     ] = 1
@@ -165,7 +165,7 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
             yield shift_track(game, who, track, share)
         if not game[DYING][who.id] and any(game[HARM.of(who)][track] == FULL_TRACK for track in harmed):
             yield BeganDying(character=who)
-            # Shows what is left to live on, kills at 0, and keeps a revert from taking that away unseen.
+            # This shows the Exertion left, kills at 0, and makes Dying depend on earlier changes to Exertion.
             yield from shift_exertion(game, who, 0)
 
     def _reckon(self, game: Game) -> HarmReckoned:
@@ -192,10 +192,10 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
         if self.track in self.split:
             raise Refusal(f"{self.track} already takes whatever is not split off. Split onto other tracks.")
         if len({track in PHYSICAL for track in (self.track, *self.split)}) > 1:
-            raise Refusal("Physical Harm is never split together with mental or social Harm.")
+            raise Refusal("Harm cannot be split between physical tracks and mental or social ones.")
         rest = points - self.share * len(self.split)
         if self.split and rest < 1:
-            raise Refusal(f"{points} Harm is too little to split that way, and leave some on {self.track}.")
+            raise Refusal(f"{points} Harm is too little to split that way: at least 1 must stay on {self.track}.")
         return {self.track: rest} | dict.fromkeys(self.split, self.share) if rest else {}
 
 
@@ -205,7 +205,7 @@ def _harmed_tracks(context: Context) -> Sequence[Option[Track]]:
 
 
 class Heal(Command, command="heal", who=Who.STORYTELLER, example="heal Mara Bleeding 1"):
-    """Heal Harm: say, 1 after a short rest and 1 or 2 after a long one. It restores no Exertion."""
+    """Heal Harm: usually 1 after a short rest, and 1 or 2 after a long one. It restores no Exertion."""
 
     verb = "Heal"
     character: Annotated[Named, target(Presence.PLAYING)]

@@ -164,7 +164,7 @@ class ChangeArmour(
     """Change armour, or don or doff it. New armour is donned unless you say otherwise."""
 
     kind: Annotated[ArmourKind | None, Pick("kind of armour", among(ArmourKind), bare=True)] = None
-    donned: Annotated[bool | None, Pick("way of wearing it", lambda context: _WORN, bare=True)] = None
+    donned: Annotated[bool | None, Pick("armour state (donned or doffed)", lambda context: _WORN, bare=True)] = None
 
     def decide(self, context: Context) -> Events:
         require(context.game, self.character, *IN_STORY)

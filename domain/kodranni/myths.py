@@ -57,7 +57,7 @@ class Effect(Frozen):
     faces: tuple[int, ...] = ()
     text: str = ""
     skills: tuple[Skill, ...] = ()
-    """For Practice. None named means all."""
+    """The Skills that a Practice effect applies to. Empty means every Skill."""
     on: bool = True
 
     def __str__(self) -> str:

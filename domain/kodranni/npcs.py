@@ -44,7 +44,7 @@ def _last_foundation(context: Context) -> int | None:
 
 
 def _last_skill(context: Context) -> int | None:
-    """Only with a remembered Foundation: whoever states that afresh is stating the whole pool."""
+    """The Skill that this NPC last rolled with, unless a new Foundation is given, which starts the pool afresh."""
     last = _last_numbers(context)
     return last.skill if last and "foundation" not in context.stated else None
 

@@ -1,4 +1,4 @@
-"""Version 1 of a roll kept sentences where today's keeps facts. The sentences here are that version's, for good."""
+"""Upcasts version 1 of a roll, which stored sentences. These patterns match those sentences, and must not change."""
 
 import re
 from functools import lru_cache

@@ -53,7 +53,7 @@ def leave(game: Game, person: Named) -> Events:
 
 
 def figure(game: Game, name: str) -> Generator[Event, None, Named]:
-    """Whoever bears this name, with a sheet or without. Anyone else becomes a new figure."""
+    """The person with this name, whether or not they have a sheet. An unknown name makes a new figure."""
     known = [*game[CHARACTERS].values(), *game[FIGURES].values()]
     namesakes = sorted((each for each in known if fold(each.name) == fold(name)), key=lambda n: n.name != name)
     if namesakes:

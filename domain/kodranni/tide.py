@@ -111,7 +111,7 @@ class TideClosed(Event, topic="kodranni.tide-closed.1"):
 
     def evolve(self, game: Game) -> None:
         game[OPEN_TIDE] = 0
-        # Written again so that a move is never reverted from under the closing.
+        # Rewritten unchanged, so that an earlier move cannot be reverted without the closing too.
         game[TIDES][self.tide] = self.final
 
     def told(self) -> str:
@@ -173,7 +173,7 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
                 Offer("Close it", order(CloseTide.name)),
             )
         if self.footing is not Footing.EQUAL and not self.pressed:
-            raise MissingField("pressed", f"Which side does the {self.footing} footing press, A or B?")
+            raise MissingField("pressed", f"Which side has the {self.footing} disadvantage in footing, A or B?")
         if self.footing is Footing.EQUAL and self.pressed:
             raise MissingField("footing", f"How hard is side {self.pressed} pressed: slight or severe?")
 

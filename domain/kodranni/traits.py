@@ -40,7 +40,7 @@ class TraitLost(CharacterEvent, topic="kodranni.trait-lost.1"):
 
 
 def gain_trait(game: Game, character: Named, trait: str) -> Events:
-    """Nothing, if no Trait is named or it is already held."""
+    """Yields nothing if no Trait is named, or if the character already has it."""
     held = game[TRAITS.of(character)]
     if trait and fold(trait) not in held:
         if len(held) >= MOST_TRAITS:

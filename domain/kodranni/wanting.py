@@ -43,7 +43,7 @@ TERMS = {
 
 
 class WordSpent(Event, topic="kodranni.word-spent.1"):
-    """Holds shifts, not results, since the table hears it and a draft's numbers are private."""
+    """It holds the changes and not the new values, since the event is public and a draft's numbers are private."""
 
     character: Named
     bargain: Bargain

@@ -161,7 +161,7 @@ class Create(Command, command="create", example="create Mara concept:“A ferrym
 
 
 class Describe(Command, command="describe", example="describe A tall woman who counts the boats twice"):
-    """Say who we see, in your own words, or rewrite your Concept or tie."""
+    """Describe your character (“Who do we see?”), or rewrite your Concept or tie."""
 
     verb = "Write it"
     character: Annotated[Named, acting(*IN_STORY)]
@@ -211,7 +211,7 @@ class GuidingHand(RollGift, command="draft hand", aliases=("guiding hand",)):
 
 
 class RejectDraft(Command, command="draft reject", who=Who.STORYTELLER, example="draft reject Mara Too grand"):
-    """Set a concept aside, and its draft with it."""
+    """Reject a concept, and discard its draft."""
 
     verb = "Reject"
     character: Annotated[Named, target(Presence.DRAFT)]
@@ -239,7 +239,7 @@ class Finalise(
         who = self.character
         require(context.game, who, Presence.DRAFT)
         for number, asked in waiting(context.game).items():
-            # Approved afterwards, it would stay a draft's secret, and so out of the chronicle.
+            # If it were approved after finalising, it would stay secret, and the chronicle would never tell of it.
             if isinstance(wish := asked.wish, EchoShared) and wish.character.id == who.id:
                 decide = (Offer("Approve it", order("approve", id=number)), Offer("Deny it", order("deny", id=number)))
                 raise Refusal(f"The request of {who} to take up “{wish.echo}” still waits. Decide it first.", *decide)

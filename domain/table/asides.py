@@ -1,4 +1,4 @@
-"""The secret part of an action. Whatever tells of the action sees only that there is an aside, and nothing in it."""
+"""The secret part of an action. The action's card and the public pages show nothing of what an aside holds."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,7 +11,7 @@ from domain.table.values import Audience, MemberId
 class Aside(Event, topic="table.aside.1"):
     events: tuple[AnyEvent, ...]
     to: tuple[MemberId, ...] = ()
-    """Each of these is sent it as a letter. The Storyteller can always read it in the audit trail."""
+    """The members who get it as a letter. The Storyteller can always read it in the audit trail."""
 
     def evolve(self, game: Game) -> None:
         for event in self.events:

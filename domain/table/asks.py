@@ -1,4 +1,4 @@
-"""The Storyteller asks several players for one roll. Nothing is rolled until each of them answers."""
+"""The Storyteller asks one or more players for a roll. Each player's dice are rolled when that player answers."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ from domain.table.values import Frozen, Named, Order, numbered
 MOST_ASKED = 30
 
 ASKED = ActionNumber("In answer to", reply=False, when=never)
-"""For the command that is asked for. The request's own button fills it in."""
+"""A field of the roll that is asked for, which holds the request's number. The request's Roll button fills it in."""
 
 WHO = Several("character to ask", party_first, bare=True, key="who")
 LABEL = Text("What it is for", TITLE_LENGTH)
@@ -27,7 +27,7 @@ STAKES = Text("What is at stake", 300)
 
 
 class Asked(Event):
-    """The table sees who is asked. When the roll is to be hidden, only they see what for."""
+    """The table sees who is asked. When the roll is to be hidden, only those asked see what it is for."""
 
     revert_policy = RevertPolicy.PAPERWORK
 
@@ -56,7 +56,7 @@ class Asked(Event):
 
 
 def asked_for(command: str) -> Mapping[str, Upcaster]:
-    """Version 1 was one event for every kind of roll."""
+    """Upcasts the old `table.asked.1`, which served every kind of roll, where it asked for this command."""
     return {"table.asked.1": lambda stored: stored if stored["wanted"]["command"] == command else None}
 
 
@@ -102,7 +102,7 @@ def responses(game: Game, ask: int) -> dict[int, tuple[int, Response]]:
 
 
 def awaited(context: Context, ask: int) -> list[Named]:
-    """Those whom the actor may still roll for."""
+    """The characters who have not yet answered this request, and whom the actor may roll for."""
     game, done = context.game, responses(context.game, ask)
     asked = game[ASKS][ask].who if ask in game[ASKS] else ()
     waiting = [
@@ -118,7 +118,7 @@ def open_asks(context: Context) -> Sequence[Option[int]]:
 
 def standing_ask(game: Game, number: int) -> Asked:
     if number not in game[ASKS]:
-        raise Refusal(f"{numbered(number)} is not a standing request for a roll.")
+        raise Refusal(f"{numbered(number)} is not an open request for a roll.")
     return game[ASKS][number]
 
 

@@ -117,7 +117,9 @@ class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="
 
     def decide(self, context: Context) -> Events:
         if " " in self.prefix or self.prefix[-1].isalnum():
-            raise Refusal("A prefix has no space and ends in a sign, such as ! or k!, so that talk never starts one.")
+            raise Refusal(
+                "A prefix has no space and ends in a sign, as ! and k! do, so that talk is never taken for it."
+            )
         event = PreferencesSet(preferences=Preferences(name=self.title, **vars(self)))
         if event.preferences == context.game[PREFERENCES]:
             raise MissingField("physical-dice", event.told())

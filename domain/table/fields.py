@@ -61,11 +61,13 @@ class Field(ABC):
     """The value to take when none is given, if the game suggests one."""
     when: Callable[[Context], bool] | None = None
     """Whether a menu should ask for it. It can be typed regardless."""
+    if_no_options: str = ""
+    """The refusal when its menu would be empty, where one made from its label would read badly."""
 
     is_closed: ClassVar[bool] = False
     """A menu holds every answer that it takes, so no text box is needed."""
     can_be_emptied: ClassVar[bool] = False
-    """Given as nothing, it is empty, whatever the game would suggest."""
+    """An empty value clears it, instead of taking what the game suggests."""
 
     @abstractmethod
     def read(self, text: str, context: Context) -> Any: ...
@@ -97,7 +99,7 @@ class Text(Field):
 
     can_be_emptied = True
     has_signs: ClassVar[bool] = False
-    """An equals sign in it is its own, and marks no field."""
+    """An equals sign in it is part of the text, and does not start a `key=value` field."""
 
     def read(self, text: str, context: Context) -> str:
         if len(text) > self.length:
@@ -220,7 +222,7 @@ class ActionNumber(Field):
 
 @dataclass(frozen=True)
 class Pick(Field):
-    """One of a list that the game supplies."""
+    """One option from a list that the game supplies."""
 
     is_closed = True
     options: Options
@@ -229,6 +231,8 @@ class Pick(Field):
     """Worth a button for each option however many there are, since a menu takes two taps."""
 
     def read(self, text: str, context: Context) -> Any:
+        if self.options is on_or_off and not self.fits(text, context):
+            raise Refusal(f"“{self.label}” takes yes or no, not {quoted(text)}.", code=Code.UNKNOWN)
         return find(text, self.options(context), self.label)
 
     def schema(self, context: Context) -> Schema:
@@ -249,7 +253,7 @@ class Pick(Field):
 
 @dataclass(frozen=True)
 class Several(Pick):
-    """Any number of a list, parted by commas, or "all"."""
+    """Any number of options from a list, separated by commas, or "all"."""
 
     can_be_emptied = True
 

@@ -10,7 +10,7 @@ from domain.table.values import Frozen, MemberId, Principal
 
 MOST_LETTERS = 100
 ANY_STORYTELLER = MemberId("storyteller")
-"""In chat the Storyteller is a role, which several may hold."""
+"""The address of a letter for the Storyteller. In chat that is a role, which several people may hold."""
 
 
 class Letter(Frozen):
@@ -22,7 +22,7 @@ class Letter(Frozen):
 
 
 def _lapsed(letters: Mapping[str, Letter], old: range) -> Iterator[str]:
-    """Only among the old, so that whether a recent action stands never decides which letters are kept."""
+    """Each reader keeps their last old letters. Recent ones are not counted, so a revert cannot change which go."""
     by_reader: dict[MemberId, list[str]] = defaultdict(list)
     for key, letter in letters.items():
         if letter.number in old:
@@ -44,7 +44,7 @@ def recall(game: Game, number: int) -> None:
 
 
 def readers_for(game: Game, actor: Principal) -> list[MemberId]:
-    """Every address under which a letter reaches them."""
+    """Every id that a letter for this actor may be addressed to."""
     seats = map(seat_of, own_characters(game, actor.member))
     return [actor.member, *seats, *([ANY_STORYTELLER] if actor.storyteller else [])]
 

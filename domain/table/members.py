@@ -17,7 +17,7 @@ from domain.table.state import Game, RevertPolicy, Shelf
 from domain.table.values import Audience, MemberId
 
 REMOVALS = Shelf("removals", MemberId, int, 0)
-"""How often each member has been removed. A sign-in from before the last time is void for good."""
+"""How often each member has been removed. A sign-in made before their latest removal never works again."""
 
 
 def members(*, removed: bool = False) -> Options:
@@ -80,7 +80,7 @@ def _remove(game: Game, member: MemberId) -> Events:
 
 
 class Leave(Command, command="leave"):
-    """No catalogue lists it. Erasing a member gives it, for anyone who may erase them."""
+    """Removes a member who is being erased. Only `member erase` gives it, so no catalogue lists it."""
 
     for_people_only = True
 
@@ -129,5 +129,5 @@ class HandOver(Command, command="handover", who=Who.STORYTELLER, example="handov
         if context.game[REMOVED][self.player]:
             raise Refusal(f"{context.people[self.player]} was removed. Use “member admit” first.")
         if self.player == context.game[STORYTELLER]:
-            raise Refusal(f"{context.people[self.player]} already holds the campaign.")
+            raise Refusal(f"{context.people[self.player]} is already the campaign’s Storyteller.")
         yield HandedOver(member=self.player)

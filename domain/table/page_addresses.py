@@ -1,4 +1,4 @@
-"""The address of each character's page. Links to it are out in the world, so it never passes to another."""
+"""The address of each character's page. People keep links to it, so it is never given to another character."""
 
 import re
 from itertools import count
@@ -29,7 +29,7 @@ class PageAddress(Frozen):
 
 
 FIXED_ADDRESSES = Shelf("fixed-page-addresses", int, PageAddress)
-"""For those who were finalised or renamed. Anyone else's follows from their name and the order of creation."""
+"""For characters who were finalised or renamed. Any other's address follows from its name and order of creation."""
 
 
 def page_addresses(game: Game) -> dict[int, PageAddress]:

@@ -1,4 +1,4 @@
-"""Small turns of phrase for cards and refusals."""
+"""Lists, counts and quotations, worded for cards and refusals."""
 
 from collections.abc import Iterable
 

@@ -22,7 +22,7 @@ class Code(StrEnum):
 
 
 class Offer(NamedTuple):
-    """A way forward that takes one tap."""
+    """A button on a refusal, for what to do instead."""
 
     label: str
     order: Order

@@ -102,7 +102,7 @@ def waiting(game: Game) -> dict[int, Requested]:
 
 
 def as_it_stands(asked: Requested, context: Context) -> Requested | None:
-    """With what approval would do now, or None if that can no longer be told.
+    """The request, updated with what approval would do now. None if it would now be refused, or change nothing.
 
     It is rehearsed as whoever asked, so that it draws on nothing which the Storyteller alone knows.
     """
@@ -167,7 +167,9 @@ def _still_waiting(context: Context, number: int) -> Requested:
     return request.asked
 
 
-_REQUEST = ActionNumber("waiting request", _waiting_options, bare=True, key="id")
+_REQUEST = ActionNumber(
+    "waiting request", _waiting_options, bare=True, key="id", if_no_options="No request is waiting."
+)
 
 
 class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 7"):
@@ -176,7 +178,7 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
     for_people_only = True
     verb = "Approve"
     request: Annotated[int, _REQUEST]
-    terms: Annotated[str, Text("What it leaves you to name, such as a Trait", NAME_LENGTH)] = ""
+    terms: Annotated[str, Text("The Trait that this bargain costs", NAME_LENGTH)] = ""
 
     def decide(self, context: Context) -> Events:
         asked = _still_waiting(context, self.request)
@@ -199,7 +201,7 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
         command = context.commands.command_for(wanted, context)
         try:
             if not any(command.rehearse(context)):
-                raise Refusal("It is already so.")
+                raise Refusal("What it asks for is already the case.")
         except MissingField as missing:
             if not self.terms:
                 raise

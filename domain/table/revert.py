@@ -36,12 +36,12 @@ class Reverted(Event, topic="table.reverted.2", replaces={"table.reverted.1": _w
     gist: tuple[AnyEvent, ...]
     """The events that say what is taken back."""
     wording: str = ""
-    """What version 1 kept in place of those."""
+    """The sentence that version 1 stored instead of `gist`."""
     answered: tuple[int, ...] = ()
-    """What the targets followed: a request that reopens, a Tide whose marker returns."""
+    """The actions that the targets answered, such as a request that now waits again. Their cards are redrawn."""
 
     def evolve(self, game: Game) -> None:
-        # Putting a value back is no new write, so what came before the targets can still be reverted in its turn.
+        # Putting a value back is not noted as a write, so that actions from before the targets can still be reverted.
         notes = game.overwritten, game.added
         game.overwritten, game.added = {}, {}
         self.restore(game)
@@ -49,7 +49,7 @@ class Reverted(Event, topic="table.reverted.2", replaces={"table.reverted.1": _w
         game.overwritten, game.added = notes
 
     def restore(self, game: Game) -> None:
-        """As many of its targets as the game has seen."""
+        """Undoes those of its targets that are in the undo log. A replay has skipped the others."""
         for entry in reversed(game.undo_log):
             if entry.number in self.targets:
                 for cell, value in entry.overwrote.items():
@@ -59,7 +59,7 @@ class Reverted(Event, topic="table.reverted.2", replaces={"table.reverted.1": _w
         game.undo_log = tuple(entry for entry in game.undo_log if entry.number not in self.targets)
 
     def can_restore(self, game: Game, skipped: Container[int]) -> bool:
-        """Whether the game's notes take back exactly its targets. A revert made by other code may ask for more."""
+        """Whether the undo log can take back exactly its targets. For a revert by another release, it may not."""
         played = {number for number in self.targets if number not in skipped}
         undo_log = [entry for entry in game.undo_log if entry.number in played]
         chains = (each.number for entry in undo_log for each in with_dependents(game, entry))
@@ -91,7 +91,7 @@ def reverts_in(action: Action) -> list[Reverted]:
 
 
 def gist_of(entry: UndoEntry) -> tuple[Event, ...]:
-    """What an approval did says more than that it was approved, and a death more than the roll that caused it."""
+    """The events that best describe an action: what was approved rather than the approval, and any death too."""
     leading = sorted(in_the_open(entry.events), key=lambda event: event.revert_policy is RevertPolicy.PAPERWORK)
     first = next((event for event in leading if event.told()), None)
     return (*filter(None, [first]), *(event for event in leading if event is not first and event.transforms()))
@@ -139,7 +139,7 @@ def _options(context: Context) -> Sequence[Option[int]]:
 
 
 def _last_roll(context: Context) -> int | None:
-    """None if that is one which its roller may not see, so that an older one is not taken for it."""
+    """The roll that a bare `revert` means. None if the actor may not see it, lest an older one be reverted instead."""
     rolls = (entry for entry in reversed(context.game.undo_log) if entry.revert_policy is RevertPolicy.ROLL)
     last = next((entry for entry in rolls if context.actor.storyteller or entry.actor == context.actor.member), None)
     return last.number if last and context.actor.sees(last.audience) else None
@@ -150,7 +150,17 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
 
     verb = "Revert"
     message_menu = "Revert"
-    target: Annotated[int, ActionNumber("action to revert", _options, bare=True, key="id", suggest=_last_roll)]
+    target: Annotated[
+        int,
+        ActionNumber(
+            "action to revert",
+            _options,
+            bare=True,
+            key="id",
+            suggest=_last_roll,
+            if_no_options="There is nothing that you can revert just now.",
+        ),
+    ]
     through: Annotated[
         int | None, ActionNumber("The last dependent action to revert with it", reply=False, when=never)
     ] = None
@@ -160,7 +170,7 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
         chain = [entry for entry in with_dependents(context.game, first) if context.actor.sees(entry.audience)]
         if binding := next((entry for entry in chain if entry.revert_policy is RevertPolicy.BINDING), None):
             raise Refusal(
-                f"{numbered(self.target)} cannot be reverted, as the reveal {numbered(binding.number)} rests on it. "
+                f"{numbered(self.target)} cannot be reverted, as the reveal {numbered(binding.number)} depends on it. "
                 "The Storyteller can correct the sheet instead."
             )
         if len(chain) > 1 and not (context.actor.storyteller and self.through == chain[-1].number):
@@ -195,7 +205,7 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
     def _entangled(self, context: Context, chain: list[UndoEntry]) -> Refusal:
         context.confide(any(entry.number < 0 for entry in chain))
         later = listed((f"{numbered(d.number)} ({clipped(summary_of(d).rstrip('.'), 60)})" for d in chain[1:]), most=20)
-        text = f"{numbered(self.target)} cannot be reverted alone, as later play rests on it: {later}."
+        text = f"{numbered(self.target)} cannot be reverted alone, as later actions depend on it: {later}."
         if not context.actor.storyteller:
             return Refusal(f"{text} Ask the Storyteller, who can revert them together.")
         together = order("revert", id=self.target, through=chain[-1].number)

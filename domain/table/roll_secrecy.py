@@ -50,7 +50,7 @@ AUDIENCE = _Audience("audience", lambda context: _SIGHTS, key="audience", when=i
 
 
 class Veil(Frozen):
-    """What hides a roll."""
+    """Who may see a hidden roll, besides the Storyteller."""
 
     seen_by: tuple[MemberId, ...]
     posted_to: tuple[MemberId, ...] = ()
@@ -76,7 +76,7 @@ def require_physical_dice(context: Context) -> None:
 
 
 class Throw(Event):
-    """Any roll. A hidden one is set aside, and whatever it would leave in the open waits until it is revealed."""
+    """Any roll. A hidden one is kept on the HIDDEN shelf, and its public effects wait until it is revealed."""
 
     revert_policy = RevertPolicy.ROLL
     receipt = "Rolled. Only the Storyteller sees how it fell."
@@ -95,7 +95,7 @@ class Throw(Event):
         """What a public roll leaves in the game."""
 
     def on_reveal(self, game: Game) -> Events:
-        """Whatever was held back while it was hidden."""
+        """The events that were held back while the roll was hidden."""
         yield from ()
 
     def evolve(self, game: Game) -> None:
@@ -110,7 +110,7 @@ class Throw(Event):
         return self.veil.seen_by if self.veil else None
 
     def in_full(self) -> Self:
-        """With whatever is kept even from its roller, for the Storyteller and for a reveal."""
+        """The roll with the details that even its roller is not shown, for the Storyteller and for a reveal."""
         return self
 
     def unveiled(self) -> Self:

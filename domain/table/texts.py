@@ -35,7 +35,7 @@ def texts_in(values: Iterable[object]) -> set[str]:
 
 
 def public_texts(games: Iterable[Game]) -> set[str]:
-    """Less drafts, and less what is kept only to be answered, such as a request."""
+    """The texts in these games that the public can read. It leaves out drafts and short-lived things like requests."""
     # States of one game share most of their values, so each is read once.
     values: dict[int, object] = {}
     for game in games:

@@ -17,7 +17,7 @@ def _zones() -> list[Option[str]]:
 
 @dataclass(frozen=True)
 class TimeZone(Text):
-    """Written, since no menu holds six hundred of them. A city alone will do."""
+    """It is typed, since no menu holds six hundred time zones. The name of the city is enough."""
 
     def read(self, text: str, context: Context) -> str:
         return find(super().read(text, context), _zones(), "time zone")

@@ -1,4 +1,4 @@
-"""A timer keeps an order until it is due. Kodranni then gives it, once, as the Storyteller."""
+"""A timer keeps an order until it is due. Kodranni then runs the order once, with the Storyteller's authority."""
 
 from datetime import datetime
 

@@ -55,7 +55,7 @@ class Expression(Text):
 
 
 def worded(total: Amount | bool) -> str:
-    """Exactly, where four decimal places can say it."""
+    """A total as text. One that needs more than four decimal places is rounded, and says "about"."""
     if isinstance(total, bool):
         return str(total).lower()
     whole, part = divmod(abs(rounded := round(total * 10_000)), 10_000)

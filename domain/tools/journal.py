@@ -49,7 +49,7 @@ class Writing(Frozen):
 
 JOURNAL = Shelf("journal", int, Writing)
 NOTES = Shelf("private-notes", int, Writing, is_prose=False)
-"""Kept apart, so that nothing which reads the journal can come upon one."""
+"""Kept on a shelf of their own, so that code which reads the journal cannot show one by mistake."""
 LAST_TURNED = Shelf("quests-last-turned", int, int)
 """For each quest, the action that last finished or reopened it."""
 
@@ -101,7 +101,7 @@ class QuestTurned(Event, topic="tools.quest-turned.1"):
 
 
 class TornOut(Event, topic="tools.torn-out.1"):
-    """By its id alone, so that taking words out does not write them down again."""
+    """It holds only the entry's id, so that removing a text does not copy it into the record again."""
 
     entry: int
     kind: Kind
@@ -246,7 +246,9 @@ def _as_it_reads(context: Context) -> str | None:
     return _writing(context.game, context.given["entry"]).text if "entry" in context.given else None
 
 
-_ENTRY = Pick("entry of yours", _options(_own), bare=True)
+_ENTRY = Pick(
+    "entry of yours", _options(_own), bare=True, if_no_options="There is no journal entry that you can change."
+)
 
 
 class Rewrite(

@@ -60,7 +60,7 @@ def read_listing(text: str) -> Listing:
     rows = text.splitlines() if "\n" in text else text.split("|" if "|" in text else ";")
     lines = [line for row in rows if not _RULING.fullmatch(line := _DECORATION.sub("", row.strip().rstrip(" |,;")))]
     if not 2 <= len(lines) <= MOST_ENTRIES + 1:
-        raise Refusal(f"Give from 2 to {MOST_ENTRIES:,} entries, one to a line. On a single line, part them with |.")
+        raise Refusal(f"Give from 2 to {MOST_ENTRIES:,} entries, one to a line. On a single line, put | between them.")
     numbered = [found if found and (found["text"] or found["mark"]) else None for found in map(_NUMBERED.match, lines)]
     marked = [found for found in numbered if found and (found["high"] or found["mark"])]
     is_ranged = marked or 2 * sum(map(bool, numbered)) > len(lines)

@@ -1,4 +1,4 @@
-"""Random tables, and decks, which draw without replacement. Anyone may use them, but only the Storyteller read them."""
+"""Random tables, and decks, which draw without replacement. Anyone uses them, and only the Storyteller reads them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated, ClassVar
@@ -35,7 +35,7 @@ DRAWN = Shelf("drawn-cards", int, tuple[int, ...], ())
 
 
 def cards_left(game: Game, deck: Named) -> list[int]:
-    """A range in a deck is so many copies of its card."""
+    """In a deck, an entry with a range such as 1-4 stands for four copies of that card."""
     listing, drawn = game[TABLES][deck.id].listing, set(game[DRAWN][deck.id])
     return [card for card in range(listing.dice, listing.dice * listing.sides + 1) if card not in drawn]
 
@@ -163,7 +163,7 @@ class AddDeck(AddTable, command="deck add", who=Who.STORYTELLER, example="deck a
 class RemoveTable(
     Command, command="table remove", who=Who.STORYTELLER, aliases=("deck remove",), example="table remove Weather"
 ):
-    """Put away a random table or a deck."""
+    """Remove a random table or a deck."""
 
     verb = "Put it away"
     table: Annotated[Named, ANY_TABLE]
@@ -227,5 +227,5 @@ class Shuffle(Command, command="deck shuffle", who=Who.BY_REQUEST, example="deck
 
     def decide(self, context: Context) -> Events:
         if not context.game[DRAWN][self.deck.id]:
-            raise Refusal(f"No card is out of “{self.deck}”, and every draw is at random.")
+            raise Refusal(f"“{self.deck}” needs no shuffle: every card is in it, and each draw is at random.")
         yield Shuffled(deck=self.deck)

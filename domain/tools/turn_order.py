@@ -98,7 +98,9 @@ def _set(game: Game, order: TurnOrder, change: Change, detail: str = "") -> Turn
 
 def _place(game: Game, name: str) -> Place:
     if len(name) > NAME_LENGTH:
-        raise Refusal(f"{quoted(name)} is longer than a name’s {NAME_LENGTH} characters. Part names by commas.")
+        raise Refusal(
+            f"{quoted(name)} is over {NAME_LENGTH} characters, too long for a name. Put commas between names."
+        )
     who = next((who for who in cast(game, Presence.PLAYING) if fold(who.name) == fold(name)), None)
     return Place(who.name, who) if who else Place(name)
 
@@ -187,7 +189,9 @@ class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):
     """Take someone out of the turn order."""
 
     verb = "Remove"
-    gone: Annotated[str, Pick("name in the turn order", _places, bare=True, key="name")]
+    gone: Annotated[
+        str, Pick("name in the turn order", _places, bare=True, key="name", if_no_options="There is no turn order.")
+    ]
 
     def decide(self, context: Context) -> Events:
         order = _running(context.game)

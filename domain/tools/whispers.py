@@ -47,7 +47,7 @@ def _hearers(context: Context) -> Sequence[Option[Named | str]]:
 
 @dataclass(frozen=True)
 class _Listener(Pick):
-    """Named by whole words, since a whisper cannot be taken back from whoever "to" or "the" abbreviates."""
+    """Takes no abbreviation. A whisper cannot be reverted, so "whisper to Mara" must not go to someone called Tom."""
 
     def fits(self, text: str, context: Context) -> Fit:
         fit, found = best(text, self.options(context))
@@ -57,7 +57,7 @@ class _Listener(Pick):
     def read(self, text: str, context: Context) -> Any:
         if not self.fits(text, context):
             names = listed((each.label for each in self.offers(context)), "or")
-            raise Refusal(f"A whisper starts with who hears it, and {quoted(text)} is nobody. Choose from {names}.")
+            raise Refusal(f"Start a whisper with who hears it. Nobody is called {quoted(text)}. Choose from {names}.")
         return super().read(text, context)
 
 

@@ -1,4 +1,4 @@
-"""An action's card: its events' sentences, decorated as the rule system says for the event that leads it."""
+"""An action's card: its events' sentences, plus whatever the rule system adds for its first event."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

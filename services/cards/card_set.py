@@ -14,17 +14,17 @@ Heading = Callable[[Context], Card]
 
 
 def decorate_card(event: Event, card: Card, game: Game) -> Card:
-    """The card of an action that this event leads."""
+    """The card of an action whose first event this is."""
     return card
 
 
 def leads_to(event: Event, game: Game) -> Sequence[Button]:
-    """What the table may want to do next, wherever in an action this event fell."""
+    """Buttons for what the table may want to do next. Every event of an action can add some."""
     return ()
 
 
 def next_step(event: Event, context: Context) -> Card | None:
-    """A private card that shows the actor what to do after an action that this event leads."""
+    """A private card that shows the actor what to do after an action whose first event this is."""
     return None
 
 

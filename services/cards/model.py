@@ -43,7 +43,7 @@ class Die(NamedTuple):
     face: int
     counts: bool
     signs: str = ""
-    """What befell it, in signs that the card explains."""
+    """Signs for exploded, dropped or rerolled, which the card explains."""
 
     def __str__(self) -> str:
         return f"[{self.face}{self.signs}]" if self.counts else f"{self.face}{self.signs}"
@@ -89,7 +89,7 @@ class Button(NamedTuple):
     style: Style = Style.PLAIN
     storyteller_only: bool = False
     meant_for: Audience = None
-    """A page that knows its reader hides it from other players. It grants and withholds nothing."""
+    """A web page hides the button from other players. That is only for tidiness: pressing it is checked anyway."""
 
 
 class Buttons(NamedTuple):
@@ -118,7 +118,7 @@ class Input(NamedTuple):
     length: int
     required: bool
     is_free: bool = True
-    """It takes more than its menu offers."""
+    """Any text may be given, and not only what its menu offers."""
     has_lines: bool = False
     takes_a_file: bool = False
     example: str = ""

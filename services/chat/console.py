@@ -19,12 +19,14 @@ def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
     who, colon, command = line.partition(":")
     try:
         if not (colon and (who := clean(who).strip('"“”'))):
-            raise Refusal("Start the line with who speaks, such as “st: help” or “Mara: roll str”.")
+            raise Refusal("Start the line with who speaks, such as “st: help” or “Mara: roll str”.", code=Code.INVALID)
         campaign.ledger.catch_up()
         actor = _known(campaign, who, may_abbreviate=not _creates(command))
         if actor is None and not _creates(command):
             refusal = unknown(who, characters(*Presence)(campaign.context(campaign.storyteller)), "character")
-            raise Refusal(f"{refusal.text} The Storyteller is “st”, and a newcomer starts with “create”.")
+            raise Refusal(
+                f"{refusal.text} The Storyteller is “st”, and a newcomer starts with “create”.", code=refusal.code
+            )
         caller = Caller(actor or Principal(new_member_id()), secrets.token_hex(16), TEXT_ONLY, site)
         answer = dispatch.take(campaign, caller, Typed(command))
         if answer.action and actor is None:

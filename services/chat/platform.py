@@ -96,7 +96,7 @@ class Chat:
         return await self.campaigns.visit(binding.slug, lambda campaign: campaign.game[PREFERENCES].prefix)
 
     async def command_in(self, text: str, binding: Binding | None) -> Prefixed | None:
-        """What a message asks of this bot, if anything. Talk is not for it, and nor are other bots' commands."""
+        """The command in a message, or None if it is ordinary talk or another bot's command."""
         prefix, text = await self.prefix(binding), text.strip()
         line = text[len(prefix) :]
         if not (text.lower().startswith(prefix.lower()) and line[:1].isalpha()):
@@ -130,7 +130,7 @@ class Chat:
                 thread = Thread(channel=binding.channel.key, id=speaker.thread)
                 campaign.vault.put(THREADS, dispatch.claim_for(caller, intent), thread)
             answer = dispatch.take(campaign, caller, _with_members(intent, campaign, speaker))
-            # A receipt is private where it is shown at all, which makes it the place to tell of unread letters.
+            # Only the caller ever sees a receipt, so it can safely tell them of unread letters.
             return (
                 replace(answer, unread=len(notices.unread_letters(campaign, caller.actor))) if answer.posted else answer
             )
@@ -223,7 +223,7 @@ class Chat:
 
 
 def _with_members(intent: Intent, campaign: Campaign, speaker: Speaker) -> Intent:
-    """A mention stands for its member, or in a sentence for their character. No account id reaches the record."""
+    """Replaces each mention with a member id, or in a sentence with a name, so no account id reaches the record."""
 
     def member(found: re.Match[str]) -> str:
         if (account := speaker.mentioned.get(found[1])) is None:

@@ -27,7 +27,7 @@ async def answer_reply(chat: Chat, speaker: Speaker, message: str, parent: str, 
     answer = await chat.take(binding, speaker, message, Typed(line, number))
     if answer.panel:
         go_on = Button("Go on", str(PanelControl(answer.panel, Move.SHOW)), Style.PRIMARY)
-        return Card("", ("That needs a choice or two more.",), buttons=(go_on,))
+        return Card("", ("That command is not complete yet. Press Go on to choose the rest.",), buttons=(go_on,))
     if answer.confidential and not answer.action:
         await chat.keep_for_later(binding, speaker.account, answer)
         return Card(

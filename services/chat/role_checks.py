@@ -74,7 +74,7 @@ async def _check(people: People, outlet: Outlet, deputy: Mapped, binding: Bindin
     try:
         is_held = await in_time(outlet.holds_role(deputy.account, binding))
     except Exception as error:
-        # What was last seen stands until it lapses, so a platform's outage takes nobody's desk away.
+        # The last answer is trusted for a day, so a Storyteller keeps their access through a platform's outage.
         log.info("a role was not checked", campaign=binding.slug, cause=type(error).__name__)
     else:
         await asyncio.to_thread(people.note_role, deputy.account, Role(binding.channel.key, is_held))

@@ -71,7 +71,7 @@ def found(database: Database, slug: str, name: str, system: System) -> None:
 
 
 def import_snapshot(campaign: Campaign, data: bytes) -> tuple[Action, list[str]]:
-    """One action, so it is all or nothing, and can be reverted. It comes with what could not be carried over."""
+    """One action, so it is all or nothing, and can be reverted. Also returns what could not be imported."""
     try:
         document, left_behind = campaign.system.translate(_document(data, campaign.system))
         snapshot = campaign.system.snapshot_model.model_validate(document)

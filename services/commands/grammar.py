@@ -38,7 +38,7 @@ def _phrase(words: Sequence[Word]) -> str:
 
 
 class _Claim(NamedTuple):
-    """A field's claim on a run of words."""
+    """A run of words that could be the value of a field."""
 
     parameter: Parameter
     start: int
@@ -136,7 +136,7 @@ class _Reading:
                         break
 
     def _take_names(self, words: list[Word]) -> None:
-        """The surest claim goes first, since what it fills can settle what the other words mean."""
+        """The best match is taken first, since the field that it fills can settle what the other words mean."""
         if len(words) > MOST_BARE_WORDS:
             raise Refusal(f"That is more words than “{self.form.name}” takes: {usage(self.form)}", code=Code.INVALID)
         while words:
@@ -180,7 +180,7 @@ class _Reading:
             picks = [field for field in picks if near(text, field.options(self.context), 0.5)] or picks
             options = [option for field in picks for option in field.options(self.context)]
             return unknown(text, options, listed((field.label for field in picks), "or"))
-        return Refusal(f"{quoted(text)} has no place here. The command is: {usage(self.form)}", code=Code.INVALID)
+        return Refusal(f"{quoted(text)} fits none of the fields. The command is: {usage(self.form)}", code=Code.INVALID)
 
     def _take_around(self, text: Parameter, words: list[Word]) -> None:
         """Free text is whatever is left once the other fields have taken their words from either end."""

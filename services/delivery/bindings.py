@@ -28,7 +28,7 @@ class Binding(Frozen):
 
 
 class Cursor(Frozen):
-    """How far a channel has been told of the record."""
+    """The position in the record up to which a channel's cards have been posted."""
 
     channel: Channel
     position: int
@@ -54,7 +54,7 @@ def issue_code(database: Database, slug: str) -> str:
 
 
 def slug_behind(database: Database, typed: str) -> str:
-    """Without spending the code."""
+    """The campaign that a code is for. The code is not used up."""
     return _slug_in(Vault(database, EVERY_CAMPAIGN).get(CODES, codes.key_for(typed)))
 
 

@@ -72,7 +72,7 @@ def _addressed(campaign: Campaign, platform: str, times: Mapping[int, datetime])
     people = [each for each in campaign.people.on(platform) if not game[REMOVED][each.member]] if letters else []
     addressed = []
     for letter in sorted(letters, key=lambda each: -each.number):
-        # A direct message belongs to no table, so it names its own and has no buttons.
+        # A direct message is outside any campaign's channel, so it names the campaign and has no buttons.
         card = campaign.letter_card(letter)
         body = (*card.body, Fact("At the table of", game[PREFERENCES].name))
         card = replace(card, body=body, buttons=(), at=times[letter.number])

@@ -1,4 +1,4 @@
-"""The courier sees that each channel is told what it has missed, and by one process only."""
+"""Posts to each channel the cards that it has not yet had. Only one process at a time delivers to a channel."""
 
 import asyncio
 import time
@@ -23,11 +23,11 @@ log = structlog.get_logger()
 
 LONGEST_PAUSE = 60
 IDLE_SECONDS = 120
-"""After this long a channel is given up, for whichever process next has a card for it."""
+"""After this long with nothing to send, a channel's lock is released, so that any process can take it."""
 
 
 class InDoubt(Frozen):
-    """Left behind by a deliverer that died, or that gave up with a send in doubt."""
+    """Set while a process delivers to a channel. If the next process finds it, the last send may be unrecorded."""
 
 
 IN_DOUBT = Drawer("manned", InDoubt)
@@ -47,8 +47,13 @@ class _Wait:
     since: float
 
 
+def _lock_name(channel_key: str) -> str:
+    # Processes of an older release may share the database, so this name must not change.
+    return f"courier {channel_key}"
+
+
 class Outbox:
-    """It runs only while a channel is behind, with a task to each, so a dead channel holds up no other."""
+    """Each channel with cards to post gets a task of its own, so one that does not answer holds up no other."""
 
     def __init__(self, campaigns: OpenCampaigns, platform: str, outlet: Outlet) -> None:
         self._campaigns, self._platform, self._outlet = campaigns, platform, outlet
@@ -110,7 +115,7 @@ class Outbox:
         await asyncio.gather(*(self._deliver(slug, channel) for channel in channels))
 
     def _channels_behind(self, slug: str) -> list[Channel]:
-        """Without opening the campaign, so that a thousand idle ones stay shut."""
+        """The channels with cards still to post. It does not open the campaign, so idle ones stay out of memory."""
         database, campaign = self._campaigns.database, self._campaigns.if_open(slug)
         cursors = [c for c in Vault(database, slug).all(CURSORS).values() if c.channel.platform == self._platform]
         end = 0 if not cursors else campaign.ledger.view.position if campaign else head(database, slug)
@@ -135,8 +140,8 @@ class Outbox:
 
     def _take_channel(self, slug: str, key: str) -> bool:
         locks, vault = self._campaigns.database.locks, Vault(self._campaigns.database, slug)
-        is_kept = key in self._held and locks.holds(f"courier {key}")
-        if not (is_kept or locks.take(f"courier {key}")):
+        is_kept = key in self._held and locks.holds(_lock_name(key))
+        if not (is_kept or locks.take(_lock_name(key))):
             self._held.pop(key, None)
             return False
         self._held[key] = _Held(slug, time.monotonic())
@@ -150,18 +155,18 @@ class Outbox:
     def _leave(self, key: str, slug: str) -> None:
         locks = self._campaigns.database.locks
         try:
-            if key in self._confirmed and locks.holds(f"courier {key}"):
+            if key in self._confirmed and locks.holds(_lock_name(key)):
                 Vault(self._campaigns.database, slug).take(IN_DOUBT, key)
         except Exception as error:
             log.warning("a channel was left in doubt", campaign=slug, cause=str(error))
         self._confirmed.discard(key)
-        locks.release(f"courier {key}")
+        locks.release(_lock_name(key))
 
     def _note_trouble(self, slug: str, key: str, error: Exception) -> None:
         cause = str(error) if isinstance(error, Unreachable) else "the platform did not answer. It will be tried again."
         pause = min(LONGEST_PAUSE, 2 * self._waits[key].pause) if key in self._waits else 1
         if isinstance(error, PersistenceError) and key == slug:
-            # Nothing has been sent to the platform, so there is no one to spare by backing off.
+            # Backing off is for the platform's sake, and this failure was the database's.
             pause = 1
         self._waits[key] = _Wait(slug, cause, pause, time.monotonic())
         metrics.DELIVERY_FAILURES.labels(self._platform).inc()

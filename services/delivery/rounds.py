@@ -69,7 +69,7 @@ class _Backlog(NamedTuple):
 
 @dataclass
 class Round:
-    """One pass over what a channel has not yet been told."""
+    """One pass over the actions that a channel has not yet had."""
 
     campaigns: OpenCampaigns
     outlet: Outlet
@@ -135,7 +135,7 @@ class Round:
         self.confirmed.add(self.channel.key)
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
-        """With the thread where it was played, which is where it goes. Any other card follows the one it answers."""
+        """Also returns the thread where it was played. The card goes there, or else beside the card it answers."""
         card = summary or with_live_link(campaign.card_for(action), action.lead, campaign, self.campaigns.site)
         thread = None if summary else self._thread_of(campaign, action)
         parent = self._posted(campaign, card.reply_to) if card.reply_to else None
@@ -162,7 +162,7 @@ class Round:
         return Card(title, body, number=latest[-1].number, at=latest[-1].at)
 
     async def _redraw(self, numbers: set[int]) -> None:
-        """An edit that its place refuses for now is owed, and each later round tries it again."""
+        """Edits these cards. An edit that a channel or thread refuses is noted, and each later round tries it again."""
         owed, shut = self._owed - numbers, set[str]()
         for posted, card in await self.campaigns.visit(self.slug, lambda campaign: self._outdated(campaign, numbers)):
             parcel = Parcel(card, self.channel, posted.place)

@@ -1,4 +1,4 @@
-"""Gets one card into a chat, or says that it could not: a stub for refused text, the channel for a shut thread."""
+"""Sends or edits one card. Refused text is replaced by a stub, and a card for a shut thread goes to the channel."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -69,5 +69,5 @@ async def _send(outlet: Outlet, parcel: Parcel, maybe_sent: bool) -> Sent | None
 
 
 def _stub(card: Card, reason: str) -> Card:
-    """It holds nobody's words, and keeps the number and time by which a card is recognised."""
+    """A stand-in card with no player's text in it. It keeps the number and time by which a card is recognised."""
     return Card("", (reason,), number=card.number, at=card.at, reverted=card.reverted)

@@ -17,7 +17,7 @@ class Pass(Frozen):
     member: MemberId
     removals: int
     deputy_of: MemberId | None = None
-    """For one who held the Storyteller's role in chat. Their authority ends with the role, or at a handover."""
+    """The Storyteller at signing in, if the holder had that authority. It ends with their chat role, or a handover."""
     roaming: bool = False
     """The demo's visitor, who may take any seat."""
     landing: str = ""
@@ -75,7 +75,7 @@ class Access:
         return self.vault.get(LINKS, digest(link))
 
     def redeem(self, link: str, nonce: str = "") -> str:
-        """Exchanges a link for a cookie, which is worth nothing if the link was. It works once, except in the demo.
+        """Exchanges a link for a cookie. A bad link gives a useless cookie. A link works once, except in the demo.
 
         A second tap on the same page brings the same nonce, and so gets the same cookie.
         """
@@ -110,7 +110,7 @@ class Access:
         self.vault.take(issued.drawer, issued.key)
 
     def transfer(self, member: MemberId, to: MemberId, game: Game) -> None:
-        """When two accounts are linked, the browsers of the one become the other's."""
+        """When two accounts are linked, the sign-ins of the first pass to the second."""
         for drawer, key, holder in self.passes(game):
             if holder.member == member:
                 self.vault.revise(drawer, key, holder.model_copy(update={"member": to, "removals": game[REMOVALS][to]}))

@@ -33,7 +33,7 @@ class Mapped(Frozen):
     account: Account
     member: MemberId
     had_role: bool = False
-    """When last heard from. It says whom to ask the platform about, and grants nothing."""
+    """Whether it had the Storyteller's role when last seen. This grants nothing: the platform is asked again."""
     role_seen: dict[str, int] = Field(default_factory=dict)
     """By channel, when the platform last said that the account holds its Storyteller's role."""
 
@@ -139,7 +139,7 @@ class People:
 
 
 class Names(Mapping[MemberId, str]):
-    """Read only if a command asks for one, as most never do."""
+    """Members' names, read from the vault only when a command first asks for one. Most commands never do."""
 
     def __init__(self, people: People) -> None:
         self._people = people

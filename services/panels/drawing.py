@@ -51,7 +51,7 @@ def show(
     top = heading(form, fields.context, cards)
     submit = Button(verb, panel.control(Move.SUBMIT), Style.PLAIN if problem else Style.PRIMARY)
     extras = (*top.buttons, *that_fit(map(offered, problem.offers if problem else ())))[:2]
-    # Where the way on is the same command, confirmed, submitting it as it stands would do nothing.
+    # If the refusal offers this same command with a confirmation, that button replaces the submit button.
     is_confirming = problem and any(offer.order.command == form.name and not offer.opens for offer in problem.offers)
     row = extras if is_confirming and extras else (submit, *extras)
     card = replace(

@@ -1,4 +1,4 @@
-"""Which fields a panel asks for just now, and which of those are chosen and which written."""
+"""Which fields a panel asks for just now, and whether each is picked from a menu or typed."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -79,7 +79,7 @@ def _menus(fields: Fields, parameter: Parameter, surface: Surface) -> Widgets:
 
 
 def _span(options: Sequence[Option[Any]]) -> str:
-    """Such as "trained, then Acrobatics to Cooking": what leads a list is followed by the rest in order."""
+    """Such as "trained, then Acrobatics to Cooking": names a menu's first group, then the range of the rest."""
     ordered = len(options) - 1
     while ordered and options[ordered - 1].label.casefold() <= options[ordered].label.casefold():
         ordered -= 1

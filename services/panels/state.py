@@ -29,9 +29,9 @@ class Panel(Frozen):
     foreseen: str = ""
     """A digest of what submitting would do, as the panel last showed it."""
     position: int = 0
-    """How far the record had come then."""
+    """The number of actions in the record at that time."""
     revision: int = 0
-    """Counts the times that submitting has come to mean something which its owner had not yet been shown."""
+    """Goes up whenever the effect of submitting changes, so that an older submit button shows the change first."""
 
     def control(self, move: Move, key: str = "", value: object = "") -> str:
         # A button that submits says which revision it was drawn for.
@@ -104,12 +104,12 @@ def _is_as_shown(parameter: Parameter, text: str, shown: Context) -> bool:
 
 
 def _overrides(parameter: Parameter | None, shown: Context) -> bool:
-    """Whether emptying the field says something, as it does when there was a suggestion to clear."""
+    """Whether an empty value must be kept, because it clears what the game would otherwise suggest."""
     return bool(parameter and parameter.field.can_be_emptied and parameter.suggestion(shown))
 
 
 def _resuggested(form: type[Form], before: Context, after: Context) -> set[str]:
-    """Text and lists that began as the suggestion for something no longer chosen, such as another entry's text."""
+    """The fields whose suggestion has changed, as an entry's text does when another entry is chosen."""
     drafted = ((each, each.suggestion(before)) for each in form.parameters if each.field.can_be_emptied)
     return {each.key for each, was in drafted if was is not None and was != each.suggestion(after)}
 
@@ -131,7 +131,7 @@ def _choice(
 
 
 def _still_offered(form: type[Form], values: dict[str, str], changed: Parameter, before: Context) -> dict[str, str]:
-    """Forgets what the change has put out of reach, such as a second Exertion once the Echo is untagged."""
+    """Drops the later values that this change has made invalid, such as a second Exertion once the Echo is untagged."""
     after = form.glance(values, before)
 
     def offered(parameter: Parameter, context: Context) -> bool:
@@ -157,7 +157,7 @@ def opened(panel_id: str, form: type[Form], values: dict[str, str], context: Con
         if value is None and each.required:
             offers = each.field.offers(seen)
             if each.field.is_closed and not offers:
-                raise Refusal(f"There is no {each.field.label} to choose just now.")
+                raise Refusal(each.field.if_no_options or f"There is no {each.field.label} to choose just now.")
             if each.field.is_closed and len(offers) == 1:
                 return opened(panel_id, form, values | {each.key: token(offers[0].value)}, context)
             break

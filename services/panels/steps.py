@@ -30,7 +30,7 @@ def step_by_step(fields: Fields, surface: Surface) -> Arranged:
 
 
 def _pages(fields: Fields, focus: Parameter, surface: Surface) -> list[list[Button]]:
-    """A long list in groups shows the group that leads it, and then the names of the others."""
+    """A long list of groups shows the options of its first group, and then a button for each other group."""
     options: Sequence[Option[Any]] = fields.chosen.get(focus, ())
     groups: list[str] = []
     if fields.panel.group:

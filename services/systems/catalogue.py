@@ -62,7 +62,7 @@ class Catalogue(Mapping[str, type[Form]]):
         return None
 
     def recognises(self, word: str) -> bool:
-        """Whether a word starts a command, or is a slip of the thumb away from doing so."""
+        """Whether a word starts a command, or is a small typo away from one that does."""
         starts = {spelling.split()[0] for spelling in self._spellings}
         return bool(difflib.get_close_matches(fold(word), starts, n=1, cutoff=0.84))
 

@@ -50,7 +50,7 @@ class System:
     name: str
     parts: Sequence[Part]
     shortcuts: tuple[Button, ...] = ()
-    """What a table reaches for most, for the browser's bar."""
+    """The most used commands, as buttons for the browser's bar."""
     found: Callable[[Game], Events] = lambda game: iter(())
     """What a new campaign starts with."""
     snapshot_model: type[Snapshot] = roster.Roster
@@ -58,7 +58,7 @@ class System:
     pages: Callable[[Any], dict[str, Page]] = roster.pages_of
     """The public pages of a snapshot, by path."""
     present_pages: Callable[[Game], dict[str, Page]] = lambda game: {}
-    """Public pages that are never shown as they once stood, since what they held may since have been withdrawn."""
+    """Public pages with no version for past game sessions, since what they showed may have been withdrawn."""
     styles: tuple[str, ...] = SHARED_STYLES
     scene: Callable[[Game], list[Card]] = lambda game: []
     """What the shared screen shows beside the latest rolls."""

@@ -126,6 +126,6 @@ def test_what_rests_on_a_handbook_entry_blocks_its_revert_and_striking_changes_n
     )
     table.st("role Kael Ace")
     for number in (skill, role):
-        assert "later play rests on it" in table.refusal("st", f"revert {number}")
+        assert "later actions depend on it" in table.refusal("st", f"revert {number}")
     table.st("strike text ace")
     assert "Piloting +5" in table.say("Kael", "sheet").text

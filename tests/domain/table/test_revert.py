@@ -207,7 +207,7 @@ def test_membership_game_sessions_and_reverts_cannot_be_reverted(table, lines):
 )
 def test_what_later_play_made_use_of_is_not_reverted_alone(table, lines):
     *_, used, user = (table.act(*line.split(": ", 1)) for line in lines)
-    assert f"later play rests on it: #{user}" in table.refusal("st", f"revert {used}")
+    assert f"later actions depend on it: #{user}" in table.refusal("st", f"revert {used}")
 
 
 def test_a_revert_made_by_code_that_reaches_further_is_taken_in_by_replaying(table, database, monkeypatch):

@@ -79,7 +79,7 @@ def test_neither_a_reveal_nor_what_it_rests_on_nor_a_whisper_can_be_reverted(tab
     for number in (reveal, f"s{whisper}"):
         assert "a reveal, a whisper" in table.refusal("st", f"revert {number}")
     for number in (earlier, f"s{hidden}"):
-        assert f"the reveal #{reveal} rests on it" in table.refusal("st", f"revert {number}")
+        assert f"the reveal #{reveal} depends on it" in table.refusal("st", f"revert {number}")
     table.st(f"revert {unrelated}")
     assert practice(table) == 4
 
@@ -124,7 +124,7 @@ def test_a_reveal_with_no_number_asks_first_and_then_takes_back_the_notice(table
 def test_a_whisper_goes_to_nobody_whom_its_first_word_merely_begins(table, line):
     table.character("Tomas Reed")
     table.character("The Reeve")
-    assert "starts with who hears it" in table.refusal("Bran", f"whisper {line}")
+    assert "Start a whisper with who hears it" in table.refusal("Bran", f"whisper {line}")
     assert table.say("Bran", "whisper tomas Run").action.events[0].to == "Tomas Reed"
 
 

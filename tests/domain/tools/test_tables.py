@@ -85,4 +85,4 @@ def test_revert_never_leaves_two_tables_of_one_name(table):
     table.st("table add Weather entries:Rain | Fog")
     removal = table.act("st", "table remove Weather")
     table.st("table add weather entries:Sun | Hail")
-    assert "later play rests on it" in table.refusal("st", f"revert {removal}")
+    assert "later actions depend on it" in table.refusal("st", f"revert {removal}")

@@ -129,3 +129,12 @@ def test_a_flood_is_refused_until_it_has_rested_and_slows_nobody_else():
         rate_limit.admit("Wren")
     now = 1
     rate_limit.admit("Wren")
+
+
+def test_a_menu_with_nothing_to_offer_says_why_in_its_own_words(table):
+    table.say("Wren", "create Wren")
+    assert table.refusal("Wren", "claim") == "Nobody else has a draft to make a claim about yet."
+
+
+def test_a_field_of_yes_or_no_says_so(table):
+    assert table.refusal("st", "character add Ulf npc:maybe") == "“An NPC” takes yes or no, not “maybe”."
