@@ -142,7 +142,7 @@ def test_points_may_be_split_over_tracks(table, line, after):
 @pytest.mark.parametrize("line", ["Bleeding 2 split:Shock", "Disgrace 2 split:Fever"])
 def test_physical_harm_is_never_split_with_the_other_families(table, line):
     mara(table)
-    assert "Physical" in table.refusal("st", f"harm Mara {line}")
+    assert "between physical tracks" in table.refusal("st", f"harm Mara {line}")
 
 
 @pytest.mark.parametrize(("points", "after"), [(1, {"Fog": 1, "Fever": 1}), (2, {"Fever": 1}), (5, {"Fever": 1})])

@@ -127,7 +127,7 @@ def test_a_claim_is_about_another_players_character(table):
 def test_a_claim_needs_a_seconder_who_is_neither_speaker_nor_target(table):
     claim = table.act("Mara", "claim Bran He once let a man drown")
     for who in ("Mara", "Bran"):
-        assert "neither" in table.refusal(who, f"second {claim}")
+        assert "cannot be seconded" in table.refusal(who, f"second {claim}")
     assert "seconder" in table.refusal("st", f"claim accept {claim}")
 
 
@@ -149,7 +149,7 @@ def test_a_refused_claim_gives_no_word_and_may_be_followed_by_another(table):
 
 def test_a_speaker_has_at_most_one_accepted_claim_about_each_target(table):
     earn_a_word(table)
-    assert "one claim" in table.refusal("Mara", "claim Bran He cannot swim")
+    assert "already has a claim" in table.refusal("Mara", "claim Bran He cannot swim")
     claim = table.act("Mara", "claim Ysolde She cannot swim")
     table.say("Bran", f"second {claim}")
     table.st(f"claim accept {claim}")
@@ -161,7 +161,7 @@ def test_a_claim_reopened_by_a_revert_is_not_accepted_beside_a_later_one(table):
     refused = table.act("st", f"claim refuse {first}")
     earn_a_word(table)
     table.st(f"revert {refused}")
-    assert "one claim" in table.refusal("st", f"claim accept {first}")
+    assert "already has a claim" in table.refusal("st", f"claim accept {first}")
 
 
 def test_a_speaker_who_is_already_in_play_gains_no_word(table):
