@@ -35,7 +35,7 @@ bench: install
 	$(BIN)/python -m benchmarks $(ARGS)
 
 docs: install
-	$(BIN)/python -m services.reference > docs/commands.md
+	$(BIN)/python -m services.reference docs
 
 pictures: install
 	$(BIN)/python -m docs.pictures.take

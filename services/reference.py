@@ -1,45 +1,68 @@
-"""Writes the command reference from the catalogue: `make docs`."""
+"""Writes the command reference into a folder: the shared commands, and a page for each rule system. See `make docs`."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from pathlib import Path
 
 from domain.table.commands import Form, Parameter
 from domain.table.fields import ActionNumber, Number, Several, Text
+from domain.table.prose import listed
 from services.registry import SYSTEMS
 from services.systems.catalogue import Chapters, usage
+from services.systems.system import System
 from services.table.part import TABLE
 from services.tools.part import TOOLS
 
+_SHARED: Chapters = {**TOOLS.chapters, **TABLE.chapters}
 _INTRODUCTION = """\
 # Commands
 
-`make docs` writes this page from the catalogue. [Typing a command](interface.md#typed-commands) gives the grammar.
+This page has the commands of every table, and each rule system has a page for its own. `make docs` writes them all
+from the code. [Typing a command](interface.md#typed-commands) gives the grammar.
 
 A word in capitals can be typed bare or after its key. Whatever is left out is asked for in a menu. A command that
 goes *by request* applies at once for the Storyteller, and waits for approval when a player gives it.
 """
 
 
-def reference() -> str:
-    shared = {**TOOLS.chapters, **TABLE.chapters}
-    parts = {
-        f"In {name.capitalize()}": {t: forms for t, forms in system.catalogue.chapters.items() if t not in shared}
-        for name, system in SYSTEMS.items()
-    }
-    return "\n".join([_INTRODUCTION, *_parts(parts | {"At every table": shared})])
+def reference() -> dict[str, str]:
+    """Each page's text, by its file name."""
+    links = (f"## In {each.name.capitalize()}\n\n{_link_to(each)}\n" for each in SYSTEMS.values())
+    shared = "\n".join([_INTRODUCTION, *links, "## At every table\n", *_chapters(_SHARED, "###")])
+    return {"commands.md": shared} | {_file_of(each): _page_of(each) for each in SYSTEMS.values()}
 
 
-def _parts(parts: Mapping[str, Chapters]) -> Iterator[str]:
-    for part, chapters in parts.items():
-        yield f"## {part}\n"
-        for title, forms in chapters.items():
-            yield f"### {title}\n"
-            yield from map(_command, forms)
+def _file_of(system: System) -> str:
+    return f"commands-{system.name}.md"
 
 
-def _command(form: type[Form]) -> str:
+def _own_chapters(system: System) -> Chapters:
+    return {title: forms for title, forms in system.catalogue.chapters.items() if title not in _SHARED}
+
+
+def _link_to(system: System) -> str:
+    return f"[{system.name.capitalize()}’s commands]({_file_of(system)}): {'; '.join(_own_chapters(system))}."
+
+
+def _page_of(system: System) -> str:
+    replaced = listed(f"`{form.name}`" for part in system.parts for form in part.replaces)
+    introduction = (
+        f"# {system.name.capitalize()}’s commands\n\n"
+        "`make docs` writes this page from the code. [Commands](commands.md) says how to read it, and has the\n"
+        f"commands of every table, which work here too{replaced and f', except for {replaced}'}.\n"
+    )
+    return "\n".join([introduction, *_chapters(_own_chapters(system), "##")])
+
+
+def _chapters(chapters: Chapters, level: str) -> Iterator[str]:
+    for title, forms in chapters.items():
+        yield f"{level} {title}\n"
+        yield from (_command(form, f"{level}#") for form in forms)
+
+
+def _command(form: type[Form], level: str) -> str:
     aliases = "".join(f" Also `{alias}`." for alias in form.aliases)
-    lines = [f"#### {form.name}", "", f"*{form.who.value}.* {form.summary()}{aliases}", ""]
+    lines = [f"{level} {form.name}", "", f"*{form.who.value}.* {form.summary()}{aliases}", ""]
     if form.parameters:
         lines += [f"`{usage(form)}`", "", *map(_field, form.parameters), "", f"For example, `{form.example}`", ""]
     return "\n".join(lines)
@@ -52,7 +75,7 @@ def _field(parameter: Parameter) -> str:
         case Text():
             detail = f" (up to {field.length:,} characters)"
         case Several():
-            detail = " (any number, parted by commas)"
+            detail = " (any number, separated by commas)"
         case ActionNumber(reply=True):
             detail = " (a card’s number; replying to the card gives it)"
         case _:
@@ -61,4 +84,5 @@ def _field(parameter: Parameter) -> str:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(reference().encode())
+    for name, text in reference().items():
+        Path(sys.argv[1], name).write_text(text, encoding="utf-8", newline="\n")
