@@ -10,7 +10,7 @@ from typer.main import get_command
 from adapters.cli.main import app
 from domain.table.cast import party, reader_for
 from domain.table.commands import Who
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.values import Principal
 from services.chat import console
 from services.commands import grammar
@@ -81,7 +81,14 @@ def is_a_pattern(line):
 
 
 def test_the_command_reference_is_up_to_date():
-    assert text_of(ROOT / "docs/commands.md") == reference(), "make docs"
+    assert {page.name: text_of(page) for page in ROOT.glob("docs/commands*.md")} == reference(), "make docs"
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_the_reference_gives_each_command_of_a_rule_system_once(system):
+    pages = reference()
+    headings = re.findall(r"^#+ ([a-z].*)", pages["commands.md"] + pages[f"commands-{system}.md"], re.M)
+    assert sorted(headings) == sorted(SYSTEMS[system].catalogue)
 
 
 @pytest.mark.parametrize("guide", GUIDES)
@@ -126,6 +133,18 @@ def test_each_example_in_the_reference_is_understood(database, system):
         except Refusal as refusal:
             misread[form.example] = refusal.text
     assert not misread, misread
+
+
+def test_the_interface_lists_every_refusal_code():
+    section = text_of(ROOT / "docs/interface.md").partition("## Refusal codes")[2].partition("\n## ")[0]
+    assert re.findall(r"^\| `(.+?)` \|", section, re.M) == list(Code)
+
+
+@pytest.mark.parametrize("page", ["architecture", "rule-systems"])
+def test_each_file_that_a_page_for_developers_names_exists(page):
+    paths = [each for each in code_in(ROOT / f"docs/{page}.md") if re.fullmatch(r"[a-z_]+/[a-z_/]*(\.py)?", each)]
+    assert paths
+    assert [each for each in paths if not (ROOT / each).exists()] == []
 
 
 def test_each_shell_command_is_one_that_exists_with_its_flags(tmp_path):
