@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from domain.table.cast import IN_STORY, NPCS, characters, name_of, persona, player_of, reader_for
+from domain.table.cast import IN_STORY, NPCS, STORYTELLER_NAMES, characters, name_of, persona, player_of, reader_for
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Event, Events
@@ -18,7 +18,7 @@ from domain.table.values import Audience, MemberId, Named
 
 LONGEST_WHISPER = 1500
 
-_STORYTELLER = Option("Storyteller", "Storyteller", aliases=("st", "gm", "the storyteller"))
+_STORYTELLER = Option("Storyteller", "Storyteller", aliases=STORYTELLER_NAMES)
 
 
 class Whispered(Event, topic="tools.whispered.1"):
@@ -47,7 +47,7 @@ def _hearers(context: Context) -> Sequence[Option[Named | str]]:
 
 @dataclass(frozen=True)
 class _Listener(Pick):
-    """Named by whole words, since a whisper cannot be taken back from whoever "to" or "the" abbreviates."""
+    """Takes no abbreviation. A whisper cannot be reverted, so "whisper to Mara" must not go to someone called Tom."""
 
     def fits(self, text: str, context: Context) -> Fit:
         fit, found = best(text, self.options(context))
@@ -57,7 +57,7 @@ class _Listener(Pick):
     def read(self, text: str, context: Context) -> Any:
         if not self.fits(text, context):
             names = listed((each.label for each in self.offers(context)), "or")
-            raise Refusal(f"A whisper starts with who hears it, and {quoted(text)} is nobody. Choose from {names}.")
+            raise Refusal(f"Start a whisper with who hears it. Nobody is called {quoted(text)}. Choose from {names}.")
         return super().read(text, context)
 
 

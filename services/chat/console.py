@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import replace
 
-from domain.table.cast import Presence, characters, reader_for
+from domain.table.cast import STORYTELLER_NAMES, Presence, characters, reader_for
 from domain.table.fields import clean
 from domain.table.names import Fit, Option, ambiguous, best, fold, unknown
 from domain.table.refusal import Code, Refusal
@@ -14,19 +14,19 @@ from services.panels import dispatch
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 
-_STORYTELLER = ("st", "gm", "storyteller")
-
 
 def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
     who, colon, command = line.partition(":")
     try:
         if not (colon and (who := clean(who).strip('"“”'))):
-            raise Refusal("Start the line with who speaks, such as “st: help” or “Mara: roll str”.")
+            raise Refusal("Start the line with who speaks, such as “st: help” or “Mara: roll str”.", code=Code.INVALID)
         campaign.ledger.catch_up()
         actor = _known(campaign, who, may_abbreviate=not _creates(command))
         if actor is None and not _creates(command):
             refusal = unknown(who, characters(*Presence)(campaign.context(campaign.storyteller)), "character")
-            raise Refusal(f"{refusal.text} The Storyteller is “st”, and a newcomer starts with “create”.")
+            raise Refusal(
+                f"{refusal.text} The Storyteller is “st”, and a newcomer starts with “create”.", code=refusal.code
+            )
         caller = Caller(actor or Principal(new_member_id()), secrets.token_hex(16), TEXT_ONLY, site)
         answer = dispatch.take(campaign, caller, Typed(command))
         if answer.action and actor is None:
@@ -47,7 +47,7 @@ def _creates(command: str) -> bool:
 
 
 def _known(campaign: Campaign, who: str, *, may_abbreviate: bool) -> Principal | None:
-    if fold(who) in _STORYTELLER:
+    if fold(who) in STORYTELLER_NAMES:
         return campaign.storyteller
     context = campaign.context(campaign.storyteller)
     fit, found = best(who, characters(*Presence)(context))
