@@ -17,14 +17,13 @@ from adapters.discord.drawing import SURFACE
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.refusals import NEEDED
 from adapters.discord.responding import PATIENCE, reply_to, respond
-from domain.table.fields import text_of
 from domain.table.refusal import Refusal
 from domain.table.values import Order
-from domain.tools.listings import check_size
 from services.cards.markdown import shortened
 from services.cards.model import Choice
 from services.chat.platform import Chat, Speaker
 from services.chat.replies import answer_reply
+from services.chat.uploads import fetch_text
 from services.commands.intents import Answer, Ordered, Pressed
 from services.delivery.bindings import Binding, bound_on
 from services.runtime.failures import explain
@@ -142,8 +141,7 @@ class Bot(discord.Client):
         values, key = dict(order.values), file_key(self.chat.catalogue_of(binding).form(order.command))
         if key and slash.FILE in values:
             attachment = data["resolved"]["attachments"][values.pop(slash.FILE)]
-            check_size(attachment["size"])
-            values[key] = text_of(await self.http.get_from_cdn(attachment["url"]))
+            values[key] = await fetch_text(attachment["url"], attachment["size"])
         return Order(order.command, values)
 
     async def _from_message_menu(self, binding: Binding, label: str, message: str) -> Ordered:

@@ -1,4 +1,4 @@
-"""A text file that came with a command in chat."""
+"""Downloads a text file that was attached to a command, on any chat platform."""
 
 import aiohttp
 
@@ -10,7 +10,7 @@ PATIENCE = 10
 
 
 async def fetch_text(url: str, size: int) -> str:
-    """`url` and `size` are the platform's own word for an attachment, and never a user's."""
+    """`url` and `size` must come from the platform's record of the attachment, never from what a user typed."""
     check_size(size)
     try:
         async with aiohttp.request("GET", url, raise_for_status=True, timeout=aiohttp.ClientTimeout(PATIENCE)) as file:

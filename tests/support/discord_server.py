@@ -1,9 +1,13 @@
 """A Discord server under simcord, with the real discord.py client in it."""
 
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 import discord
 import simcord
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from simcord.backend import cdn
 from simcord.components import walk_components
 
 from adapters.discord.bot import Bot
@@ -110,6 +114,21 @@ async def discord_server(database, dice=None, campaigns=None):
             await env.shutdown()
     assert not breaches, "\n".join(breaches)
     env.raise_errors()
+
+
+@asynccontextmanager
+async def attachments_on_loopback(server):
+    """simcord keeps attachments in memory, and the bot downloads them over HTTP. Yields the host that serves them."""
+
+    async def attachment(request):
+        body = server.env.backend.cdn.get(str(request.url))
+        return web.Response(status=404) if body is None else web.Response(body=body)
+
+    app = web.Application()
+    app.router.add_get("/attachments/{path:.+}", attachment)
+    async with TestServer(app) as host:
+        with patch.object(cdn, "CDN_BASE", str(host.make_url("")).rstrip("/")):
+            yield host
 
 
 class DiscordDriver(TappingDriver):

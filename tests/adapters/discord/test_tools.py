@@ -5,7 +5,7 @@ import pytest
 
 from adapters.discord.outlet import DiscordOutlet
 from services.runtime.rate_limit import RateLimit
-from tests.support.discord_server import markdown, text
+from tests.support.discord_server import attachments_on_loopback, markdown, text
 from tests.support.web_client import Site
 
 
@@ -84,7 +84,19 @@ async def test_a_request_pings_those_asked_and_shows_a_hidden_answer_as_made(ser
     assert "Rolled: Mara\nWaiting for: Bran" in text(server.card(4))
 
 
-async def test_a_table_is_uploaded_as_a_file(server):
+@pytest.fixture
+async def cdn(server):
+    async with attachments_on_loopback(server) as host:
+        yield host
+
+
+async def test_a_file_that_cannot_be_downloaded_is_refused_with_what_to_do(server, cdn, monkeypatch):
+    monkeypatch.setattr(server.env.backend.cdn, "get", lambda url: None)
+    answer = await server.st.slash(server.channel, "table add", name="Sky", file=("sky.txt", b"Sun\nFog"))
+    assert "Send it again, or paste its text" in text(answer.response)
+
+
+async def test_a_table_is_uploaded_as_a_file(server, cdn):
     file = ("weather.txt", "1–4 Rain\r\n5–6 Fog\r\n".encode("utf-8-sig"))
     await server.st.slash(server.channel, "table add", name="Weather", file=file)
     assert "2 entries on 1d6" in text(server.card(4))
