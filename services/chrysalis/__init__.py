@@ -1,1 +1,1 @@
-"""The cards, errands and pages of Chrysalis."""
+"""The cards, queries and pages of Chrysalis."""

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.chrysalis.filing import EditRecord, FileRecord, RecordChanged, RecordFiled, RemoveRecord
 from domain.chrysalis.hacking import Alerted, Hack, Hacked, todays_attempt
-from domain.chrysalis.records import RECORDS, Record, may_change, may_read, records
+from domain.chrysalis.records import RECORDS, records
 from domain.chrysalis.restricting import RestrictRecord, Unlocked, UnlockRecord, UnrestrictRecord
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import persona
@@ -15,14 +15,14 @@ from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.prose import listed
 from domain.table.state import Game
-from domain.table.values import Named
-from projections.chrysalis.pages import filed
+from domain.table.values import Frozen, Named
 from projections.site import Page
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
+from services.chrysalis.record_views import Access, Contents, RecordView, contents_of, may_open, view_of
 from services.chrysalis.roll_cards import sums
 from services.commands.intents import Caller
-from services.commands.links import way_in
+from services.commands.links import issue_sign_in, sign_in_links
 from services.commands.queries import Query
 from services.runtime.campaign import Campaign
 from services.systems.system import MemberPage
@@ -33,81 +33,89 @@ RECORDS_TO_A_PAGE = 30
 CARDS = CardSet()
 
 
-def record_card(context: Context, record: Record) -> Card:
-    reader, number = persona(context), record.number
-    if may_read(context, record, reader) or may_change(context, record):
-        return replace(
-            _readable(context.game, record, _restriction(context, record)), buttons=tuple(_changes(context, record))
-        )
-    attempt = todays_attempt(context, reader, record.named) if reader else None
+def _record_card(view: RecordView, context: Context) -> Card:
     zone = context.game[PREFERENCES].time_zone
-    if attempt and attempt.taken:
-        return _readable(context.game, attempt.taken, [f"A hacked copy. It lasts until midnight in {zone}."])
-    if attempt:
-        return Card(
-            f"Secure Record {number}",
-            (f"Today’s attempt failed. The next comes at midnight in {zone}.",),
-            tone=Tone.GRAVE,
-        )
-    return Card(
-        f"Secure Record {number}",
-        buttons=(runs("Attempt bypass", Hack, Style.DANGER, record=record.named),),
-        tone=Tone.GRAVE,
-    )
+    if view.contents is None:
+        card = Card(_secure_title(view.number), tone=Tone.GRAVE)
+        if view.access is Access.HACK_FAILED:
+            return replace(card, body=(f"Today’s attempt failed. The next comes at midnight in {zone}.",))
+        return replace(card, buttons=(runs("Attempt bypass", Hack, Style.DANGER, record=view.record),))
+    if view.access is Access.HACKED:
+        return _readable(view.number, view.contents, [f"A hacked copy. It lasts until midnight in {zone}."])
+    return replace(_readable(view.number, view.contents, _restriction(view)), buttons=_changes(view, context))
 
 
-def _readable(game: Game, record: Record, remarks: Sequence[Block]) -> Card:
-    number, title, text, author = filed(game, record)
-    return Card(title, (text, Fact(f"Record {number}", f"by {author}"), *remarks))
+def _secure_title(number: int) -> str:
+    return f"Secure Record {number}"
 
 
-def _restriction(context: Context, record: Record) -> list[Block]:
-    if (restriction := record.restriction) is None:
-        return []
-    readers = listed(["its author", *restriction.readers, *(f"every {role}" for role in restriction.roles)])
-    return [
-        Fact("Restricted", f"to {readers}, at difficulty {restriction.difficulty}")
-        if may_change(context, record)
-        else "Restricted."
-    ]
+def _readable(number: int, contents: Contents, remarks: Sequence[Block]) -> Card:
+    return Card(contents.title, (contents.text, Fact(f"Record {number}", f"by {contents.author}"), *remarks))
 
 
-def _changes(context: Context, record: Record) -> list[Button]:
+def _restriction(view: RecordView) -> list[Block]:
+    if (clearance := view.clearance) is None:
+        return ["Restricted."] if view.is_restricted else []
+    readers = listed(["its author", *clearance.readers, *(f"every {role}" for role in clearance.roles)])
+    return [Fact("Restricted", f"to {readers}, at difficulty {clearance.difficulty}")]
+
+
+def _changes(view: RecordView, context: Context) -> tuple[Button, ...]:
+    if not view.may_change:
+        return ()
     forms: dict[str, type[Form]] = {
         "Edit": EditRecord,
         "Restrict": RestrictRecord,
-        **({"Open to all": UnrestrictRecord, "Unlock for someone": UnlockRecord} if record.restriction else {}),
+        **({"Open to all": UnrestrictRecord, "Unlock for someone": UnlockRecord} if view.is_restricted else {}),
         "Remove": RemoveRecord,
     }
-    allowed = {
-        label: form for label, form in forms.items() if form.allows(context.actor) and may_change(context, record)
-    }
-    return [opens(label, form, record=record.named) for label, form in allowed.items()]
+    return tuple(opens(label, form, record=view.record) for label, form in forms.items() if form.allows(context.actor))
 
 
-class ReadRecord(Query, command="record read", example="record read 1"):
+class ReadRecord(Query[RecordView], command="record read", example="record read 1"):
     """Read a record, if you may."""
 
     screened = True
     record: Annotated[Named, Pick("record", records(), bare=True)]
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        return record_card(context, context.game[RECORDS][self.record.id])
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> RecordView:
+        return view_of(context, context.game[RECORDS][self.record.id])
+
+    def card(self, result: RecordView, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return _record_card(result, context)
 
 
-class ListRecords(Query, command="record list", aliases=("records",)):
+class ListedRecord(Frozen):
+    record: Named
+    number: int
+    title: str | None
+    """None where the asker may not read it."""
+
+
+class NewestRecords(Frozen):
+    records: tuple[ListedRecord, ...]
+    sign_in: str | None
+    """A one-time link to the page of all records, for a person who asked in chat."""
+
+
+class ListRecords(Query[NewestRecords], command="record list", aliases=("records",)):
     """See the newest records on the intranet."""
 
     screened = True
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        newest = records()(context)[:RECORDS_LISTED]
-        body: tuple[Block, ...] = (
-            *(Fact(each.aliases[0], each.label) for each in newest),
-            *way_in("records", campaign, caller),
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> NewestRecords:
+        newest = tuple(
+            ListedRecord(record=each.named, number=each.number, title=each.title if may_open(context, each) else None)
+            for each in reversed(list(context.game[RECORDS].values())[-RECORDS_LISTED:])
         )
-        buttons = [runs(each.label, ReadRecord, record=each.value) for each in newest]
-        title = "Records" if newest else "No record has been filed."
+        return NewestRecords(records=newest, sign_in=issue_sign_in("records", campaign, caller))
+
+    def card(self, result: NewestRecords, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        titled = [(each, each.title or _secure_title(each.number)) for each in result.records]
+        lines = [Fact(str(each.number), title) for each, title in titled]
+        body: tuple[Block, ...] = (*lines, *sign_in_links(result.sign_in))
+        buttons = [runs(title, ReadRecord, record=each.record) for each, title in titled]
+        title = "Records" if result.records else "No record has been filed."
         return Card(title, body, buttons=(*buttons, opens("File a record", FileRecord)))
 
 
@@ -149,14 +157,15 @@ def _copy(event: Hacked, context: Context) -> Card | None:
     if not (event.veil and attempt and attempt.taken):
         return None
     roll = Fact(f"Hacking, against {event.difficulty}", sums(event.die))
-    return _readable(context.game, attempt.taken, [roll, "A hacked copy. It lasts until midnight."])
+    contents = contents_of(context.game, attempt.taken)
+    return _readable(attempt.taken.number, contents, [roll, "A hacked copy. It lasts until midnight."])
 
 
 def _page(context: Context, query: Mapping[str, str]) -> Page:
     before = int(query["before"][:9]) if query.get("before", "").isdecimal() else None
     older = [each for each in context.game[RECORDS].values() if before is None or each.number < before][::-1]
     shown = {
-        "cards": [record_card(context, each) for each in older[:RECORDS_TO_A_PAGE]],
+        "cards": [_record_card(view_of(context, each), context) for each in older[:RECORDS_TO_A_PAGE]],
         "before": older[RECORDS_TO_A_PAGE - 1].number if len(older) > RECORDS_TO_A_PAGE else None,
         "actions": [opens("File a record", FileRecord, Style.PRIMARY)],
         "actor": context.actor,

@@ -18,11 +18,11 @@ from domain.table.prose import clipped, signed
 from domain.table.revert import REVERTED
 from domain.table.roll_secrecy import Throw
 from domain.table.state import Game
-from domain.table.values import numbered
+from domain.table.values import Frozen, numbered
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens
 from services.commands.intents import Caller
-from services.commands.links import way_in
+from services.commands.links import issue_sign_in, sign_in_links
 from services.commands.queries import Query
 from services.runtime.campaign import Campaign
 
@@ -45,7 +45,7 @@ def _data(die: D20) -> dict[str, object]:
 def _ending(card: Card, note: str, game: Game) -> tuple[list[Block], tuple[Button, ...]]:
     ruling = game[OVERRULED].get(card.number or 0)
     facts = {"Note": note, "Overruled": str(ruling or "")}
-    # The damage of an overruled attack is put right on the ruling's own card.
+    # The damage of an overruled attack is left off. The ruling's own card shows the corrected damage.
     rest = () if ruling and isinstance(ruling.rolled, Attacked) else card.body
     body = [*(Fact(label, text) for label, text in facts.items() if text), *rest]
     return body, () if ruling else (opens("Overrule", Overrule, id=card.number),)
@@ -124,20 +124,46 @@ def _suspicion(event: Suspected, card: Card, game: Game) -> Card:
     return replace(card, body=(Fact("As", event.target.name),))
 
 
-def _logged(action: Action, game: Game) -> Fact:
+class LoggedRoll(Frozen):
+    number: int
+    told: str
+    ruling: str | None
+    """What the GM ruled instead, if they overruled it."""
+    is_reverted: bool
+
+
+class RollLog(Frozen):
+    rolls: tuple[LoggedRoll, ...]
+    """Newest first."""
+    sign_in: str | None
+    """A one-time link to the audit trail, for a person who asked in chat."""
+
+
+def _logged(action: Action, game: Game) -> LoggedRoll:
     ruling = game[OVERRULED].get(action.number)
-    told = action.lead.told() + (f" Overruled: {ruling}." if ruling else "")
-    return Fact(numbered(action.number) + " reverted" * (action.number in game[REVERTED]), clipped(told, 180))
+    return LoggedRoll(
+        number=action.number,
+        told=action.lead.told(),
+        ruling=str(ruling) if ruling else None,
+        is_reverted=action.number in game[REVERTED],
+    )
 
 
-class ShowLog(Query, command="log", who=Who.STORYTELLER):
+def _log_line(roll: LoggedRoll) -> Fact:
+    told = roll.told + (f" Overruled: {roll.ruling}." if roll.ruling else "")
+    return Fact(numbered(roll.number) + (" reverted" if roll.is_reverted else ""), clipped(told, 180))
+
+
+class ShowLog(Query[RollLog], command="log", who=Who.STORYTELLER):
     """See the latest rolls and heals, hidden rolls included. The site's audit trail has them all."""
 
     screened = True
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> RollLog:
         logged = [each for each in campaign.ledger.view.recent if isinstance(each.lead, Throw | Healed)]
-        lines: list[Block] = [_logged(each, context.game) for each in reversed(logged[-LINES_LOGGED:])]
-        return Card(
-            "The roll log", (*(lines or ["Nothing has been rolled of late."]), *way_in("audit", campaign, caller))
-        )
+        rolls = tuple(_logged(each, context.game) for each in reversed(logged[-LINES_LOGGED:]))
+        return RollLog(rolls=rolls, sign_in=issue_sign_in("audit", campaign, caller))
+
+    def card(self, result: RollLog, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        lines: list[Block] = [_log_line(each) for each in result.rolls]
+        return Card("The roll log", (*(lines or ["Nothing has been rolled of late."]), *sign_in_links(result.sign_in)))

@@ -1,5 +1,6 @@
 """The sheet and the handbook as cards, for chat and for the desk."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -7,7 +8,17 @@ from domain.chrysalis.attacks import Attack
 from domain.chrysalis.characters import AssignRole, CorrectStat, Register
 from domain.chrysalis.checks import Check
 from domain.chrysalis.defining import DefineAttack, DefineDifficulty, DefineRole, DefineSkill, Undefine
-from domain.chrysalis.handbook import ATTACK_TYPES, DIFFICULTIES, ROLES, SKILLS, Pool, Stat
+from domain.chrysalis.handbook import (
+    ATTACK_TYPES,
+    DIFFICULTIES,
+    ROLES,
+    SKILLS,
+    AttackType,
+    Difficulty,
+    Pool,
+    Role,
+    Stat,
+)
 from domain.chrysalis.pools import Damage, Heal, conditions, full_pool, left_in
 from domain.table.cast import CHARACTERS, Presence, cast, characters, own_character, plays
 from domain.table.commands import Form
@@ -15,25 +26,46 @@ from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.prose import signed
 from domain.table.state import Game
-from domain.table.values import Named
-from projections.chrysalis.snapshot import sheet_of
+from domain.table.values import Frozen, Named
+from projections.chrysalis.snapshot import ChrysalisSheet, PoolLine, sheet_of
+from projections.public import page_names
 from services.cards.model import Block, Card, Fact, Style, Tone, opens
 from services.commands.intents import Caller
-from services.commands.links import sheet_links
+from services.commands.links import issue_sign_in, page_links, sheet_page, sign_in_links
 from services.commands.queries import Query
 from services.runtime.campaign import Campaign
 
 
+class CharacterSheet(Frozen):
+    sheet: ChrysalisSheet
+    skills: dict[Stat, tuple[str, ...]]
+    sign_in: str | None
+    """A one-time link to the sheet's page, for a person who asked in chat."""
+
+
+class Handbook(Frozen):
+    skills: dict[Stat, tuple[str, ...]]
+    difficulties: tuple[Difficulty, ...]
+    """Easiest first."""
+    attack_types: tuple[AttackType, ...]
+    roles: tuple[Role, ...]
+
+
+def _pools_text(lines: Sequence[PoolLine], suffered: Sequence[str]) -> str:
+    pools = [f"{pool} {line.current} of {line.max}" for pool, line in zip(Pool, lines, strict=True)]
+    return " · ".join([*pools, *suffered])
+
+
 def _pools(game: Game, who: Named) -> str:
-    pools = [f"{pool} {left_in(game, who, pool)} of {full_pool(game, who)}" for pool in Pool]
-    return " · ".join([*pools, *conditions(game, who)])
+    lines = [PoolLine(current=left_in(game, who, pool), max=full_pool(game, who)) for pool in Pool]
+    return _pools_text(lines, conditions(game, who))
 
 
-def _skills_of(game: Game, stat: Stat) -> list[str]:
-    return [skill.name for skill in game[SKILLS].values() if skill.stat is stat]
+def _skills(game: Game) -> dict[Stat, tuple[str, ...]]:
+    return {stat: tuple(skill.name for skill in game[SKILLS].values() if skill.stat is stat) for stat in Stat}
 
 
-class ShowSheet(Query, command="sheet", example="sheet Mara"):
+class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
     """See a character's bonuses and both pools, your own unless you name another."""
 
     screened = True
@@ -41,13 +73,20 @@ class ShowSheet(Query, command="sheet", example="sheet Mara"):
         Named, Pick("character", characters(Presence.PLAYING), bare=True, key="as", suggest=own_character)
     ]
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> CharacterSheet:
         game, who = campaign.public_game(), self.character
-        sheet = sheet_of(game, game[CHARACTERS][who.id])
+        sheet = sheet_of(game, game[CHARACTERS][who.id], page_names(game)[who.id])
+        sign_in = issue_sign_in(sheet_page(sheet), campaign, caller)
+        return CharacterSheet(sheet=sheet, skills=_skills(game), sign_in=sign_in)
+
+    def card(self, result: CharacterSheet, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        sheet, who = result.sheet, self.character
         bonus = {name: f"{name} {signed(modifier)}" for name, modifier in sheet.modifiers.items()}
         stats = (
-            Fact(bonus[stat], ", ".join(bonus[name] for name in _skills_of(game, stat)) or "no skills") for stat in Stat
+            Fact(bonus[stat], ", ".join(bonus[name] for name in skills) or "no skills")
+            for stat, skills in result.skills.items()
         )
+        links = [*page_links("The sheet", sheet_page(sheet), campaign, caller), *sign_in_links(result.sign_in)]
         buttons = (
             opens("Roll", Check, Style.PRIMARY, as_=who),
             opens("Attack", Attack, as_=who),
@@ -57,18 +96,26 @@ class ShowSheet(Query, command="sheet", example="sheet Mara"):
         is_theirs = sheet.status == "active" and (context.actor.storyteller or plays(context.game, context.actor, who))
         return Card(
             ", ".join(filter(None, [sheet.name, sheet.role, "retired" * (sheet.status == "retired")])),
-            (_pools(game, who), *stats, *sheet_links(who, campaign, caller)),
+            (_pools_text((sheet.health, sheet.composure), sheet.conditions), *stats, *links),
             buttons=buttons if is_theirs else (),
             tone=Tone.GRAVE if sheet.conditions else Tone.PLAIN,
         )
 
 
-def _handbook(game: Game) -> Card:
-    difficulties = sorted(game[DIFFICULTIES].values(), key=lambda each: each.number)
-    body: list[Block] = [Fact(stat, ", ".join(_skills_of(game, stat)) or "no skills") for stat in Stat]
-    body.append(Fact("Difficulties", ", ".join(f"{each.name} {each}" for each in difficulties) or "none"))
-    body += [Fact(f"{each.name} attack", str(each)) for each in game[ATTACK_TYPES].values()]
-    body += [Fact(each.name, str(each)) for each in game[ROLES].values()]
+def _handbook(game: Game) -> Handbook:
+    return Handbook(
+        skills=_skills(game),
+        difficulties=tuple(sorted(game[DIFFICULTIES].values(), key=lambda each: each.number)),
+        attack_types=tuple(game[ATTACK_TYPES].values()),
+        roles=tuple(game[ROLES].values()),
+    )
+
+
+def _handbook_card(handbook: Handbook) -> Card:
+    body: list[Block] = [Fact(stat, ", ".join(skills) or "no skills") for stat, skills in handbook.skills.items()]
+    body.append(Fact("Difficulties", ", ".join(f"{each.name} {each}" for each in handbook.difficulties) or "none"))
+    body += [Fact(f"{each.name} attack", str(each)) for each in handbook.attack_types]
+    body += [Fact(each.name, str(each)) for each in handbook.roles]
     changes: dict[str, type[Form]] = {
         "Skill": DefineSkill,
         "Difficulty": DefineDifficulty,
@@ -79,11 +126,14 @@ def _handbook(game: Game) -> Card:
     return Card("The handbook", tuple(body), buttons=tuple(opens(label, form) for label, form in changes.items()))
 
 
-class ShowHandbook(Query, command="handbook", aliases=("skills", "roles")):
+class ShowHandbook(Query[Handbook], command="handbook", aliases=("skills", "roles")):
     """See this campaign's skills, difficulties, attack types and roles."""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        card = _handbook(context.game)
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Handbook:
+        return _handbook(context.game)
+
+    def card(self, result: Handbook, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        card = _handbook_card(result)
         return card if context.actor.storyteller else replace(card, buttons=())
 
 
@@ -104,4 +154,4 @@ def desk_cards(game: Game) -> dict[str, list[Card]]:
     }
     body = tuple(Fact(who.name, _pools(game, who)) for who in cast(game, Presence.PLAYING))
     roster = Card("Characters", body, buttons=tuple(opens(label, form) for label, form in forms.items()))
-    return {"The game": [roster, _handbook(game)]}
+    return {"The game": [roster, _handbook_card(_handbook(game))]}

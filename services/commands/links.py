@@ -5,8 +5,8 @@ from dataclasses import replace
 from domain.table.campaign import SESSION, SessionTurned
 from domain.table.events import Event
 from domain.table.publication import ARCHIVE_ADDRESS
-from domain.table.values import Named
-from projections.public import page_names
+from domain.table.values import Agency
+from projections.public import Portrayed
 from services.cards.model import Card, Link
 from services.commands.intents import Caller
 from services.members.access import pass_for
@@ -20,17 +20,22 @@ def page_links(label: str, page: str, campaign: Campaign, caller: Caller) -> lis
     return [] if caller.site is None else [Link(label, caller.site + campaign.access.share_link(page))]
 
 
-def sheet_links(character: Named, campaign: Campaign, caller: Caller) -> list[Link]:
-    """A tunnel's address changes and takes its cookies with it, so whoever asks in chat gets a fresh way in."""
-    page = f"sheets/{page_names(campaign.public_game())[character.id]}.html"
-    return [*page_links("The sheet", page, campaign, caller), *way_in(page, campaign, caller)]
+def sheet_page(sheet: Portrayed) -> str:
+    return f"sheets/{sheet.page}.html"
 
 
-def way_in(page: str, campaign: Campaign, caller: Caller) -> list[Link]:
-    if caller.site is None or caller.account is None:
-        return []
-    link = campaign.access.sign_in_link(pass_for(caller.actor, campaign.game, landing=page))
-    return [Link("Open it signed in (yours alone, once)", caller.site + link, personal=True)]
+def issue_sign_in(page: str, campaign: Campaign, caller: Caller) -> str | None:
+    """A new one-time link that signs a person in and opens `page`. It is stored, so call this from a query's `result`.
+
+    People in chat get one every time, because a tunnel's address changes, and their cookies are lost when it does.
+    """
+    if caller.site is None or caller.account is None or caller.actor.agency is not Agency.PERSON:
+        return None
+    return caller.site + campaign.access.sign_in_link(pass_for(caller.actor, campaign.game, landing=page))
+
+
+def sign_in_links(url: str | None) -> list[Link]:
+    return [Link("Open it signed in (yours alone, once)", url, personal=True)] if url else []
 
 
 def with_live_link(card: Card, event: Event, campaign: Campaign, site: str | None) -> Card:

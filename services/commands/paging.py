@@ -1,16 +1,16 @@
-"""An errand whose list may be longer than one message in chat."""
+"""A query whose card may be longer than one message in chat. Its result is always the whole list."""
 
 from dataclasses import replace
 from typing import Annotated
 
 from domain.table.fields import Number, never
 from services.cards.model import Block, Card, Style, runs
-from services.commands.queries import Query
+from services.commands.queries import Query, R
 
 ROOM = 3300
 
 
-class Paged(Query):
+class Paged(Query[R]):
     page: Annotated[int, Number("Page", 1, 9999, when=never)] = 1
 
     def paged(self, card: Card) -> Card:

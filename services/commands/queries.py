@@ -1,7 +1,7 @@
-"""Forms that leave the record alone: a query gives a typed result, and a shortcut stands for another order."""
+"""Forms that are not commands: a query gives a typed result, and a shortcut stands for another order."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, get_type_hints
 
 from pydantic import BaseModel
 
@@ -19,13 +19,18 @@ class Query(Form, ABC, Generic[R]):
 
     verb = "Show"
 
-    def result(self, context: Context, campaign: Campaign, caller: Caller) -> R:
-        """The facts, as a program would want them. It holds nothing that the asker may not see."""
-        return None  # type: ignore[return-value]  # BRIDGE
+    @classmethod
+    def result_model(cls) -> type[R]:
+        model: type[R] = get_type_hints(cls.result)["return"]
+        return model
 
+    @abstractmethod
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> R:
+        """The facts, with nothing that the asker may not see. Every refusal and every change happens here."""
+
+    @abstractmethod
     def card(self, result: R, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        """The same facts for a person, with buttons and links for what may come next."""
-        return self.answer(context, campaign, caller)  # type: ignore[attr-defined,no-any-return]  # BRIDGE
+        """The same facts for a person, with buttons and links. A program that wants only the result never calls it."""
 
 
 class Shortcut(Form, ABC):

@@ -1,4 +1,4 @@
-"""What has not reached someone waits as a notice until they dismiss it: a letter, or an answer that was refused."""
+"""A letter or an answer that could not be sent to someone privately waits as a notice until they dismiss it."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -31,7 +31,7 @@ class KeptAnswer(Frozen):
 
 
 class Receipt(Frozen):
-    """The letter was handed over, or dismissed."""
+    """The letter was delivered, or its reader dismissed it."""
 
 
 KEPT = Drawer("notice", KeptAnswer, timedelta(days=90))
@@ -46,7 +46,7 @@ def keep(vault: Vault, member: MemberId, answer: Answer) -> None:
     card = answer.card
     if card is None or IS_A_NOTICE in card.data:
         return
-    # The vault holds no sign-in link that works.
+    # A sign-in link is left out, so that a copy of the database cannot sign anyone in.
     lines = tuple(
         "Its link is not kept, so ask for a new one." if isinstance(block, Link) and block.personal else str(block)
         for block in card.body
@@ -70,34 +70,61 @@ def unread_letters(campaign: Campaign, actor: Principal) -> dict[str, Letter]:
     return {key: letter for key, letter in letters.items() if key not in read}
 
 
-def waiting(campaign: Campaign, actor: Principal) -> dict[str, Card]:
-    """Answers before letters, and each with the button that dismisses it."""
+def _cards(campaign: Campaign, actor: Principal) -> dict[str, Card]:
     kept = _kept(campaign.vault, actor.member)
     cards = {key: Card(each.title or "A notice", each.lines, buttons=each.buttons) for key, each in kept.items()}
-    cards |= {key: campaign.letter_card(letter) for key, letter in unread_letters(campaign, actor).items()}
-    return {
-        key: replace(card, buttons=(runs("Dismiss", ShowNotices, dismiss=key), *card.buttons), tone=Tone.WAITING)
-        for key, card in cards.items()
-    }
+    return cards | {key: campaign.letter_card(letter) for key, letter in unread_letters(campaign, actor).items()}
 
 
-class ShowNotices(Query, command="notices"):
+def _dismissable(card: Card, key: str, label: str = "Dismiss") -> Card:
+    return replace(card, buttons=(runs(label, ShowNotices, dismiss=key), *card.buttons), tone=Tone.WAITING)
+
+
+def waiting(campaign: Campaign, actor: Principal) -> dict[str, Card]:
+    """Answers before letters, and each with the button that dismisses it."""
+    return {key: _dismissable(card, key) for key, card in _cards(campaign, actor).items()}
+
+
+class Notice(Frozen):
+    """In the words of its card. A letter's event is not given, as it may hold more than the card shows its reader."""
+
+    key: str
+    """What `dismiss` takes."""
+    number: int | None
+    """The action that sent it, if it is a letter."""
+    title: str
+    lines: tuple[str, ...]
+
+
+class Notices(Frozen):
+    notices: tuple[Notice, ...]
+
+
+class ShowNotices(Query[Notices], command="notices"):
     """Read what could not be sent to you privately."""
 
     screened = True
     dismiss: Annotated[str, Text("The notice that you have read", 12, when=never)] = ""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        notices = waiting(campaign, context.actor)
-        for key in [key for key in notices if self.dismiss.lower() in (key, _ALL)]:
-            del notices[key]
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Notices:
+        cards = _cards(campaign, context.actor)
+        for key in [key for key in cards if self.dismiss.lower() in (key, _ALL)]:
+            del cards[key]
             if not campaign.vault.take(KEPT, key):
                 campaign.vault.put(RECEIPTS, key, Receipt())
-        if not notices:
+        notices = (
+            Notice(key=key, number=card.number, title=card.title, lines=tuple(map(str, card.body)))
+            for key, card in cards.items()
+        )
+        return Notices(notices=tuple(notices))
+
+    def card(self, result: Notices, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        if not result.notices:
             return Card("No notice is waiting.", data={IS_A_NOTICE: None})
-        key, card = next(iter(notices.items()))
-        dismiss, *others = card.buttons
-        if len(notices) > 1:
-            dismiss = dismiss._replace(label=f"Dismiss, and read {counted(len(notices) - 1, 'other')}")
-            others.append(runs("Dismiss all", ShowNotices, dismiss=_ALL))
-        return replace(card, buttons=(dismiss, *others), data={IS_A_NOTICE: key})
+        first, *others = result.notices
+        # The notice's own card has its dice and buttons. It is gone if it was delivered since the result was made.
+        card = _cards(campaign, context.actor).get(first.key) or Card(first.title, first.lines, number=first.number)
+        label = f"Dismiss, and read {counted(len(others), 'other')}" if others else "Dismiss"
+        card = _dismissable(card, first.key, label)
+        dismiss_all = [runs("Dismiss all", ShowNotices, dismiss=_ALL)] if others else []
+        return replace(card, buttons=(*card.buttons, *dismiss_all), data={IS_A_NOTICE: first.key})

@@ -1,1 +1,1 @@
-"""Kodranni at the table: its cards, errands and importer."""
+"""Kodranni at the table: its cards, queries and importer."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from domain.kodranni.drafts import UNSPENT, Budget, DraftFoundation, DraftSkill, foundation_cost, skill_cost
+from domain.kodranni.drafts import Budget, DraftFoundation, DraftSkill, foundation_cost, skill_cost
 from domain.kodranni.foundations import Foundation
 from domain.kodranni.skills import TOP_RANK, Skill
 from domain.kodranni.weighing import Create
@@ -16,10 +16,11 @@ from projections.kodranni.sheet import SkillLine, sheet_of
 from projections.site import Page
 from services.cards.controls import OrderControl
 from services.cards.model import Style, opens
-from services.kodranni.weighing_cards import draft_card
+from services.kodranni.weighing_cards import draft_buttons, next_advice
+from services.kodranni.weighing_steps import TOP_RATING, Step, weighing_of
 from services.systems.system import MemberPage
 
-TOP_RATING = 3
+_BOUGHT_WITH_PIPS = (Step.FOUNDATIONS, Step.SKILLS)
 
 
 class Pip(NamedTuple):
@@ -37,7 +38,7 @@ def _drafts(game: Game, actor: Principal) -> list[Named]:
 def _pips(
     now: int, least: int, most: int, left: int, cost: Callable[[int], int], set_to: Callable[[int], str]
 ) -> list[Pip]:
-    """Pressing the highest pip held gives it back."""
+    """Pressing the highest pip that is held lowers the level by one, and refunds its cost."""
 
     def pip(level: int) -> Pip:
         wanted = level - 1 if level == now else level
@@ -55,7 +56,8 @@ def _draw(context: Context, query: Mapping[str, str]) -> Page:
         begin = opens("Begin a character", Create, Style.PRIMARY)
         return Page("The Weighing", "kodranni/draft.html", {"drafts": (), "begin": begin, "actor": context.actor})
     who = next((each for each in drafts if str(each.id) == query.get("of")), drafts[-1])
-    sheet, unspent = sheet_of(game, who), game[UNSPENT.of(who)]
+    sheet, weighing = sheet_of(game, who), weighing_of(game, who)
+    unspent = weighing.unspent
 
     def rating(foundation: Foundation) -> list[Pip]:
         def set_to(level: int) -> str:
@@ -70,14 +72,13 @@ def _draw(context: Context, query: Mapping[str, str]) -> Page:
 
         return _pips(sheet.skills.get(skill, SkillLine()).rank, 0, TOP_RANK, unspent[Budget.SKILL], skill_cost, set_to)
 
-    card, on_the_sheet = draft_card(context, who), ("Foundations", "Skills")
     shown = {
         "drafts": drafts,
         "who": who,
         "sheet": sheet,
-        "budgets": {budget: unspent[budget] for budget in Budget},
-        "next": card.body[0],
-        "steps": [button for button in card.buttons if button.label not in on_the_sheet],
+        "budgets": unspent,
+        "next": next_advice(weighing),
+        "steps": draft_buttons(weighing, context.actor, without=_BOUGHT_WITH_PIPS),
         "rating": rating,
         "rank": rank,
     }

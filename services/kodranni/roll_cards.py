@@ -1,4 +1,4 @@
-"""The roll panel, the result card, and the errands behind its buttons."""
+"""The roll panel, the result card, and what its buttons run."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from domain.kodranni.exertion import exertion_left
 from domain.kodranni.foundations import Foundation, effective, most_exertion
 from domain.kodranni.harm import Harm
 from domain.kodranni.npcs import NpcRoll
-from domain.kodranni.pool import LEAST_MARK, Attempt, Pool, Tier, pool_for
+from domain.kodranni.pool import LEAST_MARK, Attempt, Pool, Reason, Remark, Source, Tier, pool_for
 from domain.kodranni.roll_record import Link, Rolled, answerable, link, recent_rolls, standing_roll
 from domain.kodranni.skills import RULING, Skill, ranked
 from domain.table.cast import Presence, cast, plays
@@ -23,7 +23,7 @@ from domain.table.context import Context
 from domain.table.fields import ActionNumber
 from domain.table.prose import counted, listed, signed
 from domain.table.state import Game
-from domain.table.values import Named, numbered, order
+from domain.table.values import Frozen, Named, numbered, order
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Die, Fact, Style, Thrown, opens, runs
 from services.commands.intents import Caller, Ordered
@@ -36,7 +36,7 @@ CARDS = CardSet()
 
 
 def percent(chance: Fraction) -> str:
-    """To a tenth, and never rounded into a certainty."""
+    """To a tenth of a percent, but never rounded to 0% or 100%."""
     if not Fraction(1, 1000) <= chance <= Fraction(999, 1000):
         return "over 99.9%" if chance > Fraction(1, 2) else "under 0.1%"
     return f"{float(chance * 100):.1f}".removesuffix(".0") + "%"
@@ -181,15 +181,44 @@ class Oppose(Shortcut, command="oppose", example="oppose 7"):
         return Ordered(order(form.name, to=self.to), opens=True)
 
 
-class Why(Query, command="why", example="why 7"):
+class PoolPart(Frozen):
+    source: Source
+    name: str
+    dice: int
+
+
+class RolledPool(Frozen):
+    number: int
+    roller: str
+    dice: int
+    parts: tuple[PoolPart, ...]
+    declared: Tier
+    tier: Tier
+    remarks: tuple[Remark, ...]
+
+
+class Why(Query[RolledPool], command="why", example="why 7"):
     """See how a roll's pool was made up."""
 
     number: Annotated[int, _ROLL]
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> RolledPool:
         roll = standing_roll(context.game, self.number)
-        rule = f"A face of {LEAST_MARK} or more is a Mark."
-        return Card(f"Why {roll.name} rolled {roll.pool} in {numbered(self.number)}", (*pool_blocks(roll.pool), rule))
+        return RolledPool(
+            number=self.number,
+            roller=roll.name,
+            dice=roll.pool.size,
+            parts=tuple(PoolPart(source=each.source, name=each.name, dice=each.dice) for each in roll.pool.reasons),
+            declared=roll.pool.declared,
+            tier=roll.pool.tier,
+            remarks=roll.pool.remarks,
+        )
+
+    def card(self, result: RolledPool, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        reasons = tuple(Reason(each.source, each.dice, each.name) for each in result.parts)
+        pool = Pool(reasons=reasons, declared=result.declared, tier=result.tier, remarks=result.remarks)
+        title = f"Why {result.roller} rolled {pool} in {numbered(result.number)}"
+        return Card(title, (*pool_blocks(pool), f"A face of {LEAST_MARK} or more is a Mark."))
 
 
 class Again(Shortcut, command="again", example="again 7"):

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.kodranni.omens import CONSEQUENCES, ClearOmens, SetOmen, scene_omens
+from domain.kodranni.omens import CONSEQUENCES, ClearOmens, Consequence, SetOmen, scene_omens
 from domain.kodranni.tide import OPEN_TIDE, TIDES, CloseTide, OpenTide, Tide, TideOpened
 from domain.table.commands import Who
 from domain.table.context import Context
 from domain.table.prose import listed
 from domain.table.state import Game
-from domain.table.values import numbered
+from domain.table.values import Frozen, numbered
 from projections.kodranni.tales import tide_outcome
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Fact, Gauge, Style, Tone, opens, runs
@@ -23,13 +23,64 @@ TIDES_SHOWN = 20
 CARDS = CardSet()
 
 
+class TideState(Frozen):
+    number: int
+    """The action that opened it. A roll joins the Tide by replying to this."""
+    tide: Tide
+    is_open: bool
+    outcome: str
+
+
+class Tides(Frozen):
+    tides: tuple[TideState, ...]
+    """Newest first."""
+
+
+class OmenFace(Frozen):
+    face: int
+    meaning: str
+    hidden: bool
+
+
+class Omens(Frozen):
+    consequences: dict[int, Consequence]
+    """The faces that mean the same in every scene."""
+    scene: tuple[OmenFace, ...]
+
+
+class Scene(Frozen):
+    tide: TideState | None
+    omens: Omens
+    """Without hidden faces, even for the Storyteller."""
+
+
+def _tide_state(game: Game, number: int) -> TideState:
+    is_open = number == game[OPEN_TIDE]
+    return TideState(number=number, tide=game[TIDES][number], is_open=is_open, outcome=tide_outcome(game, number))
+
+
+def _omens(game: Game, *, with_hidden: bool) -> Omens:
+    shown = (each for each in scene_omens(game) if with_hidden or not each.hidden)
+    faces = (OmenFace(face=each.face, meaning=each.meaning.name, hidden=each.hidden) for each in shown)
+    return Omens(consequences=CONSEQUENCES, scene=tuple(faces))
+
+
+def _scene(game: Game) -> Scene:
+    tide = _tide_state(game, game[OPEN_TIDE]) if game[OPEN_TIDE] else None
+    return Scene(tide=tide, omens=_omens(game, with_hidden=False))
+
+
+def _gauge(tide: Tide) -> Gauge:
+    return Gauge("A routs", "B routs", tide.marker, tide.length)
+
+
 def _faces(faces: Sequence[int]) -> str:
     return f"{faces[0]}–{faces[-1]}" if len(faces) > 1 else str(faces[0])
 
 
 def tide_blocks(tide: Tide) -> list[Block]:
     return [
-        Gauge("A routs", "B routs", tide.marker, tide.length),
+        _gauge(tide),
         Fact(
             "Marker",
             f"{tide.marker} of {tide.length}. A is {tide.marker} from rout, and B {tide.length - tide.marker}.",
@@ -39,20 +90,19 @@ def tide_blocks(tide: Tide) -> list[Block]:
     ]
 
 
-def tide_card(game: Game, number: int) -> Card:
-    tide = game[TIDES][number]
-    card = Card(f"The Tide: {tide.name}", tuple(tide_blocks(tide)))
-    if number != game[OPEN_TIDE]:
-        return replace(card, body=(tide_outcome(game, number), card.body[0]))
-    buttons = (runs("Join the Tide", Oppose, Style.PRIMARY, id=number), opens("Close it", CloseTide))
-    return replace(card, buttons=buttons, tone=Tone.WAITING)
+def _tide_card(state: TideState) -> Card:
+    title = f"The Tide: {state.tide.name}"
+    if not state.is_open:
+        return Card(title, (state.outcome, _gauge(state.tide)))
+    buttons = (runs("Join the Tide", Oppose, Style.PRIMARY, id=state.number), opens("Close it", CloseTide))
+    return Card(title, tuple(tide_blocks(state.tide)), buttons=buttons, tone=Tone.WAITING)
 
 
 @CARDS.decorate_card.register
 def _tide(event: TideOpened, card: Card, game: Game) -> Card:
     if card.number is None or card.number not in game[TIDES]:
         return card
-    live = tide_card(game, card.number)
+    live = _tide_card(_tide_state(game, card.number))
     tagged = [Fact("Tagged", listed(f"“{myth}”" for myth in event.myths))] if event.myths else []
     return replace(live, body=(*live.body, *tagged), number=card.number, at=card.at)
 
@@ -67,46 +117,48 @@ def _foresee_tide(command: OpenTide, context: Context) -> Sequence[Block]:
     ]
 
 
-def omen_blocks(game: Game, *, with_hidden: bool) -> list[Block]:
-    faces = [(face, consequence.wording) for face, consequence in CONSEQUENCES.items()]
-    faces += [
-        (o.face, f"{o.meaning}{' (hidden)' * o.hidden}") for o in scene_omens(game) if with_hidden or not o.hidden
-    ]
-    return [Fact(f"Omen {face}", meaning) for face, meaning in sorted(faces)]
+def _omen_facts(omens: Omens) -> tuple[Fact, ...]:
+    faces = [(face, consequence.wording) for face, consequence in omens.consequences.items()]
+    faces += [(each.face, f"{each.meaning} (hidden)" if each.hidden else each.meaning) for each in omens.scene]
+    return tuple(Fact(f"Omen {face}", meaning) for face, meaning in sorted(faces))
 
 
 def scene(game: Game) -> list[Card]:
-    tide = [tide_card(game, game[OPEN_TIDE])] if game[OPEN_TIDE] else []
-    return [*tide, Card("Omens", tuple(omen_blocks(game, with_hidden=False)))]
+    now = _scene(game)
+    return [*([_tide_card(now.tide)] if now.tide else []), Card("Omens", _omen_facts(now.omens))]
 
 
-class ListOmens(Query, command="omen list", who=Who.STORYTELLER, aliases=("omens",)):
+class ListOmens(Query[Omens], command="omen list", who=Who.STORYTELLER, aliases=("omens",)):
     """See the scene's Omen faces, hidden ones included."""
 
     screened = True
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        buttons = (
-            opens("Set a face", SetOmen),
-            *([opens("Clear", ClearOmens)] if scene_omens(context.game) else []),
-        )
-        return Card("Omen faces", tuple(omen_blocks(context.game, with_hidden=True)), buttons=buttons)
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Omens:
+        return _omens(context.game, with_hidden=True)
+
+    def card(self, result: Omens, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        buttons = (opens("Set a face", SetOmen), *([opens("Clear", ClearOmens)] if result.scene else []))
+        return Card("Omen faces", _omen_facts(result), buttons=buttons)
 
 
-class ShowScene(Query, command="scene"):
+class ShowScene(Query[Scene], command="scene"):
     """See the open Tide, and the Omen faces that the table knows of."""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        game = context.game
-        card = tide_card(game, game[OPEN_TIDE]) if game[OPEN_TIDE] else Card("No Tide is open.")
-        return replace(card, body=(*card.body, *omen_blocks(game, with_hidden=False)))
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Scene:
+        return _scene(context.game)
+
+    def card(self, result: Scene, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        card = _tide_card(result.tide) if result.tide else Card("No Tide is open.")
+        return replace(card, body=(*card.body, *_omen_facts(result.omens)))
 
 
-class TideHistory(Query, command="tide history", aliases=("tides",)):
+class TideHistory(Query[Tides], command="tide history", aliases=("tides",)):
     """See how the latest Tides ended."""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        tides = context.game[TIDES]
-        latest = reversed(list(tides)[-TIDES_SHOWN:])
-        body = tuple(Fact(f"{numbered(n)} {tides[n].name}", tide_outcome(context.game, n)) for n in latest)
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Tides:
+        latest = reversed(list(context.game[TIDES])[-TIDES_SHOWN:])
+        return Tides(tides=tuple(_tide_state(context.game, number) for number in latest))
+
+    def card(self, result: Tides, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        body = tuple(Fact(f"{numbered(each.number)} {each.tide.name}", each.outcome) for each in result.tides)
         return Card("Tides" if body else "There has been no Tide yet.", body)

@@ -35,7 +35,7 @@ from projections.kodranni.pages import pages_of
 from projections.kodranni.snapshot import KodranniSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
 from services.cards.model import Style, opens, runs
-from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, weighing_cards
+from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, tracker_card, weighing_cards
 from services.kodranni.adopting import adopt
 from services.kodranni.desk_cards import desk_cards
 from services.kodranni.draft_page import DRAFT_PAGE
@@ -69,7 +69,7 @@ _CHAPTERS: Chapters = {
         mythcraft.CraftMyth, mythcraft.CompoundMyth, mythcraft.ToggleEffect,
     ),
     "The community": (
-        sheet_cards.ShowTracker, fortunes.SetFortune, standing.SetStanding, standing.RemoveStanding,
+        tracker_card.ShowTracker, fortunes.SetFortune, standing.SetStanding, standing.RemoveStanding,
         standing.TakeTheSeat, standing.EmptyTheSeat, standing.PlaceNpc, standing.NameOutsider,
         diagram.AddAxis, diagram.RenameAxis, diagram.RemoveAxis,
     ),

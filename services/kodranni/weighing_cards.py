@@ -1,6 +1,6 @@
 """The Weighing at the table: a draft's card, which always shows what is next, and the cards of claims."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -15,104 +15,103 @@ from domain.kodranni.claims import (
     SpeakClaim,
     Stage,
 )
-from domain.kodranni.drafts import OWN_DRAFT, UNSPENT, Budget, DraftFoundation, DraftSkill, foundation_cost
-from domain.kodranni.echoes import MOST_IN_A_DRAFT, AddEcho, ShareEcho, carried
-from domain.kodranni.foundations import RATINGS, Foundation
+from domain.kodranni.drafts import OWN_DRAFT, Budget, DraftFoundation, DraftSkill
+from domain.kodranni.echoes import AddEcho, ShareEcho
 from domain.kodranni.inventory import AddItem
 from domain.kodranni.wanting import Want
 from domain.kodranni.weighing import (
-    GIFTS,
-    PASSAGES,
     BirthOmen,
     Describe,
     Finalise,
     Gift,
     GuidingHand,
-    Passage,
     RejectDraft,
 )
-from domain.table.cast import CHARACTERS, PRESENCE, CharacterEvent, Entered, Presence, cast, players_of, plays, require
+from domain.table.cast import CHARACTERS, PRESENCE, CharacterEvent, Entered, Presence, players_of, plays, require
 from domain.table.context import Context
 from domain.table.prose import counted, listed
 from domain.table.state import Game
-from domain.table.values import Named
-from projections.kodranni.sheet import sheet_of
+from domain.table.values import Frozen, Named, Principal
+from projections.kodranni.sheet import Sheet, sheet_of
 from services.cards.card_set import CardSet
 from services.cards.model import Button, Card, Fact, Style, Tone, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
 from services.kodranni.sheet_facts import abilities, belongings
+from services.kodranni.weighing_steps import Step, Weighing, unspent_of, weighing_of
 from services.panels.previews import heading_by_default
 from services.runtime.campaign import Campaign
 
 CARDS = CardSet()
 
-
-def _budgets(game: Game, who: Named) -> Fact:
-    return Fact("Unspent", listed(counted(game[UNSPENT.of(who)][budget], budget) for budget in Budget))
-
-
-def _steps(game: Game, who: Named) -> list[tuple[Button, str]]:
-    """Every step still open, in the order of the Weighing, with its advice if it is still to be done."""
-    unspent, passages, gifts = game[UNSPENT.of(who)], game[PASSAGES.of(who)], game[GIFTS.of(who)]
-    ratings = [game[RATINGS.of(who)][each] for each in Foundation]
-    cheapest = min((foundation_cost(r + 1) - foundation_cost(r) for r in ratings if r < 3), default=99)
-    words = opens("Describe", Describe, as_=who)
-    steps = [
-        (words, not (passages[Passage.CONCEPT] and passages[Passage.TIE]), "write your Concept and your tie"),
-        (runs(Gift.BIRTH_OMEN, BirthOmen, as_=who), Gift.BIRTH_OMEN not in gifts, "roll your Birth Omen"),
-        (
-            runs(Gift.GUIDING_HAND, GuidingHand, as_=who),
-            Gift.GUIDING_HAND not in gifts,
-            "roll your Guiding Hand",
-        ),
-        (
-            opens("Foundations", DraftFoundation, as_=who),
-            unspent[Budget.FOUNDATION] >= cheapest,
-            "raise Foundations",
-        ),
-        (words, not passages[Passage.SEEN], "say who we see, and hear the others’ claims"),
-        (
-            opens("Spend a Word", Want, as_=who),
-            unspent[Budget.WORD],
-            "spend your Word, before your Skill points",
-        ),
-        (
-            opens("Skills", DraftSkill, as_=who),
-            unspent[Budget.SKILL],
-            "choose Skills (a Word’s bargain can cost 3 or 5)",
-        ),
-        (opens("Add an Echo", AddEcho, as_=who), not carried(game, who), "take on an Echo or two"),
-    ]
-    spent = {Gift.BIRTH_OMEN, Gift.GUIDING_HAND, "Spend a Word"}
-    if len(carried(game, who)) >= MOST_IN_A_DRAFT:
-        spent.add("Add an Echo")
-    return [(button, advice if due else "") for button, due, advice in steps if due or button.label not in spent]
+_ADVICE = {
+    Step.CONCEPT: "write your Concept and your tie",
+    Step.BIRTH_OMEN: "roll your Birth Omen",
+    Step.GUIDING_HAND: "roll your Guiding Hand",
+    Step.FOUNDATIONS: "raise Foundations",
+    Step.SEEN: "say who we see, and hear the others’ claims",
+    Step.WORD: "spend your Word, before your Skill points",
+    Step.SKILLS: "choose Skills (a Word’s bargain can cost 3 or 5)",
+    Step.ECHOES: "take on an Echo or two",
+}
 
 
-def draft_card(context: Context, who: Named) -> Card:
-    game, steps = context.game, _steps(context.game, who)
-    first, advice = next((step for step in steps if step[1]), (None, "the Storyteller finalises"))
-    buttons = [button._replace(style=Style.PRIMARY) if button == first else button for button, _ in steps]
+def _budgets(unspent: Mapping[Budget, int]) -> Fact:
+    return Fact("Unspent", listed(counted(left, budget) for budget, left in unspent.items()))
+
+
+def next_advice(weighing: Weighing) -> Fact:
+    return Fact("Next", f"{_ADVICE[weighing.due[0]]}." if weighing.due else "the Storyteller finalises.")
+
+
+def draft_buttons(weighing: Weighing, actor: Principal, without: Collection[Step] = ()) -> tuple[Button, ...]:
+    who = weighing.character
+    describe = opens("Describe", Describe, as_=who)
+    button_for = {
+        Step.CONCEPT: describe,
+        Step.BIRTH_OMEN: runs(Gift.BIRTH_OMEN, BirthOmen, as_=who),
+        Step.GUIDING_HAND: runs(Gift.GUIDING_HAND, GuidingHand, as_=who),
+        Step.FOUNDATIONS: opens("Foundations", DraftFoundation, as_=who),
+        Step.SEEN: describe,
+        Step.WORD: opens("Spend a Word", Want, as_=who),
+        Step.SKILLS: opens("Skills", DraftSkill, as_=who),
+        Step.ECHOES: opens("Add an Echo", AddEcho, as_=who),
+    }
+    first_due = button_for[weighing.due[0]] if weighing.due else None
+    steps = dict.fromkeys(button_for[step] for step in weighing.possible if step not in without)
+    buttons = [each._replace(style=Style.PRIMARY) if each == first_due else each for each in steps]
     buttons += [opens("Add an item", AddItem, as_=who), opens("Make a claim", SpeakClaim, as_=who)]
-    if any(carried(game, gone) for gone in cast(game, Presence.DEAD, Presence.RETIRED)):
+    if weighing.can_take_legacy:
         buttons.append(opens("Take up a Legacy", ShareEcho, with_=who))
-    if context.actor.storyteller:
+    if actor.storyteller:
         buttons += [opens("Mark", MarkTarget, character=who), opens("Finalise", Finalise, character=who)]
-    sheet = sheet_of(game, who)
-    written = [Fact(passage, text) for passage, text in game[PASSAGES.of(who)].items()]
-    body = (Fact("Next", f"{advice}."), _budgets(game, who), *abilities(sheet), *belongings(sheet), *written)
-    return Card(f"The Weighing of {who}", body, buttons=tuple(dict.fromkeys(buttons)), tone=Tone.WAITING)
+    return tuple(buttons)
 
 
-class ShowDraft(Query, command="draft show", example="draft", aliases=("draft",)):
+def draft_card(sheet: Sheet, weighing: Weighing, actor: Principal) -> Card:
+    written = [Fact(passage, text) for passage, text in weighing.passages.items()]
+    body = (next_advice(weighing), _budgets(weighing.unspent), *abilities(sheet), *belongings(sheet), *written)
+    return Card(
+        f"The Weighing of {weighing.character}", body, buttons=draft_buttons(weighing, actor), tone=Tone.WAITING
+    )
+
+
+class Draft(Frozen):
+    sheet: Sheet
+    weighing: Weighing
+
+
+class ShowDraft(Query[Draft], command="draft show", example="draft", aliases=("draft",)):
     """See your draft, its budgets and what is next."""
 
     character: Annotated[Named, replace(OWN_DRAFT, bare=True)]
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Draft:
         require(context.game, self.character, Presence.DRAFT)
-        return draft_card(context, self.character)
+        return Draft(sheet=sheet_of(context.game, self.character), weighing=weighing_of(context.game, self.character))
+
+    def card(self, result: Draft, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return draft_card(result.sheet, result.weighing, context.actor)
 
 
 def _is_draft(game: Game, who: Named) -> bool:
@@ -123,7 +122,7 @@ def _is_draft(game: Game, who: Named) -> bool:
 def _after_a_step(event: CharacterEvent | Entered, context: Context) -> Card | None:
     who = context.game[CHARACTERS].get(event.character.id)
     if who and _is_draft(context.game, who) and (context.actor.storyteller or plays(context.game, context.actor, who)):
-        return draft_card(context, who)
+        return draft_card(sheet_of(context.game, who), weighing_of(context.game, who), context.actor)
     return None
 
 
@@ -143,7 +142,7 @@ def _with_budgets(card: Card, context: Context, costs: str) -> Card:
     who = context.given.get("character")
     if who is None or not _is_draft(context.game, who):
         return card
-    return replace(card, body=(costs, _budgets(context.game, who), *abilities(sheet_of(context.game, who))))
+    return replace(card, body=(costs, _budgets(unspent_of(context.game, who)), *abilities(sheet_of(context.game, who))))
 
 
 @CARDS.decorate_card.register

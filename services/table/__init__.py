@@ -1,1 +1,1 @@
-"""Cards and errands that every rule system shares."""
+"""Cards and queries that every rule system shares."""

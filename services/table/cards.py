@@ -22,7 +22,7 @@ def _revert(event: Reverted, card: Card, game: Game) -> Card:
 
 @CARDS.decorate_card.register
 def _wholesale(event: Founded | Imported, card: Card, game: Game) -> Card:
-    """Its many events are for the sheets to show."""
+    """Founding or importing makes too many events to list on a card. The sheets show the outcome."""
     return replace(card, body=(), buttons=())
 
 

@@ -10,7 +10,7 @@ from domain.table.fields import Pick, on_or_off
 from domain.table.members import Leave, Person, members
 from domain.table.names import Option
 from domain.table.refusal import Code, MissingField, Refusal
-from domain.table.values import MemberId
+from domain.table.values import Frozen, MemberId
 from services.cards.model import Card
 from services.commands.gateway import Gateway
 from services.commands.intents import Caller
@@ -28,7 +28,7 @@ _MAY_RETURN = "If they give a command here again, they join as someone new."
 
 @dataclass(frozen=True)
 class _Erasable(Person):
-    """Removed members too. A player is shown nobody else, even in a refusal."""
+    """Any member, even a removed one. A player can name only themselves, and no refusal lists the others."""
 
     def read(self, text: str, context: Context) -> MemberId:
         if not (context.actor.storyteller or self.fits(text, context)):
@@ -45,7 +45,12 @@ def _oneself(context: Context) -> MemberId | None:
     return None if context.actor.storyteller else context.actor.member
 
 
-class EraseMember(Query, command="member erase", example="member erase confirm:yes"):
+class Erasure(Frozen):
+    stays_removed: bool
+    """The Storyteller had removed this member, and their accounts still cannot rejoin."""
+
+
+class EraseMember(Query[Erasure], command="member erase", example="member erase confirm:yes"):
     """Erase your name and accounts from this campaign, or as Storyteller someone's who asks. The story stays."""
 
     for_people_only = True
@@ -55,7 +60,7 @@ class EraseMember(Query, command="member erase", example="member erase confirm:y
     player: Annotated[MemberId, _Erasable("player", _erasable, bare=True, suggest=_oneself, when=is_storyteller)]
     confirm: Annotated[bool, Pick("This cannot be undone. Go on?", on_or_off)] = False
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Erasure:
         if self.player == campaign.storyteller.member:
             raise Refusal("That member holds the campaign. Hand it over first, with “handover”.")
         if not self.confirm:
@@ -69,4 +74,8 @@ class EraseMember(Query, command="member erase", example="member erase confirm:y
         campaign.vault.erase(self.player, sparing=[CHECKPOINTS, BARRED])
         if was_removed:
             campaign.people.bar(self.player, accounts)
-        return Card("The name, accounts and sign-ins are erased.", (_KEPT, _STILL_OUT if was_removed else _MAY_RETURN))
+        return Erasure(stays_removed=was_removed)
+
+    def card(self, result: Erasure, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        afterwards = _STILL_OUT if result.stays_removed else _MAY_RETURN
+        return Card("The name, accounts and sign-ins are erased.", (_KEPT, afterwards))

@@ -1,4 +1,4 @@
-"""One player on two platforms. A code given privately to one account and typed by the other proves both."""
+"""One player on two platforms. One account gets a code in private and the other types it, to prove they are one."""
 
 from datetime import timedelta
 from typing import Annotated
@@ -24,7 +24,14 @@ class Linking(Frozen):
 LINKINGS = Drawer("linking-code", Linking, timedelta(minutes=10))
 
 
-class LinkAccounts(Query, command="link"):
+class LinkProgress(Frozen):
+    code: str | None = None
+    """To give from the other account. None once the accounts are linked."""
+    character: str | None = None
+    """Whom the linked accounts play."""
+
+
+class LinkAccounts(Query[LinkProgress], command="link"):
     """Play your characters from a second account as well: get a code here, and give it there."""
 
     for_people_only = True
@@ -32,11 +39,9 @@ class LinkAccounts(Query, command="link"):
     verb = "Link"
     code: Annotated[str, Text("The other account’s code, or nothing to get one", 30, bare=True)] = ""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> LinkProgress:
         if not self.code:
-            code = codes.issue(campaign.vault, LINKINGS, Linking(member=context.actor.member))
-            advice = "From your other account, give it to “link” within ten minutes. Whoever does so becomes you."
-            return Card("Your linking code", (Fact("Code", code), advice))
+            return LinkProgress(code=codes.issue(campaign.vault, LINKINGS, Linking(member=context.actor.member)))
         if caller.account is None:
             raise Refusal("Get the code here, and give it to “link” in chat.")
         # Spent even if refused below, since it may have been typed where others can read it.
@@ -55,4 +60,11 @@ class LinkAccounts(Query, command="link"):
         campaign.access.transfer(context.actor.member, linking.member, context.game)
         campaign.people.merge(context.actor.member, into=linking.member)
         character = current(context.game, campaign.actor(linking.member))
-        return Card("Your accounts are linked.", (f"You play {character}.",) if character else (), tone=Tone.GOOD)
+        return LinkProgress(character=character.name if character else None)
+
+    def card(self, result: LinkProgress, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        if result.code:
+            advice = "From your other account, give it to “link” within ten minutes. Whoever does so becomes you."
+            return Card("Your linking code", (Fact("Code", result.code), advice))
+        plays = (f"You play {result.character}.",) if result.character else ()
+        return Card("Your accounts are linked.", plays, tone=Tone.GOOD)

@@ -32,13 +32,15 @@ from services.table import (
 from services.table.erasing import EraseMember
 from services.table.help import Help
 from services.table.linking import LinkAccounts
+from services.table.member_list import ListMembers
+from services.table.request_list import ListRequests
 
 # fmt: off
 _CHAPTERS: Chapters = {
-    "Requests and mistakes": (revert.Revert, queries.ListRequests, requests.Approve, requests.Deny, requests.Withdraw),
+    "Requests and mistakes": (revert.Revert, ListRequests, requests.Approve, requests.Deny, requests.Withdraw),
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
-        casting.RetireCharacter, casting.ReturnCharacter, queries.Invite, queries.ListMembers,
+        casting.RetireCharacter, casting.ReturnCharacter, queries.Invite, ListMembers,
         members.RemoveMember, members.AdmitMember, sign_ins.ListSignIns, sign_ins.SignOut, EraseMember,
         members.HandOver,
     ),
@@ -63,4 +65,4 @@ TABLE = Part(
     telling=[tales.TELLING],
 )
 
-SHARED_SHORTCUTS = (opens("Dice", RollDice), runs("Requests", queries.ListRequests), runs("Help", Help))
+SHARED_SHORTCUTS = (opens("Dice", RollDice), runs("Requests", ListRequests), runs("Help", Help))

@@ -1,5 +1,6 @@
 """The Storyteller sees every browser that is signed in, and every unused link, and can end any of them."""
 
+from datetime import datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
@@ -11,7 +12,7 @@ from domain.table.members import MEMBER
 from domain.table.names import fold
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
-from domain.table.values import MemberId
+from domain.table.values import Frozen, MemberId
 from services.cards.model import Card, Fact, runs
 from services.commands.intents import Caller
 from services.commands.paging import Paged
@@ -27,16 +28,41 @@ def _id_of(issued: Issued) -> str:
     return issued.key[:_ID_LENGTH]
 
 
-def _described(issued: Issued, context: Context, campaign: Campaign) -> str:
-    holder, zone = campaign.access.as_it_stands(issued.holder), ZoneInfo(context.game[PREFERENCES].time_zone)
+class OpenSignIn(Frozen):
+    id: str
+    """What “member signout” takes to end just this one. It signs nobody in."""
+    member: MemberId
+    name: str
+    is_unused_link: bool
+    as_storyteller: bool
+    since: datetime | None
+
+
+class OpenSignIns(Frozen):
+    sign_ins: tuple[OpenSignIn, ...]
+
+
+def _sign_in_of(issued: Issued, context: Context, campaign: Campaign) -> OpenSignIn:
+    holder = campaign.access.as_it_stands(issued.holder)
     actor = holder.actor(context.game)
-    what = "an unused link" if issued.drawer is LINKS else "a browser"
-    power = ", as Storyteller" if actor and actor.storyteller else ""
-    since = f", from {holder.since.astimezone(zone):%d %B at %H:%M}" if holder.since else ""
-    return f"{what}{power}{since} ({_id_of(issued)})"
+    return OpenSignIn(
+        id=_id_of(issued),
+        member=holder.member,
+        name=context.people[holder.member],
+        is_unused_link=issued.drawer is LINKS,
+        as_storyteller=bool(actor and actor.storyteller),
+        since=holder.since,
+    )
 
 
-class ListSignIns(Paged, command="member signins", who=Who.STORYTELLER, aliases=("signins",)):
+def _described(sign_in: OpenSignIn, zone: ZoneInfo) -> str:
+    what = "an unused link" if sign_in.is_unused_link else "a browser"
+    power = ", as Storyteller" if sign_in.as_storyteller else ""
+    since = f", from {sign_in.since.astimezone(zone):%d %B at %H:%M}" if sign_in.since else ""
+    return f"{what}{power}{since} ({sign_in.id})"
+
+
+class ListSignIns(Paged[OpenSignIns], command="member signins", who=Who.STORYTELLER, aliases=("signins",)):
     """See every browser that is signed in to the site, and every link not yet used."""
 
     for_people_only = True
@@ -44,22 +70,31 @@ class ListSignIns(Paged, command="member signins", who=Who.STORYTELLER, aliases=
 
     player: Annotated[MemberId | None, MEMBER] = None
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> OpenSignIns:
         wanted = context.people.keys() & {self.player} if self.player else context.people.keys()
         passes = [each for each in campaign.access.passes(context.game) if each.holder.member in wanted]
-        passes.sort(key=lambda each: (fold(context.people[each.holder.member]), each.drawer is LINKS))
-        body = tuple(Fact(context.people[each.holder.member], _described(each, context, campaign)) for each in passes)
+        sign_ins = (_sign_in_of(each, context, campaign) for each in passes)
+        return OpenSignIns(sign_ins=tuple(sorted(sign_ins, key=lambda each: (fold(each.name), each.is_unused_link))))
+
+    def card(self, result: OpenSignIns, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        zone = ZoneInfo(context.game[PREFERENCES].time_zone)
+        body = tuple(Fact(each.name, _described(each, zone)) for each in result.sign_ins)
         if self.player:
-            buttons = [runs(f"End {_id_of(each)}", SignOut, player=self.player, id=_id_of(each)) for each in passes]
-            buttons[:0] = [runs("End them all", SignOut, player=self.player)] if len(passes) > 1 else []
+            buttons = [runs(f"End {each.id}", SignOut, player=self.player, id=each.id) for each in result.sign_ins]
+            buttons[:0] = [runs("End them all", SignOut, player=self.player)] if len(body) > 1 else []
         else:
-            members = dict.fromkeys(each.holder.member for each in passes)
-            buttons = [runs(context.people[member], ListSignIns, player=member) for member in members]
+            names = {each.member: each.name for each in result.sign_ins}
+            buttons = [runs(name, ListSignIns, player=member) for member, name in names.items()]
         title = "Sign-ins" if body else "There is no sign-in."
         return self.paged(Card(title, body, buttons=tuple(buttons[:BUTTONS_SHOWN])))
 
 
-class SignOut(Query, command="member signout", who=Who.STORYTELLER, example="member signout Wren"):
+class SignedOut(Frozen):
+    name: str
+    ended: int
+
+
+class SignOut(Query[SignedOut], command="member signout", who=Who.STORYTELLER, example="member signout Wren"):
     """End a member's sign-ins and unused links. They stay at the table, and can sign in again."""
 
     for_people_only = True
@@ -69,7 +104,7 @@ class SignOut(Query, command="member signout", who=Who.STORYTELLER, example="mem
     player: Annotated[MemberId, MEMBER]
     only: Annotated[str, Text("Only the sign-in with this id", _ID_LENGTH, key="id", when=never)] = ""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> SignedOut:
         theirs = [each for each in campaign.access.passes(context.game) if each.holder.member == self.player]
         ended = [each for each in theirs if self.only.lower() in ("", _id_of(each))]
         name = context.people[self.player]
@@ -77,4 +112,7 @@ class SignOut(Query, command="member signout", who=Who.STORYTELLER, example="mem
             raise Refusal(f"{name} has no such sign-in. “member signins” lists those that there are.")
         for each in ended:
             campaign.access.end(each)
-        return Card(f"Ended {counted(len(ended), 'sign-in')} of {name}.")
+        return SignedOut(name=name, ended=len(ended))
+
+    def card(self, result: SignedOut, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return Card(f"Ended {counted(result.ended, 'sign-in')} of {result.name}.")

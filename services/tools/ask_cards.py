@@ -1,4 +1,4 @@
-"""The card that asks for a roll, and the errand behind its button."""
+"""The card that asks for a roll, and the shortcut that its button runs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -55,12 +55,12 @@ class AnswerAsk(Shortcut, command="answer", example="answer 7"):
         note = " · ".join(filter(None, [ask.label, ask.stakes if is_hidden else ""]))
         values = {**ask.wanted.values, "asked": str(self.ask), "as": token(who), "note": note}
         values = {key: text for key, text in values.items() if text}
-        # Nobody makes a roll unseen, and a hidden request's card does not say what it is for.
+        # A hidden request's card does not say what the roll is for, so the player sees its menu before rolling.
         shows_first = self.adjust or is_hidden or form.is_perilous(form.glance(values, context))
         return Ordered(Order(form.name, values), opens=shows_first and who in awaited(context, self.ask))
 
     def _whoever_has_rolled(self, context: Context, ask: Asked) -> Named | None:
-        """So that a second press is told of the first."""
+        """Finds the character even after they have rolled, so that a second press is told that they already have."""
         if context.actor.storyteller and awaited(context, self.ask):
             raise MissingField("as", "The players roll for themselves. To roll for one of them, choose the character.")
         return next(

@@ -30,7 +30,7 @@ def dice_blocks(handfuls: Sequence[Handful]) -> list[Block]:
 
 
 def dice_data(total: Fraction | int, handfuls: Sequence[Handful]) -> dict[str, object]:
-    """What scripts get."""
+    """The roll as JSON, for scripts."""
     return {
         "total": total if isinstance(total, bool) else int(total) if total == int(total) else float(total),
         "exact": str(total).lower(),

@@ -1,4 +1,4 @@
-"""The errands that read the story back: the recap and the book."""
+"""The queries that read the story back: the recap and the book."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +8,10 @@ from domain.table.campaign import SESSION, SessionTurned
 from domain.table.context import Context
 from domain.table.fields import never
 from domain.table.prose import clipped, listed
+from domain.table.publication import ARCHIVE_ADDRESS
 from domain.table.refusal import Refusal
 from domain.table.state import Game
+from domain.table.values import Frozen
 from domain.tools.journal import (
     GAME_SESSION,
     Kind,
@@ -18,6 +20,7 @@ from domain.tools.journal import (
 )
 from domain.tools.turn_order import TURN_ORDER, EndTurns
 from projections.chronicle import Chronicle
+from projections.tales import Motif
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, opens, runs
 from services.commands.intents import Caller
@@ -26,6 +29,7 @@ from services.commands.queries import Query
 from services.runtime.campaign import Campaign
 
 TURNING_POINTS = 8
+BOOK_PAGE = "book.md"
 
 CARDS = CardSet()
 
@@ -40,37 +44,71 @@ def _session(event: SessionTurned, game: Game) -> Sequence[Button]:
 
 
 def _last_ended(context: Context) -> int:
-    return max(1, context.game[SESSION].number - context.game[SESSION].open)
+    session = context.game[SESSION]
+    return max(1, session.number - 1 if session.open else session.number)
 
 
-class Recap(Query, command="recap", example="recap 3"):
+class TurningPoint(Frozen):
+    motif: Motif
+    text: str
+    detail: str
+
+
+class SessionRecap(Frozen):
+    session: int
+    title: str
+    turning_points: tuple[TurningPoint, ...]
+    open_quests: tuple[str, ...]
+
+
+class Recap(Query[SessionRecap], command="recap", example="recap 3"):
     """See the last game session's turning points, from the record."""
 
     session: Annotated[int, replace(GAME_SESSION, bare=True, suggest=_last_ended, when=never)]
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> SessionRecap:
         if self.session > context.game[SESSION].number:
             raise Refusal(
                 f"There has been no game session {self.session}. The Storyteller begins one with “session start”."
             )
         with campaign.history_at_hand() as history:
             told = Chronicle(history).told(self.session)
+        points = told.turning_points(TURNING_POINTS)
+        quests = writings(campaign.public_game(), Kind.QUEST)
+        return SessionRecap(
+            session=self.session,
+            title=told.title,
+            turning_points=tuple(TurningPoint(motif=each.motif, text=each.text, detail=each.detail) for each in points),
+            open_quests=tuple(each.named.name for each in quests if each.outcome is None),
+        )
+
+    def card(self, result: SessionRecap, context: Context, campaign: Campaign, caller: Caller) -> Card:
         tales = [
             " · ".join(filter(None, [t.text.removesuffix(".") if t.detail else t.text, clipped(t.detail, 200)]))
-            for t in told.turning_points(TURNING_POINTS)
+            for t in result.turning_points
         ]
-        quests = [each.named for each in writings(campaign.public_game(), Kind.QUEST) if each.outcome is None]
         body: list[Block] = [
             *(tales or ["Nothing of note is told."]),
-            *([Fact("Open quests", listed(quests))] if quests else []),
+            *([Fact("Open quests", listed(result.open_quests))] if result.open_quests else []),
         ]
-        title = f"Game session {self.session}" + (told.title and f": {told.title}")
+        title = f"Game session {result.session}" + (result.title and f": {result.title}")
         return Card(title, (*body, *page_links("The chronicle", "chronicle.html", campaign, caller)))
 
 
-class Book(Query, command="book"):
+class BookLocation(Frozen):
+    campaign: str
+    page: str
+    """Its path on the campaign's site, and in the archive."""
+    archive: str | None
+    """The archive's address, once it is published."""
+
+
+class Book(Query[BookLocation], command="book"):
     """Get the whole story as a book, in Markdown."""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        links = page_links("The book", "book.md", campaign, caller)
-        return Card("The story as a book", (*links, f"The host can also run: kodranni book {campaign.slug}"))
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> BookLocation:
+        return BookLocation(campaign=campaign.slug, page=BOOK_PAGE, archive=context.game[ARCHIVE_ADDRESS] or None)
+
+    def card(self, result: BookLocation, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        links = page_links("The book", result.page, campaign, caller)
+        return Card("The story as a book", (*links, f"The host can also run: kodranni book {result.campaign}"))

@@ -8,7 +8,7 @@ from domain.table.commands import Who
 from domain.table.context import Context
 from domain.table.prose import counted
 from domain.table.state import Game
-from domain.table.values import Named
+from domain.table.values import Frozen, Named
 from domain.tools.listings import Entry
 from domain.tools.tables import (
     ANY_TABLE,
@@ -39,18 +39,45 @@ BUTTONS_SHOWN = 15
 CARDS = CardSet()
 
 
-def entry_facts(entries: Sequence[Entry]) -> list[Fact]:
-    return [Fact(f"{low}–{high}" if low < high else str(low), text) for low, high, text in entries]
+class TableSummary(Frozen):
+    """Without its entries, which only the Storyteller may read."""
+
+    named: Named
+    is_deck: bool
+    size: str
+    """Such as "52 cards" or "6 entries on 2d6"."""
+    cards_left: int | None
 
 
-def _use(table: RandomTable, label: str = "") -> Button:
-    if table.is_deck:
-        return runs(label or "Draw", Draw, deck=table.named)
-    return runs(label or "Roll on it", RollTable, table=table.named)
+class TableSummaries(Frozen):
+    tables: tuple[TableSummary, ...]
+
+
+class TableEntry(Frozen):
+    low: int
+    high: int
+    text: str
+
+
+class TableContents(Frozen):
+    table: TableSummary
+    entries: tuple[TableEntry, ...]
+
+
+def entry_facts(entries: Sequence[Entry | TableEntry]) -> list[Fact]:
+    return [Fact(f"{each.low}–{each.high}" if each.low < each.high else str(each.low), each.text) for each in entries]
+
+
+def _use(table: Named, label: str = "", *, is_deck: bool) -> Button:
+    if is_deck:
+        return runs(label or "Draw", Draw, deck=table)
+    return runs(label or "Roll on it", RollTable, table=table)
 
 
 def _still(game: Game, table: Named, label: str = "") -> tuple[Button, ...]:
-    return (_use(game[TABLES][table.id], label),) if table.id in game[TABLES] else ()
+    """The button that uses a table, unless the table has since been removed."""
+    kept = game[TABLES].get(table.id)
+    return (_use(kept.named, label, is_deck=kept.is_deck),) if kept else ()
 
 
 @CARDS.leads_to.register
@@ -84,33 +111,59 @@ def _drew(event: Drew, card: Card, game: Game) -> Card:
     return replace(card, title=f"{event.name} draws from {event.deck}", body=body, buttons=buttons)
 
 
-class ListTables(Query, command="table list", aliases=("tables", "decks", "deck list")):
+def _summary(game: Game, table: RandomTable) -> TableSummary:
+    left = len(cards_left(game, table.named)) if table.is_deck else None
+    return TableSummary(named=table.named, is_deck=table.is_deck, size=size_of(table), cards_left=left)
+
+
+class ListTables(Query[TableSummaries], command="table list", aliases=("tables", "decks", "deck list")):
     """See the random tables and decks."""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        return tables_card(context)
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> TableSummaries:
+        return _summaries(context)
+
+    def card(self, result: TableSummaries, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return _summaries_card(result, context)
 
 
 def tables_card(context: Context) -> Card:
-    kept = [context.game[TABLES][option.value.id] for option in ANY_TABLE.options(context)]
+    return _summaries_card(_summaries(context), context)
+
+
+def _summaries(context: Context) -> TableSummaries:
+    kept = (context.game[TABLES][option.value.id] for option in ANY_TABLE.options(context))
+    return TableSummaries(tables=tuple(_summary(context.game, each) for each in kept))
+
+
+def _summaries_card(result: TableSummaries, context: Context) -> Card:
     body = tuple(
-        Fact(each.named.name, f"{len(cards_left(context.game, each.named))} of " * each.is_deck + size_of(each))
-        for each in kept
+        Fact(each.named.name, f"{each.cards_left} of {each.size}" if each.is_deck else each.size)
+        for each in result.tables
     )
+    using = (_use(each.named, each.named.name, is_deck=each.is_deck) for each in result.tables[:BUTTONS_SHOWN])
     adding = (opens("Add a table", AddTable), opens("Add a deck", AddDeck)) if context.actor.storyteller else ()
-    buttons = (*(_use(each, each.named.name) for each in kept[:BUTTONS_SHOWN]), *adding)
-    return Card("Tables and decks" if kept else "There is no table or deck yet.", body, buttons=buttons)
+    return Card("Tables and decks" if body else "There is no table or deck yet.", body, buttons=(*using, *adding))
 
 
-class ShowTable(Paged, command="table show", who=Who.STORYTELLER, example="table show Weather", aliases=("deck show",)):
+class ShowTable(
+    Paged[TableContents],
+    command="table show",
+    who=Who.STORYTELLER,
+    example="table show Weather",
+    aliases=("deck show",),
+):
     """Read a random table or a deck."""
 
     screened = True
     table: Annotated[Named, ANY_TABLE]
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> TableContents:
         table = context.game[TABLES][self.table.id]
-        buttons = (_use(table)._replace(style=Style.PRIMARY), opens("Put it away", RemoveTable, table=self.table))
-        return self.paged(
-            Card(f"{self.table}: {size_of(table)}", tuple(entry_facts(table.listing.entries)), buttons=buttons)
-        )
+        entries = (TableEntry(low=low, high=high, text=text) for low, high, text in table.listing.entries)
+        return TableContents(table=_summary(context.game, table), entries=tuple(entries))
+
+    def card(self, result: TableContents, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        table = result.table
+        use = _use(table.named, is_deck=table.is_deck)._replace(style=Style.PRIMARY)
+        buttons = (use, opens("Put it away", RemoveTable, table=table.named))
+        return self.paged(Card(f"{table.named}: {table.size}", tuple(entry_facts(result.entries)), buttons=buttons))

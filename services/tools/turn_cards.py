@@ -5,12 +5,14 @@ from dataclasses import replace
 from domain.table.cast import players_of
 from domain.table.context import Context
 from domain.table.state import Game
+from domain.table.values import Frozen
 from domain.tools.turn_order import (
     TURN_CARD,
     Change,
     EndTurns,
     Initiative,
     NextTurn,
+    Place,
     TurnOrder,
     TurnOrderSet,
     as_now_named,
@@ -24,6 +26,21 @@ from services.runtime.campaign import Campaign
 CARDS = CardSet()
 
 
+class TurnPlace(Frozen):
+    name: str
+    score: str
+
+
+class Turns(Frozen):
+    places: tuple[TurnPlace, ...]
+    """Empty while no turn order is running."""
+    at: int
+    """The index of the place whose turn it is."""
+    round: int
+    number: int
+    """The action that last changed it, which `turn next` takes as `after`."""
+
+
 def _listed(order: TurnOrder) -> tuple[str, ...]:
     return tuple(
         f"{'▶' if n == order.at else f'{n + 1}.'} {place.name}{place.score and f' ({place.score})'}"
@@ -31,14 +48,26 @@ def _listed(order: TurnOrder) -> tuple[str, ...]:
     )
 
 
-def _buttons(game: Game) -> tuple[Button, ...]:
-    return (runs("Next", NextTurn, Style.PRIMARY, after=game[TURN_CARD]), runs("End it", EndTurns))
+def _buttons(number: int) -> tuple[Button, ...]:
+    return (runs("Next", NextTurn, Style.PRIMARY, after=number), runs("End it", EndTurns))
+
+
+def _turns(game: Game) -> Turns:
+    order = as_now_named(game)
+    places = tuple(TurnPlace(name=each.name, score=each.score) for each in order.places)
+    return Turns(places=places, at=order.at, round=order.round, number=game[TURN_CARD])
+
+
+def _running_card(turns: Turns) -> Card:
+    places = tuple(Place(each.name, score=each.score) for each in turns.places)
+    order = TurnOrder(places=places, at=turns.at, round=turns.round)
+    return Card(str(order), _listed(order), buttons=_buttons(turns.number))
 
 
 def turn_cards(game: Game) -> list[Card]:
-    """The standing turn order, if there is one."""
-    order = as_now_named(game)
-    return [Card(str(order), _listed(order), buttons=_buttons(game))] if order.places else []
+    """The running turn order, if there is one."""
+    turns = _turns(game)
+    return [_running_card(turns)] if turns.places else []
 
 
 @CARDS.decorate_card.register
@@ -54,12 +83,16 @@ def _turn(event: TurnOrderSet, card: Card, game: Game) -> Card:
     whose = event.order.whose.character
     calls_on = players_of(game, [whose] if whose else [])
     body = (*change, *_listed(event.order))
-    return replace(card, body=body, buttons=_buttons(game), tone=Tone.WAITING, calls_on=calls_on)
+    return replace(card, body=body, buttons=_buttons(game[TURN_CARD]), tone=Tone.WAITING, calls_on=calls_on)
 
 
-class ShowTurns(Query, command="turn show", aliases=("turns",)):
+class ShowTurns(Query[Turns], command="turn show", aliases=("turns",)):
     """See the turn order."""
 
-    def answer(self, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        none = Card("There is no turn order.", buttons=(opens("Start one", Initiative),))
-        return next(iter(turn_cards(context.game)), none)
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Turns:
+        return _turns(context.game)
+
+    def card(self, result: Turns, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        if result.places:
+            return _running_card(result)
+        return Card("There is no turn order.", buttons=(opens("Start one", Initiative),))
