@@ -56,7 +56,7 @@ def plain_text_of(card: Card) -> str:
 
 def modal_of(title: str, prompt: Prompt) -> ui.Modal:
     modal = ui.Modal(title=shortened(title, 45), custom_id=prompt.control, timeout=None)
-    # A box would cut short what came from a file, so that is left as it is.
+    # Text from a file may be too long for a box, which would cut it short, so such a field gets no box.
     for each in (each for each in prompt.inputs if len(each.text) <= MOST_TEXT):
         box: ui.TextInput[Any] = ui.TextInput(
             custom_id=each.key,
@@ -87,7 +87,7 @@ def _write_label(prompt: Prompt) -> str:
 
 
 def _explained(caption: str, label: str) -> str:
-    """Discord gives a row no caption, and hides a menu's once something is chosen, so a bare value says its own."""
+    """Discord gives a row no caption, and hides a menu's once something is chosen, so a bare value repeats it."""
     is_bare = label.lstrip("+-").isdecimal() or label in ("yes", "no") or len(label) == 1
     return f"{caption}: {label}" if is_bare else label
 

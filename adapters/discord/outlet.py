@@ -76,7 +76,7 @@ class DiscordOutlet:
         return await self.find(await self._readdressed(parcel))
 
     async def holds_role(self, account: Account, binding: Binding) -> bool:
-        # Members cannot be listed without a privileged intent, but one can be asked after.
+        # Members cannot be listed without a privileged intent, but one can be fetched by id.
         try:
             member = await self._client.http.get_member(binding.channel.server, account.id)
         except discord.NotFound:

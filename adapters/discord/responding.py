@@ -25,7 +25,7 @@ async def respond(interaction: discord.Interaction, work: Coroutine[Any, Any, An
     try:
         await _reply(interaction, task)
     except discord.HTTPException as error:
-        # Whatever became of the answer, the work goes on to its end.
+        # The command runs to its end even though Discord refused the reply.
         answer = await task
         if is_about_content(error):
             log.warning("Discord refused an answer, which goes as plain text", cause=error.text)
