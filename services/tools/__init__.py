@@ -1,1 +1,1 @@
-"""Cards and errands for the tools that every table has."""
+"""Cards and queries for the tools that every table has."""
