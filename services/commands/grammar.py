@@ -81,7 +81,7 @@ class _Reading:
         if not word.key:
             return None
         key, parameters = fold(word.key), self.form.parameters
-        exact = [each for each in parameters if fold(each.key) == key]
+        exact = [each for each in parameters if key in map(fold, (each.key, *each.field.former_keys))]
         is_a_sum = word.source[len(word.key)] == "=" and any(getattr(p.field, "has_signs", False) for p in parameters)
         if exact or is_a_sum or not word.text:
             return next(iter(exact), None)

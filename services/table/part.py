@@ -26,7 +26,7 @@ from services.systems.catalogue import Chapters
 from services.systems.system import Part
 from services.table import (
     cards,
-    queries,
+    invitations,
     sign_ins,
 )
 from services.table.erasing import EraseMember
@@ -40,15 +40,16 @@ _CHAPTERS: Chapters = {
     "Requests and mistakes": (revert.Revert, ListRequests, requests.Approve, requests.Deny, requests.Withdraw),
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
-        casting.RetireCharacter, casting.ReturnCharacter, queries.Invite, ListMembers,
+        casting.RetireCharacter, casting.ReturnCharacter, invitations.Invite, ListMembers,
         members.RemoveMember, members.AdmitMember, sign_ins.ListSignIns, sign_ins.SignOut, EraseMember,
         members.HandOver,
     ),
     "The campaign": (
-        campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, queries.BindingCode, LinkAccounts,
+        campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, invitations.BindingCode,
+        LinkAccounts,
     ),
     "The site": (
-        queries.SignIn, queries.Share, portraits.RemovePortrait, publication.Publish, striking.StrikeText,
+        invitations.SignIn, invitations.Share, portraits.RemovePortrait, publication.Publish, striking.StrikeText,
         striking.StrikePortraits,
     ),
 }

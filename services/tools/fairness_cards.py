@@ -28,8 +28,7 @@ class ShowFairness(Query[DiceFairness], command="fairness", aliases=("fair", "lu
     """See whether the dice are fair, for the table and for each player."""
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> DiceFairness:
-        with campaign.history_at_hand() as history:
-            fairness = fairness_of(history)
+        fairness = fairness_of(campaign.history_at_hand())
         rollers = (RollerLuck(name=each.name, verdict=each.verdict, place=each.place) for each in fairness.rollers)
         return DiceFairness(verdict=fairness.verdict, rollers=tuple(rollers))
 

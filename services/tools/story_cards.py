@@ -71,8 +71,7 @@ class Recap(Query[SessionRecap], command="recap", example="recap 3"):
             raise Refusal(
                 f"There has been no game session {self.session}. The Storyteller begins one with “session start”."
             )
-        with campaign.history_at_hand() as history:
-            told = Chronicle(history).told(self.session)
+        told = Chronicle(campaign.history_at_hand()).told(self.session)
         points = told.turning_points(TURNING_POINTS)
         quests = writings(campaign.public_game(), Kind.QUEST)
         return SessionRecap(
