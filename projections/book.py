@@ -5,17 +5,15 @@ from collections.abc import Iterator
 
 from domain.table.campaign import PREFERENCES
 from domain.tools.journal import Kind, writings
-from projections.censor import Censor
 from projections.chronicle import Chronicle, Told
-from projections.history import History
 from projections.tales import Motif
 
 # Marks that format anywhere, and those that do so at the start of a line.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]|^[-+=]", re.MULTILINE)
 
 
-def book(history: History) -> str:
-    return "\n\n".join(_paragraphs(history)) + "\n"
+def book(chronicle: Chronicle) -> str:
+    return "\n\n".join(_paragraphs(chronicle)) + "\n"
 
 
 def _plain(text: str) -> str:
@@ -26,8 +24,8 @@ def _line(text: str) -> str:
     return _plain(" ".join(text.split()))
 
 
-def _paragraphs(history: History) -> Iterator[str]:
-    chronicle, game = Chronicle(history), Censor(history.game).game(history.game)
+def _paragraphs(chronicle: Chronicle) -> Iterator[str]:
+    game = chronicle.game
     yield f"# {_line(game[PREFERENCES].name)}"
     for chapter in chronicle.chapters():
         yield from _chapter(chapter)

@@ -1,21 +1,22 @@
-"""The history as the public may read it: less what was reverted, and with what was struck blacked out."""
+"""The history as the public may read it, with what was struck blacked out."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import CHARACTERS
-from domain.table.revert import REVERTED
 from domain.table.time_zones import day_of
 from domain.tools.journal import Kind, writings
 from projections.censor import Censor
-from projections.history import CHANGES_KEPT, Change, Entry, History, weightiest
+from projections.chapters import Entry
+from projections.history import CHANGES_KEPT, Change, History
 from projections.public import page_names, portrait_of
 from projections.tales import Motif, Tale
 
-ROLLS_TOLD = 12
+TURNING_POINTS = 3
 
 
 class Told(NamedTuple):
@@ -48,56 +49,67 @@ class Chronicle:
     def __init__(self, history: History) -> None:
         self._history = history
         self._censor = Censor(history.game)
-        self._game = self._censor.game(history.game)
-        self._reverted = history.game[REVERTED]
+        self.game = self._censor.game(history.game)
         self._written: dict[int, list[Tale]] = defaultdict(list)
-        for each in writings(self._game, Kind.STORY):
+        for each in writings(self.game, Kind.STORY):
             title = each.named.name if each.is_titled else f"{each.signed} tells it"
             self._written[each.session].append(Tale(Motif.STORY, title, each.text, weight=8))
+        self._told: dict[int, Told] = {}
 
-    def chapters(self) -> list[Told]:
-        told = map(self.told, range(1, len(self._history.chapters) + 1))
-        return [each for each in told if each.session or each.tales]
+    def chapters(self, in_full: int | None = None) -> list[Told]:
+        """All but the latest `in_full` are told by their turning points alone."""
+        chapters: list[Told] = []
+        for number in range(len(self._history.chapters), 0, -1):
+            told = self.told(number) if in_full is None or len(chapters) < in_full else self._in_brief(number)
+            if told.session or told.tales:
+                chapters.append(told)
+        return chapters[::-1]
 
     def told(self, number: int) -> Told:
         """The chapter of a game session, or the one after the last for what has happened since."""
+        if number not in self._told:
+            entries = self._history.chapters[number - 1].entries
+            self._told[number] = self._chapter(number, filter(None, map(self._tale, entries)))
+        return self._told[number]
+
+    def fallen(self) -> Iterator[Fallen]:
+        pages = page_names(self.game)
+        for chapter in self._history.chapters:
+            deaths = (entry for entry in chapter.others if entry.motif is Motif.DEATH)
+            for death in filter(None, map(self._tale, deaths)):
+                assert death.who
+                who = self.game[CHARACTERS][death.who.id]
+                yield Fallen(who.name, pages[who.id], portrait_of(self.game, who), death.detail, chapter.session.number)
+
+    def makings(self, character: int) -> dict[str, Making]:
+        """For each figure on a sheet, the actions that made it, newest first."""
+        return {
+            figure: Making([self._censor(each) for each in reversed(changes)], is_whole=len(changes) < CHANGES_KEPT)
+            for figure, changes in self._history.changes.get(character, {}).items()
+        }
+
+    def _in_brief(self, number: int) -> Told:
+        entries = sorted(self._history.chapters[number - 1].entries, key=lambda entry: -entry.weight)
+        weightiest = islice(((entry, tale) for entry in entries if (tale := self._tale(entry))), TURNING_POINTS)
+        told = self._chapter(number, (tale for _, tale in sorted(weightiest)))
+        return told._replace(tales=told.turning_points(TURNING_POINTS))
+
+    def _chapter(self, number: int, tales: Iterable[Tale]) -> Told:
         chapter = self._history.chapters[number - 1]
-        entries = weightiest([each for each in chapter.entries if each.number not in self._reverted], ROLLS_TOLD)
         return Told(
             chapter.session.number,
             self._censor(chapter.session.title),
             day_of(chapter.began, self._history.game[PREFERENCES].time_zone) if chapter.began else None,
-            chapter.ending is not None,
-            [*filter(None, map(self._tale, entries)), *self._written[number]],
+            bool(chapter.ending),
+            [*tales, *self._written.get(number, ())],
         )
 
-    def fallen(self) -> Iterator[Fallen]:
-        pages = page_names(self._game)
-        for chapter in self._history.chapters:
-            deaths = (e for e in chapter.entries if e.motif is Motif.DEATH and e.number not in self._reverted)
-            for death in filter(None, map(self._tale, deaths)):
-                assert death.who
-                who = self._game[CHARACTERS][death.who.id]
-                yield Fallen(
-                    who.name, pages[who.id], portrait_of(self._game, who), death.detail, chapter.session.number
-                )
-
-    def makings(self, character: int) -> dict[str, Making]:
-        """For each figure on a sheet, the actions that made it, newest first."""
-        makings = {
-            figure: Making(
-                [self._censor(each) for each in reversed(changes) if each.number not in self._reverted],
-                is_whole=len(changes) < CHANGES_KEPT,
-            )
-            for figure, changes in self._history.changes[character].items()
-        }
-        return {figure: making for figure, making in makings.items() if making.changes}
-
     def _tale(self, entry: Entry) -> Tale | None:
-        tale = self._history.telling.tale_of(self._censor(entry.event), entry.number, self._game)
+        event = self._censor(entry.event(self._history.rulebook))
+        tale = self._history.telling.tale_of(event, entry.number, self.game)
         if not isinstance(tale, Tale):
             return None
         if tale.plot:
-            steps = (point for number, point in self._history.steps[entry.number] if number not in self._reverted)
-            return tale._replace(plot=tale.plot._replace(points=(*tale.plot.points, *steps)))
+            points = (*tale.plot.points, *self._history.steps.get(entry.number, ()))
+            return tale._replace(plot=tale.plot._replace(points=points))
         return tale

@@ -29,6 +29,8 @@ class Page(NamedTuple):
     image: str = ""
     as_of: int = 0
     """The game session at whose end it shows things, if that is not now."""
+    changed_in: Mapping[str, int] = {}
+    """In an archive, the game session under which each sheet of that time is kept: the last that changed it."""
 
 
 class Drawn(NamedTuple):
@@ -82,8 +84,12 @@ def render(template: str, /, **context: object) -> Markup:
 
 def draw(page: Page, path: str) -> Drawn:
     root = root_from(path)
-    era = f"{root}sessions/{page.as_of}/" if page.as_of else root
-    html = render(page.template, root=root, era=era, as_of=page.as_of, **page.context)
+
+    def sheet_link(name: str) -> str:
+        sheet = f"sheets/{name}.html"
+        return f"{root}sessions/{page.changed_in.get(sheet, page.as_of)}/{sheet}" if page.as_of else root + sheet
+
+    html = render(page.template, root=root, sheet_link=sheet_link, as_of=page.as_of, **page.context)
     stamp = hashlib.sha256(html.encode()).hexdigest()[:32]
     return Drawn(html, stamp, page.title, page.description, page.image, page.as_of)
 

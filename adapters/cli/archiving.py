@@ -12,21 +12,19 @@ from adapters.cli.common import Slug, opened_campaigns
 from domain.table.refusal import Refusal
 from services.runtime.settings import read_settings
 from services.site import publishing
-from services.site.archive_folder import write_archive
-from services.site.archiving import archive_files
 
 Url = Annotated[str, typer.Option(help="Where it will be read, for link previews and links in chat.")]
 
 
-def _progress(pages: Sequence[str]) -> Iterable[str]:
+def _progress(sessions: Sequence[int]) -> Iterable[int]:
     console = Console(stderr=True)
-    return track(pages, "Writing pages", console=console, disable=not console.is_terminal)
+    return track(sessions, "Writing pages", console=console, disable=not console.is_terminal)
 
 
 def archive(slug: Slug, folder: Annotated[Path, typer.Argument(metavar="DIR")], url: Url = "") -> None:
     """Write a campaign's public site as static files."""
     with opened_campaigns() as campaigns:
-        write_archive(folder, slug, archive_files(campaigns.open(slug), publishing.checked_address(url), _progress))
+        publishing.build(campaigns.open(slug), folder, publishing.checked_address(url), _progress)
     print(f"The archive is written. Open {folder / 'index.html'}")
 
 
@@ -49,7 +47,7 @@ def publish(
             campaign.vault.put(publishing.TARGET, "", publishing.target_of(folder, git, branch, url))
         if (target := campaign.vault.get(publishing.TARGET, "")) is None:
             raise Refusal("Say where the archive goes, with --folder or --git, and where it is read, with --url.")
-        with campaigns.database.locks.holding(f"steward {slug}") as is_ours:
+        with campaigns.database.locks.holding(publishing.lock_name(slug)) as is_ours:
             if not is_ours:
                 raise Refusal("The archive is being published just now. Try again in a moment.")
             if failure := publishing.publish(campaign, read_settings().home, _progress):

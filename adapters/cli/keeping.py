@@ -10,13 +10,13 @@ from domain.table.refusal import Refusal
 from services.jobs import backup as backups
 from services.runtime.open_campaigns import UnknownCampaign
 from services.store import verifying
-from services.store.ledger import head, slugs
+from services.store.ledger import slugs, system_of
 
 
 def backup(slug: Slug, file: Path) -> None:
     """Write a campaign's whole private record to a file. It is safe during play."""
     with opened_campaigns() as campaigns:
-        if not head(campaigns.database, slug):
+        if not system_of(campaigns.database, slug):
             raise UnknownCampaign(slug)
         actions = backups.back_up(campaigns.database, slug, file)
     print(f"{file} holds “{slug}”, with {actions:,} actions. It names accounts and secrets, so keep it private.")
@@ -34,7 +34,7 @@ def verify(
     """Check that a record is as it was written, and name the first action that is not."""
     faults = []
     with opened_campaigns() as campaigns:
-        if slug and not head(campaigns.database, slug):
+        if slug and not system_of(campaigns.database, slug):
             raise UnknownCampaign(slug)
         for each in [slug] if slug else slugs(campaigns.database):
             try:

@@ -18,14 +18,18 @@ from adapters.web.app import build_app
 from domain.table.campaign import PREFERENCES, SESSION
 from domain.table.refusal import Refusal
 from services.jobs.archive_jobs import ArchiveJobs
+from services.jobs.history_job import HistoryJob
 from services.jobs.timers import keep_firing
 from services.members.access import pass_for
+from services.registry import open_alone
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings, is_loopback
 from services.runtime.supervisor import Job, JobFailed, Supervisor
+from services.runtime.threads import favour_short_work
 from services.runtime.watch import keep_watch
+from services.runtime.workers import WorkerProcesses
 from services.store.ledger import slugs
 
 log = structlog.get_logger()
@@ -69,6 +73,7 @@ def serve_all(campaigns: OpenCampaigns, settings: Settings, options: Options) ->
         log.info("the site has a new address", address=address)
 
     supervisor, jobs = Supervisor(), list[Job]()
+    campaigns.workers = WorkerProcesses(partial(open_alone, settings.database, settings.home))
     with ExitStack() as stack:
         nearby = addresses.lan_address() if options.lan else None
         listener, local = addresses.listen("0.0.0.0" if nearby else options.host, options.port)
@@ -83,7 +88,7 @@ def serve_all(campaigns: OpenCampaigns, settings: Settings, options: Options) ->
             _serve_metrics(options.metrics_host, options.metrics_port)
         greeting = [f"Kodranni is serving at {site}. Stop it with Ctrl-C."]
         if options.site and options.links:
-            greeting += _doors(campaigns, site)
+            greeting += _doors(campaigns, site, jobs)
         if options.bots:
             bots = _bots(campaigns, settings, options)
             jobs.append(partial(keep_bots, [partial(supervisor.run, name, bot) for name, bot in bots.items()]))
@@ -98,7 +103,8 @@ def _first_address(tunnel: Tunnel) -> str:
         raise Refusal(str(failure)) from None
 
 
-def _doors(campaigns: OpenCampaigns, site: str) -> Iterator[str]:
+def _doors(campaigns: OpenCampaigns, site: str, jobs: list[Job]) -> Iterator[str]:
+    """Those of a campaign that must be replayed are left to a job."""
     known = slugs(campaigns.database)
     if not known:
         yield "There is no campaign yet. Found one with “kodranni setup”, or with “bind” in chat."
@@ -107,15 +113,29 @@ def _doors(campaigns: OpenCampaigns, site: str) -> Iterator[str]:
         return
     for slug in known:
         try:
-            campaign = campaigns.open(slug)
+            if campaigns.needs_replay(slug):
+                yield f"“{slug}” is being replayed, as it is once after an upgrade. Its links follow when it is ready."
+                jobs.append(partial(_print_doors_later, campaigns, slug, site))
+            else:
+                yield _doors_of(campaigns.open(slug), site)
         except Refusal as damaged:
             yield damaged.text
-            continue
-        yield campaign.game[PREFERENCES].name
-        if campaign.game[SESSION].open:
-            yield f"  {campaign.game[SESSION]} was left open. Play on, or close it with “session end”."
-        door = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
-        yield f"  Storyteller (works once): {site}{door}\n  Watch: {site}{campaign.access.share_link()}"
+
+
+async def _print_doors_later(campaigns: OpenCampaigns, slug: str, site: str) -> None:
+    try:
+        print(await campaigns.visit(slug, lambda campaign: _doors_of(campaign, site)), flush=True)
+    except Exception as error:
+        print(explain(error, slug).text, flush=True)
+
+
+def _doors_of(campaign: Campaign, site: str) -> str:
+    lines = [campaign.game[PREFERENCES].name]
+    if campaign.game[SESSION].open:
+        lines.append(f"  {campaign.game[SESSION]} was left open. Play on, or close it with “session end”.")
+    door = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
+    links = [f"  Storyteller (works once): {site}{door}", f"  Watch: {site}{campaign.access.share_link()}"]
+    return "\n".join(lines + links)
 
 
 def _serve_metrics(host: str, port: int) -> None:
@@ -168,7 +188,8 @@ def _run(
     watch = partial(supervisor.run, "database watcher", partial(keep_watch, campaigns))
     timers = partial(supervisor.run, "timers", partial(keep_firing, campaigns))
     with suppress(KeyboardInterrupt), closing(ArchiveJobs(campaigns, settings)) as archiving, server.capture_signals():
-        campaigns.listeners.add(archiving)
+        campaigns.listeners |= {archiving, HistoryJob(campaigns)}
+        favour_short_work()
         print(*greeting, sep="\n", flush=True)
         try:
             asyncio.run(_serve(server, [watch, timers, *jobs]))

@@ -16,7 +16,7 @@ from adapters.discord.checks import invite_link, missing_from, refused_token
 from adapters.discord.drawing import SURFACE
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.refusals import NEEDED
-from adapters.discord.responding import PATIENCE, reply_to, respond
+from adapters.discord.responding import reply_to, respond
 from domain.table.refusal import Refusal
 from domain.table.values import Order
 from services.cards.markdown import shortened
@@ -31,6 +31,9 @@ from services.runtime.open_campaigns import OpenCampaigns
 from services.systems.catalogue import file_key
 
 log = structlog.get_logger()
+
+_SUGGESTING_SECONDS = 1.5
+"""Suggestions cannot be deferred, and half of Discord's three seconds is left for the network."""
 
 SHUT_OUT = (
     "The bot is not in this private thread, so it cannot post this card here. The channel is told only its number, "
@@ -174,7 +177,7 @@ class Bot(discord.Client):
     async def _complete(self, interaction: discord.Interaction) -> None:
         choices: list[Choice] = []
         try:
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(_SUGGESTING_SECONDS):
                 order, focused = slash.read_invocation(interaction.data or {})
                 choices = await self.chat.complete(
                     await speakers.of_interaction(self.chat, interaction), order, focused

@@ -16,8 +16,8 @@ from services.runtime.failures import explain
 
 log = structlog.get_logger()
 
-PATIENCE = 1.5
-"""Seconds to wait for an answer before deferring, which leaves half the limit for the network."""
+PATIENCE = 0.6
+"""Seconds to wait for an answer before deferring, so that a press is acknowledged within a second."""
 
 
 async def respond(interaction: discord.Interaction, work: Coroutine[Any, Any, Answer]) -> None:

@@ -64,6 +64,8 @@ class CatchingUp:
         channel, stale = binding.channel, 0
         here = {"guild_id": channel.server, "channel_id": channel.id}
         missed = await self._missed_messages(binding)
+        # What was missed is not to be turned away because a replay is under way.
+        await self.chat.campaigns.wait_until_open(binding.slug)
         for message in filter(is_from_a_person, missed):
             command = await self.chat.command_in(message.get("content") or "", binding)
             if command and (command.name in DECISIONS or not _is_stale(message, self.chat.campaigns.database.clock())):

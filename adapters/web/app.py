@@ -7,24 +7,29 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
 from adapters.web import entering, health, playing, portraits, reading
+from adapters.web.crowds import Crowds
 from adapters.web.guards import Guards, TooLarge, refuse_as_too_large
 from adapters.web.views import PageCache, not_found, notice, way_back
 from adapters.web.visitors import Barred
 from projections.site import assets
+from services.runtime.campaign import NotReady
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import Supervisor
+
+RETRY_SECONDS = 3
 
 
 def build_app(campaigns: OpenCampaigns, supervisor: Supervisor | None = None, *, with_site: bool = True) -> FastAPI:
     # The interactive API pages load scripts from a CDN, so only the description itself is served.
     app = FastAPI(title="Kodranni", docs_url=None, redoc_url=None)
-    app.state.campaigns, app.state.page_cache = campaigns, PageCache()
+    app.state.campaigns, app.state.page_cache, app.state.crowds = campaigns, PageCache(), Crowds()
     campaigns.on_closing.append(app.state.page_cache.forget)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guards)
     app.add_exception_handler(TooLarge, lambda request, _: refuse_as_too_large(request.scope))
     app.add_exception_handler(Barred, _show_failure)
+    app.add_exception_handler(NotReady, _show_failure)
     app.add_exception_handler(Exception, _show_failure)
     app.include_router(health.router(campaigns.database, supervisor or Supervisor()))
     if not with_site:
@@ -52,7 +57,19 @@ def build_app(campaigns: OpenCampaigns, supervisor: Supervisor | None = None, *,
 
 
 async def _show_failure(request: Request, error: Exception) -> Response:
-    barred = error if isinstance(error, Barred) else Barred(500, "The page could not be drawn", explain(error).text)
+    match error:
+        case Barred():
+            barred = error
+        case NotReady():
+            barred = Barred(503, "One moment", error.text)
+        case _:
+            barred = Barred(500, "The page could not be drawn", explain(error).text)
     if "x-fragment" in request.headers or request.url.path.endswith(".json"):
-        return PlainTextResponse(f"{barred.title}. {barred.advice}", barred.status)
-    return notice(barred.title, barred.advice, barred.status, back=way_back(request))
+        response: Response = PlainTextResponse(f"{barred.title}. {barred.advice}", barred.status)
+    else:
+        response = notice(barred.title, barred.advice, barred.status, back=way_back(request))
+    if barred.status in (429, 503):
+        response.headers["retry-after"] = str(RETRY_SECONDS)
+        if request.method == "GET":
+            response.headers["refresh"] = str(RETRY_SECONDS)
+    return response

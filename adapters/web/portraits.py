@@ -41,7 +41,7 @@ async def upload(request: Request, visitor: Recognised, page: str) -> Response:
         async with request.form(max_files=1) as form:
             visitor.check_csrf(form.get("csrf"))
             file = sent.file if isinstance(sent := form.get("portrait"), UploadFile) else b""
-            # No turn is taken, so that redrawing a large photograph holds up nobody's roll.
+            # It does not queue with the campaign's commands, so redrawing a large photograph holds up nobody's roll.
             await asyncio.wrap_future(_ONE_AT_A_TIME.submit(set_portrait, campaign, actor, character, file))
     except Refusal as refusal:
         return notice("That cannot be a portrait", refusal.text, 400, back=sheet)

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
+from contextlib import nullcontext, suppress
 from functools import lru_cache, reduce
 from operator import or_
 
@@ -10,14 +11,16 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from adapters.web.crowds import TooCrowded
 from adapters.web.playing import table
 from adapters.web.views import page_cache_of, whole_page
-from adapters.web.visitors import Barred, Recognised, campaigns_of, recognise
+from adapters.web.visitors import Barred, Recognised, Visitor, campaigns_of, crowds_of, recognise
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import plays
 from projections.site import Drawn
 from services.registry import SYSTEMS
 from services.runtime import metrics
+from services.runtime.campaign import NotReady
 from services.site.personal import is_personal
 
 HEARTBEAT_SECONDS = 15
@@ -39,8 +42,7 @@ async def snapshot(request: Request, visitor: Recognised, key: str = "") -> Resp
 @router.get("/book.md", response_class=PlainTextResponse)
 async def book(request: Request, visitor: Recognised, key: str = "") -> Response:
     """The public story, in Markdown."""
-    edition = (await page_cache_of(request).cached(visitor.campaign)).edition
-    return PlainTextResponse(await asyncio.to_thread(edition.book))
+    return PlainTextResponse(await (await page_cache_of(request).cached(visitor.campaign)).book())
 
 
 @lru_cache(maxsize=64)
@@ -51,40 +53,43 @@ def _news(drawn: Drawn) -> bytes:
 @router.get("/live", include_in_schema=False)
 async def live(request: Request, visitor: Recognised, page: str, stamp: str = "") -> EventSourceResponse:
     """Sends a page again whenever it would read differently, so a secret action wakes no outsider."""
-    page_cache, slug = page_cache_of(request), visitor.campaign.slug
 
-    async def updates() -> AsyncIterator[ServerSentEvent | bytes]:
-        shown, watcher, beat = stamp, visitor, time.monotonic()
-        name = ""
-        yield ServerSentEvent("", event="alive", retry=1000)
-        try:
-            metrics.STREAMS_OPEN.inc()
-            async for has_changed in campaigns_of(request).changes(slug, HEARTBEAT_SECONDS):
-                is_due = not has_changed or time.monotonic() - beat >= HEARTBEAT_SECONDS
-                # Viewers are many, so they are looked up again only if the share link may have been replaced.
-                if (
-                    is_due
-                    or watcher.holder
-                    or watcher.share_key != (await page_cache.cached(watcher.campaign)).share_key
-                ):
-                    watcher = await recognise(request, slug)
-                if is_due:
-                    beat = time.monotonic()
-                    yield ServerSentEvent("", event="alive")
-                if (now := (await page_cache.cached(watcher.campaign)).edition.game[PREFERENCES].name) != name:
-                    # The masthead lies outside the page that is sent, and a strike may change it.
-                    name = now
-                    yield ServerSentEvent(name, event="alive")
-                drawn = await page_cache.page(watcher, page, request.query_params)
-                if drawn.stamp != shown:
-                    shown = drawn.stamp
-                    yield _news(drawn)
-        except Barred as barred:
-            yield ServerSentEvent(f"{barred.title}. {barred.advice}", event="barred")
-        finally:
-            metrics.STREAMS_OPEN.dec()
+    async def stream() -> AsyncIterator[ServerSentEvent | bytes]:
+        # A stream that ends unexplained leaves its page to ask for itself every few seconds.
+        with (
+            suppress(TooCrowded, NotReady),
+            crowds_of(request).watching(visitor.campaign.slug, is_counted=not visitor.actor),
+            metrics.STREAMS_OPEN.track_inprogress(),
+        ):
+            yield ServerSentEvent("", event="alive", retry=1000)
+            try:
+                async for update in _updates(request, visitor, page, stamp):
+                    yield update
+            except Barred as barred:
+                yield ServerSentEvent(f"{barred.title}. {barred.advice}", event="barred")
 
-    return EventSourceResponse(updates(), ping=3600)
+    return EventSourceResponse(stream(), ping=3600)
+
+
+async def _updates(request: Request, watcher: Visitor, page: str, shown: str) -> AsyncIterator[ServerSentEvent | bytes]:
+    page_cache, slug, beat, name = page_cache_of(request), watcher.campaign.slug, time.monotonic(), ""
+    async for has_changed in campaigns_of(request).changes(slug, HEARTBEAT_SECONDS):
+        is_due = not has_changed or time.monotonic() - beat >= HEARTBEAT_SECONDS
+        # Viewers are many, so they are looked up again only if the share link may have been replaced.
+        if is_due or watcher.holder or watcher.share_key != (await page_cache.cached(watcher.campaign)).share_key:
+            async with nullcontext() if watcher.holder else crowds_of(request).turnstile:
+                watcher = await recognise(request, slug)
+        if is_due:
+            beat = time.monotonic()
+            yield ServerSentEvent("", event="alive")
+        if (now := (await page_cache.cached(watcher.campaign)).edition.game[PREFERENCES].name) != name:
+            # The masthead lies outside the page that is sent, and a strike may change it.
+            name = now
+            yield ServerSentEvent(name, event="alive")
+        drawn = await page_cache.page(watcher, page, request.query_params)
+        if drawn.stamp != shown:
+            shown = drawn.stamp
+            yield _news(drawn)
 
 
 @router.get("/{path:path}", include_in_schema=False)

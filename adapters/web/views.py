@@ -2,8 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TypeVar
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
@@ -12,9 +15,12 @@ from adapters.web.visitors import SHARE_COOKIE, SIGN_IN_COOKIE, Barred, Visitor,
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from projections.site import SHARED_STYLES, Drawn, draw, render, root_from
-from services.runtime.campaign import Campaign
-from services.site.edition import Edition
-from services.site.personal import is_personal, personal_page, signposts
+from services.runtime.campaign import Campaign, NotReady
+from services.runtime.threads import READERS, in_thread
+from services.site.edition import Edition, reads_history
+from services.site.personal import AUDIT, is_personal, personal_page, signposts
+
+T = TypeVar("T")
 
 MOST_PAGES_KEPT = 100
 
@@ -29,6 +35,8 @@ class CachedEdition:
 
     edition: Edition
     share_key: str
+    reading: asyncio.Lock
+    """The campaign's own, so that it takes only one of the readers' threads."""
     drawn: dict[str, asyncio.Task[Drawn]] = field(default_factory=dict)
 
     async def page(self, path: str) -> Drawn:
@@ -36,8 +44,21 @@ class CachedEdition:
         if drawing is None or _failed(drawing):
             if len(self.drawn) >= MOST_PAGES_KEPT:
                 del self.drawn[next(iter(self.drawn))]
-            drawing = self.drawn[path] = asyncio.create_task(asyncio.to_thread(self._draw, path))
+            run = self.read if reads_history(path) else asyncio.to_thread
+            drawing = self.drawn[path] = asyncio.create_task(run(partial(self._draw, path)))
         return await asyncio.shield(drawing)
+
+    @cached_property
+    def _book(self) -> str:
+        return self.edition.book()
+
+    async def book(self) -> str:
+        return await self.read(lambda: self._book)
+
+    async def read(self, work: Callable[[], T]) -> T:
+        """For work that grows with the campaign's past."""
+        async with self.reading:
+            return await in_thread(READERS, work)
 
     def _draw(self, path: str) -> Drawn:
         if (page := self.edition.page(path)) is None:
@@ -49,19 +70,24 @@ def _failed(task: asyncio.Task[object]) -> bool:
     return task.done() and task.exception() is not None
 
 
+def _edition_of(campaign: Campaign, reading: asyncio.Lock) -> CachedEdition:
+    return CachedEdition(Edition(campaign, Campaign.history_at_hand), campaign.access.share_key(), reading)
+
+
 class PageCache:
     def __init__(self) -> None:
         self._editions: dict[str, tuple[int, asyncio.Task[CachedEdition]]] = {}
+        self._reading: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def forget(self, slug: str) -> None:
+        self._reading.pop(slug, None)
         self._editions.pop(slug, None)
 
     async def cached(self, campaign: Campaign) -> CachedEdition:
         position = campaign.ledger.view.position
         at, cached = self._editions.get(campaign.slug, (0, None))
         if cached is None or at != position or _failed(cached):
-            making = asyncio.to_thread(lambda: CachedEdition(Edition(campaign), campaign.access.share_key()))
-            cached = asyncio.create_task(making)
+            cached = asyncio.create_task(asyncio.to_thread(_edition_of, campaign, self._reading[campaign.slug]))
             self._editions[campaign.slug] = position, cached
         return await asyncio.shield(cached)
 
@@ -69,8 +95,11 @@ class PageCache:
         if not is_personal(visitor.campaign, path):
             return await (await self.cached(visitor.campaign)).page(path)
         actor = visitor.member
+        run = (await self.cached(visitor.campaign)).read if path == AUDIT else asyncio.to_thread
         try:
-            return await asyncio.to_thread(lambda: draw(personal_page(visitor.campaign, actor, path, query), path))
+            return await run(lambda: draw(personal_page(visitor.campaign, actor, path, query), path))
+        except NotReady:
+            raise
         except Refusal as refusal:
             raise Barred(403, "This door is shut", refusal.text) from None
 

@@ -1,16 +1,20 @@
 """Who a request comes from: a member with a sign-in cookie, or a viewer with the share key."""
 
+import asyncio
 import secrets
 from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request, Response
 
+from adapters.web.crowds import BURST, PER_SECOND, Crowds
 from domain.table.values import Principal
-from services.members.access import SIGN_INS, Pass
-from services.runtime.campaign import Campaign
+from services.members.access import SIGN_INS, Access, Pass
+from services.members.people import People
+from services.runtime.campaign import Campaign, NotReady
 from services.runtime.open_campaigns import OpenCampaigns, UnknownCampaign
-from services.store.vault import digest
+from services.runtime.rate_limit import TooFast
+from services.store.vault import Vault, digest
 
 SIGN_IN_COOKIE = "kodranni-sign-in"
 SHARE_COOKIE = "kodranni-share"
@@ -61,22 +65,59 @@ def campaigns_of(request: Request) -> OpenCampaigns:
     return campaigns
 
 
+def crowds_of(request: Request) -> Crowds:
+    crowds: Crowds = request.app.state.crowds
+    return crowds
+
+
 async def recognise(request: Request, slug: str) -> Visitor:
-    cookie = request.cookies.get(SIGN_IN_COOKIE, "")
-    keys = [request.query_params.get("key", ""), request.cookies.get(SHARE_COOKIE, "")]
+    cookie, keys, campaigns = _cookie_of(request), _keys_of(request), campaigns_of(request)
 
     def look_up(campaign: Campaign) -> Visitor:
         campaign.ledger.catch_up()
         key = next(filter(campaign.access.may_view, keys), "")
         return Visitor(campaign, cookie, key, campaign.access.signed_in(cookie))
 
+    def is_known() -> bool:
+        vault = Vault(campaigns.database, slug)
+        access = Access(vault, People(vault, is_removed=lambda member: False))
+        return bool(access.signed_in(cookie)) or any(map(access.may_view, keys))
+
     try:
-        visitor = await campaigns_of(request).visit(slug, look_up)
+        await campaigns.check_ready(slug)
+        visitor = await campaigns.visit(slug, look_up)
     except UnknownCampaign:
+        raise no_entry() from None
+    except NotReady:
+        if await asyncio.to_thread(is_known):
+            raise
         raise no_entry() from None
     if not (visitor.actor or visitor.share_key):
         raise no_entry()
     return visitor
+
+
+async def admit(request: Request, slug: str) -> Visitor:
+    crowds = crowds_of(request)
+    try:
+        if not _cookie_of(request):
+            crowds.admit(slug, next(filter(None, _keys_of(request)), ""))
+            async with crowds.turnstile:
+                return await recognise(request, slug)
+        if not (visitor := await recognise(request, slug)).actor:
+            crowds.admit(slug, visitor.share_key)
+    except TooFast:
+        advice = f"A share link serves {PER_SECOND} pages a second, after a first {BURST:,}. Try again in a moment."
+        raise Barred(429, "Too many are reading", advice) from None
+    return visitor
+
+
+def _cookie_of(request: Request) -> str:
+    return request.cookies.get(SIGN_IN_COOKIE, "")
+
+
+def _keys_of(request: Request) -> list[str]:
+    return [request.query_params.get("key", ""), request.cookies.get(SHARE_COOKIE, "")]
 
 
 def remember(response: Response, request: Request, campaign: Campaign, name: str, value: str) -> None:
@@ -92,4 +133,4 @@ def remember(response: Response, request: Request, campaign: Campaign, name: str
     )
 
 
-Recognised = Annotated[Visitor, Depends(recognise)]
+Recognised = Annotated[Visitor, Depends(admit)]

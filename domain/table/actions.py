@@ -58,7 +58,7 @@ def record(game: Game, events: Iterable[Event], actor: Principal, at: datetime, 
     return action
 
 
-def replay(game: Game, action: Action, reverted: Container[int] = ()) -> Iterable[Cell]:
+def replay(game: Game, action: Action, reverted: Container[int] = ()) -> tuple[Cell, ...]:
     """Returns the cells that the action wrote.
 
     An action among those `reverted` later in the record never happened. It only uses up its number and its ids.

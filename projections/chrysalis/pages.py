@@ -26,7 +26,7 @@ def filed(game: Game, record: Record) -> Filed:
 def pages_of(snapshot: ChrysalisSnapshot) -> dict[str, Page]:
     sheets = {
         f"sheets/{sheet.page}.html": Page(
-            sheet.name, "chrysalis/sheet.html", {"sheet": sheet, "handbook": snapshot}, sheet.role, sheet.portrait
+            sheet.name, "chrysalis/sheet.html", {"sheet": sheet, "skills": snapshot.skills}, sheet.role, sheet.portrait
         )
         for sheet in snapshot.characters
     }

@@ -24,7 +24,7 @@ from services.delivery.rounds import MESSAGES, THREADS, Thread
 from services.members.people import Account, Role
 from services.panels import dispatch
 from services.panels.answering import answer_to
-from services.runtime.campaign import Campaign
+from services.runtime.campaign import Campaign, NotReady
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import outlasting_outages
 from services.store.ledger import slugs
@@ -91,13 +91,21 @@ class Chat:
         return card.number if card else None
 
     async def prefix(self, binding: Binding | None) -> str:
+        """While a campaign is being replayed its own is not known, and the usual one stands in."""
         if binding is None:
+            return Preferences().prefix
+        try:
+            await self.campaigns.check_ready(binding.slug)
+        except NotReady:
             return Preferences().prefix
         return await self.campaigns.visit(binding.slug, lambda campaign: campaign.game[PREFERENCES].prefix)
 
     async def command_in(self, text: str, binding: Binding | None) -> Prefixed | None:
         """The command in a message, or None if it is ordinary talk or another bot's command."""
-        prefix, text = await self.prefix(binding), text.strip()
+        text = text.strip()
+        if binding and not text.startswith(Preferences().prefix):
+            await self.campaigns.wait_until_open(binding.slug)
+        prefix = await self.prefix(binding)
         line = text[len(prefix) :]
         if not (text.lower().startswith(prefix.lower()) and line[:1].isalpha()):
             return None
@@ -198,7 +206,7 @@ class Chat:
 
     def _campaign_to_bind(self, channel: Channel, name: str, code: str, system: str) -> str:
         if code:
-            self._check_system(channel, self.campaigns.open(slug_behind(self.campaigns.database, code)).system.name)
+            self._check_system(channel, self.campaigns.system_of(slug_behind(self.campaigns.database, code)).name)
             return redeem_code(self.campaigns.database, code)
         systems = self.campaigns.systems
         rules = systems.named(system or self._system_on(channel) or systems.default.name)

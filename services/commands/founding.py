@@ -21,7 +21,8 @@ from services.commands.gateway import Gateway
 from services.members.people import new_member_id
 from services.runtime.campaign import Campaign
 from services.store.database import Database
-from services.store.ledger import SLUG, Ledger, head
+from services.store.installing import Taken, reserving
+from services.store.ledger import SLUG, Ledger
 from services.store.vault import Vault
 from services.systems.system import System
 
@@ -35,7 +36,7 @@ class Found(Command, command="found", who=Who.STORYTELLER):
 
     def decide(self, context: Context) -> Events:
         if context.game[IDENTITY].slug:
-            raise _taken(self.slug)
+            raise Taken(self.slug)
         yield Founded(slug=self.slug, name=self.title, system=self.system.name, storyteller=context.actor.member)
         yield from self.system.found(context.game)
 
@@ -62,11 +63,10 @@ def found(database: Database, slug: str, name: str, system: System) -> None:
         raise Refusal(
             f"A campaign’s name takes at most {NAME_LENGTH} characters, and this has {len(name):,}.", code=Code.LIMIT
         )
-    if head(database, slug):
-        raise _taken(slug)
-    host = Principal(new_member_id(), storyteller=True)
-    campaign = Campaign(Ledger(database, slug, system.rulebook), Vault(database, slug), system, no_dice)
-    Gateway(campaign).require(host, Found(slug=slug, title=name, system=system))
+    with reserving(database, slug):
+        host = Principal(new_member_id(), storyteller=True)
+        campaign = Campaign(Ledger(database, slug, system.rulebook), Vault(database, slug), system, no_dice)
+        Gateway(campaign).require(host, Found(slug=slug, title=name, system=system))
     campaign.people.add("The host", host.member)
 
 
@@ -79,10 +79,6 @@ def import_snapshot(campaign: Campaign, data: bytes) -> tuple[Action, list[str]]
         raise Refusal(_first_problem(invalid)) from None
     command = Import(system=campaign.system, snapshot=snapshot)
     return Gateway(campaign).require(campaign.storyteller, command), left_behind
-
-
-def _taken(slug: str) -> Refusal:
-    return Refusal(f"There is already a campaign “{slug}”.")
 
 
 def _document(data: bytes, system: System) -> dict[str, Any]:

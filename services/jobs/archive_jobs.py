@@ -1,13 +1,15 @@
-"""The steward backs up and builds archives in a thread of its own, so that play never waits for them."""
+"""Backs up and publishes in the background. Each campaign has a lane for each, so a hung remote holds only one."""
 
+import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 from domain.table.campaign import SESSION
 from domain.table.publication import occasion
 from services.jobs.backup_folder import back_up_and_rotate
+from services.jobs.lanes import Lanes
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain, log
 from services.runtime.open_campaigns import OpenCampaigns
@@ -19,6 +21,7 @@ GATHER_SECONDS = 10
 REST_SECONDS = 60
 """The least time from one rebuild for such changes to the next."""
 RETRY_SECONDS = 600
+BACKUPS_AT_ONCE = 2
 
 
 class _Job(NamedTuple):
@@ -38,7 +41,7 @@ class ArchiveJobs:
         self, campaigns: OpenCampaigns, settings: Settings, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._campaigns, self._settings, self._clock = campaigns, settings, clock
-        self._thread = ThreadPoolExecutor(1, "steward")
+        self._lanes, self._backing_up = Lanes(), threading.Semaphore(BACKUPS_AT_ONCE)
         self._seen: dict[str, _Seen] = {}
         self._due_at: dict[_Job, float] = {}
         self._rested_at: dict[str, float] = {}
@@ -50,7 +53,7 @@ class ArchiveJobs:
         before, now = self._seen.get(slug, _Seen()), _Seen(occasion(game), position)
         self._seen[slug] = now
         if now.occasion != before.occasion:
-            self._thread.submit(self._run, _Job(slug, self._publish_if_due))
+            self._submit(_Job(slug, self._publish_if_due))
         if now != before and not game[SESSION].open:
             due_at = max(self._clock() + GATHER_SECONDS, self._rested_at.get(slug, 0))
             self._due_at.setdefault(_Job(slug, self._follow_changes), due_at)
@@ -59,24 +62,33 @@ class ArchiveJobs:
         for job, due_at in self._due_at.copy().items():
             if due_at <= self._clock():
                 del self._due_at[job]
-                self._thread.submit(self._run, job)
+                self._submit(job)
 
     def back_up_all(self) -> None:
         """Every campaign that this process has had open."""
         for slug in self._seen:
-            self._thread.submit(self._run, _Job(slug, self._back_up))
+            self._submit(_Job(slug, self._back_up))
 
     def close(self) -> None:
         """Builds whatever changes were still gathering, and waits for the jobs in hand."""
         for job in self._due_at.copy():
             if job.work == self._follow_changes:
                 del self._due_at[job]
-                self._thread.submit(self._run, job)
-        self._thread.shutdown()
+                self._submit(job)
+        self._lanes.finish()
 
-    def _run(self, job: _Job) -> None:
+    def _submit(self, job: _Job) -> None:
+        """Publishing follows any backup that is due, but no backup waits for publishing."""
+        backups, sending = f"backups {job.slug}", publishing.lock_name(job.slug)
+        if job.work in (self._back_up, self._back_up_if_due):
+            self._lanes.submit(backups, partial(self._run, job, backups))
+        else:
+            self._lanes.submit(backups, partial(self._run, _Job(job.slug, self._back_up_if_due), backups))
+            self._lanes.submit(backups, partial(self._lanes.submit, sending, partial(self._run, job, sending)))
+
+    def _run(self, job: _Job, lock: str) -> None:
         try:
-            with self._campaigns.database.locks.holding(f"steward {job.slug}") as is_ours:
+            with self._campaigns.database.locks.holding(lock) as is_ours:
                 if not is_ours:
                     self._due_at[job] = self._clock()
                     return
@@ -86,21 +98,14 @@ class ArchiveJobs:
                 if publishing.has_failed(campaign):
                     self._retry_later(_Job(job.slug, self._publish_again))
         except Exception as error:
-            self._note_failure(job, error)
-
-    def _note_failure(self, job: _Job, error: Exception) -> None:
-        log.error("a job failed", campaign=job.slug, cause=explain(error, job.slug).text)
-        self._retry_later(job)
+            log.error("a job failed", campaign=job.slug, cause=explain(error, job.slug).text)
+            self._retry_later(_Job(job.slug, self._back_up) if job.work == self._back_up_if_due else job)
 
     def _retry_later(self, job: _Job) -> None:
         self._due_at.setdefault(job, self._clock() + RETRY_SECONDS)
 
     def _publish_if_due(self, campaign: Campaign) -> None:
         if publishing.is_announcement_due(campaign):
-            try:
-                self._back_up(campaign)
-            except Exception as error:
-                self._note_failure(_Job(campaign.slug, self._back_up), error)
             publishing.publish(campaign, self._settings.home)
         elif publishing.is_due(campaign):
             publishing.refresh(campaign, self._settings.home)
@@ -116,6 +121,11 @@ class ArchiveJobs:
         if publishing.has_failed(campaign):
             publishing.refresh(campaign, self._settings.home)
 
+    def _back_up_if_due(self, campaign: Campaign) -> None:
+        if publishing.is_announcement_due(campaign):
+            self._back_up(campaign)
+
     def _back_up(self, campaign: Campaign) -> None:
         folder, kept = self._settings.home / "backups" / campaign.slug, self._settings.backups_kept
-        back_up_and_rotate(self._campaigns.database, campaign.slug, folder, kept, campaign.clock())
+        with self._backing_up:
+            back_up_and_rotate(self._campaigns.database, campaign.slug, folder, kept, campaign.clock())

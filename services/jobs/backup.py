@@ -21,10 +21,13 @@ from domain.table.refusal import Code, Refusal
 from domain.table.timers import TIMERS
 from services.commands.due_times import note_timers
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Cursor
+from services.site.drawn_pages import DRAWN_PAGES
 from services.store import rows
-from services.store.checkpoints import CHECKPOINTS
-from services.store.database import LEDGER_TABLE, Database
-from services.store.ledger import SLUG, head, stored_rows
+from services.store.checkpoints import CHECKPOINTS, checkpoint_of
+from services.store.database import Database
+from services.store.installing import Row, Taken, install
+from services.store.ledger import SLUG, head, stored_rows, system_of
+from services.store.saved_history import CHAPTERS, HISTORY
 from services.store.vault import EVERY_CAMPAIGN, Entry, Vault
 from services.store.verifying import checked
 from services.systems.system import Systems
@@ -54,28 +57,21 @@ def back_up(database: Database, slug: str, file: Path) -> int:
 
 
 def restore(database: Database, file: Path, systems: Systems) -> str:
-    """Checks the whole file, then stores it in one transaction. Returns the campaign's slug."""
+    """Checks the whole file, then stores it whole or not at all. Returns the campaign's slug."""
     try:
         with _reading(file) as (slug, actions, lines):
-            if head(database, slug):
-                raise _taken(slug)
+            if system_of(database, slug):
+                raise Taken(slug)
             rulebook = systems.named(rows.system_in(next(lines), slug)).rulebook
             game = rulebook.new_game()
             claims = [action.claim for _, action in checked(slug, partial(_rows_in, file), game, rulebook)]
             entries = list(_entries(islice(lines, actions - 1, None), slug, actions))
             if game[IDENTITY].slug != slug:
                 raise ValueError
-        with _reading(file) as (_, _, lines), database.writing() as statements:
-            for (position, row), claim in zip(_actions(lines, actions), claims, strict=True):
-                insert = f"INSERT INTO {LEDGER_TABLE} VALUES (?, ?, ?, ?), (?, 1, ?, ?)"
-                stream = rows.claim_stream(slug, claim)
-                statements.run(insert, slug, position, rows.ACTION, row, stream, rows.CLAIM, b"%d" % position)
-            statements.run("DELETE FROM kodranni_vault WHERE scope = ?", slug)
-            for scope, entry in entries:
-                statements.run(
-                    "INSERT INTO kodranni_vault VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", scope, *entry
-                )
-    except IntegrityError:
+        entries.append((slug, CHECKPOINTS.item("", checkpoint_of(actions, game)).entry(database.clock())))
+        stored = (Row(*each, claim) for each, claim in zip(_rows_in(file), claims, strict=True))
+        install(database, slug, stored, entries)
+    except (Taken, IntegrityError):
         raise _taken(slug) from None
     note_timers(database, slug, game[TIMERS].values())
     vault, bindings = Vault(database, slug), Vault(database, EVERY_CAMPAIGN).all(BINDINGS)
@@ -90,7 +86,7 @@ def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
     yield json.dumps({"kodranni-backup": FORMAT, "slug": slug, "actions": actions}).encode()
     yield from (row for _, row in stored_rows(database, slug, through=actions))
     # The vault is written before the actions that need it, so reading it after them misses nothing.
-    own = [entry for entry in Vault(database, slug).entries() if entry.drawer != CHECKPOINTS.name]
+    own = Vault(database, slug).entries(sparing=(CHECKPOINTS, HISTORY, CHAPTERS, DRAWN_PAGES))
     bindings = Vault(database, EVERY_CAMPAIGN).all(BINDINGS).items()
     for entry in [
         *own,

@@ -20,6 +20,7 @@ log = structlog.get_logger()
 async def answer_to(campaigns: OpenCampaigns, slug: str, who: str, work: Callable[[Campaign], Answer]) -> Answer:
     try:
         campaigns.rate_limit.admit(who)
+        await campaigns.check_ready(slug)
         with metrics.TURN_SECONDS.time():
             answer = await campaigns.in_turn(slug, work)
     except TooFast as flood:

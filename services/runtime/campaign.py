@@ -1,11 +1,11 @@
 """One open campaign: its ledger, its rule system and its private storage."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from threading import Lock, Thread
+from typing import TypeVar
 
 from domain.dice.source import Dice
 from domain.table.actions import Action
@@ -13,8 +13,7 @@ from domain.table.campaign import STORYTELLER
 from domain.table.cast import REMOVED
 from domain.table.context import Context, Discretion
 from domain.table.letters import Letter
-from domain.table.refusal import Refusal
-from domain.table.revert import REVERTED
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
 from domain.table.values import Agency, MemberId, Principal
 from projections.censor import Censor
@@ -23,11 +22,23 @@ from projections.past_texts import texts_ever_public
 from services.cards.model import Card
 from services.members.access import Access
 from services.members.people import Names, People
+from services.runtime.workers import Workers
+from services.store.historian import Historian
 from services.store.ledger import Ledger
 from services.store.vault import Vault
 from services.systems.system import System
 
-_READ_IN_A_MOMENT = 3000
+T = TypeVar("T")
+
+READ_IN_A_MOMENT = 2000
+"""How many actions a serving process will replay or fold itself."""
+
+
+class NotReady(Refusal):
+    """A worker is reading the record. The same thing may be asked again shortly."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text, code=Code.UNAVAILABLE)
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,7 @@ class Campaign:
     vault: Vault
     system: System
     dice: Dice
-    _reading: Lock = field(default_factory=Lock)
+    workers: Workers["Campaign"] = field(default_factory=Workers)
 
     @property
     def slug(self) -> str:
@@ -46,8 +57,8 @@ class Campaign:
         return self.vault.now
 
     @cached_property
-    def _history(self) -> History:
-        return History(self.system.rulebook.new_game(), self.system.telling)
+    def _historian(self) -> Historian:
+        return Historian(self.ledger, self.vault, self.system.rulebook, self.system.telling)
 
     @property
     def game(self) -> Game:
@@ -78,26 +89,22 @@ class Campaign:
         game = self.game
         return Censor(game).game(game)
 
-    @contextmanager
-    def history(self) -> Iterator[History]:
-        """The first reading replays the whole record, and later ones only what is new."""
-        with self._reading:
-            end, game, _ = self.ledger.view
-            for position, action in self.ledger.read(after=self._history.position, through=end):
-                self._history.take(position, action, game[REVERTED])
-            yield self._history
+    def history(self) -> History:
+        """However long that takes."""
+        return self._historian.read()
 
-    def history_at_hand(self) -> AbstractContextManager[History]:
-        """For a turn at the table, which must not hold up the next while years of record are read."""
-        if self.ledger.view.position - self._history.position <= _READ_IN_A_MOMENT:
-            return self.history()
-        if not self._reading.locked():
-            Thread(target=self._read_history, name="history", daemon=True).start()
-        raise Refusal("The record is long, and is being read. Ask again in a few seconds.")
+    def history_at_hand(self) -> History:
+        """For a command or a page, which must not wait while years of record are folded."""
+        if self._historian.lag() > READ_IN_A_MOMENT:
+            self.save_history_apart()
+            raise NotReady("The record is long, and is being read. Ask again in a few seconds.")
+        return self.history()
 
-    def _read_history(self) -> None:
-        with self.history():
-            pass
+    def save_history_apart(self) -> Future[None]:
+        return self.workers.start(self.slug, lambda: self, _save_history)
+
+    def run_apart(self, work: Callable[..., T], *arguments: object) -> T:
+        return self.workers.run(self.slug, lambda: self, work, *arguments)
 
     def card_for(self, action: Action, game: Game | None = None) -> Card:
         """As it reads now, or in `game`. It is the same whoever reads it."""
@@ -121,7 +128,10 @@ class Campaign:
 
     def _texts_ever_public(self) -> set[str] | None:
         try:
-            with self.history_at_hand() as history:
-                return texts_ever_public(history, self.ledger.view.recent)
-        except Refusal:
+            return texts_ever_public(self.history_at_hand(), self.ledger.view.recent)
+        except NotReady:
             return None
+
+
+def _save_history(campaign: Campaign) -> None:
+    campaign.history()

@@ -2,19 +2,27 @@
 
 import asyncio
 import secrets
+import threading
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Protocol, TypeVar
+from weakref import WeakValueDictionary
 
 from domain.dice.source import Dice
 from domain.table.refusal import Code, Refusal
 from services.runtime import metrics
-from services.runtime.campaign import Campaign
+from services.runtime.campaign import READ_IN_A_MOMENT, Campaign, NotReady
+from services.runtime.failures import log
 from services.runtime.rate_limit import RateLimit
+from services.runtime.threads import COMMANDS, in_thread
+from services.runtime.workers import Workers
+from services.store import checkpoints
 from services.store.database import Database
-from services.store.ledger import Ledger, system_of
+from services.store.ledger import Ledger, head, system_of
 from services.store.vault import EVERY_CAMPAIGN, Vault
 from services.systems.system import System, Systems
 
@@ -22,6 +30,13 @@ T = TypeVar("T")
 
 
 IDLE_SECONDS = 900
+_PATIENCE = 0.3
+
+
+BEING_REPLAYED = (
+    "This campaign’s record is being replayed, as it is once after an upgrade. "
+    "Nothing is lost, and nothing was done just now. Try again in a few seconds."
+)
 
 
 class UnknownCampaign(Refusal):
@@ -35,6 +50,10 @@ class Listener(Protocol):
 
     def retry(self) -> None:
         """Time has passed."""
+
+
+def _leave_a_checkpoint(campaign: Campaign) -> None:
+    """Opening the campaign has done that."""
 
 
 def system_dice(sides: int) -> int:
@@ -52,8 +71,12 @@ class OpenCampaigns:
         self.listeners: set[Listener] = set()
         self.on_closing: list[Callable[[str], object]] = []
         self.rate_limit = rate_limit or RateLimit()
+        self.workers = Workers[Campaign]()
         self._dice = dice
         self._open: dict[str, Campaign] = {}
+        self._opening_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._openings: dict[str, asyncio.Task[None]] = {}
+        self._replaying: set[str] = set()
         self._used_at: dict[str, float] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._changed: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
@@ -63,11 +86,57 @@ class OpenCampaigns:
     def open(self, slug: str) -> Campaign:
         """Blocks on the database. From the event loop, use `visit`."""
         if (campaign := self._open.get(slug)) is None:
-            system = self.system_of(slug)
-            ledger = Ledger(self.database, slug, system.rulebook)
-            campaign = self._open.setdefault(slug, Campaign(ledger, Vault(self.database, slug), system, self._dice))
+            with self._opening_locks.setdefault(slug, threading.Lock()):
+                campaign = self._open.get(slug) or self._open.setdefault(slug, self._read(slug))
         self._used_at[slug] = time.monotonic()
         return campaign
+
+    def _read(self, slug: str) -> Campaign:
+        system = self.system_of(slug)
+        ledger = Ledger(self.database, slug, system.rulebook)
+        return Campaign(ledger, Vault(self.database, slug), system, self._dice, self.workers)
+
+    def needs_replay(self, slug: str) -> bool:
+        """Whether opening would take long, as it does after an upgrade."""
+        self.system_of(slug)
+        return head(self.database, slug) - checkpoints.position_saved(Vault(self.database, slug)) > READ_IN_A_MOMENT
+
+    async def wait_until_open(self, slug: str) -> None:
+        """Everyone who wants a campaign shares one opening, and waits for it without holding a thread."""
+        if slug not in self._open:
+            opening = self._opening(slug)
+            try:
+                await asyncio.shield(opening)
+            finally:
+                if opening.done():
+                    self._openings.pop(slug, None)
+
+    async def check_ready(self, slug: str) -> None:
+        """For a person, who would rather be told of a replay than wait for it in silence."""
+        if slug not in self._open:
+            opening = self._opening(slug)
+            while not opening.done():
+                if slug in self._replaying:
+                    raise NotReady(BEING_REPLAYED)
+                await asyncio.wait([opening], timeout=_PATIENCE)
+            await self.wait_until_open(slug)
+
+    def _opening(self, slug: str) -> asyncio.Task[None]:
+        """One that fails is kept until somebody has heard why."""
+        if slug not in self._openings or self._openings[slug].cancelled():
+            self._openings[slug] = asyncio.create_task(self._replay_and_open(slug))
+        return self._openings[slug]
+
+    async def _replay_and_open(self, slug: str) -> None:
+        try:
+            if await asyncio.to_thread(self.needs_replay, slug):
+                self._replaying.add(slug)
+                log.info("a campaign is being replayed", campaign=slug)
+                await asyncio.wrap_future(self.workers.start(slug, partial(self.open, slug), _leave_a_checkpoint))
+            await asyncio.to_thread(self.open, slug)
+            del self._openings[slug]
+        finally:
+            self._replaying.discard(slug)
 
     def system_of(self, slug: str) -> System:
         if (name := system_of(self.database, slug)) is None:
@@ -78,18 +147,22 @@ class OpenCampaigns:
         return self._open.get(slug)
 
     async def visit(self, slug: str, work: Callable[[Campaign], T]) -> T:
-        """Runs work that may block, but takes no turn at the table."""
-        try:
-            return await asyncio.to_thread(lambda: work(self.open(slug)))
-        finally:
-            if slug in self._open:
-                self._announce(slug)
+        """Runs brief work that may block, without waiting for the campaign's commands."""
+        return await self._run(slug, work, None)
 
     async def in_turn(self, slug: str, work: Callable[[Campaign], T]) -> T:
         """Runs work that may append, after whatever else is already waiting to."""
         # Waiting here, and not in a thread, leaves the threads to other campaigns.
         async with self._locks[slug]:
-            return await self.visit(slug, work)
+            return await self._run(slug, work, COMMANDS)
+
+    async def _run(self, slug: str, work: Callable[[Campaign], T], threads: ThreadPoolExecutor | None) -> T:
+        await self.wait_until_open(slug)
+        try:
+            return await in_thread(threads, lambda: work(self.open(slug)))
+        finally:
+            if slug in self._open:
+                self._announce(slug)
 
     async def changes(self, slug: str, patience: float) -> AsyncIterator[bool]:
         """Yields True at once and after each change, and False after `patience` seconds without one."""

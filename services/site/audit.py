@@ -82,8 +82,7 @@ def _in_full(action: Action, campaign: Campaign) -> Card:
 def _span(campaign: Campaign, session: str, end: int) -> tuple[int, int]:
     if not session.isdecimal():
         return 0, end
-    with campaign.history() as history:
-        edges = [*(chapter.after for chapter in history.chapters), end]
+    edges = [*(chapter.after for chapter in campaign.history_at_hand().chapters), end]
     number = int(session[:9])
     return (edges[number - 1], edges[number]) if 0 < number < len(edges) else (0, 0)
 

@@ -22,7 +22,7 @@ from services.members.people import ACCOUNTS
 from services.runtime.campaign import Campaign
 from services.site.archive_status import archive_status
 from services.site.publishing import has_failed
-from services.table.queries import BindingCode, Invite, Share
+from services.table.invitations import BindingCode, Invite, Share
 from services.table.sign_ins import ListSignIns
 from services.tools.journal_cards import notes_card
 from services.tools.table_cards import tables_card

@@ -3,20 +3,22 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from domain.table.campaign import SESSION
 from domain.table.cast import CHARACTERS
 from domain.table.portraits import EVER_PORTRAYED
 from domain.table.revert import REVERTED
 from domain.table.roll_secrecy import Throw
-from domain.table.state import Game
-from domain.table.striking import STRUCK_PICTURES
+from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.table.values import Named
 from domain.tools.journal import Kind, writings
 from projections.book import book
 from projections.censor import Censor
-from projections.chronicle import Chronicle
+from projections.chapters import endings
+from projections.chronicle import TURNING_POINTS, Chronicle
 from projections.fairness import fairness_of
+from projections.history import History
 from projections.public import Snapshot, page_names, public_cast
 from projections.site import Page
 from services.runtime.campaign import Campaign
@@ -29,13 +31,26 @@ _RECORD = re.compile(r"records/(.+)\.html")
 _STORY = "story.html"
 
 
+def reads_history(path: str) -> bool:
+    return path in ("chronicle.html", "dice.html") or path.startswith(("records/", "sessions/"))
+
+
 class Edition:
-    def __init__(self, campaign: Campaign) -> None:
-        self._campaign, self._system = campaign, campaign.system
+    def __init__(self, campaign: Campaign, read_history: Callable[[Campaign], History] = Campaign.history) -> None:
+        self._campaign, self._system, self._read_history = campaign, campaign.system, read_history
         _, game, self._recent = campaign.ledger.view
         self._censor = Censor(game)
         self.game = self._censor.game(game)
+        self.struck = (*game[STRUCK_TEXTS], *game[STRUCK_PICTURES])
         self._past: dict[int, dict[str, Page]] = {}
+
+    @cached_property
+    def history(self) -> History:
+        return self._read_history(self._campaign)
+
+    @cached_property
+    def _chronicle(self) -> Chronicle:
+        return Chronicle(self.history)
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -51,28 +66,23 @@ class Edition:
 
     @property
     def _shared(self) -> dict[str, Callable[[], Page]]:
-        pages = {"table": self._table, "chronicle": self._chronicle, "journal": self._journal, "dice": self._dice}
+        pages = {"table": self._table, "chronicle": self._chapters, "journal": self._journal, "dice": self._dice}
         return {f"{name}.html": page for name, page in pages.items()}
 
     def book(self) -> str:
-        with self._campaign.history() as history:
-            return book(history)
+        return book(self._chronicle)
 
-    def paths(self) -> Iterator[str]:
-        yield from (*self._present, *self._shared)
-        yield from (f"records/{page}.html" for page in self._characters)
-        for number in range(1, self._sessions_ended + 1):
-            yield from (f"sessions/{number}/{path}" for path in (_STORY, *self._as_of(number)))
+    def present_paths(self) -> list[str]:
+        return [*self._present, *self._shared, *(f"records/{page}.html" for page in self._characters)]
 
     def page(self, path: str) -> Page | None:
-        """Only the chronicle and what it leads to wait for the whole record to be read."""
         if path in self._present:
             return self._present[path]
         if path in self._shared:
             return self._shared[path]()
         if (record := _RECORD.fullmatch(path)) and record[1] in self._characters:
             return self._record(record[1])
-        if (past := _IN_THE_PAST.fullmatch(path)) and (number := int(past[1])) <= self._sessions_ended:
+        if (past := _IN_THE_PAST.fullmatch(path)) and (number := int(past[1])) <= self.sessions_ended:
             return self._story(number) if past[2] == _STORY else self._as_of(number).get(past[2])
         return None
 
@@ -84,7 +94,7 @@ class Edition:
         return is_known and picture not in self.game[STRUCK_PICTURES]
 
     @property
-    def _sessions_ended(self) -> int:
+    def sessions_ended(self) -> int:
         return self.game[SESSION].number - self.game[SESSION].open
 
     def _table(self) -> Page:
@@ -98,10 +108,8 @@ class Edition:
         }
         return Page("The table", "scene.html", context)
 
-    def _chronicle(self) -> Page:
-        with self._campaign.history() as history:
-            chronicle = Chronicle(history)
-            context = {"chapters": chronicle.chapters(), "fallen": list(chronicle.fallen())}
+    def _chapters(self) -> Page:
+        context = {"chapters": self._chronicle.chapters(in_full=2), "fallen": list(self._chronicle.fallen())}
         return Page("The chronicle", "chronicle.html", context, "The story so far, a game session at a time.")
 
     def _journal(self) -> Page:
@@ -109,32 +117,28 @@ class Edition:
         return Page("Quests and house rules", "journal.html", context)
 
     def _dice(self) -> Page:
-        with self._campaign.history() as history:
-            fairness = fairness_of(history)
+        fairness = fairness_of(self.history)
         return Page("Are the dice fair?", "dice.html", {"fairness": fairness}, fairness.verdict)
 
     def _story(self, number: int) -> Page:
-        with self._campaign.history() as history:
-            told = Chronicle(history).told(number)
-        summary = " ".join(tale.text for tale in told.turning_points(3))
-        context = {"chapter": told, "last": self._sessions_ended}
+        told = self._chronicle.told(number)
+        summary = " ".join(tale.text for tale in told.turning_points(TURNING_POINTS))
+        context = {"chapter": told, "has_next": number < self.sessions_ended}
         return Page(told.title or f"Game session {number}", "story.html", context, summary)
 
     def _record(self, page: str) -> Page:
         who = self._characters[page]
-        with self._campaign.history() as history:
-            makings = Chronicle(history).makings(who.id)
+        makings = self._chronicle.makings(who.id)
         return Page(f"The making of {who}", "record.html", {"name": who.name, "page": page, "makings": makings})
 
-    def snapshot_as_of(self, number: int) -> Snapshot:
-        """At the end of a game session."""
-        with self._campaign.history() as history:
-            ending: Game | None = history.chapters[number - 1].ending
-        assert ending
-        return self._system.snapshot(self._censor.game(ending))
+    def snapshots_from(self, first: int) -> Iterator[Snapshot]:
+        """At the end of each game session."""
+        games = islice(endings(self.history.chapters, self._system.rulebook), first - 1, self.sessions_ended)
+        return (self._system.snapshot(self._censor.game(game)) for game in games)
 
     def _as_of(self, number: int) -> dict[str, Page]:
-        if number not in self._past:
-            pages = self._system.pages(self.snapshot_as_of(number))
-            self._past = {number: {path: page._replace(as_of=number) for path, page in pages.items()}}
-        return self._past[number]
+        if (pages := self._past.get(number)) is None:
+            then = self._system.pages(next(self.snapshots_from(number)))
+            pages = {path: page._replace(as_of=number) for path, page in then.items()}
+            self._past = {number: pages}
+        return pages

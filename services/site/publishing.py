@@ -74,6 +74,11 @@ def target_of(folder: Path | None, remote: str, branch: str, address: str) -> Ta
     return Target(remote=remote, branch=branch, address=checked_address(address))
 
 
+def lock_name(slug: str) -> str:
+    """Processes of an older release take it by this name too."""
+    return f"steward {slug}"
+
+
 def is_due(campaign: Campaign) -> bool:
     due, last = occasion(campaign.game), campaign.vault.get(LAST_ATTEMPT, "")
     return bool(due or last) and (last is None or last.occasion != digest(due))
@@ -118,10 +123,10 @@ def _attempt(campaign: Campaign, target: Target | None, home: Path, progress: Pr
     last = campaign.vault.get(LAST_ATTEMPT, "") or Attempt(occasion="")
     folder, built, published, failure = home / "archives" / slug, last.built, last.published, ""
     try:
-        write_archive(folder, slug, archive_files(campaign, target.address if target else "", progress))
+        checksum = campaign.run_apart(build, folder, target.address if target else "", progress)
         built = Copy(place=str(folder), at=campaign.clock())
         if target:
-            copy = Copy(place=str(target), at=built.at, checksum=_checksum(read_archive(folder, slug)))
+            copy = Copy(place=str(target), at=built.at, checksum=checksum)
             if always_sends or not published or (published.place, published.checksum) != (copy.place, copy.checksum):
                 _send(target, slug, read_archive(folder, slug))
                 published = copy
@@ -140,8 +145,17 @@ def _attempt(campaign: Campaign, target: Target | None, home: Path, progress: Pr
     return failure
 
 
-def _checksum(files: Files) -> str:
-    return digest(repr([(path, hashlib.sha256(content).hexdigest()) for path, content in files]))
+def build(campaign: Campaign, folder: Path, address: str, progress: Progress = iter) -> str:
+    """Returns a checksum of the whole archive."""
+    checksums: dict[str, str] = {}
+
+    def summed() -> Files:
+        for path, content in archive_files(campaign, address, progress, earlier=folder):
+            checksums[path] = hashlib.sha256(content).hexdigest()
+            yield path, content
+
+    write_archive(folder, campaign.slug, summed())
+    return digest(repr(sorted(checksums.items())))
 
 
 def _send(target: Target, slug: str, files: Files) -> None:

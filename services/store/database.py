@@ -47,6 +47,7 @@ class Database:
     """Drops the connections that a server's restart has broken."""
     listen: Callable[[threading.Event], Iterator[tuple[str, int]]] | None = None
     """Where the database can tell of it, each new action's slug and position, until the event is set."""
+    has_one_writer: bool = False
     clock: Callable[[], datetime] = system_clock
     """The one source of the date and time, for the record, the vault and the rules."""
 

@@ -25,9 +25,10 @@ _LEDGER = (
     "topic TEXT, state BLOB, PRIMARY KEY (originator_id, originator_version))"
 )
 _REFUSE = "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
+NO_DELETE = f"CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON {LEDGER_TABLE} {_REFUSE}"
 _TRIGGERS = (
     f"CREATE TRIGGER IF NOT EXISTS no_update BEFORE UPDATE ON {LEDGER_TABLE} {_REFUSE}",
-    f"CREATE TRIGGER IF NOT EXISTS no_delete BEFORE DELETE ON {LEDGER_TABLE} {_REFUSE}",
+    NO_DELETE,
     # INSERT OR REPLACE fires neither of those.
     f"CREATE TRIGGER IF NOT EXISTS no_replace BEFORE INSERT ON {LEDGER_TABLE} WHEN EXISTS (SELECT 1 FROM "
     f"{LEDGER_TABLE} WHERE originator_id = NEW.originator_id AND originator_version = NEW.originator_version) "
@@ -75,7 +76,9 @@ def open_sqlite(path: Path) -> Database:
     datastore.pool = DurablePool(db_name=str(path), max_overflow=64)
     recorder = SQLiteAggregateRecorder(datastore, LEDGER_TABLE)
     locks = FileLocks(path.with_name(f"{path.name}-locks"))
-    database = Database(datastore, recorder, "?", locks, partial(datastore.transaction, commit=False))
+    database = Database(
+        datastore, recorder, "?", locks, partial(datastore.transaction, commit=False), has_one_writer=True
+    )
     with database.writing() as statements:
         check_format(statements)
     with database.writing() as statements:

@@ -75,9 +75,13 @@ class Vault:
         return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
 
     def all(self, drawer: Drawer[T]) -> dict[str, T]:
+        return {key: drawer.model.model_validate_json(text) for key, text in self.texts(drawer).items()}
+
+    def texts(self, drawer: Drawer[Any]) -> dict[str, str]:
+        """A drawer's values as they are stored."""
         query = f"SELECT key, value FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH} ORDER BY key"
         rows = self.database.read(query, self.scope, drawer.name, self._seconds)
-        return {row["key"]: drawer.model.model_validate_json(row["value"]) for row in rows}
+        return {row["key"]: row["value"] for row in rows}
 
     def holding(self, drawer: Drawer[Any], keys: Sequence[str]) -> set[str]:
         """Those of `keys` under which something is kept."""
@@ -88,9 +92,9 @@ class Vault:
         )
         return {row["key"] for row in self.database.read(query, self.scope, drawer.name, *keys)}
 
-    def entries(self) -> list[Entry]:
-        query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND {_FRESH}"
-        rows = self.database.read(query, self.scope, self._seconds)
+    def entries(self, sparing: Sequence[Drawer[Any]] = ()) -> list[Entry]:
+        query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND {'drawer <> ? AND ' * len(sparing)}{_FRESH}"
+        rows = self.database.read(query, self.scope, *(each.name for each in sparing), self._seconds)
         return sorted(Entry(*(row[column] for column in Entry._fields)) for row in rows)
 
     def erase(self, identity: str, sparing: Sequence[Drawer[Any]]) -> None:
@@ -125,6 +129,11 @@ class Vault:
         with self.database.writing() as statements:
             statement = f"UPDATE kodranni_vault SET value = ? WHERE {_ONE}"
             statements.run(statement, value.model_dump_json(), self.scope, drawer.name, key)
+
+    def discard(self, drawer: Drawer[Any], key: str) -> None:
+        """Unlike `take`, it does not read the value, which may be damaged."""
+        with self.database.writing() as statements:
+            statements.run(f"DELETE FROM kodranni_vault WHERE {_ONE}", self.scope, drawer.name, key)
 
     def take(self, drawer: Drawer[T], key: str, *, in_exchange: Item | None = None) -> T | None:
         """Removes a value and returns it, to one caller only. Only that caller's `in_exchange` is kept."""

@@ -1,6 +1,5 @@
 """Several real processes on one PostgreSQL."""
 
-from services.panels import dispatch
 import asyncio
 import gc
 import json
@@ -10,6 +9,7 @@ from contextlib import ExitStack
 import httpx
 
 from services.commands.intents import Caller, Typed
+from services.panels import dispatch
 from services.panels.answering import answer_to
 from services.runtime.rate_limit import RateLimit
 from services.runtime.watch import keep_watch
@@ -103,8 +103,13 @@ async def test_an_idle_campaign_leaves_memory_and_returns_when_wanted(database):
     viewer, campaign = await site.viewer(), weakref.ref(site.campaign)
     del site.campaign
     campaigns.close_idle(idle_seconds=0)
-    gc.collect()
-    assert campaign() is None
+
+    def is_gone():
+        gc.collect()
+        return campaign() is None
+
+    # The thread that last worked on it may not have let go yet.
+    await until(is_gone)
     assert "Wolf" in (await viewer.get("table.html")).text
 
 

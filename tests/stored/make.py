@@ -14,7 +14,7 @@ from pathlib import Path
 from domain.table.asides import Aside
 from domain.table.cast import CHARACTERS, party
 from domain.table.commands import Command
-from domain.table.publication import PublishingAsked, ReportPublishing, announcement
+from domain.table.publication import PublishingAsked, ReportPublishing
 from domain.table.timers import set_timer
 from domain.table.values import Order, order
 from projections.book import book
@@ -57,15 +57,13 @@ class Remind(Command, command="remind"):
 
 def as_read(campaign):
     """What this release makes of a campaign, for later ones to be held to."""
-    with campaign.history() as history:
-        chronicle, told = Chronicle(history), book(history)
-        figures = {who: chronicle.makings(who) for who in campaign.game[CHARACTERS]}
-    ended = range(1, announcement(campaign.game)[0] + 1)
+    chronicle = Chronicle(campaign.history())
+    figures = {who: chronicle.makings(who) for who in campaign.game[CHARACTERS]}
     return {
         "cards": [str(campaign.card_for(action)) for _, action in campaign.ledger.read()],
-        "book": told,
+        "book": book(chronicle),
         "figures": {who: {figure: each.changes for figure, each in made.items()} for who, made in figures.items()},
-        "sessions": [Edition(campaign).snapshot_as_of(number).model_dump(mode="json") for number in ended],
+        "sessions": [each.model_dump(mode="json") for each in Edition(campaign).snapshots_from(1)],
     }
 
 

@@ -116,10 +116,9 @@ def test_its_cards_say_what_they_said(campaign, as_read):
 
 
 def test_its_story_is_told_as_it_was(campaign, as_read):
-    with campaign.history() as history:
-        then, now = as_read["book"].splitlines(), book(history).splitlines()
-        chronicle = Chronicle(history)
-        figures = {str(who): chronicle.makings(who) for who in campaign.game[CHARACTERS]}
+    chronicle = Chronicle(campaign.history())
+    then, now = as_read["book"].splitlines(), book(chronicle).splitlines()
+    figures = {str(who): chronicle.makings(who) for who in campaign.game[CHARACTERS]}
     # A reopened quest is no longer told as done, nor an overruled roll as it fell.
     corrected = [*(_plain(each.rolled.told()) for each in campaign.game[OVERRULED].values()), "is done.", "So ruled"]
     kept = [[line for line in lines if not any(part in line for part in corrected)] for lines in (then, now)]
@@ -134,8 +133,7 @@ def test_its_story_is_told_as_it_was(campaign, as_read):
                     # It names the axes, and one that was renamed by a reverted action now never bore that name.
                     told[3], was[3] = (re.sub(r" in [^,]*", "", value) for value in (told[3], was[3]))
                 assert told == was
-    edition = Edition(campaign)
-    endings = [edition.snapshot_as_of(n + 1).model_dump(mode="json") for n in range(len(as_read["sessions"]))]
+    endings = [each.model_dump(mode="json") for each in Edition(campaign).snapshots_from(1)]
     assert holds(endings, as_read["sessions"])
 
 

@@ -11,7 +11,6 @@ from domain.table.values import Order
 from services.commands.completion import complete
 from services.commands.intents import Ordered
 from services.site.archiving import archive_files
-from services.site.edition import Edition
 from tests.support.web_client import Markup
 
 
@@ -54,7 +53,8 @@ class Stream:
 async def all_that_is_shown(site, client, also=()):
     """Each page, stream and file that a visitor can ask for, as one text."""
     shown = []
-    for path in [*Edition(site.campaign).paths(), "play", "desk", "audit", *site.campaign.system.member_pages, *also]:
+    pages = [path for path, _ in archive_files(site.campaign) if path.endswith(".html")]
+    for path in [*pages, "play", "desk", "audit", *site.campaign.system.member_pages, *also]:
         stream = Stream(site, client, path)
         shown += [(await client.get(path)).text, await stream.next()]
         stream.close()

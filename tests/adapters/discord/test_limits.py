@@ -127,4 +127,4 @@ def test_the_slash_commands_are_within_discords_limits(system):
         for name in system.catalogue
         for family in [system.catalogue.family(name.split()[0])]
     )
-    assert breaches("PUT", "/applications/1/commands", [*commands, *slash.global_commands()]) == []
+    assert breaches("PUT", "/applications/1/commands", [*commands, *slash.global_commands(SYSTEMS)]) == []

@@ -95,15 +95,15 @@ async def test_a_call_pings_its_player_alone_and_is_rolled_in_one_tap_once(serve
     await server.st.slash(server.channel, "call", character="Wren", foundation="dex", skill="slash", tier="d6")
     call = server.card(4)
     assert [user.id for user in call.mentions] == [server.wren.id]
-    assert "not your character" in text((await server.odo.click(call, label="Roll")).response)
+    assert "asks Mara to roll, and nobody else" in text((await server.odo.click(call, label="Roll")).response)
     await server.wren.click(call, label="Roll")
     assert "Mara, Dexterity + Slash" in text(server.card(5))
-    assert "Rolled, as #5" in text(server.card(4))
+    assert "Everyone has rolled" in text(server.card(4))
 
 
 async def test_a_called_player_can_add_exertion_first(server):
     await server.st.slash(server.channel, "call", character="Mara", foundation="str")
-    panel = (await server.wren.click(server.card(4), label="Add Exertion or tags")).response
+    panel = (await server.wren.click(server.card(4), label="Roll with options")).response
     await server.wren.click(panel, label="Exertion: 1")
     await server.wren.click(panel, label="Roll")
     assert "3d8" in text(server.card(5))

@@ -1,12 +1,12 @@
-"""The archive between game sessions, with a steward whose clock the test moves."""
+"""The archive between game sessions, with jobs whose clock the test moves."""
 
 import shutil
-from concurrent.futures import Executor
 from datetime import UTC, datetime
 
 import pytest
 
 from services.jobs import archive_jobs
+from services.jobs.lanes import Lanes
 from services.runtime.settings import Settings
 from services.site import publishing
 from services.site.archive_status import archive_status
@@ -15,9 +15,9 @@ from services.site.publishing import TARGET, target_of
 from tests.support.table import SLUG
 
 
-class AtOnce(Executor):
-    def submit(self, work, *arguments):
-        work(*arguments)
+class AtOnce(Lanes):
+    def submit(self, lane, work):
+        work()
 
 
 class Host:
@@ -57,7 +57,7 @@ class Host:
 
 @pytest.fixture
 def host(table, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive_jobs, "ThreadPoolExecutor", lambda *arguments: AtOnce())
+    monkeypatch.setattr(archive_jobs, "Lanes", AtOnce)
     table.campaign.vault.put(TARGET, "", target_of(tmp_path / "www", "", "", "https://ford.example/"))
     table.character("Mara")
     host = Host(table, tmp_path)

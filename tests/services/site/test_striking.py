@@ -1,3 +1,4 @@
+import gc
 import sys
 
 import pytest
@@ -70,6 +71,8 @@ def test_matching_takes_the_same_steps_with_two_hundred_strikes_as_with_one(tabl
             return trace
 
         censor("by mill lane at")
+        # A collection would run other tests' finalisers under the trace.
+        gc.collect()
         earlier = sys.gettrace()
         sys.settrace(trace)
         try:

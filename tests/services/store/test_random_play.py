@@ -6,10 +6,10 @@ import pytest
 
 from domain.kodranni.diagram import AXES, MOST_AXES
 from domain.table.actions import record, replay
+from domain.table.freezing import freeze, thaw
 from domain.table.revert import REVERTED, Revert
 from domain.table.state import RevertPolicy
 from services.registry import SYSTEMS
-from services.store.checkpoints import freeze, thaw
 from tests.support.random_play import RandomPlay
 from tests.support.table import Table
 

@@ -1,0 +1,69 @@
+"""What the history keeps of a game session: the events that its story tells, and what it changed."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from domain.table.campaign import Session
+from domain.table.events import Event
+from domain.table.freezing import frozen_cells, thawed_cells
+from domain.table.rulebook import Rulebook
+from domain.table.state import Cell, Game
+from projections.tales import Motif, Tale
+
+ROLLS_TOLD = 12
+
+
+class Entry(NamedTuple):
+    number: int
+    place: int
+    """Among its action's events."""
+    motif: Motif
+    weight: int
+    frozen_event: str
+    """Most pages tell few of a chapter's entries, so each stays JSON until it is told."""
+
+    def event(self, rulebook: Rulebook) -> Event:
+        return rulebook.revive(json.loads(self.frozen_event))
+
+
+class Chapter(NamedTuple):
+    """A game session, with whatever was done since the one before it."""
+
+    after: int
+    """The position in the record that it follows."""
+    session: Session = Session()
+    began: datetime | None = None
+    rolls: tuple[Entry, ...] = ()
+    """The weightiest, in order of weight."""
+    others: tuple[Entry, ...] = ()
+    ending: str = ""
+    """Once it has ended, the cells that it wrote, as it left them."""
+
+    @property
+    def entries(self) -> list[Entry]:
+        return sorted(self.rolls + self.others)
+
+    def telling(self, tale: Tale, number: int, place: int, event: Event) -> "Chapter":
+        if tale.motif is Motif.ROLL and len(self.rolls) == ROLLS_TOLD and tale.weight <= self.rolls[-1].weight:
+            return self
+        entry = Entry(number, place, tale.motif, tale.weight, event.model_dump_json())
+        if tale.motif is not Motif.ROLL:
+            return self._replace(others=(*self.others, entry))
+        return self._replace(rolls=tuple(sorted((*self.rolls, entry), key=lambda each: -each.weight)[:ROLLS_TOLD]))
+
+    def ended(self, game: Game, written: Iterable[Cell]) -> "Chapter":
+        values = {(address, key): game.shelves.get(address, {}).get(key) for address, key in written}
+        return self._replace(ending=json.dumps(frozen_cells(values, game)))
+
+
+def endings(chapters: Iterable[Chapter], rulebook: Rulebook) -> Iterator[Game]:
+    """The game as each game session left it."""
+    game = rulebook.new_game()
+    for chapter in chapters:
+        if chapter.ending:
+            game = game.fork()
+            for cell, value in thawed_cells(json.loads(chapter.ending), rulebook).items():
+                game.write(cell, value)
+            yield game

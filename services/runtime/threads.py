@@ -1,0 +1,30 @@
+"""Commands have threads of their own, and so does reading the past. Brief look-ups use asyncio's."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import TypeVar
+
+T = TypeVar("T")
+
+COMMANDS = ThreadPoolExecutor(8, "command")
+READERS = ThreadPoolExecutor(2, "reader")
+
+_SWITCH_SECONDS = 0.0002
+
+
+async def in_thread(threads: ThreadPoolExecutor | None, work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(threads, copy_context().run, work)
+
+
+def favour_short_work() -> None:
+    """For a serving process, once its code is loaded.
+
+    A roll gives up the interpreter's lock dozens of times, and a busy thread would keep it for 5 ms each time.
+    A full garbage collection holds it too, for as long as it takes to visit everything that is not frozen.
+    """
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()

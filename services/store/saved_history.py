@@ -1,0 +1,90 @@
+"""A history in the vault: a row for each ended chapter, written once, and a checkpoint for the rest."""
+
+import hashlib
+from collections import Counter
+from typing import Any
+
+from pydantic import RootModel
+
+from domain.table.freezing import freeze, frozen_cells, thaw, thawed_cells
+from domain.table.rulebook import Rulebook
+from domain.table.values import Frozen, MemberId
+from projections.chapters import Chapter
+from projections.history import Change, History
+from projections.tales import Telling
+from services.store.checkpoints import Checkpoint
+from services.store.source_digest import source_digest
+from services.store.vault import Drawer, Vault
+
+
+class _Rest(Frozen):
+    ended: list[str]
+    """The keys of the ended chapters."""
+    chapter: Chapter
+    game: str
+    written: list[Any]
+    steps: dict[int, tuple[int, ...]]
+    changes: dict[int, dict[str, tuple[Change, ...]]]
+    faces: dict[MemberId, list[tuple[tuple[int, int], int]]]
+    skipped: frozenset[int]
+
+
+HISTORY = Drawer("history", Checkpoint)
+CHAPTERS = Drawer("history-chapter", RootModel[Chapter])
+"""Each is kept under the digest of its JSON, which shows any damage."""
+
+
+def save(vault: Vault, history: History) -> None:
+    """The caller must be the only writer. Each row is a transaction of its own, so no roll waits long for one."""
+    *ended, chapter = history.chapters
+    chapters = {_key(each.model_dump_json()): each for each in map(CHAPTERS.model, ended)}
+    kept = vault.texts(CHAPTERS)
+    for key, each in chapters.items():
+        if key != _key(kept.get(key, "")):
+            vault.put(CHAPTERS, key, each)
+    rest = _Rest.model_construct(
+        ended=list(chapters),
+        chapter=chapter,
+        game=freeze(history.game),
+        written=frozen_cells(history.written, history.game),
+        steps=history.steps,
+        changes=history.changes,
+        faces={roller: list(faces.items()) for roller, faces in history.faces.items()},
+        skipped=history.skipped,
+    )
+    vault.put(HISTORY, "", Checkpoint.sealed(history.position, rest.model_dump_json(), _code()))
+    for key in kept.keys() - chapters.keys():
+        vault.discard(CHAPTERS, key)
+
+
+def position_saved(vault: Vault) -> int:
+    kept = Checkpoint.found(vault, HISTORY, _code())
+    return kept.position if kept else 0
+
+
+def load(vault: Vault, rulebook: Rulebook, telling: Telling, *, beyond: int) -> History | None:
+    """None unless a whole one is saved, and has come further than the position `beyond`."""
+    if (kept := Checkpoint.found(vault, HISTORY, _code())) is None or kept.position <= beyond:
+        return None
+    rest, texts = _Rest.model_validate_json(kept.game), vault.texts(CHAPTERS)
+    if any(key != _key(texts.get(key, "")) for key in rest.ended):
+        return None
+    return History(
+        rulebook,
+        telling,
+        thaw(rest.game, rulebook),
+        [*(CHAPTERS.model.model_validate_json(texts[key]).root for key in rest.ended), rest.chapter],
+        thawed_cells(rest.written, rulebook),
+        rest.steps,
+        rest.changes,
+        {roller: Counter(dict(faces)) for roller, faces in rest.faces.items()},
+        rest.skipped,
+    )
+
+
+def _key(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _code() -> str:
+    return source_digest("domain", "projections", "services/store")
