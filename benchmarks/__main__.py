@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import chat, dice, hosted, ledger, site
+from benchmarks import archives, chat, dice, history, hosted, ledger, neighbours, site
 from services.runtime.logs import start_logging
 
 BENCHMARKS = {
@@ -17,7 +17,12 @@ BENCHMARKS = {
         chat.press,
         hosted.throughput,
         site.pages,
-        site.archive,
+        neighbours.neighbours,
+        history.restart,
+        history.strikes,
+        archives.archive,
+        archives.large_cast,
+        archives.hung_remote,
         chat.memory,
     )
 }

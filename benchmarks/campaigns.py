@@ -2,13 +2,17 @@
 
 import random
 import secrets
+import time
+from collections.abc import Sequence
+from contextlib import closing
 from functools import cache
 from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
+from domain.table.actions import replay
 from domain.table.cast import party
-from domain.table.values import MemberId, Principal, order
+from domain.table.values import MemberId, Named, Principal, order
 from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.intents import Answer, Caller, Ordered
@@ -39,9 +43,9 @@ def give(campaign: Campaign, command: str, actor: Principal | None = None, **val
     return answer
 
 
-def roll(campaign: Campaign) -> Answer:
+def roll(campaign: Campaign, among: Sequence[Named] = ()) -> Answer:
     """As a player's tap on Roll gives it: checked, decided, stored, and made into a card."""
-    seat, skill = random.choice(party(campaign.game)).id, random.choice(_SKILLS)
+    seat, skill = random.choice(among or party(campaign.game)).id, random.choice(_SKILLS)
     return give(campaign, "roll", Principal(MemberId(f"seat{seat}"), seat=seat), skill=skill)
 
 
@@ -51,13 +55,13 @@ def play(campaign: Campaign, events: int, sessions: int) -> None:
         for line in ("session start On the road", "tide open The crossing a:20 b:20 size:small"):
             tide = console.speak(campaign, f"st: {line}").action
         played = 0
-        for context in count():
+        for number in count():
             action = roll(campaign).action
             assert action
             assert tide
             played += len(action.events)
-            if context % 10 == 0:
-                to = tide.number if context < 100 else action.number
+            if number % 10 == 0:
+                to = tide.number if number < 100 else action.number
                 played += len(give(campaign, "npc", name="Wolf", foundation=3, to=to).action.events)
             if played >= events / sessions:
                 break
@@ -65,10 +69,16 @@ def play(campaign: Campaign, events: int, sessions: int) -> None:
             console.speak(campaign, f"st: {line}")
 
 
+def replay_seconds(campaign: Campaign) -> float:
+    start, game = time.perf_counter(), campaign.system.rulebook.new_game()
+    for _, action in campaign.ledger.read():
+        replay(game, action)
+    return time.perf_counter() - start
+
+
 @cache
 def long_campaign(home: Path) -> Path:
     """A database with one campaign of 100 game sessions and 100,000 events."""
-    database = open_sqlite(home / "long" / "kodranni.sqlite3")
-    play(new_campaign(database), LONG, sessions=100)
-    database.close()
-    return home / "long" / "kodranni.sqlite3"
+    with closing(open_sqlite(file := home / "long" / "kodranni.sqlite3")) as database:
+        play(new_campaign(database), LONG, sessions=100)
+    return file

@@ -34,12 +34,13 @@ class Room:
         self.discord = on_discord.DiscordStandIn()
         self.teller = self.discord.join("Teller", on_discord.STORYTELLER_ROLE)
         self.card = {"id": "9", "channel_id": on_discord.CHANNEL, "author": on_discord.BOT, "type": 0, "content": ""}
-        self.control, self.process = "", None
+        self.control, self.process, self.slowest_acknowledgement = "", None, 0.0
 
     async def press(self) -> float:
         """Seconds until the public card has arrived."""
         start = time.perf_counter()
         await self.discord.ask(self.discord.press(self.teller, self.card, self.control))
+        self.slowest_acknowledgement = max(self.slowest_acknowledgement, time.perf_counter() - start)
         await self.discord.posted.get()
         return time.perf_counter() - start
 
@@ -55,14 +56,14 @@ def _keep(process: subprocess.Popen[str], stack: AsyncExitStack) -> subprocess.P
 
 
 @asynccontextmanager
-async def _kodranni(home: Path, port: int = 0, **settings: str) -> AsyncIterator[Room]:
+async def kodranni(home: Path, port: int = 0, slug: str = SLUG, **settings: str) -> AsyncIterator[Room]:
     room = Room()
     with closing(open_sqlite(home / "kodranni.sqlite3")) as database:
-        campaign = new_campaign(database)
+        campaign = new_campaign(database, slug)
         room.control = ROLL.format(party(campaign.game)[0].id)
         room.share, codes = (
             campaign.access.share_link("sheets/hesk-tallow.html"),
-            [issue_code(database, SLUG) for _ in "ab"],
+            [issue_code(database, slug) for _ in "ab"],
         )
     async with AsyncExitStack() as stack:
         program = Program(home, await _url_of(room.discord, stack), discord_token=on_discord.TOKEN, **settings)
@@ -80,7 +81,7 @@ def press(home: Path) -> Iterator[Result]:
 
 
 async def _press(home: Path) -> Result:
-    async with _kodranni(home) as ours, AsyncExitStack() as stack:
+    async with kodranni(home) as ours, AsyncExitStack() as stack:
         fixed = Room()
         command = [sys.executable, "-m", "benchmarks.fixed_bot", await _url_of(fixed.discord, stack), home / "fixed.db"]
         _keep(subprocess.Popen(command, text=True, stderr=subprocess.DEVNULL), stack)  # noqa: ASYNC220
@@ -103,7 +104,7 @@ async def _memory(home: Path) -> list[float]:
     fluxer, port, sizes = on_fluxer.StandIn(window=0.01), free_port(), []
     async with AsyncExitStack() as stack:
         settings = {"fluxer_token": on_fluxer.TOKEN, "fluxer_api_url": await _url_of(fluxer, stack) + "/v1"}
-        room = await stack.enter_async_context(_kodranni(home, port, **settings))
+        room = await stack.enter_async_context(kodranni(home, port, **settings))
         # An idle connection is not kept: the server may close it just as it is used again.
         client = httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", headers={"Connection": "close"})
         browser = await stack.enter_async_context(client)

@@ -7,9 +7,8 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, roll
-from benchmarks.measure import Result, medians, ratio, seconds
-from domain.table.actions import replay
+from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, replay_seconds, roll
+from benchmarks.measure import Result, medians, ratio
 from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import Ledger, stored_rows
@@ -37,13 +36,7 @@ def length(home: Path) -> Iterator[Result]:
     with closing(open_sqlite(copy)) as years, closing(open_sqlite(home / "short.db")) as weeks:
         long, short = OpenCampaigns(years, SYSTEMS).open(SLUG), new_campaign(weeks)
         play(short, 1000, sessions=1)
-
-        def replay_all() -> None:
-            game = RULES.new_game()
-            for _, action in long.ledger.read():
-                replay(game, action)
-
-        (opening,), whole = medians(9, lambda: Ledger(years, SLUG, RULES)), seconds(replay_all)
+        (opening,), whole = medians(9, lambda: Ledger(years, SLUG, RULES)), replay_seconds(long)
         detail = f"{opening * 1000:.0f} ms against {whole:.1f} s"
         yield Result("Opening 100,000 events, against replaying them", 100 * opening / whole, "%", 5, detail)
         # Few rounds, since each lengthens the short campaign.

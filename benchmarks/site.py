@@ -10,8 +10,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from benchmarks.campaigns import SLUG, long_campaign
-from benchmarks.measure import Result, medians, ratio, seconds
+from benchmarks.measure import Result, medians, ratio
 from tests.support.process import Program
 from tests.support.web_client import Markup
 
@@ -61,10 +60,3 @@ async def _many_sheets(door: str, share: str) -> Result:
         writer.close()
     detail = f"Median of 20; the slowest took {max(waits):.0f} ms"
     return Result(f"{WATCHERS} open sheets, all updated after a roll", statistics.median(waits), " ms", 250, detail)
-
-
-def archive(home: Path) -> Iterator[Result]:
-    program = Program(long_campaign(home).parent)
-    took = seconds(lambda: program.out("archive", SLUG, "site"))
-    written = len(list((program.home / "site").rglob("*.html")))
-    yield Result("An archive of 100 game sessions and 100,000 events", took, " s", 30, f"{written} pages")
