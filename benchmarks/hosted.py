@@ -13,6 +13,7 @@ from eventsourcing.postgres import PostgresAggregateRecorder
 
 from benchmarks.campaigns import new_campaign, roll
 from benchmarks.measure import Result
+from services.runtime.threads import favour_short_work
 from services.store.ledger import stored_rows
 from services.store.postgres import open_postgres
 from tests.support.postgres import running_postgres
@@ -43,6 +44,7 @@ def _write(url: str, process: int, start: float) -> tuple[int, int]:
             time.sleep(0.1)
         bare.create_table()
         database.locks.release("creating")
+        favour_short_work()
         time.sleep(start - time.time())
         counts = [0, 0]
         while (spell := int((time.time() - start) / SPELL_SECONDS)) < SPELLS:

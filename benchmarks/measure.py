@@ -43,4 +43,8 @@ def medians(times: int, *works: Callable[[], object]) -> list[float]:
 
 
 def ratio(work: str, ours: float, baseline: float, target: float) -> Result:
-    return Result(work, ours / baseline, "×", target, f"{ours * 1000:.3g} ms against {baseline * 1000:.3g} ms")
+    return Result(work, ours / baseline, "×", target, f"{_duration(ours)} against {_duration(baseline)}")
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"

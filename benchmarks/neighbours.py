@@ -31,12 +31,16 @@ SHORTEST_SECONDS = 8
 
 
 def neighbours(home: Path) -> Iterator[Result]:
-    async def results() -> list[Result]:
-        return [each async for each in _results(home)]
-
     with closing(open_sqlite(long_campaign(home))) as database:
         back_up(database, SLUG, home / "long.kodranni")
-    yield from asyncio.run(results())
+    results = _results(home)
+    with asyncio.Runner() as runner:
+        while result := runner.run(_next_of(results)):
+            yield result
+
+
+async def _next_of(results: AsyncIterator[Result]) -> Result | None:
+    return await anext(results, None)
 
 
 async def _results(home: Path) -> AsyncIterator[Result]:
@@ -89,11 +93,15 @@ def _for_a_while() -> Iterator[int]:
         yield (rounds := rounds + 1)
 
 
+def _photograph(grain: int) -> bytes:
+    Image.effect_noise((4000, 3000), grain).convert("RGB").save(jpeg := BytesIO(), "JPEG")
+    return jpeg.getvalue()
+
+
 class Neighbour:
     def __init__(self, home: Path, browser: httpx.AsyncClient, site: str) -> None:
         self.home, self.browser, self.site, self.root = home, browser, site, f"{site}/c/{SLUG}/"
-        Image.effect_noise((4000, 3000), 30).convert("RGB").save(photograph := BytesIO(), "JPEG")
-        self.photograph = photograph.getvalue()
+        self.photographs = [_photograph(grain) for grain in (20, 30)]
 
     def _database(self):
         return closing(open_sqlite(self.home / "kodranni.sqlite3"))
@@ -149,8 +157,7 @@ class Neighbour:
             await self.read("chronicle.html")
 
     async def take_portraits(self) -> None:
-        for _ in _for_a_while():
-            answer = await self.browser.post(
-                self.root + "sheets/hesk-tallow.html", data=self.form, files={"portrait": self.photograph}
-            )
-            assert answer.status_code == 303
+        for number in _for_a_while():
+            files = {"portrait": self.photographs[number % 2]}
+            answer = await self.browser.post(self.root + "sheets/hesk-tallow.html", data=self.form, files=files)
+            assert answer.status_code == 303, answer.text

@@ -80,7 +80,7 @@ def _spends(context: Context) -> range:
 
 
 def _least_spend(context: Context) -> int:
-    return _spends(context).start
+    return int("character" in context.given and context.game[DYING][context.given["character"].id])
 
 
 class Roll(Command, command="roll", example="roll str slash d8 exertion:1", aliases=("r",)):
@@ -157,12 +157,11 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
 
     def _spend(self, game: Game) -> int:
         legal = legal_spends(game, self.character, invoking=self.echo is not None)
-        spend, left = max(self.exertion, legal.start), exertion_left(game, self.character)
-        if spend > left:
+        if (spend := max(self.exertion, legal.start)) in legal:
+            return spend
+        if spend > (left := exertion_left(game, self.character)):
             raise Refusal(f"{self.character} has {left} Exertion left, and so cannot spend {spend}.")
-        if spend not in legal:
-            raise Refusal("A roll spends 2 Exertion only when it invokes an Echo. Tag one, or spend 1.")
-        return spend
+        raise Refusal("A roll spends 2 Exertion only when it invokes an Echo. Tag one, or spend 1.")
 
     def _request_answered(self, game: Game) -> int | None:
         """Replying to a call answers it, as its button does."""

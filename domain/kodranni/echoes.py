@@ -66,7 +66,7 @@ def is_overburdened(game: Game, character: Named) -> bool:
 
 
 def is_decadent(game: Game, character: Named) -> bool:
-    return not carried(game, character)
+    return all(game[ECHOES][echo].resolved for echo in game[BORNE.of(character)].snapshot())
 
 
 def legacies_of(game: Game, character: Named) -> tuple[Named, ...]:

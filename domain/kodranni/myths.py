@@ -80,8 +80,7 @@ def active_myths(game: Game) -> list[Myth]:
 
 
 def in_force(game: Game, myths: Iterable[Named], kinds: Iterable[Kind]) -> list[tuple[Named, Effect]]:
-    effects = ((myth, effect) for myth in myths for effect in game[EFFECTS.of(myth)].values())
-    return [(myth, effect) for myth, effect in effects if effect.on and effect.kind in kinds]
+    return [(myth, e) for myth in myths for e in game[EFFECTS.of(myth)].values() if e.on and e.kind in kinds]
 
 
 def traits_of(game: Game, character: Named) -> list[str]:

@@ -1,6 +1,7 @@
 """The 72 Skills, each with its ruling Foundation, and a character's training in them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple, NewType
 
 from domain.kodranni.foundations import Foundation
@@ -76,19 +77,23 @@ UNTRAINED = sorted(
 
 def ranked(game: Game, character: Named) -> dict[Skill, int]:
     """The Skills with a rank, best first."""
-    ranks = [(skill, each.rank) for skill, each in game[TRAINING.of(character)].items() if each.rank]
-    return dict(sorted(ranks, key=lambda pair: -pair[1]))
+    ranks = [(skill, each.rank) for skill, each in game[TRAINING.of(character)].snapshot().items() if each.rank]
+    return dict(sorted(ranks, key=lambda pair: (-pair[1], pair[0])))
 
 
 def skills(context: Context) -> Sequence[Option[Skill]]:
     """All 72, with the trained Skills of the command's character first."""
     character = context.given.get("character")
-    ranks = ranked(context.game, character) if character else {}
-    trained = [
-        Option(skill, skill, f"Rank {rank}, {RULING[skill]}", _SPELLINGS.get(skill, ()), group="Trained")
-        for skill, rank in ranks.items()
-    ]
-    return trained + [option for option in UNTRAINED if option.value not in ranks]
+    return _trained_first(tuple(ranked(context.game, character).items()) if character else ())
+
+
+@lru_cache(maxsize=1024)
+def _trained_first(ranks: tuple[tuple[Skill, int], ...]) -> Sequence[Option[Skill]]:
+    trained = {
+        skill: Option(skill, skill, f"Rank {rank}, {RULING[skill]}", _SPELLINGS.get(skill, ()), group="Trained")
+        for skill, rank in ranks
+    }
+    return (*trained.values(), *(option for option in UNTRAINED if option.value not in trained))
 
 
 SKILL = Pick("Skill", skills, bare=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from datetime import datetime
+from operator import attrgetter
 
 from domain.table.events import AnyEvent, Event
 from domain.table.refusal import Refusal
@@ -128,11 +129,11 @@ def _sparing(entry: UndoEntry, cells: Container[Cell]) -> UndoEntry:
 
 def _within_reach(undo_log: tuple[UndoEntry, ...]) -> tuple[UndoEntry, ...]:
     """Keeps the last REVERT_REACH changes to the game, and at most as many PAPERWORK actions from among them."""
-    changes = [index for index, entry in enumerate(undo_log) if entry.revert_policy]
-    if len(changes) > REVERT_REACH:
-        return undo_log[changes[0] + 1 :]
-    if len(undo_log) - len(changes) > REVERT_REACH:
-        oldest = next(index for index, entry in enumerate(undo_log) if not entry.revert_policy)
+    are_changes = list(map(bool, map(attrgetter("revert_policy"), undo_log)))
+    if are_changes.count(True) > REVERT_REACH:
+        return undo_log[are_changes.index(True) + 1 :]
+    if are_changes.count(False) > REVERT_REACH:
+        oldest = are_changes.index(False)
         return undo_log[:oldest] + undo_log[oldest + 1 :]
     return undo_log
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar, overload
 
@@ -25,7 +26,7 @@ Cell = tuple[Address, Any]
 _EMPTY: Mapping[Any, Any] = MappingProxyType({})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Shelf(Generic[K, V]):
     """One kind of keyed value in the game."""
 
@@ -42,7 +43,12 @@ class Shelf(Generic[K, V]):
     owner: int = 0
 
     def of(self, owner: Named) -> Shelf[K, V]:
-        return Shelf(self.name, self.key_type, self.value_type, self.default, owner=owner.id)
+        return _owned(self, owner.id)
+
+
+@lru_cache(maxsize=4096)
+def _owned(shelf: Shelf[K, V], owner: int) -> Shelf[K, V]:
+    return Shelf(shelf.name, shelf.key_type, shelf.value_type, shelf.default, owner=owner)
 
 
 class Slot(Generic[V]):
@@ -188,7 +194,7 @@ class Records(MutableMapping[K, V]):
         return self._held
 
     def __getitem__(self, key: K) -> V:
-        value = self._held.get(key, self._default)
+        value: V | None = self._game.shelves.get(self._address, _EMPTY).get(key, self._default)
         if value is None:
             raise KeyError(key)
         return value

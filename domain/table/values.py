@@ -20,7 +20,7 @@ def stored_by_name(kind: type[T]) -> type[T]:
     """Has a NamedTuple stored as an object and not an array, so that the record reads without the code."""
 
     def schema(cls: type[T], source: type[T], handler: GetCoreSchemaHandler) -> CoreSchema:
-        as_object = plain_serializer_function_ser_schema(lambda value: value._asdict())
+        as_object = plain_serializer_function_ser_schema(getattr(cls, "_asdict"))  # noqa: B009
         return cast(CoreSchema, {**handler(source), "serialization": as_object})
 
     setattr(kind, "__get_pydantic_core_schema__", classmethod(schema))  # noqa: B010

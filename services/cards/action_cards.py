@@ -58,8 +58,8 @@ def _with_revert(card: Card, action: Action, game: Game) -> Card:
     is_out_of_reach = action.number < 0 and action.number not in (entry.number for entry in game.undo_log)
     if is_out_of_reach or action.revert_policy not in (RevertPolicy.CHANGE, RevertPolicy.ROLL):
         return card
-    cast, mentioned = game[CHARACTERS], (each for event in in_the_open(action.events) for each in event.mentions())
-    concerned = players_of(game, (cast[each] for each in mentioned if each in cast))
+    cast, mentioned = game[CHARACTERS], {each for event in in_the_open(action.events) for each in event.mentions()}
+    concerned = players_of(game, (cast[each] for each in sorted(mentioned) if each in cast))
     revert = runs("Revert", Revert, id=action.number)._replace(meant_for=(action.actor, *concerned))
     return replace(card, buttons=(*card.buttons, revert))
 

@@ -1,6 +1,7 @@
 """What a button or menu carries, as short text. It holds no authority: that is checked when it is pressed."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -16,7 +17,13 @@ class OrderControl(NamedTuple):
     opens: bool = False
 
     def __str__(self) -> str:
-        return f"{'open' if self.opens else 'run'}|{self.order.command}|{urlencode(self.order.values, safe=',')}"
+        return f"{'open' if self.opens else 'run'}|{self.order.command}|{_query(*self.order.values.items())}"
+
+
+@lru_cache(maxsize=256)
+def _query(*values: tuple[str, str]) -> str:
+    """Most of a card's buttons carry the same values."""
+    return urlencode(values, safe=",")
 
 
 class Move(StrEnum):

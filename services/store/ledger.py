@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import structlog
@@ -109,8 +110,8 @@ class Ledger:
     def append(self, claim: str, actor: Principal, decide: Callable[[Game], Iterable[Event]]) -> Action:
         """Decides, evolves, then stores the action and its claim in one transaction. Only then is it visible."""
         with self._lock:
-            if earlier := next((each for each in self.view.recent if each.claim == claim), None):
-                return earlier
+            if claim in map(attrgetter("claim"), self.view.recent):
+                return next(each for each in self.view.recent if each.claim == claim)
             for _ in range(_ATTEMPTS):
                 position, game = self.view.position + 1, self.view.game.fork()
                 action = record(game, decide(game), actor, self._database.clock(), claim)

@@ -10,6 +10,7 @@ from domain.table.fields import ActionNumber
 from domain.table.values import Order
 from services.commands.completion import complete
 from services.commands.intents import Ordered
+from services.site.archive_folder import MANIFEST
 from services.site.archiving import archive_files
 from tests.support.web_client import Markup
 
@@ -89,3 +90,8 @@ def broken_links(files):
         for path, link in links
         if posixpath.normpath(posixpath.join(posixpath.dirname(path), urlsplit(link).path)) not in files
     ]
+
+
+def files_in(folder):
+    files = (each for each in folder.rglob("*") if each.is_file() and each.name != MANIFEST)
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}

@@ -13,7 +13,7 @@ from domain.table.refusal import Refusal
 from services.site.archive_folder import MANIFEST, write_archive
 from services.site.portraits import set_portrait
 from tests.support.pictures import png
-from tests.support.public import archive_of, broken_links, words_on
+from tests.support.public import archive_of, broken_links, files_in, words_on
 from tests.support.random_play import RandomPlay
 from tests.support.table import campaigns_on
 
@@ -49,14 +49,6 @@ def test_pages_have_link_previews_and_are_noindex_until_the_storyteller_says_oth
     assert b"noindex" not in archive_of(table)["sheets/mara.html"]
 
 
-def contents(folder):
-    return {
-        p.relative_to(folder).as_posix(): p.read_bytes()
-        for p in folder.rglob("*")
-        if p.is_file() and p.name != MANIFEST
-    }
-
-
 @pytest.fixture
 def folder(tmp_path):
     write_archive(tmp_path / "site", "ford", [("index.html", b"old"), ("sheets/gone.html", b"old")])
@@ -66,7 +58,7 @@ def folder(tmp_path):
 
 def test_it_replaces_an_earlier_archive_and_leaves_other_files(folder):
     write_archive(folder, "ford", [("index.html", b"new")])
-    assert (contents(folder), (folder / "sheets").exists()) == ({"index.html": b"new", "mine.txt": b"mine"}, False)
+    assert (files_in(folder), (folder / "sheets").exists()) == ({"index.html": b"new", "mine.txt": b"mine"}, False)
 
 
 @pytest.mark.parametrize(
@@ -79,10 +71,10 @@ def test_it_replaces_an_earlier_archive_and_leaves_other_files(folder):
     ],
 )
 def test_it_refuses_to_write_over_anything_else(folder, where, slug, path, why):
-    before = contents(folder.parent)
+    before = files_in(folder.parent)
     with pytest.raises(Refusal, match=why):
         write_archive(folder / where, slug, [("a.html", b"new"), (path, b"new")])
-    assert contents(folder.parent) == before
+    assert files_in(folder.parent) == before
 
 
 def test_a_manifest_cannot_point_outside_its_folder(folder):
@@ -103,12 +95,12 @@ def disk_that_cuts_files_at(size):
 
 
 def test_a_full_disk_leaves_the_earlier_archive_whole_and_the_next_try_works(folder):
-    before, pages = contents(folder), {f"sheets/{n}.html": b"new" for n in range(50)}
+    before, pages = files_in(folder), {f"sheets/{n}.html": b"new" for n in range(50)}
     with disk_that_cuts_files_at(100), pytest.raises(Refusal, match="could not be written"):
         write_archive(folder, "ford", pages.items())
-    assert (contents(folder), json.loads((folder / MANIFEST).read_bytes())["slug"]) == (before, "ford")
+    assert (files_in(folder), json.loads((folder / MANIFEST).read_bytes())["slug"]) == (before, "ford")
     write_archive(folder, "ford", pages.items())
-    assert contents(folder) == pages | {"mine.txt": b"mine"}
+    assert files_in(folder) == pages | {"mine.txt": b"mine"}
 
 
 @pytest.mark.parametrize("length", [0, 14, 60])
@@ -125,7 +117,7 @@ def test_an_archive_whose_manifest_is_cut_is_still_replaced_and_other_files_stay
     with pytest.raises(Refusal, match="another campaign, “ford”"):
         write_archive(folder, "fell", [("index.html", b"new")])
     write_archive(folder, "ford", archive_of(table).items())
-    assert contents(folder) == archive_of(table) | mine
+    assert files_in(folder) == archive_of(table) | mine
 
 
 def test_what_a_kill_left_half_written_is_cleared_by_the_next_archive(folder):
@@ -137,4 +129,4 @@ def test_what_a_kill_left_half_written_is_cleared_by_the_next_archive(folder):
     (temporary := folder.parent / "temporary").mkdir()
     killed = subprocess.run([sys.executable, "-c", script, folder], env=os.environ | {"TMPDIR": str(temporary)})
     write_archive(folder, "ford", [("index.html", b"new")])
-    assert (killed.returncode, set(contents(folder.parent))) == (9, {"site/index.html", "site/mine.txt"})
+    assert (killed.returncode, set(files_in(folder.parent))) == (9, {"site/index.html", "site/mine.txt"})
