@@ -12,6 +12,7 @@ from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, 
 from benchmarks.measure import Result, ratio, seconds, turns
 from projections.site import draw
 from services.chat import console
+from services.jobs.history_job import FURTHEST_BEHIND
 from services.registry import SYSTEMS
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
@@ -31,8 +32,7 @@ def restart(home: Path) -> Iterator[Result]:
     with closing(open_sqlite(shutil.copy(long_campaign(home), home / "restart.db"))) as database:
         campaign = OpenCampaigns(database, SYSTEMS).open(SLUG)
         campaign.history()
-        # As far behind as a serving process lets the saved history fall.
-        play(campaign, 1400, sessions=1)
+        play(campaign, FURTHEST_BEHIND, sessions=1)
         behind, whole = database.read("SELECT * FROM kodranni_vault"), replay_seconds(campaign)
 
         def first(read: Callable[[Campaign], None]) -> float:

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -15,6 +16,7 @@ from starlette.types import ASGIApp
 from services.runtime.supervisor import JobFailed, Supervisor
 
 _EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
+_MOST_OPEN_FILES = 10_240
 
 
 class HttpServer(uvicorn.Server):
@@ -58,3 +60,14 @@ class HttpServer(uvicorn.Server):
                     raise JobFailed(f"No connection can be accepted: {error.strerror}.") from None
                 # An accept that fails at once has not yielded to the loop.
                 await asyncio.sleep(0.01)
+
+
+def allow_many_connections() -> None:
+    """Each viewer's stream is an open file, and macOS starts a process with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # Linux shows no limit as -1, and macOS takes no more than this.
+        if 0 < soft < (wanted := min(hard, _MOST_OPEN_FILES) if hard > 0 else _MOST_OPEN_FILES):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -12,7 +12,7 @@ import structlog
 from prometheus_client import start_http_server
 
 from adapters.cli import addresses
-from adapters.cli.http_server import HttpServer
+from adapters.cli.http_server import HttpServer, allow_many_connections
 from adapters.cli.tunnel import Tunnel, tunnel_to
 from adapters.web.app import build_app
 from domain.table.campaign import PREFERENCES, SESSION
@@ -190,6 +190,7 @@ def _run(
     with suppress(KeyboardInterrupt), closing(ArchiveJobs(campaigns, settings)) as archiving, server.capture_signals():
         campaigns.listeners |= {archiving, HistoryJob(campaigns)}
         favour_short_work()
+        allow_many_connections()
         print(*greeting, sep="\n", flush=True)
         try:
             asyncio.run(_serve(server, [watch, timers, *jobs]))

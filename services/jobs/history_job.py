@@ -7,8 +7,8 @@ from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store import saved_history
 
-_LOOK_EVERY = READ_IN_A_MOMENT // 4
-_LONGEST_LAG = READ_IN_A_MOMENT - 2 * _LOOK_EVERY
+FURTHEST_BEHIND = READ_IN_A_MOMENT // 2
+_LOOK_EVERY = FURTHEST_BEHIND // 4
 
 
 class HistoryJob:
@@ -28,7 +28,7 @@ class HistoryJob:
 
 def _save_if_far_behind(campaign: Campaign) -> None:
     try:
-        if campaign.ledger.view.position - saved_history.position_saved(campaign.vault) > _LONGEST_LAG:
+        if campaign.ledger.view.position - saved_history.position_saved(campaign.vault) > FURTHEST_BEHIND - _LOOK_EVERY:
             campaign.save_history_apart()
     except Exception as error:
         explain(error, campaign.slug)

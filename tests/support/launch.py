@@ -1,4 +1,4 @@
-"""`kodranni`, with discord.py pointed at a stand-in and nothing paced: python -m tests.support.launch URL serve …"""
+"""`kodranni`, with discord.py pointed at a stand-in and no rate limit: python -m tests.support.launch URL serve …"""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""A crowd of viewers is paced, and the players never are for it."""
+"""A crowd of viewers meets a rate limit, which never holds up the players."""
 
 import asyncio
 

@@ -33,7 +33,7 @@ def remote(table, tmp_path):
 
 @pytest.fixture
 def chores(table, tmp_path):
-    """Runs the steward after some commands, and returns the latest card."""
+    """Runs the archive's jobs after some commands, and returns the latest card."""
 
     def run(*lines):
         for line in lines:

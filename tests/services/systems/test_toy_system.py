@@ -129,6 +129,10 @@ def test_a_waiting_request_survives_its_command_and_its_field_being_renamed(tabl
     assert "Mara rows 11 strokes" in table.st(f"approve {asked.number}").text
 
 
+def test_a_former_name_and_a_former_key_can_still_be_typed(table, wren):
+    assert table.take(wren, "paddle paddles:2").action.lead.order == Order("row", {"as": "~1", "oars": "2"})
+
+
 def test_it_has_a_public_site_without_supplying_one(table, wren):
     archive = archive_of(table)
     assert (b"Mara" in archive["sheets/mara.html"], broken_links(archive)) == (True, [])
