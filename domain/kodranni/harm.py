@@ -9,7 +9,7 @@ from domain.kodranni.exertion import shift_exertion
 from domain.kodranni.foundations import FULL_TRACK, HARM, PHYSICAL, TRACK, Track, tracks
 from domain.kodranni.inventory import ARMOUR
 from domain.kodranni.roll_record import ROLLS, Rolled, recent_rolls, replies_to, standing_roll
-from domain.table.cast import CHARACTERS, CharacterEvent, Presence, require, target
+from domain.table.cast import CHARACTERS, CharacterEvent, Presence, players_of, require, target
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
@@ -18,7 +18,7 @@ from domain.table.names import Option
 from domain.table.prose import listed
 from domain.table.refusal import MissingField, Offer, Refusal
 from domain.table.state import Game, Shelf
-from domain.table.values import Named, Order, numbered
+from domain.table.values import MemberId, Named, Order, numbered
 
 
 def harm_from(shortfall: int, protection: int) -> int:
@@ -94,6 +94,9 @@ class TrackChanged(CharacterEvent, topic="kodranni.track-changed.1"):
             return f"{self.character}’s {self.track} is already {self.after}."
         verb = "heals" if self.after < self.before else "is harmed"
         return f"{self.character} {verb}: {self.track} goes from {self.before} to {self.after}."
+
+    def concerns(self, game: Game) -> Iterable[MemberId]:
+        return players_of(game, [self.character]) if self.after > self.before else ()
 
 
 def shift_track(game: Game, character: Named, track: Track, points: int) -> TrackChanged:

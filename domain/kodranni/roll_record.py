@@ -11,7 +11,7 @@ from domain.kodranni.practice import Boon, opposed_award, practise, unopposed_aw
 from domain.kodranni.skills import Skill
 from domain.kodranni.tide import OPEN_TIDE, TIDES, Side
 from domain.table.actions import REPLY_REACH
-from domain.table.cast import CHARACTERS
+from domain.table.cast import CHARACTERS, players_of
 from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.names import Option
@@ -20,7 +20,7 @@ from domain.table.refusal import Refusal
 from domain.table.revert import REVERTED
 from domain.table.roll_secrecy import Sight, Throw
 from domain.table.state import Game, Shelf
-from domain.table.values import Frozen, Named, numbered, stored_by_name
+from domain.table.values import Frozen, MemberId, Named, numbered, stored_by_name
 
 RECENT = 10
 
@@ -123,6 +123,10 @@ class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": fr
 
     def follows(self) -> Iterable[int]:
         return filter(None, (self.link.to, self.link.tide))
+
+    def concerns(self, game: Game) -> Iterable[MemberId]:
+        opposed = game[ROLLS].get(self.link.opposed.number) if self.link.opposed else None
+        return players_of(game, [opposed.character]) if opposed and opposed.character else ()
 
 
 ROLLS = Shelf("rolls", int, Rolled, fleeting=lambda roll: True)

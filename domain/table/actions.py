@@ -30,6 +30,11 @@ class Action(Frozen):
         return self.events[0]
 
     @property
+    def folds_into(self) -> int | None:
+        """Dice always get a card of their own, as when an approval rolls them."""
+        return None if self.revert_policy is RevertPolicy.ROLL else self.lead.folds_into()
+
+    @property
     def revert_policy(self) -> RevertPolicy:
         return max(event.revert_policy for event in self.events)
 

@@ -14,6 +14,7 @@ from domain.table.prose import listed
 from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.roll_secrecy import AUDIENCE, Sight, Throw
 from domain.table.state import Game, RevertPolicy, Shelf
+from domain.table.timers import start_reminder, stop_reminder
 from domain.table.values import Frozen, Named, Order, numbered
 
 MOST_ASKED = 30
@@ -72,6 +73,7 @@ class Response(Frozen):
 
 
 ASKS = Shelf("asks", int, cast(type[Asked], AnyEvent), fleeting=lambda ask: True)
+WITHDRAWN_ASKS = Shelf("withdrawn-asks", int, bool, False, fleeting=lambda is_withdrawn: True)
 RESPONSES = Shelf("responses", int, Response, fleeting=lambda response: True)
 
 _OLDER_RESPONSES: Mapping[str, Upcaster] = {
@@ -91,6 +93,23 @@ class Responded(Event, topic="table.responded.2", replaces=_OLDER_RESPONSES):
         game[RESPONSES][game.number] = Response(
             ask=self.ask, character=throw.roller.id, throw=None if throw.veil else throw
         )
+        if not still_to_roll(game, self.ask):
+            stop_reminder(game, self.ask)
+
+    def follows(self) -> Iterable[int]:
+        return (self.ask,)
+
+
+class AskWithdrawn(Event, topic="table.ask-withdrawn.1"):
+    revert_policy = RevertPolicy.PAPERWORK
+    ask: int
+
+    def evolve(self, game: Game) -> None:
+        game[WITHDRAWN_ASKS][self.ask] = True
+        stop_reminder(game, self.ask)
+
+    def told(self) -> str:
+        return f"The call {numbered(self.ask)} is withdrawn."
 
     def follows(self) -> Iterable[int]:
         return (self.ask,)
@@ -101,14 +120,23 @@ def responses(game: Game, ask: int) -> dict[int, tuple[int, Response]]:
     return {each.character: (number, each) for number, each in game[RESPONSES].items() if each.ask == ask}
 
 
+def still_to_roll(game: Game, ask: int) -> list[Named]:
+    """The characters in play who have not yet answered this request."""
+    done, asked = responses(game, ask), game[ASKS][ask].who if ask in game[ASKS] else ()
+    waiting = (who.id for who in asked if who.id not in done and not game[WITHDRAWN_ASKS][ask])
+    return [game[CHARACTERS][each] for each in waiting if game[PRESENCE].get(each) is Presence.PLAYING]
+
+
+def unanswered_asks(game: Game) -> list[int]:
+    answered = {(each.ask, each.character) for each in game[RESPONSES].values()}
+    short = (n for n, ask in game[ASKS].items() if any((n, who.id) not in answered for who in ask.who))
+    return [number for number in short if still_to_roll(game, number)]
+
+
 def awaited(context: Context, ask: int) -> list[Named]:
-    """The characters who have not yet answered this request, and whom the actor may roll for."""
-    game, done = context.game, responses(context.game, ask)
-    asked = game[ASKS][ask].who if ask in game[ASKS] else ()
-    waiting = [
-        game[CHARACTERS][w.id] for w in asked if w.id not in done and game[PRESENCE].get(w.id) is Presence.PLAYING
-    ]
-    return [who for who in waiting if context.actor.storyteller or plays(game, context.actor, who)]
+    """Those still to roll whom the actor may roll for."""
+    waiting = still_to_roll(context.game, ask)
+    return [who for who in waiting if context.actor.storyteller or plays(context.game, context.actor, who)]
 
 
 def open_asks(context: Context) -> Sequence[Option[int]]:
@@ -119,6 +147,8 @@ def open_asks(context: Context) -> Sequence[Option[int]]:
 def standing_ask(game: Game, number: int) -> Asked:
     if number not in game[ASKS]:
         raise Refusal(f"{numbered(number)} is not an open request for a roll.")
+    if game[WITHDRAWN_ASKS][number]:
+        raise Refusal(f"The Storyteller has withdrawn the call {numbered(number)}.", code=Code.STALE)
     return game[ASKS][number]
 
 
@@ -144,6 +174,15 @@ def respond(number: int | None) -> Events:
         yield Responded(ask=number)
 
 
+def check_who_is_asked(game: Game, characters: Sequence[Named], key: str) -> None:
+    if not characters:
+        raise MissingField(key, "Choose whom to ask.")
+    if len(characters) > MOST_ASKED:
+        raise Refusal(f"One request asks at most {MOST_ASKED} characters.", code=Code.LIMIT)
+    for who in characters:
+        require(game, who, Presence.PLAYING)
+
+
 class Ask(Command):
     """A rule system's own kind of roll is asked for by a subclass, which adds that roll's fields."""
 
@@ -160,12 +199,7 @@ class Ask(Command):
     def wanted(self, context: Context) -> Order: ...
 
     def decide(self, context: Context) -> Events:
-        if not self.characters:
-            raise MissingField("who", "Choose whom to ask.")
-        if len(self.characters) > MOST_ASKED:
-            raise Refusal(f"One request asks at most {MOST_ASKED} characters.", code=Code.LIMIT)
-        for who in self.characters:
-            require(context.game, who, Presence.PLAYING)
+        check_who_is_asked(context.game, self.characters, "who")
         wanted = self.wanted(context)
         yield self.event(
             who=self.characters,
@@ -174,3 +208,4 @@ class Ask(Command):
             stakes=self.stakes,
             sight=self.sight,
         )
+        yield from start_reminder(context)

@@ -82,6 +82,8 @@ class Form:
     parameters: ClassVar[tuple[Parameter, ...]]
     verb: ClassVar[str] = "Confirm"
     """The label of the button that submits its menu."""
+    sign: ClassVar[str] = ""
+    """The emoji that stands for it on a card, where reactions are the buttons. It must mean nothing else."""
     message_menu: ClassVar[str] = ""
     """Its label in a platform's menu of things to do with a card, if it belongs there."""
     screened: ClassVar[bool] = False

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, computed_field
 
 from domain.table.state import Game, RevertPolicy
-from domain.table.values import Audience, Frozen, Named
+from domain.table.values import Audience, Frozen, MemberId, Named
 
 Upcaster = Callable[[dict[str, Any]], dict[str, Any] | None]
 """Turns an event as an older topic stored it into today's fields, or gives None if it belongs to another class."""
@@ -51,6 +51,14 @@ class Event(Frozen):
     def redraws(self) -> Iterable[int]:
         """The earlier actions whose cards may now read differently."""
         return self.follows()
+
+    def folds_into(self) -> int | None:
+        """The earlier action whose card shows all that an action with this first event did, so it needs no card."""
+        return None
+
+    def concerns(self, game: Game) -> Iterable[MemberId]:
+        """Members who would want a ping about it, if they are away from the table."""
+        return ()
 
     def transforms(self) -> Iterable[Named]:
         """Things that it changes so much that every later action which mentions them depends on this one."""

@@ -5,14 +5,18 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
+from domain.table.campaign import STORYTELLER
 from domain.table.cast import REMOVED, current, seat_of
 from domain.table.commands import Command, Who
 from domain.table.context import Context, Decision, Discretion
 from domain.table.events import AnyEvent, Event, Events, tell
 from domain.table.fields import NAME_LENGTH, ActionNumber, Text
+from domain.table.letters import ANY_STORYTELLER, post
 from domain.table.names import Option
+from domain.table.pings import wants_news
 from domain.table.refusal import Code, MissingField, Offer, Refusal
 from domain.table.state import Game, RevertPolicy, Shelf
+from domain.table.timers import start_reminder, stop_reminder
 from domain.table.values import Agency, Audience, Frozen, MemberId, Named, Order, Principal, numbered, order
 
 MOST_WAITING = 20
@@ -37,6 +41,8 @@ class Requested(Event, topic="table.requested.1"):
     is_secret: bool = False
     as_storyteller: bool = False
     """It was made by the Storyteller's assistant."""
+    is_posted: bool = False
+    """The Storyteller gets it as a letter, since no channel shows a secret request."""
 
     @property
     def who(self) -> str:
@@ -52,6 +58,8 @@ class Requested(Event, topic="table.requested.1"):
 
     def evolve(self, game: Game) -> None:
         game[REQUESTS][game.number] = Request(asked=self)
+        if self.is_posted:
+            post(game, ANY_STORYTELLER, self)
 
     def told(self) -> str:
         return f"{self.who} asks: {' '.join(self.sentences)}"
@@ -59,6 +67,9 @@ class Requested(Event, topic="table.requested.1"):
     def audience(self, game: Game) -> Audience:
         is_secret = self.is_secret or (self.wish and self.wish.audience(game) is not None)
         return (self.member,) if is_secret else None
+
+    def concerns(self, game: Game) -> Iterable[MemberId]:
+        return (ANY_STORYTELLER,)
 
 
 class Request(Frozen):
@@ -77,11 +88,16 @@ class Decided(Event, topic="table.request-decided.1"):
     note: str = ""
     granted: tuple[AnyEvent, ...] = ()
     """What approval did, where that is not what it would have done when it was asked."""
+    is_posted: bool = False
+    """Whoever asked gets it as a letter, since the edit of their request's card pings nobody."""
 
     def evolve(self, game: Game) -> None:
         asked = game[REQUESTS][self.request].asked
         asked = asked.model_copy(update={"proposed": self.granted}) if self.granted else asked
         game[REQUESTS][self.request] = Request(asked=asked, outcome=self.outcome, note=self.note)
+        stop_reminder(game, self.request)
+        if self.is_posted:
+            post(game, asked.member, self)
 
     def told(self) -> str:
         return f"Request {numbered(self.request)} is {self.outcome}{': ' + self.note if self.note else '.'}"
@@ -95,6 +111,17 @@ class Decided(Event, topic="table.request-decided.1"):
 
     def follows(self) -> Iterable[int]:
         return (self.request,)
+
+    def folds_into(self) -> int | None:
+        return self.request if self.request > 0 else None
+
+
+def decided(
+    context: Context, number: int, outcome: Outcome, note: str = "", granted: tuple[Event, ...] = ()
+) -> Decided:
+    asker = context.game[REQUESTS][number].asked.member
+    is_posted = asker != context.actor.member and wants_news(context.game, asker)
+    return Decided(request=number, outcome=outcome, note=note, granted=granted, is_posted=is_posted)
 
 
 def waiting(game: Game) -> dict[int, Requested]:
@@ -139,7 +166,7 @@ def _ask(command: Command, context: Context) -> Events:
             f"You have {MOST_WAITING} requests waiting. Withdraw one, or let the Storyteller catch up.", code=Code.LIMIT
         )
     if proposed or rolls:
-        yield Requested(
+        asked = Requested(
             member=actor.member,
             asker=current(context.game, actor),
             order=wanted,
@@ -148,6 +175,9 @@ def _ask(command: Command, context: Context) -> Events:
             is_secret=actor.storyteller or (not proposed and context.discretion.needed),
             as_storyteller=actor.storyteller,
         )
+        is_unseen = asked.audience(context.game) is not None and not actor.storyteller
+        yield asked.model_copy(update={"is_posted": is_unseen and wants_news(context.game, context.game[STORYTELLER])})
+        yield from start_reminder(context)
 
 
 def _waiting_options(context: Context) -> Sequence[Option[int]]:
@@ -177,6 +207,7 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
 
     for_people_only = True
     verb = "Approve"
+    sign = "✅"
     request: Annotated[int, _REQUEST]
     terms: Annotated[str, Text("The Trait that this bargain costs", NAME_LENGTH)] = ""
 
@@ -194,7 +225,7 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
             raise Refusal(text, *stale.offers, deny, code=Code.STALE) from None
         now = (as_it_stands(asked, context) or asked).proposed
         granted = now if tell(now) != tell(asked.proposed) else ()
-        yield Decided(request=self.request, outcome=Outcome.APPROVED, granted=granted)
+        yield decided(context, self.request, Outcome.APPROVED, granted=granted)
         yield from command.decide_if_allowed(context)
 
     def _completed(self, wanted: Order, context: Context) -> Decision:
@@ -216,18 +247,20 @@ class Deny(Command, command="deny", who=Who.STORYTELLER, example="deny 7 note:�
 
     for_people_only = True
     verb = "Deny"
+    sign = "❌"
     request: Annotated[int, _REQUEST]
     note: Annotated[str, Text("Note", bare=True)] = ""
 
     def decide(self, context: Context) -> Events:
         _still_waiting(context, self.request)
-        yield Decided(request=self.request, outcome=Outcome.DENIED, note=self.note)
+        yield decided(context, self.request, Outcome.DENIED, self.note)
 
 
 class Withdraw(Command, command="withdraw", example="withdraw 7"):
     """Take back a request of yours."""
 
     verb = "Withdraw"
+    sign = "🗑️"
     request: Annotated[int, _REQUEST]
 
     def decide(self, context: Context) -> Events:

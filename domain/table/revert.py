@@ -149,6 +149,7 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
     """Take back an action. With no number, the last roll."""
 
     verb = "Revert"
+    sign = "↩️"
     message_menu = "Revert"
     target: Annotated[
         int,

@@ -1,15 +1,17 @@
 """A timer keeps an order until it is due. Kodranni then runs the order once, with the Storyteller's authority."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, RevertPolicy, Shelf
-from domain.table.values import Audience, Named, Order
+from domain.table.values import Audience, Named, Order, order
 
 MOST_TIMERS = 1000
+REMIND_AFTER = timedelta(days=1)
+REMIND = "remind"
 
 
 class TimerSet(Event, topic="table.timer-set.1"):
@@ -52,10 +54,22 @@ class TimerDropped(TimerEnded, topic="table.timer-dropped.1"):
         return f"The timer “{self.timer}” is dropped."
 
 
-def set_timer(game: Game, name: str, due: datetime, order: Order) -> TimerSet:
+def set_timer(game: Game, name: str, due: datetime, wanted: Order) -> TimerSet:
     if len(game[TIMERS]) >= MOST_TIMERS:
         raise Refusal(f"A campaign runs at most {MOST_TIMERS:,} timers at once.", code=Code.LIMIT)
-    return TimerSet(timer=game.new(name), due=due, order=order)
+    return TimerSet(timer=game.new(name), due=due, order=wanted)
+
+
+def start_reminder(context: Context) -> Events:
+    """For the call or request being made. It is a courtesy, so a campaign with no timer to spare goes without."""
+    if len(context.game[TIMERS]) < MOST_TIMERS:
+        yield set_timer(context.game, "reminder", context.now + REMIND_AFTER, order(REMIND, id=context.game.number))
+
+
+def stop_reminder(game: Game, number: int) -> None:
+    wanted = order(REMIND, id=number)
+    for key in [key for key, timer in game[TIMERS].snapshot().items() if timer.order == wanted]:
+        del game[TIMERS][key]
 
 
 class FireTimer(Command, command="fire timer", who=Who.STORYTELLER):

@@ -90,6 +90,10 @@ class Button(NamedTuple):
     storyteller_only: bool = False
     meant_for: Audience = None
     """A web page hides the button from other players. That is only for tidiness: pressing it is checked anyway."""
+    sign: str = ""
+    """Its command's emoji, if that has one."""
+    is_seldom: bool = False
+    """Where everyone sees the same card, it goes behind More."""
 
 
 class Buttons(NamedTuple):
@@ -137,6 +141,23 @@ class Prompt(NamedTuple):
     control: str
 
 
+class DicePicture(NamedTuple):
+    sides: int
+    dice: tuple[Die, ...]
+    omen: int | None = None
+    omen_is_flagged: bool = False
+    portrait: str = ""
+    """The id of the roller's portrait, if they have one."""
+
+
+class Picture(NamedTuple):
+    """For a surface that can attach one. It only repeats what the card's text says."""
+
+    alt_text: str
+    dice: DicePicture | None = None
+    gauge: Gauge | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Card:
     title: str
@@ -150,7 +171,8 @@ class Card:
     reverted: bool = False
     reply_to: int | None = None
     calls_on: tuple[MemberId, ...] = ()
-    """The only members whom the card may ping."""
+    """Members for whom the table waits."""
+    picture: Picture | None = None
     data: Mapping[str, object] = field(default_factory=dict)
     """What scripts get beside the text."""
 
@@ -166,13 +188,15 @@ class Card:
 
 def runs(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:
     """A button that runs a command at once, or opens its menu if anything is missing."""
-    return Button(label, str(OrderControl(order(form.name, **values))), style, form.who is Who.STORYTELLER)
+    return Button(
+        label, str(OrderControl(order(form.name, **values))), style, form.who is Who.STORYTELLER, sign=form.sign
+    )
 
 
 def opens(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:
     """A button that opens a command's menu, with these values filled in."""
     control = OrderControl(order(form.name, **values), opens=True)
-    return Button(label, str(control), style, form.who is Who.STORYTELLER)
+    return Button(label, str(control), style, form.who is Who.STORYTELLER, sign=form.sign)
 
 
 def offered(offer: Offer) -> Button:

@@ -21,11 +21,12 @@ from domain.kodranni.skills import RULING, Skill, ranked
 from domain.table.cast import Presence, cast, plays
 from domain.table.context import Context
 from domain.table.fields import ActionNumber
+from domain.table.portraits import PORTRAIT
 from domain.table.prose import counted, listed, signed
 from domain.table.state import Game
 from domain.table.values import Frozen, Named, numbered, order
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Card, Die, Fact, Style, Thrown, opens, runs
+from services.cards.model import Block, Card, DicePicture, Die, Fact, Picture, Style, Thrown, opens, runs
 from services.commands.intents import Caller, Ordered
 from services.commands.queries import Query, Shortcut
 from services.runtime.campaign import Campaign
@@ -157,6 +158,16 @@ def _result(roll: Rolled, card: Card, game: Game) -> Card:
             *card.buttons,
         ),
         reply_to=roll.link.to,
+        picture=Picture(
+            f"{roll.name} rolls {roll.pool}: {', '.join(map(str, roll.faces))}, with Omen {roll.omen}.",
+            DicePicture(
+                roll.pool.tier.sides,
+                body[0].dice,
+                roll.omen,
+                bool(roll.flags),
+                game[PORTRAIT][roll.character.id] if roll.character else "",
+            ),  # type: ignore[union-attr]
+        ),
         data={"roll": shown | {"omen": roll.omen, "margin": roll.margin}},
     )
 

@@ -12,7 +12,7 @@ from domain.table.state import Game
 from domain.table.values import Frozen, numbered
 from projections.kodranni.tales import tide_outcome
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Card, Fact, Gauge, Style, Tone, opens, runs
+from services.cards.model import Block, Card, Fact, Gauge, Picture, Style, Tone, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
 from services.kodranni.roll_cards import Oppose
@@ -95,7 +95,13 @@ def _tide_card(state: TideState) -> Card:
     if not state.is_open:
         return Card(title, (state.outcome, _gauge(state.tide)))
     buttons = (runs("Join the Tide", Oppose, Style.PRIMARY, id=state.number), opens("Close it", CloseTide))
-    return Card(title, tuple(tide_blocks(state.tide)), buttons=buttons, tone=Tone.WAITING)
+    return Card(
+        title,
+        tuple(tide_blocks(state.tide)),
+        buttons=buttons,
+        tone=Tone.WAITING,
+        picture=Picture(f"The Tide is at {state.tide.marker} of {state.tide.length}.", gauge=_gauge(state.tide)),
+    )
 
 
 @CARDS.decorate_card.register

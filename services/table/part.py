@@ -9,8 +9,10 @@ from domain.table import (
     letters,
     members,
     page_addresses,
+    pings,
     portraits,
     publication,
+    reminders,
     requests,
     revert,
     roll_secrecy,
@@ -37,12 +39,14 @@ from services.table.request_list import ListRequests
 
 # fmt: off
 _CHAPTERS: Chapters = {
-    "Requests and mistakes": (revert.Revert, ListRequests, requests.Approve, requests.Deny, requests.Withdraw),
+    "Requests and mistakes": (
+        revert.Revert, ListRequests, requests.Approve, requests.Deny, requests.Withdraw, reminders.Remind,
+    ),
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
         casting.RetireCharacter, casting.ReturnCharacter, invitations.Invite, ListMembers,
         members.RemoveMember, members.AdmitMember, sign_ins.ListSignIns, sign_ins.SignOut, EraseMember,
-        members.HandOver,
+        members.HandOver, pings.SetPings,
     ),
     "The campaign": (
         campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, invitations.BindingCode,
@@ -54,7 +58,7 @@ _CHAPTERS: Chapters = {
     ),
 }
 _DECLARED = declared_in(
-    asides, asks, campaign, cast, casting, letters, members, page_addresses, portraits, publication, requests,
+    asides, asks, campaign, cast, casting, letters, members, page_addresses, pings, portraits, publication, reminders, requests,
     revert, roll_secrecy, state, striking, timers,
 )
 # fmt: on

@@ -45,8 +45,8 @@ async def chrysalis(table):
     await use_the_tools(driver)
 
 
-class Remind(Command, command="remind"):
-    """No command of the product sets a timer, and only Kodranni has an aside."""
+class DoSoon(Command, command="do soon"):
+    """The product's own timers take a day, and only Kodranni has an aside."""
 
     wanted: Order
 
@@ -77,7 +77,7 @@ def play_the_rest(table):
     for address in (None, "https://ford.example/"):
         Gateway(campaign).require(campaign.system_principal, ReportPublishing(address=address))
     for wanted in (order("dice", expression="d6"), order("session end")):
-        Gateway(campaign).require(campaign.storyteller, Remind(wanted=wanted))
+        Gateway(campaign).require(campaign.storyteller, DoSoon(wanted=wanted))
     asyncio.run(fire_due_timers(table.campaigns))
     for script in (campaign.system.name, "table"):
         for line in (HERE / f"{script}.txt").read_text(encoding="utf-8").splitlines():
