@@ -22,6 +22,8 @@ def commands():
         for form in system.catalogue.values():
             for called in (form.name, *form.former_names):
                 yield f"{name} command {called}: {form.who.name.lower()}"
+                # The Storyteller may use any command.
+                yield f"{name} command {called}: storyteller"
                 yield from (f"{name} alias {alias}: {called}" for alias in form.aliases)
                 for each in form.parameters:
                     for key in (each.key, *each.field.former_keys):

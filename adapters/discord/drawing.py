@@ -11,9 +11,10 @@ from services.cards import markdown
 from services.cards.markdown import shortened
 from services.cards.model import TONE_COLOURS, Button, Buttons, Card, Menu, Prompt, Style
 from services.commands.intents import Surface
+from services.panels.layout import sharing_rows
 
 # Of a message's 40 components, a panel keeps seven for its frame, its text and its last row.
-SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10, lists_commands=True)
+SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10, brief_rows=4, lists_commands=True)
 MOST_TEXT, MOST_PLAIN_TEXT = 4000, 2000
 ROW = 5
 NO_CONTROLS = "Discord refused the buttons here. Give the command with its options filled in, or use the site."
@@ -31,8 +32,9 @@ def view_of(card: Card, *, pings: Sequence[str] = (), mark: int | None = None) -
     frame: ui.Container[Any] = ui.Container(
         ui.TextDisplay(_text(card, pings, MOST_TEXT)), accent_colour=TONE_COLOURS[card.tone], id=mark
     )
-    for widget in card.choices:
-        for row in [ui.ActionRow(_select(widget))] if isinstance(widget, Menu) else _rows(_captioned(widget)):
+    for shared in sharing_rows(card.choices):
+        buttons = [button for each in shared if isinstance(each, Buttons) for button in _captioned(each)]
+        for row in [ui.ActionRow(_select(shared[0]))] if isinstance(shared[0], Menu) else _rows(buttons):
             frame.add_item(row)
     write = [Button(_write_label(card.prompt), card.prompt.opener)] if card.prompt else []
     for row in _rows([*card.buttons[:1], *write, *card.buttons[1:]]):

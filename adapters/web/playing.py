@@ -14,7 +14,7 @@ from projections.site import render
 from services.commands.intents import Answer, Caller, Intent, Pressed, Typed
 from services.panels import dispatch
 from services.panels.answering import answer_to
-from services.site.personal import AUDIT, PLAY, is_personal, seats
+from services.site.personal import AUDIT, DESK, PLAY, is_personal, seats
 
 TEXT_PREFIX = "text."
 
@@ -34,7 +34,12 @@ async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
     site = campaigns.site or str(request.base_url).rstrip("/")
     caller = Caller(actor, delivery, site=site)
     answer = await answer_to(campaigns, visitor.campaign.slug, actor.member, lambda c: dispatch.take(c, caller, intent))
-    if answer.action and answer.action.revert_policy is not RevertPolicy.ROLL and path != PLAY:
+    if (
+        answer.action
+        and answer.action.revert_policy is not RevertPolicy.ROLL
+        and path != PLAY
+        and not (answer.posted and path == DESK)
+    ):
         # These pages show the change themselves, and the next step, but not how a hidden roll fell.
         answer = replace(answer, card=None)
     if "x-fragment" in request.headers:

@@ -1,21 +1,23 @@
-"""The Storyteller asks for a roll: of one character with `call`, or of several with `ask roll`."""
+"""The Storyteller asks for a roll: with `call`, or with `ask roll`, which adds stakes and an audience."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from domain.kodranni.dice_and_omen import NOTE
-from domain.kodranni.foundations import FOUNDATION, Foundation
+from domain.kodranni.foundations import ROLLED_FOUNDATION, Foundation
 from domain.kodranni.pool import TIER, Tier
-from domain.kodranni.roll_record import answerable, link
+from domain.kodranni.replies import IN_REPLY_TO, ON_TIDE, Reply
 from domain.kodranni.skills import RULING, SKILL, Skill
-from domain.table.asks import ASKS, Ask, Asked, asked_for, responses
-from domain.table.cast import NPCS, Presence, require, target
+from domain.table.asks import ASKS, Ask, Asked, asked_for, check_who_is_asked, still_to_roll
+from domain.table.cast import NPCS, party_first
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Events
-from domain.table.fields import ActionNumber
+from domain.table.fields import Several
 from domain.table.refusal import MissingField
 from domain.table.roll_secrecy import Sight
 from domain.table.state import Game
+from domain.table.timers import start_reminder
 from domain.table.values import Named, Order
 
 _ROLL = "roll"
@@ -34,12 +36,12 @@ def _roll_of(foundation: Foundation | None, skill: Skill | None, tier: Tier) -> 
     return Order(_ROLL, {"foundation": foundation_for(foundation, skill), "skill": skill or "", "tier": tier, "to": ""})
 
 
-def _in_the_open(roll: Order) -> Order:
-    return Order(roll.command, {**roll.values, "audience": Sight.PUBLIC})
+def _seen_as(roll: Order, sight: Sight) -> Order:
+    return Order(roll.command, {**roll.values, "audience": sight})
 
 
 def _from_a_call(stored: dict[str, Any]) -> dict[str, Any]:
-    wanted = _in_the_open(_roll_of(stored["foundation"], stored["skill"], stored["tier"]))
+    wanted = _seen_as(_roll_of(stored["foundation"], stored["skill"], stored["tier"]), Sight.PUBLIC)
     asked = {"who": [stored["character"]], "label": stored["note"], "stakes": "", "sight": Sight.PUBLIC}
     return asked | {"wanted": wanted, "to": stored["to"]}
 
@@ -47,6 +49,7 @@ def _from_a_call(stored: dict[str, Any]) -> dict[str, Any]:
 class Called(Asked, topic="kodranni.called.2", replaces={"kodranni.called.1": _from_a_call, **asked_for(_ROLL)}):
     to: int | None = None
     """The roll or Tide that its answer will reply to."""
+    on_tide: bool | None = None
 
     @property
     def foundation(self) -> Foundation:
@@ -62,10 +65,11 @@ class Called(Asked, topic="kodranni.called.2", replaces={"kodranni.called.1": _f
 
     @property
     def wording(self) -> str:
-        return f"{self.foundation} {f'+ {self.skill}' if self.skill else 'alone'} on {self.tier}"
+        tide = ", on the Tide" if self.on_tide else ""
+        return f"{self.foundation} {f'+ {self.skill}' if self.skill else 'alone'} on {self.tier}{tide}"
 
     def replies_to(self) -> int | None:
-        return self.to
+        return self.to if self.sight is Sight.PUBLIC else None
 
 
 def call_numbered(game: Game, number: int | None) -> Called | None:
@@ -82,36 +86,55 @@ def open_call(game: Game, number: int | None) -> Called | None:
 def waiting_call(game: Game, character: Named) -> int | None:
     theirs = (n for n, ask in reversed(list(game[ASKS].items())) if any(who.id == character.id for who in ask.who))
     latest = next((number for number in theirs if open_call(game, number)), None)
-    return latest if latest and character.id not in responses(game, latest) else None
+    return latest if latest and character in still_to_roll(game, latest) else None
 
 
 class Call(Command, command="call", who=Who.STORYTELLER, example="call Mara str slash d8"):
-    """Ask a player for a roll, which they make in one tap."""
+    """Ask one player, several or all for a roll, which each makes in one tap."""
 
     verb = "Call for it"
+    sign = "📣"
+    is_brief = True
 
-    character: Annotated[Named, target(Presence.PLAYING)]
-    foundation: Annotated[Foundation | None, FOUNDATION] = None
+    characters: Annotated[tuple[Named, ...], Several("character", party_first, bare=True, key="character")]
     skill: Annotated[Skill | None, SKILL] = None
+    foundation: Annotated[Foundation | None, ROLLED_FOUNDATION] = None
     tier: Annotated[Tier, TIER] = Tier.D8
-    to: Annotated[int | None, ActionNumber("In reply to", answerable)] = None
+    to: Annotated[int | None, replace(IN_REPLY_TO, when=None, seldom=True)] = None
+    on_tide: Annotated[bool | None, ON_TIDE] = None
     note: Annotated[str, NOTE] = ""
 
     def decide(self, context: Context) -> Events:
-        require(context.game, self.character, Presence.PLAYING)
-        wanted = _in_the_open(_roll_of(self.foundation, self.skill, self.tier))
-        link(context.game, self.to, None, self.character, npc=context.game[NPCS][self.character.id])
-        yield Called(who=(self.character,), wanted=wanted, label=self.note, stakes="", sight=Sight.PUBLIC, to=self.to)
+        game, sight = context.game, Sight.STORYTELLER if self.to and self.to < 0 else Sight.PUBLIC
+        check_who_is_asked(game, self.characters, "character")
+        wanted = _seen_as(_roll_of(self.foundation, self.skill, self.tier), sight)
+        for who in self.characters:
+            Reply(self.to, self.on_tide, sight=sight).link(game, who, is_npc=game[NPCS][who.id])
+        yield Called(
+            who=self.characters,
+            wanted=wanted,
+            label=self.note,
+            stakes="",
+            sight=sight,
+            to=self.to,
+            on_tide=self.on_tide,
+        )
+        yield from start_reminder(context)
 
 
 class AskRoll(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll all con d8 label:“The crossing”"):
-    """Ask several players, or all, for the same roll, in the open or hidden."""
+    """Ask several players, or all, for the same roll, with its stakes, in the open or hidden."""
 
-    event = Called
+    is_brief = True
 
-    foundation: Annotated[Foundation | None, FOUNDATION] = None
     skill: Annotated[Skill | None, SKILL] = None
+    foundation: Annotated[Foundation | None, ROLLED_FOUNDATION] = None
     tier: Annotated[Tier, TIER] = Tier.D8
+    on_tide: Annotated[bool | None, ON_TIDE] = None
 
     def wanted(self, context: Context) -> Order:
         return _roll_of(self.foundation, self.skill, self.tier)
+
+    def asked(self, context: Context, **fields: Any) -> Asked:
+        Reply(on_tide=self.on_tide, sight=self.sight).link(context.game, None, is_npc=False)
+        return Called(on_tide=self.on_tide, **fields)

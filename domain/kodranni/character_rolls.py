@@ -5,23 +5,24 @@ from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 from domain.kodranni.calls import Called, call_numbered, foundation_for, open_call
-from domain.kodranni.dice_and_omen import FACES, NOTE, OMEN, SIDE, SIGHT, aftermath, check_hand_rolled, throw
+from domain.kodranni.dice_and_omen import FACES, NOTE, OMEN, aftermath, check_hand_rolled, throw
 from domain.kodranni.dying import DYING
 from domain.kodranni.echoes import own_echoes
 from domain.kodranni.exertion import exertion_left, shift_exertion
-from domain.kodranni.foundations import FOUNDATION, RATINGS, Foundation
+from domain.kodranni.foundations import RATINGS, ROLLED_FOUNDATION, Foundation
 from domain.kodranni.myths import ON_ROLLS, Kind, in_force, taggable
 from domain.kodranni.pool import TIER, Attempt, Pool, Tier, pool_for
 from domain.kodranni.practice import Boon, practise, threshold_at
-from domain.kodranni.roll_record import Link, answerable, check_hiding, link
+from domain.kodranni.replies import IN_REPLY_TO, ON_TIDE, SIDE, SIGHT, Reply
+from domain.kodranni.roll_record import Link
 from domain.kodranni.skills import RULING, SKILL, Skill
-from domain.kodranni.tide import Side
+from domain.kodranni.tide import OPEN_TIDE, Side
 from domain.table.asks import ASKED, check_response, respond
 from domain.table.cast import CHARACTERS, NPCS, Presence, acting, own_character, require, require_own
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Events
-from domain.table.fields import ActionNumber, Number, Pick, Several, never
+from domain.table.fields import Number, Pick, Several
 from domain.table.refusal import Refusal
 from domain.table.roll_secrecy import Sight, is_unasked, veil_for
 from domain.table.state import Game
@@ -74,6 +75,15 @@ def _roller(context: Context) -> Named | None:
     return context.game[CHARACTERS].get(call.who[0].id) if call and len(call.who) == 1 else own_character(context)
 
 
+def _on_tide(context: Context) -> bool | None:
+    """As the Storyteller called it. The player may still choose otherwise."""
+    if not context.game[OPEN_TIDE]:
+        return None
+    call, to = _call(context) or call_numbered(context.game, context.given.get("asked")), context.given.get("to")
+    reply = Reply(call.to, call.on_tide) if call else Reply(to)
+    return replace(reply, sight=context.given.get("sight", Sight.PUBLIC)).is_on_the_tide(context.game)
+
+
 def _spends(context: Context) -> range:
     who = context.given.get("character")
     return legal_spends(context.game, who, invoking="echo" in context.given) if who else range(0)
@@ -87,19 +97,22 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
     """Roll for your character. Name a Skill, a Foundation or both. A Foundation alone is Primitive."""
 
     verb = "Roll"
-    to: Annotated[int | None, ActionNumber("In reply to", answerable, when=never)] = None
+    is_brief = True
+    sign = "🎯"
+    to: Annotated[int | None, IN_REPLY_TO] = None
     asked: Annotated[int | None, ASKED] = None
     character: Annotated[Named, replace(acting(Presence.PLAYING), suggest=_roller)]
-    foundation: Annotated[
-        Foundation | None, replace(FOUNDATION, suggest=_as_called("foundation"), when=_is_uncalled)
-    ] = None
     skill: Annotated[Skill | None, replace(SKILL, suggest=_as_called("skill"), when=_is_uncalled)] = None
-    tier: Annotated[Tier, replace(TIER, suggest=_as_called("tier"), when=_is_uncalled)] = Tier.D8
+    foundation: Annotated[
+        Foundation | None, replace(ROLLED_FOUNDATION, suggest=_as_called("foundation"), when=_is_uncalled)
+    ] = None
     echo: Annotated[Named | None, Pick("carried Echo", own_echoes)] = None
+    tier: Annotated[Tier, replace(TIER, suggest=_as_called("tier"), when=_is_uncalled)] = Tier.D8
     exertion: Annotated[int, Number("Exertion", 0, 2, usual=_spends, suggest=_least_spend)] = 0
     myths: Annotated[tuple[Named, ...], Several("active Myth", taggable(ON_ROLLS), key="myth")] = ()
-    side: Annotated[Side | None, SIDE] = None
     sight: Annotated[Sight, SIGHT] = Sight.PUBLIC
+    on_tide: Annotated[bool | None, replace(ON_TIDE, suggest=_on_tide)] = None
+    side: Annotated[Side | None, SIDE] = None
     note: Annotated[str, NOTE] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
     omen: Annotated[int | None, OMEN] = None
@@ -112,10 +125,10 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         game, who = context.game, self.character
         require_own(context, who)
         require(game, who, Presence.PLAYING)
-        check_hiding(self.sight, self.to)
         answered = self._request_answered(game)
         call = call_numbered(game, answered)
-        reply = link(game, call.to if call else self.to, self.side, who, npc=game[NPCS][who.id])
+        reply = Reply(call.to if call else self.to, self.on_tide, self.side, self.sight)
+        link = reply.link(game, who, is_npc=game[NPCS][who.id])
         foundation = foundation_for(self.foundation, self.skill)
         attempt = Attempt(who, foundation, self.skill, self.tier, self._spend(game), self.echo, self.myths)
         pool = pool_for(game, attempt)
@@ -125,7 +138,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         fatal = game[DYING][who.id] and cost == left
         if fatal and self.sight is not Sight.PUBLIC:
             raise Refusal(f"This roll would kill {who}, and a death cannot be hidden. Roll it in the open.")
-        return Plan(attempt, pool, reply, answered, self.note or (call.label if call and self.to else ""), cost, fatal)
+        return Plan(attempt, pool, link, answered, self.note or (call.label if call and self.to else ""), cost, fatal)
 
     def decide(self, context: Context) -> Events:
         game, who = context.game, self.character

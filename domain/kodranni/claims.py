@@ -6,40 +6,26 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.kodranni.drafts import Budget, own_draft, shift_budget
-from domain.kodranni.foundations import (
-    FULL_TRACK,
-    HARM,
-    RATINGS,
-    USUAL_RATINGS,
-    Foundation,
-    Track,
-    foundations,
-    tracks,
-)
-from domain.kodranni.traits import TRAIT, gain_trait
 from domain.table.cast import (
     CHARACTERS,
     IN_STORY,
     PRESENCE,
-    CharacterEvent,
     Presence,
     acting,
     characters,
+    is_storyteller,
     player_of,
+    plays,
     require,
-    target,
 )
 from domain.table.commands import Command, Who
 from domain.table.context import Context
-from domain.table.events import Event, Events
-from domain.table.fields import ActionNumber, Number, Pick, Text
+from domain.table.events import AnyEvent, Event, Events
+from domain.table.fields import ActionNumber, Pick, Text, on_or_off
 from domain.table.names import Option
-from domain.table.prose import counted, listed, signed
-from domain.table.refusal import Code, MissingField, Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named, numbered
-
-MOST_NOTES = 50
 
 
 class Stage(StrEnum):
@@ -49,15 +35,23 @@ class Stage(StrEnum):
     REFUSED = "refused"
 
 
+class Refuser(StrEnum):
+    TARGET = "target"
+    STORYTELLER = "storyteller"
+
+
 class Claim(Frozen):
     speaker: Named
     about: Named
     text: str
     stage: Stage = Stage.SPOKEN
+    seconder: Named | None = None
+    word_for: Named | None = None
+    refused_by: tuple[Refuser, ...] = ()
+    marks: tuple[AnyEvent, ...] = ()
 
 
 CLAIMS = Shelf("claims", int, Claim)
-NOTES = Shelf("notes", int, str)
 
 
 def claims_about(game: Game, character: Named, *stages: Stage) -> dict[int, Claim]:
@@ -76,59 +70,51 @@ class ClaimSpoken(Event, topic="kodranni.claim-spoken.1"):
         return f"{self.speaker} says of {self.about}: “{self.text}”"
 
 
-class ClaimAdvanced(Event, topic="kodranni.claim-advanced.1"):
+class ClaimEvent(Event):
     claim: int
     about: Named
+
+    def follows(self) -> Iterable[int]:
+        return (self.claim,)
+
+    def folds_into(self) -> int | None:
+        return self.claim
+
+
+class ClaimAdvanced(ClaimEvent, topic="kodranni.claim-advanced.1"):
     stage: Stage
     seconder: Named | None = None
     word_for: Named | None = None
 
     def evolve(self, game: Game) -> None:
-        game[CLAIMS][self.claim] = game[CLAIMS][self.claim].model_copy(update={"stage": self.stage})
+        claim = game[CLAIMS][self.claim]
+        now: dict[str, object] = {
+            "stage": self.stage,
+            "seconder": self.seconder or claim.seconder,
+            "word_for": self.word_for,
+        }
+        game[CLAIMS][self.claim] = claim.model_copy(update=now)
 
     def told(self) -> str:
         by = f" by {self.seconder}" if self.seconder else ""
         word = f" {self.word_for} gains a Word." if self.word_for else ""
         return f"Claim {numbered(self.claim)}, about {self.about}, is {self.stage}{by}.{word}"
 
-    def follows(self) -> Iterable[int]:
-        return (self.claim,)
 
-
-class Marked(Event, topic="kodranni.marked.1"):
-    """It holds the changes and not the new values, since the event is public and a draft's numbers are private."""
-
-    character: Named
-    points: int
-    foundation: Foundation | None
-    shift: int
-    harm: Track | None
+class ClaimContested(ClaimEvent, topic="kodranni.claim-contested.1"):
+    by: Refuser
 
     def evolve(self, game: Game) -> None:
-        if self.foundation:
-            game[RATINGS.of(self.character)][self.foundation] += self.shift
-        if self.harm:
-            game[HARM.of(self.character)][self.harm] += 1
+        game[CLAIMS][self.claim] = game[CLAIMS][self.claim].model_copy(update={"refused_by": (self.by,)})
 
     def told(self) -> str:
-        marks = [
-            self.points and f"{'gains' if self.points > 0 else 'loses'} {counted(abs(self.points), Budget.SKILL)}",
-            self.foundation and f"takes {signed(self.shift)} {self.foundation}",
-            self.harm and f"bears 1 {self.harm}",
-        ]
-        what = listed(filter(None, marks))
-        return f"{self.character} is marked{what and ', and ' + what}."
+        return wish_to_refuse(self.by, self.about)
 
 
-class Noted(CharacterEvent, topic="kodranni.noted.1"):
-    note: str
-
-    def evolve(self, game: Game) -> None:
-        notes = game[NOTES.of(self.character)]
-        notes[max(notes, default=0) + 1] = self.note
-
-    def told(self) -> str:
-        return f"Noted of {self.character}: {self.note}"
+def wish_to_refuse(by: Refuser, about: Named) -> str:
+    if by is Refuser.TARGET:
+        return f"{about} would refuse the claim. It falls if the Storyteller does too."
+    return f"The Storyteller would refuse the claim. It falls if {about} does too."
 
 
 def _open_claims(context: Context) -> Sequence[Option[int]]:
@@ -173,6 +159,7 @@ class SpeakClaim(Command, command="claim speak", example="claim Mara She once le
     """Say what you see in another player's draft. It needs a seconder."""
 
     verb = "Speak"
+    sign = "🗣️"
     speaker: Annotated[Named, replace(_SPEAKER, label="speaker")]
     about: Annotated[
         Named,
@@ -198,6 +185,7 @@ class SecondClaim(Command, command="claim second", example="second 7", aliases=(
     """Second a claim between two other players. At a table of two, the Storyteller may."""
 
     verb = "Second it"
+    sign = "✋"
     claim: Annotated[int, _CLAIM]
     seconder: Annotated[Named | None, replace(acting(*IN_STORY), suggest=_seconder)] = None
 
@@ -216,6 +204,7 @@ class AcceptClaim(Command, command="claim accept", who=Who.STORYTELLER, example=
     """Record that a seconded claim stands. Its speaker gains a Word."""
 
     verb = "Accept"
+    sign = "✅"
     claim: Annotated[int, _CLAIM]
 
     def decide(self, context: Context) -> Events:
@@ -231,48 +220,25 @@ class AcceptClaim(Command, command="claim accept", who=Who.STORYTELLER, example=
             yield shift_budget(context.game, speaker, Budget.WORD, 1)
 
 
-class RefuseClaim(Command, command="claim refuse", who=Who.STORYTELLER, example="claim refuse 7"):
-    """Record that you and its target jointly refuse a claim."""
+class RefuseClaim(Command, command="claim refuse", example="claim refuse 7"):
+    """Refuse a claim about your draft. It falls once both you and the Storyteller have."""
 
     verb = "Refuse"
+    sign = "❌"
     claim: Annotated[int, _CLAIM]
+    agreed: Annotated[bool, Pick("The Storyteller has the target’s word for it", on_or_off, when=is_storyteller)] = True
 
     def decide(self, context: Context) -> Events:
-        yield ClaimAdvanced(claim=self.claim, about=_open_claim(context.game, self.claim).about, stage=Stage.REFUSED)
-
-
-class MarkTarget(Command, command="mark", who=Who.STORYTELLER, example="mark Mara trait:Haunted points:2"):
-    """Mark the target of a claim with Skill points, a Foundation shift, a Trait, Harm or a note."""
-
-    verb = "Mark"
-    character: Annotated[Named, target(Presence.DRAFT)]
-    points: Annotated[int, Number("Skill points", -20, 20, usual=lambda context: (1, 2, 3, 4, 5, -1, -2, -3))] = 0
-    foundation: Annotated[Foundation | None, Pick("Foundation to shift", foundations)] = None
-    shift: Annotated[int, Number("Shift", -2, 2, usual=lambda t: (1, -1), when=lambda t: "foundation" in t.given)] = 1
-    harm: Annotated[Track | None, Pick("track that takes 1 Harm", tracks)] = None
-    trait: Annotated[str, TRAIT] = ""
-    note: Annotated[str, Text("Note")] = ""
-
-    def decide(self, context: Context) -> Events:
-        game, who = context.game, self.character
-        require(game, who, Presence.DRAFT)
-        if not (self.points or self.foundation or self.harm or self.trait or self.note):
-            raise MissingField("points", f"Choose how the claim marks {who}.")
-        if self.foundation and game[RATINGS.of(who)][self.foundation] + self.shift not in USUAL_RATINGS:
-            raise Refusal(f"{who}’s {self.foundation} must stay within 1 and 3.")
-        if self.harm and game[HARM.of(who)][self.harm] + 1 >= FULL_TRACK:
-            raise Refusal(f"That would leave {who} Dying before the story begins.")
-        if self.note and len(game[NOTES.of(who)]) >= MOST_NOTES:
-            raise Refusal(f"A sheet holds at most {MOST_NOTES} notes.", code=Code.LIMIT)
-        yield Marked(
-            character=who,
-            points=self.points,
-            foundation=self.foundation,
-            shift=self.shift,
-            harm=self.harm,
-        )
-        if self.note:
-            yield Noted(character=who, note=self.note)
-        if self.points:
-            yield shift_budget(game, who, Budget.SKILL, self.points)
-        yield from gain_trait(game, who, self.trait)
+        claim, actor = _open_claim(context.game, self.claim), context.actor
+        is_the_target = plays(context.game, actor, claim.about)
+        if not (is_the_target or actor.storyteller):
+            raise Refusal(
+                f"Only {claim.about}’s player and the Storyteller can refuse this claim.", code=Code.FORBIDDEN
+            )
+        refusers = {*claim.refused_by, *[Refuser.TARGET] * is_the_target, *[Refuser.STORYTELLER] * actor.storyteller}
+        if refusers == set(Refuser) or (actor.storyteller and self.agreed):
+            yield ClaimAdvanced(claim=self.claim, about=claim.about, stage=Stage.REFUSED)
+        elif not claim.refused_by:
+            yield ClaimContested(claim=self.claim, about=claim.about, by=refusers.pop())
+        else:
+            raise Refusal("You have already refused it. It falls once the other of you does too.", code=Code.STALE)

@@ -1,18 +1,24 @@
 """The Storyteller enters ready-made characters, and corrects any sheet at any time."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
+from domain.kodranni.diagram import AXES, JoinedAsOutcast
+from domain.kodranni.echoes import APART
 from domain.kodranni.exertion import EXERTION, shift_exertion
 from domain.kodranni.foundations import FOUNDATION, USUAL_RATINGS, Foundation, most_exertion, set_foundation
 from domain.kodranni.skills import SKILL, TOP_RANK, TRAINING, Skill, Training, set_skill
+from domain.kodranni.standing import is_placed, leave_altogether
 from domain.kodranni.traits import gain_trait
 from domain.kodranni.weighing import Passage, begin_play, write_passages
-from domain.table.cast import IN_STORY, Entered, Presence, newcomer, target
+from domain.table.cast import IN_STORY, NPCS, CharacterEvent, Entered, Presence, characters, newcomer, target
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Ratings, Text, on_or_off
+from domain.table.names import Option
 from domain.table.refusal import MissingField, Refusal
+from domain.table.state import Game
 from domain.table.values import Named
 
 MOST_PRACTICE = 999
@@ -85,3 +91,39 @@ class CorrectSkill(Command, command="correct skill", who=Who.STORYTELLER, exampl
             raise Refusal(f"At rank {TOP_RANK}, Practice is 0.")
         practice = before.practice if self.practice is None else self.practice
         yield set_skill(context.game, self.character, self.skill, Training(rank, practice if rank < TOP_RANK else 0))
+
+
+class SetApart(CharacterEvent, topic="kodranni.set-apart.1"):
+    is_apart: bool
+
+    def evolve(self, game: Game) -> None:
+        game[APART][self.character.id] = self.is_apart
+
+    def told(self) -> str:
+        if self.is_apart:
+            return f"{self.character} is no part of the community: off the Diagram, and free of Decadence."
+        return f"{self.character} is part of the community again."
+
+
+def _npcs(context: Context) -> Sequence[Option[Named]]:
+    return [each.offered_if(context.game[NPCS][each.value.id]) for each in characters(Presence.PLAYING)(context)]
+
+
+class StandApart(Command, command="character apart", who=Who.STORYTELLER, example="character apart Ulf"):
+    """Take an NPC with a sheet off the Diagram and out of Decadence. With apart:no, bring them back."""
+
+    button = "Set an NPC apart"
+    character: Annotated[Named, Pick("NPC with a sheet", _npcs, bare=True)]
+    apart: Annotated[bool, Pick("Apart", on_or_off)] = True
+
+    def decide(self, context: Context) -> Events:
+        game, who = context.game, self.character
+        if not game[NPCS][who.id]:
+            raise Refusal(f"{who} is a player’s character. Only an NPC can be set apart.")
+        if game[APART][who.id] == self.apart:
+            raise Refusal(f"{who} is already {'apart from' if self.apart else 'part of'} the community.")
+        yield SetApart(character=who, is_apart=self.apart)
+        if self.apart:
+            yield from leave_altogether(game, who)
+        elif not is_placed(game, who):
+            yield JoinedAsOutcast(person=who, axes=game[AXES])

@@ -1,5 +1,6 @@
 """Skills fade over a leap in time, and only when the Storyteller says so."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import Faces, Pick, Several, among
-from domain.table.prose import counted
+from domain.table.prose import counted, listed
 from domain.table.refusal import Refusal
 from domain.table.state import Game
 from domain.table.values import Named
@@ -50,13 +51,15 @@ class FadingOmen(Event, topic="kodranni.fading-omen.1"):
     omen: int
     by_hand: bool
     lost: int
+    at_risk: tuple[Skill, ...] = ()
 
     def evolve(self, game: Game) -> None:
         """The Skills that it picks follow, in events of their own."""
 
     def told(self) -> str:
         outcome = counted(self.lost, "Skill fades", "Skills fade") if self.lost else "nothing fades"
-        return f"{self.character}: Omen {self.omen}{', entered by hand' if self.by_hand else ''}, and {outcome}."
+        at_risk = f" At risk: {listed(self.at_risk)}." if self.at_risk else ""
+        return f"{self.character}: Omen {self.omen}{', entered by hand' * self.by_hand}, and {outcome}.{at_risk}"
 
 
 class Faded(TrainingChanged, topic="kodranni.skill-faded.1"):
@@ -74,6 +77,10 @@ class Degrade(Command, command="degrade", who=Who.STORYTELLER, example="degrade 
     only: Annotated[tuple[Named, ...], Several("character", characters(Presence.PLAYING), bare=True)] = ()
     omens: Annotated[tuple[int, ...], Faces("Omens rolled by hand", 20, key="omen")] = ()
 
+    @classmethod
+    def asks_first(cls, values: Mapping[str, str], context: Context) -> bool:
+        return True
+
     def decide(self, context: Context) -> Events:
         everyone = self.only or party(context.game)
         if not everyone:
@@ -84,8 +91,9 @@ class Degrade(Command, command="degrade", who=Who.STORYTELLER, example="degrade 
         for index, who in enumerate(everyone):
             require(context.game, who, Presence.PLAYING)
             omen = self.omens[index] if self.omens else context.dice(20)
-            picks = draw(context.dice, least_practised(context.game, who), skills_lost(omen, self.leap))
-            yield FadingOmen(character=who, omen=omen, by_hand=bool(self.omens), lost=len(picks))
+            at_risk = tuple(least_practised(context.game, who))
+            picks = draw(context.dice, list(at_risk), skills_lost(omen, self.leap))
+            yield FadingOmen(character=who, omen=omen, by_hand=bool(self.omens), lost=len(picks), at_risk=at_risk)
             for skill in picks:
                 before = context.game[TRAINING.of(who)][skill]
                 yield Faded(character=who, skill=skill, before=before, after=Training(max(0, before.rank - 1)))

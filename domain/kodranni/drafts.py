@@ -1,20 +1,24 @@
 """A draft's budgets, and spending them. Only its player and the Storyteller see the numbers."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, TypeVar
 
-from domain.kodranni.foundations import FOUNDATION, RATINGS, Foundation, set_foundation
-from domain.kodranni.skills import SKILL, TOP_RANK, TRAINING, Skill, Training, set_skill
+from domain.kodranni.foundations import FOUNDATION, RATINGS, Foundation, foundations, set_foundation
+from domain.kodranni.skills import SKILL, TOP_RANK, TRAINING, Skill, Training, ranked, set_skill, skills
 from domain.table.cast import CharacterEvent, Presence, acting, cast, own_character, plays, require
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Events
-from domain.table.fields import Number
+from domain.table.fields import Number, Ratings, Several
+from domain.table.names import Option
 from domain.table.prose import counted
-from domain.table.refusal import Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Named
+
+T = TypeVar("T")
 
 
 class Budget(StrEnum):
@@ -65,37 +69,105 @@ def own_draft(context: Context) -> Named | None:
 OWN_DRAFT = replace(acting(Presence.DRAFT), suggest=own_draft)
 
 
-class DraftFoundation(Command, command="draft foundation", example="draft foundation str 2"):
-    """Set a Foundation on your draft. Lowering it refunds what it cost."""
+def _rate(game: Game, who: Named, ratings: Mapping[Foundation, int]) -> Events:
+    held = game[RATINGS.of(who)]
+    if changes := {each: rating for each, rating in ratings.items() if rating != held[each]}:
+        cost = sum(foundation_cost(rating) - foundation_cost(held[each]) for each, rating in changes.items())
+        yield shift_budget(game, who, Budget.FOUNDATION, -cost)
+        yield from (set_foundation(game, who, each, rating) for each, rating in changes.items())
 
+
+def _train(game: Game, who: Named, ranks: Mapping[Skill, int]) -> Events:
+    held = game[TRAINING.of(who)]
+    if changes := {each: rank for each, rank in ranks.items() if rank != held[each].rank}:
+        cost = sum(skill_cost(rank) - skill_cost(held[each].rank) for each, rank in changes.items())
+        yield shift_budget(game, who, Budget.SKILL, -cost)
+        yield from (set_skill(game, who, each, Training(rank)) for each, rank in changes.items())
+
+
+def _levels(typed: Iterable[tuple[T, int]], chosen: Mapping[int, Iterable[T]]) -> dict[T, int]:
+    levels: dict[T, int] = {}
+    for thing, level in (*typed, *((each, level) for level, things in chosen.items() for each in things)):
+        if levels.setdefault(thing, level) != level:
+            raise Refusal(f"{thing} is given both {levels[thing]} and {level}. Keep one of them.")
+    return levels
+
+
+class DraftStep(Command):
     verb = "Set"
+    screened = True
     character: Annotated[Named, OWN_DRAFT]
+
+
+_RATING = Number("Rating", 1, 3, bare=True)
+_RANK = Number("Rank", 0, TOP_RANK, bare=True)
+
+
+class DraftFoundation(DraftStep, command="draft foundation", example="draft foundation str 2"):
+    """Set one Foundation on your draft. Lowering it refunds what it cost."""
+
     foundation: Annotated[Foundation, FOUNDATION]
-    rating: Annotated[int, Number("Rating", 1, 3, bare=True)]
+    rating: Annotated[int, _RATING]
 
     def decide(self, context: Context) -> Events:
         game, who = context.game, self.character
         require(game, who, Presence.DRAFT)
-        before = game[RATINGS.of(who)][self.foundation]
-        if before == self.rating:
-            raise Refusal(f"{who}’s {self.foundation} is already {before}.")
-        yield shift_budget(game, who, Budget.FOUNDATION, foundation_cost(before) - foundation_cost(self.rating))
-        yield set_foundation(game, who, self.foundation, self.rating)
+        if game[RATINGS.of(who)][self.foundation] == self.rating:
+            raise Refusal(f"{who}’s {self.foundation} is already {self.rating}.")
+        yield from _rate(game, who, {self.foundation: self.rating})
 
 
-class DraftSkill(Command, command="draft skill", example="draft skill slash 2"):
-    """Set a Skill's rank on your draft. Lowering it refunds what it cost."""
+class DraftFoundations(DraftStep, command="draft foundations", example="draft foundations str 2, dex 2"):
+    """Set several Foundations on your draft at once. Those that you leave out stay as they are."""
 
-    verb = "Set"
-    character: Annotated[Named, OWN_DRAFT]
+    two: Annotated[tuple[Foundation, ...], Several("Foundations to set to 2", foundations)] = ()
+    three: Annotated[tuple[Foundation, ...], Several("Foundations to set to 3", foundations)] = ()
+    one: Annotated[tuple[Foundation, ...], Several("Foundations to put back to 1", foundations, seldom=True)] = ()
+    ratings: Annotated[
+        tuple[tuple[Foundation, int], ...],
+        Ratings("Foundations in one line", FOUNDATION, _RATING, bare=True, example="str 3, dex 2"),
+    ] = ()
+
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.DRAFT)
+        if not (ratings := _levels(self.ratings, {1: self.one, 2: self.two, 3: self.three})):
+            raise MissingField("", "Choose which Foundations to raise.")
+        yield from _rate(context.game, self.character, ratings)
+
+
+class DraftSkill(DraftStep, command="draft skill", example="draft skill slash 2"):
+    """Set one Skill's rank on your draft. Lowering it refunds what it cost."""
+
     skill: Annotated[Skill, SKILL]
-    rank: Annotated[int, Number("Rank", 0, TOP_RANK, bare=True)]
+    rank: Annotated[int, _RANK]
 
     def decide(self, context: Context) -> Events:
         game, who = context.game, self.character
         require(game, who, Presence.DRAFT)
-        before = game[TRAINING.of(who)][self.skill].rank
-        if before == self.rank:
-            raise Refusal(f"{who}’s {self.skill} is already at rank {before}.")
-        yield shift_budget(game, who, Budget.SKILL, skill_cost(before) - skill_cost(self.rank))
-        yield set_skill(game, who, self.skill, Training(self.rank))
+        if game[TRAINING.of(who)][self.skill].rank == self.rank:
+            raise Refusal(f"{who}’s {self.skill} is already at rank {self.rank}.")
+        yield from _train(game, who, {self.skill: self.rank})
+
+
+def trained_skills(context: Context) -> Sequence[Option[Skill]]:
+    ranks = ranked(context.game, context.given["character"]) if "character" in context.given else {}
+    return [each.offered_if(each.value in ranks) for each in skills(context)]
+
+
+class DraftSkills(DraftStep, command="draft skills", example="draft skills slash 2, dodge 1, healing 1"):
+    """Set several Skills on your draft at once. Those that you leave out stay as they are."""
+
+    one: Annotated[tuple[Skill, ...], Several("Skills at rank 1", skills)] = ()
+    two: Annotated[tuple[Skill, ...], Several("Skills at rank 2", skills)] = ()
+    three: Annotated[tuple[Skill, ...], Several("Skills at rank 3", skills)] = ()
+    drop: Annotated[tuple[Skill, ...], Several("Skills to drop", trained_skills, seldom=True)] = ()
+    ranks: Annotated[
+        tuple[tuple[Skill, int], ...],
+        Ratings("Skills in one line", SKILL, _RANK, bare=True, example="slash 2, dodge 1"),
+    ] = ()
+
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.DRAFT)
+        if not (ranks := _levels(self.ranks, {0: self.drop, 1: self.one, 2: self.two, 3: self.three})):
+            raise MissingField("", "Choose Skills for each rank, or give them all in one line.")
+        yield from _train(context.game, self.character, ranks)

@@ -97,6 +97,7 @@ class Stabilise(
 ):
     """End Dying, after a Healing roll that you judge good enough. The track stays at 3."""
 
+    sign = "🩹"
     character: Annotated[Named, Pick("Dying character", _dying, bare=True)]
     trait: Annotated[str, TRAIT] = ""
 

@@ -1,18 +1,22 @@
 """Echoes: what a character carries. A Legacy is an ordinary Echo that a successor takes up."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from domain.kodranni.foundations import echo_capacity
 from domain.table.cast import (
     CHARACTERS,
     IN_STORY,
+    NPCS,
     PRESENCE,
     CharacterEvent,
     Presence,
     acting,
     audience_of,
     characters,
+    is_a_draft,
     own_character,
     plays,
     require,
@@ -23,9 +27,9 @@ from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Pick, Text
 from domain.table.names import Option, fold
 from domain.table.prose import listed
-from domain.table.refusal import Code, Refusal
+from domain.table.refusal import Code, Offer, Refusal
 from domain.table.state import Game, Shelf
-from domain.table.values import Audience, Frozen, Named
+from domain.table.values import Audience, Frozen, Named, order
 
 INDIVIDUAL, GROUP, PIVOTAL = 1, 2, 3
 WEIGHTS = {INDIVIDUAL: "Individual", GROUP: "Group", PIVOTAL: "Pivotal"}
@@ -43,6 +47,8 @@ class Echo(Frozen):
 
 ECHOES = Shelf("echoes", int, Echo)
 BORNE = Shelf("borne-echoes", int, bool)
+APART = Shelf("apart", int, bool, False)
+"""NPCs who are no part of the community, and so know no Decadence."""
 
 
 def on_sheet(game: Game, character: Named) -> list[Echo]:
@@ -66,7 +72,8 @@ def is_overburdened(game: Game, character: Named) -> bool:
 
 
 def is_decadent(game: Game, character: Named) -> bool:
-    return all(game[ECHOES][echo].resolved for echo in game[BORNE.of(character)].snapshot())
+    is_hollow = all(game[ECHOES][echo].resolved for echo in game[BORNE.of(character)].snapshot())
+    return is_hollow and not (game[APART][character.id] and game[NPCS][character.id])
 
 
 def legacies_of(game: Game, character: Named) -> tuple[Named, ...]:
@@ -114,15 +121,15 @@ class EchoVetoed(Event, topic="kodranni.echo-vetoed.1"):
         return f"The Echo “{self.echo}” is vetoed. {self.note}".strip()
 
     def audience(self, game: Game) -> Audience:
-        return None if _is_public(game, self.echo) else audience_of(game, self.bearers[0])
+        return None if is_public(game, self.echo) else audience_of(game, self.bearers[0])
 
 
-def _is_public(game: Game, echo: Named) -> bool:
+def is_public(game: Game, echo: Named) -> bool:
     return any(game[PRESENCE][who.id] is not Presence.DRAFT for who in bearers(game, echo))
 
 
 def option(echo: Echo) -> Option[Named]:
-    return Option(echo.named, echo.named.name, note=WEIGHTS[echo.weight])
+    return Option(echo.named, echo.named.name, note=" · ".join(filter(None, [WEIGHTS[echo.weight], echo.note])))
 
 
 def own_echoes(context: Context) -> Sequence[Option[Named]]:
@@ -132,13 +139,30 @@ def own_echoes(context: Context) -> Sequence[Option[Named]]:
 
 def open_echoes(context: Context) -> Sequence[Option[Named]]:
     """Every unresolved Echo, except those that only another player's draft carries."""
-    known = {}
+    known: dict[Echo, list[Named]] = defaultdict(list)
     for who in context.game[CHARACTERS].values():
         if context.actor.sees(audience := audience_of(context.game, who)):
             for echo in carried(context.game, who):
                 context.confide(audience is not None)
-                known[echo.named.id] = option(echo)
-    return list(known.values())
+                known[echo].append(who)
+    titles = Counter(fold(echo.named.name) for echo in known)
+    return [
+        option(echo) if titles[fold(echo.named.name)] == 1 else _told_apart(context, echo, carriers)
+        for echo, carriers in known.items()
+    ]
+
+
+def _told_apart(context: Context, echo: Echo, carriers: list[Named]) -> Option[Named]:
+    """Echoes of one title go by their carriers too. The title alone means a player's own."""
+    is_own = any(plays(context.game, context.actor, who) for who in carriers)
+    return replace(option(echo), label=f"{echo.named} ({carriers[0]})", aliases=(echo.named.name,) if is_own else ())
+
+
+def shared_namesake(context: Context, title: str) -> Named | None:
+    """A Group or Pivotal Echo of this title that the table knows of."""
+    game = context.game
+    shared = (each for each in game[ECHOES].values() if each.weight > INDIVIDUAL and not each.resolved)
+    return next((e.named for e in shared if fold(e.named.name) == fold(title) and is_public(game, e.named)), None)
 
 
 def check_room(game: Game, character: Named, title: str) -> None:
@@ -151,7 +175,9 @@ def check_room(game: Game, character: Named, title: str) -> None:
         raise Refusal(f"{character} carries {MOST_CARRIED} Echoes, the most that a sheet holds.", code=Code.LIMIT)
 
 
-_WEIGHTS = [Option(weight, name, note=f"Weight {weight}") for weight, name in WEIGHTS.items()]
+_WEIGHTS = [Option(weight, name) for weight, name in WEIGHTS.items()]
+WEIGHT = Pick("weight", lambda context: _WEIGHTS)
+INVOKED_WHEN = Text("When it may be invoked")
 OPEN_ECHO = Pick("Echo", open_echoes, bare=True)
 
 
@@ -160,12 +186,16 @@ class AddEcho(Command, command="echo add", example="echo add Hold the spring wei
 
     character: Annotated[Named, acting(*IN_STORY)]
     title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
-    weight: Annotated[int, Pick("weight", lambda context: _WEIGHTS)]
-    note: Annotated[str, Text("When it may be invoked")] = ""
+    weight: Annotated[int, WEIGHT]
+    note: Annotated[str, INVOKED_WHEN] = ""
 
     def decide(self, context: Context) -> Events:
         require(context.game, self.character, *IN_STORY)
         check_room(context.game, self.character, self.title)
+        if self.weight > INDIVIDUAL and (first := shared_namesake(context, self.title)):
+            carriers = listed(who for who in bearers(context.game, first) if not is_a_draft(context.game, who))
+            share = Offer("Share it", order(ShareEcho.name, echo=first, with_=self.character))
+            raise Refusal(f"“{first}” is already an Echo of {carriers}. Share it, or choose another title.", share)
         yield EchoBegun(character=self.character, echo=context.game.new(self.title), weight=self.weight, note=self.note)
 
 
@@ -178,6 +208,7 @@ class ShareEcho(
 ):
     """Add a carrier to a Group or Pivotal Echo, or take up the Legacy of one who is gone."""
 
+    sign = "🤝"
     echo: Annotated[Named, OPEN_ECHO]
     heir: Annotated[Named, Pick("new carrier", characters(*IN_STORY), bare=True, key="with", suggest=own_character)]
 
@@ -202,6 +233,7 @@ class VetoEcho(Command, command="echo veto", who=Who.STORYTELLER, example="echo 
     """Strike out an Echo that does not fit the story."""
 
     verb = "Veto"
+    sign = "🚫"
     echo: Annotated[Named, OPEN_ECHO]
     note: Annotated[str, Text("Why")] = ""
 

@@ -5,13 +5,14 @@ from typing import Annotated
 
 from domain.kodranni.dying import DYING, Died, depend_on_stabilising
 from domain.kodranni.foundations import FULL_TRACK, HARM, most_exertion
-from domain.table.cast import CharacterEvent, Presence, party, party_first, require, target
+from domain.kodranni.inventory import rations_for
+from domain.table.cast import CharacterEvent, Presence, party, party_first, require
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
-from domain.table.fields import Number, Pick, Several, among, never
+from domain.table.fields import Number, Pick, Several, among, never, on_or_off
 from domain.table.prose import listed
-from domain.table.refusal import Refusal
+from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Named
 
@@ -76,35 +77,44 @@ def shift_exertion(game: Game, character: Named, amount: int) -> Events:
 
 
 class AwardExertion(Command, command="exertion", who=Who.STORYTELLER, example="exertion Mara +2"):
-    """Award or drain Exertion."""
+    """Award or drain Exertion, for one character, several or all."""
 
-    character: Annotated[Named, target(Presence.PLAYING)]
+    characters: Annotated[tuple[Named, ...], Several("character", party_first, bare=True, key="character")]
     amount: Annotated[int, Number("Exertion", -99, 99, bare=True, usual=lambda context: (1, 2, 3, 12, -1, -2, -3))]
 
     def decide(self, context: Context) -> Events:
-        require(context.game, self.character, Presence.PLAYING)
+        if not self.characters:
+            raise MissingField("character", "Choose whose Exertion changes.")
         if not self.amount:
             raise Refusal("0 would change nothing. Award with +1, or drain with -1.")
-        yield from shift_exertion(context.game, self.character, self.amount)
+        for who in self.characters:
+            require(context.game, who, Presence.PLAYING)
+            yield from shift_exertion(context.game, who, self.amount)
 
 
-class Rest(Command, command="rest", who=Who.STORYTELLER, example="rest long meal:Mara lacking:Bran absent:Ysolde"):
-    """Rest the party. It restores Exertion, heals no Harm and uses up no supplies."""
+class Rest(Command, command="rest", who=Who.STORYTELLER, example="rest long consume:yes meal:Mara absent:Ysolde"):
+    """Rest the party, with or without using a day of food and water each. It restores Exertion, and heals no Harm."""
 
     verb = "Rest"
+    sign = "🏕️"
     length: Annotated[Length, Pick("length of rest", among(Length), bare=True)]
     only: Annotated[tuple[Named, ...], Several("character", party_first, bare=True, when=never)] = ()
+    consume: Annotated[bool, Pick("Use a day’s supplies", on_or_off)] = False
     meal: Annotated[tuple[Named, ...], Several("character with a plentiful meal (+1)", party_first)] = ()
     lacking: Annotated[tuple[Named, ...], Several("character lacking food or water (−1)", party_first)] = ()
     absent: Annotated[tuple[Named, ...], Several("absent character", party_first)] = ()
 
     def decide(self, context: Context) -> Events:
-        resting = tuple(who for who in self.only or party(context.game) if who not in self.absent)
+        game = context.game
+        resting = tuple(who for who in self.only or party(game) if who not in self.absent)
         if not resting:
             raise Refusal("Nobody is there to rest.")
         yield Rested(length=self.length, resting=resting)
         for who in resting:
-            require(context.game, who, Presence.PLAYING)
-            gain = recovery(self.length, plentiful=who in self.meal, lacking=who in self.lacking)
-            if gain and exertion_left(context.game, who) < most_exertion(context.game, who):
-                yield from shift_exertion(context.game, who, gain)
+            require(game, who, Presence.PLAYING)
+            rations = rations_for(game, who) if self.consume else None
+            is_lacking = who in self.lacking or bool(rations and rations.lacks)
+            yield from filter(None, [rations])
+            gain = recovery(self.length, plentiful=who in self.meal, lacking=is_lacking)
+            if gain and exertion_left(game, who) < most_exertion(game, who):
+                yield from shift_exertion(game, who, gain)

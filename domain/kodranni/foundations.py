@@ -48,12 +48,19 @@ HARM = Shelf("harm", Track, int, 0)
 foundations = among(Foundation, {each: (each[:3],) for each in Foundation})
 tracks = among(Track, {track: (each, each[:3]) for each, track in TRACK_OF.items()})
 FOUNDATION = Pick("Foundation", foundations, bare=True, buttons=True)
-TRACK = Pick("Harm track", tracks, bare=True)
+ROLLED_FOUNDATION = Pick("Foundation", foundations, bare=True)
+"""A menu, since most rolls leave it to the Skill."""
+TRACK = Pick("Harm track", tracks, bare=True, buttons=True)
 
 
 def effective(game: Game, character: Named, foundation: Foundation) -> int:
     """The rating less its Harm. Only the pool uses this, and every other formula takes the full rating."""
     return max(0, game[RATINGS.of(character)][foundation] - game[HARM.of(character)][TRACK_OF[foundation]])
+
+
+def harm_of(game: Game, who: Named) -> dict[Track, int]:
+    """The tracks that hold any."""
+    return {track: points for track in Track if (points := game[HARM.of(who)][track])}
 
 
 def most_exertion(game: Game, character: Named) -> int:

@@ -1,15 +1,17 @@
 """Harm and its healing. The Storyteller decides whether it happens; the rolls say how much."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Annotated
 
 from domain.kodranni.dying import DYING, BeganDying, depend_on_stabilising
+from domain.kodranni.exchanges import exchange, loser_of, shortfall
 from domain.kodranni.exertion import shift_exertion
+from domain.kodranni.foes import FOES, FoeHarmed, foes, is_down
 from domain.kodranni.foundations import FULL_TRACK, HARM, PHYSICAL, TRACK, Track, tracks
 from domain.kodranni.inventory import ARMOUR
-from domain.kodranni.roll_record import ROLLS, Rolled, recent_rolls, replies_to, standing_roll
-from domain.table.cast import CHARACTERS, CharacterEvent, Presence, players_of, require, target
+from domain.kodranni.roll_record import recent_rolls
+from domain.table.asides import Aside
+from domain.table.cast import CHARACTERS, CharacterEvent, Presence, characters, players_of, require
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
@@ -24,25 +26,6 @@ from domain.table.values import MemberId, Named, Order, numbered
 def harm_from(shortfall: int, protection: int) -> int:
     """Lasting injury from a lost exchange or a poor roll. Most hits come to 0 or 1."""
     return max(0, shortfall) // protection
-
-
-def exchange(game: Game, number: int) -> dict[int, Rolled]:
-    """The two rolls of the exchange that `number` is part of, or that roll alone if it went unopposed."""
-    roll = standing_roll(game, number)
-    if roll.link.opposed:
-        return {roll.link.opposed.number: standing_roll(game, roll.link.opposed.number), number: roll}
-    replies = replies_to(game, number)
-    if len(replies) > 1:
-        names = listed(map(numbered, replies), "or")
-        raise Refusal(f"{numbered(number)} has several replies. Take the Harm from one of them: {names}.")
-    return {number: roll} | {reply: game[ROLLS][reply] for reply in replies}
-
-
-def shortfall(rolls: Sequence[Rolled], character: Named) -> int:
-    own = next((roll for roll in rolls if roll.character and roll.character.id == character.id), None)
-    if own is None:
-        raise Refusal(f"{character} had no part in that roll. Give the points of Harm yourself instead.")
-    return next((roll.marks for roll in rolls if roll is not own), own.failures) - own.marks
 
 
 class HarmReckoned(Event, topic="kodranni.harm-reckoned.1"):
@@ -104,12 +87,20 @@ def shift_track(game: Game, character: Named, track: Track, points: int) -> Trac
     return TrackChanged(character=character, track=track, before=before, after=max(0, min(FULL_TRACK, before + points)))
 
 
+def _sufferers(context: Context) -> Sequence[Option[Named]]:
+    return [*characters(Presence.PLAYING)(context), *foes(context)]
+
+
 def _loser(context: Context) -> Named | None:
-    if "source" not in context.given:
+    game = context.game
+    if "source" not in context.given or not (loser := loser_of(exchange(game, context.given["source"]).values())):
         return None
-    rolls = list(exchange(context.game, context.given["source"]).values())
-    losers = [roll.character for roll in rolls if roll.character and roll.marks == min(r.marks for r in rolls)]
-    return context.game[CHARACTERS].get(losers[0].id) if len(losers) == 1 else None
+    context.confide(loser.id in game[FOES])
+    return game[FOES][loser.id].named if loser.id in game[FOES] else game[CHARACTERS].get(loser.id)
+
+
+def protection_worn(game: Game, who: Named) -> int:
+    return game[FOES][who.id].protection if who.id in game[FOES] else game[ARMOUR][who.id].protection
 
 
 def _is_reckoned(context: Context) -> bool:
@@ -118,7 +109,7 @@ def _is_reckoned(context: Context) -> bool:
 
 def _donned_armour(context: Context) -> int | None:
     if "character" in context.given and context.given.get("track") in PHYSICAL:
-        return context.game[ARMOUR][context.given["character"].id].protection
+        return protection_worn(context.game, context.given["character"])
     return None
 
 
@@ -135,12 +126,13 @@ _PROTECTIONS = (
 
 
 class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Bleeding from:7 protection:2"):
-    """Harm a character, by points that you name or that are worked out from a roll."""
+    """Harm a character or a foe, by points that you name or that are worked out from a roll."""
 
     verb = "Apply Harm"
     message_menu = "Harm"
-    source: Annotated[int | None, ActionNumber("From the roll", recent_rolls, key="from")] = None
-    character: Annotated[Named, replace(target(Presence.PLAYING), suggest=_loser)]
+    sign = "🩸"
+    source: Annotated[int | None, ActionNumber("From the roll", recent_rolls, key="from", seldom=True)] = None
+    character: Annotated[Named, Pick("character or foe", _sufferers, bare=True, suggest=_loser)]
     track: Annotated[Track, TRACK]
     points: Annotated[int | None, Number("Points, if not worked out from a roll", 1, 9, bare=True)] = None
     protection: Annotated[
@@ -148,7 +140,7 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
     ] = 1
     split: Annotated[
         tuple[Track, ...],
-        Several("further track to split over", _kindred_tracks, when=lambda t: "track" in t.given),
+        Several("further track to split over", _kindred_tracks, when=lambda t: "track" in t.given, seldom=True),
     ] = ()
     share: Annotated[int, Number("Points on each further track", 1, 3, when=lambda t: "split" in t.given)] = 1
     besides: Annotated[
@@ -156,7 +148,21 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
     ] = None
 
     def decide(self, context: Context) -> Events:
-        game, who = context.game, self.character
+        return self._harm_a_foe(context.game) if self.character.id in context.game[FOES] else self._harm(context.game)
+
+    def _harm_a_foe(self, game: Game) -> Events:
+        reckoned = None if self.points else self._reckon(game)
+        shares, harm = self._shares(reckoned.points if reckoned else self.points or 0), game[HARM.of(self.character)]
+        falls = not is_down(game, self.character) and any(
+            harm[t] + points >= FULL_TRACK for t, points in shares.items()
+        )
+        rolls = tuple(exchange(game, self.source)) if self.source else ()
+        yield FoeHarmed(foe=self.character, points=shares, rolls=rolls, falls=falls)
+        if reckoned:
+            yield Aside(events=(reckoned,))
+
+    def _harm(self, game: Game) -> Events:
+        who = self.character
         require(game, who, Presence.PLAYING)
         points = self.points
         if points is None:
@@ -175,7 +181,7 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
         if self.source is None:
             raise MissingField("points", "Name the points of Harm, or the roll that they come from.")
         rolls = exchange(game, self.source)
-        short = shortfall(list(rolls.values()), self.character)
+        short = shortfall(rolls.values(), self.character)
         if (earlier := last_dealt(game, self.character, rolls)) and earlier != self.besides:
             # Defaults are left out, so that the order fits on a button.
             values = {key: text for key, text in self.order().values.items() if (key, text) != ("share", "1")}
@@ -188,7 +194,10 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
             shortfall=short,
             protection=self.protection,
             points=harm_from(short, self.protection),
-            by_armour=short > 0 and self.track in PHYSICAL and self.protection == worn,
+            by_armour=short > 0
+            and self.track in PHYSICAL
+            and self.protection == worn
+            and self.character.id in game[CHARACTERS],
         )
 
     def _shares(self, points: int) -> dict[Track, int]:
@@ -211,16 +220,20 @@ class Heal(Command, command="heal", who=Who.STORYTELLER, example="heal Mara Blee
     """Heal Harm: usually 1 after a short rest, and 1 or 2 after a long one. It restores no Exertion."""
 
     verb = "Heal"
-    character: Annotated[Named, target(Presence.PLAYING)]
+    sign = "🌿"
+    character: Annotated[Named, Pick("character or foe", _sufferers, bare=True)]
     track: Annotated[Track, Pick("Harm track", _harmed_tracks, bare=True)]
     points: Annotated[int, Number("Points", 1, 9, bare=True, usual=lambda context: (1, 2, 3))]
 
     def decide(self, context: Context) -> Events:
         game, who = context.game, self.character
-        require(game, who, Presence.PLAYING, Presence.DRAFT, Presence.RETIRED)
-        harm = game[HARM.of(who)][self.track]
-        if not harm:
+        if who.id not in game[FOES]:
+            require(game, who, Presence.PLAYING, Presence.DRAFT, Presence.RETIRED)
+        if not (harm := game[HARM.of(who)][self.track]):
             raise Refusal(f"{who} has no {self.track} to heal.")
+        if who.id in game[FOES]:
+            yield FoeHarmed(foe=who, points={self.track: -min(harm, self.points)})
+            return
         if harm == FULL_TRACK and game[DYING][who.id]:
             raise Refusal(f"{who} is Dying, so {self.track} cannot heal. Use “stabilise” first.")
         yield shift_track(game, who, self.track, -self.points)

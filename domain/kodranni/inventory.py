@@ -1,16 +1,27 @@
 """Armour, supplies and named items. There is no encumbrance, and a player's change is a request."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
-from domain.table.cast import IN_STORY, PRESENCE, CharacterEvent, Presence, acting, require
+from domain.table.cast import (
+    IN_STORY,
+    CharacterEvent,
+    Presence,
+    acting,
+    is_a_draft,
+    is_storyteller,
+    own_character,
+    party_first,
+    require,
+)
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Events
-from domain.table.fields import NAME_LENGTH, Number, Pick, Text, among
+from domain.table.fields import NAME_LENGTH, Number, Pick, Several, Text, among, never
 from domain.table.names import Option, fold
-from domain.table.prose import counted
+from domain.table.prose import counted, listed
 from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named
@@ -81,6 +92,27 @@ class SupplyChanged(CharacterEvent, topic="kodranni.supply-changed.1"):
         return f"{self.character}’s {self.supply} goes from {self.before} to {counted(self.after, 'day')}."
 
 
+class RationsUsed(CharacterEvent, topic="kodranni.rations-used.1"):
+    left: dict[Supply, int]
+    lacks: tuple[Supply, ...]
+    """What there was none of."""
+
+    def evolve(self, game: Game) -> None:
+        game[SUPPLIES.of(self.character)].update(self.left)
+
+    def told(self) -> str:
+        left = listed(f"{counted(days, 'day')} of {supply}" for supply, days in self.left.items())
+        parts = [self.lacks and f"goes without {listed(self.lacks, 'or')}", left and f"has {left} left"]
+        return f"{self.character} {', and '.join(map(str, filter(None, parts)))}."
+
+
+def rations_for(game: Game, character: Named) -> RationsUsed:
+    """A day of food and of water, as far as the character has them."""
+    held = game[SUPPLIES.of(character)]
+    left = {supply: held[supply] - 1 for supply in Supply if held[supply]}
+    return RationsUsed(character=character, left=left, lacks=tuple(each for each in Supply if each not in left))
+
+
 class ItemChanged(CharacterEvent, topic="kodranni.item-changed.1"):
     item: Item
     """As it is afterwards. At a count of 0 it is gone."""
@@ -114,7 +146,7 @@ class InventoryCommand(Command):
 
     def needs_no_approval(self, context: Context) -> bool:
         """The Storyteller approves a draft's belongings by finalising it."""
-        return context.game[PRESENCE][self.character.id] is Presence.DRAFT
+        return is_a_draft(context.game, self.character)
 
 
 def _items(context: Context) -> Sequence[Option[str]]:
@@ -183,20 +215,41 @@ def _days(supply: Supply) -> Number:
     return Number(f"Days of {supply} to add", -MOST_OF_A_THING, MOST_OF_A_THING, usual=lambda context: usual)
 
 
-class Restock(InventoryCommand, command="restock", who=Who.BY_REQUEST, example="restock food:3 water:2"):
-    """Add days of food and water. A negative number uses them up."""
+def _own_unless_others(context: Context) -> Named | None:
+    return None if "others" in context.given else own_character(context)
 
+
+def _may_name_others(context: Context) -> bool:
+    return is_storyteller(context) and "as" not in context.stated
+
+
+class Restock(Command, command="restock", who=Who.BY_REQUEST, example="restock food:3 water:2"):
+    """Add days of food and water, for yourself, or with for: to several or all. A negative number uses them up."""
+
+    others: Annotated[tuple[Named, ...], Several("character", party_first, key="for", when=_may_name_others)] = ()
+    character: Annotated[Named | None, replace(acting(*IN_STORY), suggest=_own_unless_others, when=never)] = None
     food: Annotated[int, _days(Supply.FOOD)] = 0
     water: Annotated[int, _days(Supply.WATER)] = 0
 
+    def needs_no_approval(self, context: Context) -> bool:
+        return not self.others and bool(self.character) and is_a_draft(context.game, self.character)
+
     def decide(self, context: Context) -> Events:
-        require(context.game, self.character, *IN_STORY)
+        everyone = self.others or tuple(filter(None, [self.character]))
+        if not everyone:
+            raise MissingField("for", "Choose whom to restock.")
         if not (self.food or self.water):
             raise MissingField("food", "Say how many days of food or water to add.")
+        for who in everyone:
+            # A draft's belongings are private, and cannot share a card with others'.
+            require(context.game, who, *(IN_STORY if not self.others else [Presence.PLAYING]))
+            yield from self._restock(context.game, who)
+
+    def _restock(self, game: Game, who: Named) -> Events:
         for supply, days in ((Supply.FOOD, self.food), (Supply.WATER, self.water)):
-            before = context.game[SUPPLIES.of(self.character)][supply]
+            before = game[SUPPLIES.of(who)][supply]
             if not 0 <= before + days <= MOST_OF_A_THING:
-                held = f"{self.character} has {counted(before, 'day')} of {supply}"
+                held = f"{who} has {counted(before, 'day')} of {supply}"
                 raise Refusal(f"{held}, and it must stay within 0 and {MOST_OF_A_THING:,}.")
             if days:
-                yield SupplyChanged(character=self.character, supply=supply, before=before, after=before + days)
+                yield SupplyChanged(character=who, supply=supply, before=before, after=before + days)

@@ -57,6 +57,11 @@ def add_effect(game: Game, myth: Named, effect: Effect) -> EffectSet:
     return EffectSet(myth=myth, place=max(held, default=0) + 1, effect=effect)
 
 
+def check_title(game: Game, title: str, renamed: Named | None = None) -> None:
+    if any(fold(myth.named.name) == fold(title) and myth.named != renamed for myth in active_myths(game)):
+        raise Refusal(f"“{title}” is already a Myth. Add to it with “myth effect”.")
+
+
 def _takes(key: str) -> Callable[[Context], bool]:
     return lambda context: context.given.get("effect") in _TAKEN_BY[key]
 
@@ -70,7 +75,8 @@ def _effects(context: Context) -> Sequence[Option[int]]:
     return [Option(n, str(each), "On" if each.on else "Off", (each.kind,)) for n, each in effects.items()]
 
 
-_MYTH = Pick("active Myth", _active, bare=True)
+ACTIVE_MYTH = Pick("active Myth", _active, bare=True)
+TRIGGER = Text("When it applies", 200, example="Against slavers")
 _AMOUNT = Number("Amount", -20, 20, when=_takes("amount"), usual=lambda context: (1, 2, 3, -1, -2, -3))
 _FACES = Faces("Omen faces", 20, when=_takes("faces"))
 _TEXT = Text("The Omen’s meaning, or the Trait", TITLE_LENGTH, when=_takes("text"))
@@ -85,6 +91,7 @@ class CraftMyth(
     verb = "Craft"
     title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
     story: Annotated[str, Text("What is told of it", key="summary")] = ""
+    trigger: Annotated[str, TRIGGER] = ""
     effect: Annotated[Kind | None, Pick("effect", lambda context: _KINDS)] = None
     amount: Annotated[int, _AMOUNT] = 0
     faces: Annotated[tuple[int, ...], _FACES] = ()
@@ -92,11 +99,10 @@ class CraftMyth(
     skills: Annotated[tuple[Skill, ...], _SKILLS] = ()
 
     def decide(self, context: Context) -> Events:
-        if any(fold(myth.named.name) == fold(self.title) for myth in active_myths(context.game)):
-            raise Refusal(f"“{self.title}” is already a Myth. Add to it with “myth effect”.")
+        check_title(context.game, self.title)
         if self.effect is None and (self.amount or self.faces or self.text or self.skills):
             raise MissingField("effect", "Say which effect that is for.")
-        crafted = craft(context.game, self.title, self.story)
+        crafted = craft(context.game, self.title, self.story, self.trigger)
         yield crafted
         if self.effect:
             effect = Effect(kind=self.effect, amount=self.amount, faces=self.faces, text=self.text, skills=self.skills)
@@ -109,7 +115,7 @@ class CompoundMyth(
     """Add an effect to a Myth."""
 
     verb = "Add the effect"
-    myth: Annotated[Named, _MYTH]
+    myth: Annotated[Named, ACTIVE_MYTH]
     effect: Annotated[Kind, Pick("effect", lambda context: _KINDS, bare=True)]
     amount: Annotated[int, _AMOUNT] = 0
     faces: Annotated[tuple[int, ...], _FACES] = ()
@@ -125,7 +131,7 @@ class ToggleEffect(Command, command="myth toggle", who=Who.STORYTELLER, example=
     """Switch one of a Myth's effects off, or on again."""
 
     verb = "Switch"
-    myth: Annotated[Named, _MYTH]
+    myth: Annotated[Named, ACTIVE_MYTH]
     place: Annotated[int, Pick("effect", _effects, bare=True, key="effect")]
 
     def decide(self, context: Context) -> Events:

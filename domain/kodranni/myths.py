@@ -69,14 +69,18 @@ class Effect(Frozen):
 class Myth(Frozen):
     named: Named
     summary: str = ""
+    trigger: str = ""
+    """When a roll may be tagged with it."""
+    is_corrupted: bool = False
 
 
 MYTHS = Shelf("myths", int, Myth)
 EFFECTS = Shelf("myth-effects", int, Effect)
+RETIRED_MYTHS = Shelf("retired-myths", int, bool, False)
 
 
 def active_myths(game: Game) -> list[Myth]:
-    return list(game[MYTHS].values())[-ACTIVE_AT_ONCE:]
+    return [myth for myth in game[MYTHS].values() if not game[RETIRED_MYTHS][myth.named.id]][-ACTIVE_AT_ONCE:]
 
 
 def in_force(game: Game, myths: Iterable[Named], kinds: Iterable[Kind]) -> list[tuple[Named, Effect]]:
@@ -99,9 +103,13 @@ def taggable(kinds: frozenset[Kind]) -> Options:
     """The active Myths. Menus offer those with an effect of these kinds switched on."""
 
     def options(context: Context) -> Sequence[Option[Named]]:
-        myths = [myth.named for myth in active_myths(context.game)]
-        notes = ["; ".join(str(effect) for _, effect in in_force(context.game, [myth], kinds)) for myth in myths]
-        return [Option(myth, myth.name, note, offered=bool(note)) for myth, note in zip(myths, notes, strict=True)]
+        return [option(context.game, myth) for myth in active_myths(context.game)]
+
+    def option(game: Game, myth: Myth) -> Option[Named]:
+        effects = "; ".join(str(effect) for _, effect in in_force(game, [myth.named], kinds))
+        return Option(
+            myth.named, myth.named.name, " · ".join(filter(None, [myth.trigger, effects])), offered=bool(effects)
+        )
 
     return options
 
@@ -110,9 +118,10 @@ class MythCrafted(Event, topic="kodranni.myth-crafted.1"):
     myth: Named
     summary: str = ""
     displaces: str = ""
+    trigger: str = ""
 
     def evolve(self, game: Game) -> None:
-        game[MYTHS][self.myth.id] = Myth(named=self.myth, summary=self.summary)
+        game[MYTHS][self.myth.id] = Myth(named=self.myth, summary=self.summary, trigger=self.trigger)
 
     def told(self) -> str:
         fading = f" “{self.displaces}” fades into history." if self.displaces else ""
@@ -134,7 +143,7 @@ class EffectSet(Event, topic="kodranni.myth-effect-set.1"):
         return (self.myth,)
 
 
-def craft(game: Game, title: str, summary: str) -> MythCrafted:
+def craft(game: Game, title: str, summary: str, trigger: str = "") -> MythCrafted:
     active = active_myths(game)
     displaces = active[0].named.name if len(active) == ACTIVE_AT_ONCE else ""
-    return MythCrafted(myth=game.new(title), summary=summary, displaces=displaces)
+    return MythCrafted(myth=game.new(title), summary=summary, displaces=displaces, trigger=trigger)

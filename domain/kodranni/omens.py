@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.table.asides import Aside
 from domain.table.commands import Command, Who
-from domain.table.context import Context
+from domain.table.context import Context, LooseEnd
 from domain.table.events import Event, Events
 from domain.table.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
 from domain.table.prose import listed
@@ -125,3 +125,10 @@ class ClearOmens(Command, command="omen clear", who=Who.STORYTELLER, example="om
             yield OmensCleared(meanings=tuple(o.meaning for o in omens if not o.hidden), known_faces=tuple(known))
         if hidden.meanings:
             yield Aside(events=(hidden,)) if known else hidden
+
+
+def _describe(game: Game) -> str:
+    return listed(f"{each.face} ({each.meaning})" for each in scene_omens(game))
+
+
+SCENE_OMENS = LooseEnd("Omens", _describe, ClearOmens().decide)

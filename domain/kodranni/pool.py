@@ -50,6 +50,8 @@ class Source(StrEnum):
     EXHAUSTION = "exhaustion"
     DECADENCE = "decadence"
     OVER_CAPACITY = "over-capacity"
+    FOE = "foe"
+    """The whole of a foe's pool, as its parts are secret."""
 
 
 _WORDING = {
@@ -61,6 +63,7 @@ _WORDING = {
     Source.EXHAUSTION: "No Exertion left",
     Source.DECADENCE: "Decadence (no Echo carried)",
     Source.OVER_CAPACITY: "Echo invoked over capacity",
+    Source.FOE: "The foe’s own dice",
 }
 
 

@@ -1,6 +1,6 @@
 """Resolving an Echo. The Storyteller may combine or skip its rewards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from domain.kodranni.diagram import Rung, axes
@@ -23,13 +23,16 @@ from domain.table.values import Named
 class EchoResolved(Event, topic="kodranni.echo-resolved.1"):
     echo: Named
     fact: str = ""
+    fortune_is_due: bool = False
+    """It was Pivotal, and no Fortune was shifted with it."""
 
     def evolve(self, game: Game) -> None:
         echo = game[ECHOES][self.echo.id]
         game[ECHOES][self.echo.id] = echo.model_copy(update={"resolved": True, "fact": self.fact})
 
     def told(self) -> str:
-        return f"The Echo “{self.echo}” is resolved. {self.fact}".strip()
+        due = "It was Pivotal: which Fortune does it shift?" * self.fortune_is_due
+        return " ".join(filter(None, [f"The Echo “{self.echo}” is resolved.", self.fact, due]))
 
 
 def _is_pivotal(context: Context) -> bool:
@@ -57,20 +60,25 @@ class ResolveEcho(
     echo: Annotated[Named, OPEN_ECHO]
     trait: Annotated[str, TRAIT] = ""
     fact: Annotated[str, Text("A fact for the record")] = ""
-    axis: Annotated[Named | None, Pick("axis to move on", axes)] = None
+    axis: Annotated[Named | None, Pick("axis to move on", axes, seldom=True)] = None
     rung: Annotated[Rung | None, Pick("tier", rungs, key="tier", when=lambda t: "axis" in t.given)] = None
     only: Annotated[
         tuple[Named, ...],
-        Several("carrier to reward", _bearers, key="for", when=lambda t: len(_bearers(t)) > 1),
+        Several("carrier to reward", _bearers, key="for", when=lambda t: len(_bearers(t)) > 1, seldom=True),
     ] = ()
     fortune: Annotated[Fortune | None, Pick("Fortune to shift", among(Fortune), when=_is_pivotal)] = None
     shift: Annotated[int, Number("Shift", -3, 3, usual=lambda t: (1, -1), when=lambda t: "fortune" in t.given)] = 1
     myth: Annotated[bool, Pick("Becomes a Myth", on_or_off, when=_is_pivotal, suggest=_is_pivotal)] = False
 
+    @classmethod
+    def asks_first(cls, values: Mapping[str, str], context: Context) -> bool:
+        return _is_pivotal(cls.glance(values, context)) and "fortune" not in values
+
     def decide(self, context: Context) -> Events:
         game = context.game
         self._check(context)
-        yield EchoResolved(echo=self.echo, fact=self.fact)
+        is_due = game[ECHOES][self.echo.id].weight == PIVOTAL and not self.fortune
+        yield EchoResolved(echo=self.echo, fact=self.fact, fortune_is_due=is_due)
         for who in self.only or _living_bearers(game, self.echo):
             yield from gain_trait(game, who, self.trait)
             if self.axis and self.rung:
@@ -78,7 +86,7 @@ class ResolveEcho(
         if self.fortune:
             yield set_fortune(game, self.fortune, game[FORTUNES][self.fortune] + self.shift)
         if self.myth:
-            yield craft(game, self.echo.name, self.fact)
+            yield craft(game, self.echo.name, self.fact, game[ECHOES][self.echo.id].note)
 
     def _check(self, context: Context) -> None:
         game = context.game

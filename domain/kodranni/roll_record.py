@@ -1,4 +1,4 @@
-"""A roll as the record keeps it, and what a reply makes of it: an exchange, or a link to the Tide."""
+"""A roll as the record keeps it."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
@@ -9,7 +9,7 @@ from domain.kodranni.omens import OMEN_SIDES, Consequence, OmenFired, scene_omen
 from domain.kodranni.pool import LEAST_MARK, Pool
 from domain.kodranni.practice import Boon, opposed_award, practise, unopposed_award
 from domain.kodranni.skills import Skill
-from domain.kodranni.tide import OPEN_TIDE, TIDES, Side
+from domain.kodranni.tide import Side
 from domain.table.actions import REPLY_REACH
 from domain.table.cast import CHARACTERS, players_of
 from domain.table.context import Context
@@ -18,7 +18,7 @@ from domain.table.names import Option
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.revert import REVERTED
-from domain.table.roll_secrecy import Sight, Throw
+from domain.table.roll_secrecy import Throw
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, MemberId, Named, numbered, stored_by_name
 
@@ -62,6 +62,7 @@ class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": fr
     note: str
     npc: NpcNumbers | None = None
     character: Named | None = None
+    foe: Named | None = None
     foundation: Foundation | None = None
     skill: Skill | None = None
     echo: Named | None = None
@@ -102,6 +103,11 @@ class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": fr
     def roller(self) -> Named | None:
         return self.character
 
+    @property
+    def who(self) -> Named | None:
+        """The character or the foe. An NPC with no sheet has only a name."""
+        return self.character or self.foe
+
     def thrown(self) -> Iterable[tuple[int, int]]:
         pool = [] if self.faces_by_hand else [(self.pool.tier.sides, face) for face in self.faces]
         return pool if self.omen_by_hand else [*pool, (OMEN_SIDES, self.omen)]
@@ -116,7 +122,8 @@ class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": fr
         fired = self.in_full().meanings
         yield from (OmenFired(meaning=o.meaning) for o in scene_omens(game, self.omen) if o.meaning.name in fired)
         if self.character and self.skill:
-            yield from practise(game, game[CHARACTERS][self.character.id], self.skill, self.award(None))
+            yield from practise(game, game[CHARACTERS][self.character.id], self.skill, self.award(self.margin))
+        yield from rescore_the_opposed(game, self)
 
     def told(self) -> str:
         return f"{self.name} rolls {counted(self.marks, 'Mark')}{self.attempt and ' on ' + self.attempt}."
@@ -137,7 +144,7 @@ def standing_roll(game: Game, number: int) -> Rolled:
         return roll
     name = numbered(number)
     if number < 0:
-        raise Refusal(f"{name} is not in the open. A hidden roll must be revealed before anything answers it.")
+        raise Refusal(f"{name} is not in the open. Reveal it first.")
     if number in game[REVERTED]:
         raise Refusal(f"{name} was reverted.")
     if number > game.public_actions:
@@ -153,40 +160,15 @@ def replies_to(game: Game, number: int) -> list[int]:
     return [each for each in later if each in rolls and rolls[each].link.to == number]
 
 
-def check_hiding(sight: Sight, to: int | None) -> None:
-    if sight is not Sight.PUBLIC and to is not None:
-        raise Refusal("A hidden roll cannot answer a call, oppose a roll or join a Tide. Roll it in the open.")
-
-
-def link(game: Game, to: int | None, side: Side | None, character: Named | None, *, npc: bool) -> Link:
-    if to is not None and to in game[TIDES]:
-        if to != game[OPEN_TIDE]:
-            raise Refusal(f"The Tide of {game[TIDES][to].name} is over. Roll without replying to it.")
-        return Link(to=to, tide=to, side=side or (Side.B if npc else Side.A))
-    reply = Link() if to is None else _exchange(game, to, character)
-    if side and not reply.side:
-        raise Refusal("A side is for rolls on the Tide. Reply to the open Tide’s card, or to a roll on it.")
-    if side and side is not reply.side:
-        raise Refusal(f"That opposes a roll of side {side}, so it is on side {reply.side}.")
-    return reply
-
-
-def _exchange(game: Game, to: int, character: Named | None) -> Link:
-    other = standing_roll(game, to)
-    if character and other.character and other.character.id == character.id:
-        raise Refusal(f"{numbered(to)} is {character}’s own roll, so someone else must oppose it.")
-    opposed = Opposed(to, other.name, other.marks)
-    if other.link.side and other.link.tide == game[OPEN_TIDE]:
-        return Link(to=to, opposed=opposed, tide=other.link.tide, side=other.link.side.other)
-    return Link(to=to, opposed=opposed)
+def rescore_the_opposed(game: Game, reply: Rolled) -> Events:
+    """A roll was scored as unopposed. Its first reply adds the difference that being opposed makes."""
+    if reply.link.opposed is None or (first := game[ROLLS].get(number := reply.link.opposed.number)) is None:
+        return
+    if first.character and first.skill and first.margin is None and len(replies_to(game, number)) == 1:
+        difference = first.award(first.marks - reply.marks) - first.award(None)
+        yield from practise(game, first.character, first.skill, difference)
 
 
 def recent_rolls(context: Context) -> Sequence[Option[int]]:
     rolls = context.game[ROLLS]
     return [Option(n, f"{numbered(n)} {rolls[n].told()}") for n in reversed(list(rolls)[-RECENT:])]
-
-
-def answerable(context: Context) -> Sequence[Option[int]]:
-    tide = context.game[OPEN_TIDE]
-    tides = [Option(tide, f"{numbered(tide)} The Tide of {context.game[TIDES][tide].name}")] if tide else []
-    return [*tides, *recent_rolls(context)]

@@ -83,12 +83,13 @@ def ranked(game: Game, character: Named) -> dict[Skill, int]:
 
 def skills(context: Context) -> Sequence[Option[Skill]]:
     """All 72, with the trained Skills of the command's character first."""
-    character = context.given.get("character")
-    return _trained_first(tuple(ranked(context.game, character).items()) if character else ())
+    named = context.given.get("characters", ())
+    character = named[0] if len(named) == 1 else context.given.get("character")
+    return trained_first(tuple(ranked(context.game, character).items()) if character else ())
 
 
 @lru_cache(maxsize=1024)
-def _trained_first(ranks: tuple[tuple[Skill, int], ...]) -> Sequence[Option[Skill]]:
+def trained_first(ranks: tuple[tuple[Skill, int], ...]) -> Sequence[Option[Skill]]:
     trained = {
         skill: Option(skill, skill, f"Rank {rank}, {RULING[skill]}", _SPELLINGS.get(skill, ()), group="Trained")
         for skill, rank in ranks

@@ -52,6 +52,12 @@ def leave(game: Game, person: Named) -> Events:
         yield RulerSet(before=person, after=None)
 
 
+def leave_altogether(game: Game, person: Named) -> Events:
+    yield from leave(game, person)
+    if person.id in game[OUTSIDERS]:
+        yield OutsiderSet(person=person, outside=False)
+
+
 def figure(game: Game, name: str) -> Generator[Event, None, Named]:
     """The person with this name, whether or not they have a sheet. An unknown name makes a new figure."""
     known = [*game[CHARACTERS].values(), *game[FIGURES].values()]
@@ -111,9 +117,7 @@ class RemoveStanding(StandingCommand, command="standing remove", who=Who.BY_REQU
         game = context.game
         _require_in_play(game, self.person)
         if self.axis is None:
-            yield from leave(game, self.person)
-            if self.person.id in game[OUTSIDERS]:
-                yield OutsiderSet(person=self.person, outside=False)
+            yield from leave_altogether(game, self.person)
         elif before := standing(game, self.person).get(self.axis):
             yield Placed(person=self.person, axis=self.axis, before=before, after=None)
         else:

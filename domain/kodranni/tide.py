@@ -1,16 +1,16 @@
 """The Tide: one shared track for a contest between two sides. A routs at 0, and B at the far end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Annotated
 
 from domain.kodranni.myths import ON_TIDES, Kind, in_force, taggable
 from domain.kodranni.omens import OMEN_SIDES
 from domain.table.commands import Command, Who
-from domain.table.context import Context
+from domain.table.context import Context, LooseEnd
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Number, Pick, Several, Text, among
-from domain.table.names import Option
+from domain.table.names import Option, fold
 from domain.table.prose import counted
 from domain.table.refusal import MissingField, Offer, Refusal
 from domain.table.state import Game, Shelf, Slot
@@ -54,6 +54,12 @@ class Tide(Frozen):
     against_a: tuple[int, ...]
     """The Omen faces that move the marker toward A's rout."""
     against_b: tuple[int, ...]
+    us: str = ""
+    """The name of side A, if it was given one."""
+    them: str = ""
+
+    def name_of(self, side: Side) -> str:
+        return (self.us if side is Side.A else self.them) or f"Side {side}"
 
     @property
     def routed(self) -> Side | None:
@@ -91,6 +97,8 @@ class TideMoved(Event, topic="kodranni.tide-moved.1"):
     before: int
     after: int
     by_omen: bool
+    loser: str = ""
+    """The name of the side that it moves against, if that has one."""
 
     def evolve(self, game: Game) -> None:
         game[TIDES][self.tide] = game[TIDES][self.tide].model_copy(update={"marker": self.after})
@@ -99,7 +107,8 @@ class TideMoved(Event, topic="kodranni.tide-moved.1"):
         steps = counted(abs(self.after - self.before), "step")
         side = Side.A if self.after < self.before else Side.B
         cause = "Omen" if self.by_omen else "margin"
-        return f"The {cause} moves the Tide {steps} toward {side}’s rout, to {self.after}."
+        toward = f"against {self.loser}" if self.loser else f"toward {side}’s rout"
+        return f"The {cause} moves the Tide {steps} {toward}, to {self.after}."
 
     def follows(self) -> Iterable[int]:
         return (self.tide,)
@@ -115,8 +124,14 @@ class TideClosed(Event, topic="kodranni.tide-closed.1"):
         game[TIDES][self.tide] = self.final
 
     def told(self) -> str:
-        if self.final.routed:
-            return f"Side {self.final.routed} routs, and the Tide of {self.final.name} is over."
+        if side := self.final.routed:
+            # A name may be singular or plural, so it is not made the subject of a verb.
+            rout = (
+                f"It is a rout for {self.final.name_of(side)}"
+                if self.final.us or self.final.them
+                else f"Side {side} routs"
+            )
+            return f"{rout}, and the Tide of {self.final.name} is over."
         return f"The Tide of {self.final.name} is closed, at {self.final.marker} of {self.final.length}."
 
     def follows(self) -> Iterable[int]:
@@ -130,7 +145,8 @@ def push(game: Game, toward_rout_of: Side, steps: int, *, by_omen: bool) -> Even
         return
     tide = game[TIDES][number]
     after = max(0, min(tide.length, tide.marker + (-steps if toward_rout_of is Side.A else steps)))
-    yield TideMoved(tide=number, before=tide.marker, after=after, by_omen=by_omen)
+    loser = tide.us if toward_rout_of is Side.A else tide.them
+    yield TideMoved(tide=number, before=tide.marker, after=after, by_omen=by_omen, loser=loser)
     if game[TIDES][number].routed:
         yield TideClosed(tide=number, final=game[TIDES][number])
 
@@ -148,6 +164,14 @@ def _weight(side: Side) -> Number:
     return Number(f"Weight of side {side}", 2, HEAVIEST, suggest=preset, usual=lambda context: range(2, 21))
 
 
+def sides_called(us: str, them: str) -> Sequence[Option[Side]]:
+    return [Option(Side.A, us or Side.A, aliases=("A", "us")), Option(Side.B, them or Side.B, aliases=("B", "them"))]
+
+
+def _new_sides(context: Context) -> Sequence[Option[Side]]:
+    return sides_called(context.given.get("us", ""), context.given.get("them", ""))
+
+
 def _uneven(context: Context) -> bool:
     return context.given.get("footing", Footing.EQUAL) is not Footing.EQUAL
 
@@ -157,13 +181,15 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
 
     verb = "Open the Tide"
     title: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    us: Annotated[str, Text("Name of side A, the players’", NAME_LENGTH)] = ""
+    them: Annotated[str, Text("Name of side B", NAME_LENGTH)] = ""
     preset: Annotated[str, Pick("preset", lambda context: _PRESETS)] = ""
     a: Annotated[int, _weight(Side.A)]
     b: Annotated[int, _weight(Side.B)]
     size: Annotated[Size, Pick("size", among(Size, {Size.SMALL: ("small skirmish",)}))]
     footing: Annotated[Footing, Pick("footing", among(Footing))] = Footing.EQUAL
-    pressed: Annotated[Side | None, Pick("pressed side", among(Side), when=_uneven)] = None
-    myths: Annotated[tuple[Named, ...], Several("active Myth", taggable(ON_TIDES), key="myth")] = ()
+    pressed: Annotated[Side | None, Pick("pressed side", _new_sides, when=_uneven)] = None
+    myths: Annotated[tuple[Named, ...], Several("active Myth", taggable(ON_TIDES), key="myth", seldom=True)] = ()
 
     def decide(self, context: Context) -> Events:
         game = context.game
@@ -176,6 +202,8 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
             raise MissingField("pressed", f"Which side has the {self.footing} disadvantage in footing, A or B?")
         if self.footing is Footing.EQUAL and self.pressed:
             raise MissingField("footing", f"How hard is side {self.pressed} pressed: slight or severe?")
+        if self.us and fold(self.us) == fold(self.them):
+            raise Refusal(f"Both sides are called {self.us}. Give them different names.")
 
         def mythic(kind: Kind) -> int:
             return sum(effect.amount for _, effect in in_force(game, self.myths, [kind]))
@@ -189,6 +217,8 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
             per_step=max(1, SCALE[self.size] + mythic(Kind.TIDE_STEP)),
             against_a=band(Side.A, self.size, self.footing, self.pressed),
             against_b=band(Side.B, self.size, self.footing, self.pressed),
+            us=self.us,
+            them=self.them,
         )
         yield TideOpened(tide=tide, myths=self.myths)
 
@@ -197,8 +227,17 @@ class CloseTide(Command, command="tide close", who=Who.STORYTELLER):
     """Close the open Tide where it stands."""
 
     verb = "Close the Tide"
+    sign = "🏁"
 
     def decide(self, context: Context) -> Events:
         if not (number := context.game[OPEN_TIDE]):
             raise Refusal("No Tide is open.")
         yield TideClosed(tide=number, final=context.game[TIDES][number])
+
+
+def _describe(game: Game) -> str:
+    tide = game[TIDES].get(game[OPEN_TIDE])
+    return f"{tide.name}, at {tide.marker} of {tide.length}" if tide else ""
+
+
+UNENDED_TIDE = LooseEnd("Tide", _describe, CloseTide().decide)

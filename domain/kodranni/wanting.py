@@ -3,8 +3,9 @@
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
-from domain.kodranni.drafts import OWN_DRAFT, UNSPENT, Budget, shift_budget
+from domain.kodranni.drafts import OWN_DRAFT, UNSPENT, Budget, shift_budget, trained_skills
 from domain.kodranni.foundations import RATINGS, USUAL_RATINGS, Foundation, foundations
+from domain.kodranni.skills import TRAINING, Skill, Training
 from domain.kodranni.traits import TRAITS, gain_trait
 from domain.table.cast import Presence, require
 from domain.table.commands import Command, Who
@@ -49,15 +50,20 @@ class WordSpent(Event, topic="kodranni.word-spent.1"):
     bargain: Bargain
     raised: tuple[Foundation, ...]
     lowered: tuple[Foundation, ...]
+    paid: tuple[Skill, ...] = ()
+    """A Skill for each rank that was given up to pay."""
 
     def evolve(self, game: Game) -> None:
         ratings = game[RATINGS.of(self.character)]
         for foundation in (*self.raised, *self.lowered):
             ratings[foundation] += 1 if foundation in self.raised else -1
+        for skill in self.paid:
+            game[TRAINING.of(self.character)][skill] = Training(game[TRAINING.of(self.character)][skill].rank - 1)
 
     def told(self) -> str:
         which = listed((*self.raised, *self.lowered))
-        return f"{self.character} spends a Word: {TERMS[self.bargain].label}{which and f' ({which})'}."
+        paid = f", paid from {listed(dict.fromkeys(self.paid))}" if self.paid else ""
+        return f"{self.character} spends a Word: {TERMS[self.bargain].label}{which and f' ({which})'}{paid}."
 
 
 _BARGAINS = [Option(bargain, terms.label, aliases=(bargain,)) for bargain, terms in TERMS.items()]
@@ -67,6 +73,10 @@ def _shifts_foundations(context: Context) -> bool:
     return context.given.get("bargain") not in (None, Bargain.TRAIT)
 
 
+def _costs_points(context: Context) -> bool:
+    return "bargain" in context.given and TERMS[context.given["bargain"]].points < 0
+
+
 def _names_the_trait(context: Context, bargain: Bargain | None) -> bool:
     return bargain is Bargain.TRAIT or (bargain is Bargain.FLAW and context.actor.storyteller)
 
@@ -74,12 +84,15 @@ def _names_the_trait(context: Context, bargain: Bargain | None) -> bool:
 class Want(Command, command="want", who=Who.BY_REQUEST, example="want two-ranks str,dex"):
     """Spend a Word on a bargain: rank, two-ranks, flaw, points or trait."""
 
+    button = "Spend a Word"
+    sign = "🗝️"
     character: Annotated[Named, OWN_DRAFT]
     bargain: Annotated[Bargain, Pick("bargain", lambda context: _BARGAINS, bare=True)]
     shifted: Annotated[
         tuple[Foundation, ...],
         Several("Foundation", foundations, bare=True, key="foundation", when=_shifts_foundations),
     ] = ()
+    pay: Annotated[tuple[Skill, ...], Several("Skill to pay with", trained_skills, when=_costs_points)] = ()
     trait: Annotated[str, Text("Trait", NAME_LENGTH, when=lambda t: _names_the_trait(t, t.given.get("bargain")))] = ""
 
     def decide(self, context: Context) -> Events:
@@ -90,10 +103,27 @@ class Want(Command, command="want", who=Who.BY_REQUEST, example="want two-ranks 
         self._check_foundations(game, terms)
         self._check_trait(context)
         raised, lowered = (self.shifted, ()) if terms.raises else ((), self.shifted)
-        yield WordSpent(character=who, bargain=self.bargain, raised=raised, lowered=lowered)
+        paid, refund = self._payment(context, -terms.points)
+        yield WordSpent(character=who, bargain=self.bargain, raised=raised, lowered=lowered, paid=paid)
         yield shift_budget(game, who, Budget.WORD, -1)
-        yield shift_budget(game, who, Budget.SKILL, terms.points)
+        yield shift_budget(game, who, Budget.SKILL, terms.points + refund)
         yield from gain_trait(game, who, self.trait)
+
+    def _payment(self, context: Context, price: int) -> tuple[tuple[Skill, ...], int]:
+        """The named Skills give up a rank each in turn, until the price is met. Unspent points make up any rest."""
+        game, who = context.game, self.character
+        if self.pay and price <= 0:
+            raise Refusal("That bargain costs no Skill points.")
+        ranks = {skill: game[TRAINING.of(who)][skill].rank for skill in self.pay}
+        paid, refund = list[Skill](), 0
+        while refund < price and (skill := min(filter(ranks.get, ranks), key=paid.count, default=None)):
+            refund += ranks[skill]
+            ranks[skill] -= 1
+            paid.append(skill)
+        if (short := price - refund - game[UNSPENT.of(who)][Budget.SKILL]) > 0:
+            context.confide()
+            raise Refusal(f"That needs {counted(short, Budget.SKILL)} more. Choose the Skills that pay.")
+        return tuple(paid), refund
 
     def _check_foundations(self, game: Game, terms: Terms) -> None:
         if len(self.shifted) != (needed := terms.raises + terms.lowers):

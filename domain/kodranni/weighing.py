@@ -1,16 +1,18 @@
 """The Weighing, from Concept to finalising. Claims and the Wanting have modules of their own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated, ClassVar
 
 from domain.kodranni.diagram import AXES, JoinedAsOutcast
 from domain.kodranni.dice_and_omen import OMEN
-from domain.kodranni.drafts import OWN_DRAFT, STARTING, UNSPENT, Budget, shift_budget
+from domain.kodranni.drafts import OWN_DRAFT, STARTING, UNSPENT, Budget, own_draft, shift_budget
 from domain.kodranni.echoes import EchoShared, legacies_of
 from domain.kodranni.exertion import ExertionBegun
 from domain.kodranni.foundations import most_exertion
 from domain.kodranni.omens import OMEN_SIDES
+from domain.table.asides import Aside
 from domain.table.cast import (
     CHARACTERS,
     IN_STORY,
@@ -21,7 +23,9 @@ from domain.table.cast import (
     Entered,
     Presence,
     acting,
+    audience_of,
     cast,
+    is_a_draft,
     newcomer,
     plays,
     require,
@@ -31,13 +35,14 @@ from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
+from domain.table.letters import ANY_STORYTELLER
 from domain.table.page_addresses import PageAddress, fix_address, free_address
 from domain.table.prose import counted, listed
 from domain.table.refusal import Code, MissingField, Offer, Refusal
 from domain.table.requests import waiting
 from domain.table.roll_secrecy import require_physical_dice
 from domain.table.state import Game, Shelf
-from domain.table.values import Named, order
+from domain.table.values import Audience, Named, order
 
 MOST_DRAFTS = 3
 
@@ -72,6 +77,10 @@ class PassageWritten(CharacterEvent, topic="kodranni.passage-written.1"):
     def told(self) -> str:
         return f"{self.passage}{'' if self.passage is Passage.SEEN else ':'} {self.text}"
 
+    def audience(self, game: Game) -> Audience:
+        """The table hears who it sees. A draft's Concept is between its player and the Storyteller."""
+        return None if self.passage is Passage.SEEN else audience_of(game, self.character)
+
 
 class GiftRolled(CharacterEvent, topic="kodranni.gift-rolled.1"):
     gift: Gift
@@ -91,6 +100,7 @@ class GiftRolled(CharacterEvent, topic="kodranni.gift-rolled.1"):
 class DraftRejected(Event, topic="kodranni.draft-rejected.1"):
     character: Named
     note: str
+    is_discarded: bool = False
 
     def evolve(self, game: Game) -> None:
         del game[TAKEN_NAMES][self.character.name]
@@ -98,7 +108,8 @@ class DraftRejected(Event, topic="kodranni.draft-rejected.1"):
             del game[shelf][self.character.id]
 
     def told(self) -> str:
-        return f"The concept for {self.character} is set aside. {self.note}".strip()
+        fate = "discarded by its player" if self.is_discarded else "set aside"
+        return f"The concept for {self.character} is {fate}. {self.note}".strip()
 
 
 class Finalised(Event, topic="kodranni.finalised.1"):
@@ -127,6 +138,12 @@ def write_passages(character: Named, concept: str = "", tie: str = "", seen: str
             yield PassageWritten(character=character, passage=passage, text=text)
 
 
+def _concept_aside(context: Context, draft: Named, concept: str, tie: str) -> Events:
+    """The Storyteller gets it as a letter, since they may reject it."""
+    if passages := tuple(write_passages(draft, concept, tie)):
+        yield Aside(events=passages, to=() if context.actor.storyteller else (ANY_STORYTELLER,))
+
+
 def begin_play(game: Game, character: Named) -> Events:
     """A new character has full Exertion, and is Outcast on every axis."""
     yield ExertionBegun(character=character, points=most_exertion(game, character))
@@ -143,6 +160,7 @@ class Create(Command, command="create", example="create Mara concept:“A ferrym
     """Begin a character with a Concept and a tie to the community."""
 
     verb = "Begin"
+    screened = True
     called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
     concept: Annotated[str, Text(Passage.CONCEPT)] = ""
     tie: Annotated[str, Text(Passage.TIE)] = ""
@@ -151,11 +169,13 @@ class Create(Command, command="create", example="create Mara concept:“A ferrym
         game = context.game
         if sum(plays(game, context.actor, who) for who in cast(game, Presence.DRAFT)) >= MOST_DRAFTS:
             raise Refusal(
-                f"You have {MOST_DRAFTS} drafts open. Ask the Storyteller to finalise or reject one.", code=Code.LIMIT
+                f"You have {MOST_DRAFTS} drafts open. Discard one, or ask the Storyteller to finalise one.",
+                code=Code.LIMIT,
             )
         who = newcomer(game, self.called)
-        yield Entered(character=who, presence=Presence.DRAFT, player=context.actor.member)
-        yield from write_passages(who, self.concept, self.tie)
+        is_spare = any(plays(game, context.actor, each) for each in cast(game, Presence.PLAYING))
+        yield Entered(character=who, presence=Presence.DRAFT, player=context.actor.member, is_spare=is_spare)
+        yield from _concept_aside(context, who, self.concept, self.tie)
         for budget, points in STARTING.items():
             yield shift_budget(game, who, budget, points)
 
@@ -164,7 +184,7 @@ class Describe(Command, command="describe", example="describe A tall woman who c
     """Describe your character (“Who do we see?”), or rewrite your Concept or tie."""
 
     verb = "Write it"
-    character: Annotated[Named, acting(*IN_STORY)]
+    character: Annotated[Named, replace(acting(*IN_STORY), suggest=own_draft)]
     seen: Annotated[str, Text(Passage.SEEN, bare=True)] = ""
     concept: Annotated[str, Text(Passage.CONCEPT)] = ""
     tie: Annotated[str, Text(Passage.TIE)] = ""
@@ -174,11 +194,23 @@ class Describe(Command, command="describe", example="describe A tall woman who c
             require(context.game, self.character, *IN_STORY)
         if not (self.seen or self.concept or self.tie):
             raise MissingField("seen", f"Who do we see, when we look at {self.character}?")
-        yield from write_passages(self.character, self.concept, self.tie, self.seen)
+        if self.seen and is_a_draft(context.game, self.character):
+            yield from write_passages(self.character, seen=self.seen)
+            yield from _concept_aside(context, self.character, self.concept, self.tie)
+        else:
+            yield from write_passages(self.character, self.concept, self.tie, self.seen)
+
+
+def _roll_gift(context: Context, who: Named, gift: Gift, by_hand: int | None = None) -> Events:
+    face = by_hand or context.dice(OMEN_SIDES)
+    budget, points = worth(gift, face)
+    yield GiftRolled(character=who, gift=gift, face=face, by_hand=bool(by_hand), budget=budget, points=points)
+    yield shift_budget(context.game, who, budget, points)
 
 
 class RollGift(Command):
     verb = "Roll"
+    screened = True
     gift: ClassVar[Gift]
     character: Annotated[Named, OWN_DRAFT]
     omen: Annotated[int | None, OMEN] = None
@@ -190,12 +222,23 @@ class RollGift(Command):
             raise Refusal(f"The {self.gift} is rolled once only, and {who} has had it.")
         if self.omen:
             require_physical_dice(context)
-        face = self.omen or context.dice(OMEN_SIDES)
-        budget, points = worth(self.gift, face)
-        yield GiftRolled(
-            character=who, gift=self.gift, face=face, by_hand=bool(self.omen), budget=budget, points=points
-        )
-        yield shift_budget(game, who, budget, points)
+        yield from _roll_gift(context, who, self.gift, self.omen)
+
+
+class RollGifts(Command, command="draft dice"):
+    """Roll your Birth Omen and your Guiding Hand together."""
+
+    button = "Roll both d20s"
+    verb = "Roll"
+    screened = True
+    character: Annotated[Named, OWN_DRAFT]
+
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.DRAFT)
+        if not (unrolled := [gift for gift in Gift if gift not in context.game[GIFTS.of(self.character)]]):
+            raise Refusal(f"Each is rolled once only, and {self.character} has had both.")
+        for gift in unrolled:
+            yield from _roll_gift(context, self.character, gift)
 
 
 class BirthOmen(RollGift, command="draft omen", aliases=("birth omen",)):
@@ -220,6 +263,21 @@ class RejectDraft(Command, command="draft reject", who=Who.STORYTELLER, example=
     def decide(self, context: Context) -> Events:
         require(context.game, self.character, Presence.DRAFT)
         yield DraftRejected(character=self.character, note=self.note)
+
+
+class DiscardDraft(Command, command="draft discard", example="draft discard"):
+    """Throw your own draft away."""
+
+    verb = "Discard it"
+    character: Annotated[Named, replace(OWN_DRAFT, bare=True)]
+
+    @classmethod
+    def asks_first(cls, values: Mapping[str, str], context: Context) -> bool:
+        return True
+
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.DRAFT)
+        yield DraftRejected(character=self.character, note="", is_discarded=not context.actor.storyteller)
 
 
 class Finalise(

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, ClassVar, cast
+from typing import Annotated, Any, ClassVar, cast
 
 from domain.table.cast import CHARACTERS, PRESENCE, Presence, party_first, plays, require
 from domain.table.commands import Command
@@ -198,10 +198,14 @@ class Ask(Command):
     @abstractmethod
     def wanted(self, context: Context) -> Order: ...
 
+    def asked(self, context: Context, **fields: Any) -> Asked:
+        return self.event(**fields)
+
     def decide(self, context: Context) -> Events:
         check_who_is_asked(context.game, self.characters, "who")
         wanted = self.wanted(context)
-        yield self.event(
+        yield self.asked(
+            context,
             who=self.characters,
             wanted=Order(wanted.command, {**wanted.values, "audience": self.sight}),
             label=self.label,

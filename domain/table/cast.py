@@ -54,6 +54,10 @@ def party(game: Game) -> list[Named]:
     return [who for who in cast(game, Presence.PLAYING) if not game[NPCS][who.id]]
 
 
+def is_a_draft(game: Game, character: Named | None) -> bool:
+    return character is not None and game[PRESENCE].get(character.id) is Presence.DRAFT
+
+
 def player_of(game: Game, character: Named) -> MemberId | None:
     member = game[PLAYERS].get(character.id)
     return None if member is None or game[REMOVED][member] else member
@@ -94,11 +98,15 @@ def unclaimed(game: Game) -> list[Named]:
 
 
 def current(game: Game, actor: Principal) -> Named | None:
-    """The character whom the actor last chose, or failing that their newest, the living first."""
+    """The one whom the actor last chose. Failing that: their newest in play, a draft, or one who is gone."""
     if actor.seat is not None:
         return game[CHARACTERS].get(actor.seat)
-    own, chosen = own_characters(game, actor.member), game[CHOSEN].get(actor.member)
-    return max(own, key=lambda c: (game[PRESENCE][c.id] in IN_STORY, c.id == chosen, c.id), default=None)
+    chosen = game[CHOSEN].get(actor.member)
+
+    def precedence(who: Named) -> tuple[bool, bool, bool, int]:
+        return game[PRESENCE][who.id] in IN_STORY, who.id == chosen, not is_a_draft(game, who), who.id
+
+    return max(own_characters(game, actor.member), key=precedence, default=None)
 
 
 def persona(context: Context) -> Named | None:
@@ -207,7 +215,7 @@ def target(*offered: Presence) -> Pick:
 
 def audience_of(game: Game, character: Named) -> Audience:
     """A draft's sheet is for its player and the Storyteller. Any other is for the table."""
-    if game[PRESENCE].get(character.id) is not Presence.DRAFT:
+    if not is_a_draft(game, character):
         return None
     player = player_of(game, character)
     return (player,) if player else ()
@@ -225,6 +233,8 @@ class Entered(Event, topic="table.character-entered.1"):
     presence: Presence
     npc: bool = False
     player: MemberId | None = None
+    is_spare: bool = False
+    """Its player has a living character, and goes on playing that one."""
 
     def evolve(self, game: Game) -> None:
         who = self.character
@@ -234,6 +244,7 @@ class Entered(Event, topic="table.character-entered.1"):
         game[NPCS][who.id] = self.npc
         if self.player:
             game[PLAYERS][who.id] = self.player
+        if self.player and not self.is_spare:
             game[CHOSEN][self.player] = who.id
 
     def told(self) -> str:

@@ -22,7 +22,8 @@ MOST_REACTIONS_DEEP = 10
 
 # fmt: off
 _VERBS = {
-    "accept", "add", "admit", "assign", "clear", "close", "craft", "edit", "end", "erase", "finalise", "list", "open",
+    "accept", "add", "admit", "assign", "clear", "close", "corrupt", "craft", "discard", "edit", "end", "erase",
+    "finalise", "keep", "list", "open",
     "play", "read", "refuse", "reject", "remove", "rename", "reopen", "resolve", "restrict", "retire", "return",
     "second", "set", "share", "show", "shuffle", "speak", "start", "toggle", "unlock", "unrestrict", "veto",
 }
@@ -80,12 +81,16 @@ class Form:
     example: ClassVar[str]
     aliases: ClassVar[tuple[str, ...]]
     parameters: ClassVar[tuple[Parameter, ...]]
+    button: ClassVar[str] = ""
+    """Its name on a button, where the command's own words would read badly."""
     verb: ClassVar[str] = "Confirm"
     """The label of the button that submits its menu."""
     sign: ClassVar[str] = ""
     """The emoji that stands for it on a card, where reactions are the buttons. It must mean nothing else."""
     message_menu: ClassVar[str] = ""
     """Its label in a platform's menu of things to do with a card, if it belongs there."""
+    is_brief: ClassVar[bool] = False
+    """It is used in the thick of play, so its panel must fit a phone without scrolling."""
     screened: ClassVar[bool] = False
     """Its menu and its answers are always for the asker alone."""
     outlasts_removal: ClassVar[bool] = False
@@ -113,6 +118,8 @@ class Form:
     @classmethod
     def caption(cls) -> str:
         """Its name as a button says it: "item add" is "Add item"."""
+        if cls.button:
+            return cls.button
         first, _, second = cls.name.partition(" ")
         words = f"{second} {first}" if second in _VERBS and first not in ("define", "ask") else cls.name
         return words.capitalize().replace("Npc", "NPC").replace("npc", "NPC")
@@ -136,6 +143,11 @@ class Form:
     @classmethod
     def is_perilous(cls, context: Context) -> bool:
         """Whether it is dangerous just now, so that a button should show its menu instead of running it."""
+        return False
+
+    @classmethod
+    def asks_first(cls, values: Mapping[str, str], context: Context) -> bool:
+        """Whether a person should see its menu even after typing it in full. A script is never asked."""
         return False
 
     @classmethod

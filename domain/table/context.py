@@ -18,9 +18,19 @@ Reaction = Callable[[Event, "Context"], Events]
 """Sees each new event, and yields what else the rules make of it, as part of the same action."""
 
 
+class LooseEnd(NamedTuple):
+    """A kind of thing that may still be open when a game session ends."""
+
+    name: str
+    describe: Callable[[Game], str]
+    """For the Storyteller. Empty if none is open."""
+    clear: Callable[[Context], Events]
+
+
 class Hooks(NamedTuple):
     gates: tuple[Gate, ...] = ()
     reactions: tuple[Reaction, ...] = ()
+    loose_ends: tuple[LooseEnd, ...] = ()
 
 
 class Rehearsal(NamedTuple):

@@ -61,6 +61,8 @@ class Field(ABC):
     """The value to take when none is given, if the game suggests one."""
     when: Callable[[Context], bool] | None = None
     """Whether a menu should ask for it. It can be typed regardless."""
+    seldom: bool = False
+    """Where a panel is short of room, it is behind More."""
     if_no_options: str = ""
     """The refusal when its menu would be empty, where one made from its label would read badly."""
 

@@ -76,6 +76,7 @@ class Request(Frozen):
     asked: Requested
     outcome: Outcome = Outcome.WAITING
     note: str = ""
+    decided_in: int | None = None
 
 
 REQUESTS = Shelf("requests", int, Request, fleeting=lambda request: request.outcome is not Outcome.WAITING)
@@ -94,7 +95,9 @@ class Decided(Event, topic="table.request-decided.1"):
     def evolve(self, game: Game) -> None:
         asked = game[REQUESTS][self.request].asked
         asked = asked.model_copy(update={"proposed": self.granted}) if self.granted else asked
-        game[REQUESTS][self.request] = Request(asked=asked, outcome=self.outcome, note=self.note)
+        game[REQUESTS][self.request] = Request(
+            asked=asked, outcome=self.outcome, note=self.note, decided_in=game.number
+        )
         stop_reminder(game, self.request)
         if self.is_posted:
             post(game, asked.member, self)

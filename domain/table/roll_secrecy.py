@@ -46,7 +46,7 @@ class _Audience(Pick):
         return sight
 
 
-AUDIENCE = _Audience("audience", lambda context: _SIGHTS, key="audience", when=is_unasked)
+AUDIENCE = _Audience("audience", lambda context: _SIGHTS, key="audience", when=is_unasked, seldom=True)
 
 
 class Veil(Frozen):
@@ -159,6 +159,7 @@ class Reveal(Command, command="reveal", example="reveal s3"):
     """Show the table a hidden roll. This cannot be reverted."""
 
     verb = "Reveal"
+    sign = "👁️"
     screened = True
     roll: Annotated[int, ActionNumber("hidden roll", _options, bare=True, key="id")]
 

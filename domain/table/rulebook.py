@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any, TypeVar
 
-from domain.table.context import Gate, Hooks, Reaction
+from domain.table.context import Gate, Hooks, LooseEnd, Reaction
 from domain.table.events import Event
 from domain.table.refusal import Refusal
 from domain.table.state import Game, Shelf, Slot
@@ -36,12 +36,17 @@ def declared_in(*modules: ModuleType) -> list[Declaration]:
 
 class Rulebook:
     def __init__(
-        self, declared: Iterable[Declaration], *, gates: Iterable[Gate] = (), reactions: Iterable[Reaction] = ()
+        self,
+        declared: Iterable[Declaration],
+        *,
+        gates: Iterable[Gate] = (),
+        reactions: Iterable[Reaction] = (),
+        loose_ends: Iterable[LooseEnd] = (),
     ) -> None:
         parts = [each.shelf if isinstance(each, Slot) else each for each in declared]
         self.shelves = by_unique_name("shelves", ((each.name, each) for each in parts if isinstance(each, Shelf)))
         self.events = by_unique_name("events", ((each.stored_as, each) for each in parts if isinstance(each, type)))
-        self.hooks = Hooks(tuple(gates), tuple(reactions))
+        self.hooks = Hooks(tuple(gates), tuple(reactions), tuple(loose_ends))
         self._heirs: dict[str, list[type[Event]]] = defaultdict(list)
         for kind in self.events.values():
             for topic in kind.upcasters:

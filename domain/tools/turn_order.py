@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 from domain.dice.source import draw
 from domain.table.cast import CHARACTERS, Presence, cast, party_first, require
 from domain.table.commands import Command
-from domain.table.context import Context
+from domain.table.context import Context, LooseEnd
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
 from domain.table.names import Option, fold
@@ -160,6 +160,7 @@ class NextTurn(Command, command="turn next", aliases=("next",)):
     """Pass the turn to whoever is next."""
 
     verb = "Next"
+    sign = "⏭️"
     after: Annotated[int | None, ActionNumber("The card of the turn that ends", when=never)] = None
 
     def decide(self, context: Context) -> Events:
@@ -204,6 +205,14 @@ class EndTurns(Command, command="turn end"):
     """End the turn order."""
 
     verb = "End it"
+    sign = "⏹️"
 
     def decide(self, context: Context) -> Events:
         yield _set(context.game, TurnOrder(round=_running(context.game).round), Change.ENDED)
+
+
+def _describe(game: Game) -> str:
+    return str(as_now_named(game)) if game[TURN_ORDER].places else ""
+
+
+RUNNING_TURNS = LooseEnd("Turn order", _describe, EndTurns().decide)

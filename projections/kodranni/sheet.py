@@ -5,21 +5,21 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from domain.kodranni import echoes
-from domain.kodranni.claims import NOTES, Stage, claims_about
+from domain.kodranni.claims import Stage, claims_about
 from domain.kodranni.corrections import MOST_PRACTICE
 from domain.kodranni.diagram import standing
 from domain.kodranni.dying import DEATHS, DYING
 from domain.kodranni.exertion import exertion_left
 from domain.kodranni.foundations import (
     FULL_TRACK,
-    HARM,
     RATINGS,
     Foundation,
-    Track,
     echo_capacity,
+    harm_of,
     most_exertion,
 )
 from domain.kodranni.inventory import ARMOUR, ITEMS, MOST_OF_A_THING, SUPPLIES, ArmourKind, Supply
+from domain.kodranni.marks import NOTES
 from domain.kodranni.myths import traits_of
 from domain.kodranni.practice import threshold
 from domain.kodranni.skills import TOP_RANK, TRAINING, Training
@@ -67,6 +67,7 @@ class ItemLine(Public):
 class Sheet(Portrayed):
     status: Annotated[Status, Folded] = "active"
     npc: bool = if_any(False)
+    apart: bool = if_any(False)
     nickname: Name = if_any("")
     concept: Note = if_any("")
     tie: Note = if_any("")
@@ -111,7 +112,7 @@ def flags_of(game: Game, character: Named) -> list[str]:
 
 
 def sheet_of(game: Game, who: Named, page: str = "") -> Sheet:
-    passages, harm, armour = game[PASSAGES.of(who)], game[HARM.of(who)], game[ARMOUR][who.id]
+    passages, armour = game[PASSAGES.of(who)], game[ARMOUR][who.id]
     traits, own_traits = traits_of(game, who), list(game[TRAITS.of(who)].values())
     training = sorted(game[TRAINING.of(who)].items(), key=lambda pair: (-pair[1].rank, pair[0]))
     claims = [f"{claim.speaker} says: {claim.text}" for claim in claims_about(game, who, Stage.ACCEPTED).values()]
@@ -121,6 +122,7 @@ def sheet_of(game: Game, who: Named, page: str = "") -> Sheet:
         page=page,
         portrait=portrait_of(game, who),
         npc=game[NPCS][who.id],
+        apart=game[NPCS][who.id] and game[echoes.APART][who.id],
         nickname=game[NICKNAMES][who.id],
         concept=passages[Passage.CONCEPT],
         tie=passages[Passage.TIE],
@@ -133,7 +135,7 @@ def sheet_of(game: Game, who: Named, page: str = "") -> Sheet:
             if each != Training()
         },
         exertion=Exertion(current=exertion_left(game, who), max=most_exertion(game, who)),
-        harm={track: harm[track] for track in Track if harm[track]},
+        harm=dict(harm_of(game, who).items()),
         echoes=[
             EchoLine(title=e.named.name, weight=e.weight, note=e.note, resolved=e.resolved, fact=e.fact)
             for e in echoes.on_sheet(game, who)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from domain.kodranni.diagram import AXES, FIGURES, OUTSIDERS, people, ruler, standing
 from domain.kodranni.fortunes import FORTUNES, Fortune
-from domain.kodranni.myths import EFFECTS, MYTHS, Kind, active_myths
+from domain.kodranni.myths import EFFECTS, MYTHS, RETIRED_MYTHS, Kind, active_myths
 from domain.kodranni.omens import OMEN_SIDES
 from domain.kodranni.tide import OPEN_TIDE, TIDES
 from domain.table.state import Game
@@ -17,6 +17,8 @@ from projections.public import Name, Note, Public, Snapshot, Title, heading_of, 
 class TideLine(Public):
     marker: int
     length: int
+    us: str = if_any("")
+    them: str = if_any("")
 
 
 class EffectLine(Public):
@@ -32,7 +34,10 @@ class EffectLine(Public):
 class MythLine(Public):
     title: Title
     summary: Note = if_any("")
+    trigger: Annotated[Note, Field(max_length=200)] = if_any("")
     active: bool = True
+    corrupted: bool = if_any(False)
+    retired: bool = if_any(False)
     effects: list[EffectLine] = []
 
 
@@ -69,7 +74,10 @@ def myths_of(game: Game) -> list[MythLine]:
         MythLine(
             title=myth.named.name,
             summary=myth.summary,
+            trigger=myth.trigger,
             active=myth in active,
+            corrupted=myth.is_corrupted,
+            retired=game[RETIRED_MYTHS][myth.named.id],
             effects=[
                 EffectLine(**dict(effect), wording=str(effect)) for effect in game[EFFECTS.of(myth.named)].values()
             ],
@@ -98,7 +106,7 @@ def snapshot_of(game: Game) -> KodranniSnapshot:
     return KodranniSnapshot(
         **heading_of(game),
         fortunes={fortune: game[FORTUNES][fortune] for fortune in Fortune},
-        tide=TideLine(marker=tide.marker, length=tide.length) if tide else None,
+        tide=TideLine(marker=tide.marker, length=tide.length, us=tide.us, them=tide.them) if tide else None,
         myths=myths_of(game),
         diagram=diagram_of(game),
         characters=[sheet_of(game, who, pages[who.id]) for who in public_cast(game)],

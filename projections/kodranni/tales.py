@@ -4,11 +4,12 @@ from domain.kodranni.diagram import RulerSet
 from domain.kodranni.dying import DEATHS, BeganDying, Died, Stabilised
 from domain.kodranni.echoes import ECHOES, WEIGHTS, EchoBegun, EchoShared
 from domain.kodranni.fortunes import LEVELS, FortuneSet
+from domain.kodranni.living_myths import MythRetired, MythRetold
 from domain.kodranni.myths import MythCrafted
 from domain.kodranni.practice import Practised
 from domain.kodranni.resolution import EchoResolved
 from domain.kodranni.roll_record import Rolled
-from domain.kodranni.tide import OPEN_TIDE, TIDES, TideMoved, TideOpened
+from domain.kodranni.tide import OPEN_TIDE, TIDES, Tide, TideMoved, TideOpened
 from domain.kodranni.weighing import PASSAGES, Finalised, Passage
 from domain.table.prose import counted
 from domain.table.state import Game
@@ -24,7 +25,12 @@ def tide_outcome(game: Game, number: int) -> str:
     tide = game[TIDES][number]
     if number == game[OPEN_TIDE]:
         return "Still open."
-    return f"Side {tide.routed} routed." if tide.routed else f"Closed at {tide.marker} of {tide.length}."
+    return f"{tide.name_of(tide.routed)} routed." if tide.routed else f"Closed at {tide.marker} of {tide.length}."
+
+
+def tide_ends(tide: Tide) -> tuple[str, str]:
+    """What each end of the bar means."""
+    return f"{tide.us} routed" if tide.us else "A routs", f"{tide.them} routed" if tide.them else "B routs"
 
 
 @TELLING.tale_of.register
@@ -42,7 +48,7 @@ def _roll(roll: Rolled, number: int, game: Game) -> Tale | None:
 
 @TELLING.tale_of.register
 def _tide(event: TideOpened, number: int, game: Game) -> Tale:
-    plot = Plot(event.tide.length, "A routs", "B routs", (event.tide.marker,))
+    plot = Plot(event.tide.length, *tide_ends(event.tide), (event.tide.marker,))
     return Tale(Motif.CONTEST, f"The Tide of {event.tide.name}", tide_outcome(game, number), weight=7, plot=plot)
 
 
@@ -71,6 +77,12 @@ def _echo_resolved(event: EchoResolved, number: int, game: Game) -> Tale:
 @TELLING.tale_of.register
 def _myth(event: MythCrafted, number: int, game: Game) -> Tale:
     return Tale(Motif.LEGEND, event.told(), event.summary, weight=8)
+
+
+@TELLING.tale_of.register
+def _myth_changed(event: MythRetold | MythRetired, number: int, game: Game) -> Tale | None:
+    is_news = isinstance(event, MythRetired) or event.corrupts or event.now.named != event.myth
+    return Tale(Motif.LEGEND, event.told(), weight=6) if is_news else None
 
 
 @TELLING.tale_of.register

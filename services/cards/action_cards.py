@@ -1,6 +1,6 @@
 """An action's card: its events' sentences, plus whatever the rule system adds for its first event."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from domain.table.actions import Action
@@ -14,13 +14,15 @@ from domain.table.requests import Requested
 from domain.table.revert import REVERTED, Revert
 from domain.table.roll_secrecy import HIDDEN, Reveal, Throw
 from domain.table.state import Game, RevertPolicy
-from domain.table.values import numbered
+from domain.table.values import numbered, order
 from services.cards.card_set import CardSet
-from services.cards.model import Card, Tone, runs
+from services.cards.controls import OrderControl
+from services.cards.model import MORE, Block, Button, Card, Gauge, Picture, Style, Tone, opens, runs
 from services.cards.request_cards import request_card
 
 MOST_LINES = 24
 MOST_LEADS = 4
+MORE_COMMAND = "more"
 
 
 @dataclass(frozen=True)
@@ -41,31 +43,55 @@ class ActionCards:
         else:
             card = self.cards.decorate_card(lead, card, game)
         if action.number in game[REVERTED]:
-            return replace(card, reverted=True, buttons=(), tone=Tone.PLAIN, calls_on=())
+            return replace(card, reverted=True, buttons=(), more=(), tone=Tone.PLAIN, calls_on=(), picture=None)
         if isinstance(lead, Throw) and lead.veil:
             card = _hidden(card, action.number, game)
-        return _with_revert(card, action, game)
+        last_of_each_kind = {type(event): event for event in action.events}.values()
+        card = _showing(card, [block for event in last_of_each_kind for block in self.cards.shows(event, game)])
+        buttons = (*card.buttons, *_revert(action, game))
+        return replace(card, buttons=buttons) if action.audience is not None else _uncrowded(card, buttons)
 
     def letter_card(self, letter: Letter, game: Game) -> Card:
         """It shows the letter's own event, and nothing else that its action did."""
         events = letter.event.events if isinstance(letter.event, Aside) else (letter.event,)
         title, *lines = tell(events) or [""]
-        card = self.cards.decorate_card(events[0], Card(title, tuple(lines), number=letter.number), game)
+        card = self.cards.decorate_letter(events[0], Card(title, tuple(lines), number=letter.number), game)
+        card = self.cards.decorate_card(events[0], card, game)
         return _hidden(card, letter.number, game) if isinstance(letter.event, Throw) else card
 
 
-def _with_revert(card: Card, action: Action, game: Game) -> Card:
+def _showing(card: Card, blocks: Sequence[Block]) -> Card:
+    if not blocks:
+        return card
+    picture = card.picture
+    if gauge := next((each for each in blocks if isinstance(each, Gauge)), None):
+        picture = picture or Picture("")
+        picture = picture._replace(alt_text=f"{picture.alt_text} {gauge.description}".strip(), gauge=gauge)
+    return replace(card, body=(*card.body, *blocks), picture=picture)
+
+
+def _revert(action: Action, game: Game) -> list[Button]:
     is_out_of_reach = action.number < 0 and action.number not in (entry.number for entry in game.undo_log)
     if is_out_of_reach or action.revert_policy not in (RevertPolicy.CHANGE, RevertPolicy.ROLL):
-        return card
+        return []
     cast, mentioned = game[CHARACTERS], {each for event in in_the_open(action.events) for each in event.mentions()}
     concerned = players_of(game, (cast[each] for each in sorted(mentioned) if each in cast))
-    revert = runs("Revert", Revert, id=action.number)._replace(meant_for=(action.actor, *concerned))
-    return replace(card, buttons=(*card.buttons, revert))
+    return [opens("Revert", Revert, id=action.number)._replace(meant_for=(action.actor, *concerned), is_seldom=True)]
+
+
+def _uncrowded(card: Card, buttons: Sequence[Button]) -> Card:
+    """Where players have buttons, the seldom used and the Storyteller's lesser ones go behind More."""
+    lesser = [each for each in buttons if each.is_seldom or (each.storyteller_only and each.style is Style.PLAIN)]
+    kept = [each for each in buttons if each not in lesser]
+    if len(lesser) < 2 or all(each.storyteller_only for each in kept):
+        return replace(card, buttons=tuple(buttons))
+    more = Button("More", str(OrderControl(order(MORE_COMMAND, id=card.number))), sign=MORE)
+    return replace(card, buttons=(*kept, more), more=tuple(lesser))
 
 
 def _hidden(card: Card, number: int, game: Game) -> Card:
+    """Only the buttons that its rule system has put in `more` work on a hidden roll."""
     if number not in game[HIDDEN]:
-        return replace(card, buttons=())
+        return replace(card, buttons=(), more=())
     hint = f"Hidden. “reveal {numbered(number)[1:]}” shows it to the table."
-    return replace(card, body=(*card.body, hint), buttons=(runs("Reveal", Reveal, id=number),))
+    return replace(card, body=(*card.body, hint), buttons=(runs("Reveal", Reveal, id=number), *card.more), more=())

@@ -18,8 +18,18 @@ def decorate_card(event: Event, card: Card, game: Game) -> Card:
     return card
 
 
+def decorate_letter(event: Event, card: Card, game: Game) -> Card:
+    """What a letter needs besides, since it is read away from the cards around it."""
+    return card
+
+
 def leads_to(event: Event, game: Game) -> Sequence[Button]:
     """Buttons for what the table may want to do next. Every event of an action can add some."""
+    return ()
+
+
+def shows(event: Event, game: Game) -> Sequence[Block]:
+    """What the card adds below its sentences. Of an action's events of one kind, the last is asked."""
     return ()
 
 
@@ -41,13 +51,17 @@ class CardSet:
 
     def __init__(self, *parts: "CardSet") -> None:
         self.decorate_card = Handlers(decorate_card)
+        self.decorate_letter = Handlers(decorate_letter)
         self.leads_to = Handlers(leads_to)
+        self.shows = Handlers(shows)
         self.next_step = Handlers(next_step)
         self.foresee = Handlers(foresee)
         self.headings: dict[type[Form], Heading] = {}
         for part in parts:
             self.decorate_card.include(part.decorate_card)
+            self.decorate_letter.include(part.decorate_letter)
             self.leads_to.include(part.leads_to)
+            self.shows.include(part.shows)
             self.next_step.include(part.next_step)
             self.foresee.include(part.foresee)
             if twice := self.headings.keys() & part.headings.keys():

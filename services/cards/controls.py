@@ -31,6 +31,7 @@ class Move(StrEnum):
     TOGGLE = "toggle"
     CHOOSE = "choose"
     FOCUS = "focus"
+    GROUP = "group"
     WRITE = "write"
     FILL = "fill"
     SUBMIT = "submit"

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from domain.table.commands import Form, Who
 from domain.table.refusal import Offer
-from domain.table.values import Audience, MemberId, numbered, order
+from domain.table.values import Audience, MemberId, Principal, numbered, order
 from services.cards.controls import LONGEST_CONTROL, OrderControl
+
+MORE = "➕"
+"""The sign of the button that leads to a card's other buttons."""
 
 
 class Tone(StrEnum):
@@ -69,6 +72,10 @@ class Gauge(NamedTuple):
         at = 0 if not self.marker else max(1, self.marker * cells // self.length)
         return f"{self.left} {'━' * at}◆{'─' * (cells - at)} {self.right}"
 
+    @property
+    def description(self) -> str:
+        return f"A bar from “{self.left}” at 0 to “{self.right}” at {self.length}, with its marker at {self.marker}."
+
 
 class Link(NamedTuple):
     label: str
@@ -94,6 +101,9 @@ class Button(NamedTuple):
     """Its command's emoji, if that has one."""
     is_seldom: bool = False
     """Where everyone sees the same card, it goes behind More."""
+
+    def is_for(self, actor: Principal) -> bool:
+        return actor.storyteller or (not self.storyteller_only and actor.sees(self.meant_for))
 
 
 class Buttons(NamedTuple):
@@ -165,6 +175,8 @@ class Card:
     choices: tuple[Buttons | Menu, ...] = ()
     prompt: Prompt | None = None
     buttons: tuple[Button, ...] = ()
+    more: tuple[Button, ...] = ()
+    """Buttons that chat keeps behind More, since everyone there sees the same card. A web page shows them all."""
     tone: Tone = Tone.PLAIN
     number: int | None = None
     at: datetime | None = None
@@ -175,6 +187,10 @@ class Card:
     picture: Picture | None = None
     data: Mapping[str, object] = field(default_factory=dict)
     """What scripts get beside the text."""
+
+    @property
+    def all_buttons(self) -> tuple[Button, ...]:
+        return (*(each for each in self.buttons if each.sign != MORE), *self.more)
 
     @property
     def footer(self) -> str:

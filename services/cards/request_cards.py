@@ -7,7 +7,8 @@ from domain.table.commands import Form
 from domain.table.context import Context
 from domain.table.fields import Text
 from domain.table.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw, as_it_stands
-from services.cards.model import Block, Button, Card, Fact, Style, Tone, runs
+from domain.table.revert import Revert, Reverted
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 
 _WAITING = "Waiting for a decision. If it is approved:"
 _OVERTAKEN = "Waiting for a decision, but things have changed since. When it was asked:"
@@ -37,9 +38,10 @@ def request_card(asked: Requested, card: Card, context: Context, forms: Mapping[
         body = (_WAITING if now else _OVERTAKEN, *proposal(now or asked, forms))
         withdraw = runs("Withdraw", Withdraw, id=card.number)._replace(meant_for=(asked.member,))
         return replace(card, body=body, buttons=(*decision_buttons(card.number), withdraw), tone=Tone.WAITING)
-    outcome = request.outcome.capitalize()
+    outcome, reopen = request.outcome.capitalize(), opens("Reopen", Revert, id=request.decided_in)
     return replace(
         card,
         body=(*proposal(request.asked, forms), Fact(outcome, request.note) if request.note else f"{outcome}."),
+        more=(reopen._replace(storyteller_only=True),) if not isinstance(asked.wish, Reverted) else (),
         tone=Tone.GOOD if request.outcome is Outcome.APPROVED else Tone.PLAIN,
     )

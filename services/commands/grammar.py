@@ -58,7 +58,7 @@ class _Reading:
 
     def of(self, words: list[Word]) -> dict[str, str]:
         bare = self._take_keyed(words)
-        text = next((each for each in self._open() if isinstance(each.field, Text)), None)
+        text = next((each for each in self._open() if isinstance(each.field, Text | Ratings)), None)
         if text:
             self._take_around(text, bare)
         else:

@@ -19,6 +19,8 @@ class Surface:
     """For a panel's choices, counting each button, each menu and each row that holds them."""
     menu_size: int
     menus_to_a_page: int = 1
+    brief_rows: int | None = None
+    """Rows for the choices of a panel that must fit a phone. With None there is room for all, and no More."""
     stepwise: bool = False
     """It shows one field at a time."""
     lists_commands: bool = False

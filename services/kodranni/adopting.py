@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from domain.kodranni import echoes
-from domain.kodranni.claims import MOST_NOTES, Noted
+from domain.kodranni.corrections import SetApart
 from domain.kodranni.diagram import (
     AXES,
     AxisRemoved,
@@ -22,6 +22,8 @@ from domain.kodranni.fortunes import Fortune, set_fortune
 from domain.kodranni.foundations import FULL_TRACK, Foundation, Track, most_exertion, set_foundation
 from domain.kodranni.harm import shift_track
 from domain.kodranni.inventory import Armour, ArmourChanged, ArmourKind, Item, Supply, SupplyChanged, add_item
+from domain.kodranni.living_myths import MythRetired, MythRetold
+from domain.kodranni.marks import MOST_NOTES, Noted
 from domain.kodranni.mythcraft import add_effect
 from domain.kodranni.myths import MYTHS, Effect, craft
 from domain.kodranni.resolution import EchoResolved
@@ -68,7 +70,11 @@ def adopt(game: Game, snapshot: KodranniSnapshot) -> Events:
             for echo in sheet.echoes:
                 yield from _echo(game, who, echo, shared)
             # Only a snapshot with a Diagram can say that someone has left an axis.
-            yield from _places(game, who, sheet.standing, elsewhere=None if snapshot.diagram else Rung.OUTCAST)
+            yield from _places(
+                game, who, sheet.standing, elsewhere=None if snapshot.diagram or sheet.apart else Rung.OUTCAST
+            )
+            if sheet.apart and sheet.npc:
+                yield SetApart(character=who, is_apart=True)
             yield from _status(game, who, sheet)
         except Refusal as refusal:
             raise Refusal(f"In {sheet.name}: {refusal.text}") from None
@@ -142,8 +148,13 @@ def _status(game: Game, who: Named, sheet: Sheet) -> Events:
 def _myth(game: Game, line: MythLine) -> Events:
     if any(fold(myth.named.name) == fold(line.title) for myth in game[MYTHS].values()):
         raise Refusal(f"“{line.title}” is already a Myth of this campaign.")
-    crafted = craft(game, line.title, line.summary)
+    crafted = craft(game, line.title, line.summary, line.trigger)
     yield crafted
+    if line.corrupted:
+        now = game[MYTHS][crafted.myth.id].model_copy(update={"is_corrupted": True})
+        yield MythRetold(myth=crafted.myth, now=now, corrupts=True)
+    if line.retired:
+        yield MythRetired(myth=crafted.myth)
     for effect in line.effects:
         skills = [find(name, UNTRAINED, "Skill") for name in effect.skills]
         fields: dict[str, Any] = effect.model_dump(exclude={"wording"}) | {"skills": skills}

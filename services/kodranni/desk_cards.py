@@ -1,10 +1,11 @@
 """Kodranni's part of the Storyteller's desk."""
 
-from domain.kodranni.corrections import AddCharacter, CorrectFoundation, CorrectSkill
+from domain.kodranni.corrections import AddCharacter, CorrectFoundation, CorrectSkill, StandApart
 from domain.kodranni.diagram import AXES, AddAxis, RemoveAxis, RenameAxis, ruler
 from domain.kodranni.exertion import AwardExertion
 from domain.kodranni.fortunes import FORTUNES, LEVELS, Fortune, SetFortune
 from domain.kodranni.harm import Harm, Heal
+from domain.kodranni.living_myths import CorruptMyth, EditMyth, RetireMyth
 from domain.kodranni.mythcraft import CompoundMyth, CraftMyth, ToggleEffect
 from domain.kodranni.myths import EFFECTS, active_myths
 from domain.kodranni.standing import NameOutsider, PlaceNpc, RemoveStanding, SetStanding, TakeTheSeat
@@ -13,10 +14,14 @@ from domain.table.commands import Form
 from domain.table.prose import listed
 from domain.table.state import Game
 from services.cards.model import Buttons, Card, Fact, Style, opens, runs
+from services.kodranni.foe_cards import roster_card, roster_of
 
 
 def desk_cards(game: Game) -> dict[str, list[Card]]:
-    return {"The community": [_fortunes(game), _myths(game), _diagram(game), _corrections()]}
+    return {
+        "Foes": [roster_card(roster_of(game))],
+        "The community": [_fortunes(game), _myths(game), _diagram(game), _corrections()],
+    }
 
 
 def _fortunes(game: Game) -> Card:
@@ -42,7 +47,13 @@ def _myths(game: Game) -> Card:
         )
         for myth in active_myths(game)
     )
-    buttons = (opens("Craft a Myth", CraftMyth), *([opens("Add an effect", CompoundMyth)] if rows else []))
+    changes: dict[str, type[Form]] = {
+        "Add an effect": CompoundMyth,
+        "Retell": EditMyth,
+        "Corrupt": CorruptMyth,
+        "Retire": RetireMyth,
+    }
+    buttons = (opens("Craft a Myth", CraftMyth), *(opens(label, form) for label, form in changes.items() if rows))
     advice = "Press an effect to switch it off or on." if rows else "None yet."
     return Card("Foundation Myths", (advice,), rows, buttons=buttons)
 
@@ -72,6 +83,7 @@ def _corrections() -> Card:
         "Add a Trait": AddTrait,
         "Remove a Trait": RemoveTrait,
         "Enter a character": AddCharacter,
+        "Set an NPC apart": StandApart,
     }
     advice = "Each goes on the record. For a recent mistake, revert it in the audit trail."
     return Card("Corrections", (advice,), buttons=tuple(opens(label, form) for label, form in forms.items()))

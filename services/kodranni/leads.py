@@ -4,24 +4,57 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.kodranni.dying import DYING, BeganDying, Died, Stabilise, Stabilised
-from domain.kodranni.echoes import ECHOES, INDIVIDUAL, EchoBegun, ShareEcho, VetoEcho, carried
+from domain.kodranni.echoes import ECHOES, INDIVIDUAL, PIVOTAL, EchoBegun, ShareEcho, VetoEcho, carried
 from domain.kodranni.exertion import Rest, Rested
+from domain.kodranni.foes import FoeHarmed
+from domain.kodranni.fortunes import FORTUNES, Fortune, SetFortune
 from domain.kodranni.harm import HarmReckoned, Heal
 from domain.kodranni.mythcraft import CompoundMyth, ToggleEffect
 from domain.kodranni.myths import EffectSet, MythCrafted
+from domain.kodranni.resolution import EchoResolved, ResolveEcho
+from domain.kodranni.roll_record import Rolled
+from domain.kodranni.skills import Skill
 from domain.kodranni.tide import TideClosed
 from domain.kodranni.weighing import Create
-from domain.table.cast import CHARACTERS
+from domain.table.cast import CHARACTERS, Presence, cast
+from domain.table.context import Context
 from domain.table.state import Game
-from services.cards.card_set import CardSet
-from services.cards.model import Button, Card, Tone, opens
+from domain.table.values import Named
+from services.cards.card_set import CardSet, foresee
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens
+
+HEALING = Skill("Healing")
 
 CARDS = CardSet()
 
 
 @CARDS.leads_to.register
 def _dying(event: BeganDying, game: Game) -> Sequence[Button]:
-    return [opens("Stabilise", Stabilise, character=event.character)] if game[DYING][event.character.id] else []
+    return [_stabilise(event.character)] if game[DYING][event.character.id] else []
+
+
+@CARDS.leads_to.register
+def _healing(roll: Rolled, game: Game) -> Sequence[Button]:
+    if roll.skill != HEALING:
+        return []
+    dying = [who for who in cast(game, Presence.PLAYING) if game[DYING][who.id]]
+    return [_stabilise(dying[0] if len(dying) == 1 else None)] if dying else []
+
+
+def _stabilise(who: Named | None) -> Button:
+    return opens("Stabilise", Stabilise, Style.PRIMARY, character=who)
+
+
+@CARDS.leads_to.register
+def _resolved(event: EchoResolved, game: Game) -> Sequence[Button]:
+    return [opens("Shift a Fortune", SetFortune, Style.PRIMARY)] if event.fortune_is_due else []
+
+
+@CARDS.foresee.register
+def _foresee_resolving(command: ResolveEcho, context: Context) -> Sequence[Block]:
+    fortunes = ", ".join(f"{each} {context.game[FORTUNES][each]}" for each in Fortune)
+    is_pivotal = context.game[ECHOES][command.echo.id].weight == PIVOTAL
+    return [*foresee(command, context), *([Fact("Fortunes now", fortunes)] if is_pivotal else [])]
 
 
 @CARDS.leads_to.register
@@ -72,6 +105,11 @@ def _effect(event: EffectSet, game: Game) -> Sequence[Button]:
 @CARDS.decorate_card.register
 def _harm(event: HarmReckoned, card: Card, game: Game) -> Card:
     return replace(card, reply_to=event.rolls[-1], tone=Tone.GRAVE if event.points else Tone.PLAIN)
+
+
+@CARDS.decorate_card.register
+def _foe_harmed(event: FoeHarmed, card: Card, game: Game) -> Card:
+    return replace(card, reply_to=max(event.rolls, default=None), tone=Tone.GRAVE if event.falls else Tone.PLAIN)
 
 
 @CARDS.decorate_card.register

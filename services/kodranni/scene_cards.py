@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.kodranni.omens import CONSEQUENCES, ClearOmens, Consequence, SetOmen, scene_omens
-from domain.kodranni.tide import OPEN_TIDE, TIDES, CloseTide, OpenTide, Tide, TideOpened
+from domain.kodranni.tide import OPEN_TIDE, TIDES, CloseTide, OpenTide, Side, Tide, TideMoved, TideOpened
 from domain.table.commands import Who
 from domain.table.context import Context
 from domain.table.prose import listed
 from domain.table.state import Game
 from domain.table.values import Frozen, numbered
-from projections.kodranni.tales import tide_outcome
+from projections.kodranni.tales import tide_ends, tide_outcome
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Card, Fact, Gauge, Picture, Style, Tone, opens, runs
+from services.cards.model import Block, Button, Card, Fact, Gauge, Picture, Style, Tone, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
-from services.kodranni.roll_cards import Oppose
+from services.kodranni.roll_buttons import Oppose
 from services.runtime.campaign import Campaign
 
 TIDES_SHOWN = 20
@@ -71,7 +71,7 @@ def _scene(game: Game) -> Scene:
 
 
 def _gauge(tide: Tide) -> Gauge:
-    return Gauge("A routs", "B routs", tide.marker, tide.length)
+    return Gauge(*tide_ends(tide), tide.marker, tide.length)
 
 
 def _faces(faces: Sequence[int]) -> str:
@@ -79,29 +79,39 @@ def _faces(faces: Sequence[int]) -> str:
 
 
 def tide_blocks(tide: Tide) -> list[Block]:
+    us, them = tide.us or Side.A, tide.them or Side.B
     return [
         _gauge(tide),
-        Fact(
-            "Marker",
-            f"{tide.marker} of {tide.length}. A is {tide.marker} from rout, and B {tide.length - tide.marker}.",
-        ),
+        Fact("Marker", f"{tide.marker} of {tide.length}"),
+        Fact("Steps from rout", f"{us} {tide.marker}, {them} {tide.length - tide.marker}"),
         Fact("A step", f"for every {tide.per_step} of margin"),
-        Fact("Omens", f"{_faces(tide.against_a)} toward A’s rout, {_faces(tide.against_b)} toward B’s"),
+        Fact("Omens", f"{_faces(tide.against_a)} against {us}, {_faces(tide.against_b)} against {them}"),
     ]
 
 
+def _join(number: int, style: Style = Style.PLAIN) -> Button:
+    return runs("Join the Tide", Oppose, style, id=number)._replace(sign="🌊")
+
+
 def _tide_card(state: TideState) -> Card:
-    title = f"The Tide: {state.tide.name}"
+    title, gauge = f"The Tide: {state.tide.name}", _gauge(state.tide)
+    picture = Picture(gauge.description, gauge=gauge)
     if not state.is_open:
-        return Card(title, (state.outcome, _gauge(state.tide)))
-    buttons = (runs("Join the Tide", Oppose, Style.PRIMARY, id=state.number), opens("Close it", CloseTide))
-    return Card(
-        title,
-        tuple(tide_blocks(state.tide)),
-        buttons=buttons,
-        tone=Tone.WAITING,
-        picture=Picture(f"The Tide is at {state.tide.marker} of {state.tide.length}.", gauge=_gauge(state.tide)),
-    )
+        return Card(title, (state.outcome, gauge), picture=picture)
+    buttons = (_join(state.number, Style.PRIMARY), opens("Close it", CloseTide))
+    return Card(title, tuple(tide_blocks(state.tide)), buttons=buttons, tone=Tone.WAITING, picture=picture)
+
+
+@CARDS.shows.register
+def _bar(event: TideMoved, game: Game) -> Sequence[Block]:
+    """As this action left it."""
+    tide = game[TIDES].get(event.tide)
+    return [_gauge(tide)._replace(marker=event.after)] if tide else []
+
+
+@CARDS.leads_to.register
+def _moved(event: TideMoved, game: Game) -> Sequence[Button]:
+    return [_join(event.tide)] if event.tide == game[OPEN_TIDE] else []
 
 
 @CARDS.decorate_card.register

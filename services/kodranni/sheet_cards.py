@@ -10,6 +10,7 @@ from domain.kodranni.exertion import AwardExertion
 from domain.kodranni.harm import Harm, Heal
 from domain.kodranni.inventory import AddItem, ChangeArmour, RemoveItem, Restock
 from domain.kodranni.resolution import ResolveEcho
+from domain.kodranni.rewording import EditEcho
 from domain.kodranni.standing import SetStanding
 from domain.kodranni.weighing import Create
 from domain.table.cast import CHARACTERS, IN_STORY, PRESENCE, Presence, audience_of, characters, own_character, plays
@@ -90,6 +91,7 @@ def _changes(context: Context, who: Named, sheet: Sheet) -> list[Button]:
         opens("Exertion", AwardExertion, character=who): True,
         opens("Add an Echo", AddEcho, as_=who): True,
         opens("Resolve an Echo", ResolveEcho): sheet.echo_load,
+        opens("Reword an Echo", EditEcho): sheet.echo_load,
         opens("Add an item", AddItem, as_=who): True,
         opens("Remove an item", RemoveItem, as_=who): sheet.items,
         opens("Armour", ChangeArmour, as_=who): True,

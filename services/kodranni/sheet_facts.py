@@ -5,9 +5,15 @@ from collections.abc import Mapping
 from domain.kodranni.echoes import WEIGHTS
 from domain.kodranni.foundations import FAMILIES, TRACK_OF, Foundation
 from domain.kodranni.inventory import Armour, Item
-from domain.table.prose import counted, listed
+from domain.table.prose import clipped, counted, listed
 from projections.kodranni.sheet import Sheet
 from services.cards.model import Fact
+
+NOTE_SHOWN = 80
+
+
+def with_note(thing: object, note: str) -> str:
+    return f"{thing} ({clipped(note, NOTE_SHOWN)})" if note else str(thing)
 
 
 def facts(lines: Mapping[str, str]) -> list[Fact]:
@@ -25,12 +31,16 @@ def abilities(sheet: Sheet) -> list[Fact]:
 
 
 def belongings(sheet: Sheet) -> list[Fact]:
-    echoes = (f"“{echo.title}” ({WEIGHTS[echo.weight]})" for echo in sheet.echoes if not echo.resolved)
+    echoes = (
+        f"“{e.title}” ({WEIGHTS[e.weight]}{e.note and ': ' + clipped(e.note, NOTE_SHOWN)})"
+        for e in sheet.echoes
+        if not e.resolved
+    )
     armour = Armour(kind=sheet.armour.kind, donned=sheet.armour.donned)
     supplies = [
         f"{counted(days, 'day')} of {what}" for what, days in (("food", sheet.food), ("water", sheet.water)) if days
     ]
-    items = [Item(name=item.name, count=item.count) for item in sheet.items]
+    items = [with_note(Item(name=item.name, count=item.count), item.note) for item in sheet.items]
     return facts(
         {
             f"Echoes (load {sheet.echo_load} of {sheet.echo_capacity})": listed(echoes, most=6),

@@ -11,20 +11,27 @@ from domain.kodranni import (
     dying,
     echoes,
     exertion,
+    foe_rolls,
+    foes,
     fortunes,
     foundations,
     harm,
     inventory,
+    living_myths,
+    marks,
     mythcraft,
     myths,
     npcs,
     omens,
     practice,
     resolution,
+    rewording,
     roll_record,
+    roster,
     skills,
     standing,
     tide,
+    tide_links,
     traits,
     wanting,
     weighing,
@@ -35,11 +42,26 @@ from projections.kodranni.pages import pages_of
 from projections.kodranni.snapshot import KodranniSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
 from services.cards.model import Style, opens, runs
-from services.kodranni import leads, roll_cards, scene_cards, sheet_cards, tracker_card, weighing_cards
+from services.kodranni import (
+    claim_cards,
+    foe_cards,
+    leads,
+    party_card,
+    roll_buttons,
+    roll_cards,
+    roll_panels,
+    scene_cards,
+    sheet_cards,
+    tracker_card,
+    upkeep_panels,
+    weighing_cards,
+)
 from services.kodranni.adopting import adopt
 from services.kodranni.desk_cards import desk_cards
 from services.kodranni.draft_page import DRAFT_PAGE
 from services.kodranni.reference_export import translate
+from services.kodranni.rules_in_brief import RULES_IN_BRIEF
+from services.kodranni.skills_in_brief import SKILLS_IN_BRIEF
 from services.systems.catalogue import Chapters
 from services.systems.system import Part, System
 from services.table.part import SHARED_SHORTCUTS, TABLE
@@ -48,25 +70,27 @@ from services.tools.part import TOOLS
 # fmt: off
 _CHAPTERS: Chapters = {
     "Rolling": (
-        character_rolls.Roll, npcs.NpcRoll, calls.Call, calls.AskRoll, roll_cards.Oppose, roll_cards.Again,
-        roll_cards.Why,
+        character_rolls.Roll, npcs.NpcRoll, calls.Call, calls.AskRoll, roll_buttons.Oppose, roll_buttons.Again,
+        roll_buttons.Why,
     ),
     "The scene": (
-        tide.OpenTide, tide.CloseTide, scene_cards.ShowScene, scene_cards.TideHistory,
+        tide.OpenTide, tide_links.LinkExchange, tide.CloseTide, scene_cards.ShowScene, scene_cards.TideHistory,
         omens.SetOmen, scene_cards.ListOmens, omens.ClearOmens,
     ),
+    "Foes": (foe_cards.ListFoes, roster.AddFoe, foe_rolls.FoeRoll, roster.KeepFoe, roster.EditFoe, roster.RemoveFoe),
     "Harm and rest": (
-        harm.Harm, exertion.Rest, harm.Heal, dying.Stabilise, dying.DeclareDeath, exertion.AwardExertion,
-        degrade.Degrade,
+        party_card.ShowParty, harm.Harm, exertion.Rest, harm.Heal, dying.Stabilise, dying.DeclareDeath,
+        exertion.AwardExertion, degrade.Degrade,
     ),
     "Sheets": (
         sheet_cards.ShowSheet, inventory.AddItem, inventory.RemoveItem, inventory.ChangeArmour, inventory.Restock,
         traits.AddTrait, traits.RemoveTrait, corrections.CorrectFoundation, corrections.CorrectSkill,
-        corrections.AddCharacter,
+        corrections.AddCharacter, corrections.StandApart,
     ),
     "Echoes and Myths": (
-        echoes.AddEcho, resolution.ResolveEcho, echoes.ShareEcho, echoes.VetoEcho,
-        mythcraft.CraftMyth, mythcraft.CompoundMyth, mythcraft.ToggleEffect,
+        echoes.AddEcho, resolution.ResolveEcho, echoes.ShareEcho, rewording.EditEcho, echoes.VetoEcho,
+        mythcraft.CraftMyth, mythcraft.CompoundMyth, mythcraft.ToggleEffect, living_myths.EditMyth,
+        living_myths.RenameMyth, living_myths.CorruptMyth, living_myths.RetireMyth,
     ),
     "The community": (
         tracker_card.ShowTracker, fortunes.SetFortune, standing.SetStanding, standing.RemoveStanding,
@@ -74,22 +98,27 @@ _CHAPTERS: Chapters = {
         diagram.AddAxis, diagram.RenameAxis, diagram.RemoveAxis,
     ),
     "The Weighing": (
-        weighing.Create, weighing_cards.ShowDraft, drafts.DraftFoundation, drafts.DraftSkill, weighing.BirthOmen,
-        weighing.GuidingHand, weighing.Describe, claims.SpeakClaim, claims.SecondClaim, claims.AcceptClaim,
-        claims.RefuseClaim, claims.MarkTarget, wanting.Want, weighing.Finalise, weighing.RejectDraft,
+        weighing.Create, weighing_cards.ShowDraft, weighing.RollGifts, weighing.BirthOmen, weighing.GuidingHand,
+        drafts.DraftFoundations, drafts.DraftFoundation, drafts.DraftSkills, drafts.DraftSkill, weighing.Describe,
+        claims.SpeakClaim, claims.SecondClaim, claims.AcceptClaim, claims.RefuseClaim, marks.MarkTarget, wanting.Want,
+        weighing.DiscardDraft, weighing.Finalise, weighing.RejectDraft,
     ),
 }
 _DECLARED = declared_in(
-    calls, claims, degrade, diagram, drafts, dying, echoes, exertion, fortunes, foundations, harm, inventory,
-    myths, omens, practice, resolution, roll_record, skills, tide, traits, wanting, weighing,
+    calls, claims, corrections, degrade, diagram, drafts, dying, echoes, exertion, foes, fortunes, foundations, harm,
+    inventory, living_myths, marks, myths, omens, practice, resolution, rewording, roll_record, skills, tide,
+    tide_links, traits, wanting, weighing,
 )
+_CARDS = (claim_cards, foe_cards, leads, roll_cards, roll_panels, scene_cards, upkeep_panels, weighing_cards)
 # fmt: on
 
 _RULES = Part(
     declared=_DECLARED,
     chapters=_CHAPTERS,
-    cards=[leads.CARDS, roll_cards.CARDS, scene_cards.CARDS, weighing_cards.CARDS],
+    cards=[module.CARDS for module in _CARDS],
     telling=[tales.TELLING, figures.TELLING],
+    loose_ends=[tide.UNENDED_TIDE, omens.SCENE_OMENS],
+    explains=[*RULES_IN_BRIEF, *SKILLS_IN_BRIEF],
 )
 
 KODRANNI = System(
@@ -100,6 +129,8 @@ KODRANNI = System(
         opens("NPC", npcs.NpcRoll),
         opens("Call", calls.Call),
         opens("Tide", tide.OpenTide),
+        runs("Foes", foe_cards.ListFoes),
+        runs("Party", party_card.ShowParty),
         runs("Sheet", sheet_cards.ShowSheet),
         *SHARED_SHORTCUTS,
     ),

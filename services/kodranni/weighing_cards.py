@@ -1,45 +1,56 @@
-"""The Weighing at the table: a draft's card, which always shows what is next, and the cards of claims."""
+"""The Weighing at the table: a draft's card, which always shows what is next."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated
 
 from domain.kodranni.claims import (
-    CLAIMS,
-    AcceptClaim,
-    ClaimAdvanced,
-    ClaimSpoken,
-    MarkTarget,
-    RefuseClaim,
-    SecondClaim,
     SpeakClaim,
-    Stage,
 )
-from domain.kodranni.drafts import OWN_DRAFT, Budget, DraftFoundation, DraftSkill
-from domain.kodranni.echoes import AddEcho, ShareEcho
+from domain.kodranni.drafts import (
+    OWN_DRAFT,
+    Budget,
+    BudgetChanged,
+    DraftFoundation,
+    DraftFoundations,
+    DraftSkill,
+    DraftSkills,
+)
+from domain.kodranni.echoes import INDIVIDUAL, AddEcho, ShareEcho
 from domain.kodranni.inventory import AddItem
+from domain.kodranni.marks import MarkTarget
 from domain.kodranni.wanting import Want
 from domain.kodranni.weighing import (
-    BirthOmen,
     Describe,
+    DiscardDraft,
     Finalise,
-    Gift,
-    GuidingHand,
+    Passage,
+    PassageWritten,
     RejectDraft,
+    RollGifts,
 )
-from domain.table.cast import CHARACTERS, PRESENCE, CharacterEvent, Entered, Presence, players_of, plays, require
+from domain.table.cast import (
+    CHARACTERS,
+    CharacterEvent,
+    Entered,
+    Presence,
+    is_a_draft,
+    players_of,
+    plays,
+    require,
+)
 from domain.table.context import Context
+from domain.table.events import tell
 from domain.table.prose import counted, listed
 from domain.table.state import Game
 from domain.table.values import Frozen, Named, Principal
 from projections.kodranni.sheet import Sheet, sheet_of
 from services.cards.card_set import CardSet
-from services.cards.model import Button, Card, Fact, Style, Tone, opens, runs
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
 from services.kodranni.sheet_facts import abilities, belongings
 from services.kodranni.weighing_steps import Step, Weighing, unspent_of, weighing_of
-from services.panels.previews import heading_by_default
 from services.runtime.campaign import Campaign
 
 CARDS = CardSet()
@@ -66,30 +77,32 @@ def next_advice(weighing: Weighing) -> Fact:
 
 def draft_buttons(weighing: Weighing, actor: Principal, without: Collection[Step] = ()) -> tuple[Button, ...]:
     who = weighing.character
-    describe = opens("Describe", Describe, as_=who)
+    describe, gifts = opens("Describe", Describe, as_=who), runs("Roll your d20s", RollGifts, as_=who)
     button_for = {
         Step.CONCEPT: describe,
-        Step.BIRTH_OMEN: runs(Gift.BIRTH_OMEN, BirthOmen, as_=who),
-        Step.GUIDING_HAND: runs(Gift.GUIDING_HAND, GuidingHand, as_=who),
-        Step.FOUNDATIONS: opens("Foundations", DraftFoundation, as_=who),
+        Step.BIRTH_OMEN: gifts,
+        Step.GUIDING_HAND: gifts,
+        Step.FOUNDATIONS: opens("Foundations", DraftFoundations, as_=who),
         Step.SEEN: describe,
         Step.WORD: opens("Spend a Word", Want, as_=who),
-        Step.SKILLS: opens("Skills", DraftSkill, as_=who),
-        Step.ECHOES: opens("Add an Echo", AddEcho, as_=who),
+        Step.SKILLS: opens("Skills", DraftSkills, as_=who),
+        Step.ECHOES: opens("Add an Echo", AddEcho, as_=who, weight=INDIVIDUAL),
     }
     first_due = button_for[weighing.due[0]] if weighing.due else None
     steps = dict.fromkeys(button_for[step] for step in weighing.possible if step not in without)
     buttons = [each._replace(style=Style.PRIMARY) if each == first_due else each for each in steps]
-    buttons += [opens("Add an item", AddItem, as_=who), opens("Make a claim", SpeakClaim, as_=who)]
+    buttons.append(opens("Add an item", AddItem, as_=who))
     if weighing.can_take_legacy:
         buttons.append(opens("Take up a Legacy", ShareEcho, with_=who))
     if actor.storyteller:
         buttons += [opens("Mark", MarkTarget, character=who), opens("Finalise", Finalise, character=who)]
+    else:
+        buttons += [opens("Make a claim", SpeakClaim, as_=who), opens("Discard", DiscardDraft, Style.DANGER, as_=who)]
     return tuple(buttons)
 
 
 def draft_card(sheet: Sheet, weighing: Weighing, actor: Principal) -> Card:
-    written = [Fact(passage, text) for passage, text in weighing.passages.items()]
+    written = [Fact(label, str(text)) for label, text in (*weighing.gifts.items(), *weighing.passages.items())]
     body = (next_advice(weighing), _budgets(weighing.unspent), *abilities(sheet), *belongings(sheet), *written)
     return Card(
         f"The Weighing of {weighing.character}", body, buttons=draft_buttons(weighing, actor), tone=Tone.WAITING
@@ -114,69 +127,63 @@ class ShowDraft(Query[Draft], command="draft show", example="draft", aliases=("d
         return draft_card(result.sheet, result.weighing, context.actor)
 
 
-def _is_draft(game: Game, who: Named) -> bool:
-    return game[PRESENCE].get(who.id) is Presence.DRAFT
-
-
 @CARDS.next_step.register
 def _after_a_step(event: CharacterEvent | Entered, context: Context) -> Card | None:
     who = context.game[CHARACTERS].get(event.character.id)
-    if who and _is_draft(context.game, who) and (context.actor.storyteller or plays(context.game, context.actor, who)):
+    if who and is_a_draft(context.game, who) and (context.actor.storyteller or plays(context.game, context.actor, who)):
         return draft_card(sheet_of(context.game, who), weighing_of(context.game, who), context.actor)
     return None
 
 
 @CARDS.heads(DraftFoundation)
+@CARDS.heads(DraftFoundations)
 def _foundation_heading(context: Context) -> Card:
-    return _with_budgets(heading_by_default(DraftFoundation, context), context, "1→2 costs 1, and 2→3 costs 2.")
+    return _with_budgets(Card("Foundations"), context, "1→2 costs 1, and 2→3 costs 2.")
 
 
 @CARDS.heads(DraftSkill)
+@CARDS.heads(DraftSkills)
 def _skill_heading(context: Context) -> Card:
-    return _with_budgets(
-        heading_by_default(DraftSkill, context), context, "Ranks 1, 2 and 3 cost 1, 3 and 6 points in all."
-    )
+    return _with_budgets(Card("Skills"), context, "Ranks 1, 2 and 3 cost 1, 3 and 6 points in all.")
+
+
+@CARDS.foresee.register
+def _foresee_spending(command: DraftFoundations | DraftSkills, context: Context) -> Sequence[Block]:
+    events = command.rehearse(context).events
+    left = [Fact("Leaving", counted(each.after, each.budget)) for each in events if isinstance(each, BudgetChanged)]
+    return [Fact("Then", " ".join(tell(events)) or "nothing changes."), *left]
 
 
 def _with_budgets(card: Card, context: Context, costs: str) -> Card:
     who = context.given.get("character")
-    if who is None or not _is_draft(context.game, who):
+    if who is None or not is_a_draft(context.game, who):
         return card
     return replace(card, body=(costs, _budgets(unspent_of(context.game, who)), *abilities(sheet_of(context.game, who))))
 
 
 @CARDS.decorate_card.register
 def _concept(event: Entered, card: Card, game: Game) -> Card:
-    if not _is_draft(game, event.character):
+    if not is_a_draft(game, event.character):
         return card
     who = event.character
     buttons = (
         runs("Open the draft", ShowDraft, as_=who)._replace(meant_for=players_of(game, [who])),
-        opens("Make a claim", SpeakClaim, about=who),
         opens("Reject", RejectDraft, character=who),
     )
     return replace(card, buttons=buttons)
 
 
+@CARDS.decorate_letter.register
+def _concept_letter(event: PassageWritten, card: Card, game: Game) -> Card:
+    who = event.character
+    buttons = (runs("Open the draft", ShowDraft, as_=who), opens("Reject", RejectDraft, character=who))
+    body = (card.title, *card.body)
+    return replace(card, title=f"The Concept for {who}", body=body, buttons=buttons if is_a_draft(game, who) else ())
+
+
 @CARDS.decorate_card.register
-def _claim(event: ClaimSpoken, card: Card, game: Game) -> Card:
-    if card.number is None or (claim := game[CLAIMS].get(card.number)) is None:
+def _seen(event: PassageWritten, card: Card, game: Game) -> Card:
+    if event.passage is not Passage.SEEN or not is_a_draft(game, event.character):
         return card
-    number, refuse = card.number, runs("Refuse", RefuseClaim, Style.DANGER, id=card.number)
-    buttons = {
-        Stage.SPOKEN: (runs("Second it", SecondClaim, Style.PRIMARY, id=number), refuse),
-        Stage.SECONDED: (runs("Accept", AcceptClaim, Style.PRIMARY, id=number), refuse),
-    }.get(claim.stage, ())
-    title, body = (
-        f"{event.speaker} speaks of {event.about}",
-        (f"“{event.text}”", f"The claim is {claim.stage}."),
-    )
-    return replace(card, title=title, body=body, buttons=buttons, tone=Tone.WAITING if buttons else Tone.PLAIN)
-
-
-@CARDS.leads_to.register
-def _accepted(event: ClaimAdvanced, game: Game) -> Sequence[Button]:
-    if event.stage is not Stage.ACCEPTED:
-        return []
-    spend = [opens("Spend the Word", Want, as_=event.word_for)] if event.word_for else []
-    return [opens("Mark the target", MarkTarget, Style.PRIMARY, character=event.about), *spend]
+    claim = opens("Make a claim", SpeakClaim, Style.PRIMARY, about=event.character)
+    return replace(card, title=f"{Passage.SEEN} {event.character}", body=(event.text,), buttons=(claim,))

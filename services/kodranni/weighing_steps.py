@@ -30,6 +30,8 @@ class Weighing(Frozen):
     character: Named
     unspent: dict[Budget, int]
     passages: dict[Passage, str]
+    gifts: dict[Gift, int]
+    """The faces of those that are rolled."""
     due: tuple[Step, ...]
     """The steps still to be done."""
     possible: tuple[Step, ...]
@@ -62,6 +64,7 @@ def weighing_of(game: Game, who: Named) -> Weighing:
         character=who,
         unspent=unspent,
         passages=dict(passages.items()),
+        gifts=dict(gifts.items()),
         due=tuple(step for step in Step if is_due[step]),
         possible=tuple(step for step in Step if is_due[step] or step in repeatable),
         can_take_legacy=any(carried(game, gone) for gone in cast(game, Presence.DEAD, Presence.RETIRED)),

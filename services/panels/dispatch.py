@@ -16,7 +16,7 @@ from services.cards.model import Card, Tone, offered, that_fit
 from services.commands import gateway, grammar
 from services.commands.gateway import Answered, Gateway, Missing, Outcome, Precondition, Refused, Stored
 from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Typed
-from services.panels import drawing, state
+from services.panels import drawing, long_cards, state
 from services.panels.fields import Fields
 from services.panels.previews import stakes_now
 from services.panels.state import PANELS, Panel
@@ -51,6 +51,12 @@ def _key_for(caller: Caller, intent: Intent) -> str:
         if isinstance(intent, Pressed) and isinstance(control := read_control(intent.control), PanelControl):
             return control.panel
     return caller.delivery
+
+
+def _leads_of(action: Action, card: Card) -> Card | None:
+    """An action that gets no card of its own must still offer its actor what comes next."""
+    leads = tuple(each for each in card.all_buttons if not each.is_seldom) if action.folds_into else ()
+    return Card("What next?", card.body, buttons=leads) if leads else None
 
 
 class _Unseen(Exception):
@@ -90,22 +96,25 @@ class _Dispatch:
 
     def _order(self, ordered: Ordered) -> Answer:
         form, values = self.catalogue.current(ordered.order)
+        page = values.pop(long_cards.PAGE, "")
         if ordered.reply_to and (key := reply_key(form)):
             values.setdefault(key, str(ordered.reply_to))
         order = Order(form.name, values)
-        return self._answer(Missing(order) if ordered.opens else self._execute(order))
+        opens = ordered.opens or (self.caller.surface.has_controls and form.asks_first(values, self.context))
+        return self._answer(Missing(order) if opens else self._execute(order), page)
 
     def _execute(self, order: Order, precondition: Precondition | None = None) -> Outcome:
         return Gateway(self.campaign, self.caller, self.discretion, precondition).execute(
             self.caller.actor, order, self.key
         )
 
-    def _answer(self, outcome: Outcome) -> Answer:
+    def _answer(self, outcome: Outcome, page: str = "") -> Answer:
         match outcome:
             case Stored(action):
                 return self._stored(action)
             case Answered(query, result):
-                return Answer(query.card(result, self.context, self.campaign, self.caller))
+                card = query.card(result, self.context, self.campaign, self.caller)
+                return Answer(long_cards.page_of(card, query.order(), page, self.caller.surface))
             case Refused(code, text, offers):
                 raise Refusal(text, *offers, code=code)
             case Missing(order):
@@ -168,7 +177,7 @@ class _Dispatch:
         if not actor.sees(action.audience):
             return Answer(Card(action.lead.receipt), action)
         card = self.campaign.system.action_cards.card_for(action, context)
-        step = self._own_aside(action) or self.cards.next_step(action.lead, context)
+        step = self.cards.next_step(action.lead, context) or self._own_aside(action) or _leads_of(action, card)
         if action.audience is None:
             return Answer(step, action, posted=card)
         return Answer(replace(step, body=(card.title, *step.body), data=card.data) if step else card, action)

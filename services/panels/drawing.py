@@ -18,6 +18,7 @@ from services.panels.layout import all_at_once
 from services.panels.previews import foreseen_for, heading, stakes
 from services.panels.state import Panel
 from services.panels.steps import step_by_step
+from services.panels.widgets import BUTTONS_TO_A_ROW
 
 CHANGED = "Nothing was done yet, as this has changed since you last saw it. Look again, then press once more."
 
@@ -50,7 +51,9 @@ def show(
     arranged = (step_by_step if surface.stepwise else all_at_once)(fields, surface)
     top = heading(form, fields.context, cards)
     submit = Button(verb, panel.control(Move.SUBMIT), Style.PLAIN if problem else Style.PRIMARY)
-    extras = (*top.buttons, *that_fit(map(offered, problem.offers if problem else ())))[:2]
+    # With the submit button, Cancel and the way to any text boxes, they must fit one row.
+    room = BUTTONS_TO_A_ROW - 2 - bool(arranged.prompt) - len(arranged.doors)
+    extras = (*that_fit(map(offered, problem.offers if problem else ())), *top.buttons)[: min(2, room)]
     # If the refusal offers this same command with a confirmation, that button replaces the submit button.
     is_confirming = problem and any(offer.order.command == form.name and not offer.opens for offer in problem.offers)
     row = extras if is_confirming and extras else (submit, *extras)
@@ -59,7 +62,7 @@ def show(
         body=(*[CHANGED] * warns, *top.body, *([problem.text] if problem else foreseen)),
         choices=tuple(arranged.widgets),
         prompt=arranged.prompt,
-        buttons=(*(arranged.paging or row), Button("Cancel", panel.control(Move.CANCEL))),
+        buttons=(*(arranged.paging or (*row, *arranged.doors)), Button("Cancel", panel.control(Move.CANCEL))),
         tone=Tone.GRAVE if warns else Tone.WAITING,
     )
     choices = next((options for each, options in fields.chosen.items() if each.key == fields.missing), ())

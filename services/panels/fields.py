@@ -1,6 +1,7 @@
 """Which fields a panel asks for just now, and whether each is picked from a menu or typed."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from domain.table.commands import Form, Parameter
@@ -18,11 +19,19 @@ class Arranged(NamedTuple):
     prompt: Prompt | None
     paging: Sequence[Button] = ()
     """While one field has the panel to itself, these stand in for the submit button."""
+    doors: Sequence[Button] = ()
+    """To the fields that are not shown. These go beside the submit button."""
+
+
+def leading_group(options: Sequence[Option[Any]]) -> Sequence[Option[Any]]:
+    """The options that a long list puts first, such as trained Skills. None, if it starts with no group of its own."""
+    lead = list(takewhile(lambda option: option.group == options[0].group, options))
+    return [] if any(option.group == options[0].group for option in options[len(lead) :]) else lead
 
 
 class Fields:
     def __init__(self, panel: Panel, form: type[Form], context: Context, missing: str) -> None:
-        self.panel, self.missing = panel, missing
+        self.panel, self.missing, self.is_brief = panel, missing, form.is_brief
         self.context = form.glance(panel.values, context)
         asked = (each for each in form.parameters if each.field.when is None or each.field.when(self.context))
         offers = {each: each.field.offers(self.context) for each in asked}

@@ -1,87 +1,90 @@
-"""A panel on a surface with buttons and menus: every field at once, as far as there is room."""
+"""A panel on a surface with buttons and menus: the usual fields at once, and the rest behind More."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 from domain.table.commands import Parameter
-from domain.table.fields import Pick, Several
-from domain.table.names import Option
-from domain.table.values import token
 from services.cards.controls import Move
-from services.cards.model import Buttons, Choice, Menu
+from services.cards.model import Button, Buttons, Choice, Menu
 from services.commands.intents import Surface
 from services.panels.fields import Arranged, Fields
 from services.panels.previews import worded
-from services.panels.state import chosen_tokens, portions
+from services.panels.state import MORE_FIELDS, OVERVIEW
+from services.panels.widgets import BUTTONS_TO_A_ROW, Widget, menus_for, widgets_for
 
-BUTTONS_TO_A_ROW = 5
 MENU_COST = 2
 MOST_MENUS_INLINE = 3
 
-Widgets = list[Buttons | Menu]
+Inline = Mapping[Parameter, Sequence[Widget]]
 
 
 def all_at_once(fields: Fields, surface: Surface) -> Arranged:
-    prompt = fields.prompt(fields.written)
-    inline = _inline(fields, surface, surface.room)
-    if len(inline) < len(fields.chosen):
-        inline = _inline(fields, surface, surface.room - MENU_COST)
-    behind = [each for each in fields.chosen if each not in inline]
-    if focus := fields.focus(behind):
-        menus, size = _menus(fields, focus, surface), surface.menus_to_a_page
+    prompt, panel = fields.prompt(fields.written), fields.panel
+    first = _fitted(fields, surface, _by_need(fields, surface), surface.brief_rows if fields.is_brief else None)
+    if not (rest := [each for each in fields.chosen if each not in first]):
+        return Arranged(_in_order(fields, first), prompt)
+    if panel.focus != MORE_FIELDS and not fields.focus(rest):
+        return Arranged(
+            _in_order(fields, first), prompt, doors=[Button("More", panel.control(Move.FOCUS, MORE_FIELDS))]
+        )
+    second = _fitted(fields, surface, rest, None)
+    too_long = [each for each in rest if each not in second]
+    if focus := fields.focus(too_long):
+        menus, size = menus_for(fields, focus, surface), surface.menus_to_a_page
         pages = -(-len(menus) // size)
-        page = fields.panel.page % pages
+        page = panel.page % pages
         return Arranged(menus[page * size : (page + 1) * size], prompt, fields.paging(focus, page, pages))
-    widgets = [widget for each in inline.values() for widget in each]
-    if behind:
-        choices = tuple(Choice(each.key, each.title, worded(each, fields.context)) for each in behind)
-        widgets.append(Menu("More choices", fields.panel.control(Move.FOCUS), choices))
-    return Arranged(widgets, prompt)
+    choices = tuple(Choice(each.key, each.title, worded(each, fields.context)) for each in too_long)
+    further = [Menu("More choices", panel.control(Move.FOCUS), choices)] if choices else []
+    back = Button("Back", panel.control(Move.FOCUS, OVERVIEW))
+    return Arranged([*_in_order(fields, second), *further], prompt, doors=[back])
 
 
-def _inline(fields: Fields, surface: Surface, room: int) -> dict[Parameter, Widgets]:
-    inline = {}
-    for each in fields.chosen:
-        widgets = _buttons(fields, each) or _menus(fields, each, surface)
-        if (cost := sum(map(_cost, widgets))) <= room and len(widgets) <= MOST_MENUS_INLINE:
-            inline[each] = widgets
-            room -= cost
+def sharing_rows(widgets: Iterable[Widget]) -> list[list[Widget]]:
+    """Neighbouring sets of buttons share a row where they fit."""
+    rows: list[list[Widget]] = []
+    for widget in widgets:
+        if rows and sum(map(_width, [*rows[-1], widget])) <= BUTTONS_TO_A_ROW:
+            rows[-1].append(widget)
+        else:
+            rows.append([widget])
+    return rows
+
+
+def _by_need(fields: Fields, surface: Surface) -> list[Parameter]:
+    """What must be answered, then buttons, which take least room and fewest taps, then menus."""
+
+    def need(each: Parameter) -> tuple[bool, bool]:
+        is_needed = each.required or each.key == fields.missing
+        return not is_needed, not isinstance(widgets_for(fields, each, surface)[0], Buttons)
+
+    is_roomy = surface.brief_rows is None
+    return sorted((each for each in fields.chosen if is_roomy or not each.field.seldom or not need(each)[0]), key=need)
+
+
+def _fitted(fields: Fields, surface: Surface, wanted: Iterable[Parameter], most_rows: int | None) -> Inline:
+    inline: Inline = {}
+    for each in wanted:
+        more = {**inline, each: widgets_for(fields, each, surface)}
+        widgets = _in_order(fields, more)
+        has_room = sum(map(_cost, widgets)) <= surface.room - MENU_COST and len(more[each]) <= MOST_MENUS_INLINE
+        if has_room and (most_rows is None or sum(map(_height, sharing_rows(widgets))) <= most_rows):
+            inline = more
     return inline
 
 
-def _cost(widget: Buttons | Menu) -> int:
-    if isinstance(widget, Menu):
-        return MENU_COST
-    return len(widget.buttons) + -(-len(widget.buttons) // BUTTONS_TO_A_ROW)
+def _in_order(fields: Fields, inline: Inline) -> list[Widget]:
+    """Several long lists share one menu that says which group they show."""
+    widgets = (widget for each in fields.chosen if each in inline for widget in inline[each])
+    return list(dict.fromkeys(widgets))
 
 
-def _buttons(fields: Fields, parameter: Parameter) -> Widgets:
-    options, field = fields.chosen[parameter], parameter.field
-    brief = len(options) <= BUTTONS_TO_A_ROW and all(len(o.label) <= 16 and not o.note for o in options)
-    if isinstance(field, Several) or not (brief or (isinstance(field, Pick) and field.buttons)):
-        return []
-    return [Buttons(tuple(fields.toggle(parameter, option, option.label) for option in options), parameter.title)]
+def _width(widget: Widget) -> int:
+    return BUTTONS_TO_A_ROW if isinstance(widget, Menu) else len(widget.buttons)
 
 
-def _menus(fields: Fields, parameter: Parameter, surface: Surface) -> Widgets:
-    held = chosen_tokens(parameter, fields.context)
-    menus = portions(fields.chosen[parameter], surface)
-    title = "Or one from before" if parameter in fields.written else parameter.title
-    return [
-        Menu(
-            title if len(menus) == 1 else f"{title}: {_span(options)}",
-            fields.panel.control(Move.CHOOSE, parameter.key, index),
-            tuple(Choice(token(o.value), o.label, o.note, token(o.value) in held) for o in options),
-            many=isinstance(parameter.field, Several),
-        )
-        for index, options in enumerate(menus)
-    ]
+def _height(row: Sequence[Widget]) -> int:
+    return -(-sum(map(_width, row)) // BUTTONS_TO_A_ROW)
 
 
-def _span(options: Sequence[Option[Any]]) -> str:
-    """Such as "trained, then Acrobatics to Cooking": names a menu's first group, then the range of the rest."""
-    ordered = len(options) - 1
-    while ordered and options[ordered - 1].label.casefold() <= options[ordered].label.casefold():
-        ordered -= 1
-    lead = f"{options[0].group.lower() or options[0].label}, then " if ordered else ""
-    return f"{lead}{options[ordered].label} to {options[-1].label}"
+def _cost(widget: Widget) -> int:
+    return MENU_COST if isinstance(widget, Menu) else len(widget.buttons) + _height([widget])

@@ -46,6 +46,10 @@ class Panel(Frozen):
 
 OVERVIEW = "-"
 """No field has this key, so focusing on it shows the whole panel even while a field is missing."""
+MORE_FIELDS = "+"
+"""Focusing on this shows the fields that the panel had no room for."""
+GROUP_MARK = "@"
+"""Starts the value of a menu's entry that leads to a group of options."""
 
 PANELS = Drawer("panel", Panel, timedelta(days=7))
 
@@ -77,6 +81,10 @@ def moved(
         focus = next(iter(press.chosen), control.key)
         group, _, number = control.value.partition(":")
         page = int(number) if number.isdecimal() else 0
+    elif control.move is Move.GROUP or (
+        press.chosen and press.chosen[0].startswith(GROUP_MARK) and _is_grouped(control)
+    ):
+        group = next(iter(press.chosen), "").removeprefix(GROUP_MARK)
     elif control.move is Move.FILL and surface.stepwise:
         # An answer that makes no sense keeps its question open.
         understood = form.glance(values, context).given
@@ -95,6 +103,10 @@ def moved(
     stated = {key: text for key, text in stated.items() if key not in outdated}
     panel = panel.revised() if outdated else panel
     return panel.model_copy(update={"values": stated, "focus": focus, "group": group, "page": page})
+
+
+def _is_grouped(control: PanelControl) -> bool:
+    return control.move is Move.CHOOSE and control.value.startswith(GROUP_MARK)
 
 
 def _is_as_shown(parameter: Parameter, text: str, shown: Context) -> bool:
@@ -125,8 +137,10 @@ def _choice(
     if control.move is Move.TOGGLE:
         return ",".join(each for each in [*held, control.value] if each != control.value or each not in held)
     # A menu reports on its own options alone, so what was chosen in its siblings stands.
-    menus = portions(parameter.field.offers(context), surface)
-    shown = {token(option.value) for n, menu in enumerate(menus) if str(n) == control.value for option in menu}
+    offers = parameter.field.offers(context)
+    menus = {str(n): menu for n, menu in enumerate(portions(offers, surface))}
+    in_its_group = [option for option in offers if GROUP_MARK + option.group == control.value]
+    shown = {token(option.value) for option in menus.get(control.value, in_its_group)}
     return ",".join([*(each for each in held if each not in shown), *chosen])
 
 

@@ -46,6 +46,8 @@ def feed(campaign: Campaign, actor: Principal) -> Page:
     """The latest cards that this member may see, newest first."""
     _, game, recent = campaign.ledger.view
     visible = [action for action in recent if actor.sees(action.audience)][-CARDS_SHOWN:]
+    numbers = {action.number for action in visible}
+    visible = [action for action in visible if action.folds_into not in numbers]
     context = {"cards": [campaign.card_for(action, game) for action in reversed(visible)], "actor": actor}
     character = current(game, actor)
     first_steps = [] if character or actor.storyteller else [offered(each) for each in unmapped(game).offers]

@@ -70,6 +70,16 @@ class Ledger:
     def at(self, position: int) -> Action:
         return next(self.read(after=position - 1, through=position))[1]
 
+    def numbered(self, number: int) -> Action | None:
+        """The public action with this number."""
+        position, end = number, self.view.position
+        while 0 < position <= end:
+            if (action := self.at(position)).number == number:
+                return action
+            # Secret actions take up positions too, so it lies at least this much further on.
+            position += number - (action.number if action.number > 0 else position + action.number)
+        return None
+
     def catch_up(self) -> View:
         """Takes in whatever other processes have appended."""
         with self._lock:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from domain.table.commands import Form
-from domain.table.context import Context, Gate, Reaction
+from domain.table.context import Context, Gate, LooseEnd, Reaction
 from domain.table.events import Events
 from domain.table.names import Option, find
 from domain.table.rulebook import Declaration, Rulebook, by_unique_name
@@ -19,6 +19,13 @@ from services.cards.action_cards import ActionCards
 from services.cards.card_set import CardSet
 from services.cards.model import Button, Card
 from services.systems.catalogue import Catalogue, Chapters
+
+
+class Explanation(NamedTuple):
+    group: str
+    title: str
+    text: str
+    aliases: tuple[str, ...] = ()
 
 
 class MemberPage(NamedTuple):
@@ -39,6 +46,9 @@ class Part:
     telling: Sequence[Telling] = ()
     gates: Sequence[Gate] = ()
     reactions: Sequence[Reaction] = ()
+    loose_ends: Sequence[LooseEnd] = ()
+    explains: Sequence[Explanation] = ()
+    """Its rules, for help."""
     replaces: Sequence[type[Form]] = ()
     """Commands of other parts to leave out, so that its own can take their names."""
 
@@ -75,12 +85,14 @@ class System:
             (each for part in parts for each in part.declared),
             gates=(each for part in parts for each in part.gates),
             reactions=(each for part in parts for each in part.reactions),
+            loose_ends=(each for part in parts for each in part.loose_ends),
         )
         replaced = {form for part in parts for form in part.replaces}
         chapters = by_unique_name("chapters", (each for part in parts for each in part.chapters.items()))
         self.catalogue = Catalogue(
             {title: [f for f in forms if f not in replaced] for title, forms in chapters.items()}
         )
+        self.explanations = [each for part in parts for each in part.explains]
         self.cards = CardSet(*(each for part in parts for each in part.cards))
         self.telling = Telling(*(each for part in parts for each in part.telling))
         self.action_cards = ActionCards(self.cards, self.catalogue)

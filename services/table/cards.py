@@ -1,16 +1,20 @@
-"""Cards for what any game has: reverts, newcomers and the archive."""
+"""Cards for what any game has: reverts, newcomers, decisions, the end of a game session and the archive."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.table.campaign import Founded, Imported
+from domain.table.campaign import Founded, Imported, SessionTurned
 from domain.table.cast import CHARACTERS, Entered, unclaimed
 from domain.table.casting import PlayCharacter
+from domain.table.context import Context
+from domain.table.loose_ends import ClearTable, still_open
 from domain.table.publication import Publish, Published, PublishingFailed
+from domain.table.requests import REQUESTS, Decided, Outcome, Requested, waiting
 from domain.table.revert import Reverted
 from domain.table.state import Game
 from services.cards.card_set import CardSet
-from services.cards.model import Button, Card, Link, Tone, runs
+from services.cards.model import Button, Card, Fact, Link, Style, Tone, opens, runs
+from services.cards.request_cards import decision_buttons
 
 CARDS = CardSet()
 
@@ -40,3 +44,27 @@ def _published(event: Published, card: Card, game: Game) -> Card:
 @CARDS.decorate_card.register
 def _not_published(event: PublishingFailed, card: Card, game: Game) -> Card:
     return replace(card, buttons=(runs("Try again", Publish),), tone=Tone.GRAVE)
+
+
+@CARDS.next_step.register
+def _left_open(event: SessionTurned, context: Context) -> Card | None:
+    """For the Storyteller alone, since it names hidden Omens and secret requests too."""
+    left = [Fact(each.label, each.note) for each in still_open(context) if each.offered]
+    if event.session.open or not left:
+        return None
+    buttons = (runs("Clear it all", ClearTable, Style.PRIMARY), opens("Choose what to clear", ClearTable))
+    return Card("Still open", (*left, "It stays until you clear it, with “session clear”."), buttons=buttons)
+
+
+@CARDS.decorate_letter.register
+def _decision(event: Decided, card: Card, game: Game) -> Card:
+    request = game[REQUESTS].get(event.request)
+    asked = [Fact("You asked", " ".join(request.asked.sentences))] if request else []
+    return replace(card, body=(*card.body, *asked), tone=Tone.GOOD if event.outcome is Outcome.APPROVED else Tone.PLAIN)
+
+
+@CARDS.decorate_letter.register
+def _secret_request(event: Requested, card: Card, game: Game) -> Card:
+    return (
+        replace(card, buttons=decision_buttons(card.number)) if card.number and card.number in waiting(game) else card
+    )

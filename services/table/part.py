@@ -7,6 +7,7 @@ from domain.table import (
     cast,
     casting,
     letters,
+    loose_ends,
     members,
     page_addresses,
     pings,
@@ -35,12 +36,13 @@ from services.table.erasing import EraseMember
 from services.table.help import Help
 from services.table.linking import LinkAccounts
 from services.table.member_list import ListMembers
+from services.table.more import More
 from services.table.request_list import ListRequests
 
 # fmt: off
 _CHAPTERS: Chapters = {
     "Requests and mistakes": (
-        revert.Revert, ListRequests, requests.Approve, requests.Deny, requests.Withdraw, reminders.Remind,
+        revert.Revert, ListRequests, requests.Approve, requests.Deny, requests.Withdraw, reminders.Remind, More,
     ),
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
@@ -49,8 +51,8 @@ _CHAPTERS: Chapters = {
         members.HandOver, pings.SetPings,
     ),
     "The campaign": (
-        campaign.StartSession, campaign.EndSession, Help, campaign.ChangeSettings, invitations.BindingCode,
-        LinkAccounts,
+        campaign.StartSession, campaign.EndSession, loose_ends.ClearTable, Help, campaign.ChangeSettings,
+        invitations.BindingCode, LinkAccounts,
     ),
     "The site": (
         invitations.SignIn, invitations.Share, portraits.RemovePortrait, publication.Publish, striking.StrikeText,
@@ -58,8 +60,8 @@ _CHAPTERS: Chapters = {
     ),
 }
 _DECLARED = declared_in(
-    asides, asks, campaign, cast, casting, letters, members, page_addresses, pings, portraits, publication, reminders, requests,
-    revert, roll_secrecy, state, striking, timers,
+    asides, asks, campaign, cast, casting, letters, loose_ends, members, page_addresses, pings, portraits, publication,
+    reminders, requests, revert, roll_secrecy, state, striking, timers,
 )
 # fmt: on
 
@@ -67,6 +69,7 @@ TABLE = Part(
     declared=_DECLARED,
     chapters=_CHAPTERS,
     cards=[cards.CARDS],
+    loose_ends=[loose_ends.CALLS, loose_ends.REQUESTS],
     telling=[tales.TELLING],
 )
 

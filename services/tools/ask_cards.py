@@ -4,18 +4,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from domain.table.asks import ASKS, MOST_ASKED, Asked, awaited, one_of_the_asked, open_asks, responses, standing_ask
-from domain.table.cast import Presence, acting, characters, players_of, plays
+from domain.table.asks import (
+    ASKS,
+    MOST_ASKED,
+    WITHDRAWN_ASKS,
+    Asked,
+    awaited,
+    one_of_the_asked,
+    open_asks,
+    responses,
+    standing_ask,
+    still_to_roll,
+)
+from domain.table.cast import Presence, acting, characters, players_of, plays, reader_for
 from domain.table.context import Context
 from domain.table.fields import ActionNumber, Pick, never, on_or_off
 from domain.table.names import Option
 from domain.table.prose import listed
 from domain.table.refusal import MissingField
+from domain.table.reminders import Reminded
+from domain.table.requests import waiting
 from domain.table.roll_secrecy import Sight
 from domain.table.state import Game
 from domain.table.values import Named, Order, numbered, token
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Card, Fact, Style, Tone, runs
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, runs
+from services.cards.request_cards import decision_buttons
 from services.commands.intents import Ordered
 from services.commands.queries import Shortcut
 from services.runtime.campaign import Campaign
@@ -24,13 +38,13 @@ CARDS = CardSet()
 
 
 def _character_awaited(context: Context) -> Named | None:
-    waiting = awaited(context, context.given.get("ask", 0))
-    return waiting[0] if waiting and not context.actor.storyteller else None
+    rollers = awaited(context, context.given.get("ask", 0))
+    return rollers[0] if rollers and not context.actor.storyteller else None
 
 
 def _characters_awaited(context: Context) -> Sequence[Option[Named]]:
-    waiting = awaited(context, context.given.get("ask", 0))
-    return [each.offered_if(each.value in waiting) for each in characters(Presence.PLAYING)(context)]
+    rollers = awaited(context, context.given.get("ask", 0))
+    return [each.offered_if(each.value in rollers) for each in characters(Presence.PLAYING)(context)]
 
 
 def _latest_ask(context: Context) -> int | None:
@@ -41,6 +55,7 @@ class AnswerAsk(Shortcut, command="answer", example="answer 7"):
     """Make a roll that the Storyteller has asked you for."""
 
     verb = "Roll"
+    sign = "🎲"
     ask: Annotated[int, ActionNumber("request for a roll", open_asks, bare=True, key="id", suggest=_latest_ask)]
     character: Annotated[
         Named | None, replace(acting(Presence.PLAYING), options=_characters_awaited, suggest=_character_awaited)
@@ -79,16 +94,31 @@ def _ask(ask: Asked, card: Card, game: Game) -> Card:
     done = responses(game, card.number)
     results = [done[who.id] for who in ask.who if who.id in done and is_open]
     rolled = listed((who for who in ask.who if who.id in done and not is_open), most=MOST_ASKED)
-    waiting = [who for who in ask.who if who.id not in done]
     body: list[Block] = [*card.body, *(Fact(numbered(number), str(result)) for number, result in results)]
     body += [Fact("Rolled", rolled)] if rolled else []
-    if not waiting:
-        return replace(card, body=(*body, "Everyone has rolled."))
-    adjust = [runs("Roll with options", AnswerAsk, id=card.number, adjust=True)] if is_open else []
+    if not (rollers := still_to_roll(game, card.number)):
+        ending = "The call is withdrawn." if game[WITHDRAWN_ASKS][card.number] else "Nobody else can roll."
+        return replace(card, body=(*body, "Everyone has rolled." if len(done) == len(ask.who) else ending))
+    adjust = runs("Roll with options", AnswerAsk, id=card.number, adjust=True)._replace(sign="🎛️")
+    buttons = (runs("Roll", AnswerAsk, Style.PRIMARY, id=card.number), *([adjust] if is_open else []))
     return replace(
         card,
-        body=(*body, Fact("Waiting for", listed(waiting, most=MOST_ASKED))),
-        buttons=(runs("Roll", AnswerAsk, Style.PRIMARY, id=card.number), *adjust),
+        body=(*body, Fact("Waiting for", listed(rollers, most=MOST_ASKED))),
+        buttons=tuple(_for_the_rollers(each, game, rollers) for each in buttons),
         tone=Tone.WAITING,
-        calls_on=players_of(game, waiting),
+        calls_on=players_of(game, rollers),
     )
+
+
+@CARDS.decorate_card.register
+def _reminder(event: Reminded, card: Card, game: Game) -> Card:
+    asked = waiting(game).get(event.of) or (game[ASKS][event.of] if still_to_roll(game, event.of) else None)
+    if asked is None:
+        return replace(card, reply_to=event.of)
+    roll = _for_the_rollers(runs("Roll", AnswerAsk, Style.PRIMARY, id=event.of), game, event.rollers)
+    buttons = (roll,) if event.rollers else decision_buttons(event.of)
+    return replace(card, body=(asked.told(),), buttons=buttons, reply_to=event.of, tone=Tone.WAITING)
+
+
+def _for_the_rollers(button: Button, game: Game, rollers: Sequence[Named]) -> Button:
+    return button._replace(meant_for=tuple(reader_for(game, who) for who in rollers))

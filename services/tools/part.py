@@ -42,6 +42,7 @@ _DECLARED = declared_in(
 TOOLS = Part(
     declared=_DECLARED,
     chapters=_CHAPTERS,
+    loose_ends=[turn_order.RUNNING_TURNS],
     cards=[
         ask_cards.CARDS,
         dice_cards.CARDS,

@@ -81,7 +81,7 @@ def play_the_rest(table):
     asyncio.run(fire_due_timers(table.campaigns))
     for script in (campaign.system.name, "table"):
         for line in (HERE / f"{script}.txt").read_text(encoding="utf-8").splitlines():
-            table.say(*line.split(": ", 1))
+            table.say(*line.replace("LAST", str(table.game.public_actions)).split(": ", 1))
 
 
 if __name__ == "__main__":

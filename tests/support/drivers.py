@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+from domain.table.fields import Faces, Ratings, Text
 from services.cards.controls import Move, PanelControl, read_control
-from services.site.personal import feed
+from services.panels.state import PANELS
 from services.systems.catalogue import reply_key
 
 
@@ -56,12 +57,13 @@ class TypingDriver(Driver):
 
     async def give(self, who, form, card, values):
         reply = {reply_key(form): card[0]} if card and reply_key(form) else {}
-        return self.table.take(self.actors[who], line_for(form, values | reply)).text
+        answer = self.table.take(self.actors[who], line_for(form, values | reply))
+        if answer.panel and not answer.objection:
+            answer = self.table.press(self.actors[who], answer.card, answer.card.buttons[0].label)
+        return answer.text
 
     def card(self, number):
-        return next(
-            str(card) for card in feed(self.campaign, self.actors["st"]).context["cards"] if card.number == number
-        )
+        return str(self.table.card(number))
 
 
 class Screen(NamedTuple):
@@ -79,7 +81,7 @@ class TappingDriver(Driver):
 
     async def give(self, who, form, card, values):
         if card:
-            screen = await self.tap_card(who, *card)
+            screen = await self.tap_on_card(who, *card)
         else:
             screen = await self.help(who)
             for label in (self.chapter_of(form), form.caption()):
@@ -91,6 +93,16 @@ class TappingDriver(Driver):
         if last := screen.buttons[confirm] if confirm else submit:
             screen = await self.tap(who, last)
         return screen.text
+
+    async def tap_on_card(self, who, number, label):
+        """In chat, a card keeps its lesser buttons behind More."""
+        if label in self.buttons_on(number):
+            return await self.tap_card(who, number, label)
+        return await self.tap(who, (await self.tap_card(who, number, "More")).buttons[label])
+
+    def buttons_on(self, number):
+        card = self.campaign.card_for(self.campaign.ledger.numbered(number))
+        return [each.label for each in card.buttons]
 
     async def _fill(self, who, screen, values):
         key, wanted = next(iter(values.items()))
@@ -108,7 +120,24 @@ class TappingDriver(Driver):
         if f": {wanted}\n" in screen.text + "\n" or (wanted.startswith("#") and f": {wanted} " in screen.text):
             del values[key]
             return screen
+        if door := self._door_to(screen, key, wanted):
+            return await self.choose(who, *door)
+        if "More" in screen.buttons and not self._is_written(screen, key):
+            return await self.tap(who, screen.buttons["More"])
         return await self.write(who, screen, values)
+
+    def _door_to(self, screen, key, wanted):
+        """The entry of a menu that leads to the group which holds a choice."""
+        panel = self.campaign.vault.get(PANELS, read_control(screen.buttons["Cancel"]).panel)
+        field = panel and next(each.field for each in self.catalogue[panel.command].parameters if each.key == key)
+        offers = field.offers(self.campaign.context(self.campaign.storyteller)) if field else ()
+        group = next((f"{each.group}…" for each in offers if each.label == wanted), None)
+        return next(((control, options[group]) for control, options in screen.menus.items() if group in options), None)
+
+    def _is_written(self, screen, key):
+        panel = self.campaign.vault.get(PANELS, read_control(screen.buttons["Cancel"]).panel)
+        field = next(each.field for each in self.catalogue[panel.command].parameters if each.key == key)
+        return isinstance(field, Text | Ratings | Faces)
 
     @abstractmethod
     async def help(self, who): ...

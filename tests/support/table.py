@@ -91,7 +91,7 @@ class Table:
 
     def press(self, actor, card, label, **written):
         """The card's button with this label, along with whatever is in its text boxes."""
-        return self.take(actor, Pressed(next(b.control for b in card.buttons if b.label == label), written=written))
+        return self.take(actor, Pressed(next(b.control for b in card.all_buttons if b.label == label), written=written))
 
     def choose(self, actor, card, *labels, menu="", **written):
         """Leaves just these chosen, in the first menu whose label starts with `menu`. Short lists are buttons."""

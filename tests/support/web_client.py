@@ -100,6 +100,9 @@ class WebDriver(TappingDriver):
     def card(self, number):
         return Markup(self.page, f"action{number}").screen.text
 
+    async def tap_on_card(self, who, number, label):
+        return await self.tap_card(who, number, label)
+
     async def tap(self, who, control, **more):
         client = self.clients[who]
         boxes = self.answer.boxes if self.answer and control.startswith("panel") else {}

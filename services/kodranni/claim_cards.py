@@ -1,0 +1,63 @@
+"""A claim is one card, from its speaking to its marks."""
+
+from dataclasses import replace
+
+from domain.kodranni.claims import (
+    CLAIMS,
+    AcceptClaim,
+    Claim,
+    ClaimSpoken,
+    RefuseClaim,
+    SecondClaim,
+    Stage,
+    wish_to_refuse,
+)
+from domain.kodranni.marks import MarkTarget
+from domain.kodranni.wanting import Want
+from domain.table.cast import is_a_draft, players_of
+from domain.table.events import tell
+from domain.table.state import Game
+from services.cards.card_set import CardSet
+from services.cards.model import Button, Card, Style, Tone, opens, runs
+
+CARDS = CardSet()
+
+_TONES = {Stage.ACCEPTED: Tone.GOOD, Stage.REFUSED: Tone.PLAIN}
+
+
+def _buttons(claim: Claim, number: int, game: Game) -> list[Button]:
+    refuse = runs("Refuse", RefuseClaim, Style.DANGER, id=number, agreed=False)
+    refuse = refuse._replace(meant_for=players_of(game, [claim.about]))
+    mark = opens("Mark the target", MarkTarget, Style.PRIMARY, character=claim.about, claim=number)
+    by_stage = {
+        Stage.SPOKEN: [runs("Second it", SecondClaim, Style.PRIMARY, id=number), refuse],
+        Stage.SECONDED: [runs("Accept", AcceptClaim, Style.PRIMARY, id=number), refuse],
+        Stage.ACCEPTED: [] if claim.marks else [mark],
+    }
+    buttons = by_stage.get(claim.stage, []) if is_a_draft(game, claim.about) else []
+    if claim.word_for and is_a_draft(game, claim.word_for):
+        spend = opens("Spend the Word", Want, as_=claim.word_for)
+        buttons.append(spend._replace(meant_for=players_of(game, [claim.word_for])))
+    return buttons
+
+
+@CARDS.decorate_card.register
+def _claim(event: ClaimSpoken, card: Card, game: Game) -> Card:
+    if card.number is None or (claim := game[CLAIMS].get(card.number)) is None:
+        return card
+    is_open = claim.stage not in _TONES
+    body = (
+        f"“{event.text}”",
+        *([f"{claim.seconder} seconds it."] if claim.seconder else []),
+        *([] if claim.seconder and is_open else [f"The claim is {claim.stage}."]),
+        *(wish_to_refuse(by, claim.about) for by in claim.refused_by if is_open),
+        *([f"{claim.word_for} gains a Word."] if claim.word_for else []),
+        *tell(claim.marks),
+    )
+    return replace(
+        card,
+        title=f"{event.speaker} speaks of {event.about}",
+        body=body,
+        buttons=tuple(_buttons(claim, card.number, game)),
+        tone=_TONES.get(claim.stage, Tone.WAITING),
+    )
