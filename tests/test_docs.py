@@ -48,6 +48,9 @@ MENTIONED = {
         st: item add Boar spear as:Mara
         st: trait add Mara One-eyed
         st: myth craft The Long Winter effect:advantage
+        st: foe add Raider count:3
+        st: npc Wolf foundation:2
+        st: character add Ulf npc:yes
     """,
     "chrysalis": """
         st: create Mara knowledge:6

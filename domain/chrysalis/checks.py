@@ -81,7 +81,7 @@ class Check(Command, command="roll", example="roll stealth difficulty:moderate",
             veil=veil_for(self.sight, context, who),
         )
         yield check
-        yield from respond(self.asked)
+        yield from respond(context.game, self.asked)
 
 
 class CheckAsked(Asked, topic="chrysalis.check-asked.1", replaces=asked_for(Check.name)):

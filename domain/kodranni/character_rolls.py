@@ -161,7 +161,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
             veil=veil_for(self.sight, context, who),
         )
         yield roll
-        yield from respond(plan.answered)
+        yield from respond(context.game, plan.answered)
         if self.skill and not roll.veil:
             yield from practise(game, who, self.skill, roll.award(roll.margin))
         yield from aftermath(game, roll)

@@ -34,6 +34,7 @@ from domain.table.state import Game, Shelf
 from domain.table.values import Named, numbered
 
 MOST_NOTES = 50
+_PLACES_IN_AN_ACTION = 1_000_000
 
 NOTES = Shelf("notes", int, str)
 
@@ -80,8 +81,8 @@ class Noted(CharacterEvent, topic="kodranni.noted.1"):
     note: str
 
     def evolve(self, game: Game) -> None:
-        notes = game[NOTES.of(self.character)]
-        notes[max(notes, default=0) + 1] = self.note
+        # Keyed by its place in the record, which is the same whether or not an earlier note is reverted.
+        game[NOTES.of(self.character)][game.actions * _PLACES_IN_AN_ACTION + len(game.played)] = self.note
 
     def told(self) -> str:
         return f"Noted of {self.character}: {self.note}"

@@ -59,7 +59,7 @@ class Tide(Frozen):
     them: str = ""
 
     def name_of(self, side: Side) -> str:
-        return (self.us if side is Side.A else self.them) or f"Side {side}"
+        return (self.us if side is Side.A else self.them) or f"side {side}"
 
     @property
     def routed(self) -> Side | None:

@@ -31,8 +31,7 @@ class Action(Frozen):
 
     @property
     def folds_into(self) -> int | None:
-        """Dice always get a card of their own, as when an approval rolls them."""
-        return None if self.revert_policy is RevertPolicy.ROLL else self.lead.folds_into()
+        return self.lead.folds_into()
 
     @property
     def revert_policy(self) -> RevertPolicy:

@@ -86,6 +86,7 @@ class Responded(Event, topic="table.responded.2", replaces=_OLDER_RESPONSES):
     """The roll before it, in the same action, answers a request."""
 
     ask: int
+    is_last: bool = False
 
     def evolve(self, game: Game) -> None:
         throw = next(event for event in reversed(game.played) if isinstance(event, Throw))
@@ -93,7 +94,7 @@ class Responded(Event, topic="table.responded.2", replaces=_OLDER_RESPONSES):
         game[RESPONSES][game.number] = Response(
             ask=self.ask, character=throw.roller.id, throw=None if throw.veil else throw
         )
-        if not still_to_roll(game, self.ask):
+        if self.is_last:
             stop_reminder(game, self.ask)
 
     def follows(self) -> Iterable[int]:
@@ -169,9 +170,9 @@ def check_response(game: Game, number: int | None, given: Order, character: Name
         raise Refusal(f"{numbered(number)} asks for another roll: “{ask.told()}” Press Roll on its card.")
 
 
-def respond(number: int | None) -> Events:
+def respond(game: Game, number: int | None) -> Events:
     if number:
-        yield Responded(ask=number)
+        yield Responded(ask=number, is_last=len(still_to_roll(game, number)) <= 1)
 
 
 def check_who_is_asked(game: Game, characters: Sequence[Named], key: str) -> None:

@@ -91,6 +91,8 @@ class Decided(Event, topic="table.request-decided.1"):
     """What approval did, where that is not what it would have done when it was asked."""
     is_posted: bool = False
     """Whoever asked gets it as a letter, since the edit of their request's card pings nobody."""
+    rolls: bool = False
+    """Approval rolls dice, which get a card of their own."""
 
     def evolve(self, game: Game) -> None:
         asked = game[REQUESTS][self.request].asked
@@ -116,15 +118,16 @@ class Decided(Event, topic="table.request-decided.1"):
         return (self.request,)
 
     def folds_into(self) -> int | None:
-        return self.request if self.request > 0 else None
+        return self.request if self.request > 0 and not self.rolls else None
 
 
 def decided(
     context: Context, number: int, outcome: Outcome, note: str = "", granted: tuple[Event, ...] = ()
 ) -> Decided:
-    asker = context.game[REQUESTS][number].asked.member
-    is_posted = asker != context.actor.member and wants_news(context.game, asker)
-    return Decided(request=number, outcome=outcome, note=note, granted=granted, is_posted=is_posted)
+    asked = context.game[REQUESTS][number].asked
+    is_posted = asked.member != context.actor.member and wants_news(context.game, asked.member)
+    rolls = asked.rolls and outcome is Outcome.APPROVED
+    return Decided(request=number, outcome=outcome, note=note, granted=granted, is_posted=is_posted, rolls=rolls)
 
 
 def waiting(game: Game) -> dict[int, Requested]:

@@ -99,7 +99,7 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
             veil=veil_for(self.sight, context, self.character),
         )
         yield throw
-        yield from respond(self.asked)
+        yield from respond(context.game, self.asked)
 
 
 class DiceAsked(Asked, topic="tools.dice-asked.1", replaces=asked_for(RollDice.name)):

@@ -25,7 +25,10 @@ def tide_outcome(game: Game, number: int) -> str:
     tide = game[TIDES][number]
     if number == game[OPEN_TIDE]:
         return "Still open."
-    return f"{tide.name_of(tide.routed)} routed." if tide.routed else f"Closed at {tide.marker} of {tide.length}."
+    if not tide.routed:
+        return f"Closed at {tide.marker} of {tide.length}."
+    name = tide.name_of(tide.routed)
+    return f"{name[0].upper()}{name[1:]} routed."
 
 
 def tide_ends(tide: Tide) -> tuple[str, str]:

@@ -13,9 +13,12 @@ from pathlib import Path
 import pytest
 
 from domain.chrysalis.overruling import OVERRULED, Overruled
-from domain.kodranni.calls import Called
+from domain.kodranni.claims import ClaimSpoken
 from domain.kodranni.roll_record import Rolled
+from domain.kodranni.tide import TideMoved, TideOpened
+from domain.kodranni.weighing import PassageWritten
 from domain.table import actions
+from domain.table.asks import Asked
 from domain.table.cast import CHARACTERS
 from domain.table.requests import Requested, waiting
 from domain.table.revert import REVERTED
@@ -35,6 +38,7 @@ from tests.support.table import campaigns_on, verified
 
 HERE = Path(__file__).parent
 BACKUPS = sorted(HERE.glob("*/*.kodranni"))
+REWORDED = Rolled | TideOpened | ClaimSpoken | PassageWritten
 TALLY = Shelf("tally", int, int, 0)
 
 
@@ -108,9 +112,14 @@ def test_its_cards_say_what_they_said(campaign, as_read):
         now = str(campaign.card_for(action))
         if is_told_otherwise_now(action, campaign.game):
             assert now.splitlines()[-1] == then.splitlines()[-1]
-        elif isinstance(action.lead, Requested | Called):
-            # These have gained lines, and lost no fact.
-            assert (now.splitlines()[0], facts_in(then) - facts_in(now)) == (then.splitlines()[0], set())
+        elif isinstance(action.lead, Requested | Asked):
+            # These have gained lines, and no longer wait for someone who has left play.
+            said = then.partition("Waiting for:")[0]
+            assert (now.splitlines()[0], facts_in(said) - facts_in(now)) == (then.splitlines()[0], set())
+        elif isinstance(action.lead, REWORDED) or any(isinstance(each, TideMoved) for each in action.events):
+            # They now say who wins, where they gave a signed margin, and a Tide's sides go by name.
+            assert [fact for fact in facts_in(then.replace("Margin: 0", "")) if fact not in now] == []
+            assert now.splitlines()[-1] == then.splitlines()[-1]
         else:
             assert now == then
 

@@ -11,7 +11,7 @@ import pytest
 
 from domain.table.roll_secrecy import HIDDEN
 from domain.table.values import Principal
-from services.cards.model import Menu
+from services.cards.model import Card, Menu
 from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.intents import ROOMY, Caller, Pressed, Typed
@@ -91,7 +91,8 @@ class Table:
 
     def press(self, actor, card, label, **written):
         """The card's button with this label, along with whatever is in its text boxes."""
-        return self.take(actor, Pressed(next(b.control for b in card.all_buttons if b.label == label), written=written))
+        buttons = card.all_buttons if isinstance(card, Card) else card.buttons
+        return self.take(actor, Pressed(next(b.control for b in buttons if b.label == label), written=written))
 
     def choose(self, actor, card, *labels, menu="", **written):
         """Leaves just these chosen, in the first menu whose label starts with `menu`. Short lists are buttons."""

@@ -2,6 +2,8 @@ import pytest
 
 from domain.kodranni.drafts import UNSPENT, Budget
 from domain.table.cast import CHARACTERS
+from services.delivery.notices import waiting
+from services.site.personal import feed
 
 
 @pytest.fixture(autouse=True)
@@ -140,7 +142,7 @@ def test_the_speaker_and_not_the_target_gains_the_word(table):
 
 def test_a_refused_claim_gives_no_word_and_may_be_followed_by_another(table):
     claim = seconded(table)
-    assert "Storyteller" in table.refusal("Bran", f"claim refuse {claim}")
+    assert "Only Bran’s player and the Storyteller" in table.refusal("Ysolde", f"claim refuse {claim}")
     table.st(f"claim refuse {claim}")
     assert unspent(table)[2] == 0
     earn_a_word(table)
@@ -233,7 +235,7 @@ def test_a_bargain_is_paid_from_unspent_points(table):
     earn_a_word(table)
     table.say("Mara", "draft skill slash 3")
     table.say("Mara", "draft skill dodge 3")
-    assert "0 unspent" in table.refusal("Mara", "want rank str")
+    assert "needs 3 Skill points more" in table.refusal("Mara", "want rank str")
     table.say("Mara", "draft skill dodge 2")
     table.st(f"approve {table.act('Mara', 'want rank str')}")
     assert unspent(table) == (4, 0, 0)
@@ -275,3 +277,96 @@ def test_the_storyteller_enters_a_ready_made_character_and_corrects_any_sheet(ta
     ulf = table.sheet("Ulf")
     assert raised(ulf) == {"Strength": 3, "Constitution": 3}
     assert (ulf.skills["Bash"].rank, ulf.skills["Bash"].practice) == (2, 7)
+
+
+def test_the_concept_is_for_the_storyteller_and_who_we_see_is_for_the_table(table):
+    created = table.say("Ulf", "create Ulf concept:A poisoner tie:Owes the mill")
+    assert ("poisoner" in str(created.posted), "Owes" in str(created.posted)) == (False, False)
+    assert "A poisoner" in table.st("draft Ulf").text
+    assert any("A poisoner" in str(card) for card in waiting(table.campaign, table.campaign.storyteller).values())
+    described = table.say("Ulf", "describe A man who never drinks concept:A penitent poisoner")
+    assert str(described.posted).startswith("Who do we see? Ulf\nA man who never drinks\n#")
+    assert table.say("Ulf", "describe concept:A cook").posted is None
+
+
+@pytest.mark.parametrize(("first", "second"), [("Bran", "st"), ("st", "Bran")])
+def test_a_claim_falls_when_its_target_and_the_storyteller_have_both_refused_it(table, first, second):
+    claim = seconded(table)
+    table.say(first, f"claim refuse {claim} agreed:no")
+    assert "would refuse the claim" in str(table.card(claim))
+    assert "already refused" in table.refusal(first, f"claim refuse {claim} agreed:no")
+    table.say(second, f"claim refuse {claim} agreed:no")
+    assert (table.card(claim).body[-1], table.card(claim).buttons[0].label) == ("The claim is refused.", "Revert")
+
+
+def test_a_target_alone_cannot_keep_a_claim_from_standing(table):
+    claim = seconded(table)
+    table.say("Bran", f"claim refuse {claim}")
+    table.st(f"claim accept {claim}")
+    assert unspent(table)[2] == 1
+
+
+def test_a_claim_is_one_card_from_its_speaking_to_its_marks(table):
+    claim = seconded(table)
+    table.st(f"claim accept {claim}")
+    mark = table.act("st", "mark Bran skill:Negotiation ranks:2 trait:Haunted")
+    assert table.card(claim).body[1:] == (
+        "Ysolde seconds it.",
+        "The claim is accepted.",
+        "Mara gains a Word.",
+        "Bran is marked, and takes +2 Negotiation.",
+        "Bran gains the Trait “Haunted”.",
+    )
+    assert feed(table.campaign, table.campaign.storyteller).context["cards"][0].number == claim
+    assert "past rank 3" in table.refusal("st", "mark Bran skill:Negotiation ranks:2")
+    assert (finalised(table, "Bran").skills["Negotiation"].rank, mark) == (2, claim + 3)
+
+
+@pytest.mark.parametrize(
+    ("bargain", "ranks", "left"),
+    [
+        ("rank str pay:slash", {"Slash": 2, "Dodge": 2, "Sneak": 2}, 0),
+        ("rank str pay:dodge", {"Slash": 3, "Sneak": 2}, 0),
+        ("rank str pay:dodge,sneak", {"Slash": 3, "Dodge": 1, "Sneak": 1}, 1),
+        ("two-ranks str,dex pay:slash,dodge", {"Slash": 2, "Dodge": 1, "Sneak": 2}, 0),
+    ],
+)
+def test_a_bargain_is_paid_by_the_skills_that_its_player_names(table, bargain, ranks, left):
+    earn_a_word(table)
+    table.say("Mara", "draft skills slash 3, dodge 2, sneak 2")
+    request = table.say("Mara", f"want {bargain}")
+    assert "rank 2" not in request.text
+    table.st(f"approve {request.action.number}")
+    assert unspent(table)[1] == left
+    assert {name: each.rank for name, each in finalised(table).skills.items()} == ranks
+
+
+def test_one_line_sets_every_skill_or_none(table):
+    assert "costs 13 Skill points" in table.refusal("Mara", "draft skills slash 3, dodge 3, sneak 1")
+    assert "given both 2 and 1" in table.refusal("Mara", "draft skills slash 2, Slash 1")
+    table.say("Mara", "draft skills slash 3; trapping & tracking 2 healing 2")
+    table.say("Mara", "draft skills slash 0, sneak 3")
+    table.say("Mara", "draft foundations str 3, dex 2")
+    assert (unspent(table), list(finalised(table).skills)) == ((0, 0, 0), ["Sneak", "Healing", "Trapping & Tracking"])
+
+
+def test_both_d20s_can_be_rolled_at_once_and_only_once(table):
+    table.dice.load(11, 9)
+    table.say("Mara", "draft dice")
+    assert (unspent(table), "once only" in table.refusal("Mara", "draft dice")) == ((10, 21, 0), True)
+
+
+def test_a_spare_draft_does_not_displace_the_living_and_its_player_can_discard_it(table):
+    table.character("Hesk")
+    wren = table.player("Wren", "Hesk")
+    table.take(wren, "create Spare")
+    assert table.take(wren, "roll str").action.lead.name == "Hesk"
+    assert table.take(wren, "draft foundations str 2").action.lead.character.name == "Spare"
+    assert "not your character" in table.take(wren, "draft discard Mara").objection
+    asked = table.take(wren, "draft discard")
+    assert "discarded by its player" in table.press(wren, asked.card, "Discard it").text
+    table.take(wren, "create Heir")
+    table.st("finalise Heir confirm:yes")
+    assert table.take(wren, "roll str").action.lead.name == "Hesk"
+    table.st("death Hesk")
+    assert table.take(wren, "roll str").action.lead.name == "Heir"

@@ -70,7 +70,7 @@ def test_a_player_can_press_no_storytellers_control_on_any_card(table):
     outsider = Principal(MemberId("newcomer"))
     for _ in range(700):
         if action := play.step()[1].action:
-            controls = [b.control for b in table.campaign.card_for(action).buttons if b.storyteller_only]
+            controls = [b.control for b in table.campaign.card_for(action).all_buttons if b.storyteller_only]
             assert all("Only the Storyteller" in why for why in refusals(table, outsider, map(Pressed, controls)))
             pressed |= {control.split("|")[1] for control in controls}
     assert {"approve", "deny", "harm", "tide close", "echo veto"} <= pressed

@@ -1,6 +1,8 @@
 import pytest
 
 from domain.table import actions
+from domain.table.actions import replay
+from domain.table.revert import REVERTED
 from domain.table.values import numbered
 from tests.domain.kodranni.faces import npc, number, showing
 from tests.support.table import campaigns_on
@@ -229,3 +231,14 @@ def test_reverting_a_claim_leaves_a_later_switch_of_character_standing(table):
     table.take(wren, "character Ash")
     table.st(f"revert {claims[-1]}")
     assert table.take(wren, "sheet").card.title == "Ash"
+
+
+def test_reverting_an_earlier_note_leaves_the_game_that_a_replay_gives(table):
+    table.say("Ylva", "create Ylva")
+    first = table.act("st", "mark Ylva note:Limps")
+    table.st("mark Ylva note:Hums")
+    table.st(f"revert {first}")
+    replayed = table.campaign.system.rulebook.new_game()
+    for _, action in table.campaign.ledger.read():
+        replay(replayed, action, table.game[REVERTED])
+    assert replayed == table.game

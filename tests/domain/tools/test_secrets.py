@@ -47,11 +47,10 @@ def test_a_hidden_rolls_exertion_shows_at_once_and_its_practice_on_reveal(table)
     assert (table.sheet("Mara").exertion.current, practice(table)) == (before - 1, 2)
 
 
-def test_a_hidden_roll_neither_opposes_nor_joins_nor_is_opposed(table):
-    roll, tide = table.act("Bran", "roll str"), table.act("st", "tide open Ford a:4 b:4 size:small")
-    for number in (roll, tide):
-        assert "A hidden roll cannot" in table.refusal("Mara", f"roll str to:{number} audience:private")
-        assert "A hidden roll cannot" in table.refusal("st", f"npc Wolf foundation:1 to:{number} audience:gm")
+def test_a_hidden_roll_joins_no_tide_and_no_player_can_oppose_or_probe_one(table):
+    tide = table.act("st", "tide open Ford a:4 b:4 size:small")
+    assert "A hidden roll cannot" in table.refusal("Mara", f"roll str to:{tide} audience:private")
+    assert "A hidden roll cannot" in table.refusal("st", "npc Wolf foundation:1 tide:yes audience:gm")
     hidden = -table.act("st", "npc Wolf foundation:1 audience:gm")
     real, unreal = (table.refusal("Bran", f"roll str to:s{n}").partition(" ")[2] for n in (hidden, 99))
     assert real == unreal

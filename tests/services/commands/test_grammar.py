@@ -79,7 +79,7 @@ def test_every_way_of_typing_it_means_the_same(table, plain, variants):
         ("Mara", "roll str note:" + "x" * 10_000, "at most 2,000 characters"),
         ("Mara", "roll str note:" + "x" * 501, "Note takes at most 500 characters"),
         ("Mara", "roll slahs", "Did you mean Slash"),
-        ("Mara", "roll stre", "could mean Strength or Streetwise"),
+        ("Mara", "roll stre", "could mean Streetwise or Strength"),
         ("Mara", "roll str int", "both name the Foundation"),
         ("Mara", "roll str exertion:1 exertion:0", "given twice"),
         ("Mara", "roll str efort:1", "no field “efort”"),
@@ -88,7 +88,7 @@ def test_every_way_of_typing_it_means_the_same(table, plain, variants):
         ("Mara", "roll", "Choose a Skill"),
         ("st", "exertion mar +1", "could mean Mara or Marek"),
         ("st", "exertion Nobody +1", "No character answers to “Nobody”"),
-        ("st", "tide", "tide open, tide close or tide history"),
+        ("st", "tide", "tide open, tide link, tide close or tide history"),
         ("Nobody", "roll str", "a newcomer starts with “create”"),
     ],
     ids=lambda value: value[:30],
@@ -99,7 +99,7 @@ def test_bad_input_names_its_cause_and_stores_nothing(table, who, line, cause):
 
 def test_names_that_differ_only_by_case_or_accent_can_each_be_named(table):
     table.character("Mára")
-    assert [meaning(table, f"exertion {name} +1").character.name for name in ("Mara", "Mára")] == ["Mara", "Mára"]
+    assert [meaning(table, f"exertion {name} +1").characters[0].name for name in ("Mara", "Mára")] == ["Mara", "Mára"]
     assert "could mean" in table.refusal("st", "exertion MARA +1")
 
 

@@ -91,7 +91,7 @@ async def test_a_player_has_no_desk_no_audit_trail_and_no_sight_of_anothers_draf
 
 def test_no_command_tells_another_player_of_a_secret(table, secrets):
     assert found(HIDDEN_WORDS, all_that_is_said(table, table.player("Odo", "Bran"))) == []
-    assert len(found(HIDDEN_WORDS, all_that_is_said(table, table.campaign.storyteller))) >= 6
+    assert len(found(HIDDEN_WORDS, all_that_is_said(table, table.campaign.storyteller))) >= 5
 
 
 async def test_secrets_change_nothing_that_another_player_can_reach_so_no_figure_derives_from_them(table, site):

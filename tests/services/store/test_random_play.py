@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from domain.kodranni.diagram import AXES, MOST_AXES
+from domain.kodranni.diagram import AXES, FIGURES, MOST_AXES
 from domain.table.actions import record, replay
 from domain.table.freezing import freeze, thaw
 from domain.table.revert import REVERTED, Revert
@@ -82,7 +82,7 @@ def test_a_snapshot_of_any_game_imports_as_the_same_community(table, database, s
     copy = Table(database, "copy")
     copy.load(**table.snapshot().model_dump(mode="json"))
 
-    namesakes = {figure.name for figure in table.snapshot().diagram.people}
+    namesakes = {figure.name for figure in table.game[FIGURES].values()}
 
     def community(of):
         snapshot = of.snapshot().model_dump(exclude={"slug", "name", "tide"})
