@@ -16,13 +16,22 @@ from domain.table.state import RevertPolicy
 from domain.table.time_zones import TimeZone
 from domain.table.values import Order, token
 from domain.tools.expressions import Expression
-from services.commands.intents import Answer, Ordered
+from services.commands.intents import TEXT_ONLY, Answer, Ordered
 from services.site.portraits import set_portrait
 from tests.support.pictures import png
 
 WORDS = ["Ash", "Brine", "Crow", "Dusk", "Ember", "Fen", "Gale", "Hob", "Ísold", "*Jet*", "@everyone", "Kiln, the"]
 # These end things, so they come seldom, or the story would be over before it began.
-SELDOM = {"death", "character retire", "draft reject", "draft finalise", "member remove", "handover", "axis remove"}
+SELDOM = {
+    "death",
+    "character retire",
+    "draft reject",
+    "draft discard",
+    "draft finalise",
+    "member remove",
+    "handover",
+    "axis remove",
+}
 OFTEN = {"roll", "npc", "approve", "claim second", "claim accept", "want", "revert", "harm"}
 
 
@@ -72,7 +81,7 @@ class RandomPlay:
             # No command uploads a portrait, and some need there to be one.
             return Order("portrait", {}), Answer(action=self._upload())
         actor, order = self.deep_revert() if self.random.random() < 0.02 and self._revertible else self.wish()
-        return order, self.table.take(actor, Ordered(order))
+        return order, self.table.take(actor, Ordered(order), TEXT_ONLY)
 
     def _upload(self):
         campaign, colour = self.table.campaign, self.random.randrange(1 << 24)
