@@ -91,6 +91,8 @@ async def _press(home: Path) -> Result:
             # What the last press left to do must not be charged to this one.
             await asyncio.sleep(0.005)
             taken[side].append(await rooms[side].press())
+            if rooms[side] is ours:
+                await asyncio.wait_for(ours.discord.pictured.get(), 10)
     return ratio("A button press to its card, against a fixed card", *map(statistics.median, taken), 3)
 
 
@@ -113,6 +115,9 @@ async def _memory(home: Path) -> list[float]:
         await until(fluxer.cards)
         for played in range(1, LONG + 1):
             await room.press()
+            # A press cuts the last one's picture short, so now and then one is waited for.
+            if played % 20 == 0:
+                await until(lambda: next(reversed(room.discord.messages)) in room.discord.files)
             if played % 200 == 0:
                 for page in (room.share, f"/c/{SLUG}/chronicle.html"):
                     (await browser.get(page)).raise_for_status()
@@ -125,6 +130,7 @@ async def _memory(home: Path) -> list[float]:
                     fluxer.requests,
                     room.discord.messages,
                     room.discord.nonces,
+                    room.discord.files,
                 ):
                     kept.clear()
     return sizes

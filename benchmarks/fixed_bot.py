@@ -1,4 +1,4 @@
-"""The least that a bot can do for a press: answer it, and post a card that is always the same."""
+"""The least that a bot can do for a press: acknowledge it, and post a card that is always the same."""
 
 import sys
 from contextlib import closing
@@ -8,7 +8,6 @@ import discord
 
 from adapters.discord.drawing import view_of
 from benchmarks.campaigns import new_campaign, roll
-from services.cards.model import Card
 from services.store.sqlite import open_sqlite
 from tests.support.discord_stand_in import TOKEN, point_discord_at
 
@@ -20,7 +19,7 @@ client = discord.Client(intents=discord.Intents(guilds=True))
 
 @client.event
 async def on_interaction(interaction: discord.Interaction) -> None:
-    await interaction.response.send_message(view=view_of(Card("", (ANSWER.receipt,))), ephemeral=True)
+    await interaction.response.defer()
     await interaction.channel.send(view=view_of(ANSWER.posted))
 
 

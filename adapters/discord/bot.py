@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
@@ -11,7 +12,7 @@ import discord
 import structlog
 from discord import InteractionType, app_commands
 
-from adapters.discord import slash, speakers
+from adapters.discord import direct, slash, speakers
 from adapters.discord.checks import invite_link, missing_from, refused_token
 from adapters.discord.drawing import SURFACE
 from adapters.discord.outlet import DiscordOutlet
@@ -21,7 +22,7 @@ from domain.table.refusal import Refusal
 from domain.table.values import Order
 from services.cards.markdown import shortened
 from services.cards.model import Choice
-from services.chat.platform import Chat, Speaker
+from services.chat.platform import CANNOT_POST, Chat, Speaker
 from services.chat.replies import answer_reply
 from services.chat.uploads import fetch_text
 from services.commands.intents import Answer, Ordered, Pressed
@@ -53,6 +54,12 @@ async def play_on_discord(campaigns: OpenCampaigns, token: str, shard: int = 0, 
         except (OSError, aiohttp.ClientError, discord.DiscordException) as error:
             log.warning("Discord cannot be reached", cause=str(error), retry_in=pause)
             await asyncio.sleep(pause)
+
+
+def _is_muted(interaction: discord.Interaction) -> bool:
+    """A thread's cards can still go to its channel."""
+    lacking = missing_from(interaction.app_permissions, is_a_post=False)
+    return isinstance(interaction.channel, discord.TextChannel) and (lacking.view_channel or lacking.send_messages)
 
 
 class Bot(discord.Client):
@@ -93,8 +100,13 @@ class Bot(discord.Client):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is InteractionType.autocomplete:
             await self._complete(interaction)
-        else:
-            await respond(interaction, self._answer(interaction))
+            return
+        shown = await respond(interaction, self._answer(interaction))
+        if shown and not interaction.guild_id:
+            # The answer's own buttons lead to the same campaign.
+            with suppress(Refusal):
+                if table := await direct.table_pressed(self.chat, interaction):
+                    await self.chat.note_table(str(shown), table)
 
     async def on_message(self, message: discord.Message) -> None:
         """Without the content intent, Discord shows the text of a reply only if it pings the bot."""
@@ -108,7 +120,10 @@ class Bot(discord.Client):
             await reply_to(message, card)
 
     async def _answer(self, interaction: discord.Interaction) -> Answer:
-        speaker = await speakers.of_interaction(self.chat, interaction)
+        table = await direct.table_pressed(self.chat, interaction)
+        speaker = await (
+            direct.speaker_at(table, interaction) if table else speakers.of_interaction(self.chat, interaction)
+        )
         data: Mapping[str, Any] = interaction.data or {}
         if data.get("name") == slash.BIND:
             return await self._bind(interaction, speaker, slash.read_invocation(data).order.values)
@@ -128,6 +143,10 @@ class Bot(discord.Client):
         if answer.posted and await self._is_shut_out_of(interaction.channel):
             card = answer.card or answer.posted
             return replace(answer, card=replace(card, body=(*card.body, SHUT_OUT)))
+        if answer.posted and not answer.card and _is_muted(interaction):
+            # The outbox does not know yet, and without a word the player would see nothing at all.
+            notice = CANNOT_POST.format(f"the bot needs {NEEDED} here.")
+            return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))
         return answer
 
     async def _is_shut_out_of(self, place: object) -> bool:

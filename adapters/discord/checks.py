@@ -16,6 +16,8 @@ WHERE = """\
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
 )
+FOR_PICTURES = discord.Permissions(attach_files=True)
+"""Asked for, and never required."""
 
 # The bot has no voice, so the warnings about voice libraries would only alarm.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -26,7 +28,7 @@ def refused_token() -> Refusal:
 
 
 def invite_link(client: discord.Client) -> str:
-    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS | FOR_PICTURES)
 
 
 def missing_from(held: discord.Permissions, *, is_a_post: bool) -> discord.Permissions:

@@ -15,6 +15,7 @@ from services.commands.intents import Surface
 # Of a message's 40 components, a panel keeps seven for its frame, its text and its last row.
 SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10, lists_commands=True)
 MOST_TEXT, MOST_PLAIN_TEXT = 4000, 2000
+MOST_ALT_TEXT = 1024
 ROW = 5
 NO_CONTROLS = "Discord refused the buttons here. Give the command with its options filled in, or use the site."
 
@@ -26,11 +27,16 @@ _STYLES = {
 }
 
 
-def view_of(card: Card, *, pings: Sequence[str] = (), mark: int | None = None) -> ui.LayoutView:
-    """`mark` is an id for the frame, by which the message can be recognised in a channel's history."""
+def view_of(card: Card, *, pings: Sequence[str] = (), mark: int | None = None, picture: str = "") -> ui.LayoutView:
+    """`mark` is an id for the frame, by which the message can be recognised in a channel's history.
+
+    `picture` is the name of the attachment that holds the card's picture, if the message has one.
+    """
     frame: ui.Container[Any] = ui.Container(
         ui.TextDisplay(_text(card, pings, MOST_TEXT)), accent_colour=TONE_COLOURS[card.tone], id=mark
     )
+    if picture:
+        frame.add_item(ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{picture}", description=alt_text(card))))
     for widget in card.choices:
         for row in [ui.ActionRow(_select(widget))] if isinstance(widget, Menu) else _rows(_captioned(widget)):
             frame.add_item(row)
@@ -41,6 +47,10 @@ def view_of(card: Card, *, pings: Sequence[str] = (), mark: int | None = None) -
     # Presses are routed by custom id alone. A stopped view is not kept, so none is lost in a restart.
     view.stop()
     return view
+
+
+def alt_text(card: Card) -> str | None:
+    return shortened(card.picture.alt_text, MOST_ALT_TEXT) if card.picture else None
 
 
 def without_controls(card: Card) -> Card:

@@ -1,16 +1,17 @@
 """Posts and edits the log's cards, as ordinary messages."""
 
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
 
 import discord
 import structlog
 
-from adapters.discord.drawing import view_of, without_controls
+from adapters.discord.drawing import alt_text, view_of, without_controls
 from adapters.discord.refusals import THREAD_ARCHIVED, is_about_content, translated
 from services.cards.model import Card
 from services.delivery.bindings import Binding
-from services.delivery.outlet import Parcel
+from services.delivery.outlet import PICTURE_FILE, Gone, Parcel
 from services.members.people import Account
 
 log = structlog.get_logger()
@@ -23,9 +24,7 @@ class DiscordOutlet:
         self._client = client
 
     async def send(self, parcel: Parcel) -> str:
-        place = self._place(parcel)
-        pinged = [discord.Object(each) for each in parcel.pings]
-        mentions = discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
+        place, mentions = self._place(parcel), _mentions(parcel)
 
         async def send(card: Card) -> discord.Message:
             view = view_of(card, pings=parcel.pings, mark=_mark(parcel))
@@ -39,20 +38,36 @@ class DiscordOutlet:
 
     async def edit(self, parcel: Parcel, message: str) -> None:
         sent = self._place(parcel).get_partial_message(int(message))
+        # An edit does not inherit the message's allowed mentions.
+        nobody = discord.AllowedMentions.none()
 
-        async def edit(card: Card) -> discord.Message:
-            # An edit does not inherit the message's allowed mentions.
-            return await sent.edit(view=view_of(card), allowed_mentions=discord.AllowedMentions.none())
+        async def without_picture(card: Card) -> discord.Message:
+            return await sent.edit(view=view_of(card), attachments=[], allowed_mentions=nobody)
 
-        with translated(), suppress(discord.NotFound):
+        async def edit() -> None:
+            if parcel.keeps_picture:
+                await sent.edit(view=view_of(parcel.card, picture=PICTURE_FILE), allowed_mentions=nobody)
+            else:
+                await _whole_or_plain(without_picture, parcel.card)
+
+        with _editing():
             try:
-                await _whole_or_plain(edit, parcel.card)
+                await edit()
             except discord.HTTPException as error:
                 if error.code != THREAD_ARCHIVED:
                     raise
                 # A send reopens a thread by itself, and an edit does not.
                 await self._client.http.edit_channel(parcel.place, archived=False)
-                await _whole_or_plain(edit, parcel.card)
+                await edit()
+
+    async def add_picture(self, parcel: Parcel, message: str, png: bytes) -> None:
+        # The pings stay, or whoever follows theirs would find no mention. An edit does not ping again.
+        mark = _mark(parcel) if parcel.nonce else None
+        view = view_of(parcel.card, pings=parcel.pings, mark=mark, picture=PICTURE_FILE)
+        file = discord.File(BytesIO(png), PICTURE_FILE, description=alt_text(parcel.card))
+        sent = self._place(parcel).get_partial_message(int(message))
+        with _editing():
+            await sent.edit(view=view, attachments=[file], allowed_mentions=_mentions(parcel))
 
     async def find(self, parcel: Parcel) -> str | None:
         with translated():
@@ -69,8 +84,8 @@ class DiscordOutlet:
         except (discord.Forbidden, discord.NotFound):
             return False
 
-    async def send_direct(self, parcel: Parcel) -> None:
-        await self.send(await self._readdressed(parcel))
+    async def send_direct(self, parcel: Parcel) -> str:
+        return await self.send(await self._readdressed(parcel))
 
     async def find_direct(self, parcel: Parcel) -> str | None:
         return await self.find(await self._readdressed(parcel))
@@ -99,6 +114,20 @@ async def _whole_or_plain(show: Callable[[Card], Awaitable[discord.Message]], ca
             raise
         log.warning("Discord refused a card, which goes without its buttons", cause=error.text)
         return await show(plain)
+
+
+@contextmanager
+def _editing() -> Iterator[None]:
+    with translated():
+        try:
+            yield
+        except discord.NotFound as error:
+            raise Gone from error
+
+
+def _mentions(parcel: Parcel) -> discord.AllowedMentions:
+    pinged = [discord.Object(each) for each in parcel.pings]
+    return discord.AllowedMentions(everyone=False, roles=False, users=pinged, replied_user=False)
 
 
 def _mark(parcel: Parcel) -> int:

@@ -15,6 +15,7 @@ from services.store.vault import digest
 
 REFUSED = "Fluxer would not take my answer, which may hold a word or link that it blocks. Use the site instead."
 KEPT = "I have something for you alone, and Fluxer would not take its text. Sign in to the site, and read “notices”."
+NO_TABLE = "I do not know which table that is for. Give any command in its channel first, such as !help."
 NO_DIRECT_MESSAGES = (
     "I have something for you alone, and cannot send you a direct message. "
     "Allow those, then type {prefix}notices. If you are signed in to the site, “notices” works there too."
@@ -58,11 +59,9 @@ class Answering:
         if private and binding:
             await self._whisper(occasion, private, binding, prefix)
 
-    async def say_no_table(self, message: Json) -> None:
-        advice = "I do not know which table that is for. Give any command in its channel first, such as !help."
-        await self._messages.post(
-            message["channel_id"], message_of(Card("", (advice,)), ()), None, digest(message["id"])
-        )
+    async def say(self, place: str, text: str, delivery: str) -> None:
+        """For someone who is at no table."""
+        await self._messages.post(place, message_of(Card("", (text,)), ()), None, digest(delivery))
 
     async def _whisper(self, occasion: Occasion, answer: Answer, binding: Binding, prefix: str) -> None:
         account = occasion.speaker.account

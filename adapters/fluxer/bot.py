@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 import structlog
 
 from adapters.fluxer import binding as binding_commands
-from adapters.fluxer.answering import Answering, Occasion
+from adapters.fluxer.answering import NO_TABLE, Answering, Occasion
 from adapters.fluxer.catching_up import CatchingUp, Tap
 from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected
 from adapters.fluxer.drawing import SURFACE
@@ -116,7 +116,7 @@ class Bot:
         legend = await self._messages.legend(parent) if parent else None
         if (channel := await self._table_of(message, legend)) is None:
             if text.startswith("!"):
-                await self._answering.say_no_table(message)
+                await self._answering.say(message["channel_id"], NO_TABLE, message["id"])
             return None
         binding = await self.chat.binding(channel)
         command = await self.chat.command_in(text, binding)
@@ -171,7 +171,13 @@ class Bot:
                 binding = await self.chat.binding(legend.channel)
                 if binding is None or legend.owner not in (None, tap.user):
                     return
-                speaker = await self._speakers.speaker(legend.channel, tap.user, event)
+                try:
+                    if legend.is_direct:
+                        await self.chat.table_behind(tap.message)
+                    speaker = await self._speakers.speaker(legend.channel, tap.user, event)
+                except Refusal as refusal:
+                    await self._answering.say(tap.place, refusal.text, delivery)
+                    return
                 answer = await self.chat.take(binding, speaker, delivery, press)
             occasion = Occasion(speaker, tap.place, not event.get("guild_id"), delivery, reply_to=tap.message)
             if legend.owner:

@@ -19,7 +19,7 @@ from domain.table.values import Frozen
 from services.cards.model import Card
 from services.chat.platform import Chat
 from services.delivery.bindings import Binding
-from services.delivery.rounds import POSTED, Posted, posted_key
+from services.delivery.posted import POSTED, Posted, posted_key
 from services.runtime.campaign import Campaign
 from services.store.vault import Drawer, digest
 

@@ -4,11 +4,13 @@
 - Its `send` has no nonce and no allowed mentions, so a retried 502 would post twice. Requests are our own JSON.
 - A cancelled request leaks its route's lock and hangs that channel for good, so its locks are done away with.
 - It reconnects with no pause after a close, and resumes a dead session for ever after code 4007.
+- Its retries would send a spent form again, so an upload gets none.
 - A refused token makes `start` return as though all were well.
 - It ignores Fluxer's lowercase rate-limit headers, so our own rate limits hold requests back first.
 """
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any, Self
@@ -130,10 +132,20 @@ class Connection(fluxer.Client):
         self, method: str, path: str, body: Json | None = None, query: Json | None = None, **ids: str
     ) -> Any:
         await self.limits.admit(method, path, ids.get("channel_id", ""))
+        return await self._request(method, path, ids, json=body, params=query)
+
+    async def upload(self, method: str, path: str, body: Json, name: str, png: bytes, **ids: str) -> None:
+        await self.limits.admit(method, path, ids.get("channel_id", ""), can_wait=True)
+        form = aiohttp.FormData(quote_fields=False)
+        form.add_field("payload_json", json.dumps(body))
+        form.add_field("files[0]", png, filename=name, content_type="image/png")
+        await self._request(method, path, ids, data=form, max_retries=0)
+
+    async def _request(self, method: str, path: str, ids: dict[str, str], **parts: object) -> Any:
         http: Any = self._http
         route = http._route(method, path, **{name: quote(value, safe="@") for name, value in ids.items()})
         try:
-            return await in_time(http.request(route, json=body, params=query))
+            return await in_time(http.request(route, **parts))
         except HTTPException as error:
             raise Rejected(error.status, error.code) from None
         except (RuntimeError, OSError, aiohttp.ClientError) as error:

@@ -14,7 +14,10 @@ MOST_TEXT = 4096
 LONGEST_TITLE = 120
 
 
-def message_of(card: Card, keys: Sequence[Key], *, pings: Sequence[str] = (), owner: str = "") -> Json:
+def message_of(
+    card: Card, keys: Sequence[Key], *, pings: Sequence[str] = (), owner: str = "", picture: str = ""
+) -> Json:
+    """`picture` is the name of the attachment that holds the card's picture, if the message has one."""
     legend = _legend(card, keys)
     is_long = markdown.length(card.title) > LONGEST_TITLE
     head = f"**{markdown.title_of(card, 700)}**" if is_long else ""
@@ -24,6 +27,7 @@ def message_of(card: Card, keys: Sequence[Key], *, pings: Sequence[str] = (), ow
         "title": "" if is_long else markdown.title_of(card, LONGEST_TITLE),
         "description": "\n".join(filter(None, [head, body, legend and f"\n{legend}"])).strip(),
         "color": TONE_COLOURS[card.tone],
+        "image": picture and {"url": f"attachment://{picture}", "description": alt_text(card)},
         "footer": footer and {"text": footer},
         "timestamp": card.at and card.at.isoformat(timespec="seconds"),
     }
@@ -33,6 +37,10 @@ def message_of(card: Card, keys: Sequence[Key], *, pings: Sequence[str] = (), ow
         # Without this, every mention pings, and so does the reply itself.
         "allowed_mentions": {"users": list(pings), "replied_user": False},
     }
+
+
+def alt_text(card: Card) -> str | None:
+    return shortened(card.picture.alt_text, MOST_TEXT) if card.picture else None
 
 
 def _legend(card: Card, keys: Sequence[Key]) -> str:

@@ -11,11 +11,12 @@ from services.cards.controls import Move, OrderControl, read_control
 from services.cards.model import Button, Buttons, Card, Style
 from services.commands.intents import Pressed
 from services.delivery.bindings import Channel
+from services.panels.state import OVERVIEW
 from services.store.vault import Drawer
 
-YES, NO, BACK, ONWARD = "✅", "❌", "↩️", "➡️"
+YES, NO, DONE, ONWARD = "✅", "❌", "🆗", "➡️"
+"""A panel's own signs. No command's may differ from these in meaning."""
 
-_SIGNS = {"approve": YES, "deny": NO, "revert": BACK}
 _DIGITS = {str(n): f"{n}\ufe0f\u20e3" for n in range(10)} | {"10": "🔟"}
 _LETTERS = {letter: chr(0x1F1E6 + n) for n, letter in enumerate(ascii_lowercase)}
 _EMOJI = _DIGITS | _LETTERS
@@ -44,9 +45,7 @@ class Legend(Frozen):
     takes_a_file: bool = False
 
     def tapped(self, emoji: str) -> Pressed | None:
-        # Clients differ on whether an emoji carries its variation selector.
-        plain = emoji.replace("\ufe0f", "")
-        return next((Pressed(key.control) for key in self.keys if key.emoji.replace("\ufe0f", "") == plain), None)
+        return next((Pressed(key.control) for key in self.keys if _plain(key.emoji) == _plain(emoji)), None)
 
     def answered(self, text: str) -> Pressed | None:
         """A reply picks a choice by its number or name, or else answers the field being asked for."""
@@ -67,18 +66,18 @@ def public_keys(card: Card) -> tuple[Key, ...]:
     """Each button gets its command's emoji, or a letter of its label, so removing one does not renumber the rest."""
     keys: dict[str, Key] = {}
     for button in card.buttons:
-        control = read_control(button.control)
-        sign = _SIGNS.get(control.order.command) if isinstance(control, OrderControl) else None
         letters = (_LETTERS[letter] for letter in fold(button.label) + ascii_lowercase if letter in _LETTERS)
-        emoji = next(each for each in (sign, *letters) if each and each not in keys)
-        keys[emoji] = Key(emoji=emoji, label=button.label, control=button.control)
+        emoji = next(each for each in (button.sign, *letters) if each and _plain(each) not in keys)
+        keys[_plain(emoji)] = Key(emoji=emoji, label=button.label, control=button.control)
     return tuple(keys.values())
 
 
 def owned_keys(card: Card) -> tuple[Key, ...]:
     """Choices are numbered, so that the same reactions serve every page of a menu."""
     choices = [button for row in card.choices if isinstance(row, Buttons) for button in row.buttons]
-    signs = {button: _sign(button) for button in card.buttons}
+    signs: dict[Button, str | None] = {}
+    for button in card.buttons:
+        signs[button] = None if _sign(button) in signs.values() else _sign(button)
     listed = choices + [button for button, sign in signs.items() if not sign]
     numbered = [
         Key(emoji=_EMOJI[name], label=b.label, control=b.control, typed=name, chosen=b.style is Style.CHOSEN)
@@ -92,8 +91,14 @@ def _sign(button: Button) -> str | None:
     if isinstance(control, OrderControl):
         return None
     if control.move is Move.FOCUS:
-        return ONWARD if control.value else BACK
+        turns_the_page = re.search(r":[1-9]\d*$", control.value)
+        return ONWARD if turns_the_page else DONE if control.key == OVERVIEW or button.label == "Back" else None
     return {Move.SUBMIT: YES, Move.CANCEL: NO}.get(control.move)
+
+
+def _plain(emoji: str) -> str:
+    """Clients differ on whether an emoji carries its variation selector."""
+    return emoji.replace("\ufe0f", "")
 
 
 def _names(buttons: list[Button]) -> Iterator[str]:

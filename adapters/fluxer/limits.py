@@ -40,16 +40,18 @@ class Limits:
     window: float = WINDOW
     _buckets: dict[tuple[object, ...], _Bucket] = field(default_factory=dict)
 
-    async def admit(self, method: str, path: str, channel: str) -> None:
+    async def admit(self, method: str, path: str, channel: str, *, can_wait: bool = False) -> None:
+        """What `can_wait` leaves half of its limits to the rest."""
         everything = self._bucket(("global",), _GLOBAL_PER_SECOND, self.window / WINDOW)
-        buckets, reserve = [everything], 0.0
+        buckets, reserve = [everything], everything.size / 2 if can_wait else 0.0
         if "/reactions/" in path:
             # Reactions leave half of the global limit alone, so that no result waits behind them.
             reserve = everything.size / 2
             buckets.append(self._bucket(("reactions", channel), _REACTIONS_PER_WINDOW, self.window))
         elif size := _PER_WINDOW.get((method, path)):
             buckets.append(self._bucket((method, path, channel), size, self.window))
-        while (wait := max(everything.wait(reserve), buckets[-1].wait())) > 0:  # noqa: ASYNC110
+        own_reserve = buckets[-1].size / 2 if can_wait else 0.0
+        while (wait := max(everything.wait(reserve), buckets[-1].wait(own_reserve))) > 0:  # noqa: ASYNC110
             await asyncio.sleep(wait)
         for bucket in buckets:
             bucket.take()

@@ -6,13 +6,13 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from adapters.fluxer.connection import Connection, Json, Rejected
-from adapters.fluxer.drawing import message_of
+from adapters.fluxer.drawing import alt_text, message_of
 from adapters.fluxer.keys import LEGENDS, Legend, public_keys
 from adapters.fluxer.reactions import Reactions, Urgency
 from adapters.fluxer.speakers import Speakers
 from domain.table.refusal import Refusal
 from services.delivery.bindings import Binding, Channel
-from services.delivery.outlet import Parcel, Unreachable, Unsendable
+from services.delivery.outlet import PICTURE_FILE, Gone, Parcel, Unreachable, Unsendable
 from services.members.people import Account
 from services.store.vault import Drawer, Vault
 
@@ -112,12 +112,19 @@ class FluxerOutlet:
 
     async def edit(self, parcel: Parcel, message: str) -> None:
         legend = _legend(parcel)
-        with _translated():
-            try:
-                await self._messages.edit(parcel.place, message, message_of(parcel.card, legend.keys), legend)
-            except Rejected as error:
-                if error.status != 404:
-                    raise
+        body = message_of(parcel.card, legend.keys, picture=PICTURE_FILE if parcel.keeps_picture else "")
+        # An edit that does not list the attachments keeps them.
+        body |= {} if parcel.keeps_picture else {"attachments": []}
+        with _editing():
+            await self._messages.edit(parcel.place, message, body, legend)
+
+    async def add_picture(self, parcel: Parcel, message: str, png: bytes) -> None:
+        # Fluxer works out a message's mentions anew at each edit, so its pings are given again.
+        body = message_of(parcel.card, public_keys(parcel.card), pings=parcel.pings, picture=PICTURE_FILE)
+        body["attachments"] = [{"id": 0, "filename": PICTURE_FILE, "description": alt_text(parcel.card)}]
+        ids = {"channel_id": parcel.place, "message_id": message}
+        with _editing():
+            await self._connection.upload("PATCH", MESSAGE, body, PICTURE_FILE, png, **ids)
 
     async def find(self, parcel: Parcel) -> str | None:
         return await self._find(parcel, _legend(parcel))
@@ -125,9 +132,10 @@ class FluxerOutlet:
     async def is_public(self, thread: str) -> bool:
         return await Speakers(self._connection).is_a_public_thread(thread)
 
-    async def send_direct(self, parcel: Parcel) -> None:
+    async def send_direct(self, parcel: Parcel) -> str:
         place = await self._messages.direct_place(parcel.place, parcel.channel)
-        await self._messages.post(place, message_of(parcel.card, ()), _direct_legend(parcel), parcel.nonce)
+        legend = _direct_legend(parcel)
+        return await self._messages.post(place, message_of(parcel.card, legend.keys), legend, parcel.nonce)
 
     async def find_direct(self, parcel: Parcel) -> str | None:
         place = await self._messages.direct_place(parcel.place, parcel.channel)
@@ -152,7 +160,7 @@ class FluxerOutlet:
 
 
 def _direct_legend(parcel: Parcel) -> Legend:
-    return Legend(channel=parcel.channel, keys=(), is_direct=True)
+    return Legend(channel=parcel.channel, keys=public_keys(parcel.card), is_direct=True)
 
 
 def _legend(parcel: Parcel) -> Legend:
@@ -165,6 +173,17 @@ def _bears(embed: Json, parcel: Parcel) -> bool:
         return False
     same_time = datetime.fromisoformat(embed["timestamp"]) == parcel.card.at.replace(microsecond=0)
     return same_time and embed["footer"]["text"].split()[0] == parcel.card.footer.split()[0]
+
+
+@contextmanager
+def _editing() -> Iterator[None]:
+    with _translated():
+        try:
+            yield
+        except Rejected as error:
+            if error.status == 404:
+                raise Gone from error
+            raise
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from typing import Any
 
 from adapters.fluxer.connection import Connection, Json, Rejected
 from domain.table.refusal import Refusal
-from services.chat.platform import Speaker
+from services.chat.platform import LEFT_THE_SERVER, Speaker
 from services.delivery.bindings import Channel
 from services.members.people import Account
 
@@ -76,4 +76,4 @@ class Speakers:
         try:
             return await self._connection.call("GET", path, guild_id=channel.server, user_id=user_id)
         except Rejected:
-            raise Refusal("You are no longer on the server where this campaign is played.") from None
+            raise Refusal(LEFT_THE_SERVER) from None

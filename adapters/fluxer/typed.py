@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 from adapters.fluxer.connection import Json
+from domain.table.asides import Aside
+from domain.table.cast import CharacterEvent
 from domain.table.commands import Form
+from services.cards.model import Card
 from services.chat.uploads import fetch_text
 from services.commands.intents import Answer
 from services.systems.catalogue import Catalogue, file_key
@@ -30,7 +33,17 @@ async def attached_text(message: Json) -> str:
 
 def warned_if_overheard(answer: Answer, line: str, catalogue: Catalogue) -> Answer:
     """Warns whoever typed a secret in the channel. The bot does not ask for the permission to delete the line."""
-    form = _form_of(line, catalogue)
-    if not (form and form.screened and answer.action and answer.card):
+    found = catalogue.lookup(line.split()[:2])
+    if not (found and line.split()[found[1] :] and _held_a_secret(found[0], answer)):
         return answer
-    return replace(answer, card=replace(answer.card, body=(*answer.card.body, OVERHEARD)))
+    card = answer.card or Card("")
+    return replace(answer, card=replace(card, body=(*card.body, OVERHEARD)), confidential=True)
+
+
+def _held_a_secret(form: type[Form], answer: Answer) -> bool:
+    if (action := answer.action) is None:
+        # The line is in the channel even though nothing came of it. Its refusal is private if it draws on a secret.
+        return bool(answer.objection) and answer.confidential
+    is_about_a_draft = action.audience is not None and isinstance(action.lead, CharacterEvent)
+    has_an_aside = any(isinstance(event, Aside) for event in action.events)
+    return is_about_a_draft or has_an_aside or (form.screened and answer.card is not None)

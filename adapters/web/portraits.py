@@ -11,7 +11,8 @@ from starlette.formparsers import MultiPartParser
 from adapters.web.views import not_found, notice, page_cache_of
 from adapters.web.visitors import Recognised, campaigns_of
 from domain.table.refusal import Refusal
-from services.site.portraits import jpeg_of, set_portrait
+from services.site.portraits import set_portrait
+from services.store.portrait_files import jpeg_of
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
 

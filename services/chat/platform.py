@@ -18,9 +18,11 @@ from services.commands.founding import found, slug_for
 from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
 from services.delivery import notices
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, redeem_code, slug_behind
+from services.delivery.direct_tables import DirectTable, note_table, table_of
 from services.delivery.outbox import Outbox
 from services.delivery.outlet import Outlet
-from services.delivery.rounds import MESSAGES, THREADS, Thread
+from services.delivery.posted import MESSAGES
+from services.delivery.rounds import THREADS, Thread
 from services.members.people import Account, Role
 from services.panels import dispatch
 from services.panels.answering import answer_to
@@ -32,6 +34,9 @@ from services.store.vault import Vault
 from services.systems.catalogue import Catalogue
 
 UNBOUND = "This channel has no campaign yet. A server manager starts one with “bind”."
+LEFT_THE_SERVER = "You are no longer on the server where this campaign is played."
+MOVED_ON = "The campaign that sent that message is no longer played in its channel."
+CANNOT_POST = "This is stored, but its card cannot be posted here yet: {}"
 _MENTION = re.compile(r"<@!?(\d+)>")
 
 
@@ -83,6 +88,16 @@ class Chat:
         if binding := await self.binding(channel):
             return binding
         raise Refusal(UNBOUND)
+
+    async def table_behind(self, message: str) -> DirectTable | None:
+        """Where a direct message of the bot's came from, if that is known. Its buttons must reach no other campaign."""
+        table = await asyncio.to_thread(table_of, self.campaigns.vault, self.platform, message)
+        if table and not ((binding := await self.binding(table.channel)) and binding.slug == table.slug):
+            raise Refusal(MOVED_ON, code=Code.STALE)
+        return table
+
+    async def note_table(self, message: str, table: DirectTable) -> None:
+        await asyncio.to_thread(note_table, self.campaigns.vault, message, table)
 
     async def number_of(self, binding: Binding, message: str) -> int | None:
         """The action whose card a message is, if it is one."""
@@ -145,7 +160,7 @@ class Chat:
 
         answer = await answer_to(self.campaigns, binding.slug, speaker.account.key, take)
         if answer.posted and (trouble := self.outbox.trouble(binding.channel)):
-            notice = f"This is stored, but its card cannot be posted here yet: {trouble}"
+            notice = CANNOT_POST.format(trouble)
             return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))
         return answer
 

@@ -6,7 +6,7 @@ from services.cards.model import Button, Card, Style, runs
 from services.chat.platform import Chat, Speaker
 from services.commands.intents import Typed
 from services.delivery.notices import ShowNotices
-from services.delivery.rounds import MESSAGES
+from services.delivery.posted import MESSAGES
 from services.runtime.campaign import Campaign
 from services.systems.catalogue import Catalogue, reply_key
 

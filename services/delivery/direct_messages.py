@@ -11,9 +11,11 @@ import structlog
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import REMOVED
 from domain.table.letters import ANY_STORYTELLER, LETTERS
+from domain.table.pings import wants_news
 from domain.table.values import Frozen
 from services.cards.model import Card, Fact
 from services.delivery.bindings import BINDINGS, Channel
+from services.delivery.direct_tables import DirectTable, note_table
 from services.delivery.notices import RECEIPTS, Receipt, receipt_key
 from services.delivery.outlet import Outlet, Parcel, in_time
 from services.members.people import Account
@@ -41,7 +43,7 @@ class _Addressed(NamedTuple):
 async def send_letters(
     campaigns: OpenCampaigns, outlet: Outlet, slug: str, channel: Channel, times: Mapping[int, datetime]
 ) -> None:
-    """`times` gives the time of each action that may have letters, by its number."""
+    """`times` gives the time of each action that has letters, by its number and in the order that they were played."""
     vault = Vault(campaigns.database, slug)
     for each in await campaigns.visit(slug, lambda campaign: _addressed(campaign, channel.platform, times)):
         try:
@@ -51,32 +53,36 @@ async def send_letters(
                     continue
             # The same from each of a campaign's channels, so that the platform keeps only one.
             nonce = digest(f"{slug} {each.key} {each.account.key}")[:25]
-            await _send_once(vault, outlet, Parcel(each.card, channel, each.account.id, nonce))
+            message = await _send_once(vault, outlet, Parcel(each.card, channel, each.account.id, nonce))
         except Exception as error:
             log.info("a letter waits as a notice", campaign=slug, cause=type(error).__name__)
         else:
+            table = DirectTable(channel=channel, slug=slug, reader=each.account.id)
+            await asyncio.to_thread(note_table, campaigns.vault, message, table)
             await asyncio.to_thread(vault.put, RECEIPTS, each.key, Receipt())
 
 
-async def _send_once(vault: Vault, outlet: Outlet, parcel: Parcel) -> None:
+async def _send_once(vault: Vault, outlet: Outlet, parcel: Parcel) -> str:
     is_in_doubt = await asyncio.to_thread(vault.get, TRIED, parcel.nonce) is not None
-    if is_in_doubt and await in_time(outlet.find_direct(parcel)) is not None:
-        return
+    if is_in_doubt and (found := await in_time(outlet.find_direct(parcel))):
+        return found
     await asyncio.to_thread(vault.put, TRIED, parcel.nonce, Tried())
-    await in_time(outlet.send_direct(parcel))
+    return await in_time(outlet.send_direct(parcel))
 
 
 def _addressed(campaign: Campaign, platform: str, times: Mapping[int, datetime]) -> list[_Addressed]:
     game, host = campaign.game, campaign.storyteller.member
     letters = [each for each in game[LETTERS].values() if each.number in times and each.is_sent]
     people = [each for each in campaign.people.on(platform) if not game[REMOVED][each.member]] if letters else []
-    addressed = []
-    for letter in sorted(letters, key=lambda each: -each.number):
-        # A direct message is outside any campaign's channel, so it names the campaign and has no buttons.
+    addressed, turns = [], {number: turn for turn, number in enumerate(times)}
+    for letter in sorted(letters, key=lambda each: turns[each.number]):
+        # A direct message is outside any campaign's channel, so it names the campaign.
         card = campaign.letter_card(letter)
         body = (*card.body, Fact("At the table of", game[PREFERENCES].name))
-        card = replace(card, body=body, buttons=(), at=times[letter.number])
-        for person in people:
+        card = replace(card, body=body, at=times[letter.number])
+        # What would be a ping if it were public is news, which each of several Storytellers may turn down.
+        is_news = ANY_STORYTELLER in letter.event.concerns(game)
+        for person in (each for each in people if not is_news or wants_news(game, each.member)):
             is_named = person.member == (host if letter.to == ANY_STORYTELLER else letter.to)
             if is_named or (letter.to == ANY_STORYTELLER and person.had_role):
                 addressed.append(_Addressed(receipt_key(letter, person.member), card, person.account, not is_named))

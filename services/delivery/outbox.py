@@ -13,6 +13,7 @@ from eventsourcing.persistence import PersistenceError
 from domain.table.values import Frozen
 from services.delivery.bindings import CURSORS, Channel
 from services.delivery.outlet import Outlet, Unreachable
+from services.delivery.pictures import Pictures
 from services.delivery.rounds import Round
 from services.runtime import metrics
 from services.runtime.open_campaigns import OpenCampaigns
@@ -36,6 +37,8 @@ IN_DOUBT = Drawer("manned", InDoubt)
 class _Held(NamedTuple):
     slug: str
     used_at: float
+    pictures: Pictures
+    """They go with the lock, since another process may then edit the cards."""
 
 
 @dataclass
@@ -79,7 +82,11 @@ class Outbox:
         for slug in {each.slug for each in self._waits.values() if now >= each.since + each.pause}:
             self.wake(slug)
         for key, post in list(self._held.items()):
-            if now - post.used_at >= IDLE_SECONDS and key not in self._behind:
+            if key in self._behind:
+                continue
+            if post.pictures.may_have_landed and key not in self._waits:
+                self._spawn(self._deliver(post.slug, post.pictures.channel))
+            elif now - post.used_at >= IDLE_SECONDS:
                 self._spawn(asyncio.to_thread(self._leave, key, self._held.pop(key).slug))
 
     def trouble(self, channel: Channel) -> str | None:
@@ -94,6 +101,8 @@ class Outbox:
 
     async def stop(self, patience: float) -> None:
         self._campaigns.listeners.discard(self)
+        for post in list(self._held.values()):
+            post.pictures.make_way()
         await self.finish(patience)
         while self._held:
             key, post = self._held.popitem()
@@ -124,33 +133,41 @@ class Outbox:
     async def _deliver(self, slug: str, channel: Channel) -> None:
         running, self._behind[channel.key] = channel.key in self._behind, True
         if running:
+            if channel.key in self._held:
+                self._held[channel.key].pictures.make_way()
             return
         try:
             while self._behind[channel.key]:
                 self._behind[channel.key] = False
-                if not await asyncio.to_thread(self._take_channel, slug, channel.key):
+                if not (pictures := await asyncio.to_thread(self._take_channel, slug, channel)):
                     self._waits[channel.key] = _Wait(slug, None, 1, time.monotonic())
                     return
-                await Round(self._campaigns, self._outlet, slug, channel, self._confirmed).run()
-            self._waits.pop(channel.key, None)
+                await Round(self._campaigns, self._outlet, slug, channel, self._confirmed, pictures).run()
+                self._waits.pop(channel.key, None)
+                while pictures.are_wanted and not self._behind[channel.key] and self in self._campaigns.listeners:
+                    await pictures.add_one()
         except Exception as error:
             self._note_trouble(slug, channel.key, error)
         finally:
             del self._behind[channel.key]
 
-    def _take_channel(self, slug: str, key: str) -> bool:
-        locks, vault = self._campaigns.database.locks, Vault(self._campaigns.database, slug)
-        is_kept = key in self._held and locks.holds(_lock_name(key))
+    def _take_channel(self, slug: str, channel: Channel) -> Pictures | None:
+        """None while another process has it."""
+        locks, vault, key = self._campaigns.database.locks, Vault(self._campaigns.database, slug), channel.key
+        held = self._held.get(key)
+        is_kept = held is not None and locks.holds(_lock_name(key))
         if not (is_kept or locks.take(_lock_name(key))):
             self._held.pop(key, None)
-            return False
-        self._held[key] = _Held(slug, time.monotonic())
+            return None
+        is_the_same = held and is_kept and held.slug == slug
+        pictures = held.pictures if held and is_the_same else Pictures(self._campaigns, self._outlet, slug, channel)
+        self._held[key] = _Held(slug, time.monotonic(), pictures)
         if not is_kept:
             self._confirmed.discard(key)
             if vault.get(IN_DOUBT, key) is None:
                 vault.put(IN_DOUBT, key, InDoubt())
                 self._confirmed.add(key)
-        return True
+        return pictures
 
     def _leave(self, key: str, slug: str) -> None:
         locks = self._campaigns.database.locks

@@ -10,6 +10,7 @@ from services.members.people import Account
 
 T = TypeVar("T")
 
+PICTURE_FILE = "picture.png"
 TIME_LIMIT = 30
 """Seconds for each call to a platform, with its library's own retries."""
 
@@ -22,6 +23,10 @@ class Unsendable(Exception):
     """This one card or edit will never be accepted."""
 
 
+class Gone(Exception):
+    """The message to be edited has been deleted."""
+
+
 class Parcel(NamedTuple):
     card: Card
     channel: Channel
@@ -30,22 +35,23 @@ class Parcel(NamedTuple):
     nonce: str = ""
     reply_to: str | None = None
     pings: tuple[str, ...] = ()
+    keeps_picture: bool = False
+    """For an edit: the message already has this card's picture. Any other edit takes a picture off."""
 
 
 class Outlet(Protocol):
     """A platform's means of posting. Any other exception leaves it unknown whether a send arrived."""
 
     async def send(self, parcel: Parcel) -> str: ...
-    async def edit(self, parcel: Parcel, message: str) -> None:
-        """A message that is gone needs no edit, so that is no failure."""
-
+    async def edit(self, parcel: Parcel, message: str) -> None: ...
+    async def add_picture(self, parcel: Parcel, message: str, png: bytes) -> None: ...
     async def find(self, parcel: Parcel) -> str | None:
         """The message that an earlier send of this parcel made, if the channel's history holds one."""
 
     async def is_public(self, thread: str) -> bool:
         """Whether it is certain that whoever reads the channel may read this thread."""
 
-    async def send_direct(self, parcel: Parcel) -> None: ...
+    async def send_direct(self, parcel: Parcel) -> str: ...
     async def find_direct(self, parcel: Parcel) -> str | None: ...
     async def holds_role(self, account: Account, binding: Binding) -> bool: ...
 

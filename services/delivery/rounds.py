@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain.table.actions import Action
-from domain.table.asides import Aside
 from domain.table.events import tell
+from domain.table.letters import LETTERS
 from domain.table.prose import clipped
 from domain.table.requests import waiting
 from domain.table.values import Frozen, numbered
@@ -15,7 +15,10 @@ from services.cards.model import Block, Card, Fact
 from services.commands.links import with_live_link
 from services.delivery.bindings import CURSORS, Channel, Cursor
 from services.delivery.direct_messages import send_letters
-from services.delivery.outlet import Outlet, Parcel
+from services.delivery.outlet import Gone, Outlet, Parcel
+from services.delivery.pictures import Pictures
+from services.delivery.pings import pings_for
+from services.delivery.posted import MESSAGES, POSTED, Posted, picture_of, posted_key, wording_of
 from services.delivery.sending import edit_card, send_card
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
@@ -23,15 +26,6 @@ from services.store.vault import Drawer, Item, Vault, digest
 
 LONG_BACKLOG = 30
 SUMMARY_LINES = 8
-
-
-class Posted(Frozen):
-    number: int
-    position: int
-    place: str
-    message: str
-    wording: str
-    """A digest of the card as shown, so that an edit which would change nothing is not sent."""
 
 
 class Thread(Frozen):
@@ -46,13 +40,7 @@ class Owed(Frozen):
 
 
 OWED = Drawer("owed-edits", Owed, timedelta(days=30))
-POSTED = Drawer("posted", Posted)
-MESSAGES = Drawer("message", Posted)
 THREADS = Drawer("thread", Thread, timedelta(days=7))
-
-
-def posted_key(channel: Channel, number: int) -> str:
-    return f"{channel.key}:{number}"
 
 
 class _Backlog(NamedTuple):
@@ -62,7 +50,9 @@ class _Backlog(NamedTuple):
     owed: set[int]
     waiting: set[int]
     """Earlier requests, whose cards say what approval would do as the game now stands."""
-    secrets: dict[int, datetime]
+    has_secrets: bool
+    lettered: dict[int, datetime]
+    """The time of each action that has letters to send, oldest first."""
     end: int
     """The end of the record, if the channel's cursor is short of it."""
 
@@ -77,43 +67,56 @@ class Round:
     channel: Channel
     confirmed: set[str]
     """Channels whose last send is known to have been recorded. After a crash or a failure, it is not."""
+    pictures: Pictures
     _owed: set[int] = field(default_factory=set, init=False)
 
     async def run(self) -> None:
         backlog = await self.campaigns.visit(self.slug, self._backlog)
         self._owed = backlog.owed
-        if backlog.secrets:
+        if backlog.lettered:
             # First, since a channel that refuses its cards ends the round.
-            await send_letters(self.campaigns, self.outlet, self.slug, self.channel, backlog.secrets)
+            await send_letters(self.campaigns, self.outlet, self.slug, self.channel, backlog.lettered)
         if backlog.length > LONG_BACKLOG:
             await self._redraw(backlog.redraws)
             summary = await self.campaigns.visit(self.slug, lambda campaign: self._summary(campaign, backlog))
             await self._post(*backlog.latest[-1], summary=summary)
         else:
             for position, action in backlog.latest:
-                await self._post(position, action)
-        if backlog.secrets:
+                if not await self._fold(position, action):
+                    await self._post(position, action)
+        if backlog.has_secrets:
             # A hidden roll shows on the card that asked for it, as answered.
             await self._redraw(backlog.redraws)
-        if backlog.owed or backlog.waiting:
+        landed = self.pictures.take_landed()
+        undone = await self.campaigns.visit(self.slug, lambda c: self._edited_since(c, landed)) if landed else set()
+        if backlog.owed or backlog.waiting or undone:
             # Last, since a new card reopens its thread.
-            await self._redraw(backlog.owed | backlog.waiting)
+            await self._redraw(backlog.owed | backlog.waiting | undone)
         if backlog.end > max((position for position, _ in backlog.latest), default=0):
-            await self._store([CURSORS.item(self.channel.key, Cursor(channel=self.channel, position=backlog.end))])
+            await self._store([self._cursor(backlog.end)])
 
     def _backlog(self, campaign: Campaign) -> _Backlog:
         cursor, end = campaign.vault.get(CURSORS, self.channel.key), campaign.ledger.view.position
-        count, latest, redraws, secrets = 0, list[tuple[int, Action]](), set[int](), dict[int, datetime]()
+        count, latest, redraws, lettered = 0, list[tuple[int, Action]](), set[int](), dict[int, datetime]()
+        has_secrets, with_letters = False, {each.number for each in campaign.game[LETTERS].values()}
         for position, action in campaign.ledger.read(after=cursor.position if cursor else end, through=end):
             if action.audience is None:
                 count, latest = count + 1, [*latest[1 - LONG_BACKLOG :], (position, action)]
-            if action.audience is not None or any(isinstance(event, Aside) for event in action.events):
-                secrets[action.number] = action.at
+            has_secrets |= action.audience is not None
+            if action.number in with_letters:
+                lettered[action.number] = action.at
             redraws.update(_redraws(action))
         owed = campaign.vault.get(OWED, self.channel.key) or Owed(numbers=())
         short_of = end if cursor and cursor.position < end else 0
         requests = {number for number in waiting(campaign.game) if latest and 0 < number < latest[-1][1].number}
-        return _Backlog(count, latest, redraws, set(owed.numbers), requests, secrets, short_of)
+        return _Backlog(count, latest, redraws, set(owed.numbers), requests, has_secrets, lettered, short_of)
+
+    async def _fold(self, position: int, action: Action) -> bool:
+        """Returns whether an earlier card now shows the action, so that it needs none of its own."""
+        if action.folds_into is None or action.folds_into not in await self._redraw(_redraws(action)):
+            return False
+        await self._store([self._cursor(position)])
+        return True
 
     async def _post(self, position: int, action: Action, summary: Card | None = None) -> None:
         parcel, thread = await self.campaigns.visit(self.slug, lambda campaign: self._parcel(campaign, action, summary))
@@ -122,16 +125,15 @@ class Round:
         sent = await send_card(self.outlet, parcel, played_in=thread, maybe_sent=not sure)
         items = []
         if sent and summary is None:
-            wording = _wording(sent.card)
-            posted = Posted(
-                number=action.number, position=position, place=sent.place, message=sent.message, wording=wording
-            )
-            items = [self._item(posted), MESSAGES.item(f"{self.channel.platform}:{sent.message}", posted)]
+            place, wording = sent.parcel.place, wording_of(sent.parcel.card)
+            posted = Posted(number=action.number, position=position, place=place, message=sent.message, wording=wording)
+            items = [posted.item(self.channel), MESSAGES.item(f"{self.channel.platform}:{sent.message}", posted)]
+            self.pictures.note(posted, sent.parcel)
         if summary is None and _redraws(action):
             # Stored before the edits, so that a quick reply to the card already finds it.
             await self._store(items)
             await self._redraw(_redraws(action))
-        await self._store([*items, CURSORS.item(self.channel.key, Cursor(channel=self.channel, position=position))])
+        await self._store([*items, self._cursor(position)])
         self.confirmed.add(self.channel.key)
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
@@ -141,8 +143,7 @@ class Round:
         parent = self._posted(campaign, card.reply_to) if card.reply_to else None
         place = thread or (parent.place if parent else self.channel.id)
         reply_to = parent.message if parent and parent.place == place else None
-        people = campaign.people.on(self.channel.platform) if card.calls_on else []
-        pings = tuple(each.account.id for each in people if each.member in card.calls_on)
+        pings = () if summary else pings_for(campaign, self.channel.platform, action, card)
         nonce = digest(f"{self.slug} {action.claim} {self.channel.key}")[:25]
         return Parcel(card, self.channel, place, nonce, reply_to, pings), thread
 
@@ -161,39 +162,72 @@ class Round:
         title = f"{backlog.length} actions were played while this channel was away"
         return Card(title, body, number=latest[-1].number, at=latest[-1].at)
 
-    async def _redraw(self, numbers: set[int]) -> None:
-        """Edits these cards. An edit that a channel or thread refuses is noted, and each later round tries it again."""
-        owed, shut = self._owed - numbers, set[str]()
-        for posted, card in await self.campaigns.visit(self.slug, lambda campaign: self._outdated(campaign, numbers)):
-            parcel = Parcel(card, self.channel, posted.place)
-            if posted.place not in shut and (shown := await edit_card(self.outlet, parcel, posted.message)):
-                await self._store([self._item(posted.model_copy(update={"wording": _wording(shown)}))])
-            else:
+    async def _redraw(self, numbers: set[int]) -> set[int]:
+        """Edits these cards, and returns the ones that the channel now shows in full.
+
+        An edit that a channel or thread refuses is noted, and each later round tries it again.
+        """
+        owed, shut, current = self._owed - numbers, set[str](), set[int]()
+        for posted, card in await self.campaigns.visit(self.slug, lambda campaign: self._cards(campaign, numbers)):
+            if wording_of(card) == posted.wording:
+                current.add(posted.number)
+                continue
+            try:
+                shown = None if posted.place in shut else await self._edit(posted, card)
+            except Gone:
+                await asyncio.to_thread(self._vault.discard, POSTED, posted_key(self.channel, posted.number))
+                continue
+            if shown is None:
                 owed.add(posted.number)
                 shut.add(posted.place)
+            elif shown is card:
+                current.add(posted.number)
         if owed != self._owed:
             await self._store([OWED.item(self.channel.key, Owed(numbers=tuple(sorted(owed))))])
             self._owed = owed
+        return current
 
-    def _outdated(self, campaign: Campaign, numbers: set[int]) -> list[tuple[Posted, Card]]:
+    async def _edit(self, posted: Posted, card: Card) -> Card | None:
+        keeps_picture = posted.picture == picture_of(card) != ""
+        parcel = Parcel(card, self.channel, posted.place, keeps_picture=keeps_picture)
+        # Whatever comes of the edit, an upload must not bring back the old text.
+        self.pictures.forget(posted.number)
+        if (shown := await edit_card(self.outlet, parcel, posted.message)) is None:
+            return None
+        picture = posted.picture if shown.keeps_picture else ""
+        posted = posted.model_copy(update={"wording": wording_of(shown.card), "picture": picture})
+        await self._store([posted.item(self.channel)])
+        self.pictures.note(posted, shown)
+        return shown.card
+
+    def _cards(self, campaign: Campaign, numbers: set[int]) -> list[tuple[Posted, Card]]:
         """Newest first, so that an old card which can never be edited holds up none after it."""
         shown = filter(None, (self._posted(campaign, number) for number in sorted(numbers, reverse=True)))
-        cards = ((posted, campaign.card_for(campaign.ledger.at(posted.position))) for posted in shown)
-        return [(posted, card) for posted, card in cards if _wording(card) != posted.wording]
+        return [(posted, campaign.card_for(campaign.ledger.at(posted.position))) for posted in shown]
+
+    def _edited_since(self, campaign: Campaign, earlier: list[Posted]) -> set[int]:
+        """Those of these cards that have changed. What their messages show is no longer taken as known."""
+        edited = [
+            now for then in earlier if (now := self._posted(campaign, then.number)) and now.wording != then.wording
+        ]
+        unknown = (each.model_copy(update={"wording": "", "picture": ""}) for each in edited)
+        campaign.vault.put_together(each.item(self.channel) for each in unknown)
+        return {each.number for each in edited}
 
     def _posted(self, campaign: Campaign, number: int) -> Posted | None:
         return campaign.vault.get(POSTED, posted_key(self.channel, number))
 
-    def _item(self, posted: Posted) -> Item:
-        return POSTED.item(posted_key(self.channel, posted.number), posted)
+    def _cursor(self, position: int) -> Item:
+        return CURSORS.item(self.channel.key, Cursor(channel=self.channel, position=position))
+
+    @property
+    def _vault(self) -> Vault:
+        return Vault(self.campaigns.database, self.slug)
 
     async def _store(self, items: list[Item]) -> None:
-        await asyncio.to_thread(Vault(self.campaigns.database, self.slug).put_together, items)
+        await asyncio.to_thread(self._vault.put_together, items)
 
 
 def _redraws(action: Action) -> set[int]:
-    return {number for event in action.events for number in event.redraws()}
-
-
-def _wording(card: Card) -> str:
-    return digest(f"{card} {[button[:3] for button in card.buttons]}")
+    numbers = {number for event in action.events for number in event.redraws()}
+    return numbers if action.folds_into is None else {*numbers, action.folds_into}

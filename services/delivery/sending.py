@@ -1,5 +1,6 @@
 """Sends or edits one card. Refused text is replaced by a stub, and a card for a shut thread goes to the channel."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,9 +18,8 @@ WITHHELD = f"{MOVED} The thread may be private, so its card is left out here."
 
 
 class Sent(NamedTuple):
-    card: Card
-    """As shown, which may be a stub."""
-    place: str
+    parcel: Parcel
+    """As shown, which may be a stub, or in the channel instead of a thread."""
     message: str
 
 
@@ -39,18 +39,23 @@ async def send_card(outlet: Outlet, parcel: Parcel, *, played_in: str | None, ma
     return None
 
 
-async def edit_card(outlet: Outlet, parcel: Parcel, message: str) -> Card | None:
-    """Returns the card as shown, or None if the message still says the old thing."""
+async def edit_card(outlet: Outlet, parcel: Parcel, message: str) -> Parcel | None:
+    """Returns what is now shown, or None if the message still says the old thing."""
+    if parcel.keeps_picture:
+        with suppress(Unsendable, Unreachable):
+            await in_time(outlet.edit(parcel, message))
+            return parcel
     for card in (parcel.card, _stub(parcel.card, REFUSED)):
+        plain = parcel._replace(card=card, keeps_picture=False)
         try:
-            await in_time(outlet.edit(parcel._replace(card=card), message))
+            await in_time(outlet.edit(plain, message))
         except Unsendable as error:
             log.error("edit refused", channel=parcel.channel.key, action=card.number, cause=str(error))
         except Unreachable as error:
             log.info("an edit waits", channel=parcel.channel.key, action=card.number, cause=str(error))
             return None
         else:
-            return card
+            return plain
     return None
 
 
@@ -64,7 +69,7 @@ async def _send(outlet: Outlet, parcel: Parcel, maybe_sent: bool) -> Sent | None
             log.error("card refused", channel=parcel.channel.key, action=card.number, cause=str(error))
         else:
             metrics.CARDS_POSTED.labels(parcel.channel.platform).inc()
-            return Sent(card, parcel.place, message)
+            return Sent(parcel._replace(card=card), message)
     return None
 
 

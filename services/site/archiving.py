@@ -10,7 +10,7 @@ from projections.site import Page, assets, draw, render, root_from
 from services.runtime.campaign import Campaign
 from services.site.drawn_pages import DrawnPages, Pages
 from services.site.edition import Edition
-from services.site.portraits import jpeg_of
+from services.store.portrait_files import jpeg_of
 from services.store.source_digest import source_digest
 from services.store.vault import digest
 

@@ -1,7 +1,5 @@
 """Portraits are redrawn on arrival, so that no file of a user's, nor where a photograph was taken, is ever served."""
 
-import base64
-import hashlib
 import shutil
 import subprocess
 import sys
@@ -12,13 +10,13 @@ from typing import BinaryIO
 from domain.table.actions import Action
 from domain.table.portraits import SetPortrait, check_sitter
 from domain.table.refusal import Code, Refusal
-from domain.table.values import Frozen, Named, Principal
+from domain.table.values import Named, Principal
 from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign
 from services.runtime.failures import log
 from services.site import shrinking
 from services.site.shrinking import MOST_PIXELS
-from services.store.vault import Drawer, Vault
+from services.store.portrait_files import keep_jpeg
 
 LARGEST_FILE = 15_000_000
 LONGEST_SECONDS = 60
@@ -26,24 +24,11 @@ LONGEST_SECONDS = 60
 TOO_LARGE = f"A portrait takes at most {LARGEST_FILE // 1_000_000} MB and {MOST_PIXELS // 1_000_000} megapixels."
 
 
-class Picture(Frozen):
-    base64: str
-
-
-PICTURES = Drawer("portrait", Picture)
-
-
 def set_portrait(campaign: Campaign, actor: Principal, character: Named, file: bytes | BinaryIO) -> Action:
     check_sitter(campaign.context(actor), character)
     jpeg = _redrawn(BytesIO(file) if isinstance(file, bytes) else file)
-    picture = hashlib.sha256(jpeg).hexdigest()[:20]
-    campaign.vault.put(PICTURES, picture, Picture(base64=base64.b64encode(jpeg).decode()))
+    picture = keep_jpeg(campaign.vault, jpeg)
     return Gateway(campaign).require(actor, SetPortrait(character=character, picture=picture))
-
-
-def jpeg_of(vault: Vault, picture: str) -> bytes | None:
-    kept = vault.get(PICTURES, picture)
-    return base64.b64decode(kept.base64) if kept else None
 
 
 def _redrawn(file: BinaryIO) -> bytes:

@@ -25,7 +25,9 @@ async def test_whatever_goes_wrong_each_action_is_stored_once_and_shown_once_on_
             print(*simulation.log, sep="\n")
             await simulation.end()
         once_each = Counter(range(1, server.campaign.game.public_actions + 1))
-    assert simulation.shown() == [once_each, once_each]
+        folded = Counter(simulation.folded())
+    assert folded
+    assert simulation.shown() == [once_each - folded, once_each - folded]
     assert Counter() < Counter(simulation.acknowledged) <= once_each
     assert played == await play_the_campaign(TypingDriver(Table(database), PLAYERS))
     assert "is sound" in verified(database, "the-ford")

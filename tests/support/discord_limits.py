@@ -7,20 +7,24 @@ import re
 from collections import Counter
 
 ROW, BUTTON, SELECT, TEXT_BOX, TEXT, CONTAINER, LABEL = 1, 2, 3, 4, 10, 17, 18
+GALLERY = 12
 COMPONENTS_V2 = 1 << 15
 _REPLY, _UPDATE, _SUGGESTIONS, _MODAL = 4, 7, 8, 9
 _SLASH_COMMAND, _MESSAGE_MENU = 1, 3
 _HOLDS = {
     "message": {ROW, TEXT, CONTAINER},
     "modal": {LABEL, TEXT},
-    CONTAINER: {ROW, TEXT},
+    CONTAINER: {ROW, TEXT, GALLERY},
     ROW: {BUTTON, SELECT},
     LABEL: {TEXT_BOX, SELECT},
 }
 
 
-def breaches(method, path, body):
-    """What Discord would refuse in a request. A body that has no check here is a breach too, so none goes unread."""
+def breaches(method, path, body, files=()):
+    """What Discord would refuse in a request. A body that has no check here is a breach too, so none goes unread.
+
+    `files` are the names of those uploaded with it.
+    """
     if body is None:
         return []
     if path.endswith("/commands"):
@@ -29,7 +33,7 @@ def breaches(method, path, body):
         check = {_REPLY: _message, _UPDATE: _message, _SUGGESTIONS: _suggestions, _MODAL: _modal}.get(body["type"])
         found = check(body["data"]) if check else _unless(body["type"] in (5, 6), "an unknown kind of response")
     elif re.fullmatch(r"(/channels/\d+/messages|/webhooks/\d+/[^/]+(/messages)?)(/[^/]+)?", path):
-        found = _message(body)
+        found = [*_message(body), *_uploads(body, files)]
     elif re.fullmatch(r"/users/@me/channels|/channels/\d+|/guilds/\d+/members/\d+", path):
         found = _unless(body.keys() <= {"recipient_id", "archived", "roles"}, "a field with no check")
     else:
@@ -74,6 +78,24 @@ def _message(body):
     yield from _layout(body, "message")
 
 
+def _uploads(body, files):
+    """An edit that lists no attachments keeps those that the message has, which only a stand-in knows."""
+    listed = body.get("attachments")
+    if listed is None:
+        yield from _unless(not files, "an upload that is not listed")
+        return
+    described = [(each["id"], each.get("filename")) for each in listed]
+    yield from _unless(described == list(enumerate(files)), "attachments that are not the uploads")
+    for each in listed:
+        yield from _within("attachment description", each.get("description"), 0, 1024)
+    yield from _unless(set(files_shown(body)) == set(files), "a picture without its file, or a file that is not shown")
+
+
+def files_shown(message):
+    items = (item for part in _descendants(message) if part["type"] == GALLERY for item in part["items"])
+    return [item["media"]["url"].removeprefix("attachment://") for item in items]
+
+
 def _modal(body):
     yield from _within("modal title", body["title"], 1, 45)
     yield from _within("custom_id", body["custom_id"], 1, 100)
@@ -106,6 +128,10 @@ def _component(part):
         yield from _select(part)
     elif kind == TEXT:
         yield from _within("text", part["content"].strip(), 1, 4000)
+    elif kind == GALLERY:
+        yield from _within("gallery items", part["items"], 1, 10)
+        for item in part["items"]:
+            yield from _within("alt text", item.get("description"), 0, 1024)
     elif kind == LABEL:
         yield from _within("label", part["label"], 1, 45)
     elif kind == TEXT_BOX:

@@ -19,10 +19,11 @@ def enforced_on(backend):
 
     def strictly(target, method, path, *, json=None, **more):
         if target is backend:
-            if refused := breaches(method, path, json):
+            files = [each.filename for each in more.get("files") or ()]
+            if refused := breaches(method, path, json, files):
                 found.extend(refused)
                 raise BackendError(400, INVALID_FORM_BODY, "Invalid Form Body")
-            _apply_channel_rules(backend, method, path.split("/")[1:])
+            _apply_channel_rules(backend, method, path.split("/")[1:], files)
         try:
             return dispatch(target, method, path, json=json, **more)
         except BackendError as error:
@@ -34,7 +35,7 @@ def enforced_on(backend):
         yield found
 
 
-def _apply_channel_rules(backend, method, segments):
+def _apply_channel_rules(backend, method, segments, files):
     channel = backend.channels.get(int(segments[1])) if segments[0] == "channels" else None
     if channel is None:
         return
@@ -42,6 +43,8 @@ def _apply_channel_rules(backend, method, segments):
         backend.require_permissions(channel.guild_id, backend.bot_user.id, channel.id)
     if method not in ("POST", "PATCH"):
         return
+    if files:
+        backend.require_permissions(channel.guild_id, backend.bot_user.id, channel.id, "attach_files")
     thread, is_about_a_message = channel.thread_metadata, segments[2:3] == ["messages"]
     if channel.type == ChannelType.FORUM and is_about_a_message:
         raise BackendError(400, 50008, "Cannot send messages in a non-text channel")

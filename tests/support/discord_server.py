@@ -16,7 +16,7 @@ from tests.support.drivers import Screen, TappingDriver
 from tests.support.table import LoadedDice, campaigns_on
 
 SLUG = "the-ford"
-BUTTON, SELECT, TEXT, TEXT_BOX = 2, 3, 10, 4
+BUTTON, SELECT, TEXT, TEXT_BOX, GALLERY = 2, 3, 10, 4, 12
 
 
 def components(message):
@@ -29,6 +29,15 @@ def markdown(message):
 
 def text(message):
     return markdown(message).replace("**", "").replace("\\", "").replace("\u200b", "")
+
+
+def alt_texts(message):
+    return [item["description"] for each in components(message) if each["type"] == GALLERY for item in each["items"]]
+
+
+def private_answer(result):
+    """What an interaction left for its giver alone, if anything. A silent press has the public card as its response."""
+    return result.response if result.response and result.response.ephemeral else None
 
 
 def screen(message):
@@ -96,6 +105,10 @@ class Server:
         history = (channel or self.channel).history(viewer=self.manager)
         return [message for message in history if message.author.bot and not message.flags.ephemeral]
 
+    def direct(self, member):
+        """The direct messages that someone has had from the bot."""
+        return member.user.dm_channel.history()
+
     def card(self, number, channel=None):
         (card,) = [each for each in self.cards(channel) if f"-# #{number} " in markdown(each) + " "]
         return card
@@ -144,9 +157,9 @@ class DiscordDriver(TappingDriver):
         if result.modal:
             self.modal = result
             return Screen("", {"Cancel": "panel|0|cancel||"}, {}, set())
-        assert result.response.ephemeral
-        self.private[who], self.modal = result.response, None
-        return screen(result.response)
+        assert result.acknowledged
+        self.private[who], self.modal = private_answer(result), None
+        return screen(self.private[who]) if self.private[who] else Screen("", {}, {}, set())
 
     async def help(self, who):
         return await self._shown(who, await self.people[who].slash(self.server.channel, "help"))

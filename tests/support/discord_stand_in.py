@@ -11,7 +11,8 @@ import yarl
 from aiohttp import web
 from discord.gateway import DiscordWebSocket
 
-from tests.support.discord_limits import breaches
+from tests.support.discord_limits import breaches, files_shown
+from tests.support.uploads import BODY, FILES, body_and_files
 
 TOKEN = "a.good.token"
 GUILD, CHANNEL, STORYTELLER_ROLE = "7000", "7001", "7002"
@@ -50,6 +51,8 @@ class DiscordStandIn:
         self.shards, self.posted = [], asyncio.Queue()
         self.mischief = None
         """Given the handler of a send to the channel, it answers in its place."""
+        self.upload_mischief, self.files, self.pictured, self.withdrawn = None, {}, asyncio.Queue(), set()
+        """The same for an upload; files by message; messages as they get one; interactions left with no answer."""
         self._ids, self.sequence = count(1 << 40), 0
         self.breaches, self.threads = [], {}
         self.app = web.Application(middlewares=[self._gate])
@@ -70,6 +73,7 @@ class DiscordStandIn:
                 web.put("/applications/{a}/commands", self._register),
                 web.put("/applications/{a}/guilds/{g}/commands", self._register),
                 web.post("/interactions/{i}/{token}/callback", self._callback),
+                web.delete("/webhooks/{a}/{token}/messages/@original", self._withdraw),
                 web.get("/channels/{c}", self._place),
                 web.post("/channels/{c}/messages", self._send),
                 web.get("/channels/{c}/messages", self._history),
@@ -103,9 +107,9 @@ class DiscordStandIn:
             "id": str(next(self._ids)),
             "application_id": BOT["id"],
             "type": kind,
-            "token": "t",
             "version": 1,
         }
+        interaction["token"] = interaction["id"]
         place = {"guild_id": GUILD, "channel": self._channel(), "app_permissions": ALL_IT_NEEDS}
         return interaction | place | {"data": data, "member": member, "attachment_size_limit": 1}
 
@@ -122,10 +126,11 @@ class DiscordStandIn:
 
     @web.middleware
     async def _gate(self, request, handler):
-        is_open = request.path.startswith(("/gateway", "/interactions"))
+        is_open = request.path.startswith(("/gateway", "/interactions", "/webhooks"))
         if not is_open and request.headers.get("Authorization") != f"Bot {TOKEN}":
             return answer({"message": "401: Unauthorized", "code": 0}, 401)
-        if refused := breaches(request.method, request.path, await request.json() if request.body_exists else None):
+        request[BODY], request[FILES] = await body_and_files(request)
+        if refused := breaches(request.method, request.path, request[BODY], list(request[FILES])):
             self.breaches += refused
             return answer({"message": "Invalid Form Body", "code": 50035}, 400)
         return await handler(request)
@@ -172,6 +177,10 @@ class DiscordStandIn:
         self.answers[interaction].set_result(body.get("data", {}))
         return answer({"interaction": {"id": interaction, "response_message_id": str(next(self._ids))}})
 
+    async def _withdraw(self, request):
+        self.withdrawn.add(request.match_info["token"])
+        return web.Response(status=204)
+
     async def _send(self, request):
         body = await request.json()
 
@@ -191,6 +200,17 @@ class DiscordStandIn:
         return answer(older[: int(request.query["limit"])])
 
     async def _edit(self, request):
-        message = self.messages[request.match_info["m"]]
-        message["components"] = (await request.json())["components"]
-        return answer(message)
+        message, body, uploads = self.messages.get(request.match_info["m"]), request[BODY], request[FILES]
+        if message is None:
+            return answer({"message": "Unknown Message", "code": 10008}, 404)
+
+        async def store():
+            files = uploads if "attachments" in body else self.files.get(message["id"], {})
+            if not set(files_shown(body)) <= files.keys():
+                self.breaches.append("a picture whose file the message does not have")
+            message["components"], self.files[message["id"]] = body["components"], files
+            if uploads:
+                self.pictured.put_nowait(message)
+            return answer(message)
+
+        return await (self.upload_mischief(store) if uploads and self.upload_mischief else store())

@@ -6,16 +6,18 @@ The figures are from its page on messages, and its request schemas. Those count 
 import re
 from datetime import datetime
 
-_MESSAGE_FIELDS = {"content", "embeds", "nonce", "message_reference", "allowed_mentions"}
-_EMBED_FIELDS = {"title", "description", "color", "footer", "timestamp"}
+_MESSAGE_FIELDS = {"content", "embeds", "nonce", "message_reference", "allowed_mentions", "attachments"}
+_EMBED_FIELDS = {"title", "description", "color", "footer", "timestamp", "image"}
 
 
-def breaches(method, path, body, query=None):
+def breaches(method, path, body, query=None, files=()):
     """What Fluxer would refuse in a request. A field that has no check here is a breach too, so none goes unread."""
     found = list(_within("limit", int((query or {}).get("limit", 1)), 1, 100))
     if body is not None:
         is_a_message = re.search(r"/messages(/\d+)?$", path)
-        found += _message(body) if is_a_message else _only(body, {"recipient_id", "archived"})
+        found += (
+            [*_message(body), *_uploads(body, files)] if is_a_message else _only(body, {"recipient_id", "archived"})
+        )
     return [f"{method} {path}: {each}" for each in found]
 
 
@@ -27,6 +29,25 @@ def _within(name, value, least, most):
 
 def _only(body, fields):
     return [f"{name} has no check" for name in body.keys() - fields]
+
+
+def files_shown(message):
+    return [each["image"]["url"].removeprefix("attachment://") for each in message.get("embeds", ()) if "image" in each]
+
+
+def _uploads(body, files):
+    """An edit that lists no attachments keeps those that the message has, which only the stand-in knows."""
+    listed = body.get("attachments", [])
+    if [(each["id"], each.get("filename")) for each in listed] != list(enumerate(files)):
+        yield "attachments that are not the uploads"
+    for each in listed:
+        yield from _only(each, {"id", "filename", "description"})
+        yield from _within("attachment description", each.get("description") or "-", 1, 4096)
+    for name in files_shown(body):
+        if "attachments" in body and name not in files:
+            yield "a picture without its file"
+        if not name.endswith((".png", ".jpg", ".jpeg", ".webp", ".gif")):
+            yield "a picture that is no image"
 
 
 def _message(body):
@@ -41,6 +62,7 @@ def _message(body):
         yield from _within("title", embed.get("title", ""), 0, 256)
         yield from _within("description", embed.get("description", ""), 0, 4096)
         yield from _within("footer", embed.get("footer", {"text": "-"})["text"], 1, 2048)
+        yield from _within("alt text", embed.get("image", {}).get("description", "-"), 1, 4096)
         yield from _within("color", embed.get("color", 0), 0, 0xFFFFFF)
         if "timestamp" in embed and datetime.fromisoformat(embed["timestamp"]).tzinfo is None:
             yield "timestamp has no zone"

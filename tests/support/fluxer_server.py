@@ -5,9 +5,10 @@ import re
 from contextlib import asynccontextmanager, suppress
 
 from aiohttp.test_utils import TestServer
+from emoji import is_emoji
 
 from adapters.fluxer.bot import Bot
-from adapters.fluxer.keys import BACK, ONWARD, YES
+from adapters.fluxer.keys import DONE, ONWARD, YES
 from adapters.fluxer.limits import Limits
 from domain.chrysalis.handbook import SKILLS, Stat
 from domain.kodranni.skills import ARCHETYPES
@@ -37,8 +38,17 @@ def text(message):
 
 def legend(message):
     """Emoji by label, as a person reads them off the card."""
-    emoji = "[0-9]\ufe0f\u20e3|[🔟✅❌🇦-🇿]|[↩➡]\ufe0f"
-    return {label: sign for sign, label in re.findall(f"({emoji}) (.+?)(?= · (?:{emoji})|$)", text(message), re.M)}
+    keys = {}
+    for line in text(message).splitlines():
+        sign = None
+        # Several keys may share a line, and a label may hold the same dot that parts them.
+        for part in line.split(" · "):
+            first, _, rest = part.partition(" ")
+            if rest and (is_emoji(first) or re.fullmatch("[🇦-🇿]", first)):
+                sign, keys[first] = first, rest
+            elif sign:
+                keys[sign] += f" · {part}"
+    return {label: sign for sign, label in keys.items()}
 
 
 class Server:
@@ -168,7 +178,7 @@ class ReactingFluxerDriver(FluxerDriver):
     async def _answer(self, user, shown, titles):
         asked = re.search(r"\*\*(.+?):?\*\*", markdown(shown).rpartition("\n\n")[2])[1].replace("\\", "")
         if asked not in titles:
-            return await self._sign(user, shown, BACK)
+            return await self._sign(user, shown, DONE)
         wanted, keys = titles[asked], legend(shown)
         choice = next((label for label in keys if _is(wanted, label)), None)
         archetype = next((f"{name}…" for name, skills in self._groups().items() if wanted in skills), None)

@@ -10,12 +10,14 @@ from time import monotonic
 
 from aiohttp import web
 
-from tests.support.fluxer_limits import breaches
+from tests.support.fluxer_limits import breaches, files_shown
+from tests.support.uploads import BODY, FILES, body_and_files
 
 TOKEN = "a-good-token"
 GUILD, CHANNEL, STORYTELLER_ROLE, MANAGER_ROLE = "100", "200", "300", "301"
 BOT = {"id": "1", "username": "Kodranni", "bot": True}
 SEND_MESSAGES_IN_THREADS = 1 << 38
+ATTACH_FILES = 1 << 15
 ALL_IT_NEEDS = 85056 | SEND_MESSAGES_IN_THREADS
 ROLES = [
     {"id": STORYTELLER_ROLE, "name": "Storyteller", "permissions": "0"},
@@ -35,7 +37,7 @@ class StandIn:
         self.refuses_direct_messages, self.faults, self.requests, self.throttled = set(), [], [], 0
         self.socket, self.session, self.events, self.identifies, self.connections = None, None, [], 0, 0
         self.overwrites, self.mischief, self.hanging = [], None, False
-        self.permissions, self.blocked_phrases, self.breaches = ALL_IT_NEEDS, [], []
+        self.permissions, self.blocked_phrases, self.breaches = ALL_IT_NEEDS | ATTACH_FILES, [], []
         self.forums, self.private, self.archived, self.locked = set(), set(), set(), set()
         self.endpoints = {"webapp": "https://web.fluxer.example"}
         self.accepts_resume, self.closes_with = True, None
@@ -171,8 +173,8 @@ class StandIn:
             return await handler(request)
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
             return error(401, "UNAUTHORIZED")
-        body = await request.json() if request.body_exists else None
-        if refused := breaches(request.method, request.path, body, request.query):
+        body, files = request[BODY], request[FILES] = await body_and_files(request)
+        if refused := breaches(request.method, request.path, body, request.query, list(files)):
             self.breaches += refused
             return error(400, "INVALID_FORM_BODY")
         route = request.match_info.route.name or ""
@@ -184,6 +186,7 @@ class StandIn:
             return error(429, "RATE_LIMITED", retry_after=wait, **{"global": False})
         if "m" in request.match_info and request.match_info["m"] not in self.messages:
             return web.Response(status=204) if route == "reactions.remove" else error(404, "UNKNOWN_MESSAGE")
+        route = "upload" if files else route
         self.requests.append(route)
         if refusal := self._refusal(request.method, route, place, body):
             return error(*refusal)
@@ -202,11 +205,13 @@ class StandIn:
     def _refusal(self, method, route, place, body):
         if any(phrase in str(body) for phrase in self.blocked_phrases):
             return 403, "CONTENT_BLOCKED"
+        if route == "upload" and not self.permissions & ATTACH_FILES:
+            return 403, "MISSING_PERMISSIONS"
         if route == "create" and place in self.forums:
             return 400, "CANNOT_SEND_MESSAGES_IN_NON_TEXT_CHANNEL"
         if route == "create" and place in self.parents and not self.permissions & SEND_MESSAGES_IN_THREADS:
             return 403, "MISSING_PERMISSIONS"
-        if place in self.archived and route in ("update", "reactions.add"):
+        if place in self.archived and route in ("update", "upload", "reactions.add"):
             return 400, "THREAD_ARCHIVED"
         if place in self.locked and method in ("POST", "PATCH", "PUT"):
             return 400, "THREAD_LOCKED"
@@ -269,8 +274,12 @@ class StandIn:
         return web.json_response(_public(message))
 
     async def _update(self, request):
-        body, message = await request.json(), self.messages[request.match_info["m"]]
-        message |= body | {"touched": next(self._ids)}
+        body, message = request[BODY], self.messages[request.match_info["m"]]
+        files = request[FILES] if "attachments" in body else message.get("files", {})
+        if not set(files_shown(body)) <= files.keys():
+            self.breaches.append("a picture whose file the message does not have")
+            return error(400, "INVALID_FORM_BODY")
+        message |= body | {"touched": next(self._ids), "files": files}
         return web.json_response(_public(message))
 
     async def _delete(self, request):
@@ -299,4 +308,4 @@ class StandIn:
 
 
 def _public(message):
-    return {key: value for key, value in message.items() if key not in ("reactions", "touched", "nonce")}
+    return {key: value for key, value in message.items() if key not in ("reactions", "touched", "nonce", "files")}

@@ -62,8 +62,12 @@ class Simulation(Driver):
     def card(self, number):
         return text(self.server.card(number))
 
+    def folded(self):
+        """The actions that an earlier card shows."""
+        return {action.number for _, action in self.campaign.ledger.read() if action.folds_into}
+
     def shown(self):
-        """On each platform, how often each public action has been posted."""
+        """On each platform, how often each public action has had a card of its own."""
         footers = (
             [on_discord.text_of(each).splitlines()[-1] for each in self.discord.messages.values()],
             [text(each).splitlines()[-1] for each in self.fluxer.cards()],
@@ -102,14 +106,15 @@ class Simulation(Driver):
     async def _by_discord(self, who, form, values, dropped):
         """An interaction that is dropped leaves no trace, so its player simply gives it again."""
         interaction = self.discord.slash(self._people[who][0], form.name, values)
+        number = self.campaign.game.public_actions + 1
         await self.discord.deliver(interaction)
         answered = self.discord.answers[interaction["id"]]
         await answered
 
         async def answer():
-            shown = on_discord.text_of(answered.result())
-            self.acknowledged += map(int, re.findall(r"#(\d+) is on the record", shown))
-            return shown
+            # An answer that is withdrawn says that the public card is on its way.
+            self.acknowledged += [number] * (interaction["id"] in self.discord.withdrawn)
+            return on_discord.text_of(answered.result())
 
         return lambda: self.discord.deliver(interaction), answer
 

@@ -1,0 +1,1 @@
+"""Draws a card’s picture in the look of the site."""

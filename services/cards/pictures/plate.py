@@ -1,0 +1,27 @@
+"""The whole picture. It has paper of its own behind it, so it reads the same in a dark chat and a light one."""
+
+from io import BytesIO
+
+from PIL import Image, ImageDraw
+
+from services.cards.model import Picture
+from services.cards.pictures.dice import dice_band
+from services.cards.pictures.gauge import gauge_band
+from services.cards.pictures.ink import PAPER, RED, RULE, WIDTH
+
+_ABOVE, _BETWEEN = 26, 14
+
+
+def png_of(picture: Picture, portrait: bytes | None = None) -> bytes:
+    """`portrait` is the roller's JPEG. One thread at a time may draw, as the fonts are shared."""
+    bands = [dice_band(picture.dice, portrait)] if picture.dice else []
+    bands += [gauge_band(picture.gauge)] if picture.gauge else []
+    height = 2 * _ABOVE + sum(band.height + _BETWEEN for band in bands) - _BETWEEN
+    plate, top = Image.new("RGB", (WIDTH, height), PAPER), _ABOVE
+    for band in bands:
+        plate.paste(band, (0, top))
+        top += band.height + _BETWEEN
+    for inset, colour in ((8, RED), (13, RULE)):
+        ImageDraw.Draw(plate).rectangle((inset, inset, WIDTH - 1 - inset, height - 1 - inset), outline=colour, width=2)
+    plate.save(png := BytesIO(), "PNG", compress_level=3)
+    return png.getvalue()

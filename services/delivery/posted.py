@@ -1,0 +1,36 @@
+"""Which message shows each action in a channel, and what it showed when it was last sent or edited."""
+
+from domain.table.values import Frozen
+from services.cards.model import Card
+from services.delivery.bindings import Channel
+from services.store.vault import Drawer, Item, digest
+
+
+class Posted(Frozen):
+    number: int
+    position: int
+    place: str
+    message: str
+    wording: str
+    """A digest of the card as shown, so that an edit which would change nothing is not sent."""
+    picture: str = ""
+    """A digest of the picture that the message is known to have."""
+
+    def item(self, channel: Channel) -> Item:
+        return POSTED.item(posted_key(channel, self.number), self)
+
+
+POSTED = Drawer("posted", Posted)
+MESSAGES = Drawer("message", Posted)
+
+
+def posted_key(channel: Channel, number: int) -> str:
+    return f"{channel.key}:{number}"
+
+
+def wording_of(card: Card) -> str:
+    return digest(f"{card} {[button[:3] for button in card.buttons]}{picture_of(card)}")
+
+
+def picture_of(card: Card) -> str:
+    return digest(repr(card.picture)) if card.picture and not card.reverted else ""
