@@ -76,7 +76,7 @@ def _draw_die(band: Image.Image, die: Die, outline: Outline, cell: int, x: float
     stamp(band, shape(outline, size), x, y, INK if die.counts else LEAF)
     if not die.counts:
         stamp(band, shape(outline, size, 2), x, y, EDGE)
-    stamp(band, numeral(die.face, round(cell * 0.54)), x, y, LEAF if die.counts else FADED)
+    stamp(band, numeral(die.face, round(cell * 0.5)), x, y, LEAF if die.counts else FADED)
 
 
 def _draw_omen(band: Image.Image, face: int, *, is_flagged: bool) -> None:
@@ -84,7 +84,7 @@ def _draw_omen(band: Image.Image, face: int, *, is_flagged: bool) -> None:
     stamp(band, shape(_HEXAGON, _OMEN), x, y, RED if is_flagged else LEAF)
     stamp(band, shape(_FACETS, _OMEN, 1.5), x, y, "#b4574a" if is_flagged else "#dcc3b2")
     stamp(band, shape(_HEXAGON, _OMEN, 3), x, y, RED)
-    stamp(band, numeral(face, 52), x, y, LEAF if is_flagged else RED)
+    stamp(band, numeral(face, 46), x, y, LEAF if is_flagged else RED)
     ImageDraw.Draw(band).text((x, y + _OMEN / 2 + 28), "OMEN", RED, font(26), anchor="ms")
 
 

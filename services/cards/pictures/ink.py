@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import cast
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, features
 
 from projections.site import assets
 
@@ -15,15 +16,17 @@ Outline = Sequence[tuple[float, float]]
 """Corners, from -1 to 1 around a middle."""
 
 _OVERSAMPLING = 4
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _IN_NO_FONT = "\U0010ffff"
 
 
 @cache
 def font(size: int) -> ImageFont.FreeTypeFont:
     """Not for two threads at once."""
-    # The basic engine is in every build of Pillow, so a picture is the same on any host.
-    face = ImageFont.truetype(assets()["vollkorn.ttf"], size, layout_engine=ImageFont.Layout.BASIC)
+    return _vollkorn(size, ImageFont.Layout.BASIC)
+
+
+def _vollkorn(size: int, engine: ImageFont.Layout) -> ImageFont.FreeTypeFont:
+    face = ImageFont.truetype(assets()["vollkorn.ttf"], size, layout_engine=engine)
     face.set_variation_by_axes([600])
     return face
 
@@ -57,9 +60,12 @@ def stamp(sheet: Image.Image, mask: Image.Image, x: float, y: float, colour: str
 
 @lru_cache(maxsize=128)
 def numeral(number: int, size: int) -> Image.Image:
-    """Cropped to its ink. Vollkorn's own figures make 11 look like II, so its raised ones are enlarged instead."""
-    text, size = str(number).translate(_RAISED), round(size * 1.3)
-    left, top, right, bottom = font(size).getbbox(text)
-    mask = Image.new("L", (int(right - left), int(bottom - top)))
-    ImageDraw.Draw(mask).text((-left, -top), text, 255, font(size))
+    """Cropped to its ink, so that it sits in the middle of a die."""
+    # Vollkorn's usual figures make 11 look like II, and its lining ones need an engine that not every Pillow has.
+    if features.check("raqm"):
+        face, lining = _vollkorn(size, ImageFont.Layout.RAQM), ["lnum"]
+    else:
+        face, lining = cast(ImageFont.FreeTypeFont, ImageFont.load_default(size)), None
+    mask = Image.new("L", (size * len(str(number)), 2 * size))
+    ImageDraw.Draw(mask).text((2, 0), str(number), 255, face, features=lining)
     return mask.crop(mask.getbbox())

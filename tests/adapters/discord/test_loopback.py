@@ -7,6 +7,7 @@ from aiohttp.test_utils import TestServer
 
 from adapters.discord import checks
 from adapters.discord.bot import Bot
+from services.delivery import pictures
 from services.delivery.bindings import Channel
 from tests.support.clock import skip_ahead
 from tests.support.discord_stand_in import (
@@ -67,4 +68,29 @@ async def test_a_send_that_hangs_is_given_up_after_30_seconds_and_found_before_i
         await discord.ask(discord.slash(st, "dice", {"expression": "d8"}))
         await until(lambda: "d8" in "".join(map(text_of, discord.messages.values())))
         assert sum("d6" in text_of(each) for each in discord.messages.values()) == 1
+    await playing
+
+
+async def test_an_upload_that_hangs_holds_up_no_edit_and_leaves_no_picture_on_a_reverted_card(
+    discord, database, monkeypatch
+):
+    async def arrive_and_hang(store):
+        await store()
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(pictures, "UPLOAD_SECONDS", None)
+    discord.upload_mischief = arrive_and_hang
+    async with Bot(campaigns_on(database)) as bot:
+        bot._connection.guild_ready_timeout = 0.01
+        playing, outbox = asyncio.create_task(bot.start(TOKEN)), bot.chat.outbox
+        await until(lambda: outbox in bot.chat.campaigns.listeners)
+        st = discord.join("Teller", STORYTELLER_ROLE)
+        await discord.ask(discord.slash(st, "bind", {"role": STORYTELLER_ROLE, "name": "Ford"}))
+        await discord.ask(discord.slash(st, "npc", {"name": "Wolf", "foundation": "2"}))
+        await until(discord.pictured.qsize)
+        roll = discord.pictured.get_nowait()
+        assert discord.files[roll["id"]]["picture.png"].startswith(b"\x89PNG")
+        await discord.ask(discord.slash(st, "revert", {"id": "1"}))
+        await until(lambda: "reverted" in text_of(roll) and not outbox._tasks)
+        assert (discord.files[roll["id"]], len(discord.messages)) == ({}, 2)
     await playing

@@ -55,6 +55,7 @@ async def test_a_refused_answer_to_a_typed_reply_is_given_in_plain_text(server):
 
 async def test_a_refused_card_is_posted_without_its_buttons(server):
     refuse(server, "POST", "/channels/*/messages")
+    refuse(server, "PATCH", "/channels/*/messages/*")
     await server.wren.slash(server.channel, "roll", foundation="str")
     assert ("Mara, Strength" in text(server.card(4)), screen(server.card(4)).buttons) == (True, {})
 

@@ -29,6 +29,11 @@ def select(**more):
     return message({"type": 1, "components": [{"type": 3, "custom_id": "skill", "options": [OPTION]} | more]})
 
 
+def gallery(description="Dice", **more):
+    item = {"media": {"url": "attachment://a.png"}, "description": description}
+    return message({"type": 17, "components": [{"type": 12, "items": [item]}]}, **more)
+
+
 def modal(title="Note", boxes=1, **more):
     parts = [{"type": 18, "label": "A", "component": {"type": 4, "custom_id": str(n)} | more} for n in range(boxes)]
     return "/interactions/1/t/callback", {"type": 9, "data": {"title": title, "custom_id": "c", "components": parts}}
@@ -61,6 +66,9 @@ AT_AND_PAST_THE_LIMIT = {
     "choices": (suggestions(25), suggestions(26)),
     "valid name": (command(name="roll"), command(name="Roll")),
     "description": (command(description="x" * 100), command(description="x" * 101)),
+    "alt text": (gallery("x" * 1024), gallery("x" * 1025)),
+    "without its file": (gallery(), gallery(attachments=[])),
+    "not the uploads": (message(text(1), attachments=[]), message(text(1), attachments=[{"id": 0, "filename": "a"}])),
     "no check": (("/channels/1", {"archived": False}), ("/guilds/1/bans/2", {})),
 }
 

@@ -11,6 +11,10 @@ def embed(**fields):
     return {"embeds": [fields]}
 
 
+def image(description="Dice", name="a.png"):
+    return embed(image={"url": f"attachment://{name}", "description": description})
+
+
 AT_AND_PAST_THE_LIMIT = {
     "content": ({"content": "x" * 4000}, {"content": "x" * 4001}),
     "content is 0": (embed(title="x"), {"embeds": []}),
@@ -20,6 +24,10 @@ AT_AND_PAST_THE_LIMIT = {
     "description": (embed(description="x" * 4096), embed(description="x" * 4097)),
     "footer": (embed(footer={"text": "x"}), embed(footer={"text": ""})),
     "color": (embed(color=0xFFFFFF), embed(color=0x1000000)),
+    "alt text": (image("x" * 4096), image("x" * 4097)),
+    "no image": (image(), image(name="a.svg")),
+    "without its file": (image(), image() | {"attachments": []}),
+    "not the uploads": (embed() | {"attachments": []}, embed() | {"attachments": [{"id": 0, "filename": "a.png"}]}),
     "no check": (embed(), embed(fields=[])),
 }
 

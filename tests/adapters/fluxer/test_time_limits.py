@@ -41,7 +41,7 @@ async def test_an_edit_that_hangs_is_made_again(server):
     await server.say(server.wren, "!item add Spear")
     await hang_on(server, "update", server.st, "!approve 4", arrives=False)
     await try_again(server)
-    assert ("Approved." in text(server.card(4)), bool(server.card(5))) == (True, True)
+    assert ("Approved." in text(server.card(4)), server.fluxer.cards()[-1] is server.card(4)) == (True, True)
 
 
 async def test_an_answer_that_hangs_does_not_silence_its_player(server):
