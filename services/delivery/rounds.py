@@ -69,6 +69,7 @@ class Round:
     """Channels whose last send is known to have been recorded. After a crash or a failure, it is not."""
     pictures: Pictures
     _owed: set[int] = field(default_factory=set, init=False)
+    _only_parcel: tuple[Parcel, str | None] | None = field(default=None, init=False)
 
     async def run(self) -> None:
         backlog = await self.campaigns.visit(self.slug, self._backlog)
@@ -109,6 +110,9 @@ class Round:
         owed = campaign.vault.get(OWED, self.channel.key) or Owed(numbers=())
         short_of = end if cursor and cursor.position < end else 0
         requests = {number for number in waiting(campaign.game) if latest and 0 < number < latest[-1][1].number}
+        if count == 1 and not lettered and latest[0][1].folds_into is None:
+            # The usual round, in which another turn in a thread would be a good part of a player's wait.
+            self._only_parcel = self._parcel(campaign, latest[0][1], None)
         return _Backlog(count, latest, redraws, set(owed.numbers), requests, has_secrets, lettered, short_of)
 
     async def _fold(self, position: int, action: Action) -> bool:
@@ -119,7 +123,9 @@ class Round:
         return True
 
     async def _post(self, position: int, action: Action, summary: Card | None = None) -> None:
-        parcel, thread = await self.campaigns.visit(self.slug, lambda campaign: self._parcel(campaign, action, summary))
+        parcel, thread = self._only_parcel or await self.campaigns.visit(
+            self.slug, lambda c: self._parcel(c, action, summary)
+        )
         sure = self.channel.key in self.confirmed
         self.confirmed.discard(self.channel.key)
         sent = await send_card(self.outlet, parcel, played_in=thread, maybe_sent=not sure)
