@@ -166,6 +166,7 @@ def _ask(command: Command, context: Context) -> Events:
     own = {n: asked for n, asked in waiting(context.game).items() if asked.member == actor.member}
     for number, asked in own.items():
         if asked.order == wanted:
+            context.confide(number < 0)
             raise Refusal(f"You have already asked for that, as {numbered(number)}. It waits for the Storyteller.")
     if len(own) >= MOST_WAITING:
         raise Refusal(
