@@ -79,7 +79,7 @@ class Degrade(Command, command="degrade", who=Who.STORYTELLER, example="degrade 
 
     @classmethod
     def asks_first(cls, values: Mapping[str, str], context: Context) -> bool:
-        return True
+        return "omen" not in values
 
     def decide(self, context: Context) -> Events:
         everyone = self.only or party(context.game)

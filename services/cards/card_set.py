@@ -43,6 +43,7 @@ def foresee(command: Form, context: Context) -> Sequence[Block]:
     if not isinstance(command, Command):
         return ()
     events, rolls = command.rehearse(context)
+    context.confide(any(event.audience(context.game) is not None for event in events))
     return () if rolls else [Fact("Then", " ".join(tell(events)) or "nothing changes.")]
 
 

@@ -47,10 +47,12 @@ def _verdicts(roll: Rolled, number: int, game: Game) -> list[Block]:
     for each in replies_to(game, number) if number in game[ROLLS] else ():
         reply = game[ROLLS][each]
         others.append((reply, Opposed(each, reply.name, reply.marks)))
-    return [
-        Fact(verdict(reply), f"{other.name} has {counted(other.marks, 'Mark')} in {numbered(other.number)}")
-        for reply, other in others
-    ]
+    return [Fact(verdict(reply), _marks_of(other, has_won=other.marks > roll.marks)) for reply, other in others]
+
+
+def _marks_of(other: Opposed, *, has_won: bool) -> str:
+    """The verdict has just named the winner."""
+    return f"{'with' if has_won else f'{other.name} has'} {counted(other.marks, 'Mark')} in {numbered(other.number)}"
 
 
 def _buttons(roll: Rolled, number: int, game: Game) -> list[Button]:

@@ -53,6 +53,16 @@ def screen(message):
     )
 
 
+async def pick(member, panel, label):
+    """Chooses an entry from whichever menu has it."""
+    control, entries = next((control, entries) for control, entries in screen(panel).menus.items() if label in entries)
+    return await member.select(panel, [entries[label]], custom_id=control)
+
+
+async def behind_more(member, card, label):
+    return await member.click((await member.click(card, label="More")).response, label=label)
+
+
 class Server:
     def __init__(self, env, database, dice):
         self.env, self.database, self.dice = env, database, dice

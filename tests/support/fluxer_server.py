@@ -144,12 +144,9 @@ class ReactingFluxerDriver(FluxerDriver):
 
     async def give(self, who, form, card, values):
         user, server = self.people[who], self.server
-        if card:
-            shown = await self._tap(user, server.card(card[0]), card[1])
-        else:
-            shown = await server.say(user, "!help")
-            for label in (self.chapter_of(form), form.caption()):
-                shown = await self._tap(user, shown, label)
+        shown = server.card(card[0]) if card else await server.say(user, "!help")
+        for label in card[1:] if card else (self.chapter_of(form), form.caption()):
+            shown = await self._tap(user, await self._leafed_to(user, shown, label), label)
         confirm = values.pop("confirm", None)
         titles = {each.title: values[each.key] for each in form.parameters if each.key in values}
         while shown and "Cancel" in legend(shown):
@@ -164,11 +161,20 @@ class ReactingFluxerDriver(FluxerDriver):
                 None,
             ):
                 shown = await self._tap(user, shown, door)
+            elif titles and (more := _next_page(shown)):
+                shown = await self._tap(user, shown, more)
             else:
                 submit = next((label for label, emoji in legend(shown).items() if emoji == YES), None)
                 shown = await self._tap(user, shown, confirm or submit)
                 break
         return shown and text(shown)
+
+    async def _leafed_to(self, user, shown, label):
+        while label not in legend(shown):
+            more = "More" if "More" in legend(shown) else _next_page(shown)
+            assert more, f"no {label} in {text(shown)}"
+            shown = await self._tap(user, shown, more)
+        return shown
 
     async def _tap(self, user, message, label):
         emoji = legend(message)[label]
@@ -198,6 +204,12 @@ class ReactingFluxerDriver(FluxerDriver):
 
     async def _sign(self, user, shown, sign):
         return await self._tap(user, shown, next(label for label, emoji in legend(shown).items() if emoji == sign))
+
+
+def _next_page(shown):
+    """None on the last page."""
+    pages = filter(None, (re.fullmatch(r"More \((\d+) of (\d+)\)", label) for label in legend(shown)))
+    return next((page[0] for page in pages if page[1] != page[2]), None)
 
 
 def _is(wanted, label):

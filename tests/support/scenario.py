@@ -106,8 +106,8 @@ async def _aftermath(t):
     await t.do("st", "exertion", character="Bran", amount=-2)
     await t.do("st", "rest", length="short", meal="Mara", absent="Bran")
     assert [t.sheet(name).exertion.current for name in ("Mara", "Bran")] == [5, 1]
-    t.dice.load(20, 1)
-    await t.do("st", "degrade", leap="long", only="Ulf")
+    t.dice.load(1)
+    await t.do("st", "degrade", leap="long", only="Ulf", omen=20)
     assert t.sheet("Ulf").skills["Bash"].rank == 1
 
 

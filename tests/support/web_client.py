@@ -16,7 +16,7 @@ class Markup(HTMLParser):
         super().__init__()
         self.words, self.buttons, self.menus, self.chosen, self.boxes, self.hidden = [], {}, {}, set(), {}, {}
         self._within, self._tag, self._depth, self._labelled, self._menu = within, None, 0, None, None
-        self._box = None
+        self._box, self.controls = None, []
         self.feed(html)
 
     @property
@@ -35,6 +35,7 @@ class Markup(HTMLParser):
             self._menu = a["name"]
         elif tag == "button" and a.get("name") == "control" and "hidden" not in a:
             self._labelled = (self.buttons, a["value"])
+            self.controls.append(a["value"])
             self.chosen |= {a["value"]} if a.get("aria-pressed") == "true" else set()
         elif tag == "option" or a.get("type") == "checkbox":
             menu = a.get("name", self._menu)

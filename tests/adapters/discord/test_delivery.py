@@ -47,7 +47,7 @@ async def test_a_card_sent_just_before_a_crash_is_found_and_not_sent_again(serve
         await server.wren.slash(server.channel, "roll", foundation="str")
     await server.restart()
     assert len(server.cards()) == 4
-    await server.st.click(server.card(4), label="Revert")
+    await server.st.slash(server.channel, "revert")
     assert "~~" in markdown(server.card(4))
 
 

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from adapters.discord import responding
-from tests.support.discord_server import private_answer, screen, text
+from tests.support.discord_server import pick, private_answer, screen, text
 
 
 @pytest.fixture(params=["prompt", "slow"])
@@ -23,8 +23,8 @@ def private_messages(server, member):
 async def test_a_command_a_panel_and_a_cards_button_each_leave_only_the_public_card(server, pace):
     results = [await server.wren.slash(server.channel, "roll", foundation="str")]
     panel = (await server.wren.slash(server.channel, "roll")).response
-    await server.wren.click(panel, label="Strength")
-    results += [await server.wren.click(panel, label="Roll"), await server.st.click(server.card(5), label="Revert")]
+    await pick(server.wren, panel, "Strength")
+    results += [await server.wren.click(panel, label="Roll"), await server.st.slash(server.channel, "revert")]
     assert all(each.acknowledged for each in results)
     assert (private_messages(server, server.wren), private_messages(server, server.st)) == ([], [])
     assert [text(each).splitlines()[-1] for each in server.cards()[3:]] == ["-# #4", "-# #5 · reverted", "-# #6"]

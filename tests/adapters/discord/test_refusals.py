@@ -3,7 +3,7 @@
 import asyncio
 
 from adapters.discord import responding
-from tests.support.discord_server import markdown, screen, text
+from tests.support.discord_server import markdown, pick, screen, text
 
 INVALID_FORM_BODY, BLOCKED_BY_AUTOMOD = 50035, 200000
 
@@ -27,7 +27,7 @@ async def test_a_refused_panel_is_answered_in_plain_text(server):
 async def test_a_refused_change_to_a_panel_is_answered_beside_it(server):
     panel = (await server.wren.slash(server.channel, "roll")).response
     refuse(server, "POST", "/interactions/*/callback")
-    await server.wren.click(panel, custom_id=next(c for label, c in screen(panel).buttons.items() if "Dex" in label))
+    await pick(server.wren, panel, "Dexterity")
     assert ["Dexterity" in each for each in plain_answers(server, server.wren)] == [True]
 
 

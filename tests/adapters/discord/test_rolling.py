@@ -7,7 +7,7 @@ import pytest
 
 from adapters.discord import responding
 from services.panels import dispatch
-from tests.support.discord_server import DiscordDriver, markdown, screen, text
+from tests.support.discord_server import DiscordDriver, behind_more, markdown, pick, screen, text
 from tests.support.drivers import TypingDriver
 from tests.support.scenario import PLAYERS, play_the_campaign
 from tests.support.table import Table
@@ -18,13 +18,13 @@ def menu_with(message, label):
 
 
 def rolls(server):
-    return [card for card in server.cards() if "Why this pool?" in screen(card).buttons]
+    return [card for card in server.cards() if "Again" in screen(card).buttons]
 
 
 async def test_roll_oppose_restart_revert(server):
     panel = (await server.wren.slash(server.channel, "roll")).response
-    await server.wren.click(panel, label="Strength")
-    await server.wren.select(panel, ["Slash"], custom_id=menu_with(panel, "Slash"))
+    await pick(server.wren, panel, "Strength")
+    await pick(server.wren, panel, "Slash")
     await server.restart()
     server.dice.load(5, 2, 1, 13)
     await server.wren.click(panel, label="Roll")
@@ -33,7 +33,7 @@ async def test_roll_oppose_restart_revert(server):
         "3d8: [5] 2 1",
         "Omen: 13 · A negative Consequence",
     ]
-    assert list(screen(server.card(4)).buttons) == ["Oppose", "Why this pool?", "Again", "Harm", "Revert"]
+    assert list(screen(server.card(4)).buttons) == ["Oppose", "Again", "More"]
 
     await server.restart()
     form = await server.st.click(server.card(4), label="Oppose")
@@ -41,11 +41,11 @@ async def test_roll_oppose_restart_revert(server):
     await server.st.click(npc, label="Foundation: 2")
     server.dice.load(6, 7, 10)
     await server.st.click(npc, label="Roll")
-    assert "Margin: +1 against Mara’s 1 Mark in #4" in text(server.card(5))
+    assert "Wolf wins by 1" in text(server.card(5))
     assert server.card(5).reference.message_id == server.card(4).id
 
     await server.restart()
-    refusal = (await server.st.click(server.card(4), label="Revert")).response
+    refusal = (await behind_more(server.st, server.card(4), "Revert")).response
     await server.st.click(refusal, label="Revert all 2 actions")
     assert all("~~" in markdown(server.card(n)) and not screen(server.card(n)).buttons for n in (4, 5))
     assert server.campaign.system.snapshot(server.campaign.game).characters[0].skills["Slash"].practice == 0
@@ -57,7 +57,7 @@ async def test_the_panel_opens_in_private_knowing_the_character(server):
     assert opened.ephemeral
     assert all(part in shown.text for part in ("Mara", "3 of 3 left", "Hold the spring", "Tactics 3d8, 87.5%"))
     skills = [label for control, options in shown.menus.items() if "|skill|" in control for label in options]
-    assert (skills[:3], len(set(skills))) == (["Tactics", "Slash", "Acrobatics"], 72)
+    assert (skills[:3], len(skills)) == (["Tactics", "Slash", "Artisan…"], 2 + 6)
 
 
 async def test_the_panel_shows_exact_odds_and_offers_only_legal_spends(server):
@@ -66,7 +66,7 @@ async def test_the_panel_shows_exact_odds_and_offers_only_legal_spends(server):
     def spends():
         return [label[-1] for label in screen(panel).buttons if "Exertion" in label]
 
-    await server.wren.click(panel, label="Strength")
+    await pick(server.wren, panel, "Strength")
     assert "1+:\u00a075% · 2+:\u00a025%" in text(panel)
     assert spends() == ["0", "1"]
     echoes = menu_with(panel, "Hold the spring")
@@ -74,6 +74,7 @@ async def test_the_panel_shows_exact_odds_and_offers_only_legal_spends(server):
     assert spends() == ["0", "1", "2"]
     await server.wren.click(panel, label="Exertion: 2")
     assert "Pool 4d8" in text(panel)
+    await server.wren.click(panel, label="More")
     await server.wren.select(panel, [], custom_id=echoes)
     assert "Pool 2d8" in text(panel)
 
@@ -111,7 +112,7 @@ async def test_a_called_player_can_add_exertion_first(server):
 
 async def test_why_explains_the_pool_and_again_clears_the_spends(server):
     await server.odo.slash(server.channel, "roll", skill="slash", tier="d12", exertion="1")
-    why = await server.wren.click(server.card(4), label="Why this pool?")
+    why = await behind_more(server.wren, server.card(4), "Why this pool?")
     assert "Strength +1, Slash +0, Exertion +1, Decadence (no Echo carried) −1" in text(why.response)
     again = screen((await server.odo.click(server.card(4), label="Again")).response)
     assert "Bran rolls Strength + Slash" in again.text
@@ -121,7 +122,7 @@ async def test_why_explains_the_pool_and_again_clears_the_spends(server):
 async def test_the_message_menu_opposes_a_card_and_only_a_card(server):
     await server.wren.slash(server.channel, "roll", foundation="str")
     panel = (await server.odo.context_menu(server.channel, "Oppose", server.card(4))).response
-    await server.odo.click(panel, label="Guile")
+    await pick(server.odo, panel, "Guile")
     await server.odo.click(panel, label="Roll")
     assert server.card(5).reference.message_id == server.card(4).id
     talk = await server.wren.send(server.channel, "What a night")
@@ -135,7 +136,7 @@ async def test_a_typed_reply_opposes_and_talk_gets_no_answer(server):
         await server.odo.send(server.channel, f"{ping} {talk}", reply_to=server.card(4))
     assert len(server.cards()) == 4
     await server.odo.send(server.channel, f"{ping} Roll dex dodge", reply_to=server.card(4))
-    assert "against Mara" in text(server.card(5))
+    assert "A tie: Mara has" in text(server.card(5))
     assert server.card(5).reference.message_id == server.card(4).id
 
 
@@ -172,7 +173,7 @@ async def test_thirty_concurrent_deliveries_of_one_interaction_make_one_roll(ser
 
 async def test_two_distinct_presses_of_one_roll_button_make_one_roll(server, held_back):
     panel = (await server.wren.slash(server.channel, "roll")).response
-    await server.wren.click(panel, label="Strength")
+    await pick(server.wren, panel, "Strength")
     caught, deliver = held_back()
     presses = [await server.wren.click(panel, label="Roll") for _ in range(2)]
     await deliver(caught)
@@ -184,7 +185,7 @@ async def test_two_distinct_presses_of_one_roll_button_make_one_roll(server, hel
 async def test_a_slow_answer_is_deferred_and_then_given(server, monkeypatch):
     monkeypatch.setattr(responding, "_ends_in_time", AsyncMock(return_value=False))
     opened = await server.wren.slash(server.channel, "roll")
-    tapped = await server.wren.click(opened.response, label="Strength")
+    tapped = await pick(server.wren, opened.response, "Strength")
     callbacks = [each.json["type"] for each in server.env.http_requests if each.path.endswith("/callback")]
     assert (opened.ephemeral, tapped.acknowledged, callbacks[-2:]) == (True, True, [5, 6])
     assert "Pool 2d8" in text(opened.response)

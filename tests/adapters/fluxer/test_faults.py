@@ -20,7 +20,7 @@ from tests.support.process import Program
 
 
 def rolls(server):
-    return [card for card in server.fluxer.cards() if "Why this pool?" in text(card)]
+    return [card for card in server.fluxer.cards() if "Again" in text(card)]
 
 
 def one_roll_stored_and_shown(server):
@@ -79,14 +79,14 @@ async def test_a_send_left_in_doubt_until_its_nonce_has_lapsed_is_found_in_the_h
     await server.stop()
     await server.start()
     assert one_roll_stored_and_shown(server)
-    assert "Why Mara rolled" in text(await server.tap(server.odo, server.card(4), "Why this pool?"))
+    assert "Why this pool?" in text(await server.tap(server.odo, server.card(4), "More"))
 
 
 async def test_a_deleted_card_can_still_be_opposed_and_reverted(server):
     await server.say(server.wren, "!roll str")
     del server.fluxer.messages[server.card(4)["id"]]
     await server.say(server.odo, "!roll dex to:4")
-    assert "against Mara" in text(server.card(5))
+    assert "A tie: Mara has" in text(server.card(5))
     await server.tap(server.st, await server.say(server.st, "!revert 4"), "Revert all 2 actions")
     assert "reverted" in text(server.card(5))
 

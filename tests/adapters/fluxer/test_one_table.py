@@ -35,8 +35,9 @@ async def test_a_roll_on_one_is_opposed_approved_and_reverted_from_the_other(ser
     assert server.card(5)["message_reference"]["message_id"] == server.card(4)["id"]
     assert discord.card(5).reference.message_id == discord.card(4).id
 
-    await server.tap(server.st, server.card(5), "Revert")
-    await server.tap(server.wren, server.card(4), "Revert")
+    for user, number in ((server.st, 5), (server.wren, 4)):
+        panel = await server.tap(user, await server.tap(user, server.card(number), "More"), "Revert")
+        await server.tap(user, panel, YES)
     await both_settle(server, discord)
     await discord.st.click(discord.card(7), label="Approve")
     await both_settle(server, discord)

@@ -32,7 +32,7 @@ async def test_a_full_line_rolls_at_once_and_a_reply_opposes(server):
     assert await server.say(server.wren, "!roll str carp d8") is None
     await server.say(server.odo, "!roll dex", reply_to=server.card(4))
     assert "Mara, Strength + Carpentry & Masonry" in text(server.card(4))
-    assert "against Mara" in text(server.card(5))
+    assert "A tie: Mara has" in text(server.card(5))
     assert server.card(5)["message_reference"]["message_id"] == server.card(4)["id"]
 
 

@@ -20,7 +20,8 @@ def test_a_button_has_its_commands_sign_once_and_otherwise_a_letter():
 async def test_a_panels_done_is_not_the_sign_of_revert(server):
     await server.say(server.wren, "!roll str")
     keys = legend(await server.say(server.wren, "!roll"))
-    assert (keys["Done"], legend(server.card(4))["Revert"], "↩️" in keys.values()) == ("🆗", "↩️", False)
+    revert = server.campaign.system.catalogue["revert"].sign
+    assert (keys["Done"], revert, revert in keys.values()) == ("🆗", "↩️", False)
     assert all(label.startswith("More (") for label, sign in keys.items() if sign == "➡️")
 
 

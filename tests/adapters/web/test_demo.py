@@ -33,7 +33,7 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
         await panel.get_by_label("Name").fill("Toll-man")
         await button(panel.get_by_role("group", name="Foundation"), "3").click()
         await button(panel, "Roll").click()
-        await expect(table.locator("#action30")).to_contain_text("against Hesk Tallow")
+        await expect(table.locator("#action30")).to_contain_text("in #29")
 
         await button(roll, "Revert").click()
         await button(panel, "Revert all 2 actions").click()

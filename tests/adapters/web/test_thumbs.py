@@ -164,7 +164,7 @@ async def test_a_stale_roll_panel_warns_of_death_and_a_second_tap_does_not_get_p
     table.st("exertion Mara -2")
     wren = await phone(table.wren)
     await button(wren.page.locator(".shortcuts"), "Roll").click()
-    await button(wren.answer, "Strength").click()
+    await wren.answer.get_by_label("Foundation").select_option("Strength")
     await expect(wren.answer).to_contain_text("Odds of Marks")
     await elsewhere(table, "harm Mara Fever 3")
     async with wren.time_stopped():
