@@ -10,6 +10,7 @@ from domain.table.state import Game
 from domain.table.values import Named
 from domain.tools.free_rolls import DiceRolled
 from domain.tools.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
+from domain.tools.talk import Said, Voice
 from projections.figures import Figures
 from projections.handlers import Handlers
 
@@ -26,6 +27,7 @@ class Motif(StrEnum):
     PERSON = "person"
     TURN = "turn"
     STORY = "story"
+    NARRATION = "narration"
 
 
 class Plot(NamedTuple):
@@ -103,3 +105,8 @@ def _quest_done(event: QuestTurned, number: int, game: Game) -> Tale | None:
     if event.outcome is None or quest is None or game[LAST_TURNED][event.quest.id] != number:
         return None
     return Tale(Motif.OATH, f"The quest “{quest.named}” is done.", event.outcome, weight=7)
+
+
+@TELLING.tale_of.register
+def _narration(event: Said, number: int, game: Game) -> Tale | None:
+    return Tale(Motif.NARRATION, event.text, weight=1) if event.voice is Voice.NARRATION else None

@@ -14,6 +14,8 @@ from tests.support.web_client import Site
 RELEASED = {
     line for each in Path(__file__).parent.glob("stored/offered/*.txt") for line in each.read_text().splitlines()
 }
+ASKED_FOR_ONLY_TO_UNDO_ANOTHERS = ("initiative", "turn end")
+"""Anyone still starts a turn order, and ends their own."""
 PLAYED = {"kodranni": ["roll str", "dice d6"], "chrysalis": ["roll stealth hard", "attack melee Bran", "dice d6"]}
 
 
@@ -24,6 +26,8 @@ def commands():
                 yield f"{name} command {called}: {form.who.name.lower()}"
                 # The Storyteller may use any command.
                 yield f"{name} command {called}: storyteller"
+                if form.name in ASKED_FOR_ONLY_TO_UNDO_ANOTHERS:
+                    yield f"{name} command {called}: anyone"
                 yield from (f"{name} alias {alias}: {called}" for alias in form.aliases)
                 for each in form.parameters:
                     for key in (each.key, *each.field.former_keys):

@@ -10,9 +10,12 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from adapters.web.views import notice
 from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, campaigns_of, no_entry, remember
 from domain.table.campaign import PREFERENCES
+from domain.table.cast import current
+from domain.table.state import Game
 from domain.table.values import MemberId
 from projections.site import SHARED_STYLES, render
-from services.members.access import pass_for
+from services.members.access import Pass, pass_for
+from services.members.people import ACCOUNTS
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import UnknownCampaign
 from services.site.personal import PLAY, seats
@@ -41,16 +44,39 @@ def _seated(request: Request, campaign: Campaign, cookie: str) -> RedirectRespon
     return response
 
 
+def _whose(campaign: Campaign, holder: Pass | None) -> str:
+    """Such as "Wren’s seat, as Mara". Empty if the pass lets nobody in."""
+    if not (holder and (actor := holder.actor(campaign.game))):
+        return ""
+    if holder.roaming:
+        return "a visitor’s seat, in the demo"
+    if actor.storyteller:
+        return "the Storyteller’s seat"
+    who = current(campaign.game, actor)
+    return f"{campaign.people.names().get(actor.member, 'a player')}’s seat{f', as {who}' if who else ''}"
+
+
 @router.get("/enter/{link}")
 async def door(request: Request, slug: str, link: str) -> Response:
     def draw(campaign: Campaign) -> Response:
-        holder, game = campaign.access.invited(link), campaign.ledger.catch_up().game
-        if not (holder and holder.actor(game)):
+        game = campaign.ledger.catch_up().game
+        invited, seated = (
+            campaign.access.invited(link),
+            campaign.access.signed_in(request.cookies.get(SIGN_IN_COOKIE, "")),
+        )
+        offered, held = _whose(campaign, invited), _whose(campaign, seated)
+        if held and (not offered or (invited and seated and _is_the_same_seat(invited, seated, game))):
+            return RedirectResponse(campaign.access.root + ((invited and invited.landing) or PLAY), 303)
+        if not offered:
             raise _spent()
-        frame = {"assets": "/assets/", "styles": SHARED_STYLES}
-        return HTMLResponse(render("door.html", title=game[PREFERENCES].name, nonce=secrets.token_hex(16), **frame))
+        frame = {"assets": "/assets/", "styles": SHARED_STYLES, "title": game[PREFERENCES].name}
+        return HTMLResponse(render("door.html", nonce=secrets.token_hex(16), offered=offered, held=held, **frame))
 
     return await _with_campaign(request, slug, draw)
+
+
+def _is_the_same_seat(invited: Pass, seated: Pass, game: Game) -> bool:
+    return invited.actor(game) == seated.actor(game)
 
 
 @router.post("/enter/{link}")
@@ -71,6 +97,18 @@ async def change_seat(
         return _seated(request, campaign, campaign.access.sign_in(holder))
 
     return await campaigns_of(request).visit(visitor.campaign.slug, move)
+
+
+@router.get("/leave")
+def before_leaving(visitor: Recognised) -> HTMLResponse:
+    actor, campaign = visitor.member, visitor.campaign
+    if actor.member == campaign.storyteller.member:
+        advice = "To come back, use the link that “kodranni serve” prints."
+    elif any(each.member == actor.member for each in campaign.vault.all(ACCOUNTS).values()):
+        advice = "To come back, type “signin” in your table’s chat."
+    else:
+        advice = "Your link is spent, so to come back you will need a new invitation from the Storyteller."
+    return notice("Sign out?", advice, button="Sign out", csrf=visitor.csrf, back=PLAY)
 
 
 @router.post("/leave")

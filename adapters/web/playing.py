@@ -1,7 +1,9 @@
 """The browser table: the same cards, menus and typed commands as in chat."""
 
+import asyncio
 import secrets
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
@@ -9,16 +11,26 @@ from starlette.datastructures import FormData
 
 from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, campaigns_of
-from domain.table.state import RevertPolicy
+from domain.table.values import Order
+from domain.tools.talk import Say
 from projections.site import render
-from services.commands.intents import Answer, Caller, Intent, Pressed, Typed
+from services.commands.completion import complete_line
+from services.commands.intents import BROWSER, Answer, Caller, Intent, Ordered, Pressed, Typed
 from services.panels import dispatch
 from services.panels.answering import answer_to
-from services.site.personal import AUDIT, DESK, PLAY, is_personal, seats
+from services.site.confirmation import Confirmed, confirmed
+from services.site.personal import DESK, PLAY, SEARCHES, is_personal, seats
 
 TEXT_PREFIX = "text."
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
+
+
+@router.get("/complete")
+async def complete(visitor: Recognised, line: str = "") -> list[dict[str, str]]:
+    campaign, actor = visitor.campaign, visitor.member
+    endings = await asyncio.to_thread(complete_line, line, campaign.system.catalogue, campaign.context(actor))
+    return [{"line": each.value, "label": each.label} for each in endings]
 
 
 @router.post("/{path}")
@@ -31,41 +43,50 @@ async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
         intent = _intent(form)
         # Without scripts one page has one nonce, so what was pressed is part of the delivery's name.
         delivery = f"{form.get('nonce') or secrets.token_hex(8)} {intent}"
-    site = campaigns.site or str(request.base_url).rstrip("/")
-    caller = Caller(actor, delivery, site=site)
-    answer = await answer_to(campaigns, visitor.campaign.slug, actor.member, lambda c: dispatch.take(c, caller, intent))
-    if (
-        answer.action
-        and answer.action.revert_policy is not RevertPolicy.ROLL
-        and path != PLAY
-        and not (answer.posted and path == DESK)
-    ):
-        # These pages show the change themselves, and the next step, but not how a hidden roll fell.
-        answer = replace(answer, card=None)
+        # What a page asks by itself, to keep a card current, must not use up its reader's own pace.
+        pace = f"{actor.member} unasked" if "unasked" in form else actor.member
+    caller = Caller(actor, delivery, BROWSER, site=campaigns.site or str(request.base_url).rstrip("/"))
+    answer = await answer_to(campaigns, visitor.campaign.slug, pace, lambda c: dispatch.take(c, caller, intent))
+    outcome = (
+        await asyncio.to_thread(confirmed, visitor.campaign, actor, answer) if answer.action else Confirmed(answer)
+    )
+    if answer.action and path != PLAY and not (answer.posted and path == DESK):
+        # These pages show the next step themselves.
+        outcome = outcome._replace(answer=replace(answer, card=None))
     if "x-fragment" in request.headers:
-        return HTMLResponse(render("answer.html", answer=answer, actor=actor))
-    return await table(request, visitor, path, answer)
+        return HTMLResponse(render("reply.html", actor=actor, **outcome._asdict()))
+    return await table(request, visitor, path, outcome)
 
 
 def _intent(form: FormData) -> Intent:
+    if "say" in form:
+        return Ordered(Order(Say.name, {"text": str(form.get("line", ""))}))
     if "control" not in form:
         return Typed(str(form.get("line", "")))
     control = str(form["control"])
     written = {key.removeprefix(TEXT_PREFIX): str(text) for key, text in form.items() if key.startswith(TEXT_PREFIX)}
-    return Pressed(control, tuple(filter(None, map(str, form.getlist(control)))), written)
+    return Pressed(_with_its_note(control, form), tuple(filter(None, map(str, form.getlist(control)))), written)
 
 
-async def table(request: Request, visitor: Visitor, path: str, answer: Answer | None = None) -> HTMLResponse:
+def _with_its_note(control: str, form: FormData) -> str:
+    """The box beside a button is named by the button's control and the field that it fills."""
+    notes = {
+        name.rpartition("|")[2]: str(text) for name, text in form.items() if name.startswith(f"{control}|") and text
+    }
+    return f"{control}&{urlencode(notes)}" if notes and control.startswith("run|") else control
+
+
+async def table(request: Request, visitor: Visitor, path: str, outcome: Confirmed | None = None) -> HTMLResponse:
     roaming = visitor.holder and visitor.holder.roaming
     return await whole_page(
         request,
         visitor,
         path,
         "table.html" if path == PLAY else "workbench.html",
-        answer=answer or Answer(),
-        is_still=path == AUDIT,
-        nonce=secrets.token_hex(8),
+        **(outcome or Confirmed(Answer()))._asdict(),
         shortcuts=visitor.campaign.system.shortcuts,
+        is_still=path in SEARCHES,
+        nonce=secrets.token_hex(8),
         example=" ".join(next(iter(visitor.campaign.system.catalogue.values())).example.split()[:3]),
         seats=seats(visitor.campaign) if roaming else {},
     )

@@ -18,7 +18,7 @@ from projections.site import SHARED_STYLES, Drawn, draw, render, root_from
 from services.runtime.campaign import Campaign, NotReady
 from services.runtime.threads import READERS, in_thread
 from services.site.edition import Edition, reads_history
-from services.site.personal import AUDIT, is_personal, personal_page, signposts
+from services.site.personal import SEARCHES, is_personal, personal_page, signposts
 
 T = TypeVar("T")
 
@@ -95,7 +95,7 @@ class PageCache:
         if not is_personal(visitor.campaign, path):
             return await (await self.cached(visitor.campaign)).page(path)
         actor = visitor.member
-        run = (await self.cached(visitor.campaign)).read if path == AUDIT else asyncio.to_thread
+        run = (await self.cached(visitor.campaign)).read if path in SEARCHES else asyncio.to_thread
         try:
             return await run(lambda: draw(personal_page(visitor.campaign, actor, path, query), path))
         except NotReady:
@@ -125,7 +125,7 @@ async def whole_page(
         styles=campaign.system.styles,
         preferences=(await page_cache.cached(campaign)).edition.game[PREFERENCES],
         actor=actor,
-        signposts=await asyncio.to_thread(signposts, campaign, actor) if actor else {},
+        signposts=await asyncio.to_thread(signposts, campaign, actor, path) if actor else {},
         csrf=visitor.csrf,
         **context,
     )

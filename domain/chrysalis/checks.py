@@ -50,6 +50,7 @@ class Check(Command, command="roll", example="roll stealth difficulty:moderate",
     """Roll a skill or stat, open or against a difficulty. With neither, a plain d20."""
 
     verb = "Roll"
+    is_brief = True
     asked: Annotated[int | None, ASKED] = None
     character: Annotated[Named | None, replace(acting(Presence.PLAYING), suggest=persona)] = None
     skill: Annotated[str, replace(ROLLABLE, when=is_unasked)] = ""
@@ -94,6 +95,7 @@ class CheckAsked(Asked, topic="chrysalis.check-asked.1", replaces=asked_for(Chec
 class AskCheck(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll all perception hard"):
     """Ask one player, several or all for a check, at a difficulty that you set."""
 
+    button = "Ask for a roll"
     event = CheckAsked
 
     skill: Annotated[str, ROLLABLE]

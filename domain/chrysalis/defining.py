@@ -101,6 +101,7 @@ class DefineAttack(
 ):
     """Add or change an attack type. With no pool, the attacker names one."""
 
+    button = "Define an attack type"
     called: Annotated[str, _NAME]
     rolls: Annotated[str, replace(ROLLABLE, bare=False)]
     against: Annotated[tuple[str, ...], Several("defence, of which the best is taken", ROLLABLE.options)]
@@ -150,6 +151,7 @@ class Undefine(
 ):
     """Take a skill, difficulty, attack type or role out of the handbook."""
 
+    button = "Remove a definition"
     verb = "Remove"
     kind: Annotated[Kind, Pick("kind of entry", among(Kind), bare=True)]
     called: Annotated[str, Pick("entry", _entries, bare=True, key="name")]

@@ -125,6 +125,7 @@ class Call(Command, command="call", who=Who.STORYTELLER, example="call Mara str 
 class AskRoll(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll all con d8 label:“The crossing”"):
     """Ask several players, or all, for the same roll, with its stakes, in the open or hidden."""
 
+    button = "Ask for a roll"
     is_brief = True
 
     skill: Annotated[Skill | None, SKILL] = None

@@ -158,6 +158,7 @@ def _other_drafts(context: Context) -> Sequence[Option[Named]]:
 class SpeakClaim(Command, command="claim speak", example="claim Mara She once let a man drown", aliases=("claim",)):
     """Say what you see in another player's draft. It needs a seconder."""
 
+    button = "Make a claim"
     verb = "Speak"
     sign = "🗣️"
     speaker: Annotated[Named, replace(_SPEAKER, label="speaker")]
@@ -165,7 +166,7 @@ class SpeakClaim(Command, command="claim speak", example="claim Mara She once le
         Named,
         Pick("draft", _other_drafts, bare=True, if_no_options="Nobody else has a draft to make a claim about yet."),
     ]
-    text: Annotated[str, Text("Your claim", bare=True)]
+    text: Annotated[str, Text("Your claim", bare=True, is_long=True)]
 
     def decide(self, context: Context) -> Events:
         game = context.game

@@ -40,7 +40,7 @@ class AddCharacter(
         Ratings("Foundations", FOUNDATION, Number("Rating", 1, 3), example="str 2, dex 3"),
     ] = ()
     skills: Annotated[tuple[tuple[Skill, int], ...], Ratings("Skills", SKILL, _RANK, example="slash 2, dodge 1")] = ()
-    concept: Annotated[str, Text(Passage.CONCEPT)] = ""
+    concept: Annotated[str, Text(Passage.CONCEPT, is_long=True)] = ""
 
     def decide(self, context: Context) -> Events:
         game = context.game
@@ -59,6 +59,7 @@ class CorrectFoundation(
 ):
     """Set a Foundation. A rating of 0 or 4 comes together with a Trait."""
 
+    button = "Correct a Foundation"
     character: Annotated[Named, target(*IN_STORY)]
     foundation: Annotated[Foundation, FOUNDATION]
     rating: Annotated[int, Number("Rating", 0, 4, bare=True)]
@@ -77,6 +78,7 @@ class CorrectFoundation(
 class CorrectSkill(Command, command="correct skill", who=Who.STORYTELLER, example="correct skill Mara slash 2"):
     """Set a Skill's rank, its Practice or both."""
 
+    button = "Correct a Skill"
     character: Annotated[Named, target(*IN_STORY)]
     skill: Annotated[Skill, SKILL]
     rank: Annotated[int | None, _RANK] = None

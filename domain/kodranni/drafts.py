@@ -106,6 +106,7 @@ _RANK = Number("Rank", 0, TOP_RANK, bare=True)
 class DraftFoundation(DraftStep, command="draft foundation", example="draft foundation str 2"):
     """Set one Foundation on your draft. Lowering it refunds what it cost."""
 
+    button = "Set one Foundation"
     foundation: Annotated[Foundation, FOUNDATION]
     rating: Annotated[int, _RATING]
 
@@ -120,6 +121,7 @@ class DraftFoundation(DraftStep, command="draft foundation", example="draft foun
 class DraftFoundations(DraftStep, command="draft foundations", example="draft foundations str 2, dex 2"):
     """Set several Foundations on your draft at once. Those that you leave out stay as they are."""
 
+    button = "Set Foundations"
     two: Annotated[tuple[Foundation, ...], Several("Foundations to set to 2", foundations)] = ()
     three: Annotated[tuple[Foundation, ...], Several("Foundations to set to 3", foundations)] = ()
     one: Annotated[tuple[Foundation, ...], Several("Foundations to put back to 1", foundations, seldom=True)] = ()
@@ -138,6 +140,7 @@ class DraftFoundations(DraftStep, command="draft foundations", example="draft fo
 class DraftSkill(DraftStep, command="draft skill", example="draft skill slash 2"):
     """Set one Skill's rank on your draft. Lowering it refunds what it cost."""
 
+    button = "Set one Skill"
     skill: Annotated[Skill, SKILL]
     rank: Annotated[int, _RANK]
 
@@ -157,6 +160,7 @@ def trained_skills(context: Context) -> Sequence[Option[Skill]]:
 class DraftSkills(DraftStep, command="draft skills", example="draft skills slash 2, dodge 1, healing 1"):
     """Set several Skills on your draft at once. Those that you leave out stay as they are."""
 
+    button = "Set Skills"
     one: Annotated[tuple[Skill, ...], Several("Skills at rank 1", skills)] = ()
     two: Annotated[tuple[Skill, ...], Several("Skills at rank 2", skills)] = ()
     three: Annotated[tuple[Skill, ...], Several("Skills at rank 3", skills)] = ()

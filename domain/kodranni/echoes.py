@@ -177,13 +177,14 @@ def check_room(game: Game, character: Named, title: str) -> None:
 
 _WEIGHTS = [Option(weight, name) for weight, name in WEIGHTS.items()]
 WEIGHT = Pick("weight", lambda context: _WEIGHTS)
-INVOKED_WHEN = Text("When it may be invoked")
+INVOKED_WHEN = Text("When it may be invoked", is_long=True)
 OPEN_ECHO = Pick("Echo", open_echoes, bare=True)
 
 
 class AddEcho(Command, command="echo add", example="echo add Hold the spring weight:2"):
     """Take on an Echo. Its weight is 1 Individual, 2 Group or 3 Pivotal."""
 
+    button = "Add an Echo"
     character: Annotated[Named, acting(*IN_STORY)]
     title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
     weight: Annotated[int, WEIGHT]
@@ -208,6 +209,7 @@ class ShareEcho(
 ):
     """Add a carrier to a Group or Pivotal Echo, or take up the Legacy of one who is gone."""
 
+    button = "Share an Echo"
     sign = "🤝"
     echo: Annotated[Named, OPEN_ECHO]
     heir: Annotated[Named, Pick("new carrier", characters(*IN_STORY), bare=True, key="with", suggest=own_character)]
@@ -232,6 +234,7 @@ class ShareEcho(
 class VetoEcho(Command, command="echo veto", who=Who.STORYTELLER, example="echo veto Hold the spring"):
     """Strike out an Echo that does not fit the story."""
 
+    button = "Veto an Echo"
     verb = "Veto"
     sign = "🚫"
     echo: Annotated[Named, OPEN_ECHO]

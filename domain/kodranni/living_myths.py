@@ -68,7 +68,9 @@ _TITLE = Text("Title", TITLE_LENGTH, suggest=_as_it_is(lambda myth: myth.named.n
 class Retelling(Command):
     myth: Annotated[Named, ACTIVE_MYTH]
     title: Annotated[str, _TITLE]
-    story: Annotated[str, Text("What is told of it", key="summary", suggest=_as_it_is(lambda myth: myth.summary))] = ""
+    story: Annotated[
+        str, Text("What is told of it", key="summary", is_long=True, suggest=_as_it_is(lambda myth: myth.summary))
+    ] = ""
     trigger: Annotated[str, replace(TRIGGER, suggest=_as_it_is(lambda myth: myth.trigger))] = ""
 
     def retold(self, game: Game) -> Myth:
@@ -80,6 +82,8 @@ class Retelling(Command):
 class EditMyth(Retelling, command="myth edit", who=Who.STORYTELLER, example="myth edit Winter trigger:“In the snow”"):
     """Change a Myth's title, what is told of it, or when it applies."""
 
+    button = "Retell a Myth"
+
     def decide(self, context: Context) -> Events:
         if (now := self.retold(context.game)) != context.game[MYTHS][self.myth.id]:
             yield MythRetold(myth=self.myth, now=now)
@@ -88,12 +92,14 @@ class EditMyth(Retelling, command="myth edit", who=Who.STORYTELLER, example="myt
 class RenameMyth(EditMyth, command="myth rename", who=Who.STORYTELLER, example="myth rename Winter The Hungry Year"):
     """Give a Myth a new title."""
 
+    button = "Rename a Myth"
     title: Annotated[str, Text("New title", TITLE_LENGTH, bare=True)]
 
 
 class CorruptMyth(Retelling, command="myth corrupt", who=Who.STORYTELLER, example="myth corrupt Winter"):
     """Turn a Myth against the community: each effect becomes its opposite. You may retell it too."""
 
+    button = "Corrupt a Myth"
     verb = "Corrupt it"
 
     def decide(self, context: Context) -> Events:
@@ -110,6 +116,7 @@ class CorruptMyth(Retelling, command="myth corrupt", who=Who.STORYTELLER, exampl
 class RetireMyth(Command, command="myth retire", who=Who.STORYTELLER, example="myth retire Winter"):
     """End a Myth's hold on the community. Its place is free for the next one."""
 
+    button = "Retire a Myth"
     verb = "Retire it"
     myth: Annotated[Named, ACTIVE_MYTH]
 

@@ -88,9 +88,10 @@ class CraftMyth(
 ):
     """Craft a Foundation Myth, with its first effect if you like."""
 
+    button = "Craft a Myth"
     verb = "Craft"
     title: Annotated[str, Text("Title", TITLE_LENGTH, bare=True)]
-    story: Annotated[str, Text("What is told of it", key="summary")] = ""
+    story: Annotated[str, Text("What is told of it", key="summary", is_long=True)] = ""
     trigger: Annotated[str, TRIGGER] = ""
     effect: Annotated[Kind | None, Pick("effect", lambda context: _KINDS)] = None
     amount: Annotated[int, _AMOUNT] = 0
@@ -114,6 +115,7 @@ class CompoundMyth(
 ):
     """Add an effect to a Myth."""
 
+    button = "Add to a Myth"
     verb = "Add the effect"
     myth: Annotated[Named, ACTIVE_MYTH]
     effect: Annotated[Kind, Pick("effect", lambda context: _KINDS, bare=True)]
@@ -130,6 +132,7 @@ class CompoundMyth(
 class ToggleEffect(Command, command="myth toggle", who=Who.STORYTELLER, example="myth toggle Winter advantage"):
     """Switch one of a Myth's effects off, or on again."""
 
+    button = "Switch a Myth’s effect"
     verb = "Switch"
     myth: Annotated[Named, ACTIVE_MYTH]
     place: Annotated[int, Pick("effect", _effects, bare=True, key="effect")]

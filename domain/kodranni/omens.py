@@ -87,6 +87,7 @@ class OmensCleared(Event, topic="kodranni.omens-cleared.1"):
 class SetOmen(Command, command="omen set", who=Who.STORYTELLER, example="omen set 4 The ice cracks"):
     """Give an Omen face a meaning for this scene, in the open or hidden until it fires."""
 
+    button = "Set an Omen face"
     screened = True
     face: Annotated[int, Number("Omen face", 1, OMEN_SIDES, bare=True)]
     text: Annotated[str, Text("What it means", TITLE_LENGTH, bare=True)]
@@ -111,6 +112,7 @@ def _faces_set(context: Context) -> Sequence[int]:
 class ClearOmens(Command, command="omen clear", who=Who.STORYTELLER, example="omen clear 4"):
     """Clear one of the scene's Omen faces. With no face, all of them."""
 
+    button = "Clear the Omens"
     verb = "Clear"
     screened = True
     face: Annotated[int | None, Number("Omen face", 1, OMEN_SIDES, bare=True, usual=_faces_set)] = None

@@ -56,6 +56,7 @@ class ResolveEcho(
 ):
     """Resolve an Echo into a Trait, standing or a fact. A Pivotal one shifts a Fortune and becomes a Myth."""
 
+    button = "Resolve an Echo"
     verb = "Resolve"
     echo: Annotated[Named, OPEN_ECHO]
     trait: Annotated[str, TRAIT] = ""

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated
 
+from domain.kodranni.drafts import OWN_DRAFT
 from domain.kodranni.echoes import (
+    BORNE,
     ECHOES,
     INDIVIDUAL,
     INVOKED_WHEN,
@@ -15,13 +17,14 @@ from domain.kodranni.echoes import (
     bearers,
     carried,
     is_public,
+    own_echoes,
     shared_namesake,
 )
-from domain.table.cast import IN_STORY, PRESENCE, audience_of, is_a_draft, plays
+from domain.table.cast import IN_STORY, PRESENCE, CharacterEvent, Presence, audience_of, is_a_draft, plays, require
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
-from domain.table.fields import TITLE_LENGTH, Text
+from domain.table.fields import TITLE_LENGTH, Pick, Text
 from domain.table.names import fold
 from domain.table.prose import listed
 from domain.table.refusal import Code, MissingField, Refusal
@@ -54,6 +57,18 @@ class EchoReworded(Event, topic="kodranni.echo-reworded.1"):
         return None if is_public(game, self.echo) else audience_of(game, self.carriers[0])
 
 
+class EchoDropped(CharacterEvent, topic="kodranni.echo-dropped.1"):
+    echo: Named
+
+    def evolve(self, game: Game) -> None:
+        del game[BORNE.of(self.character)][self.echo.id]
+        if not bearers(game, self.echo):
+            del game[ECHOES][self.echo.id]
+
+    def told(self) -> str:
+        return f"{self.character} no longer takes on “{self.echo}”."
+
+
 def _as_it_is(part: Callable[[Echo], object]) -> Callable[[Context], object]:
     return lambda context: part(context.game[ECHOES][context.given["echo"].id]) if "echo" in context.given else None
 
@@ -61,6 +76,7 @@ def _as_it_is(part: Callable[[Echo], object]) -> Callable[[Context], object]:
 class EditEcho(Command, command="echo edit", who=Who.BY_REQUEST, example="echo edit “Hold the spring” weight:2"):
     """Reword an Echo, change its weight, or say when it may be invoked."""
 
+    button = "Reword an Echo"
     echo: Annotated[Named, OPEN_ECHO]
     title: Annotated[str, Text("Title", TITLE_LENGTH, suggest=_as_it_is(lambda echo: echo.named.name))]
     weight: Annotated[int, replace(WEIGHT, suggest=_as_it_is(lambda echo: echo.weight))]
@@ -95,3 +111,17 @@ class EditEcho(Command, command="echo edit", who=Who.BY_REQUEST, example="echo e
         shared = shared_namesake(context, self.title) if self.weight > INDIVIDUAL else None
         if any(each and each.id != self.echo.id for each in (*others, shared)):
             raise Refusal(f"There is already an Echo called “{self.title}”. Choose another title.")
+
+
+class DropEcho(Command, command="echo drop", example="echo drop Hold the spring"):
+    """Take an Echo off your draft."""
+
+    button = "Drop an Echo"
+    verb = "Drop it"
+    screened = True
+    character: Annotated[Named, OWN_DRAFT]
+    echo: Annotated[Named, Pick("carried Echo", own_echoes, bare=True)]
+
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.DRAFT)
+        yield EchoDropped(character=self.character, echo=self.echo)

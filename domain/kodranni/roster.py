@@ -68,6 +68,7 @@ class AddFoe(
 ):
     """Prepare a foe, or several of a kind, in secret. A Foundation that you leave out is 1, and a Skill 0."""
 
+    button = "Add a foe"
     verb = "Prepare"
     called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
     foundations: Annotated[tuple[tuple[Foundation, int], ...], _FOUNDATIONS] = ()
@@ -108,6 +109,7 @@ class KeepFoe(RosterCommand, command="foe keep", who=Who.STORYTELLER, example="f
 class EditFoe(RosterCommand, command="foe edit", who=Who.STORYTELLER, example="foe edit Raider skills:“dodge 1”"):
     """Change a foe, or all of a kind. Ratings that you leave out stay as they are."""
 
+    button = "Change a foe"
     verb = "Change"
     foes: Annotated[tuple[Named, ...], _FOES]
     foundations: Annotated[tuple[tuple[Foundation, int], ...], _FOUNDATIONS] = ()
@@ -136,6 +138,7 @@ class EditFoe(RosterCommand, command="foe edit", who=Who.STORYTELLER, example="f
 class RemoveFoe(RosterCommand, command="foe remove", who=Who.STORYTELLER, example="foe remove Raider"):
     """Take a foe off the roster, or all of a kind."""
 
+    button = "Remove a foe"
     verb = "Remove"
     foes: Annotated[tuple[Named, ...], _FOES]
 

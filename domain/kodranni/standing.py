@@ -98,6 +98,7 @@ class SetStanding(
 ):
     """Take a place on an axis, or move along it."""
 
+    button = "Move someone"
     axis: Annotated[Named, AXIS]
     rung: Annotated[Rung, RUNG]
 
@@ -111,6 +112,7 @@ class SetStanding(
 class RemoveStanding(StandingCommand, command="standing remove", who=Who.BY_REQUEST, example="standing remove Faith"):
     """Leave an axis. With no axis named, leave the Diagram altogether."""
 
+    button = "Take someone off"
     axis: Annotated[Named | None, Pick("axis", axes, bare=True)] = None
 
     def decide(self, context: Context) -> Events:
@@ -127,6 +129,8 @@ class RemoveStanding(StandingCommand, command="standing remove", who=Who.BY_REQU
 class TakeTheSeat(StandingCommand, command="standing ruler", who=Who.BY_REQUEST, example="standing ruler"):
     """Take the one Ruler's seat, above every axis."""
 
+    button = "Seat a Ruler"
+
     def decide(self, context: Context) -> Events:
         _require_in_play(context.game, self.person)
         if self.person.id == context.game[RULER]:
@@ -138,6 +142,8 @@ class TakeTheSeat(StandingCommand, command="standing ruler", who=Who.BY_REQUEST,
 
 class EmptyTheSeat(Command, command="standing vacate", who=Who.STORYTELLER):
     """Leave the Ruler's seat empty."""
+
+    button = "Empty the Ruler’s seat"
 
     def decide(self, context: Context) -> Events:
         if not (before := ruler(context.game)):
@@ -153,6 +159,7 @@ class NameOutsider(
 ):
     """Set someone, new or known, apart from the axes as an Outsider."""
 
+    button = "Name an Outsider"
     called: Annotated[str, _NAME]
     faction: Annotated[str, Text("Whom they belong to", NAME_LENGTH)] = ""
 
@@ -166,6 +173,7 @@ class NameOutsider(
 class PlaceNpc(Command, command="standing npc", who=Who.STORYTELLER, example="standing npc Old Hob Coin Trusted"):
     """Put a named NPC, who needs no sheet, on an axis."""
 
+    button = "Place an NPC"
     called: Annotated[str, _NAME]
     axis: Annotated[Named, AXIS]
     rung: Annotated[Rung, RUNG]

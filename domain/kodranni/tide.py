@@ -179,6 +179,7 @@ def _uneven(context: Context) -> bool:
 class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide open The ford a:6 b:12 size:battle"):
     """Open a Tide. Players' characters are on side A unless they say otherwise."""
 
+    button = "Open a Tide"
     verb = "Open the Tide"
     title: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
     us: Annotated[str, Text("Name of side A, the players’", NAME_LENGTH)] = ""
@@ -226,6 +227,7 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
 class CloseTide(Command, command="tide close", who=Who.STORYTELLER):
     """Close the open Tide where it stands."""
 
+    button = "Close the Tide"
     verb = "Close the Tide"
     sign = "🏁"
 

@@ -56,6 +56,7 @@ def _held(context: Context) -> Sequence[Option[str]]:
 class AddTrait(Command, command="trait add", who=Who.STORYTELLER, example="trait add Mara One-eyed"):
     """Give a character a Trait."""
 
+    button = "Add a Trait"
     character: Annotated[Named, target(*IN_STORY)]
     trait: Annotated[str, Text("Trait", NAME_LENGTH, bare=True)]
 
@@ -68,6 +69,7 @@ class AddTrait(Command, command="trait add", who=Who.STORYTELLER, example="trait
 class RemoveTrait(Command, command="trait remove", who=Who.STORYTELLER, example="trait remove Mara One-eyed"):
     """Take a Trait from a character."""
 
+    button = "Remove a Trait"
     character: Annotated[Named, target(*IN_STORY)]
     trait: Annotated[str, Pick("Trait", _held, bare=True)]
 

@@ -27,6 +27,7 @@ from domain.table.cast import (
     cast,
     is_a_draft,
     newcomer,
+    player_of,
     plays,
     require,
     target,
@@ -35,14 +36,14 @@ from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
-from domain.table.letters import ANY_STORYTELLER
+from domain.table.letters import ANY_STORYTELLER, post
 from domain.table.page_addresses import PageAddress, fix_address, free_address
 from domain.table.prose import counted, listed
 from domain.table.refusal import Code, MissingField, Offer, Refusal
 from domain.table.requests import waiting
 from domain.table.roll_secrecy import require_physical_dice
 from domain.table.state import Game, Shelf
-from domain.table.values import Audience, Named, order
+from domain.table.values import Audience, MemberId, Named, order
 
 MOST_DRAFTS = 3
 
@@ -101,8 +102,12 @@ class DraftRejected(Event, topic="kodranni.draft-rejected.1"):
     character: Named
     note: str
     is_discarded: bool = False
+    tells: MemberId | None = None
+    """The player who gets it as a letter."""
 
     def evolve(self, game: Game) -> None:
+        if self.tells:
+            post(game, self.tells, self)
         del game[TAKEN_NAMES][self.character.name]
         for shelf in (CHARACTERS, PRESENCE, PLAYERS):
             del game[shelf][self.character.id]
@@ -117,8 +122,12 @@ class Finalised(Event, topic="kodranni.finalised.1"):
     legacies: tuple[Named, ...] = ()
     """Echoes of those who are gone, which the draft took up in secret."""
     page: PageAddress | None = None
+    tells: MemberId | None = None
+    """The player who gets it as a letter."""
 
     def evolve(self, game: Game) -> None:
+        if self.tells:
+            post(game, self.tells, self, is_sent=False)
         game[PRESENCE][self.character.id] = Presence.PLAYING
         fix_address(game, self.character, self.page)
         for budget in Budget:
@@ -144,6 +153,12 @@ def _concept_aside(context: Context, draft: Named, concept: str, tie: str) -> Ev
         yield Aside(events=passages, to=() if context.actor.storyteller else (ANY_STORYTELLER,))
 
 
+def _absent_player(context: Context, draft: Named) -> MemberId | None:
+    """Its player, unless they are the one who acts."""
+    player = player_of(context.game, draft)
+    return None if player == context.actor.member else player
+
+
 def begin_play(game: Game, character: Named) -> Events:
     """A new character has full Exertion, and is Outcast on every axis."""
     yield ExertionBegun(character=character, points=most_exertion(game, character))
@@ -162,8 +177,8 @@ class Create(Command, command="create", example="create Mara concept:“A ferrym
     verb = "Begin"
     screened = True
     called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
-    concept: Annotated[str, Text(Passage.CONCEPT)] = ""
-    tie: Annotated[str, Text(Passage.TIE)] = ""
+    concept: Annotated[str, Text(Passage.CONCEPT, is_long=True)] = ""
+    tie: Annotated[str, Text(Passage.TIE, is_long=True)] = ""
 
     def decide(self, context: Context) -> Events:
         game = context.game
@@ -180,25 +195,37 @@ class Create(Command, command="create", example="create Mara concept:“A ferrym
             yield shift_budget(game, who, budget, points)
 
 
+def _passage(passage: Passage) -> Text:
+    """Its box opens with what is written."""
+
+    def as_written(context: Context) -> str | None:
+        who = context.given.get("character")
+        return (context.game[PASSAGES.of(who)][passage] or None) if who else None
+
+    return Text(passage, suggest=as_written, is_long=True)
+
+
 class Describe(Command, command="describe", example="describe A tall woman who counts the boats twice"):
     """Describe your character (“Who do we see?”), or rewrite your Concept or tie."""
 
     verb = "Write it"
     character: Annotated[Named, replace(acting(*IN_STORY), suggest=own_draft)]
-    seen: Annotated[str, Text(Passage.SEEN, bare=True)] = ""
-    concept: Annotated[str, Text(Passage.CONCEPT)] = ""
-    tie: Annotated[str, Text(Passage.TIE)] = ""
+    seen: Annotated[str, replace(_passage(Passage.SEEN), bare=True)] = ""
+    concept: Annotated[str, _passage(Passage.CONCEPT)] = ""
+    tie: Annotated[str, _passage(Passage.TIE)] = ""
 
     def decide(self, context: Context) -> Events:
         if not context.actor.storyteller:
             require(context.game, self.character, *IN_STORY)
-        if not (self.seen or self.concept or self.tie):
+        written, given = context.game[PASSAGES.of(self.character)], (self.concept, self.tie, self.seen)
+        concept, tie, seen = ("" if text == written[each] else text for each, text in zip(Passage, given, strict=True))
+        if not (seen or concept or tie):
             raise MissingField("seen", f"Who do we see, when we look at {self.character}?")
-        if self.seen and is_a_draft(context.game, self.character):
-            yield from write_passages(self.character, seen=self.seen)
-            yield from _concept_aside(context, self.character, self.concept, self.tie)
+        if seen and is_a_draft(context.game, self.character):
+            yield from write_passages(self.character, seen=seen)
+            yield from _concept_aside(context, self.character, concept, tie)
         else:
-            yield from write_passages(self.character, self.concept, self.tie, self.seen)
+            yield from write_passages(self.character, concept, tie, seen)
 
 
 def _roll_gift(context: Context, who: Named, gift: Gift, by_hand: int | None = None) -> Events:
@@ -244,12 +271,14 @@ class RollGifts(Command, command="draft dice"):
 class BirthOmen(RollGift, command="draft omen", aliases=("birth omen",)):
     """Roll your Birth Omen, in private and once only, for Foundation points."""
 
+    button = "Birth Omen"
     gift = Gift.BIRTH_OMEN
 
 
 class GuidingHand(RollGift, command="draft hand", aliases=("guiding hand",)):
     """Roll your Guiding Hand, in private and once only, for Skill points."""
 
+    button = "Guiding Hand"
     gift = Gift.GUIDING_HAND
 
 
@@ -262,7 +291,7 @@ class RejectDraft(Command, command="draft reject", who=Who.STORYTELLER, example=
 
     def decide(self, context: Context) -> Events:
         require(context.game, self.character, Presence.DRAFT)
-        yield DraftRejected(character=self.character, note=self.note)
+        yield DraftRejected(character=self.character, note=self.note, tells=_absent_player(context, self.character))
 
 
 class DiscardDraft(Command, command="draft discard", example="draft discard"):
@@ -304,5 +333,6 @@ class Finalise(
         if not self.confirm and (losses := would_lose(context.game, who)):
             anyway = Offer("Finalise anyway", order(self.name, character=who, confirm=True))
             raise Refusal(f"{who} would lose {listed(losses)}.", anyway)
-        yield Finalised(character=who, legacies=legacies_of(context.game, who), page=free_address(context.game, who))
+        legacies, page = legacies_of(context.game, who), free_address(context.game, who)
+        yield Finalised(character=who, legacies=legacies, page=page, tells=_absent_player(context, who))
         yield from begin_play(context.game, who)

@@ -171,6 +171,7 @@ class RenameCharacter(
 class Nickname(Command, command="character nickname", example="character nickname Reed"):
     """Give your character a short name that commands understand."""
 
+    button = "Give a nickname"
     character: Annotated[Named, acting(*IN_STORY)]
     nickname: Annotated[str, Text("Nickname", NAME_LENGTH, bare=True)]
 

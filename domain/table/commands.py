@@ -117,12 +117,13 @@ class Form:
 
     @classmethod
     def caption(cls) -> str:
-        """Its name as a button says it: "item add" is "Add item"."""
+        """Its name as a button says it: "item add" is "Add an item"."""
         if cls.button:
             return cls.button
         first, _, second = cls.name.partition(" ")
-        words = f"{second} {first}" if second in _VERBS and first not in ("define", "ask") else cls.name
-        return words.capitalize().replace("Npc", "NPC").replace("npc", "NPC")
+        verb, noun = (second, first) if second in _VERBS else (first, second)
+        words = f"{verb} {'an' if noun[0] in 'aeiou' else 'a'} {noun}" if noun else verb
+        return "NPC" if words == "npc" else words.capitalize()
 
     @classmethod
     def allows(cls, actor: Principal) -> bool:

@@ -98,6 +98,8 @@ class Text(Field):
     length: int = NOTE_LENGTH
     _: KW_ONLY
     recent: Options = nothing
+    is_long: bool = False
+    """People write a paragraph here, so it gets a box of several rows."""
 
     can_be_emptied = True
     has_signs: ClassVar[bool] = False
@@ -128,6 +130,11 @@ class Lines(Text):
         if self.from_a_file and ("\ufffd" in text or "\0" in text):
             raise Refusal("That is not plain text in UTF-8. Save it as UTF-8, or paste it.")
         return re.sub(r"\n{3,}", "\n\n", "\n".join(map(clean, text.splitlines()))).strip()
+
+
+@dataclass(frozen=True)
+class Speech(Lines):
+    """Someone's own words. A word with a colon in it is part of them, unless it starts with a key of the command."""
 
 
 def takes_a_file(field: Field) -> bool:

@@ -51,6 +51,7 @@ class Struck(Event, topic="table.struck.1"):
 class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="strike text 14 Mill Lane"):
     """Black out some words wherever they appear on the site and in the archive, however old."""
 
+    button = "Strike some words"
     for_people_only = True
     verb = "Strike"
     screened = True

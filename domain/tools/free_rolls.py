@@ -111,6 +111,7 @@ class DiceAsked(Asked, topic="tools.dice-asked.1", replaces=asked_for(RollDice.n
 class AskDice(Ask, command="ask dice", who=Who.STORYTELLER, example="ask dice all 1d20 + 2 label:“Keep your footing”"):
     """Ask one player, several or all to roll some dice."""
 
+    button = "Ask for dice"
     event = DiceAsked
 
     expression: Annotated[str, Expression("Dice", bare=True, example="2d6 + 1")]

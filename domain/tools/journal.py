@@ -160,6 +160,7 @@ class WriteStory(
 ):
     """Write up the story, for the latest game session unless you name another."""
 
+    button = "Write in the journal"
     verb = "Write it"
     text: Annotated[str, Lines("What happened", LONGEST_WRITING, bare=True)]
     title: Annotated[str, _TITLE] = ""
@@ -174,6 +175,7 @@ class WriteStory(
 class AddRule(Command, command="rule add", who=Who.STORYTELLER, example="rule add A cocked die is thrown again"):
     """Write down a house rule."""
 
+    button = "Add a house rule"
     verb = "Write it"
     kind: ClassVar[Kind] = Kind.RULE
     text: Annotated[str, Lines("Text", LONGEST_WRITING, bare=True)]
@@ -216,6 +218,7 @@ def _quests(*, done: bool) -> Options:
 class FinishQuest(Command, command="quest done", who=Who.BY_REQUEST, example="quest done ferryman outcome:He was dead"):
     """Mark a quest as done."""
 
+    button = "Finish a quest"
     quest: Annotated[Named, Pick("open quest", _quests(done=False), bare=True)]
     outcome: Annotated[str, Text("How it ended")] = ""
 
@@ -259,6 +262,7 @@ class Rewrite(
 ):
     """Change a journal entry of yours. The Storyteller can change any, and quests, house rules and notes."""
 
+    button = "Rewrite an entry"
     verb = "Rewrite it"
     screened = True
     entry: Annotated[Named, _ENTRY]
@@ -287,6 +291,7 @@ class TearOut(
 ):
     """Take out a journal entry of yours. The Storyteller can take out any, and quests, house rules and notes."""
 
+    button = "Take out an entry"
     verb = "Take it out"
     screened = True
     entry: Annotated[Named, _ENTRY]

@@ -65,6 +65,7 @@ class RollSaved(Event, topic="tools.roll-saved.1"):
 class SaveRoll(Command, command="saved add", example="saved add 8d6 name:Fireball", aliases=("save",)):
     """Save a roll under a name, which “dice” then understands."""
 
+    button = "Save a roll"
     verb = "Save"
     expression: Annotated[str, Expression("Dice", bare=True, example="2d6 + 1")]
     called: Annotated[str, Text("Its name", NAME_LENGTH // 2, key="name")]
@@ -83,6 +84,7 @@ class SaveRoll(Command, command="saved add", example="saved add 8d6 name:Firebal
 class ForgetRoll(Command, command="saved remove", example="saved remove Fireball"):
     """Forget a roll that you have saved."""
 
+    button = "Forget a saved roll"
     verb = "Forget it"
     called: Annotated[str, Pick("saved roll", saved_options, bare=True, key="name")]
 

@@ -175,6 +175,7 @@ class RemoveTable(
 class RollTable(Command, command="table roll", example="table roll Weather"):
     """Roll on a random table."""
 
+    button = "Roll on a table"
     verb = "Roll"
     table: Annotated[Named, Pick("random table", _options(is_deck=False), bare=True)]
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
@@ -202,6 +203,7 @@ _DECK = Pick("deck", _options(is_deck=True), bare=True)
 class Draw(Command, command="deck draw", example="deck draw Fates 2", aliases=("draw",)):
     """Draw from a deck, in the open. A card stays out until the deck is shuffled."""
 
+    button = "Draw from a deck"
     verb = "Draw"
     deck: Annotated[Named, _DECK]
     count: Annotated[int, Number("Cards", 1, MOST_DRAWN, bare=True, usual=lambda context: range(1, 6))] = 1

@@ -1,14 +1,14 @@
 """Whose turn it is: a shuffled or rolled list, and a count of rounds."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from domain.dice.source import draw
-from domain.table.cast import CHARACTERS, Presence, cast, party_first, require
-from domain.table.commands import Command
+from domain.table.cast import CHARACTERS, PRESENCE, Presence, cast, party_first, require
+from domain.table.commands import Command, Who
 from domain.table.context import Context, LooseEnd
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
@@ -16,7 +16,7 @@ from domain.table.names import Option, fold
 from domain.table.prose import quoted
 from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.state import Game, RevertPolicy, Slot
-from domain.table.values import Frozen, Named, stored_by_name
+from domain.table.values import Frozen, MemberId, Named, stored_by_name
 from domain.tools.expressions import Expression, outcome_of, worded
 
 MOST_PLACES = 40
@@ -47,6 +47,7 @@ class TurnOrder(Frozen):
 TURN_ORDER = Slot("turn-order", TurnOrder, TurnOrder())
 TURN_CARD = Slot("turn-card", int, 0)
 """The action whose card has the Next button."""
+TURNS_BEGUN_BY = Slot("turns-begun-by", MemberId, MemberId(""), is_prose=False)
 
 
 def as_now_named(game: Game) -> TurnOrder:
@@ -56,6 +57,11 @@ def as_now_named(game: Game) -> TurnOrder:
 
     order = game[TURN_ORDER]
     return order.model_copy(update={"places": tuple(map(renamed, order.places))})
+
+
+def is_gone(game: Game, place: Place) -> bool:
+    """The dead and the retired keep their place, in case that is reverted, but get no turn."""
+    return place.character is not None and game[PRESENCE].get(place.character.id) is not Presence.PLAYING
 
 
 class Change(StrEnum):
@@ -73,9 +79,12 @@ class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
     change: Change
     detail: str = ""
     """The dice that it was rolled on, or the name of whoever joined or left."""
+    begun_by: MemberId | None = None
 
     def evolve(self, game: Game) -> None:
         game[TURN_ORDER], game[TURN_CARD] = self.order, game.number
+        if self.begun_by:
+            game[TURNS_BEGUN_BY] = self.begun_by
 
     def told(self) -> str:
         return str(self.order) if self.order.places else f"The turn order ends, in round {self.order.round}."
@@ -111,8 +120,23 @@ def _running(game: Game) -> TurnOrder:
     return as_now_named(game)
 
 
+class _Ending(Command):
+    """It ends the running turn order, which a player must ask to do unless they began it."""
+
+    @classmethod
+    def asks_first(cls, values: Mapping[str, str], context: Context) -> bool:
+        return bool(context.game[TURN_ORDER].places)
+
+    def needs_no_approval(self, context: Context) -> bool:
+        return not context.game[TURN_ORDER].places or context.game[TURNS_BEGUN_BY] == context.actor.member
+
+
 class Initiative(
-    Command, command="initiative", example="initiative all others:“Wolf +2, Raider” dice:1d20", aliases=("turn start",)
+    _Ending,
+    command="initiative",
+    who=Who.BY_REQUEST,
+    example="initiative all others:“Wolf +2, Raider” dice:1d20",
+    aliases=("turn start",),
 ):
     """Start a turn order: shuffled, or rolled with the highest first."""
 
@@ -133,7 +157,8 @@ class Initiative(
         if self.dice:
             scores = {each: Fraction(outcome_of(self.dice, context.dice).total) + bonuses[each] for each in bonuses}
             places = [each._replace(score=worded(scores[each])) for each in sorted(places, key=lambda p: -scores[p])]
-        yield _set(context.game, TurnOrder(places=tuple(places)), Change.BEGUN, self.dice)
+        begun = _set(context.game, TurnOrder(places=tuple(places)), Change.BEGUN, self.dice)
+        yield begun.model_copy(update={"begun_by": context.actor.member})
 
     def _bonuses(self, game: Game) -> dict[Place, int]:
         for who in self.characters:
@@ -159,6 +184,7 @@ def _onward(places: tuple[Place, ...], at: int, round_: int) -> TurnOrder:
 class NextTurn(Command, command="turn next", aliases=("next",)):
     """Pass the turn to whoever is next."""
 
+    button = "Next turn"
     verb = "Next"
     sign = "⏭️"
     after: Annotated[int | None, ActionNumber("The card of the turn that ends", when=never)] = None
@@ -168,7 +194,9 @@ class NextTurn(Command, command="turn next", aliases=("next",)):
         # Two people who press Next on one card mean one turn.
         if self.after not in (None, context.game[TURN_CARD]):
             raise Refusal(f"That turn has already passed. It is {order.whose.name}’s turn.", code=Code.STALE)
-        yield _set(context.game, _onward(order.places, order.at + 1, order.round), Change.PASSED)
+        later = [_onward(order.places, order.at + n + 1, order.round) for n in range(len(order.places))]
+        able = (each for each in later if not is_gone(context.game, each.whose))
+        yield _set(context.game, next(able, later[0]), Change.PASSED)
 
 
 def _places(context: Context) -> Sequence[Option[str]]:
@@ -178,6 +206,7 @@ def _places(context: Context) -> Sequence[Option[str]]:
 class JoinTurns(Command, command="turn add", example="turn add Second wolf"):
     """Add someone to the end of the turn order."""
 
+    button = "Join the turn order"
     verb = "Add"
     newcomer: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
 
@@ -189,6 +218,7 @@ class JoinTurns(Command, command="turn add", example="turn add Second wolf"):
 class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):
     """Take someone out of the turn order."""
 
+    button = "Leave the turn order"
     verb = "Remove"
     gone: Annotated[
         str, Pick("name in the turn order", _places, bare=True, key="name", if_no_options="There is no turn order.")
@@ -201,9 +231,10 @@ class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):
         yield _set(context.game, rest, Change.LEFT, self.gone)
 
 
-class EndTurns(Command, command="turn end"):
+class EndTurns(_Ending, command="turn end", who=Who.BY_REQUEST):
     """End the turn order."""
 
+    button = "End the turn order"
     verb = "End it"
     sign = "⏹️"
 

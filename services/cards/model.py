@@ -101,6 +101,8 @@ class Button(NamedTuple):
     """Its command's emoji, if that has one."""
     is_seldom: bool = False
     """Where everyone sees the same card, it goes behind More."""
+    note_key: str = ""
+    """A page may show a box beside it, whose text fills this field of its command."""
 
     def is_for(self, actor: Principal) -> bool:
         return actor.storyteller or (not self.storyteller_only and actor.sees(self.meant_for))
@@ -134,6 +136,7 @@ class Input(NamedTuple):
     is_free: bool = True
     """Any text may be given, and not only what its menu offers."""
     has_lines: bool = False
+    is_long: bool = False
     takes_a_file: bool = False
     example: str = ""
 
@@ -185,6 +188,10 @@ class Card:
     calls_on: tuple[MemberId, ...] = ()
     """Members for whom the table waits."""
     picture: Picture | None = None
+    is_speech: bool = False
+    """It holds someone's words, and a page sets it as talk. Its title is the speaker, and narration has none."""
+    small_print: tuple[Block, ...] = ()
+    """What a panel says below its controls, on a surface that puts the odds first."""
     data: Mapping[str, object] = field(default_factory=dict)
     """What scripts get beside the text."""
 
@@ -199,7 +206,7 @@ class Card:
         return numbered(self.number) + (" · private" if self.number < 0 else "") + (" · reverted" * self.reverted)
 
     def __str__(self) -> str:
-        return "\n".join(filter(None, [self.title, *map(str, self.body), self.footer]))
+        return "\n".join(filter(None, [self.title, *map(str, (*self.body, *self.small_print)), self.footer]))
 
 
 def runs(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:

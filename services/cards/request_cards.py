@@ -17,7 +17,7 @@ _OVERTAKEN = "Waiting for a decision, but things have changed since. When it was
 def decision_buttons(number: int, suffix: str = "") -> tuple[Button, ...]:
     return (
         runs(f"Approve{suffix}", Approve, Style.PRIMARY, id=number),
-        runs(f"Deny{suffix}", Deny, Style.DANGER, id=number),
+        runs(f"Deny{suffix}", Deny, Style.DANGER, id=number)._replace(note_key="note"),
     )
 
 
@@ -30,7 +30,9 @@ def proposal(asked: Requested, forms: Mapping[str, type[Form]]) -> list[Block]:
 
 
 def request_card(asked: Requested, card: Card, context: Context, forms: Mapping[str, type[Form]]) -> Card:
-    card = replace(card, title=f"{asked.who} asks the Storyteller")
+    is_newcomer = not (asked.asker or asked.as_storyteller)
+    who = context.people.get(asked.member, asked.who) if is_newcomer else asked.who
+    card = replace(card, title=f"{who} asks the Storyteller")
     if card.number is None or (request := context.game[REQUESTS].get(card.number)) is None:
         return replace(card, body=tuple(proposal(asked, forms)))
     if request.outcome is Outcome.WAITING:

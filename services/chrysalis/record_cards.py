@@ -101,6 +101,7 @@ class NewestRecords(Frozen):
 class ListRecords(Query[NewestRecords], command="record list", aliases=("records",)):
     """See the newest records on the intranet."""
 
+    button = "Records"
     screened = True
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> NewestRecords:

@@ -11,7 +11,7 @@ from domain.chrysalis.handbook import number_of
 from domain.chrysalis.overruling import OVERRULED, Overrule, Overruled
 from domain.chrysalis.pools import Healed, PoolChanged
 from domain.table.actions import Action
-from domain.table.cast import players_of
+from domain.table.cast import players_of, reader_for
 from domain.table.commands import Who
 from domain.table.context import Context
 from domain.table.prose import clipped, signed
@@ -86,11 +86,12 @@ def _attack(event: Attacked, card: Card, game: Game) -> Card:
     sides = ((event.attacker, event.attack), (event.defender, event.defence))
     outcome = {"hit": bool(event.damage), "damage": event.damage, "pool": event.pool.lower()}
     ruling = game[OVERRULED].get(card.number or 0)
+    reply = opens("Strike back", Attack, Style.PRIMARY, as_=event.defender, target=event.attacker)
     return replace(
         card,
         title=ruling.ruled.told() if ruling else card.title,
         body=(*(Fact(f"{who}, {die.rolled}", sums(die)) for who, die in sides), *body),
-        buttons=(opens("Strike back", Attack, Style.PRIMARY, target=event.attacker), *buttons),
+        buttons=(reply._replace(meant_for=(reader_for(game, event.defender),)), *buttons),
         tone=Tone.GRAVE if (ruling.succeeds if ruling else event.damage) else Tone.PLAIN,
         calls_on=players_of(game, [event.defender]),
         data={"roll": _data(event.attack) | {"defence": _data(event.defence), **outcome}},

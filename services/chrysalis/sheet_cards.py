@@ -68,6 +68,7 @@ def _skills(game: Game) -> dict[Stat, tuple[str, ...]]:
 class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
     """See a character's bonuses and both pools, your own unless you name another."""
 
+    is_live = True
     screened = True
     character: Annotated[
         Named, Pick("character", characters(Presence.PLAYING), bare=True, key="as", suggest=own_character)

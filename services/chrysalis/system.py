@@ -23,6 +23,7 @@ from projections.site import SHARED_STYLES
 from services.cards.model import Style, opens, runs
 from services.chrysalis import record_cards, roll_cards, sheet_cards
 from services.chrysalis.adopting import adopt
+from services.chrysalis.screen import SCREEN
 from services.systems.catalogue import Chapters
 from services.systems.system import Part, System
 from services.table.part import SHARED_SHORTCUTS, TABLE
@@ -75,6 +76,7 @@ CHRYSALIS = System(
     present_pages=intranet,
     styles=(*SHARED_STYLES, "chrysalis"),
     scene=sheet_cards.scene,
+    screen=SCREEN,
     desk=sheet_cards.desk_cards,
     member_pages={"records": record_cards.RECORDS_PAGE},
     adopt=adopt,

@@ -1,4 +1,4 @@
-"""Suggestions for a field that someone is typing into."""
+"""Suggestions for a field, or a whole line, that someone is typing."""
 
 from collections.abc import Mapping
 
@@ -9,6 +9,12 @@ from domain.table.fields import Several
 from domain.table.names import fit, fold
 from domain.table.values import token
 from services.cards.model import Choice
+from services.commands.words import LINE_LENGTH
+from services.systems.catalogue import Catalogue
+
+LONGEST_NAME = 4
+"""In words."""
+MOST_ENDINGS = 6
 
 
 def complete(form: type[Form], key: str, values: Mapping[str, str], context: Context) -> list[Choice]:
@@ -23,3 +29,29 @@ def complete(form: type[Form], key: str, values: Mapping[str, str], context: Con
     if fold(typed):
         offers = sorted((o for o in offers if fit(typed.strip(), o)), key=lambda o: -fit(typed.strip(), o))
     return [Choice(earlier + (o.label if earlier else token(o.value)), earlier + o.label, o.note) for o in offers]
+
+
+def complete_line(line: str, catalogue: Catalogue, context: Context) -> list[Choice]:
+    """Ways to finish the last words of a typed line. Each choice's value is the whole line."""
+    words = line[:LINE_LENGTH].lstrip("!/ ").split(" ")
+    names = [name for name, form in catalogue.items() if form.allows(context.actor) and any(words)]
+    begun = " ".join(words).casefold()
+    choices = [Choice(f"{name} ", name) for name in names if name.startswith(begun) and name != begun]
+    if (found := catalogue.lookup(words[:-1])) and found[0].allows(context.actor):
+        form, taken = found
+        for start in range(max(taken, len(words) - LONGEST_NAME), len(words)):
+            before, last = " ".join(words[:start]), " ".join(words[start:])
+            choices = choices or [
+                each._replace(value=f"{before} {each.value}") for each in _endings(form, last, context)
+            ]
+    return choices[:MOST_ENDINGS]
+
+
+def _endings(form: type[Form], typed: str, context: Context) -> list[Choice]:
+    key, colon, begun = typed.rpartition(":")
+    fields = [each for each in form.parameters if (each.key == key.casefold() if colon else each.field.bare)]
+    offers = (option for each in fields for option in each.field.offers(form.glance({}, context)))
+    labels = dict.fromkeys(str(each.label) for each in offers if not each.label.startswith("#"))
+    names = [each for each in labels if (begun or colon) and fold(each).startswith(fold(begun)) and each != begun]
+    keys = [each.key for each in form.parameters if typed and not each.field.bare and each.key.startswith(typed)]
+    return [*(Choice(f"{key}{colon}{each} ", each) for each in names), *(Choice(f"{k}:", f"{k}:") for k in keys)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from domain.table.commands import Form, Parameter
 from domain.table.context import Context
-from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Text, clean
+from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Speech, Text, clean
 from domain.table.names import Fit, ambiguous, best, fold, near, unknown
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Code, Refusal
@@ -83,7 +83,8 @@ class _Reading:
         key, parameters = fold(word.key), self.form.parameters
         exact = [each for each in parameters if key in map(fold, (each.key, *each.field.former_keys))]
         is_a_sum = word.source[len(word.key)] == "=" and any(getattr(p.field, "has_signs", False) for p in parameters)
-        if exact or is_a_sum or not word.text:
+        is_prose = any(isinstance(each.field, Speech) for each in parameters)
+        if exact or is_a_sum or is_prose or not word.text:
             return next(iter(exact), None)
         alike = [each for each in parameters if fold(each.key).startswith(key) or f"{fold(each.key)}s" == key]
         if len(alike) != 1:

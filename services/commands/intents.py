@@ -26,9 +26,12 @@ class Surface:
     lists_commands: bool = False
     """It keeps one list of commands for a whole server."""
     has_controls: bool = True
+    leads_with_odds: bool = False
+    """A panel that must fit a phone shows what would happen first, and folds its menus away."""
 
 
 ROOMY = Surface(room=10_000, menu_size=10_000)
+BROWSER = Surface(room=10_000, menu_size=10_000, leads_with_odds=True)
 TEXT_ONLY = Surface(room=10_000, menu_size=10_000, has_controls=False)
 
 
@@ -77,6 +80,10 @@ class Answer:
     """Why nothing was done, in words fit for a surface with no buttons."""
     panel: str = ""
     """The id of the panel that `card` shows."""
+    is_brief: bool = False
+    """That panel must fit a phone."""
+    again: str = ""
+    """A control that shows the card afresh and changes nothing, for a surface that keeps it current."""
     wants_text: bool = False
     """The card's prompt is what the caller needs next."""
     is_said_already: bool = False
@@ -97,7 +104,11 @@ class Answer:
     def receipt(self) -> str:
         """For a caller who has no card of their own, and must be told something."""
         waiting = f"\nYou have {counted(self.unread, 'notice')} to read, with “notices”." if self.unread else ""
-        return f"{self.posted.footer} is on the record: {self.posted.title}{waiting}" if self.posted else ""
+        return (
+            f"{self.posted.footer} is on the record: {self.posted.title or 'your words'}{waiting}"
+            if self.posted
+            else ""
+        )
 
     @property
     def is_refusal(self) -> bool:

@@ -1,7 +1,7 @@
 """Forms that are not commands: a query gives a typed result, and a shortcut stands for another order."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar, get_type_hints
+from typing import ClassVar, Generic, TypeVar, get_type_hints
 
 from pydantic import BaseModel
 
@@ -18,6 +18,8 @@ class Query(Form, ABC, Generic[R]):
     """Its result is for the asker alone. Some also change the vault, as one that makes a sign-in link does."""
 
     verb = "Show"
+    is_live: ClassVar[bool] = False
+    """Asking again is cheap and changes nothing, so a page keeps its card current."""
 
     @classmethod
     def result_model(cls) -> type[R]:

@@ -19,7 +19,7 @@ from services.store.vault import Drawer, Vault, digest
 MOST_KEPT = 50
 IS_A_NOTICE = "notice"
 
-_ALL = "all"
+ALL = "all"
 
 
 class KeptAnswer(Frozen):
@@ -108,7 +108,7 @@ class ShowNotices(Query[Notices], command="notices"):
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Notices:
         cards = _cards(campaign, context.actor)
-        for key in [key for key in cards if self.dismiss.lower() in (key, _ALL)]:
+        for key in [key for key in cards if self.dismiss.lower() in (key, ALL)]:
             del cards[key]
             if not campaign.vault.take(KEPT, key):
                 campaign.vault.put(RECEIPTS, key, Receipt())
@@ -126,5 +126,5 @@ class ShowNotices(Query[Notices], command="notices"):
         card = _cards(campaign, context.actor).get(first.key) or Card(first.title, first.lines, number=first.number)
         label = f"Dismiss, and read {counted(len(others), 'other')}" if others else "Dismiss"
         card = _dismissable(card, first.key, label)
-        dismiss_all = [runs("Dismiss all", ShowNotices, dismiss=_ALL)] if others else []
+        dismiss_all = [runs("Dismiss all", ShowNotices, dismiss=ALL)] if others else []
         return replace(card, buttons=(*card.buttons, *dismiss_all), data={IS_A_NOTICE: first.key})

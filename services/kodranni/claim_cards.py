@@ -41,23 +41,28 @@ def _buttons(claim: Claim, number: int, game: Game) -> list[Button]:
     return buttons
 
 
-@CARDS.decorate_card.register
-def _claim(event: ClaimSpoken, card: Card, game: Game) -> Card:
-    if card.number is None or (claim := game[CLAIMS].get(card.number)) is None:
-        return card
+def claim_card(number: int, game: Game) -> Card:
+    claim = game[CLAIMS][number]
     is_open = claim.stage not in _TONES
     body = (
-        f"“{event.text}”",
+        f"“{claim.text}”",
         *([f"{claim.seconder} seconds it."] if claim.seconder else []),
         *([] if claim.seconder and is_open else [f"The claim is {claim.stage}."]),
         *(wish_to_refuse(by, claim.about) for by in claim.refused_by if is_open),
         *([f"{claim.word_for} gains a Word."] if claim.word_for else []),
         *tell(claim.marks),
     )
-    return replace(
-        card,
-        title=f"{event.speaker} speaks of {event.about}",
-        body=body,
-        buttons=tuple(_buttons(claim, card.number, game)),
+    return Card(
+        f"{claim.speaker} speaks of {claim.about}",
+        body,
+        buttons=tuple(_buttons(claim, number, game)),
         tone=_TONES.get(claim.stage, Tone.WAITING),
+        number=number,
     )
+
+
+@CARDS.decorate_card.register
+def _claim(event: ClaimSpoken, card: Card, game: Game) -> Card:
+    if card.number is None or card.number not in game[CLAIMS]:
+        return card
+    return replace(claim_card(card.number, game), at=card.at)

@@ -3,19 +3,29 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from domain.kodranni.claims import CLAIMS
 from domain.kodranni.drafts import Budget, DraftFoundation, DraftSkill, foundation_cost, skill_cost
+from domain.kodranni.echoes import WEIGHTS, carried
 from domain.kodranni.foundations import Foundation
+from domain.kodranni.inventory import ITEMS, RemoveItem
+from domain.kodranni.marks import NOTES
+from domain.kodranni.rewording import DropEcho
 from domain.kodranni.skills import TOP_RANK, Skill
-from domain.kodranni.weighing import Create
-from domain.table.cast import Presence, audience_of, cast, current
+from domain.kodranni.weighing import Create, DraftRejected, Finalised, Gift
+from domain.table.cast import PRESENCE, Presence, audience_of, cast, current
+from domain.table.commands import Form
 from domain.table.context import Context
+from domain.table.letters import letters_for
+from domain.table.requests import REQUESTS
 from domain.table.state import Game
 from domain.table.values import Named, Principal, order
 from projections.kodranni.pages import RULES
 from projections.kodranni.sheet import SkillLine, sheet_of
 from projections.site import Page
 from services.cards.controls import OrderControl
-from services.cards.model import Style, opens
+from services.cards.model import Button, Card, Style, opens, runs
+from services.cards.request_cards import request_card
+from services.kodranni.claim_cards import claim_card
 from services.kodranni.weighing_cards import draft_buttons, next_advice
 from services.kodranni.weighing_steps import TOP_RATING, Step, weighing_of
 from services.systems.system import MemberPage
@@ -29,6 +39,12 @@ class Pip(NamedTuple):
     advice: str
     control: str
     """Empty where it cannot be pressed."""
+
+
+class Held(NamedTuple):
+    name: str
+    note: str
+    remove: Button
 
 
 def _drafts(game: Game, actor: Principal) -> list[Named]:
@@ -50,11 +66,63 @@ def _pips(
     return [pip(level) for level in range(1, max(most, now) + 1)]
 
 
+def _belongings(game: Game, who: Named) -> dict[str, list[Held]]:
+    def remove(form: type[Form], **values: object) -> Button:
+        return runs("Remove", form, as_=who, **values)
+
+    echoes = [
+        Held(each.named.name, WEIGHTS[each.weight], remove(DropEcho, echo=each.named)) for each in carried(game, who)
+    ]
+    items = [
+        Held(
+            each.name + f" ×{each.count}" * (each.count > 1),
+            each.note,
+            remove(RemoveItem, name=each.name, count=each.count),
+        )
+        for each in game[ITEMS.of(who)].values()
+    ]
+    return {"Echoes": echoes, "Belongings": items}
+
+
+def _claims(context: Context, who: Named) -> dict[str, list[Card]]:
+    claims = context.game[CLAIMS].items()
+    return {
+        f"Claims about {who}": [claim_card(n, context.game) for n, each in claims if each.about.id == who.id],
+        f"Claims by {who}": [claim_card(n, context.game) for n, each in claims if each.speaker.id == who.id],
+    }
+
+
+def _requests(context: Context, who: Named) -> list[Card]:
+    own = ((n, each.asked) for n, each in context.game[REQUESTS].items() if each.asked.asker == who)
+    return [request_card(asked, Card("", number=number), context, forms={}) for number, asked in own]
+
+
+def _ending(context: Context) -> Finalised | DraftRejected | None:
+    """How this member's last draft ended."""
+    events = (letter.event for letter in reversed(letters_for(context.game, context.actor)))
+    return next((each for each in events if isinstance(each, Finalised | DraftRejected)), None)
+
+
+def _without_a_draft(context: Context) -> Page:
+    ending = _ending(context)
+    has_entered = isinstance(ending, Finalised) and context.game[PRESENCE][ending.character.id] is Presence.PLAYING
+    shown = {
+        "entered": ending.told() if ending and has_entered else "",
+        "rejected": ending.told() if isinstance(ending, DraftRejected) else "",
+        "begin": opens(
+            "Begin another character" if ending else "Begin a character",
+            Create,
+            Style.PLAIN if has_entered else Style.PRIMARY,
+        ),
+        "actor": context.actor,
+    }
+    return Page("The Weighing", "kodranni/no_draft.html", shown)
+
+
 def _draw(context: Context, query: Mapping[str, str]) -> Page:
     game, drafts = context.game, _drafts(context.game, context.actor)
     if not drafts:
-        begin = opens("Begin a character", Create, Style.PRIMARY)
-        return Page("The Weighing", "kodranni/draft.html", {"drafts": (), "begin": begin, "actor": context.actor})
+        return _without_a_draft(context)
     who = next((each for each in drafts if str(each.id) == query.get("of")), drafts[-1])
     sheet, weighing = sheet_of(game, who), weighing_of(game, who)
     unspent = weighing.unspent
@@ -81,6 +149,10 @@ def _draw(context: Context, query: Mapping[str, str]) -> Page:
         "steps": draft_buttons(weighing, context.actor, without=_BOUGHT_WITH_PIPS),
         "rating": rating,
         "rank": rank,
+        "gifts": {gift: weighing.gifts.get(gift) for gift in Gift},
+        "belongings": _belongings(game, who),
+        "marks": list(game[NOTES.of(who)].values()),
+        "dealings": _claims(context, who) | {"Requests": _requests(context, who)},
     }
     return Page(f"The Weighing of {who}", "kodranni/draft.html", shown | {"rules": RULES, "actor": context.actor})
 

@@ -100,6 +100,7 @@ def _opposing_card(game: Game, to: int) -> Card:
 class ListFoes(Query[Roster], command="foe list", who=Who.STORYTELLER, aliases=("foes",)):
     """See your roster of foes."""
 
+    is_live = True
     button = "Foes"
     screened = True
     to: Annotated[int | None, IN_REPLY_TO] = None

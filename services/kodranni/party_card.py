@@ -51,6 +51,8 @@ def condition_of(game: Game, who: Named) -> Condition:
 class ShowParty(Query[Party], command="party"):
     """See everyone's Exertion, Harm, armour and days of supplies."""
 
+    is_live = True
+
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Party:
         game = campaign.public_game()
         return Party(characters=tuple(condition_of(game, who) for who in party(game)))

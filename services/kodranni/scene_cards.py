@@ -144,21 +144,37 @@ def scene(game: Game) -> list[Card]:
     return [*([_tide_card(now.tide)] if now.tide else []), Card("Omens", _omen_facts(now.omens))]
 
 
+def _omen_card(omens: Omens) -> Card:
+    buttons = (opens("Set a face", SetOmen), *([opens("Clear", ClearOmens)] if omens.scene else []))
+    return Card("Omen faces", _omen_facts(omens), buttons=buttons)
+
+
+def pins(context: Context) -> list[Card]:
+    game, is_telling = context.game, context.actor.storyteller
+    omens, cards = _omens(game, with_hidden=is_telling), []
+    if game[OPEN_TIDE]:
+        tide = _tide_card(_tide_state(game, game[OPEN_TIDE]))
+        cards.append(tide if is_telling else replace(tide, body=tide.body[:1]))
+    return [*cards, *([_omen_card(omens)] if is_telling or omens.scene else [])]
+
+
 class ListOmens(Query[Omens], command="omen list", who=Who.STORYTELLER, aliases=("omens",)):
     """See the scene's Omen faces, hidden ones included."""
 
+    button = "Omen faces"
     screened = True
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Omens:
         return _omens(context.game, with_hidden=True)
 
     def card(self, result: Omens, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        buttons = (opens("Set a face", SetOmen), *([opens("Clear", ClearOmens)] if result.scene else []))
-        return Card("Omen faces", _omen_facts(result), buttons=buttons)
+        return _omen_card(result)
 
 
 class ShowScene(Query[Scene], command="scene"):
     """See the open Tide, and the Omen faces that the table knows of."""
+
+    is_live = True
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Scene:
         return _scene(context.game)
@@ -170,6 +186,8 @@ class ShowScene(Query[Scene], command="scene"):
 
 class TideHistory(Query[Tides], command="tide history", aliases=("tides",)):
     """See how the latest Tides ended."""
+
+    button = "Past Tides"
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Tides:
         latest = reversed(list(context.game[TIDES])[-TIDES_SHOWN:])

@@ -42,6 +42,7 @@ class CharacterSheet(Frozen):
 class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
     """See a character's sheet, your own unless you name another."""
 
+    is_live = True
     character: Annotated[Named, Pick("character", characters(*IN_STORY), bare=True, key="as", suggest=own_character)]
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> CharacterSheet:

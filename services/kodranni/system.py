@@ -61,6 +61,7 @@ from services.kodranni.desk_cards import desk_cards
 from services.kodranni.draft_page import DRAFT_PAGE
 from services.kodranni.reference_export import translate
 from services.kodranni.rules_in_brief import RULES_IN_BRIEF
+from services.kodranni.screen import SCREEN
 from services.kodranni.skills_in_brief import SKILLS_IN_BRIEF
 from services.systems.catalogue import Chapters
 from services.systems.system import Part, System
@@ -101,7 +102,7 @@ _CHAPTERS: Chapters = {
         weighing.Create, weighing_cards.ShowDraft, weighing.RollGifts, weighing.BirthOmen, weighing.GuidingHand,
         drafts.DraftFoundations, drafts.DraftFoundation, drafts.DraftSkills, drafts.DraftSkill, weighing.Describe,
         claims.SpeakClaim, claims.SecondClaim, claims.AcceptClaim, claims.RefuseClaim, marks.MarkTarget, wanting.Want,
-        weighing.DiscardDraft, weighing.Finalise, weighing.RejectDraft,
+        rewording.DropEcho, weighing.DiscardDraft, weighing.Finalise, weighing.RejectDraft,
     ),
 }
 _DECLARED = declared_in(
@@ -126,10 +127,7 @@ KODRANNI = System(
     parts=(_RULES, TOOLS, TABLE),
     shortcuts=(
         opens("Roll", character_rolls.Roll, Style.PRIMARY),
-        opens("NPC", npcs.NpcRoll),
-        opens("Call", calls.Call),
         opens("Tide", tide.OpenTide),
-        runs("Foes", foe_cards.ListFoes),
         runs("Party", party_card.ShowParty),
         runs("Sheet", sheet_cards.ShowSheet),
         *SHARED_SHORTCUTS,
@@ -140,6 +138,7 @@ KODRANNI = System(
     pages=pages_of,
     styles=(*SHARED_STYLES, "tracker", "weighing"),
     scene=scene_cards.scene,
+    screen=SCREEN,
     desk=desk_cards,
     member_pages={"weighing": DRAFT_PAGE},
     adopt=adopt,

@@ -43,6 +43,8 @@ def _ladders(tracker: Tracker) -> dict[str, str]:
 class ShowTracker(Query[Tracker], command="tracker"):
     """See the community's Fortunes, Myths and Diagram."""
 
+    is_live = True
+
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Tracker:
         public = campaign.public_game()
         snapshot = snapshot_of(public)

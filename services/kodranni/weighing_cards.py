@@ -21,9 +21,12 @@ from domain.kodranni.inventory import AddItem
 from domain.kodranni.marks import MarkTarget
 from domain.kodranni.wanting import Want
 from domain.kodranni.weighing import (
+    Create,
     Describe,
     DiscardDraft,
+    DraftRejected,
     Finalise,
+    Finalised,
     Passage,
     PassageWritten,
     RejectDraft,
@@ -42,11 +45,12 @@ from domain.table.cast import (
 from domain.table.context import Context
 from domain.table.events import tell
 from domain.table.prose import counted, listed
+from domain.table.refusal import Offer
 from domain.table.state import Game
-from domain.table.values import Frozen, Named, Principal
+from domain.table.values import Frozen, Named, Principal, order
 from projections.kodranni.sheet import Sheet, sheet_of
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, offered, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
 from services.kodranni.sheet_facts import abilities, belongings
@@ -117,6 +121,7 @@ class Draft(Frozen):
 class ShowDraft(Query[Draft], command="draft show", example="draft", aliases=("draft",)):
     """See your draft, its budgets and what is next."""
 
+    is_live = True
     character: Annotated[Named, replace(OWN_DRAFT, bare=True)]
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Draft:
@@ -187,3 +192,15 @@ def _seen(event: PassageWritten, card: Card, game: Game) -> Card:
         return card
     claim = opens("Make a claim", SpeakClaim, Style.PRIMARY, about=event.character)
     return replace(card, title=f"{Passage.SEEN} {event.character}", body=(event.text,), buttons=(claim,))
+
+
+@CARDS.decorate_letter.register
+def _finalised(event: Finalised, card: Card, game: Game) -> Card:
+    body = ("The draft is now your sheet, with all that you gave it. You can roll.",)
+    return replace(card, body=body, buttons=(offered(Offer("See the sheet", order("sheet", as_=event.character))),))
+
+
+@CARDS.decorate_letter.register
+def _rejected(event: DraftRejected, card: Card, game: Game) -> Card:
+    body = ("That draft is closed. Talk it over with the Storyteller, and begin again.",)
+    return replace(card, body=body, buttons=(opens("Begin again", Create, Style.PRIMARY),))

@@ -114,7 +114,8 @@ class _Dispatch:
                 return self._stored(action)
             case Answered(query, result):
                 card = query.card(result, self.context, self.campaign, self.caller)
-                return Answer(long_cards.page_of(card, query.order(), page, self.caller.surface))
+                again = str(OrderControl(query.order())) if query.is_live else ""
+                return Answer(long_cards.page_of(card, query.order(), page, self.caller.surface), again=again)
             case Refused(code, text, offers):
                 raise Refusal(text, *offers, code=code)
             case Missing(order):

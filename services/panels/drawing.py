@@ -57,9 +57,11 @@ def show(
     # If the refusal offers this same command with a confirmation, that button replaces the submit button.
     is_confirming = problem and any(offer.order.command == form.name and not offer.opens for offer in problem.offers)
     row = extras if is_confirming and extras else (submit, *extras)
+    is_brief = form.is_brief and surface.leads_with_odds
     card = replace(
         top,
-        body=(*[CHANGED] * warns, *top.body, *([problem.text] if problem else foreseen)),
+        body=(*[CHANGED] * warns, *(() if is_brief else top.body), *([problem.text] if problem else foreseen)),
+        small_print=top.body if is_brief else (),
         choices=tuple(arranged.widgets),
         prompt=arranged.prompt,
         buttons=(*(arranged.paging or (*row, *arranged.doors)), Button("Cancel", panel.control(Move.CANCEL))),
@@ -69,5 +71,13 @@ def show(
     advice = f" Choose from {listed((option.label.rstrip('.') for option in choices), 'or')}." if choices else ""
     objection = problem.text + advice if problem else CHANGED * warns
     code = problem.code if problem else Code.STALE if warns else None
-    answer = Answer(card, panel=panel.id, objection=objection, code=code, wants_text=fields.wait_on_text)
+    answer = Answer(
+        card,
+        panel=panel.id,
+        is_brief=is_brief,
+        again="" if warns else panel.control(Move.SHOW),
+        objection=objection,
+        code=code,
+        wants_text=fields.wait_on_text,
+    )
     return Shown(answer, stakes(foreseen, form, fields.context))

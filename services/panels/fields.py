@@ -70,6 +70,7 @@ class Fields:
                 each.required or each.key == self.missing,
                 is_free=each in self.written,
                 has_lines=isinstance(each.field, Lines),
+                is_long=isinstance(each.field, Text) and each.field.is_long,
                 takes_a_file=takes_a_file(each.field),
                 example=each.field.example,
             )

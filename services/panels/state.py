@@ -149,15 +149,19 @@ def _still_offered(form: type[Form], values: dict[str, str], changed: Parameter,
     after = form.glance(values, before)
 
     def offered(parameter: Parameter, context: Context) -> bool:
-        if parameter.field.when and not parameter.field.when(context):
-            return False
         offers = {token(option.value) for option in parameter.field.offers(context)}
         return parameter.attribute in context.given and (
             not offers or offers.issuperset(chosen_tokens(parameter, context))
         )
 
+    def is_lost(parameter: Parameter) -> bool:
+        when = parameter.field.when
+        # Even a value that made no sense must go with its field, since nobody could reach it to mend it.
+        is_hidden = when is not None and when(before) and not when(after)
+        return is_hidden or (offered(parameter, before) and not offered(parameter, after))
+
     later = form.parameters[form.parameters.index(changed) + 1 :]
-    lost = {each.key for each in later if each.key in values and offered(each, before) and not offered(each, after)}
+    lost = {each.key for each in later if each.key in values and is_lost(each)}
     return {key: text for key, text in values.items() if key not in lost}
 
 

@@ -1,6 +1,6 @@
 """The whole record, for the Storyteller alone: secret, denied and reverted actions too."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from domain.table.actions import Action
 from domain.table.asides import Aside, with_asides_opened
 from domain.table.campaign import PREFERENCES, SESSION
-from domain.table.cast import CHARACTERS
+from domain.table.cast import CHARACTERS, seat_of
 from domain.table.events import tell
 from domain.table.names import fold
 from domain.table.requests import Decided, Requested
@@ -26,7 +26,6 @@ LINES_SHOWN = 40
 MOST_SEARCHED = 10_000
 """In one request. The page then offers to search further back."""
 
-_BATCH = 250
 _AGENTS = {Agency.PERSON: "{}", Agency.ASSISTANT: "The assistant, for {}", Agency.SYSTEM: "Kodranni"}
 
 
@@ -49,17 +48,16 @@ def audit(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Pag
     given = {key: query.get(key, "").strip() for key in ("words", "member", "character", "kind", "session")}
     first, last = _span(campaign, given["session"], position)
     last = min(last, int(query["before"][:12]) - 1) if query.get("before", "").isdecimal() else last
-    people, in_reach = (
-        campaign.people.names(),
-        {d.number for d in game.undo_log if d.revert_policy < RevertPolicy.PERMANENT},
-    )
+    people = campaign.people.names()
+    actors = people | {seat_of(who): f"{who}, at the console" for who in game[CHARACTERS].values()}
+    in_reach = {each.number for each in game.undo_log if each.revert_policy < RevertPolicy.PERMANENT}
     lines: list[Line] = []
     reached = last + 1
-    for reached, action in _backwards(campaign, max(first, last - MOST_SEARCHED), last):  # noqa: B007
+    for reached, action in campaign.ledger.backwards(max(first, last - MOST_SEARCHED), last):  # noqa: B007
         if _matches(action, campaign, given):
             revert = opens(f"Revert {numbered(action.number)}", Revert, id=action.number)
             at = action.at.astimezone(ZoneInfo(game[PREFERENCES].time_zone))
-            who = _AGENTS[action.agency].format(people.get(action.actor, "A former member"))
+            who = _AGENTS[action.agency].format(actors.get(action.actor, "A former member"))
             lines.append(Line(at, who, _in_full(action, campaign), revert if action.number in in_reach else None))
             if len(lines) == LINES_SHOWN:
                 break
@@ -85,11 +83,6 @@ def _span(campaign: Campaign, session: str, end: int) -> tuple[int, int]:
     edges = [*(chapter.after for chapter in campaign.history_at_hand().chapters), end]
     number = int(session[:9])
     return (edges[number - 1], edges[number]) if 0 < number < len(edges) else (0, 0)
-
-
-def _backwards(campaign: Campaign, after: int, through: int) -> Iterator[tuple[int, Action]]:
-    for top in range(through, after, -_BATCH):
-        yield from reversed(list(campaign.ledger.read(after=max(after, top - _BATCH), through=top)))
 
 
 def _matches(action: Action, campaign: Campaign, given: Mapping[str, str]) -> bool:

@@ -1,7 +1,6 @@
 """The Storyteller's desk. It is made of ordinary cards, so each control is a command that chat has too."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
 from domain.table.cast import CHARACTERS, REMOVED, player_of
@@ -11,16 +10,15 @@ from domain.table.members import AdmitMember, RemoveMember
 from domain.table.names import fold
 from domain.table.prose import listed
 from domain.table.publication import ARCHIVE_ADDRESS, Publish
-from domain.table.requests import waiting
 from domain.table.state import Game
 from domain.table.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
 from domain.table.values import MemberId, Principal
 from projections.site import Page
 from services.cards.model import Block, Card, Fact, Link, Style, Tone, opens, runs
-from services.cards.request_cards import decision_buttons, request_card
 from services.members.people import ACCOUNTS
 from services.runtime.campaign import Campaign
 from services.site.archive_status import archive_status
+from services.site.play import waiting_requests
 from services.site.publishing import has_failed
 from services.table.invitations import BindingCode, Invite, Share
 from services.table.sign_ins import ListSignIns
@@ -31,23 +29,13 @@ from services.tools.table_cards import tables_card
 def desk(campaign: Campaign, actor: Principal) -> Page:
     context = campaign.context(actor)
     sections = {
-        "Waiting for you": _requests(campaign, context),
+        "Waiting for you": waiting_requests(campaign, context),
         **campaign.system.desk(context.game),
         "Behind the screen": [notes_card(context.game), tables_card(context)],
         "Members": [*_members(campaign, context), _newcomers()],
         "The campaign": [_session(context.game), _archive(campaign)],
     }
     return Page("The desk", "desk.html", {"sections": sections, "actor": actor})
-
-
-def _requests(campaign: Campaign, context: Context) -> list[Card]:
-    return [
-        replace(
-            request_card(asked, Card("", number=number), context, campaign.system.catalogue),
-            buttons=decision_buttons(number),
-        )
-        for number, asked in waiting(context.game).items()
-    ]
 
 
 def _members(campaign: Campaign, context: Context) -> list[Card]:

@@ -22,9 +22,12 @@ from projections.history import History
 from projections.public import Snapshot, page_names, public_cast
 from projections.site import Page
 from services.runtime.campaign import Campaign
+from services.systems.screen import Moment
 from services.tools.turn_cards import turn_cards
 
 ROLLS_SHOWN = 6
+MOMENT_LASTS = 2
+"""In changes to the game, its own included. Talk does not end it."""
 
 _IN_THE_PAST = re.compile(r"sessions/([1-9][0-9]{0,5})/(.+)")
 _RECORD = re.compile(r"records/(.+)\.html")
@@ -103,10 +106,17 @@ class Edition:
         rolls = [self._campaign.card_for(self._censor(action), self.game) for action in reversed(latest)]
         context = {
             "session": self.game[SESSION],
-            "scene": [*turn_cards(self.game), *self._system.scene(self.game)],
+            "scene": [*self._system.scene(self.game), *turn_cards(self.game)],
             "rolls": rolls,
+            "moment": self._moment(),
         }
         return Page("The table", "scene.html", context)
+
+    def _moment(self) -> Moment | None:
+        public = [each for each in self._recent if each.audience is None and each.revert_policy][-MOMENT_LASTS:]
+        standing = (self._censor(each) for each in public if each.number not in self.game[REVERTED])
+        events = [event for action in standing for event in action.events]
+        return next(filter(None, map(self._system.screen.moment, reversed(events))), None)
 
     def _chapters(self) -> Page:
         context = {"chapters": self._chronicle.chapters(in_full=2), "fallen": list(self._chronicle.fallen())}

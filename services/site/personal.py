@@ -2,27 +2,32 @@
 
 from collections.abc import Mapping
 
-from domain.table.cast import PLAYERS, REMOVED, current, unmapped
+from domain.table.cast import PLAYERS, REMOVED, current
 from domain.table.refusal import Refusal
 from domain.table.values import MemberId, Principal
+from projections.public import page_names
 from projections.site import Page
-from services.cards.model import offered
-from services.delivery.notices import unread_letters, waiting
+from services.delivery.notices import unread_letters
 from services.runtime.campaign import Campaign
 from services.site.audit import audit
 from services.site.desk import desk
+from services.site.feed import earlier
+from services.site.play import play
 
-PLAY, DESK, AUDIT = "play", "desk", "audit"
-CARDS_SHOWN = 30
+PLAY, EARLIER, DESK, AUDIT = "play", "earlier", "desk", "audit"
+SEARCHES = (EARLIER, AUDIT)
+"""These read far back in the record, and are not drawn again as the game goes on."""
 
 
 def is_personal(campaign: Campaign, path: str) -> bool:
-    return path in (PLAY, DESK, AUDIT) or path in campaign.system.member_pages
+    return path in (PLAY, DESK, *SEARCHES) or path in campaign.system.member_pages
 
 
 def personal_page(campaign: Campaign, actor: Principal, path: str, query: Mapping[str, str]) -> Page:
     if path == PLAY:
-        return feed(campaign, actor)
+        return play(campaign, actor, query)
+    if path == EARLIER:
+        return earlier(campaign, actor, query)
     if path in campaign.system.member_pages:
         return campaign.system.member_pages[path].draw(campaign.context(actor), query)
     if not actor.storyteller:
@@ -30,32 +35,23 @@ def personal_page(campaign: Campaign, actor: Principal, path: str, query: Mappin
     return desk(campaign, actor) if path == DESK else audit(campaign, actor, query)
 
 
-def signposts(campaign: Campaign, actor: Principal) -> dict[str, str]:
+def signposts(campaign: Campaign, actor: Principal, here: str) -> dict[str, str]:
     """The pages that the masthead offers a member, by path."""
     pages = campaign.system.member_pages.items()
     pages_offered = {path: page.label for path, page in pages if page.is_offered(campaign.game, actor)}
-    unread = len(unread_letters(campaign, actor))
+    unread = 0 if here == PLAY else len(unread_letters(campaign, actor))
     return {
         PLAY: f"Play ({unread})" if unread else "Play",
+        **_own_sheet(campaign, actor),
         **pages_offered,
         **({DESK: "Desk"} if actor.storyteller else {}),
     }
 
 
-def feed(campaign: Campaign, actor: Principal) -> Page:
-    """The latest cards that this member may see, newest first."""
-    _, game, recent = campaign.ledger.view
-    visible = [action for action in recent if actor.sees(action.audience)][-CARDS_SHOWN:]
-    numbers = {action.number for action in visible}
-    visible = [action for action in visible if action.folds_into not in numbers]
-    context = {"cards": [campaign.card_for(action, game) for action in reversed(visible)], "actor": actor}
-    character = current(game, actor)
-    first_steps = [] if character or actor.storyteller else [offered(each) for each in unmapped(game).offers]
-    return Page(
-        "Play",
-        "feed.html",
-        context | {"character": character, "first_steps": first_steps, "notices": waiting(campaign, actor)},
-    )
+def _own_sheet(campaign: Campaign, actor: Principal) -> dict[str, str]:
+    who = None if actor.storyteller else current(campaign.game, actor)
+    page = who and page_names(campaign.public_game()).get(who.id)
+    return {f"sheets/{page}.html": "My sheet"} if page else {}
 
 
 def seats(campaign: Campaign) -> dict[MemberId, str]:

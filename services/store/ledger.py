@@ -70,12 +70,20 @@ class Ledger:
     def at(self, position: int) -> Action:
         return next(self.read(after=position - 1, through=position))[1]
 
+    def backwards(self, after: int, through: int) -> Iterator[tuple[int, Action]]:
+        """Newest first."""
+        for top in range(through, after, -RECENT):
+            yield from reversed(list(self.read(after=max(after, top - RECENT), through=top)))
+
     def numbered(self, number: int) -> Action | None:
         """The public action with this number."""
+        return self.at(position) if (position := self.position_of(number)) else None
+
+    def position_of(self, number: int) -> int | None:
         position, end = number, self.view.position
         while 0 < position <= end:
             if (action := self.at(position)).number == number:
-                return action
+                return position
             # Secret actions take up positions too, so it lies at least this much further on.
             position += number - (action.number if action.number > 0 else position + action.number)
         return None

@@ -19,6 +19,7 @@ from services.cards.action_cards import ActionCards
 from services.cards.card_set import CardSet
 from services.cards.model import Button, Card
 from services.systems.catalogue import Catalogue, Chapters
+from services.systems.screen import Screen
 
 
 class Explanation(NamedTuple):
@@ -72,6 +73,7 @@ class System:
     styles: tuple[str, ...] = SHARED_STYLES
     scene: Callable[[Game], list[Card]] = lambda game: []
     """What the shared screen shows beside the latest rolls."""
+    screen: Screen = field(default_factory=Screen)
     desk: Callable[[Game], dict[str, list[Card]]] = lambda game: {}
     member_pages: Mapping[str, MemberPage] = field(default_factory=dict)
     adopt: Callable[[Game, Any], Events] = roster.adopt

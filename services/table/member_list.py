@@ -30,6 +30,7 @@ class Members(Frozen):
 class ListMembers(Query[Members], command="member list", who=Who.STORYTELLER, aliases=("members",)):
     """See who is at the table, and whom they play."""
 
+    button = "Members"
     for_people_only = True
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Members:

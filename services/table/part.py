@@ -23,6 +23,7 @@ from domain.table import (
 )
 from domain.table.rulebook import declared_in
 from domain.tools.free_rolls import RollDice
+from domain.tools.turn_order import Initiative
 from projections import tales
 from services.cards.model import opens, runs
 from services.systems.catalogue import Chapters
@@ -73,4 +74,8 @@ TABLE = Part(
     telling=[tales.TELLING],
 )
 
-SHARED_SHORTCUTS = (opens("Dice", RollDice), runs("Requests", ListRequests), runs("Help", Help))
+SHARED_SHORTCUTS = (
+    opens("Dice", RollDice),
+    opens("Turns", Initiative)._replace(storyteller_only=True),
+    runs("Help", Help),
+)

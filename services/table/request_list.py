@@ -29,6 +29,8 @@ class WaitingRequests(Frozen):
 class ListRequests(Query[WaitingRequests], command="requests"):
     """See the requests that wait for the Storyteller."""
 
+    is_live = True
+
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> WaitingRequests:
         actor, catalogue = context.actor, campaign.system.catalogue
         requests = tuple(

@@ -65,6 +65,7 @@ def _described(sign_in: OpenSignIn, zone: ZoneInfo) -> str:
 class ListSignIns(Paged[OpenSignIns], command="member signins", who=Who.STORYTELLER, aliases=("signins",)):
     """See every browser that is signed in to the site, and every link not yet used."""
 
+    button = "Sign-ins"
     for_people_only = True
     screened = True
 
@@ -97,6 +98,7 @@ class SignedOut(Frozen):
 class SignOut(Query[SignedOut], command="member signout", who=Who.STORYTELLER, example="member signout Wren"):
     """End a member's sign-ins and unused links. They stay at the table, and can sign in again."""
 
+    button = "End a sign-in"
     for_people_only = True
     verb = "Sign them out"
     screened = True

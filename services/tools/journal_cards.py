@@ -108,6 +108,7 @@ def _latest_session(context: Context) -> int:
 class ReadJournal(Paged[SessionJournal], command="journal read", example="journal read 3"):
     """Read what was written of a game session, the latest unless you name another."""
 
+    button = "Read the journal"
     session: Annotated[int, replace(GAME_SESSION, bare=True, suggest=_latest_session, when=never)]
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> SessionJournal:
@@ -131,6 +132,8 @@ class ReadJournal(Paged[SessionJournal], command="journal read", example="journa
 class ListQuests(Paged[Entries], command="quest list", aliases=("quests",)):
     """See the quests, open and done."""
 
+    button = "Quests"
+
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Entries:
         return Entries(entries=_entries(writings(campaign.public_game(), Kind.QUEST)))
 
@@ -149,6 +152,8 @@ def _with(quest: Entry, detail: str) -> str:
 class ListRules(Paged[Entries], command="rule list", aliases=("rules",)):
     """See the house rules."""
 
+    button = "House rules"
+
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Entries:
         return Entries(entries=_entries(writings(campaign.public_game(), Kind.RULE)))
 
@@ -161,6 +166,7 @@ class ListRules(Paged[Entries], command="rule list", aliases=("rules",)):
 class ListNotes(Paged[Entries], command="note list", who=Who.STORYTELLER, aliases=("notes",)):
     """Read your private notes, the newest first."""
 
+    button = "Private notes"
     screened = True
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Entries:

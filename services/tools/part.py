@@ -2,7 +2,7 @@
 
 from domain.table import roll_secrecy
 from domain.table.rulebook import declared_in
-from domain.tools import free_rolls, journal, saved_rolls, tables, turn_order, whispers
+from domain.tools import free_rolls, journal, saved_rolls, tables, talk, turn_order, whispers
 from services.delivery.notices import ShowNotices
 from services.systems.catalogue import Chapters
 from services.systems.system import Part
@@ -13,6 +13,7 @@ from services.tools import (
     journal_cards,
     story_cards,
     table_cards,
+    talk_cards,
     turn_cards,
     whisper_cards,
 )
@@ -29,13 +30,13 @@ _CHAPTERS: Chapters = {
         tables.RemoveTable, tables.AddDeck, tables.Draw, tables.Shuffle,
     ),
     "The journal": (
-        story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
+        talk.Say, story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
         journal_cards.ListQuests, journal.AddQuest, journal.FinishQuest, journal.ReopenQuest, journal_cards.ListRules,
         journal.AddRule, journal_cards.ListNotes, journal.AddNote, story_cards.Book,
     ),
 }
 _DECLARED = declared_in(
-    free_rolls, journal, saved_rolls, tables, turn_order, whispers,
+    free_rolls, journal, saved_rolls, tables, talk, turn_order, whispers,
 )
 # fmt: on
 
@@ -49,6 +50,7 @@ TOOLS = Part(
         journal_cards.CARDS,
         story_cards.CARDS,
         table_cards.CARDS,
+        talk_cards.CARDS,
         turn_cards.CARDS,
         whisper_cards.CARDS,
     ],

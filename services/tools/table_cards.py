@@ -119,6 +119,8 @@ def _summary(game: Game, table: RandomTable) -> TableSummary:
 class ListTables(Query[TableSummaries], command="table list", aliases=("tables", "decks", "deck list")):
     """See the random tables and decks."""
 
+    button = "Tables and decks"
+
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> TableSummaries:
         return _summaries(context)
 

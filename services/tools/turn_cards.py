@@ -1,5 +1,6 @@
 """The turn order's card. Each turn gets a new one, so that it is never far up the channel."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.table.cast import players_of
@@ -16,9 +17,10 @@ from domain.tools.turn_order import (
     TurnOrder,
     TurnOrderSet,
     as_now_named,
+    is_gone,
 )
 from services.cards.card_set import CardSet
-from services.cards.model import Button, Card, Style, Tone, opens, runs
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
 from services.runtime.campaign import Campaign
@@ -29,6 +31,7 @@ CARDS = CardSet()
 class TurnPlace(Frozen):
     name: str
     score: str
+    is_out: bool = False
 
 
 class Turns(Frozen):
@@ -41,27 +44,33 @@ class Turns(Frozen):
     """The action that last changed it, which `turn next` takes as `after`."""
 
 
-def _listed(order: TurnOrder) -> tuple[str, ...]:
-    return tuple(
-        f"{'▶' if n == order.at else f'{n + 1}.'} {place.name}{place.score and f' ({place.score})'}"
-        for n, place in enumerate(order.places)
-    )
+def _line(number: int, place: Place | TurnPlace, *, has_the_turn: bool, is_out: bool) -> str:
+    remark = "out" if is_out else place.score
+    return f"{'▶' if has_the_turn else f'{number}.'} {place.name}{remark and f' ({remark})'}"
+
+
+def _listed(order: TurnOrder, game: Game) -> tuple[str, ...]:
+    places = enumerate(order.places)
+    return tuple(_line(n + 1, each, has_the_turn=n == order.at, is_out=is_gone(game, each)) for n, each in places)
 
 
 def _buttons(number: int) -> tuple[Button, ...]:
-    return (runs("Next", NextTurn, Style.PRIMARY, after=number), runs("End it", EndTurns))
+    return (
+        runs("Next", NextTurn, Style.PRIMARY, after=number),
+        opens("End it", EndTurns)._replace(storyteller_only=True),
+    )
 
 
 def _turns(game: Game) -> Turns:
     order = as_now_named(game)
-    places = tuple(TurnPlace(name=each.name, score=each.score) for each in order.places)
+    places = tuple(TurnPlace(name=each.name, score=each.score, is_out=is_gone(game, each)) for each in order.places)
     return Turns(places=places, at=order.at, round=order.round, number=game[TURN_CARD])
 
 
 def _running_card(turns: Turns) -> Card:
-    places = tuple(Place(each.name, score=each.score) for each in turns.places)
-    order = TurnOrder(places=places, at=turns.at, round=turns.round)
-    return Card(str(order), _listed(order), buttons=_buttons(turns.number))
+    order = TurnOrder(places=tuple(Place(each.name) for each in turns.places), at=turns.at, round=turns.round)
+    lines = (_line(n + 1, each, has_the_turn=n == turns.at, is_out=each.is_out) for n, each in enumerate(turns.places))
+    return Card(str(order), tuple(lines), buttons=_buttons(turns.number))
 
 
 def turn_cards(game: Game) -> list[Card]:
@@ -79,15 +88,18 @@ def _turn(event: TurnOrderSet, card: Card, game: Game) -> Card:
     }
     change = (said[event.change],) if event.change in said else ()
     if not event.order.places or card.number != game[TURN_CARD]:
-        return replace(card, body=(*change, *(_listed(event.order) if change else ())))
+        return replace(card, body=(*change, *(_listed(event.order, game) if change else ())))
     whose = event.order.whose.character
-    calls_on = players_of(game, [whose] if whose else [])
-    body = (*change, *_listed(event.order))
+    calls_on = players_of(game, [whose] if whose and not is_gone(game, event.order.whose) else [])
+    body = (*change, *_listed(event.order, game))
     return replace(card, body=body, buttons=_buttons(game[TURN_CARD]), tone=Tone.WAITING, calls_on=calls_on)
 
 
 class ShowTurns(Query[Turns], command="turn show", aliases=("turns",)):
     """See the turn order."""
+
+    is_live = True
+    button = "Turn order"
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Turns:
         return _turns(context.game)
@@ -96,3 +108,9 @@ class ShowTurns(Query[Turns], command="turn show", aliases=("turns",)):
         if result.places:
             return _running_card(result)
         return Card("There is no turn order.", buttons=(opens("Start one", Initiative),))
+
+
+@CARDS.foresee.register
+def _foresee_start(command: Initiative, context: Context) -> Sequence[Block]:
+    command.rehearse(context)
+    return [Fact("It replaces", card.title) for card in turn_cards(context.game)]

@@ -9,6 +9,8 @@ const POLL_MS = 2000;
 const live = document.getElementById("live");
 const connection = document.getElementById("connection");
 const campaign = document.querySelector(".masthead .campaign");
+const signposts = document.querySelector(".masthead [aria-label=Yours]");
+const manifest = document.querySelector("link[rel=manifest]");
 let stream;
 let trustedUntil = 0;
 let barred = false;
@@ -19,6 +21,7 @@ function show(fresh, stamp) {
   settling(() => morph(live, fresh));
   live.dataset.stamp = stamp;
   retitle(before, heading());
+  live.dispatchEvent(new Event("redrawn", { bubbles: true }));
 }
 
 function heading() {
@@ -75,12 +78,29 @@ export async function refresh() {
     const page = parse(await response.text());
     const fresh = page.getElementById("live");
     rename(page.querySelector(".masthead .campaign").textContent);
+    if (signposts) morph(signposts, page.querySelector(".masthead nav"));
     if (live.dataset.stamp === before) show(fresh, fresh.dataset.stamp);
     connection.textContent = "";
     if (stream?.readyState === EventSource.CLOSED) listen();
   } catch {
-    connection.textContent = "The connection is lost, so this may be out of date. Trying again…";
+    lost();
   }
+}
+
+function lost() {
+  trustedUntil = 0;
+  const cause = navigator.onLine ? "The connection is lost" : "You are offline";
+  connection.textContent = `${cause}, so this may be out of date. Trying again…`;
+}
+
+// Shows another address of the same page, such as a longer feed, without leaving it.
+export async function turnTo(address) {
+  history.replaceState(null, "", address);
+  const query = new URLSearchParams(location.search);
+  query.set("page", new URL(live.dataset.stream, location).searchParams.get("page"));
+  live.dataset.stream = `${live.dataset.stream.split("?")[0]}?${query}`;
+  stream?.close();
+  await refresh();
 }
 
 // Some proxies and tunnels hold a stream back without ever failing it.
@@ -91,6 +111,10 @@ async function watch() {
 
 if (live.dataset.stream) {
   document.addEventListener("visibilitychange", listen);
+  addEventListener("offline", lost);
   listen();
   watch();
 }
+
+// A browser has service workers only on HTTPS and on localhost.
+if (manifest) navigator.serviceWorker?.register(new URL("offline.js", manifest.href));

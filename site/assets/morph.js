@@ -6,7 +6,7 @@ export function parse(html) {
   return template.content;
 }
 
-// With `settle`, form controls take the server's values too. Without it, a half-filled form is left alone.
+// With `settle`, controls take the server's values too. Without it, what the reader filled or folded is left alone.
 export function morph(live, fresh, settle = false) {
   let old = live.firstChild;
   for (const next of [...fresh.childNodes]) {
@@ -39,6 +39,7 @@ function update(old, next, settle) {
     if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const attribute of next.attributes) {
+    if (attribute.name === "open" && !settle) continue;
     if (old.getAttribute(attribute.name) !== attribute.value) old.setAttribute(attribute.name, attribute.value);
   }
   morph(old, next, settle);

@@ -10,7 +10,7 @@ const status = document.getElementById("sending");
 const waiting = [];
 let latest = null;
 
-async function attempt({ url, body }) {
+export async function attempt({ url, body }) {
   const headers = { "x-fragment": "1" };
   const response = await fetch(url, { method: "POST", body, headers, signal: AbortSignal.timeout(ATTEMPT_MS) });
   // These come from a proxy or a tunnel, which cannot say whether the press arrived.
@@ -56,6 +56,14 @@ async function drain() {
 function enqueue(press) {
   latest = press;
   if (waiting.push(press) === 1) drain();
+}
+
+export function lastPress() {
+  return latest;
+}
+
+export function isSending() {
+  return waiting.length > 0;
 }
 
 // `answered` gets {ok, text}, or nothing if no answer ever came.

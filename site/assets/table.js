@@ -1,10 +1,11 @@
 // Sends the table's forms without leaving the page. Everything here also works as a plain form.
 import { refresh } from "./live.js";
 import { morph, parse } from "./morph.js";
-import { send } from "./send.js";
+import { attempt, isSending, lastPress, send } from "./send.js";
 import { settling } from "./settle.js";
 
 const answer = document.getElementById("answer");
+const confirmation = document.getElementById("confirmation");
 const unfinished = document.getElementById("unfinished");
 const status = document.getElementById("sending");
 const dialog = answer.closest("dialog");
@@ -17,9 +18,9 @@ function panel() {
 function failure(text) {
   const card = Object.assign(document.createElement("article"), { className: "card grave private refusal" });
   card.textContent = text;
-  const fragment = new DocumentFragment();
-  fragment.append(card);
-  return fragment;
+  const reply = parse('<div id="answer"></div><div id="confirmation"></div>');
+  reply.firstChild.append(card);
+  return reply;
 }
 
 // What someone was writing is never thrown away to make room for another answer.
@@ -46,8 +47,16 @@ function close() {
   dialog.before(status);
 }
 
-function present(fresh, { isFromPanel, isTyped }) {
-  const before = panel();
+// The Undo of an earlier action stays until there is a later one.
+function confirm(fresh) {
+  if (!fresh.querySelector(".card")) return;
+  morph(confirmation, fresh);
+  document.dispatchEvent(new Event("confirmed"));
+}
+
+function present(reply, { isFromPanel, isTyped }) {
+  const [before, fresh] = [panel(), reply.getElementById("answer")];
+  confirm(reply.getElementById("confirmation"));
   if (!isFromPanel && writtenIn.has(before)) {
     if (!fresh.querySelector(".card")) return;
     setAside(before);
@@ -58,11 +67,23 @@ function present(fresh, { isFromPanel, isTyped }) {
   if (dialog && !hasCard) close();
   if (before && before === panel()) return;
   if (hasCard && !isTyped) answer.focus({ preventScroll: true });
-  if (answer.getBoundingClientRect().top < 0) answer.closest(".hand")?.scrollIntoView();
+  answer.scrollTo(0, 0);
 }
 
-function submit(form, control) {
-  const body = new URLSearchParams(new FormData(form));
+// An open card is asked for again whenever the game moves on, unless a press of the reader's overtakes the asking.
+async function keepCurrent() {
+  const [card, press] = [answer.querySelector("[data-again]"), lastPress()];
+  if (!card || isSending()) return;
+  const form = answer.closest("form");
+  const body = new URLSearchParams({ csrf: form.elements.csrf.value, control: card.dataset.again, unasked: "1" });
+  const reply = await attempt({ url: form.action, body }).catch(() => null);
+  const fresh = reply?.ok && parse(reply.text).getElementById("answer");
+  const isStillWanted = card.isConnected && press === lastPress();
+  if (fresh && isStillWanted && fresh.querySelector("[data-again]")) settling(() => morph(answer, fresh, true));
+}
+
+function submit(form, control, submitter) {
+  const body = new URLSearchParams(new FormData(form, submitter));
   const { line } = form.elements;
   const isFromPanel = form.contains(answer) && control.startsWith("panel");
   if (line && !line.value.trim()) return;
@@ -91,7 +112,7 @@ function fill(box, file) {
 function dismiss(event) {
   event.preventDefault();
   settling(() => {
-    close();
+    if (dialog) close();
     answer.replaceChildren();
   });
 }
@@ -99,9 +120,15 @@ function dismiss(event) {
 document.addEventListener("submit", (event) => {
   if (!("acts" in event.target.dataset)) return;
   event.preventDefault();
-  if (event.submitter?.ariaDisabled) return;
-  submit(event.target, event.submitter?.name === "control" ? event.submitter.value : "");
+  const { target, submitter } = event;
+  if (!submitter?.ariaDisabled) submit(target, submitter?.name === "control" ? submitter.value : "", submitter);
 });
+
+document.addEventListener("keydown", ({ target, key }) => {
+  if (key === "Enter" && target.matches("input.note")) target.previousElementSibling.click();
+});
+
+document.addEventListener("redrawn", keepCurrent);
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("#answer select, #answer [type=checkbox]")) submit(target.form, target.name);
@@ -113,4 +140,4 @@ answer.addEventListener("input", ({ target }) => {
 });
 
 dialog?.addEventListener("cancel", dismiss);
-dialog?.querySelector(".dismiss").addEventListener("click", dismiss);
+document.querySelector(".dismiss").addEventListener("click", dismiss);

@@ -33,7 +33,7 @@ async def served(site):
 class Phone:
     def __init__(self, page, network):
         self.page, self._network = page, network
-        self.answer = page.locator("#answer")
+        self.answer, self.confirmation = page.locator("#answer"), page.locator("#confirmation")
 
     @classmethod
     async def at(cls, browser, url, viewport=PHONE, **options):
@@ -78,3 +78,8 @@ class Phone:
 
     async def is_idle(self):
         await expect(self.page.locator("body.busy")).to_have_count(0)
+
+
+async def elsewhere(table, line):
+    """The Storyteller acts from another device."""
+    return await table.campaigns.visit(table.campaign.slug, lambda campaign: table.act("st", line))

@@ -19,7 +19,7 @@ from services.panels import dispatch
 from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.rate_limit import RateLimit
-from services.site.personal import feed
+from services.site.feed import latest
 from services.store.verifying import verify
 
 SLUG = "ford"
@@ -104,7 +104,7 @@ class Table:
 
     def card(self, number, reader=None):
         """As the browser table now shows it."""
-        cards = feed(self.campaign, reader or self.campaign.storyteller).context["cards"]
+        cards = latest(self.campaign, reader or self.campaign.storyteller, {}).cards
         return next(card for card in cards if card.number == number)
 
     def say(self, who, line):

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.support.phone import Phone, served
 from tests.support.postgres import free_port
 from tests.support.process import Program
 from tests.support.web_client import Site
@@ -29,3 +30,21 @@ async def browser():
 def demo(tmp_path):
     program, port = Program(tmp_path), free_port()
     return lambda: program.serving("demo", "--no-browser", "--port", port)
+
+
+@pytest.fixture
+async def phone(browser, site, table):
+    """Gives a member's slow phone, on one of their pages."""
+    table.wren = table.player("Wren", "Mara")
+    async with served(site) as address:
+
+        async def phone(actor, path="play", **options):
+            link = site.link_for(actor).replace("http://localhost", address)
+            phone = await Phone.at(browser, link, **options)
+            if path:
+                await phone.page.context.request.post(link, max_redirects=0)
+                await phone.page.goto(address + table.campaign.access.root + path)
+            await phone.slow_down()
+            return phone
+
+        yield phone

@@ -7,30 +7,7 @@ from playwright.async_api import expect
 
 from domain.tools.journal import Kind, writings
 from tests.support.browsing import DESKTOP, button
-from tests.support.phone import Phone, served
-
-
-@pytest.fixture
-async def phone(browser, site, table):
-    """Gives a member's slow phone, on one of their pages."""
-    table.wren = table.player("Wren", "Mara")
-    async with served(site) as address:
-
-        async def phone(actor, path="play", **options):
-            link = site.link_for(actor).replace("http://localhost", address)
-            phone = await Phone.at(browser, link, **options)
-            if path:
-                await phone.page.context.request.post(link, max_redirects=0)
-                await phone.page.goto(address + table.campaign.access.root + path)
-            await phone.slow_down()
-            return phone
-
-        yield phone
-
-
-async def elsewhere(table, line):
-    """The Storyteller acts from another device."""
-    return await table.campaigns.visit(table.campaign.slug, lambda campaign: table.act("st", line))
+from tests.support.phone import elsewhere
 
 
 @pytest.mark.parametrize("latency", [250, 20], ids=["before the answer", "after it"])
@@ -93,7 +70,7 @@ async def test_when_no_answer_ever_comes_trying_again_counts_once(phone, table):
     await wren.page.route("**/play", lose_the_answer, times=1)
     await (await wren.type("roll str")).click()
     await button(wren.page, "Try it again").click()
-    await expect(wren.answer).to_contain_text("is on the record")
+    await expect(wren.confirmation).to_contain_text("Mara, Strength")
     assert table.position - before == 1
 
 
@@ -102,7 +79,7 @@ async def test_take_your_seat_twice_signs_in(phone, table):
     await wren.page.evaluate(
         """() => { const seat = document.querySelector("button"); seat.click(); setTimeout(() => seat.click(), 150) }"""
     )
-    await expect(wren.page.get_by_text("You play Mara")).to_be_visible()
+    await expect(wren.page.locator("#vitals")).to_contain_text("Mara")
 
 
 async def test_a_second_tap_on_approve_misses_the_request_that_slid_under_it(phone, table):
@@ -154,7 +131,7 @@ async def test_a_half_written_entry_outlives_a_button_in_the_feed(phone, table):
     await wren.is_idle()
     await button(wren.page.locator(f"#action{wolf}"), "Why this pool?").click()
     await expect(wren.answer).to_contain_text("Why Wolf rolled")
-    await button(wren.page, "Back to “Add journal”").click()
+    await button(wren.page, "Back to “Write in the journal”").click()
     await button(wren.answer, "Write it").click()
     await wren.is_idle()
     assert [each.text for each in writings(table.game, Kind.STORY)] == ["We crossed at"]

@@ -8,7 +8,7 @@ from domain.table.values import order
 from services.cards.model import Card
 from services.commands.intents import Ordered
 from services.delivery import notices
-from services.site.personal import feed
+from services.site.feed import latest
 from tests.support.public import archive_of, words_on
 
 
@@ -145,7 +145,7 @@ def test_initiative_gives_everyone_taking_part_a_random_order(table):
 
 
 def test_a_lie_is_in_nobodys_feed_and_in_the_gms_log_alone(table):
-    feeds = lambda: [feed(table.campaign, each).context["cards"] for each in (table.wren, table.odo)]  # noqa: E731
+    feeds = lambda: [latest(table.campaign, each, {}).cards for each in (table.wren, table.odo)]  # noqa: E731
     before = feeds()
     for faces in ("19,2", "2,19"):
         table.say("Kael", f"deceive Mara faces:{faces}")

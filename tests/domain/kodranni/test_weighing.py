@@ -3,7 +3,7 @@ import pytest
 from domain.kodranni.drafts import UNSPENT, Budget
 from domain.table.cast import CHARACTERS
 from services.delivery.notices import waiting
-from services.site.personal import feed
+from services.site.feed import latest
 
 
 @pytest.fixture(autouse=True)
@@ -317,7 +317,7 @@ def test_a_claim_is_one_card_from_its_speaking_to_its_marks(table):
         "Bran is marked, and takes +2 Negotiation.",
         "Bran gains the Trait “Haunted”.",
     )
-    assert feed(table.campaign, table.campaign.storyteller).context["cards"][0].number == claim
+    assert latest(table.campaign, table.campaign.storyteller, {}).cards[0].number == claim
     assert "past rank 3" in table.refusal("st", "mark Bran skill:Negotiation ranks:2")
     assert (finalised(table, "Bran").skills["Negotiation"].rank, mark) == (2, claim + 3)
 

@@ -5,7 +5,7 @@ import pytest
 from domain.table.letters import MOST_LETTERS
 from services.commands.intents import Pressed
 from services.delivery import notices
-from services.site.personal import feed
+from services.site.feed import latest
 
 
 def waiting(table, actor):
@@ -13,7 +13,7 @@ def waiting(table, actor):
 
 
 def seen_by(table, actor):
-    return " ".join(map(str, feed(table.campaign, actor).context["cards"]))
+    return " ".join(map(str, latest(table.campaign, actor, {}).cards))
 
 
 def practice(table):

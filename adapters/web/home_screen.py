@@ -1,0 +1,34 @@
+"""What a phone needs to keep a campaign on its home screen."""
+
+from fastapi import APIRouter
+from fastapi.responses import FileResponse, JSONResponse
+
+from adapters.web.visitors import Recognised
+from domain.table.campaign import PREFERENCES
+from projections.site import assets
+from services.site.personal import PLAY
+
+SOOT = "#1c1713"
+
+router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
+
+
+@router.get("/app.webmanifest")
+def manifest(visitor: Recognised) -> JSONResponse:
+    icons = [{"src": f"/assets/icon-{n}.png", "sizes": f"{n}x{n}", "type": "image/png"} for n in (192, 512)]
+    described = {
+        "name": visitor.campaign.public_game()[PREFERENCES].name,
+        "start_url": PLAY,
+        "scope": "./",
+        "display": "standalone",
+        "background_color": SOOT,
+        "theme_color": SOOT,
+        "icons": icons,
+    }
+    return JSONResponse(described, media_type="application/manifest+json")
+
+
+@router.get("/offline.js")
+async def service_worker() -> FileResponse:
+    """A service worker serves only the paths below its own."""
+    return FileResponse(assets()["offline.js"], media_type="text/javascript")

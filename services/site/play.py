@@ -1,0 +1,106 @@
+"""The game screen: what a member needs in the moment of play, around the feed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from domain.table.asks import awaited, unanswered_asks
+from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, StartSession
+from domain.table.cast import PRESENCE, Presence, current, unmapped
+from domain.table.context import Context
+from domain.table.refusal import Offer
+from domain.table.requests import waiting
+from domain.table.state import Game
+from domain.table.values import Named, Principal, order
+from projections.site import Page
+from services.cards.model import Button, Card, Style, offered, opens, runs
+from services.cards.request_cards import decision_buttons, request_card
+from services.delivery import notices
+from services.runtime.campaign import Campaign
+from services.site.feed import latest
+from services.systems.screen import FoundingStep, Hand, Vitals
+from services.table.invitations import BindingCode, Invite
+from services.tools.turn_cards import turn_cards
+
+MOST_AWAITED = 10
+"""Of calls, and of a rule system's own cards. The newest are shown."""
+
+
+def play(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Page:
+    context, screen = campaign.context(actor), campaign.system.screen
+    game, who = context.game, None if actor.storyteller else current(context.game, actor)
+    is_playing = who is not None and game[PRESENCE][who.id] is Presence.PLAYING
+    unread = list(notices.waiting(campaign, actor).values())
+    shown = {
+        "actor": actor,
+        "vitals": _vitals(campaign, game, who) if who else None,
+        "hand": screen.hand(game, who) if who and is_playing else Hand(),
+        "first_steps": [] if is_playing or actor.storyteller else _first_steps(game, who),
+        "inbox": [*_awaited(campaign, context), *_without_requests(unread, context)],
+        "dismiss_all": runs("Dismiss all notices", notices.ShowNotices, dismiss=notices.ALL) if unread[1:] else None,
+        "pins": [*screen.pins(context), *turn_cards(game)],
+        "groups": screen.groups(context) if actor.storyteller else (),
+        "founding": _founding(campaign, context) if actor.storyteller and not game[SESSION].number else (),
+        "feed": latest(campaign, actor, query),
+    }
+    return Page("Play", "play.html", shown)
+
+
+def _vitals(campaign: Campaign, game: Game, who: Named) -> Vitals:
+    if (presence := game[PRESENCE][who.id]) is Presence.PLAYING:
+        return campaign.system.screen.vitals(game, who)
+    return (
+        Vitals(who.name, remark="A draft") if presence is Presence.DRAFT else Vitals(who.name, alarm=presence.title())
+    )
+
+
+def _first_steps(game: Game, who: Named | None) -> list[Button]:
+    if who and game[PRESENCE][who.id] is Presence.DRAFT:
+        return [offered(Offer("Go on with the draft", order("draft show")))]
+    return [offered(each) for each in unmapped(game).offers]
+
+
+def waiting_requests(campaign: Campaign, context: Context) -> list[Card]:
+    forms = campaign.system.catalogue
+    return [
+        replace(request_card(asked, Card("", number=number), context, forms), buttons=decision_buttons(number))
+        for number, asked in waiting(context.game).items()
+    ]
+
+
+def _awaited(campaign: Campaign, context: Context) -> list[Card]:
+    """What only acting on it takes out of the inbox."""
+    is_telling = context.actor.storyteller
+    calls = [] if is_telling else [number for number in unanswered_asks(context.game) if awaited(context, number)]
+    numbers = [*calls[-MOST_AWAITED:], *list(campaign.system.screen.awaits(context))[-MOST_AWAITED:]]
+    actions = filter(None, map(campaign.ledger.numbered, reversed(numbers)))
+    cards = [campaign.card_for(action, context.game) for action in actions]
+    return [*(waiting_requests(campaign, context) if is_telling else ()), *map(_without_lesser_buttons, cards)]
+
+
+def _without_lesser_buttons(card: Card) -> Card:
+    return replace(card, buttons=tuple(each for each in card.all_buttons if not each.is_seldom), more=())
+
+
+def _without_requests(letters: Sequence[Card], context: Context) -> list[Card]:
+    """A secret request is in the Storyteller's inbox already. Newest first."""
+    requests = waiting(context.game) if context.actor.storyteller else {}
+    return [each for each in reversed(letters) if each.number not in requests]
+
+
+def _founding(campaign: Campaign, context: Context) -> list[FoundingStep]:
+    game, guests = context.game, len(context.people) - 1
+    name = FoundingStep(
+        "The name", f"This campaign is “{game[PREFERENCES].name}”.", True, [opens("Rename it", ChangeSettings)]
+    )
+    ways_in = [opens("Invite a player", Invite), runs("Play in Discord or Fluxer", BindingCode)]
+    return [
+        name,
+        *campaign.system.screen.founding(game),
+        FoundingStep("The players", "Each gets a link of their own, with a QR code.", guests > 0, ways_in),
+        FoundingStep(
+            "The first game session",
+            "These steps go when it begins. The Desk keeps them all.",
+            False,
+            [opens("Begin it", StartSession, Style.PRIMARY)],
+        ),
+    ]

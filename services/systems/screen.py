@@ -1,0 +1,79 @@
+"""What a rule system puts on the browser's game screen, beside the feed that every game has."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from domain.table.context import Context
+from domain.table.events import Event
+from domain.table.state import Game
+from domain.table.values import Named
+from services.cards.model import Button, Card
+
+
+class Meter(NamedTuple):
+    label: str
+    value: int
+    most: int
+    shape: str = ""
+    """The ornament that counts it, such as "flame". With none it is a bar."""
+
+
+class Vitals(NamedTuple):
+    """How a character or a foe is holding up."""
+
+    name: str
+    meters: Sequence[Meter] = ()
+    remark: str = ""
+    alarm: str = ""
+    """A state that nobody may miss, such as Dying."""
+    buttons: Sequence[Button] = ()
+
+
+class Chip(NamedTuple):
+    """One of the things that a character does most, a tap away."""
+
+    button: Button
+    figure: str
+
+
+class Hand(NamedTuple):
+    chips: Sequence[Chip] = ()
+    others: Sequence[Chip] = ()
+    """Folded away until they are asked for."""
+    others_label: str = ""
+
+
+class Group(NamedTuple):
+    title: str
+    members: Sequence[Vitals]
+    buttons: Sequence[Button] = ()
+
+
+class FoundingStep(NamedTuple):
+    title: str
+    advice: str
+    is_done: bool
+    buttons: Sequence[Button]
+
+
+class Moment(NamedTuple):
+    headline: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Screen:
+    vitals: Callable[[Game, Named], Vitals] = lambda game, who: Vitals(who.name)
+    hand: Callable[[Game, Named], Hand] = lambda game, who: Hand()
+    """For a character who is in play."""
+    groups: Callable[[Context], Sequence[Group]] = lambda context: ()
+    """For the Storyteller: the party, and whoever else they run."""
+    pins: Callable[[Context], Sequence[Card]] = lambda context: ()
+    """What stays in view while it lasts, such as an open Tide."""
+    awaits: Callable[[Context], Iterable[int]] = lambda context: ()
+    """The public cards that wait for this member, besides calls and requests."""
+    founding: Callable[[Game], Sequence[FoundingStep]] = lambda game: ()
+    """What to settle before the first game session, between the campaign's name and the invitations."""
+    moment: Callable[[Event], Moment | None] = lambda event: None
+    """What the shared screen makes of an event that turns the story."""

@@ -1,0 +1,16 @@
+"""The card of something said."""
+
+from dataclasses import replace
+
+from domain.table.state import Game
+from domain.tools.talk import Said, Voice
+from services.cards.card_set import CardSet
+from services.cards.model import Card
+
+CARDS = CardSet()
+
+
+@CARDS.decorate_card.register
+def _said(event: Said, card: Card, game: Game) -> Card:
+    title = "" if event.voice is Voice.NARRATION else event.speaker
+    return replace(card, title=title, body=(event.text,), is_speech=True)
