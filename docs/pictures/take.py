@@ -12,14 +12,17 @@ from tests.support.process import Program
 
 GAP = 24
 PLATES = {
-    "phones": ((390, 844), 1.25, ("sheets/hesk-tallow.html", "sessions/1/story.html", "play", "weighing")),
-    "desktops": ((1100, 1250), 0.6, ("index.html", "table.html", "desk")),
+    "phones": ((390, 844), 1.25, ("play", "sheets/hesk-tallow.html", "sessions/1/story.html", "weighing")),
+    "desktops": ((1366, 860), 0.75, ("play", "index.html")),
 }
+SEATS = {"play": "Hesk", "weighing": "Ysolde"}
 UNDER_WAY = """\
 Ysolde: create Ysolde concept:A bell-ringer gone deaf tie:Rings the flood bell
 Ysolde: draft foundation str 2
 Hesk: item add Boar spear
 Hesk: roll to:28 exertion:1
+st: foe add Toll-man foundations:“str 2” skills:“bash 1” count:2
+st: say Something knocks on the gate, from the far side.
 """
 
 with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
@@ -35,6 +38,10 @@ with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
             root, step = page.url.removesuffix("play"), round(width * scale) + GAP
             plate = Image.new("RGB", (len(paths) * step + GAP, round(height * scale) + 2 * GAP), "#4a4036")
             for place, path in enumerate(paths):
+                if name == "phones" and path in SEATS:
+                    page.goto(root + "play")
+                    with page.expect_navigation():
+                        page.locator(".seats").get_by_role("button", name=SEATS[path]).click()
                 page.goto(root + path)
                 page.evaluate("document.fonts.ready")
                 plate.paste(Image.open(BytesIO(page.screenshot())), (GAP + place * step, GAP))

@@ -1,7 +1,7 @@
 """Whose turn it is: a shuffled or rolled list, and a count of rounds."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, NamedTuple
@@ -122,10 +122,6 @@ def _running(game: Game) -> TurnOrder:
 
 class _Ending(Command):
     """It ends the running turn order, which a player must ask to do unless they began it."""
-
-    @classmethod
-    def asks_first(cls, values: Mapping[str, str], context: Context) -> bool:
-        return bool(context.game[TURN_ORDER].places)
 
     def needs_no_approval(self, context: Context) -> bool:
         return not context.game[TURN_ORDER].places or context.game[TURNS_BEGUN_BY] == context.actor.member

@@ -42,7 +42,7 @@ def test_a_link_through_the_tunnel_signs_in_and_the_tunnel_ends_with_ctrl_c(clou
     program = Program(tmp_path)
     program.out("new", "ford")
     with program.serving("serve", "--port", 0, "--tunnel") as (door, _):
-        assert "A place is laid" in cloudflared.visit("GET", door).text
+        assert "the Storyteller’s seat" in cloudflared.visit("GET", door).text
         seated = cloudflared.visit("POST", door)
         assert (seated.request.headers["transfer-encoding"], seated.status_code) == ("chunked", 303)
     with pytest.raises(ProcessLookupError):

@@ -109,7 +109,10 @@ def is_told_otherwise_now(action, game):
 
 def test_its_cards_say_what_they_said(campaign, as_read):
     for (_, action), then in zip(campaign.ledger.read(), as_read["cards"], strict=True):
-        now = str(campaign.card_for(action))
+        # A turn order now marks who has left play, and a request names the member who has no character yet.
+        now = str(campaign.card_for(action)).replace(" (out)", "")
+        if then.startswith("A player asks"):
+            then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
         if is_told_otherwise_now(action, campaign.game):
             assert now.splitlines()[-1] == then.splitlines()[-1]
         elif isinstance(action.lead, Requested | Asked):

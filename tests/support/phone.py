@@ -56,6 +56,11 @@ class Phone:
         await self.page.clock.resume()
         await self.page.clock.fast_forward(1000)
 
+    async def manifest_errors(self):
+        """Why Chromium would not offer to install the page. A test's window is always a private one."""
+        errors = (await self._network.send("Page.getInstallabilityErrors"))["installabilityErrors"]
+        return [each["errorId"] for each in errors if each["errorId"] != "in-incognito"]
+
     async def control_at(self, place):
         return await self.page.evaluate("([x, y]) => document.elementFromPoint(x, y).value", place)
 

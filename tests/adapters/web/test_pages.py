@@ -22,6 +22,8 @@ PAGES = (
     "journal.html",
     "dice.html",
     "play",
+    "earlier?words=Hesk",
+    "leave",
     "weighing",
     "desk",
     "audit",
@@ -124,9 +126,9 @@ async def test_a_table_is_uploaded_from_the_desk_and_a_whisper_waits_on_its_read
         await expect(page.locator("#live")).to_contain_text("Tides 2 entries on 1d6")
         await page.goto(page.url.replace("desk", "play"))
         await take_seat(page, "Hesk Tallow")
-        await expect(page.get_by_label("Notices")).to_contain_text("The ferryman lies")
+        await expect(page.locator("#inbox")).to_contain_text("The ferryman lies")
         await button(page, "Dismiss").click()
-        await expect(page.get_by_label("Notices")).to_have_count(0)
+        await expect(page.locator("#inbox")).not_to_contain_text("The ferryman lies")
 
 
 async def test_the_chrysalis_pages_have_no_flaw(browser, tmp_path):

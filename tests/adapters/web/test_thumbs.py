@@ -23,7 +23,7 @@ async def test_two_taps_on_send_or_on_a_cards_button_act_once(phone, table, late
     async with wren.time_stopped():
         await wren.tap_twice(await wren.type("next"))
     async with wren.time_stopped():
-        await wren.tap_twice(button(wren.page.locator("#live"), "Next"))
+        await wren.tap_twice(button(wren.page.locator("#pins"), "Next"))
     assert (table.position - before, table.sheet("Mara").exertion.current) == (4, 2)
 
 

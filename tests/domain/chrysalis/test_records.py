@@ -118,7 +118,7 @@ async def test_a_record_is_bypassed_from_the_site(table):
     control = Markup((await odo.get("records")).text).buttons["Attempt bypass"]
     table.dice.load(20)
     page = (await odo.post("records", data={"csrf": odo.csrf, "control": control})).text
-    assert "natural 20" in Markup(page, "answer").screen.text
+    assert "natural 20" in Markup(page, "confirmation").screen.text
     assert "SECRETtext" in Markup(page, "live").screen.text
     table.now = table.campaign.clock() + timedelta(days=1)
     assert "SECRET" not in (await odo.get("records")).text

@@ -189,3 +189,9 @@ def test_the_card_that_asked_for_a_roll_shows_it_as_overruled(table):
         False,
     )
     assert ask.action.number in ruling.events[0].redraws()
+
+
+def test_strike_back_is_offered_to_the_defender_alone(table):
+    card = table.take(table.odo, "attack melee Mara").posted
+    (reply,) = (each for each in card.all_buttons if each.label == "Strike back")
+    assert (reply.is_for(table.wren), reply.is_for(table.odo)) == (True, False)

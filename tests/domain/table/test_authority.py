@@ -56,12 +56,14 @@ def test_a_player_can_neither_run_nor_open_nor_submit_a_storytellers_command(tab
         assert "someone else’s" in refusals(table, table.player("Sol"), [submit])[0]
 
 
+NEEDED_FIRST = {"claim second": {"id": "1"}, "answer": {"id": "1"}, "dice": {"expression": "d6"}, "say": {"text": "Hm"}}
+
+
 @each_of([form for form in FORMS if any(isinstance(each.field, Own) for each in form.parameters)])
 def test_a_player_cannot_act_as_anothers_character(table, wren, form):
     bran = next(who for who in table.game[CHARACTERS].values() if who.name == "Bran")
     for name in ("Bran", "Odo", token(bran)):
-        order = Order(form.name, {"as": name} | ({"id": "1"} if form.name in ("claim second", "answer") else {}))
-        order = Order("dice", {"expression": "d6", "as": name}) if form.name == "dice" else order
+        order = Order(form.name, {"as": name} | NEEDED_FIRST.get(form.name, {}))
         assert all("not your character" in why for why in refusals(table, wren, ways_to_give(order)))
 
 

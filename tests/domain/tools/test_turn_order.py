@@ -1,3 +1,6 @@
+import pytest
+
+from domain.tools.turn_order import TURN_ORDER
 from services.commands.intents import Pressed
 
 
@@ -41,3 +44,30 @@ def test_someone_renamed_keeps_their_place_under_their_new_name(table):
     table.st("character rename Mara name:Mira")
     assert "Mara" not in table.st("next").text
     assert "Mira is out" in table.st("turn remove Mira").text
+
+
+@pytest.mark.parametrize("line", ["turn end", "initiative Mara others:Crow"])
+def test_a_player_must_ask_to_end_or_replace_an_order_that_someone_else_began(table, line):
+    table.st("initiative Mara others:Wolf, Bear")
+    running = table.game[TURN_ORDER]
+    asked = table.take(table.wren, line).action.number
+    assert table.game[TURN_ORDER] == running
+    table.st(f"approve {asked}")
+    assert table.game[TURN_ORDER] != running
+
+
+def test_a_player_ends_an_order_that_they_began(table):
+    table.take(table.wren, "initiative Mara others:Wolf")
+    table.take(table.wren, "turn end")
+    assert table.game[TURN_ORDER].places == ()
+
+
+def test_only_the_storyteller_is_offered_end_it(table):
+    card = table.st("initiative Mara others:Wolf").posted
+    assert [each.label for each in card.all_buttons if each.is_for(table.wren) and not each.is_seldom] == ["Next"]
+
+
+def test_the_dead_lose_their_turns(table):
+    table.st("initiative Mara others:Wolf, Bear")
+    table.st("death Mara")
+    assert {table.st("next").posted.title.split(": ")[1] for _ in range(4)} == {"Wolf’s turn.", "Bear’s turn."}
