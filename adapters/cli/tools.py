@@ -1,25 +1,26 @@
 """`dice`, `table` and `book`."""
 
 import json
-import secrets
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from adapters.cli.common import Slug, contents_of, opened_campaigns
-from domain.table.fields import clean, text_of
+from domain.table.fields import clean
 from domain.table.refusal import Refusal
-from domain.table.values import Order
+from domain.table.values import order
+from domain.tools.adding_tables import AddDeck, AddTable
 from domain.tools.expressions import FACES, outcome_of, result_of
-from domain.tools.listings import LARGEST_FILE, check_size
-from domain.tools.tables import AddDeck, AddTable, TableSet
-from services.commands.intents import Caller, Ordered
-from services.panels import dispatch
+from domain.tools.table_files.reading import LARGEST_FILE
+from domain.tools.tables import TableSet
+from services.commands.gateway import Gateway
+from services.commands.text_files import text_of
 from services.runtime.open_campaigns import system_dice
 from services.site.edition import Edition
 from services.tools.dice_cards import dice_blocks, dice_data
 from services.tools.table_cards import entry_facts
+from services.tools.table_previews import remarks_on
 
 
 def dice(
@@ -40,16 +41,31 @@ def table(
     name: Annotated[str, typer.Argument(help="What the table is called.")],
     file: Path,
     deck: Annotated[bool, typer.Option("--deck", help="Make a deck of it.")] = False,
+    which: Annotated[str, typer.Option(help="Of a file's several tables, the titles to keep, or “all”.")] = "",
+    numbered: Annotated[bool | None, typer.Option(help="Whether its numbers set the odds, if that is unclear.")] = None,
 ) -> None:
-    """Add a random table or a deck from a text file, and print it as it was read."""
-    check_size(len(data := contents_of(file, LARGEST_FILE)))
-    order = Order((AddDeck if deck else AddTable).name, {"name": name, "entries": text_of(data)})
+    """Add a random table or a deck from a text, Markdown, CSV or Foundry file, and print it as it was read."""
+    entries = text_of(contents_of(file, LARGEST_FILE))
+    wanted = order((AddDeck if deck else AddTable).name, name=name, entries=entries, which=which, numbered=numbered)
     with opened_campaigns() as campaigns:
         campaign = campaigns.open(slug)
-        answer = dispatch.take(campaign, Caller(campaign.storyteller, secrets.token_hex(16)), Ordered(order))
-    if not (answer.action and isinstance(event := answer.action.lead, TableSet)):
-        raise Refusal(answer.objection)
-    print(event.told(), *entry_facts(event.listing.entries), sep="\n")
+        try:
+            action = Gateway(campaign).require(campaign.storyteller, wanted)
+        except Refusal as refusal:
+            raise Refusal(_in_flags(refusal.text), code=refusal.code) from None
+    for event in action.events:
+        assert isinstance(event, TableSet)
+        print(event.told(), *entry_facts(event.listing.entries), *remarks_on(event), sep="\n")
+
+
+def _in_flags(text: str) -> str:
+    for field, flag in {
+        "numbered:yes": "--numbered",
+        "numbered:no": "--no-numbered",
+        "which:all": "--which all",
+    }.items():
+        text = text.replace(field, flag)
+    return text
 
 
 def book(slug: Slug) -> None:

@@ -141,7 +141,7 @@ class Bot:
                 answer = await self.chat.take(binding, speaker, message["id"], Typed(line, number))
                 answer = answer if is_direct else warned_if_overheard(answer, line, self.chat.catalogue_of(binding))
             elif own:
-                press = own.answered(await attached_text(message)) if is_a_file else press
+                press = own.filled_with(await attached_text(message)) if is_a_file else press
                 assert press
                 occasion = occasion._replace(pressed=parent, pressed_a_panel=own.is_panel)
                 answer = await self.chat.take(binding, speaker, message["id"], press)

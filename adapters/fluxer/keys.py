@@ -54,9 +54,13 @@ class Legend(Frozen):
             if wanted in (key.typed, key.emoji) or wanted == fold(re.split(r" · |: |…| \(", key.label)[0]) != "":
                 return Pressed(key.control)
         if self.asks:
-            return Pressed(self.asks[1], written={self.asks[0]: text})
+            return self.filled_with(text)
         begun = [key for key in self.keys if self.is_panel and len(wanted) > 2 and fold(key.label).startswith(wanted)]
         return Pressed(begun[0].control) if len(begun) == 1 else None
+
+    def filled_with(self, text: str) -> Pressed:
+        assert self.asks
+        return Pressed(self.asks[1], written={self.asks[0]: text})
 
 
 LEGENDS = Drawer("fluxer-legend", Legend, timedelta(days=180))

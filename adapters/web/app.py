@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 
-from adapters.web import entering, health, home_screen, playing, portraits, reading
+from adapters.web import entering, health, home_screen, playing, portraits, reading, text_files
 from adapters.web.crowds import Crowds
 from adapters.web.guards import Guards, TooLarge, refuse_as_too_large
 from adapters.web.views import PageCache, not_found, notice, way_back
@@ -51,7 +51,7 @@ def build_app(campaigns: OpenCampaigns, supervisor: Supervisor | None = None, *,
         return FileResponse(assets()[name], headers=headers, media_type=media_types.guess_type(name)[0])
 
     # Playing and reading come last, since they take any path.
-    for routes in (entering, home_screen, portraits, playing, reading):
+    for routes in (entering, home_screen, portraits, text_files, playing, reading):
         app.include_router(routes.router)
     return app
 

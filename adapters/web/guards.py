@@ -9,7 +9,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from adapters.web.views import notice, way_back
 from services.site import portraits
 
-LARGEST_FORM = 400_000
+LARGEST_FORM = 700_000
+"""Room for the largest table’s file, which a form’s encoding can treble."""
 
 _HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",

@@ -1,7 +1,8 @@
 """Rolls a dice expression."""
 
 import math
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -63,31 +64,18 @@ class Outcome(NamedTuple):
 
 
 def roll(tree: Node, dice: Dice) -> Outcome:
-    return _Rolling(lambda term: term.faces[dice(len(term.faces)) - 1]).outcome(tree)
+    return ByChance(dice).outcome(tree)
 
 
-def read_faces(tree: Node, faces: Sequence[int]) -> Outcome:
-    """For dice thrown by hand: each term takes its first dice, and then each modifier's extra ones."""
-    left = list(reversed(faces))
+class _Rolling(ABC):
+    def __init__(self) -> None:
+        self._thrown, self._handfuls = 0, list[Handful]()
 
-    def next_face(term: Term) -> int:
-        if not left:
-            raise Misroll(f"{term.text} needs another face after the {len(faces)} given.", term.place)
-        if left[-1] not in term.faces:
-            raise Misroll(f"No die of {term.text} has a face {left[-1]}.", term.place)
-        return left.pop()
-
-    outcome = _Rolling(next_face).outcome(tree)
-    if left:
-        raise Misroll(f"The roll uses {len(faces) - len(left)} of the {len(faces)} faces given.")
-    return outcome
-
-
-class _Rolling:
-    def __init__(self, face_for: Callable[[Term], int]) -> None:
-        self._face_for, self._thrown, self._handfuls = face_for, 0, list[Handful]()
+    @abstractmethod
+    def _face_for(self, term: Term) -> int: ...
 
     def outcome(self, tree: Node) -> Outcome:
+        self._handfuls = []
         total = self._value(tree)
         if not -LARGEST_TOTAL < total < LARGEST_TOTAL:
             raise Misroll("A total has at most 15 digits.")
@@ -139,6 +127,30 @@ class _Rolling:
         if self._thrown > MOST_DICE:
             raise Misroll(f"A roll throws at most {MOST_DICE} dice in all, extra ones included.", term.place)
         return Landed(self._face_for(term))
+
+
+class ByChance(_Rolling):
+    def __init__(self, dice: Dice) -> None:
+        super().__init__()
+        self._dice = dice
+
+    def _face_for(self, term: Term) -> int:
+        return term.faces[self._dice(len(term.faces)) - 1]
+
+
+class ByHand(_Rolling):
+    """Each term takes its first dice, and then each modifier's extra ones."""
+
+    def __init__(self, faces: Sequence[int]) -> None:
+        super().__init__()
+        self._given, self.left = len(faces), list(reversed(faces))
+
+    def _face_for(self, term: Term) -> int:
+        if not self.left:
+            raise Misroll(f"{term.text} needs another face after the {self._given} given.", term.place)
+        if self.left[-1] not in term.faces:
+            raise Misroll(f"No die of {term.text} has a face {self.left[-1]}.", term.place)
+        return self.left.pop()
 
 
 def _sift(dice: list[Landed], sifting: Sifting) -> None:

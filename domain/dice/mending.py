@@ -2,20 +2,28 @@
 
 import re
 
+from domain.dice.dialects import Advice, translated
 from domain.dice.grammar import LONGEST, is_an_expression
 from domain.dice.tree import Misroll
 
 _CONTEXT = 12
+_CAPITAL = r"[A-EG-Z]|F(?=[A-Z])|(?<![dD])F"
+
+
+def _lowered(found: re.Match[str]) -> str:
+    return found[0].lower()
+
 
 # Each is a slip that people make, how it is mended, and the rule that it broke.
 _SLIPS = (
-    (r"[A-EG-Z]|F(?=[A-Z])|(?<![dD])F", lambda found: found[0].lower(), "The notation is in lower case."),
+    (_CAPITAL, _lowered, "The notation is in lower case."),
     (r"(?<=[\dFf!])\s+(?=[kd][hl]|k\d|rr?[\d<>=!]|!(?!=))", "", "A modifier joins its dice with no space."),
-    (r"(?<=\d)\s+(?=d\s*[\dFf%])|(?<=d)\s+(?=[\dFf%])", "", "Dice are written with no space."),
+    (r"\b(\d+)\s+(?=d\s*[\dFf%])|(?<=d)\s+(?=[\dFf%])", r"\1", "Dice are written with no space."),
     (r"k(?![hl])", "kh", "Say which dice to keep: kh for the highest, kl for the lowest."),
     (r"(d\d+)d(?=\d)", r"\1dl", "Say which dice to drop: dl for the lowest, dh for the highest."),
     (r"d%", "d100", "Percentile dice are d100."),
-    (r"(?<=[\d)])\s*x\s*(?=[\d(d])", " * ", "Multiply with *."),
+    # Before dice, an x repeats the roll.
+    (r"(?<=[\d)])\s*x\s*(?=\d+(?![\dd]))", " * ", "Multiply with *."),
     (r"=([<>])", r"\1=", "The signs are >= and <=."),
     (r"(?<![<>=!ro])=(?!=)", "==", "Comparing takes two equals signs."),
 )
@@ -24,15 +32,20 @@ _SLIPS = (
 def explained(misroll: Misroll, text: str) -> Misroll:
     """The same error with a pointer to its place, and with a correction if a common slip explains it."""
     cause, mends = misroll.cause, [each for each in misroll.mends if is_an_expression(each)]
-    if not mends and len(text) <= LONGEST and not is_an_expression(text):
-        mended, rules = text, []
-        for slip, mend, rule in _SLIPS:
-            if not is_an_expression(mended) and re.search(slip, mended):
-                mended = re.sub(slip, mend, mended)
-                rules.append(rule)
-        if is_an_expression(mended):
-            cause, mends = " ".join(rules), [mended]
+    if len(text) <= LONGEST and not is_an_expression(text):
+        foreign = translated(re.sub(_CAPITAL, _lowered, text))
+        if foreign or not mends:
+            cause, mends = _mended(text, foreign) or (foreign.rule if foreign else cause, [])
     return Misroll(_pointer(text, misroll.place) + cause, misroll.place, *mends)
+
+
+def _mended(text: str, foreign: Advice | None) -> tuple[str, list[str]] | None:
+    mended, rules = (foreign.ours or "", [foreign.rule]) if foreign else (text, [])
+    for slip, mend, rule in _SLIPS:
+        if not is_an_expression(mended) and re.search(slip, mended):
+            mended = re.sub(slip, mend, mended)
+            rules.append(rule)
+    return (" ".join(rules), [mended]) if is_an_expression(mended) else None
 
 
 def _pointer(text: str, place: int | None) -> str:

@@ -1,5 +1,6 @@
 """An NPC's roll needs no sheet. Its pool is the sum that the Storyteller states, with no penalties."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Annotated, NamedTuple
@@ -55,8 +56,8 @@ def _dice(label: str, usual: range, suggest: Callable[[Context], object] | None 
     return Number(label, 0, MOST_OF_EACH, usual=lambda context: usual, suggest=suggest)
 
 
-class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf foundation:2 skill:1 to:7"):
-    """Roll for someone with no sheet. A recent NPC's name alone brings back their numbers and tier."""
+class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf 2 1 to:7"):
+    """Roll for someone with no sheet, by Foundation and Skill. A recent NPC's name alone brings back their numbers."""
 
     verb = "Roll"
     is_brief = True
@@ -72,6 +73,14 @@ class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf fou
     note: Annotated[str, NOTE] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
     omen: Annotated[int | None, OMEN] = None
+
+    @classmethod
+    def reread(cls, values: dict[str, str], context: Context) -> dict[str, str]:
+        """One number after a name tells two Raiders apart. Two are a Foundation and a Skill."""
+        found = re.fullmatch(r"(.+) ([0-9]{1,2})(?: | ?[+/,] ?)([0-9]{1,2})", values["name"])
+        if not found or values.keys() & {"foundation", "skill"} or values["name"] in recent_npcs(context.game):
+            return values
+        return values | {"name": found[1], "foundation": found[2], "skill": found[3]}
 
     @property
     def pool(self) -> Pool:

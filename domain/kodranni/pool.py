@@ -35,7 +35,7 @@ class Tier(StrEnum):
         return tiers[max(0, min(len(tiers) - 1, tiers.index(self) + steps))]
 
 
-tiers = among(Tier, {Tier.D6: ("disadvantage",), Tier.D12: ("advantage",)})
+tiers = among(Tier, {Tier.D6: ("disadvantage", "dis", "disadv"), Tier.D12: ("advantage", "adv")})
 TIER = Pick("die tier", tiers, bare=True)
 
 

@@ -85,12 +85,16 @@ class Form:
     """Its name on a button, where the command's own words would read badly."""
     verb: ClassVar[str] = "Confirm"
     """The label of the button that submits its menu."""
+    details: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """What its help says besides, each under a label."""
     sign: ClassVar[str] = ""
     """The emoji that stands for it on a card, where reactions are the buttons. It must mean nothing else."""
     message_menu: ClassVar[str] = ""
     """Its label in a platform's menu of things to do with a card, if it belongs there."""
     is_brief: ClassVar[bool] = False
     """It is used in the thick of play, so its panel must fit a phone without scrolling."""
+    is_proofread: ClassVar[bool] = False
+    """It takes a file, and a person sees how that was read before anything is kept."""
     screened: ClassVar[bool] = False
     """Its menu and its answers are always for the asker alone."""
     outlasts_removal: ClassVar[bool] = False
@@ -149,7 +153,12 @@ class Form:
     @classmethod
     def asks_first(cls, values: Mapping[str, str], context: Context) -> bool:
         """Whether a person should see its menu even after typing it in full. A script is never asked."""
-        return False
+        return cls.is_proofread
+
+    @classmethod
+    def reread(cls, values: dict[str, str], context: Context) -> dict[str, str]:
+        """Sees a typed line whose free text had no key or quotes, and so may have taken in other fields' values."""
+        return values
 
     @classmethod
     def read(cls, values: Mapping[str, str], context: Context) -> Self:

@@ -27,6 +27,8 @@ _WHOLE_NUMBER = re.compile(r"[+\-−–]?\d{1,9}")
 _LIST_SEPARATOR = re.compile(r"[,;]")
 # Control codes, lone surrogates, byte-order marks, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile("[\ud800-\udfff\u200b\ufeff]")
+NOT_TEXT = "That is not text that Kodranni can read. Save it as plain text or CSV in UTF-8, or paste it."
 
 
 def clean(text: str) -> str:
@@ -118,18 +120,28 @@ class Text(Field):
     def offers(self, context: Context) -> Sequence[Option[Any]]:
         return self.recent(context)
 
+    def ends_in_prose(self, text: str, context: Context) -> bool:
+        """Whether a name that is typed after this much is part of it, and no other field's value."""
+        return False
+
 
 @dataclass(frozen=True)
 class Lines(Text):
     """Text that keeps its line breaks. In a typed command, it takes whatever follows the first line."""
 
-    _: KW_ONLY
-    from_a_file: bool = False
+    def tidied(self, text: str) -> str:
+        return re.sub(r"\n{3,}", "\n\n", "\n".join(map(clean, text.splitlines()))).strip()
+
+
+@dataclass(frozen=True)
+class FileText(Lines):
+    """Text that may come from a file. It keeps its tabs and indents, which say where its columns and entries are."""
 
     def tidied(self, text: str) -> str:
-        if self.from_a_file and ("\ufffd" in text or "\0" in text):
-            raise Refusal("That is not plain text in UTF-8. Save it as UTF-8, or paste it.")
-        return re.sub(r"\n{3,}", "\n\n", "\n".join(map(clean, text.splitlines()))).strip()
+        if "\ufffd" in text or "\0" in text:
+            raise Refusal(NOT_TEXT, code=Code.INVALID)
+        lines = _INVISIBLE.sub("", text).replace("\xa0", " ").splitlines()
+        return re.sub(r"\A\s*\n", "", "\n".join(line.rstrip(" ") for line in lines).rstrip())
 
 
 @dataclass(frozen=True)
@@ -138,12 +150,7 @@ class Speech(Lines):
 
 
 def takes_a_file(field: Field) -> bool:
-    return isinstance(field, Lines) and field.from_a_file
-
-
-def text_of(file: bytes) -> str:
-    """What a file holds, for a field of Lines."""
-    return file.decode("utf-8-sig", "replace")
+    return isinstance(field, FileText)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """A dice expression as a command's field, and as something to roll."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 
-from domain.dice.evaluation import Outcome, read_faces, roll
+from domain.dice.evaluation import ByChance, ByHand, Handful, Outcome
 from domain.dice.grammar import LONGEST, parse
 from domain.dice.mending import explained
 from domain.dice.source import Dice
@@ -21,7 +21,7 @@ FACES = Faces("Faces rolled by hand", MOST_SIDES, lowest=-1, most=MOST_DICE, whe
 
 class Misread(Refusal):
     def __init__(self, misroll: Misroll) -> None:
-        self.mends = misroll.mends
+        self.cause, self.mends = misroll.cause, misroll.mends
         advice = f" Did you mean {listed((f'“{mend}”' for mend in self.mends), 'or')}?" if self.mends else ""
         super().__init__(misroll.cause + advice)
 
@@ -41,8 +41,18 @@ def checked(expression: str) -> str:
 
 
 def outcome_of(expression: str, dice: Dice, faces: Sequence[int] = ()) -> Outcome:
-    with _refusing(expression):
-        return read_faces(parse(expression), faces) if faces else roll(parse(expression), dice)
+    return outcomes_of([expression], dice, faces)[0]
+
+
+def outcomes_of(expressions: Sequence[str], dice: Dice, faces: Sequence[int] = ()) -> list[Outcome]:
+    """They share the limit on dice, and take the faces that were thrown by hand from the left."""
+    rolling, outcomes = ByHand(faces) if faces else ByChance(dice), []
+    for expression in expressions:
+        with _refusing(expression):
+            outcomes.append(rolling.outcome(parse(expression)))
+    if isinstance(rolling, ByHand) and rolling.left:
+        raise Misread(Misroll(f"The roll uses {len(faces) - len(rolling.left)} of the {len(faces)} faces given."))
+    return outcomes
 
 
 @dataclass(frozen=True)
@@ -65,3 +75,8 @@ def worded(total: Amount | bool) -> str:
 
 def result_of(total: Amount | bool, *, is_a_count: bool) -> str:
     return counted(int(total), "success", "successes") if is_a_count else worded(total)
+
+
+def faces_thrown(handfuls: Iterable[Handful]) -> Iterator[tuple[int, int]]:
+    """The sides and the face of each die, with a Fudge die's faces counted from 1."""
+    return ((each.sides, die.face - each.lowest + 1) for each in handfuls for die in each.dice)

@@ -1,6 +1,6 @@
 """Free-form rolls."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated
@@ -18,19 +18,19 @@ from domain.table.names import best
 from domain.table.prose import clipped
 from domain.table.refusal import Offer, Refusal
 from domain.table.roll_secrecy import AUDIENCE, Sight, Throw, is_unasked, require_physical_dice, veil_for
-from domain.table.values import Named, Order, order
-from domain.tools.expressions import FACES, Expression, Misread, checked, outcome_of, result_of
-from domain.tools.saved_rolls import saved_options, saved_roll
+from domain.table.values import Frozen, Named, Order, order
+from domain.tools.dice_lines import Wanted, read_line
+from domain.tools.expressions import FACES, Expression, Misread, faces_thrown, outcomes_of, result_of
+from domain.tools.saved_rolls import saved_options
 
 
-class DiceRolled(Throw, topic="tools.dice-rolled.1"):
-    name: str
-    character: Named | None = None
+class OneRoll(Frozen):
+    """One roll of an expression."""
+
     expression: str
     handfuls: tuple[Handful, ...]
     total: StrictBool | Fraction
     is_a_count: bool
-    by_hand: bool
     saved_as: str = ""
     note: str = ""
 
@@ -38,43 +38,83 @@ class DiceRolled(Throw, topic="tools.dice-rolled.1"):
     def result(self) -> str:
         return result_of(self.total, is_a_count=self.is_a_count)
 
+
+class DiceRolled(Throw, OneRoll, topic="tools.dice-rolled.1"):
+    name: str
+    character: Named | None = None
+    by_hand: bool
+    others: tuple[OneRoll, ...] = ()
+    """The further rolls of a line that makes several."""
+
+    @property
+    def rolls(self) -> tuple[OneRoll, ...]:
+        return (self, *self.others)
+
+    @property
+    def line(self) -> str:
+        """What rolls them all again."""
+        expressions = [each.expression for each in self.rolls]
+        is_repeated = self.others and len(set(expressions)) == 1
+        return f"{len(expressions)}x {self.expression}" if is_repeated else ", ".join(expressions)
+
+    @property
+    def results(self) -> str:
+        return ", ".join(each.result for each in self.rolls)
+
     @property
     def roller(self) -> Named | None:
         return self.character
 
     def thrown(self) -> Iterable[tuple[int, int]]:
-        handfuls = () if self.by_hand else self.handfuls
-        return ((each.sides, die.face - each.lowest + 1) for each in handfuls for die in each.dice)
+        return () if self.by_hand else faces_thrown(handful for each in self.rolls for handful in each.handfuls)
 
     def told(self) -> str:
-        return f"{self.name} rolls {self.result} on {clipped(self.expression, 60)}."
+        return f"{self.name} rolls {clipped(self.results, 100)} on {clipped(self.line, 60)}."
+
+
+def _wanted(text: str, context: Context) -> Sequence[Wanted]:
+    """A saved roll that stands alone may go by the start of its name."""
+    saved = {each.label: each.note for each in saved_options(context)}
+    try:
+        return read_line(text, saved)
+    except Misread as misread:
+        if len(names := best(text, saved_options(context))[1]) == 1 and not misread.mends:
+            return [Wanted(saved[names[0].label], names[0].label)]
+        # A button could not carry the other fields, and must not roll in the open what was meant to be hidden.
+        mends = () if context.stated.keys() - {"expression"} else misread.mends
+        offers = (Offer(f"Roll {mend}", order(RollDice.name, expression=mend)) for mend in mends)
+        raise Refusal(misread.text, *offers) from None
 
 
 @dataclass(frozen=True)
-class _Rollable(Expression):
-    """An expression, or the name of a saved one."""
-
+class _Line(Expression):
     def read(self, text: str, context: Context) -> str:
+        _wanted(text, context)
+        return text
+
+    def ends_in_prose(self, text: str, context: Context) -> bool:
         try:
-            return checked(text)
-        except Misread as misread:
-            if len(names := best(text, saved_options(context))[1]) == 1 and not misread.mends:
-                return names[0].value
-            others = {key: value for key, value in context.stated.items() if key != "expression"}
-            offers = (
-                []
-                if others
-                else [Offer(f"Roll {mend}", order(RollDice.name, expression=mend)) for mend in misread.mends]
-            )
-            raise Refusal(misread.text, *offers) from None
+            return "#" in text or any(each.note for each in _wanted(text, context))
+        except Refusal:
+            return False
 
 
 class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
     """Roll any dice, such as 2d6 + 1 or 8d10 >= 8, or a roll that you have saved."""
 
     verb = "Roll"
+    details = (
+        ("Keep or drop", "4d6kh3 keeps the highest three. Also kl, dh and dl."),
+        ("Explode", "3d6! throws again on the top face, 3d6!>=5 on a condition, and 3d6!o only once."),
+        ("Reroll", "2d6r1 or 2d6r<3 rerolls once, and 2d6rr1 for as long as it holds."),
+        ("Count or compare", "8d10 >= 8 counts the dice that match. 1d20 + 3 >= 15 gives true or false."),
+        ("Advantage", "1d20+5 adv, or dis, takes the higher or the lower of two."),
+        ("Several", "6x 4d6kh3, or 1d20, 2d6"),
+        ("A note", "1d20+6 dex save, or anything after a #"),
+        ("Also", "4dF, + - * / and brackets, and floor, ceil, round, abs, min, max and clamp"),
+    )
     asked: Annotated[int | None, ASKED] = None
-    expression: Annotated[str, _Rollable("Dice", bare=True, recent=saved_options, when=is_unasked, example="2d6 + 1")]
+    expression: Annotated[str, _Line("Dice", bare=True, recent=saved_options, when=is_unasked, example="2d6 + 1")]
     character: Annotated[Named | None, replace(acting(Presence.PLAYING), suggest=persona, when=never)] = None
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
     note: Annotated[str, Text("Note")] = ""
@@ -86,19 +126,18 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
             raise Refusal(f"{self.character} is still a draft. Roll without naming them.")
         if self.faces:
             require_physical_dice(context)
-        saved = saved_roll(context, self.expression)
-        expression = saved.expression if saved else self.expression
-        throw = DiceRolled(
-            expression=expression,
-            **outcome_of(expression, context.dice, self.faces)._asdict(),
+        wanted = _wanted(self.expression, context)
+        outcomes = outcomes_of([each.expression for each in wanted], context.dice, self.faces)
+        first, *others = (each._asdict() | outcome._asdict() for each, outcome in zip(wanted, outcomes, strict=True))
+        first["note"] = " ".join(filter(None, [first["note"], self.note]))
+        yield DiceRolled(
+            **first,
+            others=tuple(OneRoll(**each) for each in others),
             name=name_of(context, self.character),
             character=self.character,
             by_hand=bool(self.faces),
-            saved_as=saved.name if saved else "",
-            note=self.note,
             veil=veil_for(self.sight, context, self.character),
         )
-        yield throw
         yield from respond(context.game, self.asked)
 
 

@@ -35,11 +35,6 @@ def saved_options(context: Context) -> Sequence[Option[str]]:
     return [Option(shelf[key].name, shelf[key].name, shelf[key].expression) for key in shelf if key.startswith(prefix)]
 
 
-def saved_roll(context: Context, name: str) -> Saved | None:
-    saved = context.game[SAVED].get(_key(context.actor.member, name))
-    return saved if saved and saved.name == name else None
-
-
 class RollSaved(Event, topic="tools.roll-saved.1"):
     revert_policy = RevertPolicy.PAPERWORK
     member: MemberId

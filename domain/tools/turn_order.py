@@ -47,6 +47,7 @@ class TurnOrder(Frozen):
 TURN_ORDER = Slot("turn-order", TurnOrder, TurnOrder())
 TURN_CARD = Slot("turn-card", int, 0)
 """The action whose card has the Next button."""
+TURN_DICE = Slot("turn-dice", str, "", is_prose=False)
 TURNS_BEGUN_BY = Slot("turns-begun-by", MemberId, MemberId(""), is_prose=False)
 
 
@@ -83,6 +84,8 @@ class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
 
     def evolve(self, game: Game) -> None:
         game[TURN_ORDER], game[TURN_CARD] = self.order, game.number
+        if self.change is Change.BEGUN:
+            game[TURN_DICE] = self.detail
         if self.begun_by:
             game[TURNS_BEGUN_BY] = self.begun_by
 
@@ -112,6 +115,13 @@ def _place(game: Game, name: str) -> Place:
         )
     who = next((who for who in cast(game, Presence.PLAYING) if fold(who.name) == fold(name)), None)
     return Place(who.name, who) if who else Place(name)
+
+
+def _entrant(game: Game, entry: str) -> tuple[Place, int | None]:
+    """A name, and the bonus that follows it if one does."""
+    if found := _BONUS.fullmatch(entry):
+        return _place(game, found[1]), int(found[3]) * (1 if found[2] == "+" else -1)
+    return _place(game, entry), None
 
 
 def _running(game: Game) -> TurnOrder:
@@ -161,11 +171,10 @@ class Initiative(
             require(game, who, Presence.PLAYING)
         bonuses = {Place(who.name, who): 0 for who in self.characters}
         for entry in filter(None, map(str.strip, re.split("[,;]", self.others))):
-            found = _BONUS.fullmatch(entry)
-            place = _place(game, found[1] if found else entry)
+            place, bonus = _entrant(game, entry)
             if place in bonuses and not place.character:
                 raise Refusal(f"{place.name} is named twice. Number them to tell them apart.")
-            bonuses[place] = int(found[3]) * (1 if found[2] == "+" else -1) if found else 0
+            bonuses[place] = bonus or 0
         return bonuses
 
 
@@ -200,15 +209,32 @@ def _places(context: Context) -> Sequence[Option[str]]:
 
 
 class JoinTurns(Command, command="turn add", example="turn add Second wolf"):
-    """Add someone to the end of the turn order."""
+    """Add someone to the end of the turn order, or with a bonus such as +3, roll them into their place."""
 
     button = "Join the turn order"
     verb = "Add"
-    newcomer: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    newcomer: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name", example="Ogre +3")]
 
     def decide(self, context: Context) -> Events:
-        order, place = _running(context.game), _place(context.game, self.newcomer)
-        yield _set(context.game, _onward((*order.places, place), order.at, order.round), Change.JOINED, place.name)
+        order, (place, bonus) = _running(context.game), _entrant(context.game, self.newcomer)
+        index = len(order.places)
+        if bonus is not None:
+            if not (dice := context.game[TURN_DICE]):
+                raise Refusal(
+                    f"This order was shuffled, so a bonus has no roll to add to. Add {place.name} without one."
+                )
+            score = Fraction(outcome_of(dice, context.dice).total) + bonus
+            place = place._replace(score=worded(score))
+            index = next((n for n, each in enumerate(order.places) if _is_below(each, score)), index)
+        places = (*order.places[:index], place, *order.places[index:])
+        yield _set(
+            context.game, _onward(places, order.at + (index <= order.at), order.round), Change.JOINED, place.name
+        )
+
+
+def _is_below(place: Place, score: Fraction) -> bool:
+    """Someone who joined without a roll has no score, and stays at the end."""
+    return not place.score or Fraction(place.score.removeprefix("about ").replace("−", "-")) < score
 
 
 class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):

@@ -1,5 +1,6 @@
-"""A whisper reaches one player. Like every secret, the Storyteller can read it."""
+"""A whisper reaches the players whom it names. Like every secret, the Storyteller can read it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -8,17 +9,21 @@ from domain.table.cast import IN_STORY, NPCS, STORYTELLER_NAMES, characters, nam
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Event, Events
-from domain.table.fields import Lines, Pick
+from domain.table.fields import Lines, Pick, Several, never
 from domain.table.letters import ANY_STORYTELLER, post
 from domain.table.names import Fit, Option, best, fold
 from domain.table.prose import listed, quoted
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, RevertPolicy
 from domain.table.values import Audience, MemberId, Named
 
 LONGEST_WHISPER = 1500
 
 _STORYTELLER = Option("Storyteller", "Storyteller", aliases=STORYTELLER_NAMES)
+_JOINT = re.compile(r" ?(?:,(?: and| &)?|and\b|&) ?")
+_ABOUT_THEM = re.compile(
+    r" (?:is|was|has|had|will|would|can|could|did|may|must|knew|took|[a-z]+(?:n[’']t|[^\Wsiu]s|[^\We]ed))\b"
+)
 
 
 class Whispered(Event, topic="tools.whispered.1"):
@@ -26,17 +31,19 @@ class Whispered(Event, topic="tools.whispered.1"):
     sender: MemberId
     name: str
     reader: MemberId
+    other_readers: tuple[MemberId, ...] = ()
     to: str
     text: str
 
     def evolve(self, game: Game) -> None:
-        post(game, self.reader, self)
+        for reader in (self.reader, *self.other_readers):
+            post(game, reader, self)
 
     def told(self) -> str:
         return f"{self.name} whispers to {self.to}"
 
     def audience(self, game: Game) -> Audience:
-        return tuple(each for each in (self.sender, self.reader) if each != ANY_STORYTELLER)
+        return tuple(each for each in (self.sender, self.reader, *self.other_readers) if each != ANY_STORYTELLER)
 
 
 def _hearers(context: Context) -> Sequence[Option[Named | str]]:
@@ -61,19 +68,58 @@ class _Listener(Pick):
         return super().read(text, context)
 
 
+_LISTENER = _Listener("listener", _hearers, bare=True)
+
+
 class Whisper(Command, command="whisper", example="whisper Mara The ferryman is lying", aliases=("w",)):
-    """Say something to one character's player, or to the Storyteller, who can read every whisper."""
+    """Say something to one character's player or several, or to the Storyteller, who can read every whisper."""
 
     verb = "Whisper"
     screened = True
-    to: Annotated[Named | str, _Listener("listener", _hearers, bare=True)]
+    to: Annotated[Named | str, _LISTENER]
     text: Annotated[str, Lines("What you whisper", LONGEST_WHISPER, bare=True)]
+    also: Annotated[tuple[Named | str, ...], Several("further listener", _hearers, when=never)] = ()
+
+    @classmethod
+    def reread(cls, values: dict[str, str], context: Context) -> dict[str, str]:
+        """Finds the further listeners in "Bran, Ann the door is trapped" and in "Bran and Ann …"."""
+        if "also" in values or "to" not in values:
+            return values
+        first, comma, rest = values["to"].partition(",")
+        if not _LISTENER.fits(first, context) or (rest and _LISTENER.fits(values["to"], context)):
+            return values
+        text, also = f"{comma}{rest} {values['text']}", []
+        while (joint := _JOINT.match(text)) and (name := _name_at_the_start(text[joint.end() :], context)):
+            also.append(name)
+            text = text[joint.end() + len(name) :]
+        if not also:
+            return values
+        if _ABOUT_THEM.match(text):
+            alone, both = f'whisper {first} "{values["text"]}"', f"whisper {first} also:{','.join(also)} text:…"
+            raise Refusal(
+                f"Is that for {also[-1]}, or about them? A whisper cannot be reverted, so type {quoted(alone)} "
+                f"or {quoted(both)}.",
+                code=Code.AMBIGUOUS,
+            )
+        return values | {"to": first, "also": "".join(f"{name}\n" for name in also), "text": text.lstrip(",: ")}
 
     def decide(self, context: Context) -> Events:
-        if isinstance(self.to, Named) and context.game[NPCS][self.to.id]:
-            raise Refusal(f"{self.to} is an NPC. Whisper to the Storyteller instead.")
-        reader = reader_for(context.game, self.to) if isinstance(self.to, Named) else ANY_STORYTELLER
-        to = self.to.name if isinstance(self.to, Named) else "the Storyteller"
+        listeners = list(dict.fromkeys([self.to, *self.also]))
+        if npc := next((who for who in listeners if isinstance(who, Named) and context.game[NPCS][who.id]), None):
+            raise Refusal(f"{npc} is an NPC. Whisper to the Storyteller instead.")
+        readers = (reader_for(context.game, who) if isinstance(who, Named) else ANY_STORYTELLER for who in listeners)
+        reader, *others = dict.fromkeys(readers)
         yield Whispered(
-            sender=context.actor.member, name=name_of(context, persona(context)), reader=reader, to=to, text=self.text
+            sender=context.actor.member,
+            name=name_of(context, persona(context)),
+            reader=reader,
+            other_readers=tuple(others),
+            to=listed((who if isinstance(who, Named) else "the Storyteller" for who in listeners), most=4),
+            text=self.text,
         )
+
+
+def _name_at_the_start(text: str, context: Context) -> str:
+    words = text.split(" ")
+    names = (" ".join(words[:count]).rstrip(",:") for count in range(min(len(words), 4), 0, -1))
+    return next((name for name in names if name and _LISTENER.fits(name, context)), "")

@@ -14,6 +14,7 @@ from domain.table.values import Order, Principal
 from services.cards.model import Card, Choice, Tone
 from services.chat.role_checks import RoleChecks
 from services.commands.completion import complete
+from services.commands.dice_habits import starts_with_dice
 from services.commands.founding import found, slug_for
 from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
 from services.delivery import notices
@@ -122,14 +123,15 @@ class Chat:
             await self.campaigns.wait_until_open(binding.slug)
         prefix = await self.prefix(binding)
         line = text[len(prefix) :]
-        if not (text.lower().startswith(prefix.lower()) and line[:1].isalpha()):
+        if not (text.lower().startswith(prefix.lower()) and line[:1].isalnum()):
             return None
         name = line.split()[0].lower()
         if name in ("bind", "unbind"):
             return Prefixed(prefix, name, line)
         if binding is None:
             return Prefixed(prefix, name, line) if name in ("help", "roll") else None
-        return Prefixed(prefix, name, line) if self.catalogue_of(binding).recognises(name) else None
+        is_ours = starts_with_dice(line) or self.catalogue_of(binding).recognises(name)
+        return Prefixed(prefix, name, line) if is_ours else None
 
     async def is_storyteller(self, binding: Binding, speaker: Speaker) -> bool:
         return await self.campaigns.visit(

@@ -2,9 +2,8 @@
 
 import aiohttp
 
-from domain.table.fields import text_of
 from domain.table.refusal import Refusal
-from domain.tools.listings import check_size
+from services.commands.text_files import check_size, text_of
 
 PATIENCE = 10
 

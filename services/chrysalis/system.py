@@ -27,12 +27,14 @@ from services.chrysalis.screen import SCREEN
 from services.systems.catalogue import Chapters
 from services.systems.system import Part, System
 from services.table.part import SHARED_SHORTCUTS, TABLE
+from services.tools.again import RollAgain
 from services.tools.part import TOOLS
 
 # fmt: off
 _CHAPTERS: Chapters = {
     "Rolling": (
         checks.Check, attacks.Attack, deception.Deceive, checks.AskCheck, overruling.Overrule, roll_cards.ShowLog,
+        RollAgain,
     ),
     "Characters": (
         sheet_cards.ShowSheet, characters.Register, pools.Damage, pools.Heal, characters.AssignRole,

@@ -1,16 +1,18 @@
 """The typed grammar: a command's name, bare words in any order that is unambiguous, then `key:value` fields."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from domain.table.commands import Form, Parameter
 from domain.table.context import Context
 from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Speech, Text, clean
 from domain.table.names import Fit, ambiguous, best, fold, near, unknown
-from domain.table.prose import listed, quoted
-from domain.table.refusal import Code, Refusal
+from domain.table.prose import clipped, listed, quoted
+from domain.table.refusal import Code, Offer, Refusal
 from domain.table.values import Order
-from services.commands.words import LINE_LENGTH, Word, split
+from domain.tools.free_rolls import RollDice
+from services.commands.dice_habits import as_a_dice_command, may_be_a_pool, starts_with_dice
+from services.commands.words import LINE_LENGTH, Word, split, without_joining_words
 from services.systems.catalogue import Catalogue, usage
 
 LONGEST_NAME = 12
@@ -21,6 +23,8 @@ def parse(line: str, catalogue: Catalogue, context: Context) -> Order:
     line = line.strip().lstrip("\ufeff!/")
     if not (start := clean(line[:LINE_LENGTH]).split()[:2]):
         raise Refusal("Type a command, such as “roll” or “help”.", code=Code.INVALID)
+    if RollDice.name in catalogue and (meant := as_a_dice_command(line)):
+        line, start = meant, [RollDice.name]
     if (found := catalogue.lookup(start)) is None:
         raise catalogue.not_found(start[0], context.actor)
     form, taken = found
@@ -28,9 +32,49 @@ def parse(line: str, catalogue: Catalogue, context: Context) -> Order:
     key = next((each.key for each in form.parameters if isinstance(each.field, Lines)), None)
     first, _, below = line.partition("\n")
     if not (key and below):
-        return Order(form.name, _Reading(form, context).of(split(line)[taken:]))
-    values = _Reading(form, context).of(split(first.rstrip().removesuffix(f"{key}:"))[taken:])
+        return _order_from(form, split(line)[taken:], catalogue, context)
+    values = _Reading(form, context, {key: below}).of(split(first.rstrip().removesuffix(f"{key}:"))[taken:])
     return Order(form.name, values | {key: f"{values.get(key, '')}\n{below}"})
+
+
+def _order_from(form: type[Form], words: list[Word], catalogue: Catalogue, context: Context) -> Order:
+    """Looser readings are tried only for a line that would be refused, so they change the meaning of no other."""
+    try:
+        return Order(form.name, _Reading(form, context).of(words))
+    except Refusal as refusal:
+        if form.name == "roll" and RollDice.name in catalogue and words and starts_with_dice(_phrase(words)):
+            dice = Order(RollDice.name, _Reading(RollDice, context).of(words))
+            # "roll 3d8 slash" is more likely an attempt at the game's own roll than a sum with a note.
+            if not (
+                may_be_a_pool(words[0].text) and _values_if_read(form, [w for w in words[1:] if not w.key], context)
+            ):
+                return dice
+            refusal.offers += (Offer("Roll it as free-form dice", dice),)
+        elif (plainer := without_joining_words(words)) != words and (values := _values_if_read(form, plainer, context)):
+            return Order(form.name, values)
+        else:
+            refusal.offers += _with_a_note(form, words, context)
+        raise
+
+
+def _values_if_read(form: type[Form], words: list[Word], context: Context, least: Fit = Fit.INNER) -> dict[str, str]:
+    try:
+        return _Reading(form, context, least=least).of(words)
+    except Refusal:
+        return {}
+
+
+def _with_a_note(form: type[Form], words: list[Word], context: Context) -> tuple[Offer, ...]:
+    """Offers to keep the words that fit no field. Only whole names count, as "at" is not short for Athletics."""
+    end = next((n for n, word in enumerate(words) if word.key), len(words))
+    if end > MOST_BARE_WORDS or not any(each.key == "note" for each in form.parameters):
+        return ()
+    for cut in range(min(end - 1, LONGEST_NAME), 0, -1):
+        values = _values_if_read(form, [*without_joining_words(words[:cut]), *words[end:]], context, Fit.ALIAS)
+        if values and "note" not in values:
+            note = _phrase(words[cut:end])
+            return (Offer(f"Keep {quoted(clipped(note, 40))} as a note", Order(form.name, values | {"note": note})),)
+    return ()
 
 
 def _phrase(words: Sequence[Word]) -> str:
@@ -51,10 +95,13 @@ class _Claim(NamedTuple):
 
 
 class _Reading:
-    def __init__(self, form: type[Form], context: Context) -> None:
-        self.form = form
+    def __init__(
+        self, form: type[Form], context: Context, below: Mapping[str, str] | None = None, least: Fit = Fit.INNER
+    ) -> None:
+        """`below` is the text under the first line, on which the choices in that line may depend."""
+        self.form, self.below, self.least = form, below or {}, least
         self.values: dict[str, str] = {}
-        self.context = form.glance(self.values, context)
+        self.context = form.glance(self.below, context)
 
     def of(self, words: list[Word]) -> dict[str, str]:
         bare = self._take_keyed(words)
@@ -71,7 +118,7 @@ class _Reading:
                 raise Refusal(f"“{parameter.key}” is given twice.", code=Code.INVALID)
             text = f"{self.values[parameter.key]},{text}"
         self.values[parameter.key] = text
-        self.context = self.form.glance(self.values, self.context)
+        self.context = self.form.glance({**self.below, **self.values}, self.context)
 
     def _open(self) -> list[Parameter]:
         bare = (each for each in self.form.parameters if each.field.bare)
@@ -142,9 +189,9 @@ class _Reading:
             raise Refusal(f"That is more words than “{self.form.name}” takes: {usage(self.form)}", code=Code.INVALID)
         while words:
             claims = list(self._claims(words, self._open(), range(len(words))))
-            if not claims:
+            claim = max(claims, key=lambda each: each.strength, default=None)
+            if claim is None or claim.fit < self.least:
                 raise self._stray(words)
-            claim = max(claims, key=lambda each: each.strength)
             text = _phrase(words[claim.start : claim.end])
             if claim.fit < Fit.ALIAS:
                 self._check_abbreviation(text, [each for each in claims if each[1:] == claim[1:]])
@@ -193,17 +240,22 @@ class _Reading:
                     del words[: claim.end]
                 elif each.required and not isinstance(each.field, ActionNumber):
                     self._give(each, words.pop(0).text)
-        while claim := self._claim_at_an_end(words):
+        while claim := self._claim_at_an_end(text, words):
             self._give(claim.parameter, _phrase(words[claim.start : claim.end]))
             del words[claim.start : claim.end]
         if words:
             self._give(text, _phrase(words))
+        if words and not words[0].quoted:
+            self.values = self.form.reread(self.values, self.context)
 
-    def _claim_at_an_end(self, words: list[Word]) -> _Claim | None:
+    def _claim_at_an_end(self, text: Parameter, words: list[Word]) -> _Claim | None:
         picks = [each for each in self._open() if isinstance(each.field, Pick)]
         tail = self._claims(words, picks, range(max(1, len(words) - LONGEST_NAME), len(words)))
         head = self._claims(words[:-1], picks, range(1))
-        claims = [*(claim for claim in tail if claim.end == len(words)), *head]
+        last = [claim for claim in tail if claim.end == len(words)]
+        if isinstance(field := text.field, Text):
+            last = [claim for claim in last if not field.ends_in_prose(_phrase(words[: claim.start]), self.context)]
+        claims = [*last, *head]
         return next((claim for claim in claims if claim.fit >= Fit.ALIAS), None)
 
 

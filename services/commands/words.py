@@ -17,6 +17,7 @@ _WORD = re.compile(
     )""",
     re.VERBOSE,
 )
+_JOINING = re.compile(r"(?<=[^\W\d]) ?\+ ?(?=[^\W\d])| (?:and|plus|on|with) (?=[^\W\d])", re.IGNORECASE)
 
 
 class Word(NamedTuple):
@@ -40,3 +41,9 @@ def split(line: str) -> list[Word]:
             text = plain or found["double"] or found["single"] or ""
             words.append(Word(text, found["key"] or "", plain is None, found[0]))
     return words
+
+
+def without_joining_words(words: list[Word]) -> list[Word]:
+    """As in "Charisma + Negotiation on d8". A plus before a number stays, since it changes what the number means."""
+    end = next((n for n, word in enumerate(words) if word.key or word.quoted), len(words))
+    return [*split(_JOINING.sub(" ", " ".join(word.source for word in words[:end]))), *words[end:]]

@@ -1,5 +1,6 @@
 """What the buttons on a roll's card run."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from domain.kodranni.character_rolls import Roll
@@ -8,11 +9,12 @@ from domain.kodranni.foes import foes
 from domain.kodranni.npcs import NpcRoll
 from domain.kodranni.pool import LEAST_MARK, Pool, Reason, Remark, Source, Tier
 from domain.kodranni.replies import Reply, ReplyNumber, answerable
-from domain.kodranni.roll_record import recent_rolls, standing_roll
+from domain.kodranni.roll_record import ROLLS, recent_rolls, standing_roll
 from domain.kodranni.tide import OPEN_TIDE
 from domain.table.cast import plays
 from domain.table.context import Context
 from domain.table.fields import ActionNumber
+from domain.table.refusal import Refusal
 from domain.table.roll_secrecy import Sight
 from domain.table.values import Frozen, numbered, order
 from services.cards.model import Card
@@ -21,6 +23,7 @@ from services.commands.queries import Query, Shortcut
 from services.kodranni.foe_cards import ListFoes
 from services.kodranni.odds import pool_blocks
 from services.runtime.campaign import Campaign
+from services.tools.again import free_roll_again
 
 
 def _last_roll(context: Context) -> int | None:
@@ -87,15 +90,22 @@ class Why(Query[RolledPool], command="why", example="why 7"):
 
 
 class Again(Shortcut, command="again", example="again 7"):
-    """Open the roll panel as it was for an earlier roll, still on the Tide if it was, with its spends cleared."""
+    """Open the roll panel as it was for an earlier roll, still on the Tide if it was, with its spends cleared.
+
+    A free-form roll is made again at once.
+    """
 
     verb = "Open the panel"
     sign = "🔁"
-    number: Annotated[int, _ROLL]
+    number: Annotated[int | None, replace(_ROLL, suggest=None)] = None
 
     def resolve(self, context: Context, campaign: Campaign) -> Ordered:
         game, actor = context.game, context.actor
-        roll = standing_roll(game, self.number)
+        if self.number not in game[ROLLS] and (again := free_roll_again(self.number, context, campaign)):
+            return again
+        if (number := self.number or _last_roll(context)) is None:
+            raise Refusal("There is no roll to make again yet.")
+        roll = standing_roll(game, number)
         attempt: dict[str, object] = {"foundation": roll.foundation, "skill": roll.skill, "tier": roll.pool.declared}
         is_theirs = actor.storyteller or bool(roll.character and plays(game, actor, roll.character))
         tide = (

@@ -8,6 +8,7 @@ from domain.table.actions import Action
 from domain.table.asides import Aside
 from domain.table.commands import Command, Form
 from domain.table.context import Context, Discretion
+from domain.table.fields import takes_a_file
 from domain.table.letters import Letter, readers_for
 from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.values import Order
@@ -143,6 +144,8 @@ class _Dispatch:
         filled = control.move is Move.FILL and not surface.stepwise and Fields(panel, form, context, "").are_all_text
         if not (filled or control.move is Move.SUBMIT):
             return replace(self._show(panel, form), wants_text=control.move is Move.WRITE)
+        if form.is_proofread and (filled or self._reads_anew(before, panel, form, context)):
+            return self._show(panel, form)
         if not panel.was_seen_by(control):
             return self._show(panel, form, warns=True)
         try:
@@ -167,6 +170,13 @@ class _Dispatch:
     def _has_shifted(self, panel: Panel, form: type[Form], context: Context) -> bool:
         has_moved_on = panel.position != context.game.actions
         return has_moved_on and panel.foreseen != stakes_now(form, panel.values, context, self.cards)
+
+    def _reads_anew(self, before: Panel, panel: Panel, form: type[Form], context: Context) -> bool:
+        """A page sends its boxes with the submit button, so the file or its name may not have been shown yet."""
+        files = [each for each in form.parameters if takes_a_file(each.field)]
+        was, now = (form.glance(each.values, context).given for each in (before, panel))
+        is_another_file = any(was.get(each.attribute) != now.get(each.attribute) for each in files)
+        return is_another_file or before.foreseen != stakes_now(form, panel.values, context, self.cards)
 
     def _check_seen(self, panel: Panel, on_arrival: Context, command: Command, context: Context) -> None:
         """Another process may have moved the game on since the tap arrived."""

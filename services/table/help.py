@@ -39,6 +39,7 @@ class CommandHelp(Frozen):
     example: str
     needs_approval: bool
     is_allowed: bool
+    details: dict[str, str]
 
 
 class HelpChapter(Frozen):
@@ -168,6 +169,7 @@ def _help_for(form: type[Form], context: Context) -> CommandHelp:
         example=form.example,
         needs_approval=form.who is Who.BY_REQUEST and not context.actor.storyteller,
         is_allowed=form.allows(context.actor),
+        details=dict(form.details),
     )
 
 
@@ -212,5 +214,6 @@ def _chapter_card(chapter: HelpChapter, catalogue: Catalogue) -> Card:
 
 def _command_card(command: CommandHelp, catalogue: Catalogue) -> Card:
     form = catalogue[command.name]
-    body = (_summary(command), Fact("Typed", command.usage), Fact("For example", command.example))
+    facts = {"Typed": command.usage, "For example": command.example, **command.details}
+    body: tuple[Block, ...] = (_summary(command), *(Fact(label, text) for label, text in facts.items()))
     return Card(form.caption(), body, buttons=(opens("Open its menu", form),) * command.is_allowed)

@@ -2,7 +2,17 @@
 
 from domain.table import roll_secrecy
 from domain.table.rulebook import declared_in
-from domain.tools import free_rolls, journal, saved_rolls, tables, talk, turn_order, whispers
+from domain.tools import (
+    adding_tables,
+    free_rolls,
+    journal,
+    saved_rolls,
+    table_rolls,
+    tables,
+    talk,
+    turn_order,
+    whispers,
+)
 from services.delivery.notices import ShowNotices
 from services.systems.catalogue import Chapters
 from services.systems.system import Part
@@ -13,6 +23,7 @@ from services.tools import (
     journal_cards,
     story_cards,
     table_cards,
+    table_previews,
     talk_cards,
     turn_cards,
     whisper_cards,
@@ -25,9 +36,9 @@ _CHAPTERS: Chapters = {
         ask_cards.AnswerAsk, roll_secrecy.Reveal, ShowNotices, fairness_cards.ShowFairness,
     ),
     "Turns, tables and decks": (
-        turn_order.Initiative, tables.RollTable, turn_order.NextTurn, turn_order.JoinTurns, turn_order.LeaveTurns,
-        turn_order.EndTurns, turn_cards.ShowTurns, table_cards.ListTables, tables.AddTable, table_cards.ShowTable,
-        tables.RemoveTable, tables.AddDeck, tables.Draw, tables.Shuffle,
+        turn_order.Initiative, table_rolls.RollTable, turn_order.NextTurn, turn_order.JoinTurns, turn_order.LeaveTurns,
+        turn_order.EndTurns, turn_cards.ShowTurns, table_cards.ListTables, adding_tables.AddTable,
+        table_cards.ShowTable, tables.RemoveTable, adding_tables.AddDeck, tables.Draw, tables.Shuffle,
     ),
     "The journal": (
         talk.Say, story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
@@ -36,7 +47,7 @@ _CHAPTERS: Chapters = {
     ),
 }
 _DECLARED = declared_in(
-    free_rolls, journal, saved_rolls, tables, talk, turn_order, whispers,
+    free_rolls, journal, saved_rolls, table_rolls, tables, talk, turn_order, whispers,
 )
 # fmt: on
 
@@ -50,6 +61,7 @@ TOOLS = Part(
         journal_cards.CARDS,
         story_cards.CARDS,
         table_cards.CARDS,
+        table_previews.CARDS,
         talk_cards.CARDS,
         turn_cards.CARDS,
         whisper_cards.CARDS,

@@ -1,40 +1,48 @@
 """Cards for random tables and decks."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
+from domain.dice.grammar import is_an_expression
 from domain.table.commands import Who
 from domain.table.context import Context
+from domain.table.names import fold
 from domain.table.prose import counted
+from domain.table.roll_secrecy import Sight
 from domain.table.state import Game
 from domain.table.values import Frozen, Named
+from domain.tools.adding_tables import AddDeck, AddTable
+from domain.tools.free_rolls import RollDice
 from domain.tools.listings import Entry
+from domain.tools.table_rolls import BRACKETED, RollTable, TableRolled
 from domain.tools.tables import (
     ANY_TABLE,
     TABLES,
-    AddDeck,
-    AddTable,
     Draw,
     Drew,
     RandomTable,
     RemoveTable,
-    RollTable,
     Shuffle,
     Shuffled,
-    TableRolled,
     TableSet,
     cards_left,
-    size_of,
 )
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Button, Card, Die, Fact, Style, Thrown, opens, runs
+from services.cards.model import Block, Button, Card, Die, Fact, Style, Thrown, opens, runs, that_fit
 from services.commands.intents import Caller
 from services.commands.paging import Paged
 from services.commands.queries import Query
 from services.runtime.campaign import Campaign
 
 BUTTONS_SHOWN = 15
+MOST_ONWARD = 3
+
+_DICE = re.compile(
+    r"\b[0-9]{0,3}d[0-9]{1,4}(?: ?[-−+*x×] ?(?:[0-9]{0,3}d)?[0-9]{1,4}(?![,.][0-9])){0,3}\b", re.IGNORECASE
+)
+_ROLL_ON = re.compile(r"\b(?:roll|draw)(?: \w+){0,2}? (?:on|from) ([^\n;:!?()]{1,80})", re.IGNORECASE)
 
 CARDS = CardSet()
 
@@ -90,30 +98,45 @@ def _shuffled(event: Shuffled, game: Game) -> Sequence[Button]:
     return _still(game, event.deck)
 
 
-@CARDS.foresee.register
-def _foresee(command: AddTable, context: Context) -> Sequence[Block]:
-    event = command.rehearse(context).events[0]
-    assert isinstance(event, TableSet)
-    return [Fact("Then", event.told()), *entry_facts(event.listing.entries[:3])]
-
-
 @CARDS.decorate_card.register
 def _rolled(roll: TableRolled, card: Card, game: Game) -> Card:
-    label = f"{len(roll.faces)}d{roll.sides}{' (entered by hand)' * roll.by_hand}"
-    body: tuple[Block, ...] = (roll.entry, Thrown(label, tuple(Die(face, True) for face in roll.faces)), *card.body)
-    return replace(card, title=f"{roll.table} · {roll.name}", body=body, buttons=_still(game, roll.table, "Again"))
+    dice = tuple(Die(die.face, True) for each in roll.handfuls for die in each.dice)
+    further = [Fact("Then", " · ".join(f"{each.on}: {each.total}" for each in roll.further))] if roll.further else []
+    body = (roll.entry, Thrown(f"{roll.die}{' (entered by hand)' * roll.by_hand}", dice), *further, *card.body)
+    # What follows from a hidden roll is hidden too.
+    sight = None if roll.veil is None else Sight.PRIVATE
+    onward = _onward([roll.entry], game, sight)
+    buttons = (*onward, *_still(game, roll.table, "Again"))
+    return replace(card, title=f"{roll.table} · {roll.name}", body=body, buttons=buttons, more=onward if sight else ())
 
 
 @CARDS.decorate_card.register
 def _drew(event: Drew, card: Card, game: Game) -> Card:
-    buttons = (*_still(game, event.deck, "Draw another"), runs("Shuffle", Shuffle, deck=event.deck))
+    again = (*_still(game, event.deck, "Draw another"), runs("Shuffle", Shuffle, deck=event.deck))
     body: tuple[Block, ...] = (*event.texts, Fact("Left", counted(event.left, "card")))
+    buttons = (*_onward(event.texts, game), *again)
     return replace(card, title=f"{event.name} draws from {event.deck}", body=body, buttons=buttons)
+
+
+def _onward(entries: Sequence[str], game: Game, sight: Sight | None = None) -> tuple[Button, ...]:
+    """Buttons for the dice and the tables that entries name, as in "2d4 wolves" or "Roll on Treasure"."""
+    text, buttons = "\n".join(entries), []
+    for dice in (re.sub(" ?[x×] ?", "*", found.lower()).replace("−", "-") for found in _DICE.findall(text)):
+        if is_an_expression(dice):
+            buttons.append(runs(f"Roll {dice}", RollDice, expression=dice, audience=sight))
+    linked = {fold(name) for name in BRACKETED.findall(text)}
+    said = [f"{fold(words)} " for words in _ROLL_ON.findall(text)]
+    for table in game[TABLES].values():
+        if (name := fold(table.named.name)) in linked or any(re.match(f"(the )?{re.escape(name)} ", s) for s in said):
+            draw = runs(f"Draw from {table.named}", Draw, deck=table.named)
+            roll = runs(f"Roll on {table.named}", RollTable, table=table.named, audience=sight)
+            buttons.append(draw if table.is_deck else roll)
+    return that_fit(dict.fromkeys(buttons))[:MOST_ONWARD]
 
 
 def _summary(game: Game, table: RandomTable) -> TableSummary:
     left = len(cards_left(game, table.named)) if table.is_deck else None
-    return TableSummary(named=table.named, is_deck=table.is_deck, size=size_of(table), cards_left=left)
+    return TableSummary(named=table.named, is_deck=table.is_deck, size=table.size, cards_left=left)
 
 
 class ListTables(Query[TableSummaries], command="table list", aliases=("tables", "decks", "deck list")):

@@ -45,8 +45,8 @@ class Turns(Frozen):
 
 
 def _line(number: int, place: Place | TurnPlace, *, has_the_turn: bool, is_out: bool) -> str:
-    remark = "out" if is_out else place.score
-    return f"{'▶' if has_the_turn else f'{number}.'} {place.name}{remark and f' ({remark})'}"
+    score = place.score and f" ({place.score})"
+    return f"{'▶' if has_the_turn else f'{number}.'} {place.name}{score}{' (out)' * is_out}"
 
 
 def _listed(order: TurnOrder, game: Game) -> tuple[str, ...]:

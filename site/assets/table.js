@@ -102,11 +102,19 @@ function submit(form, control, submitter) {
   });
 }
 
-function fill(box, file) {
-  const reader = new FileReader();
-  reader.onload = () => (box.value = reader.result);
-  // One byte more than a form may hold is enough for the server to refuse it.
-  reader.readAsText(file.slice(0, 400001));
+// The server decodes the file, since a browser would read every one as UTF-8.
+async function fill(picker) {
+  const { form, dataset, files } = picker;
+  const body = new FormData();
+  body.set("csrf", form.elements.csrf.value);
+  // Anything over the limit is refused, so the rest of a huge file need not be sent.
+  body.set("file", files[0].slice(0, 300000));
+  const reply = await attempt({ url: new URL("text", form.action), body }).catch(() => null);
+  picker.value = "";
+  status.textContent = reply?.ok ? "" : (reply?.text ?? "The file could not be sent. Choose it again.");
+  if (!reply?.ok) return;
+  form.elements[dataset.fills].value = reply.text;
+  submit(form, dataset.reads);
 }
 
 function dismiss(event) {
@@ -132,7 +140,7 @@ document.addEventListener("redrawn", keepCurrent);
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("#answer select, #answer [type=checkbox]")) submit(target.form, target.name);
-  if (target.dataset.fills && target.files[0]) fill(target.form.elements[target.dataset.fills], target.files[0]);
+  if (target.dataset.fills && target.files[0]) fill(target);
 });
 
 answer.addEventListener("input", ({ target }) => {

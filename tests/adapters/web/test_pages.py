@@ -113,7 +113,7 @@ async def test_a_player_hangs_a_portrait_from_their_sheet(browser, demo):
 
 
 async def test_a_table_is_uploaded_from_the_desk_and_a_whisper_waits_on_its_readers_page(browser, demo, tmp_path):
-    (tmp_path / "tides.txt").write_text("1–4 Ebb\r\n5–6 Flood", encoding="utf-8-sig")
+    (tmp_path / "tides.txt").write_text("1–4 Ebb\r\n5–6 Flood", encoding="cp1252")
     with demo() as (door, _):
         page = await seated(browser, door)
         Program(tmp_path).out("play", "demo", stdin="st: whisper Hesk The ferryman lies\n")
@@ -121,6 +121,7 @@ async def test_a_table_is_uploaded_from_the_desk_and_a_whisper_waits_on_its_read
         await button(page, "Add a table").click()
         await page.get_by_label("Name").fill("Tides")
         await page.get_by_label("Or a text file").set_input_files(tmp_path / "tides.txt")
+        await expect(page.locator("#answer")).to_contain_text("Read as 2 entries on 1d6")
         await expect(page.get_by_label("Entries")).to_have_value(re.compile("^1–4 Ebb"))
         await button(page, "Keep it").click()
         await expect(page.locator("#live")).to_contain_text("Tides 2 entries on 1d6")
