@@ -21,5 +21,10 @@ def as_a_dice_command(line: str) -> str | None:
     return f"{RollDice.name} d{line[apart.start(1) :]}" if apart and not DICE.search(line) else None
 
 
+def may_be_a_slip(words: str) -> bool:
+    """Nobody owns a d7, so "roll d7" is more likely a slip for a die that the game has."""
+    return bool(re.fullmatch(r"d(?!(?:[23468]|[123]0|12|66|1000?)$)[0-9]+", words, re.IGNORECASE))
+
+
 def may_be_a_pool(word: str) -> bool:
     return bool(re.fullmatch(r"[0-9]*d(?!20$|100$)[0-9]+", word, re.IGNORECASE))

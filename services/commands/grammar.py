@@ -11,7 +11,7 @@ from domain.table.prose import clipped, listed, quoted
 from domain.table.refusal import Code, Offer, Refusal
 from domain.table.values import Order
 from domain.tools.free_rolls import RollDice
-from services.commands.dice_habits import as_a_dice_command, may_be_a_pool, starts_with_dice
+from services.commands.dice_habits import as_a_dice_command, may_be_a_pool, may_be_a_slip, starts_with_dice
 from services.commands.words import LINE_LENGTH, Word, split, without_joining_words
 from services.systems.catalogue import Catalogue, usage
 
@@ -44,10 +44,10 @@ def _order_from(form: type[Form], words: list[Word], catalogue: Catalogue, conte
     except Refusal as refusal:
         if form.name == "roll" and RollDice.name in catalogue and words and starts_with_dice(_phrase(words)):
             dice = Order(RollDice.name, _Reading(RollDice, context).of(words))
+            bare = [word for word in words if not word.key]
             # "roll 3d8 slash" is more likely an attempt at the game's own roll than a sum with a note.
-            if not (
-                may_be_a_pool(words[0].text) and _values_if_read(form, [w for w in words[1:] if not w.key], context)
-            ):
+            is_a_pool = may_be_a_pool(bare[0].text) and _values_if_read(form, bare[1:], context, Fit.ALIAS)
+            if not (is_a_pool or may_be_a_slip(_phrase(bare))):
                 return dice
             refusal.offers += (Offer("Roll it as free-form dice", dice),)
         elif (plainer := without_joining_words(words)) != words and (values := _values_if_read(form, plainer, context)):

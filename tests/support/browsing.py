@@ -36,6 +36,8 @@ async def flaws_of(page, url):
     page.on("console", note)
     assert (await page.goto(url)).ok
     await page.evaluate("document.fonts.ready")
+    # Dice fade in as they land, and axe would measure their contrast halfway.
+    await page.evaluate("document.getAnimations().forEach((each) => each.cancel())")
     page.remove_listener("console", note)
     if await page.evaluate("document.documentElement.scrollWidth > innerWidth"):
         flaws.append("scrolls sideways")

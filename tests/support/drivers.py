@@ -92,6 +92,8 @@ class TappingDriver(Driver):
         submit = next((c for c in screen.buttons.values() if _move(c) == (Move.SUBMIT, "")), None)
         if last := screen.buttons[confirm] if confirm else submit:
             screen = await self.tap(who, last)
+        if form.is_proofread and form.verb in screen.buttons:
+            screen = await self.tap(who, screen.buttons[form.verb])
         return screen.text
 
     async def tap_on_card(self, who, number, label):

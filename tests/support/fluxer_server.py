@@ -136,6 +136,8 @@ class TypedFluxerDriver(FluxerDriver):
     async def give(self, who, form, card, values):
         parent = self.server.card(card[0]) if card and reply_key(form) else None
         answer = await self.server.say(self.people[who], "!" + line_for(form, values), reply_to=parent)
+        if form.is_proofread:
+            await self.server.say(self.people[who], form.verb, place=answer["channel_id"], reply_to=answer)
         return answer and text(answer)
 
 

@@ -72,7 +72,7 @@ def all_that_is_said(table, actor):
         numbers = [each.key for each in form.parameters if isinstance(each.field, ActionNumber)]
         orders = [Order(form.name, {}), *(Order(form.name, {key: f"s{n}"}) for key in numbers for n in range(1, 20))]
         for order in orders:
-            answer = table.take(actor, Ordered(order, opens=issubclass(form, Command)), delivery="looking")
+            answer = table.take(actor, Ordered(order, opens=issubclass(form, Command)), delivery=f"{actor} {order}")
             said += [repr(answer.card), answer.objection]
         said += [repr(complete(form, each.key, {}, table.campaign.context(actor))) for each in form.parameters]
     return re.sub(r"enter/[\w-]+|\w{4}-\w{4}-\w{4}", "", "\n".join(said))

@@ -9,7 +9,7 @@ from domain.chrysalis.characters import Register
 from domain.chrysalis.handbook import Stat
 from domain.table.cast import party
 from domain.table.commands import Command
-from domain.table.fields import Faces, Lines, Number, Ratings, Several, Text
+from domain.table.fields import Faces, FileText, Number, Ratings, Several, Text
 from domain.table.refusal import Refusal
 from domain.table.revert import with_dependents
 from domain.table.state import RevertPolicy
@@ -97,8 +97,8 @@ class RandomPlay:
                 return pick(["oslo", "UTC"])
             case Expression():
                 return pick(["d20", "4d6kh3", "2d6! >= 5", "1d6r1 / 2", "4dF", "d4 + 1 > 3"])
-            case Lines(from_a_file=True):
-                return pick(["1-2 Ash\n3 *Jet*", "Crow | @everyone | Fen"])
+            case FileText():
+                return pick(["# Hob\n1-2. [[1d4]] Ash\n3. *Jet* [[Crow Fen]]", "Crow | @everyone | Fen"])
             case Text() if parameter.key == "bonuses":
                 return "Stealth +2, Charm -1"
             case Text():

@@ -8,6 +8,8 @@ from collections import Counter
 from aiohttp import web
 
 from adapters.discord.bot import Bot as DiscordBot
+from domain.table.values import Order
+from services.commands.gateway import Gateway
 from services.delivery.bindings import issue_code
 from services.members.people import ACCOUNTS, Account, Mapped
 from services.systems.catalogue import reply_key
@@ -80,6 +82,11 @@ class Simulation(Driver):
     async def give(self, who, form, card, values):
         values = values | ({reply_key(form): str(card[0])} if card and reply_key(form) else {})
         values = {key: "yes" if key == "confirm" else text for key, text in values.items()}
+        if form.is_proofread:
+            # A fault is aimed at one interaction, and in chat this takes two.
+            stored = Gateway(self.campaign).require(self.campaign.storyteller, Order(form.name, values))
+            await until(self._is_idle)
+            return stored.lead.told()
         (fault,) = self.random.choices(list(FAULTS), list(FAULTS.values()))
         source, victim = (self.random.choice(("discord", "fluxer")) for _ in range(2))
         self.log.append((who, form.name, source, fault, victim))

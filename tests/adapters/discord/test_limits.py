@@ -58,9 +58,9 @@ def crowded(table):
     table.st(f"roll str slash as:Hero to:3 myth:all echo:“Echo 29” exertion:2 note:{longest('Note', 500)}")
     table.st("exertion “Friend 10” -1")
     table.st("rest long")
-    for expression in ("512d1000kh1", "+".join(["9d6r1"] * 40), "+".join(["d2"] * 170)):
+    for expression in ("512d1000kh1", "+".join(["9d6r1"] * 40), "+".join(["d2"] * 170), "20x 25d1000"):
         table.st(f"dice {expression} note:{longest('Note', 500)}")
-    table.st(f"deck add {longest('Deck', 60)}\n" + "\n".join(longest(f"Card {n}", 500) for n in range(70)))
+    table.st(f"deck add {longest('Deck', 60)}\n" + "\n".join(longest(f"Card {n}", 1500) for n in range(70)))
     table.st("deck draw Deck 10")
     table.st(f"ask dice {','.join(f'Friend {n}' for n in range(10, 13))} {'1+' * 250}d6 stakes:{longest('Doom', 300)}")
     table.st("initiative others:" + ",".join(longest(f"Foe {n}", 23) for n in range(40)))
@@ -93,7 +93,7 @@ def test_every_card_and_panel_fits_with_the_longest_names_30_echoes_100_items_an
         crowded.take(crowded.campaign.storyteller, f"help {title}")
         for title in crowded.campaign.system.catalogue.chapters
     ]
-    cards = [answer.card for answer in answers if answer] + [
+    cards = [answer.card or answer.posted for answer in answers if answer] + [
         crowded.campaign.card_for(a) for _, a in crowded.campaign.ledger.read()
     ]
     assert len(cards) > 700

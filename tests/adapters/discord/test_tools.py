@@ -97,13 +97,13 @@ async def test_a_file_that_cannot_be_downloaded_is_refused_with_what_to_do(serve
 
 
 async def test_a_table_is_uploaded_as_a_file(server, cdn):
-    file = ("weather.txt", "1–4 Rain\r\n5–6 Fog\r\n".encode("utf-8-sig"))
-    await server.st.slash(server.channel, "table add", name="Weather", file=file)
+    file = ("weather.txt", "1–4 Rain\r\n5–6 Fog\r\n".encode("utf-16"))
+    shown = await server.st.slash(server.channel, "table add", name="Weather", file=file)
+    assert ("Rain" in text(shown.response), server.campaign.game.public_actions) == (True, 3)
+    await server.st.click(shown.response, label="Keep it")
     assert "2 entries on 1d6" in text(server.card(4))
-    wrong = await server.st.slash(
-        server.channel, "table add", name="Sky", file=("sky.txt", "Sun\nFog".encode("utf-16"))
-    )
-    assert "Save it as UTF-8" in text(wrong.response)
+    wrong = await server.st.slash(server.channel, "table add", name="Sky", file=("sky.xlsx", b"PK\x03\x04\x00\x00"))
+    assert "Save it as plain text or CSV" in text(wrong.response)
 
 
 async def test_a_whisper_sent_just_before_a_crash_is_found_and_not_sent_again(server, monkeypatch):
@@ -140,7 +140,8 @@ async def test_a_browser_signed_in_through_the_role_loses_its_power_when_that_go
 async def test_a_double_tap_on_a_cards_button_draws_once(server):
     now = 0
     server.campaigns.rate_limit = RateLimit(clock=lambda: now)
-    await server.st.slash(server.channel, "deck add", name="Fates", entries="Crow | Crown | Well")
+    shown = await server.st.slash(server.channel, "deck add", name="Fates", entries="Crow | Crown | Well")
+    await server.st.click(shown.response, label="Keep it")
     for now in (0, 0.2, 5):  # noqa: B007
         await server.wren.click(server.card(4), label="Draw")
     assert server.campaign.game.public_actions == 6

@@ -34,7 +34,10 @@ async def test_a_hidden_roll_reaches_the_roller_and_the_storyteller_alone(server
 
 
 async def test_a_table_is_pasted_below_its_command_or_attached(server):
-    await server.say(server.st, "!table add Weather\n1-4 Rain\n5-6 Fog")
+    async def keep(shown):
+        await server.say(server.st, "keep it", place=shown["channel_id"], reply_to=shown)
+
+    await keep(await server.say(server.st, "!table add Weather\n1-4 Rain\n5-6 Fog"))
     assert "2 entries on 1d6" in text(server.card(4))
 
     async def file(request):
@@ -44,7 +47,7 @@ async def test_a_table_is_pasted_below_its_command_or_attached(server):
     media.router.add_get("/fates.txt", file)
     async with TestServer(media) as host:
         attachment = {"url": str(host.make_url("/fates.txt")), "size": 17}
-        await server.say(server.st, "!deck add Fates", attachments=[attachment])
+        await keep(await server.say(server.st, "!deck add Fates", attachments=[attachment]))
         assert "3 cards" in text(server.card(5))
         asked = await server.say(server.st, "!table add Omens")
         await server.say(server.st, "", place=asked["channel_id"], reply_to=asked, attachments=[attachment])
@@ -73,3 +76,9 @@ async def test_a_browser_signed_in_through_the_role_loses_its_power_with_the_rol
     server.bot.chat.role_checks.retry()
     await server.bot.chat.role_checks._task
     assert (await browser.get("desk")).status_code == 403
+
+
+async def test_bare_dice_after_the_prefix_are_rolled_and_other_numbers_are_talk(server):
+    for line in ("!d20", "!2d6+1", "!100 percent"):
+        await server.say(server.wren, line)
+    assert [each.lead.expression for each in server.campaign.ledger.view.recent[-2:]] == ["d20", "2d6+1"]

@@ -110,7 +110,7 @@ async def test_users_text_stays_text(site, table):
 
 async def test_an_oversized_form_is_refused(site, table):
     st = await site.signed_in(table.campaign.storyteller)
-    assert (await st.post("play", data={"line": "x" * 500_000, "csrf": st.csrf})).status_code == 413
+    assert (await st.post("play", data={"line": "x" * 800_000, "csrf": st.csrf})).status_code == 413
 
 
 async def test_the_whole_campaign_by_taps_ends_as_it_does_when_typed(table, database):
