@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # The tests start the program many times, and without cached bytecode each start compiles all of it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-newest lint install docs pictures bench soak
+.PHONY: demo test test-newest lint install docs pictures bench soak eval
 
 demo: install
 	$(BIN)/kodranni demo $(ARGS)
@@ -33,6 +33,9 @@ soak: install
 
 bench: install
 	$(BIN)/python -m benchmarks $(ARGS)
+
+eval: install
+	$(BIN)/python -m evals $(ARGS)
 
 docs: install
 	$(BIN)/python -m services.reference docs

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import archives, chat, dice, history, hosted, ledger, neighbours, site
+from benchmarks import archives, chat, dice, history, hosted, ledger, neighbours, prompts, site
 from services.runtime.logs import start_logging
 
 BENCHMARKS = {
@@ -20,6 +20,7 @@ BENCHMARKS = {
         neighbours.neighbours,
         history.restart,
         history.strikes,
+        prompts.prompts,
         archives.archive,
         archives.large_cast,
         archives.hung_remote,

@@ -7,13 +7,14 @@ from pathlib import Path
 from domain.table.commands import Form, Parameter
 from domain.table.fields import ActionNumber, Number, Several, Text
 from domain.table.prose import listed
+from services.assistant.part import COPILOT
 from services.registry import SYSTEMS
 from services.systems.catalogue import Chapters, usage
 from services.systems.system import System
 from services.table.part import TABLE
 from services.tools.part import TOOLS
 
-_SHARED: Chapters = {**TOOLS.chapters, **TABLE.chapters}
+_SHARED: Chapters = {**TOOLS.chapters, **COPILOT.chapters, **TABLE.chapters}
 _INTRODUCTION = """\
 # Commands
 

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from services.store.sqlite import open_sqlite
+from tests.support.model_stand_in import model_stand_in
 from tests.support.postgres import running_postgres
 from tests.support.table import Table
 
@@ -37,3 +38,9 @@ def database(tmp_path):
 @pytest.fixture
 def table(database):
     return Table(database)
+
+
+@pytest.fixture
+def model():
+    with model_stand_in() as server:
+        yield server

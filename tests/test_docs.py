@@ -65,6 +65,7 @@ MENTIONED = {
         st: quest add Find the ferryman
         st: quest done ferryman
         st: quest add Pay the ferryman
+        st: settings ai:copilot
     """,
 }
 

@@ -1,11 +1,11 @@
 """Whatever a release offered is still offered. `stored/offered` lists it, a thing to a line, and is never edited."""
 
-import json
 from pathlib import Path
 
 from typer.main import get_command
 
-from adapters.cli.main import _report, app
+from adapters.cli.main import app
+from services.programs.reports import report_of
 from services.registry import SYSTEMS
 from services.runtime.settings import Settings
 from tests.support.table import Table
@@ -67,9 +67,7 @@ def json_keys(table):
     schema = system.snapshot_model.model_json_schema(mode="serialization")
     yield from (f"{system.name} snapshot {key}" for key in keys_in_schema(schema, schema["$defs"]))
     for line in PLAYED[system.name]:
-        yield from (
-            f"{system.name} play {key}" for key in keys_in(json.loads(json.dumps(_report(table.say("Mara", line)))))
-        )
+        yield from (f"{system.name} play {key}" for key in keys_in(report_of(table.say("Mara", line)).as_json()))
 
 
 async def test_no_released_command_field_flag_setting_route_or_json_key_has_gone(database):

@@ -21,7 +21,9 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port
 def opened_campaigns() -> Iterator[OpenCampaigns]:
     settings = read_settings()
     with closing(open_database(settings.database, settings.home)) as database:
-        yield OpenCampaigns(database, SYSTEMS)
+        campaigns = OpenCampaigns(database, SYSTEMS)
+        campaigns.has_model = bool(settings.ai_model)
+        yield campaigns
 
 
 def contents_of(file: Path, largest: int) -> bytes:

@@ -8,6 +8,7 @@ from http.client import HTTPException
 from urllib.error import HTTPError
 
 from adapters.cli import addresses
+from adapters.cli.assisting import check_model
 from adapters.cli.common import Port, opened_campaigns
 from adapters.cli.platforms import PLATFORMS, check_token
 from domain.table.prose import counted, listed
@@ -21,11 +22,12 @@ LEAST_FREE_BYTES = 200_000_000
 
 
 def doctor(port: Port = DEFAULT_PORT) -> None:
-    """Check the tokens, channel permissions, store, port, running jobs and public URL."""
+    """Check the tokens, channel permissions, store, language model, port, running jobs and public URL."""
     settings, bindings, is_well = read_settings(), list[Binding](), True
     checks: dict[str, Callable[[], Iterator[str | Refusal]]] = {
         "Store": partial(_store, settings, bindings),
         **{platform.capitalize(): partial(_platform, platform, settings, bindings) for platform in PLATFORMS},
+        "AI": partial(_model, settings),
         "Port": partial(_port, port),
         "Public URL": partial(_public_url, settings, port),
     }
@@ -69,6 +71,10 @@ def _platform(platform: str, settings: Settings, bindings: list[Binding]) -> Ite
             yield Refusal(f"in {where}, grant the bot {listed(lacking)}. If it left the server: {checkup.invite}")
         else:
             yield f"the bot has all that it needs in {where}."
+
+
+def _model(settings: Settings) -> Iterator[str | Refusal]:
+    yield check_model(settings) if settings.ai_model else "no model is named, and none is needed."
 
 
 def _port(port: int) -> Iterator[str | Refusal]:

@@ -1,5 +1,6 @@
 """`kodranni`: results go to standard output, logs and failures to standard error."""
 
+import asyncio
 import json
 import sys
 from contextlib import closing
@@ -10,17 +11,18 @@ from typing import Annotated
 import truststore
 import typer
 
-from adapters.cli import archiving, doctor, keeping, setting_up, tools
+from adapters.cli import archiving, doctor, keeping, programs, setting_up, tools
+from adapters.cli.assisting import assistant_job, once_it_has_answered
 from adapters.cli.common import Port, Slug, contents_of, opened_campaigns
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from services.chat import console
 from services.commands.founding import LARGEST_SNAPSHOT, found, import_snapshot
-from services.commands.intents import Answer
 from services.delivery.bindings import issue_code
 from services.demo import open_demo
 from services.jobs.archive_jobs import ArchiveJobs
 from services.members.access import pass_for
+from services.programs.reports import report_of
 from services.registry import SYSTEMS
 from services.runtime.failures import explain
 from services.runtime.logs import start_logging
@@ -132,15 +134,21 @@ def play(
     """The table in a terminal: reads lines of “WHO: command”."""
     settings = read_settings()
     site = settings.site or f"http://127.0.0.1:{DEFAULT_PORT}"
-    with opened_campaigns() as campaigns, closing(ArchiveJobs(campaigns, settings)) as archiving:
-        campaign = campaigns.open(slug)
+    with (
+        opened_campaigns() as campaigns,
+        closing(ArchiveJobs(campaigns, settings)) as archiving,
+        asyncio.Runner() as runner,
+    ):
+        campaign, assistant = campaigns.open(slug), assistant_job(campaigns, settings)
         if sys.stdin.isatty():
             print("Type lines such as “st: help”. End with Ctrl-C.", file=sys.stderr)
         for line in TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):
-            if as_json:
-                print(json.dumps(_report(console.speak(campaign, line, site))), flush=True)
-            elif line.strip():
-                print(console.speak(campaign, line, site).text, end="\n\n", flush=True)
+            if not (as_json or line.strip()):
+                continue
+            answer = console.speak(campaign, line, site)
+            if assistant:
+                answer = runner.run(once_it_has_answered(answer, assistant, campaigns, slug))
+            print(json.dumps(report_of(answer).as_json()) if as_json else f"{answer.text}\n", flush=True)
             archiving.wake(slug)
 
 
@@ -149,6 +157,8 @@ app.command(context_settings={"ignore_unknown_options": True})(tools.dice)
 for command in (
     tools.table,
     tools.book,
+    programs.token,
+    programs.mcp,
     archiving.archive,
     archiving.publish,
     keeping.backup,
@@ -156,17 +166,6 @@ for command in (
     keeping.verify,
 ):
     app.command()(command)
-
-
-def _report(answer: Answer) -> dict[str, object]:
-    report: dict[str, object] = {"ok": not answer.objection}
-    if answer.code:
-        report["code"] = answer.code
-    if answer.action:
-        number = answer.action.number
-        report["id"] = number if number > 0 else f"s{-number}"
-    card = answer.posted or answer.card
-    return report | {"text": answer.text, **(card.data if card else {})}
 
 
 def main() -> None:

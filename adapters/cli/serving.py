@@ -12,6 +12,7 @@ import structlog
 from prometheus_client import start_http_server
 
 from adapters.cli import addresses
+from adapters.cli.assisting import assistant_job
 from adapters.cli.http_server import HttpServer, allow_many_connections
 from adapters.cli.tunnel import Tunnel, tunnel_to
 from adapters.web.app import build_app
@@ -189,6 +190,9 @@ def _run(
     timers = partial(supervisor.run, "timers", partial(keep_firing, campaigns))
     with suppress(KeyboardInterrupt), closing(ArchiveJobs(campaigns, settings)) as archiving, server.capture_signals():
         campaigns.listeners |= {archiving, HistoryJob(campaigns)}
+        if assistant := assistant_job(campaigns, settings):
+            campaigns.listeners.add(assistant)
+            jobs = [*jobs, partial(supervisor.run, "assistant", assistant.keep_answering)]
         favour_short_work()
         allow_many_connections()
         print(*greeting, sep="\n", flush=True)

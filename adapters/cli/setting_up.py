@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 from dotenv import set_key
+from pydantic import HttpUrl, SecretStr, ValidationError
 
+from adapters.cli.assisting import check_model
 from adapters.cli.common import opened_campaigns
 from adapters.cli.platforms import PLATFORMS, check_token, where_to_get_a_token
 from domain.table.refusal import Refusal
@@ -43,6 +45,7 @@ def setup(
         slug = slug_for(name) if name else known[0]
         if slug not in known:
             found(campaigns.database, slug, name, rules)
+        _model(settings, asks=asks)
         steps = []
         for platform, bot in bots.items():
             steps.append(f"Add {bot.bot} to your {platform.capitalize()} server: {bot.invite}")
@@ -79,6 +82,40 @@ def _bot(platform: str, settings: Settings, *, asks: bool) -> Checkup | None:
                 _keep(settings, "fluxer_api_url", settings.fluxer_api)
             print(f"{title} knows the token as {bot.bot}. It is kept in {settings.file}")
             return bot
+
+
+def _model(settings: Settings, *, asks: bool) -> None:
+    """It comes last and is declined by default, as the game needs none. An input that has ended declines it too."""
+    if not settings.ai_model:
+        try:
+            if not (asks and typer.confirm("\nDo you want an AI assistant? It is optional.", default=False)):
+                return
+        except typer.Abort:
+            return
+        settings = _asked_for_a_model(settings)
+    try:
+        print(check_model(settings))
+    except Refusal as refusal:
+        print(f"{refusal.text}\nThe model is not kept. Run “kodranni setup” again when that is mended.")
+        return
+    key = settings.ai_key.get_secret_value() if settings.ai_key else ""
+    for name, value in {"ai_model": settings.ai_model, "ai_url": str(settings.ai_url or ""), "ai_key": key}.items():
+        _keep(settings, name, value)
+
+
+def _asked_for_a_model(settings: Settings) -> Settings:
+    print("For a model on your own machine, give its server’s address. Ollama’s is http://localhost:11434/v1")
+    url = typer.prompt("The address, or Enter for OpenAI or Anthropic", "", show_default=False, value_proc=_address)
+    name = typer.prompt("The model’s name").strip()
+    key = typer.prompt("Its key (it will not show), or Enter if it needs none", "", hide_input=True, show_default=False)
+    return settings.model_copy(update={"ai_model": name, "ai_url": url, "ai_key": SecretStr(bare_token(key))})
+
+
+def _address(typed: str) -> HttpUrl | None:
+    try:
+        return HttpUrl(typed.strip()) if typed.strip() else None
+    except ValidationError:
+        raise typer.BadParameter("An address starts with http:// or https://") from None
 
 
 def _keep(settings: Settings, name: str, value: str) -> None:

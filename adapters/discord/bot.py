@@ -23,7 +23,7 @@ from domain.table.values import Order
 from services.cards.markdown import shortened
 from services.cards.model import Choice
 from services.chat.platform import CANNOT_POST, Chat, Speaker
-from services.chat.replies import answer_reply
+from services.chat.replies import answer_message
 from services.chat.uploads import fetch_text
 from services.commands.intents import Answer, Ordered, Pressed
 from services.delivery.bindings import Binding, bound_on
@@ -109,14 +109,14 @@ class Bot(discord.Client):
                     await self.chat.note_table(str(shown), table)
 
     async def on_message(self, message: discord.Message) -> None:
-        """Without the content intent, Discord shows the text of a reply only if it pings the bot."""
+        """Without the content intent, Discord shows the text of a message only if it pings the bot."""
         # A pin or a forward has a reference too.
-        is_a_reply = message.type is discord.MessageType.reply and not message.author.bot
-        if not (is_a_reply and message.guild and message.reference):
+        reference = message.reference if message.type is discord.MessageType.reply else None
+        if message.author.bot or not (message.guild and self.user and (reference or self.user in message.mentions)):
             return
-        parent = str(message.reference.message_id)
         speaker = await speakers.of_message(self.chat, message)
-        if card := await answer_reply(self.chat, speaker, str(message.id), parent, message.content):
+        parent = str(reference.message_id) if reference else None
+        if card := await answer_message(self.chat, speaker, str(message.id), parent, message.content, self.user.id):
             await reply_to(message, card)
 
     async def _answer(self, interaction: discord.Interaction) -> Answer:

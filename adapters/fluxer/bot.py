@@ -21,6 +21,7 @@ from adapters.fluxer.reactions import Reactions
 from adapters.fluxer.speakers import PLATFORM, Speakers, is_from_a_person
 from adapters.fluxer.typed import attached_text, warned_if_overheard, with_its_file
 from domain.table.refusal import Refusal
+from services.chat.addressing import line_for_the_ai
 from services.chat.platform import UNBOUND, Chat
 from services.commands.intents import Answer, Typed
 from services.delivery.bindings import Binding, Channel
@@ -119,6 +120,8 @@ class Bot:
                 await self._answering.say(message["channel_id"], NO_TABLE, message["id"])
             return None
         binding = await self.chat.binding(channel)
+        if addressed := await line_for_the_ai(self.chat.campaigns, binding, text, self.connection.bot_id):
+            text = await self.chat.prefix(binding) + addressed
         command = await self.chat.command_in(text, binding)
         own = legend if legend and legend.owner == user else None
         press = own.answered(text) if own and text.strip() and not command else None

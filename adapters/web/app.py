@@ -2,35 +2,38 @@
 
 from mimetypes import MimeTypes
 
+from eventsourcing.persistence import PersistenceError
 from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler, request_validation_exception_handler
+from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
+from starlette.exceptions import HTTPException
 
-from adapters.web import entering, health, home_screen, playing, portraits, reading, text_files
+from adapters.web import api, entering, health, home_screen, playing, portraits, reading, text_files
+from adapters.web.api_answers import API, RETRY_SECONDS, refusal_for
 from adapters.web.crowds import Crowds
-from adapters.web.guards import Guards, TooLarge, refuse_as_too_large
+from adapters.web.guards import Guards, OpenToOtherSites, TooLarge, refuse_as_too_large
 from adapters.web.views import PageCache, not_found, notice, way_back
 from adapters.web.visitors import Barred
+from domain.table.refusal import Refusal
 from projections.site import assets
 from services.runtime.campaign import NotReady
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import Supervisor
 
-RETRY_SECONDS = 3
-
 
 def build_app(campaigns: OpenCampaigns, supervisor: Supervisor | None = None, *, with_site: bool = True) -> FastAPI:
     # The interactive API pages load scripts from a CDN, so only the description itself is served.
-    app = FastAPI(title="Kodranni", docs_url=None, redoc_url=None)
+    app = FastAPI(title="Kodranni", version="1", docs_url=None, redoc_url=None)
     app.state.campaigns, app.state.page_cache, app.state.crowds = campaigns, PageCache(), Crowds()
     campaigns.on_closing.append(app.state.page_cache.forget)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(Guards)
-    app.add_exception_handler(TooLarge, lambda request, _: refuse_as_too_large(request.scope))
-    app.add_exception_handler(Barred, _show_failure)
-    app.add_exception_handler(NotReady, _show_failure)
-    app.add_exception_handler(Exception, _show_failure)
+    app.add_middleware(OpenToOtherSites)
+    for kind in (TooLarge, Barred, Refusal, PersistenceError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _show_failure)
     app.include_router(health.router(campaigns.database, supervisor or Supervisor()))
     if not with_site:
         return app
@@ -51,13 +54,21 @@ def build_app(campaigns: OpenCampaigns, supervisor: Supervisor | None = None, *,
         return FileResponse(assets()[name], headers=headers, media_type=media_types.guess_type(name)[0])
 
     # Playing and reading come last, since they take any path.
-    for routes in (entering, home_screen, portraits, text_files, playing, reading):
+    for routes in (api, entering, home_screen, portraits, text_files, playing, reading):
         app.include_router(routes.router)
     return app
 
 
 async def _show_failure(request: Request, error: Exception) -> Response:
+    if request.url.path.startswith(API):
+        return refusal_for(error)
     match error:
+        case TooLarge():
+            return refuse_as_too_large(request.scope)
+        case HTTPException():
+            return await http_exception_handler(request, error)
+        case RequestValidationError():
+            return await request_validation_exception_handler(request, error)
         case Barred():
             barred = error
         case NotReady():

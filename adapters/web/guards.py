@@ -2,10 +2,12 @@
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from adapters.web.api_answers import API, refusal_for
 from adapters.web.views import notice, way_back
 from services.site import portraits
 
@@ -46,13 +48,26 @@ class Guards:
         await app(scope, receive, send_guarded)
 
 
+class OpenToOtherSites:
+    """Any page, such as a stream's overlay, may call the API. That is safe only because it takes no cookie."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._open = CORSMiddleware(app, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (self._open if scope.get("path", "").startswith(API) else self._app)(scope, receive, send)
+
+
 def refuse_as_too_large(scope: Scope) -> Response:
+    if scope["path"].startswith(API):
+        return refusal_for(TooLarge(413, f"A body holds at most {LARGEST_FORM:,} bytes"))
     advice = portraits.TOO_LARGE if _is_portrait(scope) else f"A form holds at most {LARGEST_FORM:,} bytes."
     return notice("That is too much to send", advice, 413, back=way_back(Request(scope)))
 
 
 def _is_portrait(scope: Scope) -> bool:
-    return "/sheets/" in scope["path"]
+    return "/sheets/" in scope["path"] and not scope["path"].startswith(API)
 
 
 def _limited(receive: Receive, largest: int) -> Receive:

@@ -1,11 +1,14 @@
 """The campaign itself: its founding, its settings and its game sessions."""
 
+from collections.abc import Sequence
+from enum import StrEnum
 from typing import Annotated
 
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
-from domain.table.fields import NAME_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
+from domain.table.fields import NAME_LENGTH, TITLE_LENGTH, Pick, Text, among, on_or_off
+from domain.table.names import Option
 from domain.table.prose import counted
 from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game, RevertPolicy, Slot
@@ -18,12 +21,27 @@ class Identity(Frozen):
     system: str = ""
 
 
+class AiMode(StrEnum):
+    OFF = "off"
+    COPILOT = "copilot"
+    """It answers when addressed, and every change that it wants is a request."""
+    SOLO = "solo"
+    """It is the game master too."""
+    TUTORIAL = "tutorial"
+    """It is the game master, and explains the rules as they come up."""
+
+    @property
+    def runs_the_game(self) -> bool:
+        return self in (AiMode.SOLO, AiMode.TUTORIAL)
+
+
 class Preferences(Frozen):
     name: str = ""
     physical_dice: bool = False
     prefix: str = "!"
     indexed: bool = False
     time_zone: str = "UTC"
+    ai: AiMode = AiMode.OFF
 
 
 class Session(Frozen):
@@ -70,13 +88,34 @@ class Imported(Event, topic="table.imported.1"):
         return f"A snapshot is imported, with {counted(self.characters, 'character')}."
 
 
+_SENT = "What is said to it goes to the host’s language model, with the cards and sheets that bear on it."
+_AI_NEWS = {
+    AiMode.OFF: "The AI is off.",
+    AiMode.COPILOT: f"The AI is on. It answers to “ai”, and the Storyteller approves any change. {_SENT}",
+    AiMode.SOLO: f"The AI is now the game master. Tell it what you do, with “do”. {_SENT}",
+    AiMode.TUTORIAL: f"The AI is now the game master, and teaches. Tell it what you do, with “do”. {_SENT}",
+}
+
+
+def _ai_modes(context: Context) -> Sequence[Option[AiMode]]:
+    aliases = {AiMode.OFF: ("no", "none"), AiMode.COPILOT: ("on", "yes")}
+    modes = (mode for mode in AiMode if "do" in context.commands or not mode.runs_the_game)
+    return among(modes, aliases)(context)
+
+
 class PreferencesSet(Event, topic="table.preferences-set.1"):
     preferences: Preferences
+    changes_ai: bool = False
 
     def evolve(self, game: Game) -> None:
         game[PREFERENCES] = self.preferences
 
     def told(self) -> str:
+        now = self.preferences
+        return f"{_AI_NEWS[now.ai]} {self._the_rest}" if self.changes_ai else self._the_rest
+
+    @property
+    def _the_rest(self) -> str:
         now = self.preferences
         dice = "may enter physical dice" if now.physical_dice else "may not enter physical dice"
         search = "may" if now.indexed else "may not"
@@ -114,13 +153,18 @@ class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="
     time_zone: Annotated[
         str, TimeZone("Time zone", NAME_LENGTH, suggest=lambda t: t.game[PREFERENCES].time_zone, example="Europe/Oslo")
     ]
+    ai: Annotated[
+        AiMode, Pick("AI mode", _ai_modes, suggest=lambda t: t.game[PREFERENCES].ai, when=lambda t: t.has_model)
+    ]
 
     def decide(self, context: Context) -> Events:
         if " " in self.prefix or self.prefix[-1].isalnum():
             raise Refusal(
                 "A prefix has no space and ends in a sign, as ! and k! do, so that talk is never taken for it."
             )
-        event = PreferencesSet(preferences=Preferences(name=self.title, **vars(self)))
+        event = PreferencesSet(
+            preferences=Preferences(name=self.title, **vars(self)), changes_ai=self.ai != context.game[PREFERENCES].ai
+        )
         if event.preferences == context.game[PREFERENCES]:
             raise MissingField("physical-dice", event.told())
         yield event

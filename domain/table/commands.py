@@ -205,6 +205,11 @@ class Form:
     def order_from(cls, given: Mapping[str, Any]) -> Order:
         """The order that JSON of that schema stands for."""
         fields = {each.key: each.field for each in cls.parameters}
+        for key, value in given.items():
+            if key in fields and not fields[key].takes(value):
+                raise Refusal(
+                    f"“{key}” of “{cls.name}” takes no such JSON. Its schema says what it takes.", code=Code.INVALID
+                )
         texts = ((key, fields[key].text_for(v) if key in fields else "") for key, v in given.items() if v is not None)
         return Order(cls.name, dict(texts))
 

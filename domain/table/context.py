@@ -52,6 +52,8 @@ class Commands(Protocol):
 
     def command_for(self, order: Order, context: Context) -> Decision: ...
 
+    def __contains__(self, name: object) -> bool: ...
+
 
 class NeedsDice(Exception):
     """A rehearsal reached the point where only real dice can go on."""
@@ -82,6 +84,8 @@ class Context:
     """What the person gave, by key. It leaves out what the game suggested."""
     discretion: Discretion = field(default_factory=Discretion)
     """Whether the answer must be kept private. Every copy of this context shares it."""
+    has_model: bool = False
+    """Whether the host has named a language model."""
     texts_ever_public: Callable[[], set[str] | None] = lambda: None
     """Every text that a public page has shown, or None while a long record is still being read."""
 

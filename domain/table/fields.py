@@ -72,6 +72,8 @@ class Field(ABC):
     """A menu holds every answer that it takes, so no text box is needed."""
     can_be_emptied: ClassVar[bool] = False
     """An empty value clears it, instead of taking what the game suggests."""
+    holds: ClassVar[type | None] = None
+    """The JSON container that it takes, if it takes several values."""
 
     @abstractmethod
     def read(self, text: str, context: Context) -> Any: ...
@@ -79,6 +81,13 @@ class Field(ABC):
     @abstractmethod
     def schema(self, context: Context) -> Schema:
         """The JSON schema of what a program may give for it."""
+
+    def takes(self, value: object) -> bool:
+        """Whether JSON has a shape that it can read. Any field reads a string, as it would if it were typed."""
+        parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
+        if parts is None:
+            return True
+        return self.holds is type(value) and not any(isinstance(part, dict | list | None) for part in parts)
 
     def text_for(self, value: object) -> str:
         """What someone would type for a value of that schema."""
@@ -119,10 +128,6 @@ class Text(Field):
 
     def offers(self, context: Context) -> Sequence[Option[Any]]:
         return self.recent(context)
-
-    def ends_in_prose(self, text: str, context: Context) -> bool:
-        """Whether a name that is typed after this much is part of it, and no other field's value."""
-        return False
 
 
 @dataclass(frozen=True)
@@ -191,6 +196,8 @@ class Faces(Field):
     _: KW_ONLY
     lowest: int = 1
     most: int = 100
+
+    holds = list
 
     def read(self, text: str, context: Context) -> tuple[int, ...]:
         return self.listed_in(text)
@@ -272,6 +279,7 @@ class Several(Pick):
     """Any number of options from a list, separated by commas, or "all"."""
 
     can_be_emptied = True
+    holds = list
 
     def read(self, text: str, context: Context) -> tuple[Any, ...]:
         options = self.options(context)
@@ -308,6 +316,8 @@ class Ratings(Field):
 
     name: Pick
     rating: Number
+
+    holds = dict
 
     def read(self, text: str, context: Context) -> tuple[tuple[Any, int], ...]:
         if not re.fullmatch(r"(?:\D+\d+)+[\s,;]*", text):

@@ -195,7 +195,7 @@ def _waiting_options(context: Context) -> Sequence[Option[int]]:
     ]
 
 
-def _still_waiting(context: Context, number: int) -> Requested:
+def still_waiting(context: Context, number: int) -> Requested:
     request = context.game[REQUESTS].get(number)
     if request is None or not context.actor.sees(None if number > 0 else (request.asked.member,)):
         raise Refusal(f"{numbered(number)} is not a waiting request. “requests” lists those that are.")
@@ -204,7 +204,7 @@ def _still_waiting(context: Context, number: int) -> Requested:
     return request.asked
 
 
-_REQUEST = ActionNumber(
+WAITING_REQUEST = ActionNumber(
     "waiting request", _waiting_options, bare=True, key="id", if_no_options="No request is waiting."
 )
 
@@ -215,11 +215,11 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
     for_people_only = True
     verb = "Approve"
     sign = "✅"
-    request: Annotated[int, _REQUEST]
+    request: Annotated[int, WAITING_REQUEST]
     terms: Annotated[str, Text("The Trait that this bargain costs", NAME_LENGTH)] = ""
 
     def decide(self, context: Context) -> Events:
-        asked = _still_waiting(context, self.request)
+        asked = still_waiting(context, self.request)
         try:
             if context.game[REMOVED][asked.member]:
                 raise Refusal("Whoever made it has been removed from the table.")
@@ -255,11 +255,11 @@ class Deny(Command, command="deny", who=Who.STORYTELLER, example="deny 7 note:�
     for_people_only = True
     verb = "Deny"
     sign = "❌"
-    request: Annotated[int, _REQUEST]
+    request: Annotated[int, WAITING_REQUEST]
     note: Annotated[str, Text("Note", bare=True)] = ""
 
     def decide(self, context: Context) -> Events:
-        _still_waiting(context, self.request)
+        still_waiting(context, self.request)
         yield decided(context, self.request, Outcome.DENIED, self.note)
 
 
@@ -268,10 +268,10 @@ class Withdraw(Command, command="withdraw", example="withdraw 7"):
 
     verb = "Withdraw"
     sign = "🗑️"
-    request: Annotated[int, _REQUEST]
+    request: Annotated[int, WAITING_REQUEST]
 
     def decide(self, context: Context) -> Events:
-        if _still_waiting(context, self.request).member != context.actor.member:
+        if still_waiting(context, self.request).member != context.actor.member:
             raise Refusal(
                 f"Only the player who made request {numbered(self.request)} can withdraw it.", code=Code.FORBIDDEN
             )

@@ -92,12 +92,6 @@ class _Line(Expression):
         _wanted(text, context)
         return text
 
-    def ends_in_prose(self, text: str, context: Context) -> bool:
-        try:
-            return "#" in text or any(each.note for each in _wanted(text, context))
-        except Refusal:
-            return False
-
 
 class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
     """Roll any dice, such as 2d6 + 1 or 8d10 >= 8, or a roll that you have saved."""

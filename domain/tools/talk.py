@@ -10,7 +10,7 @@ from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Speech, Text, on_or_off
 from domain.table.refusal import Code, Refusal
 from domain.table.state import Game, RevertPolicy
-from domain.table.values import Named
+from domain.table.values import Agency, Named
 
 LONGEST_SPEECH = 1900
 
@@ -28,6 +28,7 @@ class Said(Event, topic="tools.said.1"):
     character: Named | None = None
     npc: str = ""
     by_storyteller: bool = False
+    by_assistant: bool = False
 
     @property
     def speaker(self) -> str:
@@ -71,4 +72,5 @@ class Say(Command, command="say", example="say The ice groans underfoot"):
             character=self.character,
             npc=self.npc,
             by_storyteller=is_telling,
+            by_assistant=context.actor.agency is Agency.ASSISTANT,
         )

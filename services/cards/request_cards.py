@@ -8,7 +8,11 @@ from domain.table.context import Context
 from domain.table.fields import Text
 from domain.table.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw, as_it_stands
 from domain.table.revert import Revert, Reverted
+from domain.table.values import order
+from services.cards.controls import OrderControl
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
+
+AMEND_COMMAND = "amend"
 
 _WAITING = "Waiting for a decision. If it is approved:"
 _OVERTAKEN = "Waiting for a decision, but things have changed since. When it was asked:"
@@ -19,6 +23,13 @@ def decision_buttons(number: int, suffix: str = "") -> tuple[Button, ...]:
         runs(f"Approve{suffix}", Approve, Style.PRIMARY, id=number),
         runs(f"Deny{suffix}", Deny, Style.DANGER, id=number)._replace(note_key="note"),
     )
+
+
+def draft_buttons(number: int, suffix: str = "") -> tuple[Button, ...]:
+    """An assistant's draft can be edited too."""
+    approve, discard = decision_buttons(number, suffix)
+    edit = Button(f"Edit{suffix}", str(OrderControl(order(AMEND_COMMAND, id=number))), storyteller_only=True)
+    return approve, edit, discard._replace(label=f"Discard{suffix}", note_key="")
 
 
 def proposal(asked: Requested, forms: Mapping[str, type[Form]]) -> list[Block]:
@@ -39,7 +50,8 @@ def request_card(asked: Requested, card: Card, context: Context, forms: Mapping[
         now = as_it_stands(asked, context)
         body = (_WAITING if now else _OVERTAKEN, *proposal(now or asked, forms))
         withdraw = runs("Withdraw", Withdraw, id=card.number)._replace(meant_for=(asked.member,))
-        return replace(card, body=body, buttons=(*decision_buttons(card.number), withdraw), tone=Tone.WAITING)
+        buttons = draft_buttons(card.number) if asked.as_storyteller else (*decision_buttons(card.number), withdraw)
+        return replace(card, body=body, buttons=buttons, tone=Tone.WAITING)
     outcome, reopen = request.outcome.capitalize(), opens("Reopen", Revert, id=request.decided_in)
     return replace(
         card,

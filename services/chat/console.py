@@ -23,16 +23,17 @@ def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
         campaign.ledger.catch_up()
         actor = _known(campaign, who, may_abbreviate=not _creates(command))
         if actor is None and not _creates(command):
-            refusal = unknown(who, characters(*Presence)(campaign.context(campaign.storyteller)), "character")
-            raise Refusal(
-                f"{refusal.text} The Storyteller is “st”, and a newcomer starts with “create”.", code=refusal.code
-            )
+            raise _nobody(campaign, who, "The Storyteller is “st”, and a newcomer starts with “create”.")
         caller = Caller(actor or Principal(new_member_id()), secrets.token_hex(16), TEXT_ONLY, site)
         answer = dispatch.take(campaign, caller, Typed(command))
         if answer.action and actor is None:
             campaign.people.add(who, caller.actor.member)
     except Exception as error:
         return dispatch.refused(explain(error, campaign.slug))
+    return without_menus(answer)
+
+
+def without_menus(answer: Answer) -> Answer:
     if answer.panel:
         return replace(
             answer,
@@ -40,6 +41,18 @@ def speak(campaign: Campaign, line: str, site: str | None = None) -> Answer:
             code=answer.code or Code.MISSING,
         )
     return answer
+
+
+def principal_called(campaign: Campaign, who: str) -> Principal:
+    """The Storyteller, a member, or a character's player."""
+    if actor := _known(campaign, clean(who).strip('"“”'), may_abbreviate=True):
+        return actor
+    raise _nobody(campaign, who, "The Storyteller is “st”.")
+
+
+def _nobody(campaign: Campaign, who: str, advice: str) -> Refusal:
+    refusal = unknown(who, characters(*Presence)(campaign.context(campaign.storyteller)), "character")
+    return Refusal(f"{refusal.text} {advice}", code=refusal.code)
 
 
 def _creates(command: str) -> bool:

@@ -1,8 +1,9 @@
-"""A typed reply to a card, on a platform where most replies are talk and none can be answered in private."""
+"""A reply to a card, or a mention, on a platform where most are talk and none can be answered in private."""
 
 from domain.table.commands import Command, Form
 from services.cards.controls import Move, PanelControl
 from services.cards.model import Button, Card, Style, runs
+from services.chat.addressing import line_for_the_ai
 from services.chat.platform import Chat, Speaker
 from services.commands.intents import Typed
 from services.delivery.notices import ShowNotices
@@ -13,16 +14,20 @@ from services.systems.catalogue import Catalogue, reply_key
 UNSEEN = "If that was a roll, its text did not reach me. Reply with the ping switched on, or tap here."
 
 
-async def answer_reply(chat: Chat, speaker: Speaker, message: str, parent: str, text: str) -> Card | None:
-    """Runs the reply if it is a command that takes one. Returns whatever must be said about it in public."""
+async def answer_message(
+    chat: Chat, speaker: Speaker, message: str, parent: str | None, text: str, bot: object
+) -> Card | None:
+    """Runs a reply that is a command which takes one, or words for the AI. Returns what must be said in public."""
     binding = await chat.binding(speaker.channel)
-    number = await chat.number_of(binding, parent) if binding else None
-    if binding is None or number is None:
+    number = await chat.number_of(binding, parent) if binding and parent else None
+    if binding is None:
         return None
-    if not text:
+    if number and not text:
         return await chat.campaigns.visit(binding.slug, lambda campaign: _unseen(campaign, f"{chat.platform}:{parent}"))
-    line = " ".join(word for n, word in enumerate(text.split()) if n or not word.startswith("<@"))
-    if not _replying_form(line, chat.catalogue_of(binding)):
+    line: str | None = " ".join(word for n, word in enumerate(text.split()) if n or not word.startswith("<@"))
+    if not (number and line and _replying_form(line, chat.catalogue_of(binding))):
+        line = await line_for_the_ai(chat.campaigns, binding, text, bot)
+    if not line:
         return None
     answer = await chat.take(binding, speaker, message, Typed(line, number))
     if answer.panel:

@@ -20,9 +20,11 @@ from projections.chrysalis import tales
 from projections.chrysalis.pages import intranet, pages_of
 from projections.chrysalis.snapshot import ChrysalisSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
+from services.assistant.part import COPILOT
 from services.cards.model import Style, opens, runs
 from services.chrysalis import record_cards, roll_cards, sheet_cards
 from services.chrysalis.adopting import adopt
+from services.chrysalis.moves import MOVES
 from services.chrysalis.screen import SCREEN
 from services.systems.catalogue import Chapters
 from services.systems.system import Part, System
@@ -58,13 +60,14 @@ _DECLARED = declared_in(
 _RULES = Part(
     declared=_DECLARED,
     chapters=_CHAPTERS,
+    moves=MOVES,
     cards=[record_cards.CARDS, roll_cards.CARDS],
     telling=[tales.TELLING],
 )
 
 CHRYSALIS = System(
     name="chrysalis",
-    parts=(_RULES, TOOLS, TABLE),
+    parts=(_RULES, TOOLS, COPILOT, TABLE),
     shortcuts=(
         opens("Roll", checks.Check, Style.PRIMARY),
         opens("Attack", attacks.Attack),

@@ -50,6 +50,7 @@ class Missing:
     order: Order
     key: str = ""
     text: str = ""
+    supersedes: int | None = None
 
 
 Outcome = Stored | Answered | Refused | Missing
@@ -137,7 +138,9 @@ class Gateway:
         match kind.read(values, context):
             case Shortcut() as shortcut:
                 meant = shortcut.resolve(context, campaign)
-                return Missing(meant.order) if meant.opens else self._attempt(principal, meant.order, key)
+                if meant.opens:
+                    return Missing(meant.order, supersedes=meant.supersedes)
+                return self._attempt(principal, meant.order, key)
             case Query() as query:
                 return Answered(query, query.result(context, campaign, self.caller or Caller(principal, key)))
         raise TypeError(f"“{kind.name}” is neither a command, a query nor a shortcut.")

@@ -1,5 +1,6 @@
 """The typed grammar: a command's name, bare words in any order that is unambiguous, then `key:value` fields."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ MOST_BARE_WORDS = 24
 
 
 def parse(line: str, catalogue: Catalogue, context: Context) -> Order:
-    line = line.strip().lstrip("\ufeff!/")
+    line = re.sub(r"(?i)^@?ai\b(?![’'-])[,:]? *", "ai ", line.strip().lstrip("\ufeff!/"))
     if not (start := clean(line[:LINE_LENGTH]).split()[:2]):
         raise Refusal("Type a command, such as “roll” or “help”.", code=Code.INVALID)
     if RollDice.name in catalogue and (meant := as_a_dice_command(line)):
@@ -240,7 +241,7 @@ class _Reading:
                     del words[: claim.end]
                 elif each.required and not isinstance(each.field, ActionNumber):
                     self._give(each, words.pop(0).text)
-        while claim := self._claim_at_an_end(text, words):
+        while claim := self._claim_at_an_end(words):
             self._give(claim.parameter, _phrase(words[claim.start : claim.end]))
             del words[claim.start : claim.end]
         if words:
@@ -248,14 +249,11 @@ class _Reading:
         if words and not words[0].quoted:
             self.values = self.form.reread(self.values, self.context)
 
-    def _claim_at_an_end(self, text: Parameter, words: list[Word]) -> _Claim | None:
+    def _claim_at_an_end(self, words: list[Word]) -> _Claim | None:
         picks = [each for each in self._open() if isinstance(each.field, Pick)]
         tail = self._claims(words, picks, range(max(1, len(words) - LONGEST_NAME), len(words)))
         head = self._claims(words[:-1], picks, range(1))
-        last = [claim for claim in tail if claim.end == len(words)]
-        if isinstance(field := text.field, Text):
-            last = [claim for claim in last if not field.ends_in_prose(_phrase(words[: claim.start]), self.context)]
-        claims = [*last, *head]
+        claims = [*(claim for claim in tail if claim.end == len(words)), *head]
         return next((claim for claim in claims if claim.fit >= Fit.ALIAS), None)
 
 
@@ -266,7 +264,8 @@ def spell(wanted: Order, catalogue: Catalogue, context: Context) -> str:
     texts = dict(wanted.values)
     for each in (each for each in form.parameters if each.key in texts):
         if texts[each.key].startswith("~"):
-            texts[each.key] = str(given.get(each.attribute, texts[each.key]))
+            value = given.get(each.attribute, texts[each.key])
+            texts[each.key] = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
         elif isinstance(each.field, ActionNumber):
             texts[each.key] = texts[each.key].replace("-", "s")
     return " ".join([form.name, *(f'{k}:"{v}"' if " " in v else f"{k}:{v}" for k, v in texts.items())])

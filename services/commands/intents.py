@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pydantic import BaseModel
+
 from domain.table.actions import Action
 from domain.table.prose import counted
 from domain.table.refusal import Code
@@ -57,6 +59,8 @@ class Ordered:
     order: Order
     reply_to: int | None = None
     opens: bool = False
+    supersedes: int | None = None
+    """The request whose place it takes, once its menu is submitted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +99,8 @@ class Answer:
     """How many letters wait for the caller."""
     code: Code | None = None
     """The objection's."""
+    result: BaseModel | None = None
+    """A query's facts, for programs."""
 
     @property
     def text(self) -> str:

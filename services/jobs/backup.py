@@ -21,6 +21,7 @@ from domain.table.refusal import Code, Refusal
 from domain.table.timers import TIMERS
 from services.commands.due_times import note_timers
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Cursor
+from services.members.access import TOKENS
 from services.site.drawn_pages import DRAWN_PAGES
 from services.store import rows
 from services.store.checkpoints import CHECKPOINTS, checkpoint_of
@@ -86,7 +87,8 @@ def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
     yield json.dumps({"kodranni-backup": FORMAT, "slug": slug, "actions": actions}).encode()
     yield from (row for _, row in stored_rows(database, slug, through=actions))
     # The vault is written before the actions that need it, so reading it after them misses nothing.
-    own = Vault(database, slug).entries(sparing=(CHECKPOINTS, HISTORY, CHAPTERS, DRAWN_PAGES))
+    # A token never lapses, so restoring one would bring it back though it had since been revoked.
+    own = Vault(database, slug).entries(sparing=(CHECKPOINTS, HISTORY, CHAPTERS, DRAWN_PAGES, TOKENS))
     bindings = Vault(database, EVERY_CAMPAIGN).all(BINDINGS).items()
     for entry in [
         *own,

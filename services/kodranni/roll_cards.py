@@ -8,11 +8,13 @@ from domain.kodranni.roll_record import ROLLS, Opposed, Rolled, replies_to
 from domain.kodranni.roster import KeepFoe
 from domain.kodranni.tide import OPEN_TIDE, TIDES
 from domain.kodranni.tide_links import LinkExchange
+from domain.table.campaign import PREFERENCES, AiMode
 from domain.table.portraits import PORTRAIT
 from domain.table.prose import counted, listed
 from domain.table.state import Game
 from domain.table.striking import STRUCK_PICTURES
 from domain.table.values import numbered
+from domain.tools.ai_commands import AskTheAi
 from services.cards.card_set import CardSet
 from services.cards.model import (
     Block,
@@ -28,6 +30,7 @@ from services.cards.model import (
     runs,
     that_fit,
 )
+from services.kodranni.moves import CONSEQUENCE
 from services.kodranni.odds import sums
 from services.kodranni.roll_buttons import Again, Oppose, Why
 from services.kodranni.sheet_facts import facts
@@ -75,6 +78,13 @@ def _picture(roll: Rolled, dice: tuple[Die, ...], game: Game) -> Picture:
     return Picture(alt_text, DicePicture(roll.pool.tier.sides, dice, roll.omen, bool(roll.flags), shown))
 
 
+def _for_the_omen(roll: Rolled, number: int, game: Game) -> list[Button]:
+    if not roll.flags or number < 0 or game[PREFERENCES].ai is AiMode.OFF:
+        return []
+    asked = {"text": "A Consequence", "about-card": number, "ai-move": CONSEQUENCE}
+    return [runs("Suggest a Consequence", AskTheAi, **asked)._replace(storyteller_only=True)]
+
+
 @CARDS.decorate_card.register
 def _result(rolled: Rolled, card: Card, game: Game) -> Card:
     number, hand = card.number or 0, " (entered by hand)"
@@ -99,7 +109,7 @@ def _result(rolled: Rolled, card: Card, game: Game) -> Card:
         card,
         title=f"{counted(roll.marks, 'Mark')} · {roll.name}{roll.attempt and ', ' + roll.attempt}",
         body=(*body, *card.body),
-        buttons=(*_buttons(roll, number, game), *card.buttons),
+        buttons=(*_buttons(roll, number, game), *_for_the_omen(roll, number, game), *card.buttons),
         more=(runs("Oppose", Oppose, id=number),) if roll.veil and not roll.veil.seen_by else (),
         reply_to=roll.link.to,
         picture=_picture(roll, dice, game),

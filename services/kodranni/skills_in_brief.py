@@ -3,7 +3,7 @@
 from domain.kodranni.skills import ARCHETYPES
 from services.systems.system import Explanation
 
-_USES = {
+USES = {
     "Slash": "Fighting with an edge: sword, axe or sickle.",
     "Pierce": "Fighting with a point: spear, dagger or pike.",
     "Bash": "Fighting with weight: club, hammer or the rim of a shield.",
@@ -79,7 +79,7 @@ _USES = {
 }
 
 SKILLS_IN_BRIEF = [
-    Explanation(f"{archetype} Skills", skill, f"{_USES[skill]} Ruled by {ruling}.")
+    Explanation(f"{archetype} Skills", skill, f"{USES[skill]} Ruled by {ruling}.")
     for archetype, skills in ARCHETYPES.items()
     for skill, ruling in skills.items()
 ]

@@ -41,6 +41,7 @@ from projections.kodranni import figures, tales
 from projections.kodranni.pages import pages_of
 from projections.kodranni.snapshot import KodranniSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
+from services.assistant.part import COPILOT
 from services.cards.model import Style, opens, runs
 from services.kodranni import (
     claim_cards,
@@ -59,6 +60,7 @@ from services.kodranni import (
 from services.kodranni.adopting import adopt
 from services.kodranni.desk_cards import desk_cards
 from services.kodranni.draft_page import DRAFT_PAGE
+from services.kodranni.moves import MOVES
 from services.kodranni.reference_export import translate
 from services.kodranni.rules_in_brief import RULES_IN_BRIEF
 from services.kodranni.screen import SCREEN
@@ -116,6 +118,7 @@ _CARDS = (claim_cards, foe_cards, leads, roll_cards, roll_panels, scene_cards, u
 _RULES = Part(
     declared=_DECLARED,
     chapters=_CHAPTERS,
+    moves=MOVES,
     cards=[module.CARDS for module in _CARDS],
     telling=[tales.TELLING, figures.TELLING],
     loose_ends=[tide.UNENDED_TIDE, omens.SCENE_OMENS],
@@ -124,7 +127,7 @@ _RULES = Part(
 
 KODRANNI = System(
     name="kodranni",
-    parts=(_RULES, TOOLS, TABLE),
+    parts=(_RULES, TOOLS, COPILOT, TABLE),
     shortcuts=(
         opens("Roll", character_rolls.Roll, Style.PRIMARY),
         opens("Tide", tide.OpenTide),

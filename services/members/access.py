@@ -6,11 +6,16 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain.table.campaign import STORYTELLER
+from domain.table.cast import CHARACTERS, reader_for
 from domain.table.members import REMOVALS
+from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
-from domain.table.values import Frozen, MemberId, Principal
+from domain.table.values import Frozen, MemberId, Named, Principal
 from services.members.people import People
 from services.store.vault import Drawer, Vault, digest
+
+ID_LENGTH = 6
+MOST_TOKENS = 100
 
 
 class Pass(Frozen):
@@ -22,7 +27,10 @@ class Pass(Frozen):
     """The demo's visitor, who may take any seat."""
     landing: str = ""
     since: datetime | None = None
-    """When the link was made, or the browser signed in."""
+    """When the link or the token was made, or the browser signed in."""
+    seat: Named | None = None
+    """The character for whom a token was made."""
+    is_read_only: bool = False
 
     @property
     def is_deputy(self) -> bool:
@@ -31,13 +39,22 @@ class Pass(Frozen):
     def actor(self, game: Game) -> Principal | None:
         if self.removals != game[REMOVALS][self.member]:
             return None
-        return Principal(self.member, storyteller=game[STORYTELLER] in (self.member, self.deputy_of))
+        # A token does not follow a character to another player.
+        if self.seat and (self.seat.id not in game[CHARACTERS] or reader_for(game, self.seat) != self.member):
+            return None
+        is_storyteller = game[STORYTELLER] in (self.member, self.deputy_of)
+        return Principal(self.member, is_storyteller, self.seat.id if self.seat else None)
 
 
 class Issued(NamedTuple):
     drawer: Drawer[Pass]
     key: str
     holder: Pass
+
+    @property
+    def id(self) -> str:
+        """Enough of its digest to tell it from the others. It signs nobody in."""
+        return self.key[:ID_LENGTH]
 
 
 class ShareKey(Frozen):
@@ -46,6 +63,7 @@ class ShareKey(Frozen):
 
 LINKS = Drawer("sign-in-link", Pass, timedelta(hours=24))
 SIGN_INS = Drawer("sign-in", Pass, timedelta(days=30))
+TOKENS = Drawer("api-token", Pass)
 SHARE = Drawer("share", ShareKey)
 
 
@@ -57,7 +75,7 @@ def pass_for(actor: Principal, game: Game, *, roaming: bool = False, landing: st
 
 @dataclass(frozen=True)
 class Access:
-    """Only digests of links and cookies are kept, so the database alone signs nobody in."""
+    """Only digests of links, cookies and tokens are kept, so the database alone signs nobody in."""
 
     vault: Vault
     people: People
@@ -96,14 +114,25 @@ class Access:
         holder = self.vault.get(SIGN_INS, digest(cookie)) if cookie else None
         return self.as_it_stands(holder) if holder and self.people.knows(holder.member) else None
 
+    def new_token(self, holder: Pass) -> str:
+        if len(self.vault.texts(TOKENS)) >= MOST_TOKENS:
+            raise Refusal(f"A campaign has at most {MOST_TOKENS} tokens. Revoke one first.", code=Code.LIMIT)
+        # The prefix keeps it from starting with a hyphen, which a shell command would take for a flag.
+        token = f"kod_{secrets.token_urlsafe(32)}"
+        self.vault.put(TOKENS, digest(token), self._dated(holder))
+        return token
+
+    def bearer_of(self, token: str) -> Pass | None:
+        return self.vault.get(TOKENS, digest(token)) if token else None
+
     def as_it_stands(self, holder: Pass) -> Pass:
         if holder.is_deputy and not self.people.holds_role(holder.member):
             return holder.model_copy(update={"deputy_of": None})
         return holder
 
     def passes(self, game: Game) -> list[Issued]:
-        """Every signed-in browser and unused link that still works."""
-        kept = ((drawer, *each) for drawer in (SIGN_INS, LINKS) for each in self.vault.all(drawer).items())
+        """Every signed-in browser, unused link and token that still works."""
+        kept = ((drawer, *each) for drawer in (SIGN_INS, LINKS, TOKENS) for each in self.vault.all(drawer).items())
         return [Issued(*each) for each in kept if each[2].actor(game)]
 
     def end(self, issued: Issued) -> None:

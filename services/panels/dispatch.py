@@ -11,6 +11,7 @@ from domain.table.context import Context, Discretion
 from domain.table.fields import takes_a_file
 from domain.table.letters import Letter, readers_for
 from domain.table.refusal import Code, MissingField, Refusal
+from domain.table.requests import Deny, still_waiting
 from domain.table.values import Order
 from services.cards.controls import Move, OrderControl, PanelControl, read_control
 from services.cards.model import Card, Tone, offered, that_fit
@@ -116,13 +117,16 @@ class _Dispatch:
             case Answered(query, result):
                 card = query.card(result, self.context, self.campaign, self.caller)
                 again = str(OrderControl(query.order())) if query.is_live else ""
-                return Answer(long_cards.page_of(card, query.order(), page, self.caller.surface), again=again)
+                return Answer(
+                    long_cards.page_of(card, query.order(), page, self.caller.surface), again=again, result=result
+                )
             case Refused(code, text, offers):
                 raise Refusal(text, *offers, code=code)
-            case Missing(order):
+            case Missing(order, supersedes=supersedes):
                 form, values = self.catalogue.current(order)
                 form.admit(context := self.context)
-                return self._show(state.opened(self.claim[:12], form, values, context), form)
+                panel = state.opened(self.claim[:12], form, values, context)
+                return self._show(panel.model_copy(update={"supersedes": supersedes}), form)
 
     def _show(self, panel: Panel, form: type[Form], problem: Refusal | None = None, *, warns: bool = False) -> Answer:
         context = self.context
@@ -153,6 +157,9 @@ class _Dispatch:
         except _Unseen:
             return self._show(panel.revised(), form, warns=True)
         match outcome:
+            case Stored() if panel.supersedes:
+                close = Order(Deny.name, {"id": str(panel.supersedes), "note": "An edited one took its place."})
+                Gateway(self.campaign).execute(self.caller.actor, close, f"{self.key} superseded")
             case Refused(code, text, offers):
                 return replace(self._show(panel, form, Refusal(text, *offers, code=code)), wants_text=False)
             case Missing(order, key, text) if order.command == form.name:
@@ -180,6 +187,8 @@ class _Dispatch:
 
     def _check_seen(self, panel: Panel, on_arrival: Context, command: Command, context: Context) -> None:
         """Another process may have moved the game on since the tap arrived."""
+        if panel.supersedes:
+            still_waiting(context, panel.supersedes)
         if context.game.actions != on_arrival.game.actions and self._has_shifted(panel, type(command), context):
             raise _Unseen
 

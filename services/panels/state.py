@@ -30,6 +30,8 @@ class Panel(Frozen):
     """A digest of what submitting would do, as the panel last showed it."""
     position: int = 0
     """The number of actions in the record at that time."""
+    supersedes: int | None = None
+    """The request that is being edited."""
     revision: int = 0
     """Goes up whenever the effect of submitting changes, so that an older submit button shows the change first."""
 

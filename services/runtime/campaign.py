@@ -48,6 +48,7 @@ class Campaign:
     system: System
     dice: Dice
     workers: Workers["Campaign"] = field(default_factory=Workers)
+    has_model: bool = False
 
     @property
     def slug(self) -> str:
@@ -123,6 +124,7 @@ class Campaign:
             self.clock(),
             Names(self.people),
             discretion=discretion or Discretion(),
+            has_model=self.has_model,
             texts_ever_public=self._texts_ever_public,
         )
 

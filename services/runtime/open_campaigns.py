@@ -72,6 +72,8 @@ class OpenCampaigns:
         self.on_closing: list[Callable[[str], object]] = []
         self.rate_limit = rate_limit or RateLimit()
         self.workers = Workers[Campaign]()
+        self.has_model = False
+        """Whether the host has named a language model. It must be set before any campaign is opened."""
         self._dice = dice
         self._open: dict[str, Campaign] = {}
         self._opening_locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -94,7 +96,7 @@ class OpenCampaigns:
     def _read(self, slug: str) -> Campaign:
         system = self.system_of(slug)
         ledger = Ledger(self.database, slug, system.rulebook)
-        return Campaign(ledger, Vault(self.database, slug), system, self._dice, self.workers)
+        return Campaign(ledger, Vault(self.database, slug), system, self._dice, self.workers, self.has_model)
 
     def needs_replay(self, slug: str) -> bool:
         """Whether opening would take long, as it does after an upgrade."""

@@ -30,6 +30,11 @@ class Settings(BaseSettings):
     fluxer_api_url: HttpUrl | None = None
     public_url: HttpUrl | None = None
     backups_kept: int = Field(default=10, ge=0, le=1000)
+    ai_model: str = ""
+    ai_key: SecretStr | None = None
+    ai_url: HttpUrl | None = None
+    ai_seconds: float = Field(default=180, gt=0, le=1800)
+    ai_tokens_a_day: int = Field(default=1_000_000, ge=0)
 
     def token_for(self, platform: str) -> str:
         token: SecretStr | None = getattr(self, f"{platform}_token")

@@ -2,8 +2,9 @@
 
 import re
 import threading
+from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
@@ -75,6 +76,17 @@ class Ledger:
         for top in range(through, after, -RECENT):
             yield from reversed(list(self.read(after=max(after, top - RECENT), through=top)))
 
+    def mentioning(self, words: Sequence[str], most: int) -> Iterator[Action]:
+        """Newest first, the last `most` actions whose stored form holds each word. The others are never parsed."""
+        wanted, top = dict.fromkeys(words, most), self.view.position
+        while wanted and top > 0:
+            for row in self._recorder.select_events(self.slug, lte=top, desc=True, limit=_PAGE):
+                text = row.state.partition(b'"events"')[2].decode().casefold()
+                if found := [word for word in wanted if word in text]:
+                    wanted = {word: left - (word in found) for word, left in wanted.items() if left > (word in found)}
+                    yield self._action_in(row.originator_version, row.state)
+            top -= _PAGE
+
     def numbered(self, number: int) -> Action | None:
         """The public action with this number."""
         return self.at(position) if (position := self.position_of(number)) else None
@@ -87,6 +99,14 @@ class Ledger:
             # Secret actions take up positions too, so it lies at least this much further on.
             position += number - (action.number if action.number > 0 else position + action.number)
         return None
+
+    def position_of_secret(self, number: int) -> int | None:
+        def secrets_by(position: int) -> int:
+            own = self.at(position).number
+            return -own if own < 0 else position - own
+
+        position = 1 + bisect_left(range(1, self.view.position + 1), -number, key=secrets_by)
+        return position if position <= self.view.position else None
 
     def catch_up(self) -> View:
         """Takes in whatever other processes have appended."""

@@ -19,6 +19,7 @@ from services.cards.action_cards import ActionCards
 from services.cards.card_set import CardSet
 from services.cards.model import Button, Card
 from services.systems.catalogue import Catalogue, Chapters
+from services.systems.moves import Move
 from services.systems.screen import Screen
 
 
@@ -50,6 +51,8 @@ class Part:
     loose_ends: Sequence[LooseEnd] = ()
     explains: Sequence[Explanation] = ()
     """Its rules, for help."""
+    moves: Sequence[Move] = ()
+    """What it lets an AI do."""
     replaces: Sequence[type[Form]] = ()
     """Commands of other parts to leave out, so that its own can take their names."""
 
@@ -95,6 +98,7 @@ class System:
             {title: [f for f in forms if f not in replaced] for title, forms in chapters.items()}
         )
         self.explanations = [each for part in parts for each in part.explains]
+        self.moves = by_unique_name("moves", ((each.name, each) for part in parts for each in part.moves))
         self.cards = CardSet(*(each for part in parts for each in part.cards))
         self.telling = Telling(*(each for part in parts for each in part.telling))
         self.action_cards = ActionCards(self.cards, self.catalogue)

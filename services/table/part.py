@@ -33,6 +33,7 @@ from services.table import (
     invitations,
     sign_ins,
 )
+from services.table.amending import Amend
 from services.table.erasing import EraseMember
 from services.table.help import Help
 from services.table.linking import LinkAccounts
@@ -43,7 +44,8 @@ from services.table.request_list import ListRequests
 # fmt: off
 _CHAPTERS: Chapters = {
     "Requests and mistakes": (
-        revert.Revert, ListRequests, requests.Approve, requests.Deny, requests.Withdraw, reminders.Remind, More,
+        revert.Revert, ListRequests, requests.Approve, requests.Deny, Amend, requests.Withdraw, reminders.Remind,
+        More,
     ),
     "Players": (
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,

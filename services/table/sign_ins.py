@@ -1,4 +1,4 @@
-"""The Storyteller sees every browser that is signed in, and every unused link, and can end any of them."""
+"""The Storyteller sees every browser that is signed in, every unused link and every token, and can end any of them."""
 
 from datetime import datetime
 from typing import Annotated
@@ -17,15 +17,10 @@ from services.cards.model import Card, Fact, runs
 from services.commands.intents import Caller
 from services.commands.paging import Paged
 from services.commands.queries import Query
-from services.members.access import LINKS, Issued
+from services.members.access import ID_LENGTH, LINKS, TOKENS, Issued
 from services.runtime.campaign import Campaign
 
 BUTTONS_SHOWN = 15
-_ID_LENGTH = 6
-
-
-def _id_of(issued: Issued) -> str:
-    return issued.key[:_ID_LENGTH]
 
 
 class OpenSignIn(Frozen):
@@ -34,6 +29,7 @@ class OpenSignIn(Frozen):
     member: MemberId
     name: str
     is_unused_link: bool
+    is_token: bool
     as_storyteller: bool
     since: datetime | None
 
@@ -46,24 +42,25 @@ def _sign_in_of(issued: Issued, context: Context, campaign: Campaign) -> OpenSig
     holder = campaign.access.as_it_stands(issued.holder)
     actor = holder.actor(context.game)
     return OpenSignIn(
-        id=_id_of(issued),
+        id=issued.id,
         member=holder.member,
-        name=context.people[holder.member],
+        name=context.people.get(holder.member) or str(holder.seat or "The Storyteller"),
         is_unused_link=issued.drawer is LINKS,
+        is_token=issued.drawer is TOKENS,
         as_storyteller=bool(actor and actor.storyteller),
         since=holder.since,
     )
 
 
 def _described(sign_in: OpenSignIn, zone: ZoneInfo) -> str:
-    what = "an unused link" if sign_in.is_unused_link else "a browser"
+    what = "an unused link" if sign_in.is_unused_link else "a program’s token" if sign_in.is_token else "a browser"
     power = ", as Storyteller" if sign_in.as_storyteller else ""
     since = f", from {sign_in.since.astimezone(zone):%d %B at %H:%M}" if sign_in.since else ""
     return f"{what}{power}{since} ({sign_in.id})"
 
 
 class ListSignIns(Paged[OpenSignIns], command="member signins", who=Who.STORYTELLER, aliases=("signins",)):
-    """See every browser that is signed in to the site, and every link not yet used."""
+    """See every browser that is signed in to the site, every link not yet used, and every API token."""
 
     button = "Sign-ins"
     for_people_only = True
@@ -72,8 +69,10 @@ class ListSignIns(Paged[OpenSignIns], command="member signins", who=Who.STORYTEL
     player: Annotated[MemberId | None, MEMBER] = None
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> OpenSignIns:
-        wanted = context.people.keys() & {self.player} if self.player else context.people.keys()
-        passes = [each for each in campaign.access.passes(context.game) if each.holder.member in wanted]
+        known = (
+            e for e in campaign.access.passes(context.game) if e.holder.member in context.people or e.drawer is TOKENS
+        )
+        passes = [each for each in known if self.player in (None, each.holder.member)]
         sign_ins = (_sign_in_of(each, context, campaign) for each in passes)
         return OpenSignIns(sign_ins=tuple(sorted(sign_ins, key=lambda each: (fold(each.name), each.is_unused_link))))
 
@@ -84,7 +83,7 @@ class ListSignIns(Paged[OpenSignIns], command="member signins", who=Who.STORYTEL
             buttons = [runs(f"End {each.id}", SignOut, player=self.player, id=each.id) for each in result.sign_ins]
             buttons[:0] = [runs("End them all", SignOut, player=self.player)] if len(body) > 1 else []
         else:
-            names = {each.member: each.name for each in result.sign_ins}
+            names = {each.member: each.name for each in result.sign_ins if each.member in context.people}
             buttons = [runs(name, ListSignIns, player=member) for member, name in names.items()]
         title = "Sign-ins" if body else "There is no sign-in."
         return self.paged(Card(title, body, buttons=tuple(buttons[:BUTTONS_SHOWN])))
@@ -96,7 +95,7 @@ class SignedOut(Frozen):
 
 
 class SignOut(Query[SignedOut], command="member signout", who=Who.STORYTELLER, example="member signout Wren"):
-    """End a member's sign-ins and unused links. They stay at the table, and can sign in again."""
+    """End a member's sign-ins, unused links and tokens. They stay at the table, and can sign in again."""
 
     button = "End a sign-in"
     for_people_only = True
@@ -104,11 +103,11 @@ class SignOut(Query[SignedOut], command="member signout", who=Who.STORYTELLER, e
     screened = True
 
     player: Annotated[MemberId, MEMBER]
-    only: Annotated[str, Text("Only the sign-in with this id", _ID_LENGTH, key="id", when=never)] = ""
+    only: Annotated[str, Text("Only the sign-in with this id", ID_LENGTH, key="id", when=never)] = ""
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> SignedOut:
         theirs = [each for each in campaign.access.passes(context.game) if each.holder.member == self.player]
-        ended = [each for each in theirs if self.only.lower() in ("", _id_of(each))]
+        ended = [each for each in theirs if self.only.lower() in ("", each.id)]
         name = context.people[self.player]
         if not ended:
             raise Refusal(f"{name} has no such sign-in. “member signins” lists those that there are.")

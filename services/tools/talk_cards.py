@@ -13,4 +13,4 @@ CARDS = CardSet()
 @CARDS.decorate_card.register
 def _said(event: Said, card: Card, game: Game) -> Card:
     title = "" if event.voice is Voice.NARRATION else event.speaker
-    return replace(card, title=title, body=(event.text,), is_speech=True)
+    return replace(card, title=title, body=(event.text, *["(An AI wrote this.)"] * event.by_assistant), is_speech=True)

@@ -17,6 +17,8 @@ from domain.table.commands import Command
 from domain.table.publication import PublishingAsked, ReportPublishing
 from domain.table.timers import set_timer
 from domain.table.values import Order, order
+from domain.tools.ai_commands import EndTurn
+from domain.tools.ai_turns import Reply, Source
 from projections.book import book
 from projections.chronicle import Chronicle
 from services.commands.gateway import Gateway
@@ -82,6 +84,8 @@ def play_the_rest(table):
     for script in (campaign.system.name, "table"):
         for line in (HERE / f"{script}.txt").read_text(encoding="utf-8").splitlines():
             table.say(*line.replace("LAST", str(table.game.public_actions)).split(": ", 1))
+    reply = Reply(move="explain rule", prose="It divides Harm.", sources=(Source(label="Protection", text="By 2."),))
+    Gateway(campaign).require(campaign.system_principal, EndTurn(prompt=table.act("st", "ai armour?"), reply=reply))
 
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ class Table:
         """Set `now` to stop the clock there."""
         database = replace(database, clock=lambda: self.now or datetime.now(UTC))
         self.campaigns = OpenCampaigns(database, systems, self.dice, RateLimit(burst=UNHURRIED, double_tap=0))
+        self.campaigns.has_model = True
         found(database, slug, "The Ford", systems.named(system))
         self.campaign = self.campaigns.open(slug)
         self._deliveries = count()

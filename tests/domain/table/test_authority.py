@@ -68,7 +68,7 @@ def test_a_player_cannot_act_as_anothers_character(table, wren, form):
 
 
 def test_a_player_can_press_no_storytellers_control_on_any_card(table):
-    play, pressed = RandomPlay(table, seed=3), set()
+    play, pressed = RandomPlay(table, seed=3, favouring=("echo add",)), set()
     outsider = Principal(MemberId("newcomer"))
     for _ in range(700):
         if action := play.step()[1].action:

@@ -1,0 +1,117 @@
+"""Addressing the AI. These only put a turn on the record, and a job then takes it."""
+
+from datetime import timedelta
+from typing import Annotated
+
+from domain.table.asks import Responded
+from domain.table.campaign import PREFERENCES, AiMode
+from domain.table.cast import Presence, acting, persona, require
+from domain.table.commands import Command
+from domain.table.context import Context
+from domain.table.events import Event, Events
+from domain.table.fields import NAME_LENGTH, ActionNumber, Speech, Text, never
+from domain.table.names import Option
+from domain.table.prose import clipped
+from domain.table.refusal import Code, Offer, Refusal
+from domain.table.values import Named, numbered, order
+from domain.tools.ai_turns import AWAITED, OPEN_TURNS, RETRIES, Prompted, Replied, Reply, Task, Turn
+
+LONGEST_QUESTION = 1000
+MOST_OPEN = 5
+_LONGEST_WAIT = timedelta(minutes=30)
+
+
+def _prompted(context: Context, turn: Turn, retries: int | None = None) -> Prompted:
+    if not context.has_model:
+        raise Refusal("The host has named no language model. “kodranni setup” adds one.")
+    if context.game[PREFERENCES].ai is AiMode.OFF:
+        turn_on = [Offer("Turn it on", order("settings", ai=AiMode.COPILOT))] * context.actor.storyteller
+        raise Refusal("The AI is off at this table. The Storyteller turns it on with “settings ai:copilot”.", *turn_on)
+    # A turn whose reply was reverted stays on the shelf, and must not count for ever.
+    if sum(context.now - each.since < _LONGEST_WAIT for each in context.game[OPEN_TURNS].values()) >= MOST_OPEN:
+        raise Refusal(f"The AI has {MOST_OPEN} things to answer already. Ask again when it has.", code=Code.LIMIT)
+    return Prompted(turn=turn, at=context.now, retries=retries)
+
+
+class AskTheAi(Command, command="ai", example="ai Mara loots a boar spear and two days of food"):
+    """Ask the AI for a draft, a ruling, a rule or a memory. The Storyteller is answered in private."""
+
+    button = "Ask the AI"
+    verb = "Ask"
+    for_people_only = True
+    words: Annotated[str, Speech("What you ask", LONGEST_QUESTION, bare=True, key="text")]
+    about: Annotated[int | None, ActionNumber("card that it is about", key="about-card", when=never)] = None
+    move: Annotated[str, Text("The kind of answer", NAME_LENGTH, key="ai-move", when=never)] = ""
+
+    def decide(self, context: Context) -> Events:
+        if self.about and self.about > context.game.public_actions:
+            raise Refusal(f"{numbered(self.about)} is not a card.")
+        turn = Turn(
+            task=Task.ASSIST,
+            words=self.words,
+            member=context.actor.member,
+            character=persona(context),
+            is_private=context.actor.storyteller,
+            about=(self.about,) if self.about and self.about > 0 else (),
+            move=self.move,
+        )
+        yield _prompted(context, turn)
+
+
+class Act(Command, command="do", example="do I wade in after the ferryman"):
+    """Say what your character does, where the AI is the game master."""
+
+    button = "Do something"
+    verb = "Do it"
+    for_people_only = True
+    words: Annotated[str, Speech("What you do", LONGEST_QUESTION, bare=True, key="text")]
+    character: Annotated[Named, acting(Presence.PLAYING)]
+
+    def decide(self, context: Context) -> Events:
+        if not context.game[PREFERENCES].ai.runs_the_game:
+            raise Refusal("The AI is not the game master here. “settings ai:solo” makes it so.")
+        require(context.game, self.character, Presence.PLAYING)
+        turn = Turn(task=Task.RULE, words=self.words, member=context.actor.member, character=self.character)
+        yield _prompted(context, turn)
+
+
+def _retriable(context: Context) -> list[Option[int]]:
+    actor, turns = context.actor, reversed(list(context.game[RETRIES].items()))
+    own = ((n, turn) for n, turn in turns if turn.member == actor.member or (actor.storyteller and n > 0))
+    return [Option(number, f"{numbered(number)} {clipped(turn.words, 80)}") for number, turn in own]
+
+
+class Retry(Command, command="retry", example="retry 7"):
+    """Ask the AI again after it has failed, or have it tell the same dice in other words."""
+
+    button = "Ask the AI again"
+    verb = "Retry"
+    for_people_only = True
+    reply: Annotated[int, ActionNumber("answer of the AI’s", _retriable, bare=True, key="id")]
+
+    def decide(self, context: Context) -> Events:
+        if self.reply not in (each.value for each in _retriable(context)):
+            raise Refusal(f"{numbered(self.reply)} is no answer of yours that can still be retried.", code=Code.STALE)
+        turn = context.game[RETRIES][self.reply]
+        if turn.is_private and not context.actor.storyteller:
+            raise Refusal("Only the Storyteller can ask that again.", code=Code.FORBIDDEN)
+        yield _prompted(context, turn, self.reply)
+
+
+class EndTurn(Command, command="ai reply"):
+    """Only the host's own job gives this."""
+
+    prompt: int
+    reply: Reply
+
+    def decide(self, context: Context) -> Events:
+        if (opened := context.game[OPEN_TURNS].get(self.prompt)) is None:
+            raise Refusal("That turn has ended, or was reverted.", code=Code.STALE)
+        yield Replied(prompt=self.prompt, turn=opened.turn, reply=self.reply)
+
+
+def tell_what_was_awaited(event: Event, context: Context) -> Events:
+    """A game master's turn that called for a roll goes on when the last one is made."""
+    game = context.game
+    if isinstance(event, Responded) and event.is_last and game.number > 0 and (turn := game[AWAITED].get(event.ask)):
+        yield Prompted(turn=turn.model_copy(update={"about": (*turn.about, game.number)}), at=context.now)

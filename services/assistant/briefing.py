@@ -1,0 +1,72 @@
+"""What an AI is told of the game. It is built for one reader, and has a fixed size however long the campaign is."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from domain.table.actions import Action
+from domain.table.campaign import SESSION
+from domain.table.cast import party
+from domain.table.prose import clipped, listed
+from domain.table.requests import Requested
+from domain.table.revert import REVERTED, Reverted
+from domain.table.values import MemberId, Named, Principal, numbered
+from domain.tools.ai_turns import Prompted, Replied, Source, Task
+from domain.tools.journal import Kind, writings
+from projections.censor import Censor
+from services.cards.model import Card
+from services.runtime.campaign import Campaign
+
+CARD_LENGTH = 300
+LATEST_CARDS = 4
+SCENE_CARDS = 3
+_LOOKED_THROUGH = 100
+
+
+def the_table(character: Named | None = None) -> Principal:
+    """A reader who sees only what everyone does. `character` is whom "I" means."""
+    return Principal(MemberId("the table"), seat=character.id if character else None)
+
+
+def _flat(card: Card) -> str:
+    return " · ".join(" ".join(str(line).split()) for line in (card.title, *card.body) if line)
+
+
+def source_for(action: Action, campaign: Campaign, length: int = CARD_LENGTH) -> Source:
+    """What has been struck from the record does not leave the host."""
+    text = Censor(campaign.game)(_flat(campaign.card_for(action)))
+    return Source(label=f"{numbered(action.number)}, {action.at.day} {action.at:%B %Y}", text=clipped(text, length))
+
+
+def cards_numbered(numbers: Sequence[int], campaign: Campaign) -> list[Source]:
+    """Public ones only."""
+    actions = (campaign.ledger.numbered(number) for number in numbers if number > 0)
+    return [source_for(action, campaign) for action in actions if action]
+
+
+def is_story(action: Action, campaign: Campaign, reader: Principal) -> bool:
+    """What was only asked for or was taken back is no fact. Nor is what the copilot said, which may be a mistake."""
+    if isinstance(action.lead, Requested | Reverted):
+        return False
+    is_the_copilots = isinstance(action.lead, Prompted | Replied) and action.lead.turn.task is Task.ASSIST
+    return reader.sees(action.audience) and action.number not in campaign.game[REVERTED] and not is_the_copilots
+
+
+def latest_cards(campaign: Campaign, reader: Principal, most: int = LATEST_CARDS) -> list[Source]:
+    """Oldest first."""
+    position = campaign.ledger.view.position
+    recent = (action for _, action in campaign.ledger.backwards(max(0, position - _LOOKED_THROUGH), position))
+    story = (action for action in recent if is_story(action, campaign, reader))
+    return [source_for(action, campaign) for action in islice(story, most)][::-1]
+
+
+def scene(campaign: Campaign) -> Iterator[Source]:
+    """As the shared screen has it."""
+    game = campaign.public_game()
+    if game[SESSION].open and game[SESSION].title:
+        yield Source(label="This game session", text=game[SESSION].title)
+    if members := party(game):
+        yield Source(label="The party", text=listed(members, most=8))
+    if quests := [each.named.name for each in writings(game, Kind.QUEST) if each.outcome is None]:
+        yield Source(label="Open quests", text=listed(quests[-3:]))
+    for card in campaign.system.scene(game)[:SCENE_CARDS]:
+        yield Source(label="Now", text=clipped(_flat(card), CARD_LENGTH))

@@ -1,0 +1,101 @@
+"""The cards of the AI's turns. Its prose is always marked as its own, and the engine's facts stand beside it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from domain.table.prose import clipped, listed
+from domain.table.refusal import Offer
+from domain.table.requests import REQUESTS, Outcome
+from domain.table.revert import Revert
+from domain.table.state import Game
+from domain.table.values import Order, numbered
+from domain.tools.ai_commands import Retry
+from domain.tools.ai_turns import OPEN_TURNS, RETOLD, RETRIES, Failure, Prompted, Replied, Task
+from services.cards.card_set import CardSet
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, offered, opens, runs, that_fit
+from services.cards.request_cards import draft_buttons
+
+FAILURES = {
+    Failure.UNREACHABLE: "The model could not be reached.",
+    Failure.SLOW: "The model took too long.",
+    Failure.RATE_LIMITED: "The model’s provider is busy, or the host’s quota is used up.",
+    Failure.REJECTED: "The model’s provider refused the request. “kodranni doctor” tells the host why.",
+    Failure.NONSENSE: "The model gave no usable answer.",
+    Failure.ALLOWANCE_SPENT: "This table has used its allowance of the model for today.",
+    Failure.TURNED_OFF: "The AI was turned off before it could answer.",
+}
+_NOTHING = (
+    "It found nothing to go on. It can draft a change to the game, suggest a roll, explain a rule, "
+    "look through the record, or write up a game session."
+)
+_DROPPED = "Its own words are left out, as they held a number that the record does not."
+
+CARDS = CardSet()
+
+
+@CARDS.decorate_card.register
+def _prompted(event: Prompted, card: Card, game: Game) -> Card:
+    if card.number not in game[OPEN_TURNS]:
+        return card
+    return replace(card, body=("It is thinking. Play on: its answer follows.",), tone=Tone.WAITING)
+
+
+def _worded(suggestion: Order) -> str:
+    return " ".join([suggestion.command.capitalize(), *(v for k, v in suggestion.values.items() if k != "as")])
+
+
+def _drafts(event: Replied, game: Game) -> Iterator[tuple[Block, tuple[Button, ...]]]:
+    """A player's requests have public cards of their own, and the Storyteller's do not."""
+    stored = event.reply.stored
+    for number in stored:
+        if (request := game[REQUESTS].get(number)) is None or number > 0:
+            yield f"It drafted {numbered(number)}.", ()
+            continue
+        is_waiting = request.outcome is Outcome.WAITING
+        label = f"Draft {numbered(number)}" + ("" if is_waiting else f", {request.outcome}")
+        said, prose = " ".join(request.asked.sentences), request.asked.order.values.get("text", "")
+        buttons = draft_buttons(number, f" {numbered(number)}" * (len(stored) > 1))
+        yield Fact(label, f"{clipped(said, 500)} {prose * (prose not in said)}".strip()), buttons * is_waiting
+
+
+def _assisted(event: Replied, card: Card, game: Game) -> Card:
+    reply, drafts = event.reply, list(_drafts(event, game))
+    body: list[Block] = [
+        *filter(None, [reply.prose]),
+        *(Fact(each.label, each.text) for each in reply.sources),
+        *(block for block, _ in drafts),
+        *(Fact("It suggests", _worded(each)) for each in reply.suggestions),
+        *([Fact("It assumed", listed(reply.assumed))] if reply.assumed and drafts else []),
+    ]
+    suggested = that_fit(offered(Offer(_worded(each), each, opens=True)) for each in reply.suggestions)
+    buttons = (*(button for _, own in drafts for button in own), *suggested)
+    return replace(card, title=f"The AI, on “{clipped(event.turn.words, 80)}”", body=tuple(body), buttons=buttons)
+
+
+def _narrated(event: Replied, card: Card, game: Game) -> Card:
+    reply = event.reply
+    if retold := game[RETOLD].get(card.number or 0):
+        return replace(card, body=(f"Told again in {numbered(retold)}.",))
+    body = [reply.prose, "It waits for the roll." * bool(reply.awaits)]
+    undo = opens("That’s not what I meant", Revert, id=next(iter(event.telling.about), event.prompt))
+    return replace(card, body=tuple(filter(None, body)), buttons=() if reply.failure else (undo,))
+
+
+@CARDS.decorate_card.register
+def _replied(event: Replied, card: Card, game: Game) -> Card:
+    reply = event.reply
+    card = (_assisted if event.turn.task is Task.ASSIST else _narrated)(event, card, game)
+    troubles = [
+        FAILURES[reply.failure] if reply.failure else "",
+        reply.refusal and f"What it proposed was refused: {reply.refusal}",
+        _DROPPED * reply.is_prose_dropped,
+    ]
+    label, style = ("Retry", Style.PRIMARY) if reply.failure else ("Tell it again", Style.PLAIN)
+    retry = (runs(label, Retry, style, id=card.number),) if card.number in game[RETRIES] else ()
+    return replace(
+        card,
+        body=(*card.body, *filter(None, troubles)) or (_NOTHING,),
+        buttons=(*retry, *card.buttons),
+        tone=Tone.GRAVE if reply.failure else Tone.PLAIN,
+        reply_to=event.prompt if event.prompt > 0 else None,
+    )

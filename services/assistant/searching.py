@@ -1,0 +1,81 @@
+"""Finding the few cards and rules that bear on a question, by its words. It needs no model."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from domain.table.prose import clipped
+from domain.table.values import Principal
+from domain.tools.ai_turns import Source
+from services.assistant.briefing import CARD_LENGTH, is_story, source_for
+from services.runtime.campaign import Campaign
+from services.systems.system import System
+
+MOST_KEYWORDS = 8
+READ_FOR_EACH = 150
+"""Cards for each keyword, from the newest."""
+
+_COMMON = """
+about after again all an and any are be been before but by can could did do does for from get got had happen happened
+happens has have he her him his how if in into is it its last me mean means meet met much my of on or our remind rule
+rules said say see she should tell that the their them then there they this time to up us was we were what when where
+which who whom why will with work works would you your
+"""
+_STOP_WORDS = frozenset(_COMMON.split())
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=\w{3})(?:ing|ed|es|s|e)$", "", word)
+
+
+def keywords_in(text: str) -> list[str]:
+    words = re.findall(r"\w{2,}", re.sub(r"[’']s\b", "", text.casefold()))
+    return list(dict.fromkeys(_stem(word) for word in words if word not in _STOP_WORDS))
+
+
+def _best(wanted: Sequence[str], candidates: Sequence[tuple[Source, Counter[str]]], most: int) -> list[Source]:
+    """A rare word counts for more than a common one. Of equals, the earlier in `candidates` wins."""
+    rarity = {
+        word: math.log(2 + len(candidates) / (1 + sum(word in held for _, held in candidates))) for word in wanted
+    }
+    scored = [(sum(rarity[word] * held[word] for word in wanted), source) for source, held in candidates]
+    top = max((score for score, _ in scored), default=0)
+    return [source for score, source in sorted(scored, key=lambda each: -each[0]) if score > top / 2][:most]
+
+
+def rules_about(question: str, system: System, reader: Principal, most: int = 3) -> list[Source]:
+    def weighed(names: Sequence[str], text: str, weight: int) -> Counter[str]:
+        held = Counter(keywords_in(text))
+        for name in names:
+            # A name counts in full only if the question has all of it.
+            words = keywords_in(name)
+            held |= Counter(dict.fromkeys(words, weight if set(words) <= set(wanted) else 1))
+        return held
+
+    wanted = keywords_in(question)[:MOST_KEYWORDS]
+    rules = [
+        (Source(label=e.title, text=e.text), weighed([e.title, *e.aliases], e.text, 4)) for e in system.explanations
+    ]
+    # A rule outweighs the command of its name, since most questions are about the game.
+    for form in (form for form in system.catalogue.values() if form.allows(reader)):
+        text = " ".join([form.summary(), *(text for _, text in form.details), f"Type it as “{form.example}”."])
+        rules.append((Source(label=form.name, text=clipped(text, 500)), weighed([form.name], form.summary(), 2)))
+    return _best(wanted, rules, most)
+
+
+def cards_about(question: str, campaign: Campaign, reader: Principal, most: int = 4) -> list[Source]:
+    """The best first, and of equals the newest."""
+    wanted, cards = keywords_in(question)[:MOST_KEYWORDS], []
+    for action in campaign.ledger.mentioning(wanted, READ_FOR_EACH):
+        if is_story(action, campaign, reader):
+            whole = source_for(action, campaign, length=4000)
+            cards.append((_around(whole, wanted), Counter(keywords_in(whole.text))))
+    return _best(wanted, cards, most)
+
+
+def _around(source: Source, wanted: Sequence[str]) -> Source:
+    """A long card, from a little before the first word that was looked for."""
+    first = min((at for word in wanted if (at := source.text.casefold().find(word)) >= 0), default=0)
+    start = source.text.rfind(" ", 0, first - CARD_LENGTH // 3) + 1 if first > CARD_LENGTH // 2 else 0
+    return Source(label=source.label, text="…" * bool(start) + clipped(source.text[start:], CARD_LENGTH))

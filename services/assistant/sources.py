@@ -1,0 +1,49 @@
+"""The facts behind a turn's prose."""
+
+import re
+
+from domain.table.campaign import SESSION
+from domain.table.context import Context
+from domain.table.prose import clipped
+from domain.table.values import Principal
+from domain.tools.ai_turns import Source, Turn
+from projections.chronicle import Chronicle
+from services.assistant.briefing import CARD_LENGTH, cards_numbered, latest_cards, scene, the_table
+from services.assistant.searching import cards_about, rules_about
+from services.runtime.campaign import Campaign
+from services.systems.moves import Reads
+
+TURNING_POINTS = 10
+
+
+def reader_of(turn: Turn) -> Principal:
+    """A prompt is built from what its answer's audience may see, so that no wording can draw a secret out."""
+    return Principal(turn.member, storyteller=True) if turn.is_private else the_table(turn.character)
+
+
+def session_in(words: str, context: Context) -> int:
+    """The one that they name, or else the latest."""
+    latest, named = context.game[SESSION].number, re.search(r"session #?([0-9]{1,4})\b", words, re.IGNORECASE)
+    return int(named[1]) if named else max(1, latest)
+
+
+def sources_for(reads: Reads, turn: Turn, campaign: Campaign) -> list[Source]:
+    about, reader = cards_numbered(turn.about, campaign), reader_of(turn)
+    match reads:
+        case Reads.HELP:
+            return rules_about(turn.words, campaign.system, reader)
+        case Reads.RECORD:
+            return [*about, *cards_about(turn.words, campaign, reader)]
+        case Reads.GAME_SESSION:
+            return _game_session(session_in(turn.words, campaign.context(reader)), campaign)
+        case Reads.SCENE:
+            return [*scene(campaign), *(each for each in latest_cards(campaign, reader) if each not in about), *about]
+
+
+def _game_session(number: int, campaign: Campaign) -> list[Source]:
+    """From the public chronicle, whoever asks."""
+    if not 1 <= number <= campaign.game[SESSION].number:
+        return []
+    points = Chronicle(campaign.history_at_hand()).told(number).turning_points(TURNING_POINTS)
+    texts = (" ".join(filter(None, [each.text, each.detail])) for each in points)
+    return [Source(label=f"Game session {number}", text=clipped(text, CARD_LENGTH)) for text in texts]

@@ -1,0 +1,229 @@
+"""One turn of the AI: it rules, the gateway resolves, and it narrates what was stored."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+import structlog
+
+from domain.table.asks import Asked
+from domain.table.campaign import PREFERENCES, AiMode
+from domain.table.cast import reader_for
+from domain.table.context import Context, Discretion
+from domain.table.prose import counted
+from domain.table.refusal import Code, Refusal
+from domain.table.values import Agency, Frozen, Order, Principal
+from domain.tools.ai_commands import EndTurn
+from domain.tools.ai_turns import OPEN_TURNS, Failure, Reply, Source, Task, Turn
+from services.assistant import allowance, prompts
+from services.assistant.checking import assumptions, invented_numbers, tidied
+from services.assistant.model import Model, ModelFailed, Prompt
+from services.assistant.sources import reader_of, sources_for
+from services.commands.gateway import Gateway, Missing, Refused, Stored, claim_for
+from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import OpenCampaigns
+from services.store.vault import Drawer
+from services.systems.moves import Move, Prose, Reads
+
+T = TypeVar("T")
+
+log = structlog.get_logger()
+
+MOST_ORDERS = 4
+_CHARACTERS_TO_A_TOKEN = 4
+
+_NARRATION = Prose("As the game master, tell the players what happens now. Do not act for them.", Reads.SCENE, 4)
+_LESSON = Prose(f"{_NARRATION.brief} Then say in a sentence how the dice decided it.", Reads.SCENE, 5)
+
+
+class Limits(NamedTuple):
+    seconds: float = 180
+    """For each answer of the model's. A turn asks five times at most."""
+    tokens_a_day: int = 1_000_000
+
+
+class Ruling(Frozen):
+    """What the model chose. It is kept before any of it is done, so that a turn which resumes does the same."""
+
+    reply: Reply
+    orders: tuple[Order, ...] = ()
+
+
+_RULINGS = Drawer("ai-ruling", Ruling, timedelta(days=30))
+
+
+def _narrator(campaign: Campaign) -> Principal:
+    return replace(campaign.storyteller, agency=Agency.ASSISTANT, may_apply=True)
+
+
+def ending_claim(campaign: Campaign, prompt: int) -> str:
+    return claim_for(_narrator(campaign), f"ai turn {prompt}")
+
+
+class AiTurn:
+    def __init__(
+        self, campaigns: OpenCampaigns, slug: str, prompt: int, turn: Turn, model: Model, limits: Limits
+    ) -> None:
+        self._campaigns, self._slug, self._prompt, self._turn = campaigns, slug, prompt, turn
+        self._model, self._limits = model, limits
+
+    async def take(self) -> None:
+        reply = Reply()
+        try:
+            if self._turn.task is not Task.NARRATE:
+                ruling = await self._kept_ruling()
+                reply = await self._campaigns.in_turn(self._slug, lambda campaign: self._resolve(ruling, campaign))
+            if self._turn.task is not Task.ASSIST and not (reply.awaits or reply.refusal):
+                reply = await self._narrated(reply)
+        except ModelFailed as failed:
+            log.warning("the model failed", campaign=self._slug, failure=failed.failure, cause=str(failed)[:300])
+            reply = reply.model_copy(update={"failure": failed.failure})
+        except Refusal as refusal:
+            reply = reply.model_copy(update={"refusal": refusal.text})
+        await self.end(reply)
+
+    async def end(self, reply: Reply) -> None:
+        def store(campaign: Campaign) -> None:
+            ending = EndTurn(prompt=self._prompt, reply=reply)
+            Gateway(campaign).execute(_narrator(campaign), ending, f"ai turn {self._prompt}")
+            campaign.vault.discard(_RULINGS, str(self._prompt))
+
+        await self._campaigns.in_turn(self._slug, store)
+
+    async def _read(self, work: Callable[[Campaign], T]) -> T:
+        return await self._campaigns.visit(self._slug, work)
+
+    def _context(self, campaign: Campaign) -> Context:
+        return campaign.context(reader_of(self._turn))
+
+    async def _kept_ruling(self) -> Ruling:
+        key = str(self._prompt)
+        if kept := await self._read(lambda campaign: campaign.vault.get(_RULINGS, key)):
+            return kept
+        ruling = await self._rule()
+        return await self._read(lambda campaign: campaign.vault.put_if_absent(_RULINGS, key, ruling))
+
+    def _moves(self, campaign: Campaign) -> list[Move]:
+        turn, moves = self._turn, campaign.system.moves.values()
+        if turn.task is Task.RULE:
+            return [move for move in moves if move.runs_the_game]
+        own = [m for m in moves if not m.runs_the_game and (m.for_storyteller if turn.is_private else m.for_players)]
+        return [move for move in own if move.name == turn.move] or own
+
+    async def _rule(self) -> Ruling:
+        turn, moves = self._turn, await self._read(self._moves)
+        facts = await self._sources(Reads.SCENE) if turn.task is Task.RULE else []
+        chosen = (
+            moves[0].name if len(moves) == 1 else (await self._ask(prompts.choosing(moves, turn.words, facts)))["move"]
+        )
+        move = next(each for each in moves if each.name == chosen)
+        if move.prose:
+            return await self._answered(move, move.prose)
+        fields, refusal = await self._read(lambda campaign: move.fields(self._context(campaign), turn.words)), ""
+        for _ in range(2 if fields else 1):
+            values = await self._ask(prompts.filling(move, fields, turn.words, facts, refusal)) if fields else {}
+            orders, refusal = await self._read(partial(self._rehearsed, move, values))
+            if not refusal:
+                assumed = () if move.runs_the_game or move.is_a_suggestion else assumptions(orders, turn.words)
+                reply = Reply(move=move.name, assumed=tuple(dict.fromkeys(assumed)))
+                if move.is_a_suggestion:
+                    return Ruling(reply=reply.model_copy(update={"suggestions": orders}))
+                return Ruling(reply=reply, orders=orders)
+        return Ruling(reply=Reply(move=move.name, refusal=refusal))
+
+    def _rehearsed(self, move: Move, values: Any, campaign: Campaign) -> tuple[tuple[Order, ...], str]:
+        """The orders, or else why the rules refuse them."""
+        context = campaign.context(self._actor(campaign), discretion=Discretion())
+        try:
+            orders = tuple(move.orders(values, self._context(campaign)))
+            if len(orders) > (most := 1 if move.runs_the_game else MOST_ORDERS):
+                raise Refusal(f"That is more than {counted(most, 'change')} at once.", code=Code.LIMIT)
+            for each in orders:
+                if not any(campaign.system.catalogue.command_for(each, context).rehearse(context)):
+                    raise Refusal("That would change nothing.")
+        except Refusal as refusal:
+            return (), self._as_told(refusal.text, context.discretion)
+        return orders, ""
+
+    def _as_told(self, refusal: str, discretion: Discretion) -> str:
+        """A game master's order is read with the Storyteller's sight, so its refusal could name a secret."""
+        is_safe = self._turn.is_private or not (discretion.needed or self._turn.task is Task.RULE)
+        return refusal if is_safe else "The rules do not allow that just now."
+
+    def _actor(self, campaign: Campaign) -> Principal:
+        turn = self._turn
+        if turn.task is Task.RULE:
+            return _narrator(campaign)
+        seat = (
+            turn.character.id if turn.character and turn.member == reader_for(campaign.game, turn.character) else None
+        )
+        return Principal(turn.member, turn.is_private, seat, Agency.ASSISTANT)
+
+    def _resolve(self, ruling: Ruling, campaign: Campaign) -> Reply:
+        """Each order has a key of its own, so one that was stored before a crash is not stored again."""
+        stored, refusals, awaits = [], [], None
+        for step, wanted in enumerate(ruling.orders if self._prompt in campaign.game[OPEN_TURNS] else ()):
+            gateway = Gateway(campaign, discretion=(discretion := Discretion()))
+            match gateway.execute(self._actor(campaign), wanted, f"ai turn {self._prompt} order {step}"):
+                case Stored(action) if action.audience is None or self._turn.is_private:
+                    stored.append(action.number)
+                    awaits = action.number if isinstance(action.lead, Asked) else None
+                case Refused(_, text) | Missing(_, _, text):
+                    refusals.append(self._as_told(text, discretion))
+        refusal = " ".join(refusals) or ruling.reply.refusal
+        return ruling.reply.model_copy(update={"stored": tuple(stored), "refusal": refusal, "awaits": awaits})
+
+    async def _answered(self, move: Move, prose: Prose) -> Ruling:
+        """With nothing to go on the model is not asked, as it could only invent."""
+        sources = await self._sources(prose.reads)
+        text = await self._prose(prose, sources) if sources else ""
+        cited = tuple(sources) if prose.reads in (Reads.HELP, Reads.RECORD) else ()
+        reply = Reply(move=move.name, sources=cited, is_prose_dropped=bool(sources) and not text)
+        if text and (kept_by := prose.kept_by):
+            draft = await self._read(lambda campaign: kept_by(text, self._context(campaign), self._turn.words))
+            return Ruling(reply=reply, orders=(draft,))
+        return Ruling(reply=reply.model_copy(update={"prose": text}))
+
+    async def _narrated(self, reply: Reply) -> Reply:
+        told = self._turn.model_copy(update={"about": (*self._turn.about, *reply.stored)})
+        facts = await self._read(partial(sources_for, Reads.SCENE, told))
+        teaches = await self._read(lambda campaign: campaign.game[PREFERENCES].ai is AiMode.TUTORIAL)
+        text = await self._prose(_LESSON if teaches else _NARRATION, facts)
+        return reply.model_copy(update={"prose": text, "is_prose_dropped": not text})
+
+    async def _sources(self, reads: Reads) -> list[Source]:
+        return await self._read(partial(sources_for, reads, self._turn))
+
+    async def _prose(self, prose: Prose, facts: Sequence[Source]) -> str:
+        """Empty if it twice gives a number that is not among the facts."""
+        invented: list[str] = []
+        for _ in range(2):
+            answer = await self._ask(prompts.telling(prose, self._turn.words, facts, invented))
+            if not (text := tidied(answer, prose.sentences)):
+                raise ModelFailed(Failure.NONSENSE, "It said nothing.")
+            if not (invented := invented_numbers(text, facts)):
+                return text
+        return ""
+
+    async def _ask(self, prompt: Prompt) -> Any:
+        # It is counted beforehand, as an answer that fails, or that reports no usage, has its cost too.
+        guess = prompt.size // _CHARACTERS_TO_A_TOKEN
+        await self._read(partial(self._admit, guess))
+        try:
+            async with asyncio.timeout(self._limits.seconds):
+                answer, tokens = await self._model.complete(prompt)
+        except TimeoutError:
+            raise ModelFailed(Failure.SLOW) from None
+        await self._read(lambda campaign: allowance.spend(campaign.vault, max(0, tokens - guess)))
+        return answer
+
+    def _admit(self, tokens: int, campaign: Campaign) -> None:
+        mode = campaign.game[PREFERENCES].ai
+        if mode is AiMode.OFF or (self._turn.task is not Task.ASSIST and not mode.runs_the_game):
+            raise ModelFailed(Failure.TURNED_OFF)
+        if allowance.spent_today(campaign.vault) >= self._limits.tokens_a_day:
+            raise ModelFailed(Failure.ALLOWANCE_SPENT)
+        allowance.spend(campaign.vault, tokens)

@@ -1,0 +1,1 @@
+"""What the HTTP API, the MCP server and `play --json` share."""

@@ -1,0 +1,52 @@
+"""Orders from a program, which has no menus to finish them in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from domain.table.commands import Command, Form
+from domain.table.names import fold
+from domain.table.refusal import Refusal
+from domain.table.values import Principal
+from services.chat.console import without_menus
+from services.commands.intents import Answer, Caller, Ordered, Typed
+from services.panels import dispatch
+from services.runtime.campaign import Campaign
+from services.systems.catalogue import Catalogue
+
+
+class CommandOffer(BaseModel):
+    name: str
+    summary: str
+    json_schema: dict[str, Any] = Field(serialization_alias="schema", description="Its fields, as the game now stands.")
+    changes_the_game: bool
+
+
+def offer_of(form: type[Form], campaign: Campaign, actor: Principal) -> CommandOffer:
+    schema, is_a_command = form.schema(campaign.context(actor)), issubclass(form, Command)
+    return CommandOffer(name=form.name, summary=form.summary(), json_schema=schema, changes_the_game=is_a_command)
+
+
+def allowed(catalogue: Catalogue, actor: Principal) -> list[type[Form]]:
+    return [form for form in catalogue.values() if form.allows(actor)]
+
+
+def form_called(name: str, catalogue: Catalogue) -> type[Form]:
+    """A space in its name may be a hyphen."""
+    words = fold(name).split()
+    found = catalogue.lookup(words)
+    return found[0] if found and found[1] == len(words) else catalogue.form(name)
+
+
+def take_line(campaign: Campaign, caller: Caller, line: str) -> Answer:
+    campaign.ledger.catch_up()
+    return without_menus(dispatch.take(campaign, caller, Typed(line)))
+
+
+def take_fields(campaign: Campaign, caller: Caller, name: str, fields: Mapping[str, Any]) -> Answer:
+    try:
+        order = form_called(name, campaign.system.catalogue).order_from(fields)
+    except Refusal as refusal:
+        return dispatch.refused(refusal)
+    return without_menus(dispatch.take(campaign, caller, Ordered(order)))

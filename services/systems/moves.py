@@ -1,0 +1,96 @@
+"""What a rule system lets an AI do. The model only picks a move and fills in its fields, and the rules do the rest."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from domain.table.cast import party, persona
+from domain.table.context import Context
+from domain.table.fields import Schema
+from domain.table.names import fold
+from domain.table.values import Order
+
+MOST_NAMES = 20
+
+Values = Mapping[str, Any]
+
+
+class Sample(NamedTuple):
+    """Words that call for a move, and the fields that they give. Small models learn more from these than from rules."""
+
+    words: str
+    values: Values | None = None
+
+
+class Reads(Enum):
+    """Where the facts for a move's prose come from."""
+
+    HELP = auto()
+    RECORD = auto()
+    GAME_SESSION = auto()
+    SCENE = auto()
+
+
+class Prose(NamedTuple):
+    brief: str
+    reads: Reads
+    sentences: int = 2
+    kept_by: Callable[[str, Context, str], Order] | None = None
+    """Makes a draft of the prose, given the request's words. It will be public, so it draws on nothing secret."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move:
+    name: str
+    purpose: str
+    """Completes "Choose it when…"."""
+    samples: Sequence[Sample]
+    brief: str = ""
+    """How to fill in its fields."""
+    fields: Callable[[Context, str], Mapping[str, Schema]] = lambda context, words: {}
+    """Their JSON schemas. The context is that of the answer's audience, and a name is an enumeration of what exists."""
+    orders: Callable[[Values, Context], Sequence[Order]] = lambda values, context: ()
+    """A game master's move gives one at most, so that one revert takes it back."""
+    prose: Prose | None = None
+    for_players: bool = True
+    for_storyteller: bool = True
+    is_a_suggestion: bool = False
+    """Its orders become buttons for the asker, as a player's own roll must."""
+    runs_the_game: bool = False
+    """It is a game master's move, which applies at once where the AI is the game master."""
+
+
+def one_of(names: Iterable[object]) -> Schema:
+    return {"type": "string", "enum": list(dict.fromkeys(map(str, names)))}
+
+
+def number(least: int, most: int) -> Schema:
+    """As an enumeration, which every provider can hold a model to."""
+    return {"type": "integer", "enum": list(range(least, most + 1))}
+
+
+def text(length: int) -> Schema:
+    return {"type": "string", "maxLength": length}
+
+
+def several(each: Schema, most: int, least: int = 0) -> Schema:
+    return {"type": "array", "items": each, "minItems": least, "maxItems": most}
+
+
+def record(fields: Mapping[str, Schema]) -> Schema:
+    return {"type": "object", "properties": dict(fields), "required": list(fields), "additionalProperties": False}
+
+
+def named_in(words: str, names: Iterable[object]) -> list[str]:
+    """Those that the words name, by any word of three letters or more."""
+    said = {word.removesuffix("s") for word in re.findall(r"\w{3,}", fold(words))} - {"the"}
+    return [str(name) for name in names if said & {word.removesuffix("s") for word in fold(str(name)).split()}]
+
+
+def party_member(context: Context, words: str, *besides: str) -> Schema:
+    """Whoever the words name, or else anyone. A player means their own character, unless they name another."""
+    members, own = party(context.game), persona(context)
+    names = named_in(words, members) or list(map(str, [own] if own else members))
+    return one_of([*names[:MOST_NAMES], *besides] or ["nobody"])
