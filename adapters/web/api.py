@@ -100,7 +100,7 @@ async def actions(
     request: Request,
     bearer: Authorised,
     after: Annotated[str, Query(pattern=CURSOR, description="An action’s id, 0 for the start, or `latest`.")] = "0",
-    public: Annotated[bool, Query(description="Leave out the secret actions that this token may see.")] = False,
+    public: Annotated[bool, Query(description="Leave out the private actions that this token may see.")] = False,
 ) -> Any:
     """Gives the actions that this token may see, 100 at a time.
 

@@ -13,7 +13,7 @@ from domain.table.actions import evolve
 from domain.table.cast import REMOVED, audience_of
 from domain.table.context import Context, NeedsDice, Rehearsal, no_dice
 from domain.table.events import Event, Events
-from domain.table.fields import Field
+from domain.table.fields import ActionNumber, Field
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Code, MissingField, Offer, Refusal
 from domain.table.values import Agency, Named, Order, Principal, order, token
@@ -69,6 +69,8 @@ class Parameter:
             value = None if self.key in values and self.field.can_be_emptied else self.suggestion(context)
         if isinstance(value, Named):
             context.confide(audience_of(context.game, value) is not None)
+        elif isinstance(self.field, ActionNumber) and value:
+            context.confide(value < 0)
         return value
 
 

@@ -44,6 +44,8 @@ class AskTheAi(Command, command="ai", example="ai Mara loots a boar spear and tw
     move: Annotated[str, Text("The kind of answer", NAME_LENGTH, key="ai-move", when=never)] = ""
 
     def decide(self, context: Context) -> Events:
+        if self.move and not context.actor.storyteller:
+            raise Refusal("Only the Storyteller can ask the AI for that.", code=Code.FORBIDDEN)
         if self.about and self.about > context.game.public_actions:
             raise Refusal(f"{numbered(self.about)} is not a card.")
         turn = Turn(

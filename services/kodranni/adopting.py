@@ -55,6 +55,7 @@ def adopt(game: Game, snapshot: KodranniSnapshot) -> Events:
     yield Imported(characters=len(snapshot.characters))
     for fortune, level in by_name(snapshot.fortunes, _FORTUNES, "Fortune"):
         yield set_fortune(game, fortune, level)
+    _check_myth_titles(game, snapshot.myths)
     for myth in snapshot.myths:
         yield from _myth(game, myth)
     if snapshot.diagram and snapshot.diagram.axes:
@@ -145,9 +146,17 @@ def _status(game: Game, who: Named, sheet: Sheet) -> Events:
         yield RetirementSet(character=who, retired=True)
 
 
+def _check_myth_titles(game: Game, lines: Sequence[MythLine]) -> None:
+    """In play, a Myth may take the title of one that is no longer active, so a snapshot may hold both."""
+    taken, active = {fold(myth.named.name) for myth in game[MYTHS].values()}, set[str]()
+    for line in lines:
+        if fold(line.title) in taken or (line.active and fold(line.title) in active):
+            raise Refusal(f"“{line.title}” is already a Myth of this campaign.")
+        if line.active:
+            active.add(fold(line.title))
+
+
 def _myth(game: Game, line: MythLine) -> Events:
-    if any(fold(myth.named.name) == fold(line.title) for myth in game[MYTHS].values()):
-        raise Refusal(f"“{line.title}” is already a Myth of this campaign.")
     crafted = craft(game, line.title, line.summary, line.trigger)
     yield crafted
     if line.corrupted:

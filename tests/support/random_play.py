@@ -15,7 +15,10 @@ from domain.table.revert import with_dependents
 from domain.table.state import RevertPolicy
 from domain.table.time_zones import TimeZone
 from domain.table.values import Order, token
+from domain.tools.ai_commands import EndTurn
+from domain.tools.ai_turns import OPEN_TURNS, Failure, Reply
 from domain.tools.expressions import Expression
+from services.commands.gateway import Gateway
 from services.commands.intents import TEXT_ONLY, Answer, Ordered
 from services.site.portraits import set_portrait
 from tests.support.pictures import png
@@ -80,6 +83,10 @@ class RandomPlay:
         if self.random.random() < 0.01:
             # No command uploads a portrait, and some need there to be one.
             return Order("portrait", {}), Answer(action=self._upload())
+        if turns := list(self.table.game[OPEN_TURNS]):
+            # No command ends a turn of the AI's, and one needs a turn that has failed.
+            campaign, ending = self.table.campaign, EndTurn(prompt=turns[0], reply=Reply(failure=Failure.SLOW))
+            return ending.order(), Answer(action=Gateway(campaign).require(campaign.system_principal, ending))
         actor, order = self.deep_revert() if self.random.random() < 0.02 and self._revertible else self.wish()
         return order, self.table.take(actor, Ordered(order), TEXT_ONLY)
 

@@ -44,7 +44,7 @@ async def ids_seen(client, **query):
 
 
 async def test_a_line_and_typed_fields_make_the_same_roll(table, wren):
-    table.dice.load(5, 1, 10, 5, 1, 10)
+    table.dice.load(5, 1, 1, 10, 5, 1, 1, 10)
     typed = (await wren.post("lines", json={"line": "roll str slash"})).json()
     given = (await wren.post("commands/roll", json={"foundation": "Strength", "skill": "Slash"})).json()
     assert (typed["ok"], given["id"], typed["roll"]["marks"], given["roll"]) == (

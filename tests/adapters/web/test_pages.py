@@ -72,6 +72,8 @@ async def test_a_draft_is_bought_on_the_sheet_itself_with_live_budgets(browser, 
         await expect(budgets).to_have_text(["1", "12", "0"])
         await expect(button(page.locator("#guile"), "Level 3")).to_be_disabled()
         await page.get_by_text("Warrior").click()
+        # These buttons now stand where others did, and take no press until the page has settled.
+        await page.wait_for_timeout(600)
         await button(page.locator("#slash"), "Set to 2, for 3").click()
         await button(page.locator("#slash"), "Set to 1, refunding 2").last.click()
         await expect(budgets).to_have_text(["1", "11", "0"])

@@ -70,3 +70,8 @@ def test_a_malformed_snapshot_names_its_cause_and_stores_nothing(table, text, ca
         import_snapshot(table.campaign, text.encode())
     assert cause in refused.value.text
     assert table.position == 1
+
+
+def test_a_myth_may_share_its_title_with_one_that_is_no_longer_active(table):
+    table.load(myths=[{"title": "The Winter", "active": False, "retired": True}, {"title": "The Winter"}])
+    assert [each.active for each in table.snapshot().myths] == [False, True]
