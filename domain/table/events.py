@@ -56,6 +56,10 @@ class Event(Frozen):
         """The earlier action whose card shows all that an action with this first event did, so it needs no card."""
         return None
 
+    def sums_up(self) -> Iterable[int]:
+        """The earlier actions whose cards its own card repeats, so that a page need not show both."""
+        return ()
+
     def concerns(self, game: Game) -> Iterable[MemberId]:
         """Members who would want a ping about it, if they are away from the table."""
         return ()

@@ -151,3 +151,6 @@ class Replied(Event, topic="ai.replied.1"):
 
     def redraws(self) -> Iterable[int]:
         return filter(None, [self.prompt, self.turn.retells])
+
+    def sums_up(self) -> Iterable[int]:
+        return self.reply.stored if self.turn.is_private else ()

@@ -40,6 +40,7 @@ def assumptions(orders: Iterable[Order], words: str) -> Iterator[str]:
     said = {word[:4] for word in re.findall(r"\w+", fold(words))} | numbers_in(words)
     for wanted in orders:
         for key, value in wanted.values.items():
-            is_said = all(word[:4] in said for word in re.findall(r"\w+", fold(value)))
+            is_a_name = key in ("as", "character", "target", "who")
+            is_said = (any if is_a_name else all)(word[:4] in said for word in re.findall(r"\w+", fold(value)))
             if not (is_said or key == "text" or value in ("0", "1")):
-                yield f"{'who' if key in ('as', 'character') else key}: {value.strip()}"
+                yield f"{'who' if is_a_name else key}: {value.strip()}"

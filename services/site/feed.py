@@ -40,7 +40,9 @@ def latest(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Fe
     actions = (action for _, action in campaign.ledger.backwards(max(0, position - MOST_READ_FOR_PLAY), position))
     shown = list(islice((each for each in actions if _is_shown(each, actor)), wanted))
     numbers = {action.number for action in shown}
-    cards = [campaign.card_for(action, game) for action in shown if action.folds_into not in numbers]
+    repeated = {number for action in shown for number in action.lead.sums_up()}
+    own = (action for action in shown if action.folds_into not in numbers and action.number not in repeated)
+    cards = [campaign.card_for(action, game) for action in own]
     oldest = min((number for number in numbers if number > 0), default=game.public_actions + 1)
     if oldest <= 1 and len(shown) < wanted:
         return Feed(cards, "")

@@ -7,13 +7,14 @@ from domain.table.asks import awaited, unanswered_asks
 from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, StartSession
 from domain.table.cast import PRESENCE, Presence, current, unmapped
 from domain.table.context import Context
+from domain.table.letters import letters_for
 from domain.table.refusal import Offer
 from domain.table.requests import waiting
 from domain.table.state import Game
 from domain.table.values import Named, Principal, order
 from projections.site import Page
 from services.cards.model import Button, Card, Style, offered, opens, runs
-from services.cards.request_cards import decision_buttons, request_card
+from services.cards.request_cards import decision_buttons, draft_buttons, request_card
 from services.delivery import notices
 from services.runtime.campaign import Campaign
 from services.site.feed import latest
@@ -29,7 +30,9 @@ def play(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Page
     context, screen = campaign.context(actor), campaign.system.screen
     game, who = context.game, None if actor.storyteller else current(context.game, actor)
     is_playing = who is not None and game[PRESENCE][who.id] is Presence.PLAYING
-    unread = list(notices.waiting(campaign, actor).values())
+    # The AI's drafts wait in the inbox as requests, so the letter that lists them need not.
+    lists = {each.number for each in letters_for(game, actor) if any(each.event.sums_up())}
+    unread = [card for card in notices.waiting(campaign, actor).values() if card.number not in lists]
     shown = {
         "actor": actor,
         "vitals": _vitals(campaign, game, who) if who else None,
@@ -62,7 +65,10 @@ def _first_steps(game: Game, who: Named | None) -> list[Button]:
 def waiting_requests(campaign: Campaign, context: Context) -> list[Card]:
     forms = campaign.system.catalogue
     return [
-        replace(request_card(asked, Card("", number=number), context, forms), buttons=decision_buttons(number))
+        replace(
+            request_card(asked, Card("", number=number), context, forms),
+            buttons=(draft_buttons if asked.as_storyteller else decision_buttons)(number),
+        )
         for number, asked in waiting(context.game).items()
     ]
 

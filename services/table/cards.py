@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.table.campaign import Founded, Imported, SessionTurned
+from domain.table.campaign import Founded, Imported, PreferencesSet, SessionTurned
 from domain.table.cast import CHARACTERS, Entered, unclaimed
 from domain.table.casting import PlayCharacter
 from domain.table.context import Context
@@ -28,6 +28,12 @@ def _revert(event: Reverted, card: Card, game: Game) -> Card:
 def _wholesale(event: Founded | Imported, card: Card, game: Game) -> Card:
     """Founding or importing makes too many events to list on a card. The sheets show the outcome."""
     return replace(card, body=(), buttons=())
+
+
+@CARDS.decorate_card.register
+def _settings(event: PreferencesSet, card: Card, game: Game) -> Card:
+    news, _, rest = card.title.partition(". ")
+    return replace(card, title=f"{news}.", body=(rest, *card.body)) if event.changes_ai else card
 
 
 @CARDS.leads_to.register

@@ -7,6 +7,7 @@ from domain.table.requests import waiting
 from services.chat.console import principal_called
 from services.commands.intents import Pressed
 from services.registry import SYSTEMS
+from services.site.play import play
 from services.systems.moves import record
 from tests.support.model_stand_in import loot, move
 from tests.support.table import Table
@@ -178,3 +179,10 @@ async def test_each_moves_own_samples_fit_its_schema_and_give_orders_that_the_ru
             jsonschema.validate(values, record(each.fields(context, words)))
             for wanted in each.orders(values, context):
                 assert any(context.commands.command_for(wanted, context).rehearse(context)), words
+
+
+async def test_a_page_shows_a_draft_once_in_the_feed_and_once_in_the_inbox(table, ask):
+    reply = await ask("st", "ai Mara finds a spear", *loot("Mara", "spear"))
+    page = play(table.campaign, table.campaign.storyteller, {})[2]
+    assert [card.number for card in page["feed"].cards if "Spear" in str(card)] == [reply.number]
+    assert [[each.label for each in card.buttons] for card in page["inbox"]] == [["Approve", "Edit", "Discard"]]
