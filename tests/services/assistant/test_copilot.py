@@ -183,6 +183,6 @@ async def test_each_moves_own_samples_fit_its_schema_and_give_orders_that_the_ru
 
 async def test_a_page_shows_a_draft_once_in_the_feed_and_once_in_the_inbox(table, ask):
     reply = await ask("st", "ai Mara finds a spear", *loot("Mara", "spear"))
-    page = play(table.campaign, table.campaign.storyteller, {})[2]
+    page = play(table.campaign, table.campaign.storyteller, {}).context
     assert [card.number for card in page["feed"].cards if "Spear" in str(card)] == [reply.number]
     assert [[each.label for each in card.buttons] for card in page["inbox"]] == [["Approve", "Edit", "Discard"]]
