@@ -110,7 +110,8 @@ def is_told_otherwise_now(action, game):
 def test_its_cards_say_what_they_said(campaign, as_read):
     for (_, action), then in zip(campaign.ledger.read(), as_read["cards"], strict=True):
         # A turn order now marks who has left play, and a request names the member who has no character yet.
-        now = str(campaign.card_for(action)).replace(" (out)", "")
+        now = str(campaign.card_for(action))
+        now = now if " (out)" in then else now.replace(" (out)", "")
         if then.startswith("A player asks"):
             then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
         if is_told_otherwise_now(action, campaign.game):
