@@ -13,7 +13,9 @@ from services.assistant.searching import cards_about, rules_about
 from services.runtime.campaign import Campaign
 from services.systems.moves import Reads
 
-TURNING_POINTS = 10
+MOST_TURNING_POINTS = 30
+SESSION_ROOM = 1200
+"""Characters, which are filled with as many of a game session's turning points as fit."""
 
 
 def reader_of(turn: Turn) -> Principal:
@@ -44,6 +46,11 @@ def _game_session(number: int, campaign: Campaign) -> list[Source]:
     """From the public chronicle, whoever asks."""
     if not 1 <= number <= campaign.game[SESSION].number:
         return []
-    points = Chronicle(campaign.history_at_hand()).told(number).turning_points(TURNING_POINTS)
-    texts = (" ".join(filter(None, [each.text, each.detail])) for each in points)
-    return [Source(label=f"Game session {number}", text=clipped(text, CARD_LENGTH)) for text in texts]
+    told = Chronicle(campaign.history_at_hand()).told(number)
+
+    def weightiest(count: int) -> list[Source]:
+        texts = (" ".join(filter(None, [each.text, each.detail])) for each in told.turning_points(count))
+        return [Source(label=f"Game session {number}", text=clipped(text, CARD_LENGTH)) for text in texts]
+
+    choices = map(weightiest, range(MOST_TURNING_POINTS, 0, -1))
+    return next(each for each in choices if sum(len(str(source)) for source in each) <= SESSION_ROOM)
