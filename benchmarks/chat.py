@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 
 import httpx
@@ -115,9 +115,10 @@ async def _memory(home: Path) -> list[float]:
         await until(fluxer.cards)
         for played in range(1, LONG + 1):
             await room.press()
-            # A press cuts the last one's picture short, so now and then one is waited for.
+            # A press cuts the last one's picture short, so now and then one is waited for. None is promised.
             if played % 20 == 0:
-                await until(lambda: next(reversed(room.discord.messages)) in room.discord.files)
+                with suppress(TimeoutError):
+                    await until(lambda: next(reversed(room.discord.messages)) in room.discord.files)
             if played % 200 == 0:
                 for page in (room.share, f"/c/{SLUG}/chronicle.html"):
                     (await browser.get(page)).raise_for_status()
