@@ -1,5 +1,6 @@
 """Posts and edits the log's cards, as ordinary messages."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -12,6 +13,7 @@ from adapters.discord.refusals import THREAD_ARCHIVED, is_about_content, transla
 from services.cards.model import Card
 from services.delivery.bindings import Binding
 from services.delivery.outlet import PICTURE_FILE, Gone, Parcel
+from services.delivery.pictures import UPLOAD_SECONDS
 from services.members.people import Account
 
 log = structlog.get_logger()
@@ -66,8 +68,12 @@ class DiscordOutlet:
         view = view_of(parcel.card, pings=parcel.pings, mark=mark, picture=PICTURE_FILE)
         file = discord.File(BytesIO(png), PICTURE_FILE, description=alt_text(parcel.card))
         sent = self._place(parcel).get_partial_message(int(message))
+        # Cancelling requests can jam discord.py's rate limiter, so one that is given up still gets its full time.
+        edit = sent.edit(view=view, attachments=[file], allowed_mentions=_mentions(parcel))
+        upload = asyncio.ensure_future(asyncio.wait_for(edit, UPLOAD_SECONDS))
+        upload.add_done_callback(lambda done: done.cancelled() or done.exception())
         with _editing():
-            await sent.edit(view=view, attachments=[file], allowed_mentions=_mentions(parcel))
+            await asyncio.shield(upload)
 
     async def find(self, parcel: Parcel) -> str | None:
         with translated():
