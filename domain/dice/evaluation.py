@@ -63,10 +63,6 @@ class Outcome(NamedTuple):
     is_a_count: bool
 
 
-def roll(tree: Node, dice: Dice) -> Outcome:
-    return ByChance(dice).outcome(tree)
-
-
 class _Rolling(ABC):
     def __init__(self) -> None:
         self._thrown, self._handfuls = 0, list[Handful]()
