@@ -10,7 +10,6 @@ from domain.kodranni.pool import LEAST_MARK, Pool
 from domain.kodranni.practice import Boon, opposed_award, practise, unopposed_award
 from domain.kodranni.skills import Skill
 from domain.kodranni.tide import Side
-from domain.table.actions import REPLY_REACH
 from domain.table.cast import CHARACTERS, players_of
 from domain.table.context import Context
 from domain.table.events import Events
@@ -19,7 +18,7 @@ from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from domain.table.revert import REVERTED
 from domain.table.roll_secrecy import Throw
-from domain.table.state import Game, Shelf
+from domain.table.state import REPLY_REACH, Game, Shelf
 from domain.table.values import Frozen, MemberId, Named, numbered, stored_by_name
 
 RECENT = 10

@@ -1,16 +1,15 @@
 """An action is one command's events. Playing it and replaying it take the same path."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from datetime import datetime
 from operator import attrgetter
 
 from domain.table.events import AnyEvent, Event
 from domain.table.refusal import Refusal
-from domain.table.state import Cell, Game, RevertPolicy, UndoEntry
+from domain.table.state import REPLY_REACH, Cell, Game, RevertPolicy, UndoEntry
 from domain.table.values import Agency, Audience, Frozen, MemberId, Principal
 
 REVERT_REACH = 50
-REPLY_REACH = 500
 _FORGET_EVERY = 100
 
 
@@ -38,15 +37,20 @@ class Action(Frozen):
         return max(event.revert_policy for event in self.events)
 
 
-def record(game: Game, events: Iterable[Event], actor: Principal, at: datetime, claim: str) -> Action:
-    """Plays events on `game` as they are decided, so that each rule sees what the last one did."""
+def record(
+    game: Game, events: Iterable[Event], actor: Principal, at: datetime, claim: str, secret_id: Callable[[int], int]
+) -> Action:
+    """Plays events on `game` as they are decided, so that each rule sees what the last one did.
+
+    `secret_id` gives the id of the campaign's nth secret action.
+    """
     last_id = game.last_id
     played: list[Event] = []
     audience: Audience = None
     for event in events:
         if not played:
             audience = event.audience(game)
-            game.begin(game.public_actions + 1 if audience is None else -game.secret_actions - 1)
+            game.begin(game.public_actions + 1 if audience is None else -secret_id(game.secret_actions + 1))
         played.append(evolve(game, event))
     if not played:
         raise Refusal("That would change nothing.")
@@ -117,8 +121,10 @@ def _finish(game: Game, action: Action, last_id: int) -> None:
         )
         game.undo_log = _within_reach((*game.undo_log, entry))
     game.clear_notes()
-    if action.number % _FORGET_EVERY == 0:
-        _forget(game, action.number)
+    if action.number > 0 and action.number % _FORGET_EVERY == 0:
+        _forget(game, range(1, action.number - REPLY_REACH))
+    elif action.number < 0 and game.secret_actions % _FORGET_EVERY == 0:
+        _forget(game, _OldSecrets(game))
 
 
 def _sparing(entry: UndoEntry, cells: Container[Cell]) -> UndoEntry:
@@ -142,9 +148,16 @@ def _within_reach(undo_log: tuple[UndoEntry, ...]) -> tuple[UndoEntry, ...]:
     return undo_log
 
 
-def _forget(game: Game, latest: int) -> None:
+class _OldSecrets:
+    def __init__(self, game: Game) -> None:
+        self._recent = frozenset(game.recent_secrets)
+
+    def __contains__(self, number: object) -> bool:
+        return isinstance(number, int) and number < 0 and number not in self._recent
+
+
+def _forget(game: Game, old: Container[int]) -> None:
     """Drops old rolls, requests and letters from the game, so that it stays small. The record keeps everything."""
-    old = range(1, latest - REPLY_REACH) if latest > 0 else range(latest + REPLY_REACH + 1, 0)
     for shelf in game.layout.values():
         records = game[shelf]
         if shelf.fleeting:

@@ -17,16 +17,18 @@ def freeze(game: Game) -> str:
         for (name, owner), held in game.shelves.items()
     ]
     undo_log = [_frozen_entry(entry, game) for entry in game.undo_log]
-    return json.dumps([shelves, undo_log, game.public_actions, game.secret_actions, game.last_id], default=sorted)
+    counts = game.public_actions, game.secret_actions, game.last_id
+    return json.dumps([shelves, undo_log, counts, game.recent_secrets], default=sorted)
 
 
 def thaw(text: str, rulebook: Rulebook) -> Game:
-    shelves, undo_log, *counts = json.loads(text)
+    shelves, undo_log, (public, secret, last_id), recent_secrets = json.loads(text)
     held = {
         (name, owner): dict(_codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook))
         for name, owner, pairs in shelves
     }
-    return Game(rulebook.shelves, held, tuple(_thawed_entry(each, rulebook) for each in undo_log), *counts)
+    entries = tuple(_thawed_entry(each, rulebook) for each in undo_log)
+    return Game(rulebook.shelves, held, entries, public, secret, last_id, tuple(recent_secrets))
 
 
 def frozen_cells(values: Mapping[Cell, Any], game: Game) -> list[Any]:

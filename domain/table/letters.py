@@ -1,7 +1,7 @@
 """A letter brings a secret event to someone who was not the one to act. Revert takes it back with its action."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from domain.table.cast import own_characters, seat_of
 from domain.table.events import AnyEvent, Event
@@ -21,7 +21,7 @@ class Letter(Frozen):
     """Whether it goes by direct message, or only waits among the notices."""
 
 
-def _lapsed(letters: Mapping[str, Letter], old: range) -> Iterator[str]:
+def _lapsed(letters: Mapping[str, Letter], old: Container[int]) -> Iterator[str]:
     """Each reader keeps their last old letters. Recent ones are not counted, so a revert cannot change which go."""
     by_reader: dict[MemberId, list[str]] = defaultdict(list)
     for key, letter in letters.items():

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Self
 
-from domain.table.actions import REPLY_REACH
 from domain.table.campaign import PREFERENCES
 from domain.table.cast import STORYTELLER_NAMES, player_of
 from domain.table.commands import Command
@@ -16,7 +15,7 @@ from domain.table.fields import ActionNumber, Pick
 from domain.table.letters import ANY_STORYTELLER, post, recall
 from domain.table.names import Option
 from domain.table.refusal import Refusal
-from domain.table.state import Game, RevertPolicy, Shelf
+from domain.table.state import REPLY_REACH, Game, RevertPolicy, Shelf
 from domain.table.values import Audience, Frozen, MemberId, Named, numbered
 
 
@@ -155,7 +154,7 @@ def _options(context: Context) -> Sequence[Option[int]]:
     ]
 
 
-class Reveal(Command, command="reveal", example="reveal s3"):
+class Reveal(Command, command="reveal", example="reveal s48211"):
     """Show the table a hidden roll. This cannot be reverted."""
 
     verb = "Reveal"

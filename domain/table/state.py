@@ -6,7 +6,7 @@ Harm track) in a cell of its own, so that unrelated actions never meet in one.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
@@ -23,6 +23,9 @@ Address = tuple[str, int]
 Cell = tuple[Address, Any]
 
 
+REPLY_REACH = 500
+"""How many public actions, and how many secret ones, can still be answered."""
+
 _EMPTY: Mapping[Any, Any] = MappingProxyType({})
 
 
@@ -36,7 +39,7 @@ class Shelf(Generic[K, V]):
     default: V | None = None
     fleeting: Callable[[V], bool] | None = None
     """For shelves keyed by action number: which values may be forgotten once they are old."""
-    lapsed: Callable[[Mapping[K, V], range], Iterable[K]] | None = None
+    lapsed: Callable[[Mapping[K, V], Container[int]], Iterable[K]] | None = None
     """For any other shelf that must not grow for ever: the keys to forget, given the action numbers that are old."""
     is_prose: bool = True
     """False where its strings are keys, or never public, so that striking leaves them alone."""
@@ -97,6 +100,8 @@ class Game:
     public_actions: int = 0
     secret_actions: int = 0
     last_id: int = 0
+    recent_secrets: tuple[int, ...] = ()
+    """The numbers of the latest secret actions, newest first. A secret's own number says nothing of its age."""
     number: int = field(default=0, compare=False)
     """The action being played."""
     played: list[Any] = field(default_factory=list, compare=False)
@@ -110,7 +115,7 @@ class Game:
     def fork(self) -> Game:
         """A copy that shares each shelf until it first writes there."""
         counts = self.public_actions, self.secret_actions, self.last_id
-        return Game(self.layout, dict(self.shelves), self.undo_log, *counts, self.number)
+        return Game(self.layout, dict(self.shelves), self.undo_log, *counts, self.recent_secrets, self.number)
 
     def begin(self, number: int) -> None:
         self.number, self.played = number, []
@@ -118,7 +123,16 @@ class Game:
         if number > 0:
             self.public_actions = number
         else:
-            self.secret_actions = -number
+            self.secret_actions += 1
+            self.recent_secrets = (number, *self.recent_secrets[:REPLY_REACH])
+
+    def in_order(self, numbers: Iterable[int]) -> list[int]:
+        """The secret actions among them, newest first, and then the public ones, oldest first."""
+        ordered = sorted(numbers)
+        if len(ordered) > 1 and ordered[1] < 0:
+            ages = {number: age for age, number in enumerate(self.recent_secrets)}
+            ordered.sort(key=lambda number: (number > 0, ages.get(number, len(ages))))
+        return ordered
 
     def clear_notes(self) -> None:
         self.overwritten, self.added, self.relied_on = {}, {}, frozenset()
@@ -178,12 +192,13 @@ class Game:
 class Records(MutableMapping[K, V]):
     """One shelf of one game, in key order, so that a restored value returns to its place."""
 
-    __slots__ = ("_address", "_default", "_game")
+    __slots__ = ("_address", "_default", "_game", "_is_by_action")
 
     def __init__(self, game: Game, shelf: Shelf[K, V]) -> None:
         self._game = game
         self._address = (shelf.name, shelf.owner)
         self._default = shelf.default
+        self._is_by_action = shelf.fleeting is not None
 
     @property
     def _held(self) -> Mapping[Any, V]:
@@ -203,7 +218,8 @@ class Records(MutableMapping[K, V]):
         return key in self._held
 
     def __iter__(self) -> Iterator[K]:
-        return iter(sorted(self._held))
+        keys: list[Any] = self._game.in_order(self._held) if self._is_by_action else sorted(self._held)
+        return iter(keys)
 
     def __len__(self) -> int:
         return len(self._held)

@@ -99,5 +99,5 @@ def order(command: str, /, **values: object) -> Order:
 
 
 def numbered(number: int) -> str:
-    """Public actions count up from #1. Secret ones count apart, below zero, and show as #s1."""
+    """Public actions count up from #1. A secret one has an id below zero, which shows as #s48211."""
     return f"#{number}" if number > 0 else f"#s{-number}"

@@ -48,7 +48,7 @@ class PaintingJob:
             if await asyncio.to_thread(locks.take, name):
                 try:
                     while waiting := await self._campaigns.visit(slug, lambda c: c.ledger.catch_up().game[COMMISSIONS]):
-                        await self._fulfil(slug, number := max(waiting), waiting[number])
+                        await self._fulfil(slug, *list(waiting.items())[-1])
                 finally:
                     locks.release(name)
         except Exception as error:

@@ -23,7 +23,9 @@ class Report(BaseModel):
 
     ok: bool
     code: Code | None = Field(default=None, description="Why it was refused.")
-    id: int | str | None = Field(default=None, description="The number of the action that was stored, such as 7 or s1.")
+    id: int | str | None = Field(
+        default=None, description="The number of the action that was stored, such as 7 or s48211."
+    )
     text: str
 
     def as_json(self) -> dict[str, Any]:

@@ -2,10 +2,9 @@
 
 import re
 import threading
-from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ from domain.table.state import Game
 from domain.table.values import Principal
 from services.store import checkpoints, rows
 from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
+from services.store.secret_ids import secret_id
 from services.store.vault import Vault
 
 log = structlog.get_logger()
@@ -29,6 +29,7 @@ SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 CHECKPOINT_EVERY = 500
 RECENT = 200
 _PAGE = 1000
+_GLANCE = 20
 _ATTEMPTS = 50
 _HEAD = f"SELECT max(originator_version) AS head FROM {LEDGER_TABLE} WHERE originator_id = {{}}"
 _ROW = f"SELECT 1 FROM {LEDGER_TABLE} WHERE originator_id = ? AND originator_version = ?"
@@ -78,35 +79,46 @@ class Ledger:
 
     def mentioning(self, words: Sequence[str], most: int) -> Iterator[Action]:
         """Newest first, the last `most` actions whose stored form holds each word. The others are never parsed."""
-        wanted, top = dict.fromkeys(words, most), self.view.position
-        while wanted and top > 0:
-            for row in self._recorder.select_events(self.slug, lte=top, desc=True, limit=_PAGE):
-                text = row.state.partition(b'"events"')[2].decode().casefold()
-                if found := [word for word in wanted if word in text]:
-                    wanted = {word: left - (word in found) for word, left in wanted.items() if left > (word in found)}
-                    yield self._action_in(row.originator_version, row.state)
-            top -= _PAGE
+        wanted = dict.fromkeys(words, most)
+        for position, row in self._rows_backwards():
+            if not wanted:
+                return
+            text = row.partition(b'"events"')[2].decode().casefold()
+            if found := [word for word in wanted if word in text]:
+                wanted = {word: left - (word in found) for word, left in wanted.items() if left > (word in found)}
+                yield self._action_in(position, row)
 
     def numbered(self, number: int) -> Action | None:
         """The public action with this number."""
         return self.at(position) if (position := self.position_of(number)) else None
 
     def position_of(self, number: int) -> int | None:
+        """Where the public action with this number is in the record."""
         position, end = number, self.view.position
         while 0 < position <= end:
             if (action := self.at(position)).number == number:
                 return position
             # Secret actions take up positions too, so it lies at least this much further on.
-            position += number - (action.number if action.number > 0 else position + action.number)
+            position = position + number - action.number if action.number > 0 else self._next_public(position)
         return None
 
-    def position_of_secret(self, number: int) -> int | None:
-        def secrets_by(position: int) -> int:
-            own = self.at(position).number
-            return -own if own < 0 else position - own
+    def _next_public(self, position: int) -> int:
+        """The position of the first public action after this one, or the first past the end."""
+        end = self.view.position
+        pages = (self.read(after, min(after + _GLANCE, end)) for after in range(position, end, _GLANCE))
+        return next((at for page in pages for at, action in page if action.number > 0), end + 1)
 
-        position = 1 + bisect_left(range(1, self.view.position + 1), -number, key=secrets_by)
-        return position if position <= self.view.position else None
+    def position_of_secret(self, number: int) -> int | None:
+        """Its id gives no hint of its place, so the rows are searched, newest first, without being parsed."""
+        position, _, recent = self.view
+        if found := [at for at, each in enumerate(recent, position - len(recent) + 1) if each.number == number]:
+            return found[0]
+        return next((at for at, row in self._rows_backwards() if rows.is_numbered(row, number)), None)
+
+    def _rows_backwards(self) -> Iterator[tuple[int, bytes]]:
+        for top in range(self.view.position, 0, -_PAGE):
+            for row in self._recorder.select_events(self.slug, lte=top, desc=True, limit=_PAGE):
+                yield row.originator_version, row.state
 
     def catch_up(self) -> View:
         """Takes in whatever other processes have appended."""
@@ -152,7 +164,7 @@ class Ledger:
                 return next(each for each in self.view.recent if each.claim == claim)
             for _ in range(_ATTEMPTS):
                 position, game = self.view.position + 1, self.view.game.fork()
-                action = record(game, decide(game), actor, self._database.clock(), claim)
+                action = record(game, decide(game), actor, self._database.clock(), claim, self._secret_id)
                 row = rows.sealed(action.model_dump_json().encode(), self._seal)
                 try:
                     self._recorder.insert_events(
@@ -171,6 +183,14 @@ class Ledger:
                     self._advance(View(position, game, (*self.view.recent[1 - RECENT :], action)), row)
                     return action
         raise Refusal("The table is too busy just now, and nothing was stored. Try again.", code=Code.UNAVAILABLE)
+
+    def _secret_id(self, serial: int) -> int:
+        return secret_id(self._first_seal, serial)
+
+    @cached_property
+    def _first_seal(self) -> bytes:
+        """A key that every process and every backup of this campaign has, and that no player sees."""
+        return next((rows.seal_of(row) for _, row in stored_rows(self._database, self.slug, through=1)), b"")
 
     def _advance(self, view: View, last_row: bytes) -> None:
         self.view, self._seal = view, rows.seal_of(last_row)

@@ -26,6 +26,10 @@ def seal_of(row: bytes) -> bytes:
     return row[_SEAL]
 
 
+def is_numbered(row: bytes, number: int) -> bool:
+    return row.startswith(b'"number":%d,' % number, _SEAL.stop + 2)
+
+
 def follows(row: bytes, previous: bytes) -> bool:
     return row == sealed(b"{" + row[_SEAL.stop + 2 :], previous)
 

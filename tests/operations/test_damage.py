@@ -38,7 +38,10 @@ def tamper(table, database):
             "UPDATE {} SET state = CAST(replace(state, '[5]', '[8]') AS BLOB)",
             "position 3, after #1: #2, kodranni.rolled",
         ),
-        ("UPDATE {} SET state = x'00' WHERE originator_version = 2", "position 2, after #s1: the row cannot be read"),
+        (
+            "UPDATE {} SET state = x'00' WHERE originator_version = 2",
+            r"position 2, after #s\d+: the row cannot be read",
+        ),
         ("DELETE FROM {} WHERE originator_version = 3", "lacks the action at position 3"),
         ("DELETE FROM {} WHERE originator_version = 4", "ends at position 3, and once reached at least 4"),
     ],

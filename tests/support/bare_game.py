@@ -28,6 +28,6 @@ class BareGame:
     def run(self, command, actor=PLAYER):
         """Returns its events. A refusal is raised."""
         game = self.game.fork()
-        action = record(game, decide_or_ask(command, self.context(actor, game)), actor, NOON, "")
+        action = record(game, decide_or_ask(command, self.context(actor, game)), actor, NOON, "", secret_id=int)
         self.game = game
         return action.events

@@ -143,9 +143,14 @@ class Table:
         assert answer.action.events[0].faces == tuple(faces)
         return answer
 
+    def secret(self, nth):
+        """The id of the campaign's nth secret action, as it is typed."""
+        secrets = [action.number for _, action in self.campaign.ledger.read() if action.number < 0]
+        return f"s{-secrets[nth - 1]}"
+
     def reveal(self):
         """The latest hidden roll. Returns the number of the action."""
-        return self.act("st", f"reveal s{-min(self.game[HIDDEN])}")
+        return self.act("st", f"reveal s{-next(iter(self.game[HIDDEN]))}")
 
     def snapshot(self):
         return self.campaign.system.snapshot(self.game)

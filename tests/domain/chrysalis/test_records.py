@@ -131,7 +131,7 @@ def test_a_filing_is_reverted_only_with_the_hacks_of_it_and_apart_from_other_fil
     assert table.say("Kael", "record read 2").card.body[0] == "“Run” he said"
     table.st(f"revert s{other}")
     table.say("Kael", "hack 1 faces:20")
-    assert "later actions depend on it" in table.refusal("st", "revert s2")
+    assert "later actions depend on it" in table.refusal("st", f"revert {table.secret(2)}")
     assert "needs a word" in table.refusal("Mara", "record add 1 text:Impostor")
 
 

@@ -153,7 +153,7 @@ def test_a_lie_is_in_nobodys_feed_and_in_the_gms_log_alone(table):
     assert "19" not in str(table.take(table.wren, "notices").card)
     assert all(part in table.st("log").text for part in ("the lie holds", "is seen through"))
     assert "Only the Storyteller" in table.refusal("Kael", "log")
-    assert "not a hidden roll that you can see" in table.refusal("Kael", "reveal s3")
+    assert "not a hidden roll that you can see" in table.refusal("Kael", f"reveal {table.secret(3)}")
 
 
 def test_an_npc_is_lied_to_in_the_open(table):

@@ -225,7 +225,7 @@ def test_again_repeats_ones_own_free_form_roll_with_its_audience(table):
     table.say("Bran", "roll str")
     again = table.say("Mara", "again").action
     assert (again.lead.expression, again.lead.note, again.number < 0) == ("2d6 + 1", "sneak", True)
-    assert table.refusal("Bran", "again s1")
+    assert table.refusal("Bran", f"again {table.secret(1)}")
     table.say("Mara", "roll str")
     assert table.take(table.wren, "again").panel
 

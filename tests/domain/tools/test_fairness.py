@@ -29,7 +29,9 @@ def test_one_sentence_says_how_the_dice_fell(table, faces, said):
 
 def test_hidden_revealed_reverted_and_hand_entered_dice_are_left_out(table):
     table.roll("Mara", "str", faces=[1, 2])
-    for line in ("dice 9d6 audience:gm", "reveal s2", "dice 9d6", "revert", "dice d6 faces:6", "dice 9d6 audience:gm"):
+    table.st("dice 9d6 audience:gm")
+    table.reveal()
+    for line in ("dice 9d6", "revert", "dice d6 faces:6", "dice 9d6 audience:gm"):
         table.st(line)
     table.st("npc Wolf foundation:1 faces:3")
     assert "has rolled 4." in verdict(table)

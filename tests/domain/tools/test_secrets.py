@@ -6,6 +6,7 @@ from domain.table.letters import MOST_LETTERS
 from services.commands.intents import Pressed
 from services.delivery import notices
 from services.site.feed import latest
+from services.store.secret_ids import secret_id
 
 
 def waiting(table, actor):
@@ -136,7 +137,8 @@ def test_a_plain_revert_does_not_pass_over_a_roll_that_its_roller_cannot_see(tab
 def test_advice_names_secret_actions_as_they_are_typed(table):
     for _ in range(2):
         table.say("Mara", "roll str exertion:1 audience:private")
-    assert table.refusal("st", "revert s2").endswith("revert id:s2 through:s3")
+    first, second = table.secret(2), table.secret(3)
+    assert table.refusal("st", f"revert {first}").endswith(f"revert id:{first} through:{second}")
 
 
 def test_a_private_roll_keeps_a_hidden_omen_from_its_roller_until_it_is_revealed(table):
@@ -147,3 +149,18 @@ def test_a_private_roll_keeps_a_hidden_omen_from_its_roller_until_it_is_revealed
     assert "Wolves" in table.st("notices").text
     assert "Wolves" in str(table.card(table.reveal(), table.odo))
     assert "Wolves" in table.take(table.odo, "scene").text
+
+
+def test_the_ids_of_a_players_secrets_do_not_count_anyone_elses(table):
+    ids = [-table.act("Mara", "dice d6 audience:private") for _ in range(30)]
+    assert len(set(ids)) == 30
+    assert ids != sorted(ids)
+    assert {len(str(each)) for each in ids} == {5}
+
+
+def test_no_two_secrets_share_an_id_nor_take_a_number_that_an_earlier_release_gave():
+    serials = [*range(1, 3000), *range(9900, 10100)]
+    ids = [secret_id(b"key", serial) for serial in serials]
+    assert len(set(ids)) == len(ids)
+    assert all(each > serial for each, serial in zip(ids, serials, strict=True))
+    assert secret_id(b"another key", 1) != ids[0]

@@ -26,7 +26,7 @@ def less_reverts(game):
 def reverted(table, action):
     game = table.game.fork()
     context = replace(table.campaign.context(table.campaign.storyteller), game=game)
-    record(game, Revert(target=action.number).decide(context), context.actor, action.at, "rehearsal")
+    record(game, Revert(target=action.number).decide(context), context.actor, action.at, "rehearsal", secret_id=int)
     return game
 
 
