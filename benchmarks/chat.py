@@ -62,7 +62,7 @@ async def kodranni(home: Path, port: int = 0, slug: str = SLUG, **settings: str)
         campaign = new_campaign(database, slug)
         room.control = ROLL.format(party(campaign.game)[0].id)
         room.share, codes = (
-            campaign.access.share_link("sheets/hesk-tallow.html"),
+            campaign.share_link("sheets/hesk-tallow.html"),
             [issue_code(database, slug) for _ in "ab"],
         )
     async with AsyncExitStack() as stack:

@@ -113,7 +113,7 @@ class Neighbour:
         """Leaves it with no checkpoint, as new code does. Returns the seconds that one replay takes."""
         with self._database() as database:
             campaign = OpenCampaigns(database, SYSTEMS).open(SLUG)
-            self.key = campaign.access.share_key()
+            self.key = campaign.keys.share_key()
             self.door = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
             campaign.vault.take(CHECKPOINTS, "")
             taken = seconds(lambda: OpenCampaigns(database, SYSTEMS).open(SLUG))

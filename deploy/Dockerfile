@@ -18,4 +18,4 @@ VOLUME /data
 EXPOSE 8742
 HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8742/readyz')"]
 ENTRYPOINT ["kodranni"]
-CMD ["serve", "--host", "0.0.0.0", "--no-links"]
+CMD ["serve", "--host", "0.0.0.0"]

@@ -14,7 +14,7 @@ x-settings: &settings
 services:
   site:
     <<: *kodranni
-    command: [serve, --host, 0.0.0.0, --no-bots, --no-links, --metrics-port, "9742", --metrics-host, 0.0.0.0]
+    command: [serve, --host, 0.0.0.0, --no-bots, --metrics-port, "9742", --metrics-host, 0.0.0.0]
     environment:
       <<: *settings
       # Only the host's own proxy can reach the port, so what it says of HTTPS is believed.

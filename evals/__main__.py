@@ -11,7 +11,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from adapters.model.hosted import Address, HostedModel
+from adapters.model.addresses import language_model_in
+from adapters.model.hosted import HostedModel
 from domain.table.requests import waiting
 from services.assistant.job import AssistantJob
 from services.assistant.turn import Limits
@@ -118,7 +119,7 @@ def main():
     with tempfile.TemporaryDirectory() as home, closing(open_sqlite(Path(home, "eval.sqlite3"))) as database:
         campaigns = OpenCampaigns(database, SYSTEMS)
         campaigns.has_model = True
-        job = AssistantJob(campaigns, HostedModel(Address.in_(settings)), Limits(settings.ai_seconds, 10**9))
+        job = AssistantJob(campaigns, HostedModel(language_model_in(settings)), Limits(settings.ai_seconds, 10**9))
         asyncio.run(evaluate(cases, campaigns, job))
 
 

@@ -82,7 +82,7 @@ async def test_no_released_command_field_flag_setting_route_or_json_key_has_gone
         table.load(characters=[{"name": "Mara"}, {"name": "Bran"}])
         offered.update(json_keys(table))
     campaign = table.campaigns.open("ford")
-    stranger, key = Site(table.campaigns, campaign).stranger(), campaign.access.share_key()
+    stranger, key = Site(table.campaigns, campaign).stranger(), campaign.keys.share_key()
     for line in RELEASED:
         if line.startswith("route ") and (await stranger.get(f"http://localhost{line[6:]}?key={key}")).is_success:
             offered.add(line)

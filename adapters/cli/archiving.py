@@ -35,6 +35,9 @@ def publish(
     branch: Annotated[str, typer.Option(help="The remote’s branch, which is replaced each time.")] = "gh-pages",
     url: Url = "",
     stop: Annotated[bool, typer.Option("--stop", help="Forget the target, and publish no more.")] = False,
+    replace_newer: Annotated[
+        bool, typer.Option("--replace-newer", help="Replace an archive of play that this record lacks.")
+    ] = False,
 ) -> None:
     """Publish the archive now, whenever a game session ends, and as things change between them."""
     with opened_campaigns() as campaigns:
@@ -50,6 +53,6 @@ def publish(
         with campaigns.database.locks.holding(publishing.lock_name(slug)) as is_ours:
             if not is_ours:
                 raise Refusal("The archive is being published just now. Try again in a moment.")
-            if failure := publishing.publish(campaign, read_settings().home, _progress):
+            if failure := publishing.publish(campaign, read_settings().home, _progress, replaces_newer=replace_newer):
                 raise Refusal(failure)
     print(f"The archive is published to {target}.")

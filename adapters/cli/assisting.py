@@ -3,7 +3,8 @@
 import asyncio
 import time
 
-from adapters.model.hosted import Address, HostedModel
+from adapters.model.addresses import language_model_in
+from adapters.model.hosted import HostedModel
 from domain.table.refusal import Code, Refusal
 from domain.tools.ai_turns import Failure, Prompted, Replied
 from services.assistant.cards import FAILURES
@@ -23,7 +24,7 @@ def assistant_job(campaigns: OpenCampaigns, settings: Settings) -> AssistantJob 
     if not settings.ai_model:
         return None
     return AssistantJob(
-        campaigns, HostedModel(Address.in_(settings)), Limits(settings.ai_seconds, settings.ai_tokens_a_day)
+        campaigns, HostedModel(language_model_in(settings)), Limits(settings.ai_seconds, settings.ai_tokens_a_day)
     )
 
 
@@ -48,7 +49,9 @@ async def once_it_has_answered(answer: Answer, job: AssistantJob, campaigns: Ope
 
 def check_model(settings: Settings) -> str:
     """Asks it one small question, held to a schema as a ruling is."""
-    address, started = Address.in_(settings), time.monotonic()
+    address, started = language_model_in(settings), time.monotonic()
+    if address.lacking:
+        raise Refusal(address.lacking)
     try:
         asyncio.run(asyncio.wait_for(HostedModel(address).complete(_TRIAL), settings.ai_seconds))
     except TimeoutError:

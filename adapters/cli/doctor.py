@@ -3,6 +3,7 @@
 import shutil
 import urllib.request
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from functools import partial
 from http.client import HTTPException
 from urllib.error import HTTPError
@@ -14,18 +15,26 @@ from adapters.cli.platforms import PLATFORMS, check_token
 from domain.table.prose import counted, listed
 from domain.table.refusal import Refusal
 from services.delivery.bindings import BINDINGS, Binding
+from services.jobs.backup_folder import backups_in, folder_of
+from services.jobs.restoring import is_cut_off
 from services.runtime.failures import explain
-from services.runtime.settings import DEFAULT_PORT, Settings, is_loopback, read_settings
-from services.store.ledger import slugs
+from services.runtime.settings import DEFAULT_PORT, Settings, is_loopback, read_settings, stray_settings
+from services.store import rows
+from services.store.ledger import heads, slugs, stored_rows
+from services.store.vault import Vault
 
 LEAST_FREE_BYTES = 200_000_000
+LONGEST_WITHOUT_BACKUP = timedelta(hours=26)
+"""A day, and the hour that it takes a serving process to notice that the day has changed."""
 
 
 def doctor(port: Port = DEFAULT_PORT) -> None:
-    """Check the tokens, channel permissions, store, language model, port, running jobs and public URL."""
+    """Check the settings, store, backups, tokens, channel permissions, language model, jobs and addresses."""
     settings, bindings, is_well = read_settings(), list[Binding](), True
     checks: dict[str, Callable[[], Iterator[str | Refusal]]] = {
+        "Settings": _settings,
         "Store": partial(_store, settings, bindings),
+        "Backups": partial(_backups, settings),
         **{platform.capitalize(): partial(_platform, platform, settings, bindings) for platform in PLATFORMS},
         "AI": partial(_model, settings),
         "Port": partial(_port, port),
@@ -43,6 +52,31 @@ def doctor(port: Port = DEFAULT_PORT) -> None:
             print(f"{'ok  ' if isinstance(finding, str) else 'MEND'}  {subject}: {finding}")
     if not is_well:
         raise Refusal("Something needs mending: see the lines marked MEND.")
+
+
+def _settings() -> Iterator[str | Refusal]:
+    yield from [Refusal(str(stray)) for stray in stray_settings()] or ["each one that is set is known."]
+
+
+def _backups(settings: Settings) -> Iterator[str | Refusal]:
+    if not settings.backups_kept:
+        yield "none are made, as KODRANNI_BACKUPS_KEPT is 0."
+        return
+    with opened_campaigns() as campaigns:
+        database = campaigns.database
+        for slug, position in heads(database).items():
+            latest = backups_in(folder_of(settings.home, slug), position)[-1:]
+            saved = latest[0].position if latest else 0
+            since = next((rows.time_of(row) for _, row in stored_rows(database, slug, saved, saved + 1)), None)
+            if since and database.clock() - since > LONGEST_WITHOUT_BACKUP:
+                advice = "“kodranni serve” makes one as it starts, and its log says why if it cannot."
+                yield Refusal(f"no backup of “{slug}” holds the play since {since:%Y-%m-%d}. {advice}")
+            elif latest:
+                yield f"“{slug}” was last backed up on {latest[0].day}."
+            else:
+                yield f"“{slug}” is new, and is backed up when it is first served."
+            if is_cut_off(Vault(database, slug)):
+                yield f"“{slug}” is a restored copy. Chat and publishing wait for “kodranni reconnect {slug}”."
 
 
 def _store(settings: Settings, bindings: list[Binding]) -> Iterator[str | Refusal]:

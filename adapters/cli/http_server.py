@@ -13,6 +13,7 @@ from typing import Any
 import uvicorn
 from starlette.types import ASGIApp
 
+from adapters.cli.common import signals_to_stop
 from services.runtime.supervisor import JobFailed, Supervisor
 
 _EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
@@ -28,7 +29,7 @@ class HttpServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """uvicorn would raise the signal again as it stops, and cut short the bots' last deliveries."""
-        for each in (signal.SIGINT, signal.SIGTERM):
+        for each in (signal.SIGINT, *signals_to_stop()):
             signal.signal(each, self.handle_exit)
         yield
 

@@ -1,4 +1,4 @@
-"""`kodranni backup`, `restore` and `verify`."""
+"""`kodranni backup`, `restore`, `reconnect` and `verify`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,11 +6,14 @@ from typing import Annotated
 import typer
 
 from adapters.cli.common import Slug, opened_campaigns
+from domain.table.prose import counted
 from domain.table.refusal import Refusal
 from services.jobs import backup as backups
+from services.jobs import restoring
 from services.runtime.open_campaigns import UnknownCampaign
 from services.store import verifying
 from services.store.ledger import slugs, system_of
+from services.store.vault import Vault
 
 
 def backup(slug: Slug, file: Path) -> None:
@@ -22,10 +25,45 @@ def backup(slug: Slug, file: Path) -> None:
     print(f"{file} holds “{slug}”, with {actions:,} actions. It names accounts and secrets, so keep it private.")
 
 
-def restore(file: Path) -> None:
+OldLinks = Annotated[
+    bool, typer.Option("--old-links", help="Let in the share link and the sign-ins that the backup holds.")
+]
+
+
+def restore(
+    file: Path,
+    reconnecting: Annotated[
+        bool, typer.Option("--reconnect", help="Take up its chat channels and publishing.")
+    ] = False,
+    old_links: OldLinks = False,
+) -> None:
     """Bring a campaign in from a backup, all or nothing. It never overwrites one."""
     with opened_campaigns() as campaigns:
-        print(f"“{backups.restore(campaigns.database, file, campaigns.systems)}” is restored.")
+        slug = backups.restore(campaigns.database, file, campaigns.systems)
+        print(f"“{slug}” is restored.")
+        if old_links:
+            restoring.reopen_doors(Vault(campaigns.database, slug))
+    if reconnecting:
+        reconnect(slug)
+    else:
+        print(f"It posts to no channel and publishes nothing. If this copy is to play on: kodranni reconnect {slug}")
+    if not old_links:
+        print("Its old share link and sign-ins do not work. “kodranni serve” prints new links.")
+
+
+def reconnect(slug: Slug, old_links: OldLinks = False) -> None:
+    """Let a restored campaign take up its chat channels and its publishing again."""
+    with opened_campaigns() as campaigns:
+        if not system_of(campaigns.database, slug):
+            raise UnknownCampaign(slug)
+        vault = Vault(campaigns.database, slug)
+        channels, target = restoring.reconnect(vault)
+        if old_links:
+            restoring.reopen_doors(vault)
+    publishing = f"publishes to {target}" if target else "publishes nowhere"
+    print(f"“{slug}” has taken up {counted(channels, 'channel')}, and {publishing}.")
+    if old_links:
+        print("The backup’s share link and sign-ins work again. “member signins” lists who is signed in.")
 
 
 def verify(

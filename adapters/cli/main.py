@@ -3,7 +3,6 @@
 import asyncio
 import json
 import sys
-from contextlib import closing
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
@@ -13,20 +12,21 @@ import typer
 
 from adapters.cli import archiving, doctor, keeping, programs, setting_up, tools
 from adapters.cli.assisting import assistant_job, once_it_has_answered
-from adapters.cli.common import Port, Slug, contents_of, opened_campaigns
+from adapters.cli.common import Port, Slug, contents_of, keeping_up, opened_campaigns
 from domain.table.campaign import PREFERENCES
 from domain.table.refusal import Refusal
 from services.chat import console
 from services.commands.founding import LARGEST_SNAPSHOT, found, import_snapshot
 from services.delivery.bindings import issue_code
 from services.demo import open_demo
-from services.jobs.archive_jobs import ArchiveJobs
 from services.members.access import pass_for
+from services.panels.dispatch import refused
+from services.programs.input_lines import lines_in
 from services.programs.reports import report_of
 from services.registry import SYSTEMS
 from services.runtime.failures import explain
 from services.runtime.logs import start_logging
-from services.runtime.settings import DEFAULT_PORT, read_settings
+from services.runtime.settings import DEFAULT_PORT, read_settings, stray_settings
 
 app = typer.Typer(
     help="The ledger and dice engine for Kodranni. Start with: kodranni demo",
@@ -67,13 +67,16 @@ def serve(
     shards: Annotated[int, typer.Option(min=1, help="How many Discord shards there are.")] = 1,
     metrics_port: Annotated[int | None, typer.Option(min=1, max=65535, help="Serve Prometheus metrics here.")] = None,
     metrics_host: Annotated[str, typer.Option(help="The address for metrics.")] = "127.0.0.1",
-    links: Annotated[bool, typer.Option(help="Print sign-in links. Turn it off where output is logged.")] = True,
+    links: Annotated[
+        bool | None, typer.Option(help="Print sign-in links. By default, only to a terminal.", show_default=False)
+    ] = None,
 ) -> None:
     """Run the site, and each bot that has a token."""
     from adapters.cli.serving import Options, serve_all
 
     if shard >= shards:
         raise Refusal(f"With --shards {shards}, --shard goes from 0 to {shards - 1}.")
+    links = sys.stdout.isatty() if links is None else links
     options = Options(host, port, lan, tunnel, site, bots, shard, shards, metrics_port, metrics_host, links)
     with opened_campaigns() as campaigns:
         serve_all(campaigns, read_settings(), options)
@@ -138,16 +141,16 @@ def play(
     site = settings.site or f"http://127.0.0.1:{DEFAULT_PORT}"
     with (
         opened_campaigns() as campaigns,
-        closing(ArchiveJobs(campaigns, settings)) as archiving,
+        keeping_up(campaigns, settings) as archiving,
         asyncio.Runner() as runner,
     ):
         campaign, assistant = campaigns.open(slug), assistant_job(campaigns, settings)
         if sys.stdin.isatty():
             print("Type lines such as “st: help”. End with Ctrl-C.", file=sys.stderr)
-        for line in TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):
-            if not (as_json or line.strip()):
+        for line in lines_in(TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")):
+            if not (as_json or str(line).strip()):
                 continue
-            answer = console.speak(campaign, line, site)
+            answer = refused(line) if isinstance(line, Refusal) else console.speak(campaign, line, site)
             if assistant:
                 answer = runner.run(once_it_has_answered(answer, assistant, campaigns, slug))
             print(json.dumps(report_of(answer).as_json()) if as_json else f"{answer.text}\n", flush=True)
@@ -166,9 +169,16 @@ for command in (
     archiving.publish,
     keeping.backup,
     keeping.restore,
+    keeping.reconnect,
     keeping.verify,
 ):
     app.command()(command)
+
+
+@app.callback()
+def before_any_command() -> None:
+    for stray in stray_settings():
+        print(stray, file=sys.stderr)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.assisting import assistant_job
-from adapters.cli.common import Slug, opened_campaigns
+from adapters.cli.common import Slug, keeping_up, opened_campaigns
 from domain.table.cast import CHARACTERS, REMOVED
 from domain.table.refusal import Code, Refusal
 from services.chat.console import principal_called
@@ -87,7 +87,7 @@ def tui(slug: Slug, who: Annotated[str, typer.Option("--as", help=_WHO)] = "st")
     from adapters.tui.screen import GameScreen
 
     settings = read_settings()
-    with opened_campaigns() as campaigns, closing(ArchiveJobs(campaigns, settings)) as archiving:
+    with opened_campaigns() as campaigns, keeping_up(campaigns, settings) as archiving:
         campaign = campaigns.open(slug)
         if campaign.system.annals is None:
             raise Refusal(f"“{slug}” keeps no book for the screen to show. Use “kodranni play {slug}”.")

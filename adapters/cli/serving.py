@@ -22,6 +22,7 @@ from domain.table.refusal import Refusal
 from services.jobs.archive_jobs import ArchiveJobs
 from services.jobs.history_job import HistoryJob
 from services.jobs.painting import PaintingJob
+from services.jobs.restoring import is_cut_off
 from services.jobs.timers import keep_firing
 from services.members.access import pass_for
 from services.registry import open_alone
@@ -60,7 +61,7 @@ def serve_demo(campaigns: OpenCampaigns, settings: Settings, campaign: Campaign,
     greeting = [
         f"{campaign.game[PREFERENCES].name} is ready. Stop it with Ctrl-C; what you play is kept.",
         f"  Play:  {door}",
-        f"  Watch: {site}{campaign.access.share_link()}",
+        f"  Watch: {site}{campaign.share_link()}",
     ]
 
     async def open_browser() -> None:
@@ -92,6 +93,8 @@ def serve_all(campaigns: OpenCampaigns, settings: Settings, options: Options) ->
         greeting = [f"Kodranni is serving at {site}. Stop it with Ctrl-C."]
         if options.site and options.links:
             greeting += _doors(campaigns, site, jobs)
+        elif options.site:
+            greeting.append("Links are printed only to a terminal. “kodranni signin SLUG” prints a Storyteller’s.")
         if options.bots:
             bots = _bots(campaigns, settings, options)
             jobs.append(partial(keep_bots, [partial(supervisor.run, name, bot) for name, bot in bots.items()]))
@@ -136,8 +139,10 @@ def _doors_of(campaign: Campaign, site: str) -> str:
     lines = [campaign.game[PREFERENCES].name]
     if campaign.game[SESSION].open:
         lines.append(f"  {campaign.game[SESSION]} was left open. Play on, or close it with “session end”.")
+    if is_cut_off(campaign.vault):
+        lines.append(f"  It is a restored copy, cut off from chat and publishing: kodranni reconnect {campaign.slug}")
     door = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
-    links = [f"  Storyteller (works once): {site}{door}", f"  Watch: {site}{campaign.access.share_link()}"]
+    links = [f"  Storyteller (works once): {site}{door}", f"  Watch: {site}{campaign.share_link()}"]
     return "\n".join(lines + links)
 
 

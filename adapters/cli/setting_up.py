@@ -106,7 +106,7 @@ def _model(settings: Settings, *, asks: bool) -> None:
 def _asked_for_a_model(settings: Settings) -> Settings:
     print("For a model on your own machine, give its server’s address. Ollama’s is http://localhost:11434/v1")
     url = typer.prompt("The address, or Enter for OpenAI or Anthropic", "", show_default=False, value_proc=_address)
-    name = typer.prompt("The model’s name").strip()
+    name = typer.prompt("The model’s name" if url else "The model, as openai:NAME or anthropic:NAME").strip()
     key = typer.prompt("Its key (it will not show), or Enter if it needs none", "", hide_input=True, show_default=False)
     return settings.model_copy(update={"ai_model": name, "ai_url": url, "ai_key": SecretStr(bare_token(key))})
 
@@ -122,6 +122,7 @@ def _keep(settings: Settings, name: str, value: str) -> None:
     try:
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         settings.file.touch(mode=0o600)
+        settings.file.chmod(0o600)
         set_key(settings.file, f"KODRANNI_{name.upper()}", value)
     except OSError as error:
         raise Refusal(f"{settings.file} could not be written: {error.strerror}.") from None

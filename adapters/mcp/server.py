@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from adapters.mcp.transport import StdioServer
 from domain.table.refusal import Code, Refusal
 from domain.table.requests import Requested
 from domain.table.values import Agency, Principal
@@ -113,8 +113,8 @@ class Seat:
         return await self._as_its_member(lambda c, actor: list(map(str, cards_about(words, c, actor, 10))))
 
 
-def server_for(seat: Seat) -> MCPServer[Any]:
-    server: MCPServer[Any] = MCPServer("Kodranni", instructions=THE_TURN, log_level="WARNING")
+def server_for(seat: Seat) -> StdioServer:
+    server = StdioServer("Kodranni", instructions=THE_TURN, log_level="WARNING")
     for tool in (seat.state, seat.rules, seat.commands, seat.recall):
         server.add_tool(tool, annotations=_READS)
     server.add_tool(seat.do, annotations=_CHANGES)

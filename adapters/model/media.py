@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 import structlog
 from pydantic import HttpUrl, SecretStr
 
+from adapters.model.addresses import address_of
 from services.runtime.media import ServiceFailed, Speech
-from services.runtime.settings import Settings, bare_token
+from services.runtime.settings import Settings
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -35,14 +36,15 @@ def _load(key: str, url: str) -> "AsyncOpenAI":
 
 class _Service:
     def __init__(self, kind: str, model: str, key: SecretStr | None, url: HttpUrl | None) -> None:
-        self._kind, self._model, self._url = kind, model, str(url or "").rstrip("/")
-        self._key = bare_token(key.get_secret_value()) if key else ""
+        address = address_of(kind, model, key, url)
+        self._kind, self._model, self._key, self._url = kind, address.name, address.key, address.url or ""
+        self._lacking = address.lacking
         self._client: AsyncOpenAI | None = None
 
     @asynccontextmanager
     async def _asking(self, seconds: float) -> AsyncIterator["AsyncOpenAI"]:
-        if not (self._key or self._url):
-            raise ServiceFailed(f"The host has given the {self._kind} service neither a key nor an address.")
+        if self._lacking:
+            raise ServiceFailed(f"The host has not finished setting up the {self._kind} service. {self._lacking}")
         self._client = self._client or await asyncio.to_thread(_load, self._key, self._url)
         try:
             async with asyncio.timeout(seconds):

@@ -1,17 +1,31 @@
 """What a proxy, a container engine or `doctor` asks to learn whether the process is well."""
 
 import asyncio
+import shutil
+from datetime import datetime, timedelta
 
 from eventsourcing.persistence import PersistenceError
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 
 from domain.table.prose import listed
+from domain.table.values import Frozen
 from services.runtime.supervisor import Supervisor
 from services.store.database import Database
+from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault
 
 DATABASE_SECONDS = 4
 """Less than `doctor` waits for an answer."""
+
+
+LEAST_FREE_BYTES = 1_000_000
+
+
+class Probe(Frozen):
+    at: datetime
+
+
+_PROBES = Drawer("readiness-probe", Probe, timedelta(minutes=1))
 
 
 def router(database: Database, supervisor: Supervisor) -> APIRouter:
@@ -22,20 +36,28 @@ def router(database: Database, supervisor: Supervisor) -> APIRouter:
         """Answers 200 while the process serves."""
         return "ok"
 
-    @routes.get("/readyz", responses={503: {"description": "The database does not answer, or a job is down."}})
+    @routes.get("/readyz", responses={503: {"description": "An action could not be stored, or a job is down."}})
     async def readiness() -> Response:
-        """Answers 200 while the database does, and every long-running job runs."""
+        """Answers 200 while an action could be stored, and every long-running job runs."""
         # Anyone may ask, so it says what is down and leaves the cause to the log.
-        down = sorted(supervisor.down) if await _answers(database) else ["database", *sorted(supervisor.down)]
+        down = [*await _troubles(database), *sorted(supervisor.down)]
         return PlainTextResponse(f"down: {listed(down)}", 503) if down else PlainTextResponse("ready")
 
     return routes
 
 
-async def _answers(database: Database) -> bool:
+async def _troubles(database: Database) -> list[str]:
+    if database.folder and shutil.disk_usage(database.folder).free < LEAST_FREE_BYTES:
+        return ["disk"]
     try:
         async with asyncio.timeout(DATABASE_SECONDS):
-            await asyncio.to_thread(database.read, "SELECT version FROM kodranni_format")
+            await asyncio.to_thread(_try_writing, Vault(database, EVERY_CAMPAIGN))
     except (PersistenceError, TimeoutError):
-        return False
-    return True
+        return ["database"]
+    return []
+
+
+def _try_writing(vault: Vault) -> None:
+    """Once a second at most, since anyone may ask."""
+    if vault.get(_PROBES, "") != (probe := Probe(at=vault.now.replace(microsecond=0))):
+        vault.put(_PROBES, "", probe)

@@ -71,7 +71,7 @@ def _failed(task: asyncio.Task[object]) -> bool:
 
 
 def _edition_of(campaign: Campaign, reading: asyncio.Lock) -> CachedEdition:
-    return CachedEdition(Edition(campaign, Campaign.history_at_hand), campaign.access.share_key(), reading)
+    return CachedEdition(Edition(campaign, Campaign.history_at_hand), campaign.keys.share_key(), reading)
 
 
 class PageCache:

@@ -1,4 +1,4 @@
-"""Who a request comes from: a member with a sign-in cookie, or a viewer with the share key."""
+"""Who a request comes from: a member with a sign-in cookie, or a viewer with a link's key."""
 
 import asyncio
 import secrets
@@ -8,9 +8,11 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 
 from adapters.web.crowds import BURST, PER_SECOND, Crowds
+from domain.table.state import Game
 from domain.table.values import Principal
 from services.members.access import SIGN_INS, Access, Pass
 from services.members.people import People
+from services.members.viewing import ViewingKeys
 from services.runtime.campaign import Campaign, NotReady
 from services.runtime.open_campaigns import OpenCampaigns, UnknownCampaign
 from services.runtime.rate_limit import TooFast
@@ -75,13 +77,14 @@ async def recognise(request: Request, slug: str) -> Visitor:
 
     def look_up(campaign: Campaign) -> Visitor:
         campaign.ledger.catch_up()
-        key = next(filter(campaign.access.may_view, keys), "")
+        key = next(filter(campaign.keys.admits, keys), "")
         return Visitor(campaign, cookie, key, campaign.access.signed_in(cookie))
 
     def is_known() -> bool:
+        """Without the game, which is being replayed. It decides only whether they are told to wait."""
         vault = Vault(campaigns.database, slug)
         access = Access(vault, People(vault, is_removed=lambda member: False))
-        return bool(access.signed_in(cookie)) or any(map(access.may_view, keys))
+        return bool(access.signed_in(cookie)) or any(map(ViewingKeys(vault, Game({})).admits, keys))
 
     try:
         await campaigns.check_ready(slug)

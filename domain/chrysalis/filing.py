@@ -135,6 +135,7 @@ class EditRecord(Command, command="record edit", example="record edit 1 text:Thr
 
     verb = "Rewrite it"
     screened = True
+    subjects = ("record",)
     record: Annotated[Named, OWN_RECORD]
     text: Annotated[str, Lines("Text", LONGEST_RECORD, suggest=as_it_stands(lambda record: record.text))]
     title: Annotated[str, Text("Title", TITLE_LENGTH, suggest=as_it_stands(lambda record: record.title))]

@@ -59,6 +59,7 @@ class RestrictRecord(Command, command="record restrict", example="record restric
 
     verb = "Restrict it"
     screened = True
+    subjects = ("record",)
     record: Annotated[Named, OWN_RECORD]
     difficulty: Annotated[str, LOCK]
     readers: Annotated[

@@ -247,6 +247,7 @@ class WriteBio(Editing, command="bio", who=Who.BY_REQUEST, example="bio race Gob
 
     button = "Write the story"
     verb = "Write it"
+    subjects = ("as", "entry")
     entry: Annotated[Entry, Pick("entry", among(Entry, {Entry.RACE: ("ancestry",)}), bare=True)]
     text: Annotated[str, Speech("Text", LONGEST_BACKSTORY, bare=True, suggest=_as_it_reads)] = ""
 

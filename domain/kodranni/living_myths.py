@@ -66,6 +66,7 @@ _TITLE = Text("Title", TITLE_LENGTH, suggest=_as_it_is(lambda myth: myth.named.n
 
 
 class Retelling(Command):
+    subjects = ("myth",)
     myth: Annotated[Named, ACTIVE_MYTH]
     title: Annotated[str, _TITLE]
     story: Annotated[

@@ -89,6 +89,7 @@ class EditEcho(Command, command="echo edit", who=Who.BY_REQUEST, example="echo e
     """Reword an Echo, change its weight, or say when it may be invoked."""
 
     button = "Reword an Echo"
+    subjects = ("echo",)
     echo: Annotated[Named, OPEN_ECHO]
     title: Annotated[str, Text("Title", TITLE_LENGTH, suggest=_as_it_is(lambda echo: echo.named.name))]
     weight: Annotated[int, replace(WEIGHT, suggest=_as_it_is(lambda echo: echo.weight))]

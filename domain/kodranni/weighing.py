@@ -211,6 +211,7 @@ class Describe(Command, command="describe", example="describe A tall woman who c
     """Describe your character (“Who do we see?”), or rewrite your Concept or tie."""
 
     verb = "Write it"
+    subjects = ("as",)
     character: Annotated[Named, replace(acting(*IN_STORY), suggest=own_draft)]
     seen: Annotated[str, replace(_passage(Passage.SEEN), bare=True)] = ""
     concept: Annotated[str, _passage(Passage.CONCEPT)] = ""

@@ -108,6 +108,8 @@ class Form:
     """A member who has been removed may still use it."""
     for_people_only: ClassVar[bool] = False
     """It touches members, access, settings, decisions or what is published, so no assistant may use it."""
+    subjects: ClassVar[tuple[str, ...]] = ()
+    """The keys of the fields that say what it rewrites. A panel asks for those first, and then cannot change them."""
     needs: ClassVar[Feature | None] = None
     former_names: ClassVar[tuple[str, ...]] = ()
     """Waiting requests, timers and posted buttons may still carry these."""
@@ -116,6 +118,8 @@ class Form:
         cls, command: str = "", who: Who = Who.ANYONE, example: str = "", aliases: tuple[str, ...] = ()
     ) -> None:
         super().__init_subclass__()
+        if command != getattr(cls, "name", "") and "button" not in vars(cls):
+            cls.button = ""
         cls.name, cls.who, cls.example, cls.aliases = command, who, example or command, aliases
         attributes = dataclasses.fields(dataclass(frozen=True, kw_only=True)(cls))  # type: ignore[arg-type]
         hints = get_type_hints(cls, include_extras=True)

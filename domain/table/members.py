@@ -9,15 +9,19 @@ from domain.table.cast import CHARACTERS, PLAYERS, REMOVED
 from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Event, Events
-from domain.table.fields import Options, Pick
+from domain.table.fields import Options, Pick, on_or_off
 from domain.table.names import Option
 from domain.table.refusal import Code, Refusal
 from domain.table.requests import Decided, Outcome, waiting
-from domain.table.state import Game, RevertPolicy, Shelf
+from domain.table.state import Game, RevertPolicy, Shelf, Slot
 from domain.table.values import Audience, MemberId
 
 REMOVALS = Shelf("removals", MemberId, int, 0)
 """How often each member has been removed. A sign-in made before their latest removal never works again."""
+
+
+SHARE_LINKS_ENDED = Slot("share-links-ended", int, 0)
+"""How often a removal has ended the share link."""
 
 
 def members(*, removed: bool = False) -> Options:
@@ -59,14 +63,18 @@ class MembershipSet(Event, topic="table.membership-set.1"):
     revert_policy = RevertPolicy.PERMANENT
     member: MemberId
     removed: bool
+    ends_share_link: bool = False
 
     def evolve(self, game: Game) -> None:
         game[REMOVED][self.member] = self.removed
         game[REMOVALS][self.member] += self.removed
+        if self.ends_share_link:
+            game[SHARE_LINKS_ENDED] += 1
 
     def told(self) -> str:
         if self.removed:
-            return "A member is removed. Their sign-ins have ended, and their characters are free to claim."
+            share = " The share link is replaced too: “share” gives the new one." if self.ends_share_link else ""
+            return f"A member is removed. Their sign-ins have ended, and their characters are free to claim.{share}"
         return "A member is admitted again."
 
     def audience(self, game: Game) -> Audience:
@@ -84,8 +92,8 @@ class HandedOver(Event, topic="table.handed-over.1"):
         return "The campaign has a new Storyteller. In chat, a server manager should move the role too."
 
 
-def _remove(game: Game, member: MemberId) -> Events:
-    yield MembershipSet(member=member, removed=True)
+def _remove(game: Game, member: MemberId, *, ends_share_link: bool) -> Events:
+    yield MembershipSet(member=member, removed=True, ends_share_link=ends_share_link)
     for number, asked in waiting(game).items():
         if asked.member == member:
             yield Decided(request=number, outcome=Outcome.WITHDRAWN)
@@ -99,22 +107,23 @@ class Leave(Command, command="leave"):
     player: MemberId
 
     def decide(self, context: Context) -> Events:
-        return _remove(context.game, self.player)
+        return _remove(context.game, self.player, ends_share_link=False)
 
 
 class RemoveMember(Command, command="member remove", who=Who.STORYTELLER, example="member remove Wren"):
-    """Remove someone from the table, end their sign-ins and withdraw their requests."""
+    """Remove someone from the table, end their links and the share link, and withdraw their requests."""
 
     for_people_only = True
 
     player: Annotated[MemberId, MEMBER]
+    keep_link: Annotated[bool, Pick("Keep the share link, which they may have", on_or_off)] = False
 
     def decide(self, context: Context) -> Events:
         if self.player in (context.actor.member, context.game[STORYTELLER]):
             raise Refusal("The Storyteller cannot be removed. Hand the campaign over first, with “handover”.")
         if context.game[REMOVED][self.player]:
             raise Refusal(f"{context.people[self.player]} has already been removed.")
-        yield from _remove(context.game, self.player)
+        yield from _remove(context.game, self.player, ends_share_link=not self.keep_link)
 
 
 class AdmitMember(Command, command="member admit", who=Who.STORYTELLER, example="member admit Wren"):

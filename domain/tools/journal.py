@@ -188,6 +188,7 @@ class AddRule(Command, command="rule add", who=Who.STORYTELLER, example="rule ad
 class AddNote(AddRule, command="note add", who=Who.STORYTELLER, example="note add The reeve holds the key"):
     """Write a note that only the Storyteller sees."""
 
+    button = "Write a private note"
     screened = True
     kind = Kind.NOTE
 
@@ -265,6 +266,7 @@ class Rewrite(
     button = "Rewrite an entry"
     verb = "Rewrite it"
     screened = True
+    subjects = ("entry",)
     entry: Annotated[Named, _ENTRY]
     text: Annotated[str, Lines("Text", LONGEST_WRITING, suggest=_as_it_reads)] = ""
     title: Annotated[str, Text("A new title", TITLE_LENGTH)] = ""

@@ -88,7 +88,9 @@ class Link(NamedTuple):
     label: str
     url: str
     personal: bool = False
-    """It signs its holder in, so nobody else may see it."""
+    """It lets its holder in, so nobody else may see it."""
+    is_for_a_phone: bool = False
+    """A page shows its QR code at once."""
 
     def __str__(self) -> str:
         return f"{self.label}: {self.url}"

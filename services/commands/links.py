@@ -17,7 +17,10 @@ def page_links(label: str, page: str, campaign: Campaign, caller: Caller) -> lis
     archive = campaign.game[ARCHIVE_ADDRESS]
     if archive and caller.account and not (campaign.game[SESSION].open and caller.site):
         return [Link(f"{label}, in the archive", archive + page)]
-    return [] if caller.site is None else [Link(label, caller.site + campaign.access.share_link(page))]
+    if caller.site is None:
+        return []
+    own_key = campaign.keys.key_of(caller.actor.member)
+    return [Link(label, f"{caller.site}{campaign.access.root}{page}?key={own_key}", personal=True)]
 
 
 def sheet_page(sheet: Portrayed) -> str:
@@ -40,5 +43,5 @@ def sign_in_links(url: str | None) -> list[Link]:
 
 def with_live_link(card: Card, event: Event, campaign: Campaign, site: str | None) -> Card:
     if site and isinstance(event, SessionTurned) and event.session.open:
-        return replace(card, body=(*card.body, Link("Watch it live", site + campaign.access.share_link("table.html"))))
+        return replace(card, body=(*card.body, Link("Watch it live", site + campaign.share_link("table.html"))))
     return card

@@ -1,6 +1,5 @@
 """Backs up and publishes in the background. Each campaign has a lane for each, so a hung remote holds only one."""
 
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from domain.table.campaign import SESSION
 from domain.table.publication import occasion
-from services.jobs.backup_folder import back_up_and_rotate
+from services.jobs.backup_jobs import BackupJobs, lock_name
 from services.jobs.lanes import Lanes
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain, log
@@ -21,7 +20,6 @@ GATHER_SECONDS = 10
 REST_SECONDS = 60
 """The least time from one rebuild for such changes to the next."""
 RETRY_SECONDS = 600
-BACKUPS_AT_ONCE = 2
 
 
 class _Job(NamedTuple):
@@ -41,12 +39,14 @@ class ArchiveJobs:
         self, campaigns: OpenCampaigns, settings: Settings, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._campaigns, self._settings, self._clock = campaigns, settings, clock
-        self._lanes, self._backing_up = Lanes(), threading.Semaphore(BACKUPS_AT_ONCE)
+        self._lanes = Lanes()
+        self._backups = BackupJobs(campaigns, settings, self._lanes)
         self._seen: dict[str, _Seen] = {}
         self._due_at: dict[_Job, float] = {}
         self._rested_at: dict[str, float] = {}
 
     def wake(self, slug: str) -> None:
+        self._backups.wake(slug)
         if (campaign := self._campaigns.if_open(slug)) is None:
             return
         position, game, _ = campaign.ledger.view
@@ -59,6 +59,7 @@ class ArchiveJobs:
             self._due_at.setdefault(_Job(slug, self._follow_changes), due_at)
 
     def retry(self) -> None:
+        self._backups.retry()
         for job, due_at in self._due_at.copy().items():
             if due_at <= self._clock():
                 del self._due_at[job]
@@ -79,7 +80,7 @@ class ArchiveJobs:
 
     def _submit(self, job: _Job) -> None:
         """Publishing follows any backup that is due, but no backup waits for publishing."""
-        backups, sending = f"backups {job.slug}", publishing.lock_name(job.slug)
+        backups, sending = lock_name(job.slug), publishing.lock_name(job.slug)
         if job.work in (self._back_up, self._back_up_if_due):
             self._lanes.submit(backups, partial(self._run, job, backups))
         else:
@@ -126,6 +127,4 @@ class ArchiveJobs:
             self._back_up(campaign)
 
     def _back_up(self, campaign: Campaign) -> None:
-        folder, kept = self._settings.home / "backups" / campaign.slug, self._settings.backups_kept
-        with self._backing_up:
-            back_up_and_rotate(self._campaigns.database, campaign.slug, folder, kept, campaign.clock())
+        self._backups.back_up(campaign.slug)

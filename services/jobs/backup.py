@@ -7,7 +7,7 @@ import os
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -20,16 +20,18 @@ from domain.table.campaign import IDENTITY
 from domain.table.refusal import Code, Refusal
 from domain.table.timers import TIMERS
 from services.commands.due_times import note_timers
-from services.delivery.bindings import BINDINGS, CURSORS, Binding, Cursor
+from services.delivery.bindings import BINDINGS
+from services.jobs.restoring import as_restored
 from services.members.access import TOKENS
 from services.site.drawn_pages import DRAWN_PAGES
+from services.site.publishing import RESTORED, Restored
 from services.store import rows
 from services.store.checkpoints import CHECKPOINTS, checkpoint_of
 from services.store.database import Database
 from services.store.installing import Row, Taken, install
 from services.store.ledger import SLUG, head, stored_rows, system_of
 from services.store.saved_history import CHAPTERS, HISTORY
-from services.store.vault import EVERY_CAMPAIGN, Entry, Vault
+from services.store.vault import EVERY_CAMPAIGN, Drawer, Entry, Vault
 from services.store.verifying import checked
 from services.systems.system import Systems
 
@@ -58,7 +60,7 @@ def back_up(database: Database, slug: str, file: Path) -> int:
 
 
 def restore(database: Database, file: Path, systems: Systems) -> str:
-    """Checks the whole file, then stores it whole or not at all. Returns the campaign's slug."""
+    """Checks the whole file, then stores it whole or not at all, cut off from the outside. Returns its slug."""
     try:
         with _reading(file) as (slug, actions, lines):
             if system_of(database, slug):
@@ -66,20 +68,17 @@ def restore(database: Database, file: Path, systems: Systems) -> str:
             rulebook = systems.named(rows.system_in(next(lines), slug)).rulebook
             game = rulebook.new_game()
             claims = [action.claim for _, action in checked(slug, partial(_rows_in, file), game, rulebook)]
-            entries = list(_entries(islice(lines, actions - 1, None), slug, actions))
+            private = (Entry(**json.loads(line)) for line in islice(lines, actions - 1, None))
+            entries = list(filter(None, map(as_restored, private)))
             if game[IDENTITY].slug != slug:
                 raise ValueError
-        entries.append((slug, CHECKPOINTS.item("", checkpoint_of(actions, game)).entry(database.clock())))
+        made = CHECKPOINTS.item("", checkpoint_of(actions, game)), RESTORED.item("", Restored())
+        entries += (item.entry(database.clock()) for item in made)
         stored = (Row(*each, claim) for each, claim in zip(_rows_in(file), claims, strict=True))
         install(database, slug, stored, entries)
     except (Taken, IntegrityError):
         raise _taken(slug) from None
     note_timers(database, slug, game[TIMERS].values())
-    vault, bindings = Vault(database, slug), Vault(database, EVERY_CAMPAIGN).all(BINDINGS)
-    for key in vault.all(CURSORS):
-        # A channel that has since gone to another campaign stays with it.
-        if key not in bindings or bindings[key].slug != slug:
-            vault.take(CURSORS, key)
     return slug
 
 
@@ -87,14 +86,15 @@ def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
     yield json.dumps({"kodranni-backup": FORMAT, "slug": slug, "actions": actions}).encode()
     yield from (row for _, row in stored_rows(database, slug, through=actions))
     # The vault is written before the actions that need it, so reading it after them misses nothing.
+    yield from (json.dumps(entry._asdict()).encode() for entry in private_entries(database, slug))
+
+
+def private_entries(database: Database, slug: str, sparing: Sequence[Drawer[Any]] = ()) -> list[Entry]:
+    """What a backup holds besides the record."""
     # A token never lapses, so restoring one would bring it back though it had since been revoked.
-    own = Vault(database, slug).entries(sparing=(CHECKPOINTS, HISTORY, CHAPTERS, DRAWN_PAGES, TOKENS))
+    own = Vault(database, slug).entries((CHECKPOINTS, HISTORY, CHAPTERS, DRAWN_PAGES, TOKENS, RESTORED, *sparing))
     bindings = Vault(database, EVERY_CAMPAIGN).all(BINDINGS).items()
-    for entry in [
-        *own,
-        *(BINDINGS.item(key, binding).entry(database.clock()) for key, binding in bindings if binding.slug == slug),
-    ]:
-        yield json.dumps(entry._asdict()).encode()
+    return own + [BINDINGS.item(key, each).entry(database.clock()) for key, each in bindings if each.slug == slug]
 
 
 @contextmanager
@@ -166,19 +166,6 @@ def _rows_in(file: Path) -> Iterator[tuple[int, bytes]]:
 
 def _actions(lines: Iterator[bytes], count: int) -> Iterator[tuple[int, bytes]]:
     return zip(range(1, count + 1), lines, strict=False)
-
-
-def _entries(lines: Iterator[bytes], slug: str, actions: int) -> Iterator[tuple[str, Entry]]:
-    for line in lines:
-        entry = Entry(**json.loads(line))
-        if entry.drawer == CURSORS.name:
-            # Its channels are told nothing that they may have heard already.
-            channel = Cursor.model_validate_json(entry.value).channel
-            yield slug, entry._replace(value=Cursor(channel=channel, position=actions).model_dump_json())
-        elif entry.drawer != BINDINGS.name:
-            yield slug, entry
-        elif Binding.model_validate_json(entry.value).slug == slug:
-            yield EVERY_CAMPAIGN, entry
 
 
 def _is_backup_of(file: Path, slug: str) -> bool:

@@ -1,4 +1,4 @@
-"""Who may view a campaign's site, and who may act there. Where a request comes from proves nothing."""
+"""Who may act on a campaign's site. Where a request comes from proves nothing."""
 
 import secrets
 from dataclasses import dataclass
@@ -57,14 +57,9 @@ class Issued(NamedTuple):
         return self.key[:ID_LENGTH]
 
 
-class ShareKey(Frozen):
-    key: str
-
-
 LINKS = Drawer("sign-in-link", Pass, timedelta(hours=24))
 SIGN_INS = Drawer("sign-in", Pass, timedelta(days=30))
 TOKENS = Drawer("api-token", Pass)
-SHARE = Drawer("share", ShareKey)
 
 
 def pass_for(actor: Principal, game: Game, *, roaming: bool = False, landing: str = "") -> Pass:
@@ -85,6 +80,9 @@ class Access:
         return f"/c/{self.vault.scope}/"
 
     def sign_in_link(self, holder: Pass) -> str:
+        if not self.people.knows(holder.member):
+            # Whoever has played only at the console has no name yet, and a cookie works only for a known member.
+            self.people.add("", holder.member)
         secret = secrets.token_urlsafe(24)
         self.vault.put(LINKS, digest(secret), self._dated(holder))
         return f"{self.root}enter/{secret}"
@@ -149,19 +147,3 @@ class Access:
 
     def _dated(self, holder: Pass) -> Pass:
         return holder.model_copy(update={"since": self.vault.now})
-
-    def share_key(self) -> str:
-        return (self.vault.get(SHARE, "") or self.vault.put_if_absent(SHARE, "", _new_share_key())).key
-
-    def share_link(self, page: str = "") -> str:
-        return f"{self.root}{page}?key={self.share_key()}"
-
-    def replace_share_key(self) -> None:
-        self.vault.put(SHARE, "", _new_share_key())
-
-    def may_view(self, key: str) -> bool:
-        return bool(key) and secrets.compare_digest(digest(key), digest(self.share_key()))
-
-
-def _new_share_key() -> ShareKey:
-    return ShareKey(key=secrets.token_urlsafe(18))

@@ -21,8 +21,9 @@ from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, 
 from services.panels import drawing, long_cards, state
 from services.panels.fields import Fields
 from services.panels.previews import stakes_now
-from services.panels.state import PANELS, Panel
+from services.panels.state import PANELS, Panel, open_fields
 from services.runtime.campaign import Campaign
+from services.store.vault import digest
 from services.systems.catalogue import reply_key
 
 
@@ -149,6 +150,10 @@ class _Dispatch:
         before = before.model_copy(update={"values": values})
         before = before.revised() if self._has_shifted(before, form, context) else before
         panel = state.moved(before, form, control, press, context, surface)
+        if open_fields(form, form.glance(panel.values, context)) != open_fields(form, form.glance(values, context)):
+            # A subject gets a panel of its own, so nothing that is written there can be sent for another.
+            own_id = digest(f"{panel.id} {self.caller.delivery}")[:12]
+            return self._show(state.opened(own_id, form, panel.values, context), form)
         filled = control.move is Move.FILL and not surface.stepwise and Fields(panel, form, context, "").are_all_text
         if not (filled or control.move is Move.SUBMIT):
             return replace(self._show(panel, form), wants_text=control.move is Move.WRITE)

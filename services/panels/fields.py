@@ -11,7 +11,7 @@ from domain.table.names import Option
 from domain.table.values import token
 from services.cards.controls import Move
 from services.cards.model import Button, Buttons, Input, Menu, Prompt, Style
-from services.panels.state import OVERVIEW, Panel, chosen_tokens
+from services.panels.state import OVERVIEW, Panel, chosen_tokens, open_fields
 
 
 class Arranged(NamedTuple):
@@ -33,7 +33,9 @@ class Fields:
     def __init__(self, panel: Panel, form: type[Form], context: Context, missing: str) -> None:
         self.panel, self.missing, self.is_brief = panel, missing, form.is_brief
         self.context = form.glance(panel.values, context)
-        asked = (each for each in form.parameters if each.field.when is None or each.field.when(self.context))
+        asked = (
+            each for each in open_fields(form, self.context) if not each.field.when or each.field.when(self.context)
+        )
         offers = {each: each.field.offers(self.context) for each in asked}
         self.chosen = {each: options for each, options in offers.items() if self._is_a_choice(each, options)}
         self.written = [

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import islice
 from typing import Any, Self
 
 from domain.table.commands import Form, Parameter
 from domain.table.context import Context
 from domain.table.fields import Several
 from domain.table.names import Option
-from domain.table.refusal import Refusal
+from domain.table.refusal import Code, Refusal
 from domain.table.values import Frozen, MemberId, token
 from services.cards.controls import Move, PanelControl
 from services.commands.intents import Pressed, Surface
@@ -68,6 +69,12 @@ def portions(offers: Sequence[Option[Any]], surface: Surface) -> list[Sequence[O
     return [offers[start : start + size] for start in range(0, len(offers), size)]
 
 
+def open_fields(form: type[Form], shown: Context) -> Sequence[Parameter]:
+    """What a panel may change: its next subject alone, or once it has them all, anything but those."""
+    unchosen = (each for each in form.parameters if each.key in form.subjects and each.attribute not in shown.given)
+    return list(islice(unchosen, 1)) or [each for each in form.parameters if each.key not in form.subjects]
+
+
 def moved(
     panel: Panel, form: type[Form], control: PanelControl, press: Pressed, context: Context, surface: Surface
 ) -> Panel:
@@ -75,6 +82,8 @@ def moved(
     parameters = {each.key: each for each in form.parameters}
     shown = form.glance(panel.values, context)
     written = {key: text for key, text in press.written.items() if key in parameters}
+    if {control.key, *written} & parameters.keys() - {each.key for each in open_fields(form, shown)}:
+        raise Refusal("That was meant for something else, so nothing changed. Open it again.", code=Code.STALE)
     values = panel.values | {
         key: text for key, text in written.items() if not _is_as_shown(parameters[key], text, shown)
     }
@@ -101,9 +110,6 @@ def moved(
         if not isinstance(parameter.field, Several):
             focus, group, page = "", "", 0
     stated = {key: text for key, text in values.items() if text.strip() or _overrides(parameters.get(key), shown)}
-    outdated = _resuggested(form, shown, form.glance(stated, context))
-    stated = {key: text for key, text in stated.items() if key not in outdated}
-    panel = panel.revised() if outdated else panel
     return panel.model_copy(update={"values": stated, "focus": focus, "group": group, "page": page})
 
 
@@ -120,12 +126,6 @@ def _is_as_shown(parameter: Parameter, text: str, shown: Context) -> bool:
 def _overrides(parameter: Parameter | None, shown: Context) -> bool:
     """Whether an empty value must be kept, because it clears what the game would otherwise suggest."""
     return bool(parameter and parameter.field.can_be_emptied and parameter.suggestion(shown))
-
-
-def _resuggested(form: type[Form], before: Context, after: Context) -> set[str]:
-    """The fields whose suggestion has changed, as an entry's text does when another entry is chosen."""
-    drafted = ((each, each.suggestion(before)) for each in form.parameters if each.field.can_be_emptied)
-    return {each.key for each, was in drafted if was is not None and was != each.suggestion(after)}
 
 
 def _choice(

@@ -24,6 +24,7 @@ from projections.past_texts import texts_ever_public
 from services.cards.model import Card
 from services.members.access import Access
 from services.members.people import Names, People
+from services.members.viewing import ViewingKeys
 from services.runtime.workers import Workers
 from services.store import bulletins
 from services.store.historian import Historian
@@ -76,6 +77,13 @@ class Campaign:
     @cached_property
     def access(self) -> Access:
         return Access(self.vault, self.people)
+
+    @property
+    def keys(self) -> ViewingKeys:
+        return ViewingKeys(self.vault, self.game)
+
+    def share_link(self, page: str = "") -> str:
+        return f"{self.access.root}{page}?key={self.keys.share_key()}"
 
     @property
     def storyteller(self) -> Principal:

@@ -1,21 +1,27 @@
 """What the operator sets, in KODRANNI_* variables or a .env file."""
 
+import difflib
+import os
 import re
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import platformdirs
+from dotenv import dotenv_values
 from pydantic import Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from domain.table.refusal import Refusal
 
 DEFAULT_PORT = 8742
+PREFIX = "KODRANNI_"
 
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="KODRANNI_",
+        env_prefix=PREFIX,
         env_file=".env",
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
@@ -69,6 +75,24 @@ class Settings(BaseSettings):
     @property
     def site(self) -> str | None:
         return str(self.public_url).rstrip("/") if self.public_url else None
+
+
+class Stray(NamedTuple):
+    """A variable that starts as a setting does, and is none."""
+
+    name: str
+    meant: str | None
+
+    def __str__(self) -> str:
+        guess = f" Did you mean {self.meant}?" if self.meant else ""
+        return f"{self.name} is no setting of Kodranni’s, and has no effect.{guess}"
+
+
+def stray_settings() -> list[Stray]:
+    known = [f"{PREFIX}{name.upper()}" for name in Settings.model_fields]
+    files = (dotenv_values(file, encoding="utf-8-sig") for file in (read_settings().file, ".env"))
+    strays = {name for name in map(str.upper, chain(os.environ, *files)) if name.startswith(PREFIX)} - set(known)
+    return [Stray(name, next(iter(difflib.get_close_matches(name, known, 1, 0.75)), None)) for name in sorted(strays)]
 
 
 def bare_token(pasted: str) -> str:

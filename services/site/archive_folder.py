@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -24,11 +24,22 @@ class _Earlier(NamedTuple):
     paths: set[str]
     is_complete: bool = True
     """False where the manifest was damaged, so that the archive may own more than these."""
+    mark: str | None = None
+    """That of the record it was made from. It is empty if the manifest has none, and None if there is no archive."""
 
 
-def write_archive(folder: Path, slug: str, files: Files) -> None:
+class Lineage(NamedTuple):
+    """Keeps a published archive from going back in time."""
+
+    mark: str
+    """That of the record from which the new archive is made."""
+    may_replace: Callable[[str], bool]
+    """Given the mark of the archive that is there."""
+
+
+def write_archive(folder: Path, slug: str, files: Files, lineage: Lineage | None = None) -> None:
     try:
-        _write(folder.resolve(), slug, files)
+        _write(folder.resolve(), slug, files, lineage)
     except OSError as error:
         raise Refusal(f"The archive could not be written to {folder}: {error.strerror}.") from None
 
@@ -37,8 +48,14 @@ def read_archive(folder: Path, slug: str) -> Iterator[tuple[str, bytes]]:
     return ((path, (folder / path).read_bytes()) for path in sorted(_earlier(folder.resolve(), slug).paths))
 
 
-def _write(folder: Path, slug: str, files: Files) -> None:
+def _write(folder: Path, slug: str, files: Files, lineage: Lineage | None) -> None:
     earlier = _earlier(folder, slug)
+    if lineage and earlier.mark is not None and not lineage.may_replace(earlier.mark):
+        raise Refusal(
+            "The published archive may be of later play than this record has, so it was left as it is. "
+            f"To replace it all the same, the host runs: kodranni publish {slug} --replace-newer"
+        )
+    heading = {"slug": slug} | ({"record": lineage.mark} if lineage else {})
     folder.mkdir(parents=True, exist_ok=True)
     for left_by_a_kill in folder.glob(f"{_STAGING}*"):
         shutil.rmtree(left_by_a_kill, ignore_errors=True)
@@ -53,8 +70,8 @@ def _write(folder: Path, slug: str, files: Files) -> None:
             if not file.is_file() or file.read_bytes() != content:
                 changed[path] = Path(staging, str(len(paths)))
                 changed[path].write_bytes(content)
-        meanwhile = _staged_manifest(Path(staging, "meanwhile"), slug, paths | earlier.paths)
-        final = _staged_manifest(Path(staging, "final"), slug, paths)
+        meanwhile = _staged_manifest(Path(staging, "meanwhile"), heading, paths | earlier.paths)
+        final = _staged_manifest(Path(staging, "final"), heading, paths)
         meanwhile.replace(folder / MANIFEST)
         for path, staged in changed.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -64,9 +81,9 @@ def _write(folder: Path, slug: str, files: Files) -> None:
         final.replace(folder / MANIFEST)
 
 
-def _staged_manifest(file: Path, slug: str, paths: set[str]) -> Path:
+def _staged_manifest(file: Path, heading: dict[str, str], paths: set[str]) -> Path:
     with file.open("wb") as manifest:
-        manifest.write(json.dumps({"slug": slug, "files": sorted(paths)}, indent=0).encode())
+        manifest.write(json.dumps({**heading, "files": sorted(paths)}, indent=0).encode())
         manifest.flush()
         os.fsync(manifest.fileno())
     return file
@@ -87,9 +104,10 @@ def _earlier(folder: Path, slug: str) -> _Earlier:
         return _Earlier(set())
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        whose, earlier = manifest["slug"], _Earlier({path for path in manifest["files"] if _is_inside(folder, path)})
+        paths = {path for path in manifest["files"] if _is_inside(folder, path)}
+        whose, earlier = manifest["slug"], _Earlier(paths, mark=manifest.get("record", ""))
     except (ValueError, LookupError, TypeError):
-        whose, earlier = _slug_found_in(folder) or slug, _Earlier(_recognised(folder), is_complete=False)
+        whose, earlier = _slug_found_in(folder) or slug, _Earlier(_recognised(folder), is_complete=False, mark="")
     if whose != slug:
         raise Refusal(f"{folder} holds the archive of another campaign, “{whose}”.")
     return earlier

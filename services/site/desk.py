@@ -64,7 +64,12 @@ def _members(campaign: Campaign, context: Context) -> list[Card]:
 
 
 def _newcomers() -> Card:
-    buttons = (opens("Invite a player", Invite), runs("Share link", Share), runs("Binding code", BindingCode))
+    buttons = (
+        opens("Invite a player", Invite),
+        runs("Share link", Share),
+        opens("Replace the share link", Share, replace=True),
+        runs("Binding code", BindingCode),
+    )
     return Card("Letting people in", ("Each link comes with a QR code, for a phone in the room.",), buttons=buttons)
 
 

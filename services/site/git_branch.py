@@ -6,14 +6,14 @@ import tempfile
 from pathlib import Path
 
 from domain.table.refusal import Refusal
-from services.site.archive_folder import MANIFEST, Files, write_archive
+from services.site.archive_folder import MANIFEST, Files, Lineage, write_archive
 
 PATIENCE = 300
 
 _AUTHOR = ("-c", "user.name=Kodranni", "-c", "user.email=kodranni@localhost", "-c", "commit.gpgsign=false")
 
 
-def push_archive(remote: str, branch: str, slug: str, files: Files) -> None:
+def push_archive(remote: str, branch: str, slug: str, files: Files, lineage: Lineage) -> None:
     reference = f"refs/heads/{branch}"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         _git(folder, "init")
@@ -23,7 +23,7 @@ def push_archive(remote: str, branch: str, slug: str, files: Files) -> None:
             _git(folder, "checkout", "FETCH_HEAD", "--", ".")
             if not Path(folder, MANIFEST).exists():
                 raise Refusal(f"The branch {branch} holds something other than an archive. Name a branch of its own.")
-        write_archive(Path(folder), slug, files)
+        write_archive(Path(folder), slug, files, lineage)
         _git(folder, "add", "--all", "--force")
         _git(folder, "commit", "--no-verify", "--message=The archive")
         _git(folder, "push", f"--force-with-lease={reference}:{before}", "--", remote, f"HEAD:{reference}")

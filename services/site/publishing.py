@@ -15,7 +15,7 @@ from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.settings import is_loopback
-from services.site.archive_folder import Files, read_archive, write_archive
+from services.site.archive_folder import Files, Lineage, read_archive, write_archive
 from services.site.archiving import Progress, archive_files
 from services.site.git_branch import push_archive
 from services.store.vault import Drawer, digest
@@ -50,6 +50,11 @@ class Attempt(Frozen):
     published: Copy | None = None
 
 
+class Restored(Frozen):
+    """The campaign came from a backup, so an archive that does not say what it was made from may be a later one."""
+
+
+RESTORED = Drawer("restored", Restored)
 TARGET = Drawer("publishing-target", Target)
 LAST_ATTEMPT = Drawer("publishing-attempt", Attempt)
 
@@ -102,10 +107,10 @@ def has_failed(campaign: Campaign) -> bool:
     return bool(last and last.failure)
 
 
-def publish(campaign: Campaign, home: Path, progress: Progress = iter) -> str:
+def publish(campaign: Campaign, home: Path, progress: Progress = iter, *, replaces_newer: bool = False) -> str:
     """Returns why it failed, if it did. Either way the table is told, unless there is nowhere to publish."""
     target = campaign.vault.get(TARGET, "")
-    failure = _attempt(campaign, target, home, progress, always_sends=True)
+    failure = _attempt(campaign, target, home, progress, always_sends=True, replaces_newer=replaces_newer)
     _tell(campaign, target, failure)
     return failure
 
@@ -118,7 +123,15 @@ def refresh(campaign: Campaign, home: Path) -> None:
         _tell(campaign, target, failure)
 
 
-def _attempt(campaign: Campaign, target: Target | None, home: Path, progress: Progress, *, always_sends: bool) -> str:
+def _attempt(
+    campaign: Campaign,
+    target: Target | None,
+    home: Path,
+    progress: Progress,
+    *,
+    always_sends: bool,
+    replaces_newer: bool = False,
+) -> str:
     slug, (position, game, _) = campaign.slug, campaign.ledger.view
     last = campaign.vault.get(LAST_ATTEMPT, "") or Attempt(occasion="")
     folder, built, published, failure = home / "archives" / slug, last.built, last.published, ""
@@ -128,7 +141,7 @@ def _attempt(campaign: Campaign, target: Target | None, home: Path, progress: Pr
         if target:
             copy = Copy(place=str(target), at=built.at, checksum=checksum)
             if always_sends or not published or (published.place, published.checksum) != (copy.place, copy.checksum):
-                _send(target, slug, read_archive(folder, slug))
+                _send(target, slug, read_archive(folder, slug), _lineage(campaign, replaces_newer))
                 published = copy
     except Exception as error:
         failure = explain(error, slug).text
@@ -158,11 +171,22 @@ def build(campaign: Campaign, folder: Path, address: str, progress: Progress = i
     return digest(repr(sorted(checksums.items())))
 
 
-def _send(target: Target, slug: str, files: Files) -> None:
+def _lineage(campaign: Campaign, replaces_newer: bool) -> Lineage:
+    def may_replace(mark: str) -> bool:
+        if replaces_newer:
+            return True
+        return campaign.ledger.has_passed(mark) if mark else campaign.vault.get(RESTORED, "") is None
+
+    # The worker that built the archive may have read further than this process has.
+    campaign.ledger.catch_up()
+    return Lineage(campaign.ledger.mark(), may_replace)
+
+
+def _send(target: Target, slug: str, files: Files, lineage: Lineage) -> None:
     if target.folder:
-        write_archive(Path(target.folder), slug, files)
+        write_archive(Path(target.folder), slug, files, lineage)
     else:
-        push_archive(target.remote, target.branch, slug, files)
+        push_archive(target.remote, target.branch, slug, files, lineage)
 
 
 def _tell(campaign: Campaign, target: Target | None, failure: str) -> None:

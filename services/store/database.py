@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Protocol
 
 from eventsourcing.persistence import AggregateRecorder, OperationalError
@@ -48,6 +49,8 @@ class Database:
     listen: Callable[[threading.Event], Iterator[tuple[str, int]]] | None = None
     """Where the database can tell of it, each new action's slug and position, until the event is set."""
     has_one_writer: bool = False
+    folder: Path | None = None
+    """Where its files are, if they are on this machine."""
     clock: Callable[[], datetime] = system_clock
     """The one source of the date and time, for the record, the vault and the rules."""
 

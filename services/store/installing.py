@@ -15,7 +15,7 @@ from services.store import rows
 from services.store.database import LEDGER_TABLE, Database
 from services.store.ledger import head, system_of
 from services.store.sqlite import NO_DELETE
-from services.store.vault import EVERY_CAMPAIGN, Entry
+from services.store.vault import Entry
 
 _AT_ONCE = 50
 _REST = 3
@@ -47,23 +47,18 @@ def reserving(database: Database, slug: str) -> Iterator[None]:
         yield
 
 
-def install(database: Database, slug: str, actions: Iterable[Row], entries: list[tuple[str, Entry]]) -> None:
-    """`entries` come with their scopes."""
-
+def install(database: Database, slug: str, actions: Iterable[Row], entries: list[Entry]) -> None:
     def inserted(row: Row) -> _Statement:
         claim = (rows.claim_stream(slug, row.claim), rows.CLAIM, b"%d" % row.position)
         return _ACTION_AND_CLAIM, (slug, row.position, rows.ACTION, row.state, *claim)
 
-    def kept_in(wanted: str) -> Iterator[_Statement]:
-        return ((_ENTRY, (scope, *entry)) for scope, entry in entries if scope == wanted)
-
     with reserving(database, slug):
         inserts = map(inserted, actions)
-        last = [next(inserts), *kept_in(EVERY_CAMPAIGN)]
-        rest = chain([("DELETE FROM kodranni_vault WHERE scope = ?", (slug,))], inserts, kept_in(slug))
+        founding, private = next(inserts), ((_ENTRY, (slug, *entry)) for entry in entries)
+        rest = chain([("DELETE FROM kodranni_vault WHERE scope = ?", (slug,))], inserts, private)
         while database.has_one_writer and (some := list(islice(rest, _AT_ONCE))):
             _run_and_rest(database, some)
-        _run(database, chain(rest, last))
+        _run(database, chain(rest, [founding]))
 
 
 def _clear(database: Database, slug: str) -> None:

@@ -21,7 +21,7 @@ from domain.table.values import Principal
 from services.store import checkpoints, rows
 from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
 from services.store.secret_ids import secret_id
-from services.store.vault import Vault
+from services.store.vault import Vault, digest
 
 log = structlog.get_logger()
 
@@ -114,6 +114,14 @@ class Ledger:
         if found := [at for at, each in enumerate(recent, position - len(recent) + 1) if each.number == number]:
             return found[0]
         return next((at for at, row in self._rows_backwards() if rows.is_numbered(row, number)), None)
+
+    def mark(self) -> str:
+        """Stands for the record as it is now. It tells nothing of the record, not even its length."""
+        return digest(self._seal.decode())
+
+    def has_passed(self, mark: str) -> bool:
+        """Whether this is the record that gave that mark, or a continuation of it."""
+        return any(digest(rows.seal_of(row).decode()) == mark for _, row in self._rows_backwards())
 
     def _rows_backwards(self) -> Iterator[tuple[int, bytes]]:
         for top in range(self.view.position, 0, -_PAGE):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from datetime import datetime
 
 from domain.table.actions import Action
 from domain.table.refusal import Code, Refusal
@@ -28,6 +29,10 @@ def seal_of(row: bytes) -> bytes:
 
 def is_numbered(row: bytes, number: int) -> bool:
     return row.startswith(b'"number":%d,' % number, _SEAL.stop + 2)
+
+
+def time_of(row: bytes) -> datetime:
+    return datetime.fromisoformat(json.loads(row)["at"])
 
 
 def follows(row: bytes, previous: bytes) -> bool:

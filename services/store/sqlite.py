@@ -1,6 +1,7 @@
 """The default store: one SQLite file, with nothing to set up."""
 
 import sqlite3
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -68,16 +69,34 @@ class FileLocks(Locks):
         self._files.pop(key).release()
 
 
+def _make_private(path: Path) -> None:
+    """SQLite gives the files that it makes beside the database the database's own permissions."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)
+    for suffix in ("", "-wal", "-shm"):
+        # It may not be there, or may be on a drive that keeps no permissions.
+        with suppress(OSError):
+            file = path.with_name(path.name + suffix)
+            file.chmod(file.stat().st_mode & 0o700)
+
+
 # Two processes that create the tables at once can find each other's lock.
 @retry((OperationalError, sqlite3.OperationalError), max_attempts=3, wait=0.1)
 def open_sqlite(path: Path) -> Database:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    _make_private(path)
     datastore = SQLiteDatastore(str(path), originator_id_type="text")
     datastore.pool = DurablePool(db_name=str(path), max_overflow=64)
     recorder = SQLiteAggregateRecorder(datastore, LEDGER_TABLE)
     locks = FileLocks(path.with_name(f"{path.name}-locks"))
     database = Database(
-        datastore, recorder, "?", locks, partial(datastore.transaction, commit=False), has_one_writer=True
+        datastore,
+        recorder,
+        "?",
+        locks,
+        partial(datastore.transaction, commit=False),
+        has_one_writer=True,
+        folder=path.parent,
     )
     with database.writing() as statements:
         check_format(statements)

@@ -15,6 +15,7 @@ T = TypeVar("T", bound=BaseModel)
 EVERY_CAMPAIGN = ""
 _ONE = "scope = ? AND drawer = ? AND key = ?"
 _FRESH = "(expires IS NULL OR expires > ?)"
+_EMPTY = "DELETE FROM kodranni_vault WHERE scope = ? AND drawer = ?"
 _INSERT = "INSERT INTO kodranni_vault VALUES (?, ?, ?, ?, ?) ON CONFLICT (scope, drawer, key) DO "
 
 
@@ -100,6 +101,23 @@ class Vault:
         query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND {'drawer <> ? AND ' * len(sparing)}{_FRESH}"
         rows = self.database.read(query, self.scope, *(each.name for each in sparing), self._seconds)
         return sorted(Entry(*(row[column] for column in Entry._fields)) for row in rows)
+
+    def entries_in(self, drawer: str) -> list[Entry]:
+        query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH}"
+        rows = self.database.read(query, self.scope, drawer, self._seconds)
+        return [Entry(*(row[column] for column in Entry._fields)) for row in rows]
+
+    def empty(self, drawer: str) -> None:
+        with self.database.writing() as statements:
+            statements.run(_EMPTY, self.scope, drawer)
+
+    def move(self, drawer: str, into: str) -> None:
+        """Empties one drawer into another, in which whatever is there already stays."""
+        entries = self.entries_in(drawer)
+        with self.database.writing() as statements:
+            for entry in entries:
+                statements.run(_INSERT + "NOTHING", self.scope, *entry._replace(drawer=into))
+            statements.run(_EMPTY, self.scope, drawer)
 
     def erase(self, identity: str, sparing: Sequence[Drawer[Any]]) -> None:
         """Removes whatever is kept under an id, or holds it as a value."""

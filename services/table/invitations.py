@@ -11,7 +11,7 @@ from domain.table.members import Person, members
 from domain.table.names import fold
 from domain.table.refusal import MissingField, Offer, Refusal
 from domain.table.values import Frozen, MemberId, Named, order
-from services.cards.model import Block, Card, Fact, Link
+from services.cards.model import Block, Card, Fact, Link, opens
 from services.commands.gateway import Gateway
 from services.commands.intents import Caller
 from services.commands.queries import Query
@@ -56,7 +56,7 @@ class Invite(Query[Invitation], command="invite", who=Who.STORYTELLER, example="
         if self.character and player_of(context.game, self.character) != member:
             Gateway(campaign).require(context.actor, AssignCharacter(character=self.character, player=member))
         return Invitation(
-            name=context.people.get(member, self.called),
+            name=campaign.people.names()[member],
             character=self.character.name if self.character else None,
             link=site + campaign.access.sign_in_link(pass_for(campaign.actor(member), context.game)),
             is_local=is_loopback(site),
@@ -67,7 +67,7 @@ class Invite(Query[Invitation], command="invite", who=Who.STORYTELLER, example="
         body: tuple[Block, ...] = (
             *([f"They play {result.character}."] if result.character else []),
             f"Send it to them alone. It works once, within 24 hours.{reach}",
-            Link("Sign in", result.link, personal=True),
+            Link("Sign in", result.link, personal=True, is_for_a_phone=True),
         )
         return Card(f"A sign-in link for {result.name}", body)
 
@@ -87,6 +87,8 @@ class Invite(Query[Invitation], command="invite", who=Who.STORYTELLER, example="
             raise MissingField("name", f"{whose}Name the player. Once signed in, they can claim or create a character.")
         if self.character:
             require(context.game, self.character, *IN_STORY)
+        if player and player not in context.people:
+            campaign.people.add(f"{self.character}’s player", player)
         return player or named or campaign.people.add(self.called)
 
     def _namesake(self, context: Context) -> MemberId | None:
@@ -115,7 +117,10 @@ class SignIn(Query[SignInLink], command="signin", aliases=("sign in", "login")):
     def card(self, result: SignInLink, context: Context, campaign: Campaign, caller: Caller) -> Card:
         return Card(
             "Your sign-in link",
-            ("It is yours alone, and works once, within 24 hours.", Link("Sign in", result.link, personal=True)),
+            (
+                "It is yours alone, and works once, within 24 hours.",
+                Link("Sign in", result.link, personal=True, is_for_a_phone=True),
+            ),
         )
 
 
@@ -134,14 +139,16 @@ class Share(Query[ShareLink], command="share", who=Who.STORYTELLER, example="sha
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> ShareLink:
         if self.renew:
-            campaign.access.replace_share_key()
-        link = None if caller.site is None else caller.site + campaign.access.share_link()
+            campaign.keys.replace_all()
+        link = None if caller.site is None else caller.site + campaign.share_link()
         return ShareLink(link=link, is_replaced=self.renew)
 
     def card(self, result: ShareLink, context: Context, campaign: Campaign, caller: Caller) -> Card:
         link = Link("Watch", result.link) if result.link else NO_ADDRESS
         title = "The share link is replaced" if result.is_replaced else "The share link"
-        return Card(title, ("Whoever has it can read the sheets, and change nothing.", link))
+        ended = ["The old one has stopped working, as have the links that “sheet” gave."] if result.is_replaced else []
+        buttons = () if result.is_replaced else (opens("Replace it", Share, replace=True),)
+        return Card(title, ("Whoever has it can read the sheets, and change nothing.", *ended, link), buttons=buttons)
 
 
 class IssuedCode(Frozen):

@@ -14,6 +14,7 @@ from domain.table.values import Frozen
 from domain.tools.journal import (
     GAME_SESSION,
     JOURNAL,
+    NOTES,
     AddNote,
     AddQuest,
     AddRule,
@@ -49,10 +50,14 @@ def _written(event: Written, card: Card, game: Game) -> Card:
 
 
 @CARDS.leads_to.register
-def _quest(event: Written, game: Game) -> Sequence[Button]:
-    quest = game[JOURNAL].get(event.writing.named.id)
-    is_open = quest and quest.kind is Kind.QUEST and quest.outcome is None
-    return [opens("It is done", FinishQuest, quest=event.writing.named)] if is_open else []
+def _what_next(event: Written, game: Game) -> Sequence[Button]:
+    named = event.writing.named
+    if (writing := game[JOURNAL].get(named.id) or game[NOTES].get(named.id)) is None:
+        return []
+    authors = (writing.author,) if writing.kind is Kind.STORY else ()
+    edit = opens("Edit", Rewrite, entry=named)._replace(meant_for=authors, is_seldom=True)
+    is_open = writing.kind is Kind.QUEST and writing.outcome is None
+    return [opens("It is done", FinishQuest, quest=named), edit] if is_open else [edit]
 
 
 @CARDS.decorate_card.register

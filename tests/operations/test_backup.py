@@ -11,11 +11,13 @@ from domain.table.refusal import Refusal
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
 from services.jobs.archive_jobs import ArchiveJobs
 from services.jobs.backup import back_up, restore
+from services.jobs.restoring import reconnect
 from services.members.people import Account
 from services.registry import SYSTEMS
 from services.runtime.settings import Settings
 from services.site.portraits import set_portrait
 from services.store.ledger import slugs
+from services.store.vault import Vault
 from tests.support.pictures import png
 from tests.support.process import Program
 from tests.support.public import archive_of
@@ -56,7 +58,8 @@ def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
     files = [tmp_path / name for name in "abc"]
     for source, target, file in zip((database, hosted, empty), (hosted, empty, None), files, strict=True):
         back_up(source, SLUG, file)
-        assert target is None or restore(target, file, SYSTEMS) == SLUG
+        if target:
+            reconnect(Vault(target, restore(target, file, SYSTEMS)))
     assert files[0].read_bytes() == files[1].read_bytes() == files[2].read_bytes()
     table.campaign = campaigns_on(empty).open(SLUG)
     assert (archive_of(table), [(e.member, e.account.id) for e in table.campaign.people.on("discord")]) == (
@@ -75,13 +78,6 @@ def test_a_backup_made_during_play_is_whole(table, database, file, opened, tmp_p
     for n, count in enumerate(counts):
         restore(target := opened(f"sqlite:///{tmp_path}/{n}.db"), tmp_path / f"{n}.kodranni", SYSTEMS)
         assert f"{count} actions" in verified(target, SLUG)
-
-
-def test_a_restored_channel_starts_at_the_end_of_the_log(table, database, file, empty):
-    bind(table.campaigns, SLUG, 1)
-    back_up(database, SLUG, file)
-    restore(empty, file, SYSTEMS)
-    assert campaigns_on(empty).open(SLUG).vault.get(CURSORS, CHANNEL.key).position == table.position
 
 
 def test_restore_never_overwrites_a_campaign_nor_backup_another_file(table, database, file):

@@ -132,7 +132,7 @@ async def test_a_sign_in_or_share_key_for_one_campaign_opens_no_other(table, dat
     Table(database, "fell")
     site = Site(table.campaigns, table.campaign)
     cookies = "; ".join(f"{k}={v}" for k, v in (await site.signed_in(table.campaign.storyteller)).cookies.items())
-    elsewhere = f"http://localhost/c/fell/campaign.json?key={table.campaign.access.share_key()}"
+    elsewhere = f"http://localhost/c/fell/campaign.json?key={table.campaign.keys.share_key()}"
     assert (await site.stranger().get(elsewhere, headers={"cookie": cookies})).status_code == 403
 
 

@@ -76,7 +76,7 @@ async def test_six_readers_share_one_replay_and_another_campaign_plays_meanwhile
 
 
 async def test_the_site_tells_of_a_replay_only_to_those_who_may_see_the_campaign(table, upgraded):
-    stranger, key = Site(upgraded, table.campaign).stranger(), {"key": table.campaign.access.share_key()}
+    stranger, key = Site(upgraded, table.campaign).stranger(), {"key": table.campaign.keys.share_key()}
     page = await stranger.get("index.html", params=key)
     assert (page.status_code, "being replayed" in page.text, page.headers["refresh"]) == (503, True, "3")
     assert (await stranger.get("index.html", params={"key": "a guess"})).status_code == 403

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-from adapters.model.hosted import Address, HostedModel
+from adapters.model.addresses import Address
+from adapters.model.hosted import HostedModel
 from services.assistant.job import AssistantJob
 from services.assistant.turn import Limits
 

@@ -48,7 +48,8 @@ class Program:
     @contextmanager
     def serving(self, *arguments):
         """Yields the sign-in link and the share link that it prints, and ends it with Ctrl-C."""
-        with self.start(*arguments) as process:
+        # It prints them unasked only to a terminal.
+        with self.start(*arguments, *(["--links"] if arguments[0] == "serve" else [])) as process:
             try:
                 printed = ""
                 while "Watch:" not in printed:

@@ -83,7 +83,7 @@ class Site:
 
     async def viewer(self):
         client = self.stranger()
-        assert (await client.get("http://localhost" + self.campaign.access.share_link())).status_code == 200
+        assert (await client.get("http://localhost" + self.campaign.share_link())).status_code == 200
         return client
 
 

@@ -134,4 +134,4 @@ async def test_starting_a_game_session_posts_the_live_link_if_others_can_reach_i
     server.campaigns.site = "https://table.example"
     await server.say(server.st, "!session start")
     assert "http" not in text(server.card(4))
-    assert f"https://table.example{server.campaign.access.share_link('table.html')}" in markdown(server.card(6))
+    assert f"https://table.example{server.campaign.share_link('table.html')}" in markdown(server.card(6))

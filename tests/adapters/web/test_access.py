@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from domain.table.values import Principal
+from services.cards.model import Link
 from services.commands.intents import Caller, Typed
 from services.members.people import Account, Role
 from services.panels import dispatch
@@ -190,3 +191,41 @@ async def test_the_new_share_links_live_stream_is_served(site, table):
     stream = Stream(site, await site.viewer(), "index.html")
     assert "event: page" in await stream.next()
     stream.close()
+
+
+async def opens(site, url):
+    return (await site.stranger().get(url.replace("https://table.example", "http://localhost"))).status_code == 200
+
+
+def link_in(answer):
+    return next(block.url for block in answer.card.body if isinstance(block, Link))
+
+
+@pytest.mark.parametrize("line", ["sheet Mara", "tracker", "recap"])
+@pytest.mark.parametrize("keeps_the_link", [False, True])
+async def test_a_removed_members_links_end_with_them_and_nobody_elses_do(site, table, line, keeps_the_link):
+    table.st("session start")
+    leaving, staying = (link_in(table.take(table.player(name), line)) for name in ("Leif", "Sol"))
+    shared = link_in(table.take(table.campaign.storyteller, "share"))
+    assert [await opens(site, url) for url in (leaving, staying, shared)] == [True] * 3
+    table.st("member remove Leif keep-link:yes" if keeps_the_link else "member remove Leif")
+    table.st("member admit Leif")
+    assert [await opens(site, url) for url in (leaving, staying, shared)] == [False, True, keeps_the_link]
+    assert await opens(site, link_in(table.take(table.campaign.storyteller, "share")))
+
+
+async def test_the_desk_replaces_the_share_link_and_every_members_with_it(site, table):
+    st, viewer = await site.signed_in(table.campaign.storyteller), await site.viewer()
+    own = link_in(table.take(table.player("Sol"), "tracker"))
+    page = await st.get("desk")
+    for label in ("Replace the share link", "Show"):
+        page = await st.post("desk", data={"csrf": st.csrf, "control": Markup(page.text).buttons[label]})
+    assert ((await viewer.get("")).status_code, await opens(site, own)) == (403, False)
+
+
+async def test_an_invitation_works_for_a_character_claimed_at_the_console(site, table):
+    table.character("Tove")
+    table.say("Tove", "character Tove")
+    link = link_in(table.take(table.campaign.storyteller, "invite character:Tove"))
+    page = await site.stranger().post(link.replace("https://table.example", "http://localhost"))
+    assert (page.status_code, page.url.path) == (200, "/c/ford/play")

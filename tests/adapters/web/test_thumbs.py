@@ -156,12 +156,12 @@ async def test_a_private_note_does_not_follow_the_form_to_a_players_entry(phone,
     st = await phone(table.campaign.storyteller)
     await (await st.type("journal edit")).click()
     text, entry = st.answer.locator("textarea"), st.answer.get_by_role("combobox")
-    await entry.select_option(label="Plot · private note")
-    await expect(text).to_have_value("SECRET")
-    await text.fill("SECRET, and more")
-    await entry.focus()
-    await entry.select_option(label="Ford · journal entry")
+    async with st.time_stopped():
+        await entry.select_option(label="Plot · private note")
+        await entry.select_option(label="Ford · journal entry")
+        await text.focus()
     await expect(text).to_have_value("We crossed")
+    await expect(entry).to_have_count(0)
 
 
 async def test_an_open_draft_goes_when_it_is_finalised(phone, table):

@@ -135,12 +135,14 @@ def test_a_filing_is_reverted_only_with_the_hacks_of_it_and_apart_from_other_fil
     assert "needs a word" in table.refusal("Mara", "record add 1 text:Impostor")
 
 
-def test_a_records_suggested_text_follows_the_record_that_is_chosen(table):
+def test_a_restricted_records_text_reaches_no_other_record(table):
     st = table.campaign.storyteller
     table.st("record add Plot text:SECRET difficulty:hard")
     table.st("record add Menu text:Soup")
-    plot = table.choose(st, table.take(st, "record edit").card, "Plot")
-    menu = table.choose(st, plot.card, "Menu", **{each.key: each.text for each in plot.card.prompt.inputs})
+    chooser = table.take(st, "record edit").card
+    plot, menu = (table.choose(st, chooser, name) for name in ("Plot", "Menu"))
+    table.press(st, plot.card, "Rewrite it", text="SECRET, and more")
+    assert "Soup" in table.take(table.wren, "record read Menu").text
     assert {each.key: each.text for each in menu.card.prompt.inputs} == {"text": "Soup", "title": "Menu"}
 
 

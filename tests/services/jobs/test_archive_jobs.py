@@ -62,6 +62,8 @@ def host(table, tmp_path, monkeypatch):
     table.character("Mara")
     host = Host(table, tmp_path)
     host.play("session start")
+    # The day's own backup is tested elsewhere.
+    shutil.rmtree(tmp_path / "backups")
     return host
 
 

@@ -1,10 +1,16 @@
 """A panel or a button does what its owner saw that it would, and nothing that they did not."""
 
+from collections import Counter
+from dataclasses import replace
+
 import pytest
 
+from domain.table.fields import Text
 from domain.tools.journal import Kind, writings
 from services.commands import grammar
 from services.commands.intents import Ordered, Pressed, Surface
+from services.registry import SYSTEMS
+from tests.support.table import Table
 
 STEPWISE = Surface(room=0, menu_size=10, stepwise=True)
 
@@ -65,27 +71,61 @@ def test_a_calls_button_from_before_she_was_dying_opens_the_panel(table):
 
 
 @pytest.fixture
-def editing(table):
+def chooser(table):
     table.take(table.wren, "journal add We crossed title:Ford")
     table.st("note add SECRET title:Plot")
+    return open_panel(table, table.campaign.storyteller, "journal edit").card
+
+
+def story(table):
+    return [(each.named.name, each.text) for each in writings(table.game, Kind.STORY)]
+
+
+def test_what_is_written_for_one_entry_reaches_no_other_however_the_presses_cross(table, chooser):
     st = table.campaign.storyteller
-    return table.choose(st, open_panel(table, st, "journal edit").card, "Plot")
+    note, entry = (table.choose(st, chooser, name) for name in ("Plot", "Ford"))
+    assert (chooser.prompt, note.card.choices) == (None, ())
+    assert (boxes(note)["text"], boxes(entry)["text"]) == ("SECRET", "We crossed")
+    table.press(st, note.card, "Rewrite it", text="SECRET, and more", title="The SECRET")
+    assert story(table) == [("Ford", "We crossed")]
+    assert [each.text for each in writings(table.game, Kind.NOTE)] == ["SECRET, and more"]
 
 
-@pytest.mark.parametrize("typed", ["", " and more"], ids=["untouched", "added to"])
-def test_a_suggested_text_follows_the_entry_that_is_chosen(table, editing, typed):
+def test_text_that_comes_with_the_choice_of_an_entry_is_refused(table, chooser):
+    assert table.choose(table.campaign.storyteller, chooser, "Ford", title="SECRET").code == "stale"
+
+
+def test_an_edit_that_is_open_cannot_be_turned_to_another_entry(table, chooser):
     st = table.campaign.storyteller
-    assert boxes(editing)["text"] == "SECRET"
-    other = table.choose(st, editing.card, "Ford", text="SECRET" + typed)
-    assert boxes(other)["text"] == "We crossed"
-    table.press(st, other.card, "Rewrite it", **boxes(other) | {"title": "The ford"})
-    assert [(each.named.name, each.text) for each in writings(table.game, Kind.STORY)] == [("The ford", "We crossed")]
+    note = table.choose(st, chooser, "Plot")
+    assert table.take(st, Pressed(f"panel|{note.panel}|choose|entry|0", ("Ford",))).code == "stale"
+    assert table.press(st, note.card, "Rewrite it", entry="Ford", text="SECRET").code == "stale"
 
 
-def test_a_submit_from_before_the_entry_changed_publishes_nothing(table, editing):
-    st = table.campaign.storyteller
-    table.choose(st, editing.card, "Ford")
-    assert table.press(st, editing.card, "Rewrite it", text="SECRET, and more").action is None
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_command_whose_text_is_drawn_from_another_field_names_that_as_its_subject(database, system):
+    class Watched(dict):
+        def __contains__(self, key):
+            raise LookupError(key)
+
+        __getitem__ = get = __contains__
+
+    table = Table(database, "other", system)
+    context, drawn = replace(table.campaign.context(table.campaign.storyteller), given=Watched()), 0
+    for form in table.campaign.system.catalogue.values():
+        for each in (each for each in form.parameters if isinstance(each.field, Text)):
+            try:
+                each.suggestion(context)
+            except LookupError as source:
+                drawn += 1
+                assert next(p.key for p in form.parameters if p.attribute == source.args[0]) in form.subjects, form
+    assert drawn
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_no_two_commands_share_a_heading(system):
+    captions = Counter(form.caption() for form in SYSTEMS[system].catalogue.values())
+    assert [caption for caption, count in captions.items() if count > 1] == []
 
 
 def test_emptying_a_quests_details_sticks(table):

@@ -75,7 +75,7 @@ def found(secrets, text):
 def test_the_archive_holds_no_secret(table, secrets):
     everything = " ".join(f"{path} {content.decode('latin-1')}" for path, content in archive_of(table).items())
     assert "In the open" in everything
-    assert found([*secrets, table.campaign.access.share_key()], everything) == []
+    assert found([*secrets, table.campaign.keys.share_key()], everything) == []
 
 
 async def test_a_viewer_can_reach_no_secret(site, secrets):

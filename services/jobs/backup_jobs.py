@@ -1,0 +1,71 @@
+"""Backs up each campaign once a day, if anything in it has changed, without opening it."""
+
+import threading
+from datetime import date, timedelta
+from functools import partial
+
+import structlog
+
+from services.jobs.backup_folder import back_up_and_rotate, backups_in, folder_of
+from services.jobs.lanes import Lanes
+from services.runtime.failures import explain
+from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.settings import Settings
+from services.store.ledger import head
+
+log = structlog.get_logger()
+
+LOOK_EVERY = timedelta(hours=1)
+"""For the changes that come with no action, and for the day's end."""
+_AT_ONCE = 2
+_LANE_OF_THE_IDLE = "idle backups"
+
+
+def lock_name(slug: str) -> str:
+    return f"backups {slug}"
+
+
+class BackupJobs:
+    def __init__(self, campaigns: OpenCampaigns, settings: Settings, lanes: Lanes) -> None:
+        self._campaigns, self._database, self._settings, self._lanes = campaigns, campaigns.database, settings, lanes
+        self._places = threading.Semaphore(_AT_ONCE)
+        self._done_on: dict[str, date | None] = {}
+        self._queued: set[str] = set()
+        self._failed: set[str] = set()
+        self._looked_at = self._database.clock()
+
+    def wake(self, slug: str) -> None:
+        is_due = self._done_on.setdefault(slug, None) != self._database.clock().date()
+        if is_due and slug not in self._queued and slug not in self._failed:
+            self._queued.add(slug)
+            # An open campaign's backups take turns in its own lane. The others may be thousands, so they share one.
+            lane = lock_name(slug) if self._campaigns.if_open(slug) else _LANE_OF_THE_IDLE
+            self._lanes.submit(lane, partial(self._back_up_for_today, slug))
+
+    def retry(self) -> None:
+        if abs((now := self._database.clock()) - self._looked_at) >= LOOK_EVERY:
+            self._looked_at = now
+            self._failed.clear()
+            for slug in list(self._done_on):
+                self.wake(slug)
+
+    def back_up(self, slug: str) -> None:
+        """The caller holds the campaign's lock for backups."""
+        with self._places:
+            back_up_and_rotate(self._database, slug, folder_of(self._settings.home, slug), self._settings.backups_kept)
+
+    def _back_up_for_today(self, slug: str) -> None:
+        self._queued.discard(slug)
+        try:
+            with self._database.locks.holding(lock_name(slug)) as is_ours:
+                if is_ours and not self._has_todays(slug):
+                    self.back_up(slug)
+            if self._has_todays(slug) or not self._settings.backups_kept:
+                self._done_on[slug] = self._database.clock().date()
+        except Exception as error:
+            self._failed.add(slug)
+            log.error("the daily backup failed", campaign=slug, cause=explain(error, slug).text)
+
+    def _has_todays(self, slug: str) -> bool:
+        backups = backups_in(folder_of(self._settings.home, slug), head(self._database, slug))
+        return any(each.day == self._database.clock().date() for each in backups)
