@@ -55,7 +55,7 @@ def doctor(port: Port = DEFAULT_PORT) -> None:
 
 
 def _settings() -> Iterator[str | Refusal]:
-    yield from [Refusal(str(stray)) for stray in stray_settings()] or ["each one that is set is known."]
+    yield from (Refusal(str(stray)) for stray in stray_settings())
 
 
 def _backups(settings: Settings) -> Iterator[str | Refusal]:

@@ -15,14 +15,14 @@ from discord import InteractionType, app_commands
 from adapters.discord import direct, slash, speakers
 from adapters.discord.checks import invite_link, missing_from, refused_token
 from adapters.discord.drawing import SURFACE
-from adapters.discord.listing import Listing
+from adapters.discord.listing import NOT_LISTED, Listing
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.refusals import NEEDED
 from adapters.discord.responding import reply_to, respond
 from domain.table.refusal import Refusal
-from domain.table.values import Order
+from domain.table.values import Order, Venue
 from services.cards.markdown import shortened
-from services.cards.model import Choice
+from services.cards.model import Card, Choice
 from services.chat.platform import CANNOT_POST, Chat, Speaker
 from services.chat.replies import answer_message
 from services.chat.uploads import fetch_text
@@ -37,9 +37,13 @@ log = structlog.get_logger()
 _SUGGESTING_SECONDS = 1.5
 """Suggestions cannot be deferred, and half of Discord's three seconds is left for the network."""
 
-SHUT_OUT = (
-    "The bot is not in this private thread, so it cannot post this card here. The channel is told only its number, "
-    "though the site shows it to the whole table. Mention the bot here to let it in."
+_LONGEST_RATE_LIMIT = 30
+"""Seconds that discord.py may sleep out a 429. Past that it raises, as a day's limit would hold a task for hours."""
+
+SHUT_OUT = "The bot is not in this private thread, so the others here do not see this. Mention the bot to let it in."
+ROLE_MENTIONED = (
+    "That mentions my role, and Discord does not show me the text of such a message. "
+    "Mention me instead, by the entry marked APP, or start with /help."
 )
 
 
@@ -70,6 +74,7 @@ class Bot(discord.Client):
             intents=intents,
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            max_ratelimit_timeout=_LONGEST_RATE_LIMIT,
             shard_id=shard if shards > 1 else None,
             shard_count=shards if shards > 1 else None,
         )
@@ -90,15 +95,15 @@ class Bot(discord.Client):
         for binding in bindings:
             self.listing.note(binding)
         for binding in {each.channel.server: each for each in bindings}.values():
-            await self.listing.restore(binding)
+            self.listing.start(binding)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         """Discord drops a server's commands when the bot is removed, and the server's bindings outlive that."""
         if binding := await asyncio.to_thread(bound_on, self.chat.campaigns.vault, speakers.PLATFORM, str(guild.id)):
-            await self.listing.restore(binding)
+            self.listing.start(binding)
 
     async def close(self) -> None:
-        self.chat.campaigns.listeners.discard(self.listing)
+        self.listing.stop()
         await self.chat.pause()
         await super().close()
 
@@ -117,11 +122,18 @@ class Bot(discord.Client):
         """Without the content intent, Discord shows the text of a message only if it pings the bot."""
         # A pin or a forward has a reference too.
         reference = message.reference if message.type is discord.MessageType.reply else None
-        if message.author.bot or not (message.guild and self.user and (reference or self.user in message.mentions)):
+        if message.author.bot or not (message.guild and self.user):
+            return
+        # Discord's picker offers the bot's own role beside the bot, under the same name.
+        role = message.guild.self_role if message.guild.self_role in message.role_mentions else None
+        if not (reference or role or self.user in message.mentions):
             return
         speaker = await speakers.of_message(self.chat, message)
         parent = str(reference.message_id) if reference else None
-        if card := await answer_message(self.chat, speaker, str(message.id), parent, message.content, self.user.id):
+        text = message.content.replace(role.mention, self.user.mention) if role else message.content
+        if role and not text and await self.chat.binding(speaker.channel):
+            await reply_to(message, Card("", (ROLE_MENTIONED,)))
+        elif card := await answer_message(self.chat, speaker, str(message.id), parent, text, self.user.id):
             await reply_to(message, card)
 
     async def _answer(self, interaction: discord.Interaction) -> Answer:
@@ -145,21 +157,19 @@ class Bot(discord.Client):
         else:
             intent = Ordered(await self._with_its_file(binding, slash.read_invocation(data).order, data))
         answer = await self.chat.take(binding, speaker, str(interaction.id), intent)
-        if answer.posted and await self._is_shut_out_of(interaction.channel):
-            card = answer.card or answer.posted
-            return replace(answer, card=replace(card, body=(*card.body, SHUT_OUT)))
+        if answer.card and answer.is_for_its_thread and speaker.venue is Venue.PRIVATE_THREAD:
+            with_advice = replace(answer.card, body=(*answer.card.body, SHUT_OUT))
+            return replace(answer, card=with_advice if await self._is_shut_out_of(speaker.thread) else None)
         if answer.posted and not answer.card and _is_muted(interaction):
             # The outbox does not know yet, and without a word the player would see nothing at all.
             notice = CANNOT_POST.format(f"the bot needs {NEEDED} here.")
             return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))
         return answer
 
-    async def _is_shut_out_of(self, place: object) -> bool:
+    async def _is_shut_out_of(self, thread: str | None) -> bool:
         """Commands reach the bot even from a private thread that it cannot see."""
-        if not (isinstance(place, discord.Thread) and place.is_private()):
-            return False
         try:
-            await self.http.get_channel(place.id)
+            await self.http.get_channel(str(thread))
         except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
             return isinstance(error, discord.Forbidden)
         return False
@@ -184,8 +194,8 @@ class Bot(discord.Client):
             raise Refusal(f"The bot needs {NEEDED} in this channel. Grant them, then bind again.")
         name, code, system = (given.get(key, "") for key in ("name", "code", "system"))
         binding, card = await self.chat.bind(speaker, given["role"], name=name, code=code, system=system)
-        await self.listing.register(binding)
-        return Answer(card)
+        is_listed = await self.listing.in_a_moment(binding)
+        return Answer(card if is_listed else replace(card, body=(*card.body, NOT_LISTED)))
 
     async def _complete(self, interaction: discord.Interaction) -> None:
         choices: list[Choice] = []

@@ -4,6 +4,7 @@ import discord
 
 from adapters.discord.speakers import PLATFORM
 from domain.table.refusal import Code, Refusal
+from domain.table.values import Venue
 from services.chat.platform import LEFT_THE_SERVER, Chat, Speaker
 from services.delivery.direct_tables import DirectTable
 from services.members.people import Account
@@ -28,4 +29,4 @@ async def speaker_at(table: DirectTable, interaction: discord.Interaction) -> Sp
     except (discord.NotFound, discord.Forbidden):
         raise Refusal(LEFT_THE_SERVER, code=Code.FORBIDDEN) from None
     account = Account(platform=PLATFORM, id=str(user.id), name=member.get("nick") or user.display_name)
-    return Speaker(account, table.channel, frozenset([server, *map(str, member["roles"])]))
+    return Speaker(account, table.channel, frozenset([server, *map(str, member["roles"])]), venue=Venue.DIRECT_MESSAGE)

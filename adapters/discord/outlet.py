@@ -86,12 +86,6 @@ class DiscordOutlet:
                     return str(message.id)
         return None
 
-    async def is_public(self, thread: str) -> bool:
-        try:
-            return (await self._client.http.get_channel(thread))["type"] != discord.ChannelType.private_thread.value
-        except (discord.Forbidden, discord.NotFound):
-            return False
-
     async def send_direct(self, parcel: Parcel) -> str:
         return await self.send(await self._readdressed(parcel))
 

@@ -7,6 +7,7 @@ from typing import Any
 import discord
 
 from domain.table.refusal import Refusal
+from domain.table.values import Venue
 from services.chat.platform import Chat, Speaker
 from services.delivery.bindings import Channel
 from services.members.people import Account
@@ -40,6 +41,7 @@ def _speaker(user: discord.User | discord.Member, place: Any, *, manages: bool, 
         ),
         roles=frozenset(str(role.id) for role in user.roles),
         thread=str(place.id) if in_thread else None,
+        venue=Venue.PRIVATE_THREAD if in_thread and place.is_private() else Venue.OPEN,
         manages_server=manages,
         mentioned={account.id: account for account in mentioned},
     )

@@ -7,6 +7,7 @@ from adapters.fluxer.connection import Json, Rejected
 from adapters.fluxer.drawing import message_of
 from adapters.fluxer.keys import Legend, owned_keys
 from adapters.fluxer.outlet import Messages
+from domain.table.values import Venue
 from services.cards.model import Card, Link
 from services.chat.platform import Chat, Speaker
 from services.commands.intents import Answer
@@ -20,6 +21,10 @@ NO_DIRECT_MESSAGES = (
     "I have something for you alone, and cannot send you a direct message. "
     "Allow those, then type {prefix}notices. If you are signed in to the site, “notices” works there too."
 )
+
+
+USED = {"content": "-# Done.", "embeds": [], "allowed_mentions": {}}
+"""What is left of a panel: one line of small print."""
 
 
 class Occasion(NamedTuple):
@@ -45,12 +50,13 @@ class Answering:
         if occasion.is_direct:
             await self._show_or_say_why(occasion, replace(answer, card=answer.card or Card("", (answer.receipt,))))
             return
-        public, private = _parted(answer)
+        is_shown_here = answer.is_for_its_thread and occasion.speaker.venue is Venue.PRIVATE_THREAD
+        public, private = (None, None) if is_shown_here else _parted(answer)
         try:
             if public:
                 await self._show_or_say_why(occasion, public)
             elif occasion.pressed and occasion.pressed_a_panel:
-                await self._messages.delete(occasion.place, occasion.pressed)
+                await self._messages.close(occasion.place, occasion.pressed, USED)
         except Rejected:
             if not occasion.speaker.thread:
                 raise

@@ -19,7 +19,7 @@ from adapters.fluxer.limits import Limits
 from adapters.fluxer.outlet import FluxerOutlet, Messages
 from adapters.fluxer.reactions import Reactions
 from adapters.fluxer.speakers import PLATFORM, Speakers, is_from_a_person
-from adapters.fluxer.typed import attached_text, warned_if_overheard, with_its_file
+from adapters.fluxer.typed import attached_text, gives_a_secret_away, with_a_warning, with_its_file
 from domain.table.refusal import Refusal
 from services.chat.addressing import line_for_the_ai
 from services.chat.platform import UNBOUND, Chat
@@ -140,11 +140,14 @@ class Bot:
                 raise Refusal(UNBOUND)
             elif command:
                 number = await self.chat.number_of(binding, parent) if parent else None
-                line = await with_its_file(command.line, message, self.chat.catalogue_of(binding))
+                catalogue = self.chat.catalogue_of(binding)
+                line = await with_its_file(command.line, message, catalogue, self.connection)
                 answer = await self.chat.take(binding, speaker, message["id"], Typed(line, number))
-                answer = answer if is_direct else warned_if_overheard(answer, line, self.chat.catalogue_of(binding))
+                if not is_direct and gives_a_secret_away(line, answer, catalogue):
+                    is_deleted = await self._messages.delete(message["channel_id"], message["id"])
+                    answer = with_a_warning(answer, is_deleted=is_deleted)
             elif own:
-                press = own.filled_with(await attached_text(message)) if is_a_file else press
+                press = own.filled_with(await attached_text(message, self.connection)) if is_a_file else press
                 assert press
                 occasion = occasion._replace(pressed=parent, pressed_a_panel=own.is_panel)
                 answer = await self.chat.take(binding, speaker, message["id"], press)

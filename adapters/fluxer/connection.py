@@ -14,7 +14,7 @@ import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Any, Self
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import aiohttp
 import fluxer
@@ -127,6 +127,12 @@ class Connection(fluxer.Client):
     def _forgive(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         if not socket.closed:
             self._pause = 0.0
+
+    def headers_for(self, url: str) -> dict[str, str]:
+        """An instance may serve attachments through its API, which then needs the token. No other origin gets it."""
+        assert self._http
+        is_the_api = urlsplit(url)[:2] == urlsplit(self.api_url or "")[:2]
+        return {"Authorization": f"Bot {self._http.token}"} if is_the_api else {}
 
     async def call(
         self, method: str, path: str, body: Json | None = None, query: Json | None = None, **ids: str

@@ -44,7 +44,7 @@ class Limits:
         """What `can_wait` leaves half of its limits to the rest."""
         everything = self._bucket(("global",), _GLOBAL_PER_SECOND, self.window / WINDOW)
         buckets, reserve = [everything], everything.size / 2 if can_wait else 0.0
-        if "/reactions/" in path:
+        if "/reactions" in path:
             # Reactions leave half of the global limit alone, so that no result waits behind them.
             reserve = everything.size / 2
             buckets.append(self._bucket(("reactions", channel), _REACTIONS_PER_WINDOW, self.window))

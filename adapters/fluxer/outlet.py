@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 
-from adapters.fluxer.connection import Connection, Json, Rejected
+from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected
 from adapters.fluxer.drawing import alt_text, message_of
 from adapters.fluxer.keys import LEGENDS, Legend, public_keys
 from adapters.fluxer.reactions import Reactions, Urgency
 from adapters.fluxer.speakers import Speakers
 from domain.table.refusal import Refusal
 from services.delivery.bindings import Binding, Channel
-from services.delivery.outlet import PICTURE_FILE, Gone, Parcel, Unreachable, Unsendable
+from services.delivery.outlet import PICTURE_FILE, Gone, IsAForum, Parcel, Unreachable, Unsendable
 from services.members.people import Account
 from services.store.vault import Drawer, Vault
 
@@ -21,6 +21,7 @@ MESSAGE = MESSAGES + "/{message_id}"
 NEEDED = "View Channel, Send Messages, Send Messages in Threads, Embed Links, Add Reactions and Read Message History"
 PAGE = 100
 _UNKNOWN_MESSAGE, _THREAD_ARCHIVED = "UNKNOWN_MESSAGE", "THREAD_ARCHIVED"
+_TAKES_NO_MESSAGES = "CANNOT_SEND_MESSAGES_IN_NON_TEXT_CHANNEL"
 _THREAD_IS_SHUT = (_THREAD_ARCHIVED, "THREAD_LOCKED", "MAX_ACTIVE_THREADS")
 
 LAST_TABLES = Drawer("fluxer-last-table", Channel)
@@ -59,11 +60,21 @@ class Messages:
             await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
         await self.explain(place, message, legend)
 
-    async def delete(self, place: str, message: str) -> None:
+    async def close(self, place: str, message: str, body: Json) -> None:
+        """For a panel that has been used. Deleting it would put a line in the server's audit log."""
         self._reactions.forget(place, message)
         await asyncio.to_thread(self._vault.take, LEGENDS, message)
         with suppress(Rejected):
+            await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
+            self._reactions.clear(place, message)
+
+    async def delete(self, place: str, message: str) -> bool:
+        """Whether Fluxer let the bot do so."""
+        try:
             await self._connection.call("DELETE", MESSAGE, channel_id=place, message_id=message)
+        except (Rejected, NoAnswer):
+            return False
+        return True
 
     async def explain(self, place: str, message: str, legend: Legend) -> None:
         if not (legend.keys or legend.asks or legend.is_direct):
@@ -130,9 +141,6 @@ class FluxerOutlet:
     async def find(self, parcel: Parcel) -> str | None:
         return await self._find(parcel, _legend(parcel))
 
-    async def is_public(self, thread: str) -> bool:
-        return await Speakers(self._connection).is_a_public_thread(thread)
-
     async def send_direct(self, parcel: Parcel) -> str:
         place = await self._messages.direct_place(parcel.place, parcel.channel)
         legend = _direct_legend(parcel)
@@ -192,6 +200,8 @@ def _translated() -> Iterator[None]:
     try:
         yield
     except Rejected as error:
+        if error.code == _TAKES_NO_MESSAGES:
+            raise IsAForum from error
         if error.code in _THREAD_IS_SHUT:
             raise Unreachable("this thread is closed or locked. A moderator can open it.") from error
         is_gone = error.status == 404 and error.code != _UNKNOWN_MESSAGE

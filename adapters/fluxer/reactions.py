@@ -13,7 +13,8 @@ from adapters.fluxer.connection import Connection, NoAnswer, Rejected
 
 log = structlog.get_logger()
 
-REACTION = "/channels/{channel_id}/messages/{message_id}/reactions/{emoji}"
+_REACTIONS = "/channels/{channel_id}/messages/{message_id}/reactions"
+REACTION = _REACTIONS + "/{emoji}"
 MOST_WAITING = 200
 MESSAGES_REMEMBERED = 1000
 
@@ -23,6 +24,8 @@ class Urgency(IntEnum):
     """Until it is removed, it cannot be pressed again."""
     MENU = 1
     CARD = 2
+    TIDYING = 3
+    """Taking every reaction off a message that no longer has keys."""
 
 
 class _Chore(NamedTuple):
@@ -55,6 +58,9 @@ class Reactions:
     def lift(self, place: str, message: str, emoji: str, user: str) -> None:
         self._queue(place, _Chore(Urgency.TAP, 0, next(self._sequence), message, emoji, user))
 
+    def clear(self, place: str, message: str) -> None:
+        self._queue(place, _Chore(Urgency.TIDYING, 0, next(self._sequence), message, "", ""))
+
     def forget(self, place: str, message: str) -> None:
         if chores := self._chores.get(place):
             chores[:] = sorted(chore for chore in chores if chore.message != message)
@@ -70,10 +76,11 @@ class Reactions:
         try:
             while chores:
                 chore = heapq.heappop(chores)
-                method = "DELETE" if chore.urgency is Urgency.TAP else "PUT"
+                method = "DELETE" if chore.urgency in (Urgency.TAP, Urgency.TIDYING) else "PUT"
+                path = _REACTIONS if chore.urgency is Urgency.TIDYING else REACTION + "/{user_id}"
                 ids = {"channel_id": place, "message_id": chore.message, "emoji": chore.emoji, "user_id": chore.user}
                 try:
-                    await self._connection.call(method, REACTION + "/{user_id}", None, None, **ids)
+                    await self._connection.call(method, path, None, None, **ids)
                 except (Rejected, NoAnswer) as error:
                     log.info("reaction not changed", cause=str(error))
                     self.forget(place, chore.message)

@@ -4,6 +4,7 @@ from typing import Any
 
 from adapters.fluxer.connection import Connection, Json, Rejected
 from domain.table.refusal import Refusal
+from domain.table.values import Venue
 from services.chat.platform import LEFT_THE_SERVER, Speaker
 from services.delivery.bindings import Channel
 from services.members.people import Account
@@ -25,23 +26,31 @@ def is_from_a_person(message: Json) -> bool:
 class Speakers:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._parents: dict[str, str] = {}
+        self._threads: dict[str, Json] = {}
+        """Neither a thread's parent nor its privacy ever changes."""
 
     async def channel_of(self, message: Json) -> Channel:
         """A thread plays as its parent."""
         place: str = message["channel_id"]
-        if message.get("channel_type") in (*_PUBLIC_THREADS, _PRIVATE_THREAD) and place not in self._parents:
-            self._parents[place] = (await self._place(place))["parent_id"]
-        return Channel(platform=PLATFORM, server=message["guild_id"], id=self._parents.get(place, place))
+        if message.get("channel_type") in (*_PUBLIC_THREADS, _PRIVATE_THREAD):
+            place = (await self._thread(place))["parent_id"]
+        return Channel(platform=PLATFORM, server=message["guild_id"], id=place)
+
+    async def _thread(self, place: str) -> Json:
+        if place not in self._threads:
+            self._threads[place] = await self._place(place)
+        return self._threads[place]
+
+    async def _venue_of(self, event: Json, channel: Channel) -> Venue:
+        if not event.get("guild_id"):
+            return Venue.DIRECT_MESSAGE
+        is_open = (
+            event["channel_id"] == channel.id or (await self._thread(event["channel_id"]))["type"] in _PUBLIC_THREADS
+        )
+        return Venue.OPEN if is_open else Venue.PRIVATE_THREAD
 
     async def is_a_forum(self, channel: Channel) -> bool:
         return (await self._place(channel.id))["type"] in _FORUMS
-
-    async def is_a_public_thread(self, place: str) -> bool:
-        try:
-            return (await self._place(place))["type"] in _PUBLIC_THREADS
-        except Rejected:
-            return False
 
     async def speaker(self, channel: Channel, user_id: str, event: Json) -> Speaker:
         """An event in a server brings the member's roles. For any other, they are asked for now."""
@@ -56,6 +65,7 @@ class Speakers:
             channel=channel,
             roles=frozenset([*member["roles"], channel.server]),
             thread=event["channel_id"] if in_thread else None,
+            venue=await self._venue_of(event, channel),
             mentioned={each["id"]: account_of(each) for each in event.get("mentions") or ()},
         )
 

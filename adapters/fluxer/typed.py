@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 
-from adapters.fluxer.connection import Json
+from adapters.fluxer.connection import Connection, Json
 from domain.table.asides import Aside
-from domain.table.cast import CharacterEvent
 from domain.table.commands import Form
 from services.cards.model import Card
 from services.chat.uploads import fetch_text
 from services.commands.intents import Answer
 from services.systems.catalogue import Catalogue, file_key
 
-OVERHEARD = "The channel can read the line that you typed there. Delete it, and type secrets here instead."
+DELETED = "I deleted the line that you typed in the open, but someone may have seen it. Type secrets here instead."
+OVERHEARD = (
+    "The channel can read the line that you typed there, and I need Manage Messages to delete it. "
+    "Delete it, and type secrets here instead."
+)
 
 
 def _form_of(line: str, catalogue: Catalogue) -> type[Form] | None:
@@ -19,31 +22,33 @@ def _form_of(line: str, catalogue: Catalogue) -> type[Form] | None:
     return found[0] if found else None
 
 
-async def with_its_file(line: str, message: Json, catalogue: Catalogue) -> str:
+async def with_its_file(line: str, message: Json, catalogue: Catalogue, connection: Connection) -> str:
     form = _form_of(line, catalogue)
     if not (form and file_key(form) and message.get("attachments")):
         return line
-    return f"{line}\n{await attached_text(message)}"
+    return f"{line}\n{await attached_text(message, connection)}"
 
 
-async def attached_text(message: Json) -> str:
+async def attached_text(message: Json, connection: Connection) -> str:
     attachment = message["attachments"][0]
-    return await fetch_text(attachment["url"], attachment["size"])
+    return await fetch_text(attachment["url"], attachment["size"], connection.headers_for(attachment["url"]))
 
 
-def warned_if_overheard(answer: Answer, line: str, catalogue: Catalogue) -> Answer:
-    """Warns whoever typed a secret in the channel. The bot does not ask for the permission to delete the line."""
+def gives_a_secret_away(line: str, answer: Answer, catalogue: Catalogue) -> bool:
     found = catalogue.lookup(line.split()[:2])
-    if not (found and line.split()[found[1] :] and _held_a_secret(found[0], answer)):
-        return answer
+    return bool(found and line.split()[found[1] :] and _held_a_secret(found[0], answer))
+
+
+def with_a_warning(answer: Answer, *, is_deleted: bool) -> Answer:
     card = answer.card or Card("")
-    return replace(answer, card=replace(card, body=(*card.body, OVERHEARD)), confidential=True)
+    warning = DELETED if is_deleted else OVERHEARD
+    return replace(answer, card=replace(card, body=(*card.body, warning)), confidential=True)
 
 
 def _held_a_secret(form: type[Form], answer: Answer) -> bool:
     if (action := answer.action) is None:
         # The line is in the channel even though nothing came of it. Its refusal is private if it draws on a secret.
-        return bool(answer.objection) and answer.confidential
-    is_about_a_draft = action.audience is not None and isinstance(action.lead, CharacterEvent)
+        return bool(answer.objection or answer.panel) and answer.confidential
     has_an_aside = any(isinstance(event, Aside) for event in action.events)
-    return is_about_a_draft or has_an_aside or (form.screened and answer.card is not None)
+    is_a_secret = action.audience is not None and not answer.is_for_its_thread and not form.for_people_only
+    return is_a_secret or has_an_aside or (form.screened and answer.card is not None and action.audience is not None)

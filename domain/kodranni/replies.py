@@ -9,7 +9,7 @@ from domain.table.context import Context
 from domain.table.fields import ActionNumber, Pick, never
 from domain.table.names import Option
 from domain.table.refusal import Code, Refusal
-from domain.table.roll_secrecy import AUDIENCE, HIDDEN, Sight
+from domain.table.roll_secrecy import AUDIENCE, HIDDEN, Sight, as_private_as_its_place
 from domain.table.state import Game
 from domain.table.values import Named, numbered
 
@@ -112,7 +112,7 @@ def _may_choose_a_side(context: Context) -> bool:
 
 
 def _as_hidden_as_its_reply(context: Context) -> Sight | None:
-    return Sight.STORYTELLER if context.given.get("to", 0) < 0 else None
+    return Sight.STORYTELLER if context.given.get("to", 0) < 0 else as_private_as_its_place(context)
 
 
 _TIDE_OR_NOT = (

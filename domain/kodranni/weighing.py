@@ -325,6 +325,9 @@ class Finalise(
     character: Annotated[Named, target(Presence.DRAFT)]
     confirm: Annotated[bool, Pick("Lose what is unspent", on_or_off, when=never)] = False
 
+    def chooses_the_table(self) -> bool:
+        return True
+
     def decide(self, context: Context) -> Events:
         who = self.character
         require(context.game, who, Presence.DRAFT)

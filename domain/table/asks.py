@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, cast
 
 from domain.table.cast import CHARACTERS, PRESENCE, Presence, party_first, plays, require
@@ -194,7 +195,7 @@ class Ask(Command):
     characters: Annotated[tuple[Named, ...], WHO]
     label: Annotated[str, LABEL] = ""
     stakes: Annotated[str, STAKES] = ""
-    sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
+    sight: Annotated[Sight, replace(AUDIENCE, suggest=None)] = Sight.PUBLIC
 
     event: ClassVar[type[Asked]]
 

@@ -255,6 +255,10 @@ class Command(Form, ABC):
         """Whether a player may do this outright just now, though it is usually a request."""
         return False
 
+    def chooses_the_table(self) -> bool:
+        """Whether giving it says plainly that the table is to see it, so that a private place need not ask."""
+        return self.for_people_only
+
     def decide_if_allowed(self, context: Context) -> Events:
         """Its own events, once the rule system's gates have let it through."""
         for gate in context.hooks.gates:

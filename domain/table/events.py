@@ -44,6 +44,10 @@ class Event(Frozen):
         """Who sees an action whose first event this is."""
         return None
 
+    def is_for_its_thread(self) -> bool:
+        """Whether an action with this first event, though secret, is shown in the private thread where it was given."""
+        return False
+
     def follows(self) -> Iterable[int]:
         """The earlier actions that this event answers, and so depends on."""
         return ()

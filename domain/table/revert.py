@@ -184,6 +184,9 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
             if isinstance(wish := asked.wish, Reverted) and wish.targets[0] in targets:
                 yield Decided(request=number, outcome=Outcome.APPROVED)
 
+    def chooses_the_table(self) -> bool:
+        return True
+
     def _undo_entry(self, context: Context) -> UndoEntry:
         name = numbered(self.target)
         entry = next((entry for entry in _visible(context) if entry.number == self.target), None)

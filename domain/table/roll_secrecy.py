@@ -16,7 +16,7 @@ from domain.table.letters import ANY_STORYTELLER, post, recall
 from domain.table.names import Option
 from domain.table.refusal import Refusal
 from domain.table.state import REPLY_REACH, Game, RevertPolicy, Shelf
-from domain.table.values import Audience, Frozen, MemberId, Named, numbered
+from domain.table.values import Audience, Frozen, MemberId, Named, Venue, numbered
 
 
 class Sight(StrEnum):
@@ -24,6 +24,8 @@ class Sight(StrEnum):
     PRIVATE = "private"
     """For the roller and the Storyteller."""
     STORYTELLER = "storyteller"
+    THREAD = "thread"
+    """Private, and shown besides in the private thread where it is made."""
 
 
 _SIGHTS = (
@@ -31,6 +33,19 @@ _SIGHTS = (
     Option(Sight.PRIVATE, "Private", aliases=("me", "self", "roller", "hidden")),
     Option(Sight.STORYTELLER, "Storyteller only", aliases=(*STORYTELLER_NAMES, "blind", "secret")),
 )
+
+
+def is_in_a_private_thread(context: Context) -> bool:
+    return context.actor.venue is Venue.PRIVATE_THREAD
+
+
+def sights(context: Context) -> Sequence[Option[Sight]]:
+    return (*_SIGHTS, Option(Sight.THREAD, "This thread", aliases=("here",), offered=is_in_a_private_thread(context)))
+
+
+def as_private_as_its_place(context: Context) -> Sight | None:
+    by_venue = {Venue.PRIVATE_THREAD: Sight.THREAD, Venue.DIRECT_MESSAGE: Sight.PRIVATE}
+    return by_venue.get(context.actor.venue) if is_unasked(context) else None
 
 
 def is_unasked(context: Context) -> bool:
@@ -45,7 +60,7 @@ class _Audience(Pick):
         return sight
 
 
-AUDIENCE = _Audience("audience", lambda context: _SIGHTS, key="audience", when=is_unasked, seldom=True)
+AUDIENCE = _Audience("audience", sights, key="audience", suggest=as_private_as_its_place, when=is_unasked, seldom=True)
 
 
 class Veil(Frozen):
@@ -54,6 +69,7 @@ class Veil(Frozen):
     seen_by: tuple[MemberId, ...]
     posted_to: tuple[MemberId, ...] = ()
     """Those who may see it and did not make it, and so are sent a letter."""
+    is_for_its_thread: bool = False
 
 
 def veil_for(sight: Sight, context: Context, character: Named | None) -> Veil | None:
@@ -61,8 +77,9 @@ def veil_for(sight: Sight, context: Context, character: Named | None) -> Veil | 
         return None
     actor = context.actor
     roller = (player_of(context.game, character) if character else None) if actor.storyteller else actor.member
-    seen_by = (roller,) if roller and sight is Sight.PRIVATE else ()
-    return Veil(seen_by=seen_by, posted_to=seen_by if actor.storyteller else (ANY_STORYTELLER,))
+    seen_by = (roller,) if roller and sight is not Sight.STORYTELLER else ()
+    posted_to = seen_by if actor.storyteller else (ANY_STORYTELLER,)
+    return Veil(seen_by=seen_by, posted_to=posted_to, is_for_its_thread=sight is Sight.THREAD)
 
 
 def may_enter_dice(context: Context) -> bool:
@@ -107,6 +124,9 @@ class Throw(Event):
 
     def audience(self, game: Game) -> Audience:
         return self.veil.seen_by if self.veil else None
+
+    def is_for_its_thread(self) -> bool:
+        return self.veil is not None and self.veil.is_for_its_thread
 
     def in_full(self) -> Self:
         """The roll with the details that even its roller is not shown, for the Storyteller and for a reveal."""
@@ -161,6 +181,9 @@ class Reveal(Command, command="reveal", example="reveal s48211"):
     sign = "👁️"
     screened = True
     roll: Annotated[int, ActionNumber("hidden roll", _options, bare=True, key="id")]
+
+    def chooses_the_table(self) -> bool:
+        return True
 
     def decide(self, context: Context) -> Events:
         if (throw := _hidden_rolls(context).get(self.roll)) is None:

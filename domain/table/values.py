@@ -54,6 +54,14 @@ class Agency(StrEnum):
     """Kodranni itself, as when it publishes the archive or fires a timer."""
 
 
+class Venue(StrEnum):
+    """Where an order is given. What is done in a private place reaches the table only by the person's choice."""
+
+    OPEN = "open"
+    PRIVATE_THREAD = "private thread"
+    DIRECT_MESSAGE = "direct message"
+
+
 @dataclass(frozen=True, slots=True)
 class Principal:
     """Whoever gives an order."""
@@ -67,6 +75,7 @@ class Principal:
     """The host trusts this assistant to make changes without asking."""
     scene: int | None = None
     """The scene whose thread they write in, while the party is split."""
+    venue: Venue = Venue.OPEN
 
     def sees(self, audience: Audience) -> bool:
         return audience is None or self.storyteller or self.member in audience

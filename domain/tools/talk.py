@@ -9,8 +9,9 @@ from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Speech, Text, on_or_off
 from domain.table.refusal import Code, Refusal
+from domain.table.roll_secrecy import Sight, is_in_a_private_thread, sights
 from domain.table.state import Game, RevertPolicy
-from domain.table.values import Agency, Named
+from domain.table.values import Agency, Audience, Named
 
 LONGEST_SPEECH = 1900
 
@@ -29,6 +30,8 @@ class Said(Event, topic="tools.said.1"):
     npc: str = ""
     by_storyteller: bool = False
     by_assistant: bool = False
+    heard_by: Audience = None
+    """For what is said in a private thread: its speaker. The thread itself shows it to the others there."""
 
     @property
     def speaker(self) -> str:
@@ -44,6 +47,21 @@ class Said(Event, topic="tools.said.1"):
     def told(self) -> str:
         return self.text if self.voice is Voice.NARRATION else f"{self.speaker}: {self.text}"
 
+    def audience(self, game: Game) -> Audience:
+        return self.heard_by
+
+    def is_for_its_thread(self) -> bool:
+        return self.heard_by is not None
+
+
+_HEARERS = Pick(
+    "audience",
+    lambda context: [each for each in sights(context) if each.value in (Sight.PUBLIC, Sight.THREAD)],
+    key="audience",
+    suggest=lambda context: Sight.THREAD if is_in_a_private_thread(context) else None,
+    when=is_in_a_private_thread,
+)
+
 
 class Say(Command, command="say", example="say The ice groans underfoot"):
     """Speak as your character. The Storyteller narrates, or speaks as an NPC."""
@@ -55,6 +73,7 @@ class Say(Command, command="say", example="say The ice groans underfoot"):
     ] = None
     npc: Annotated[str, Text("Or an NPC’s name", NAME_LENGTH, when=is_storyteller)] = ""
     ooc: Annotated[bool, Pick("Out of character", on_or_off)] = False
+    sight: Annotated[Sight, _HEARERS] = Sight.PUBLIC
 
     def decide(self, context: Context) -> Events:
         is_telling = context.actor.storyteller
@@ -73,4 +92,5 @@ class Say(Command, command="say", example="say The ice groans underfoot"):
             npc=self.npc,
             by_storyteller=is_telling,
             by_assistant=context.actor.agency is Agency.ASSISTANT,
+            heard_by=None if self.sight is Sight.PUBLIC else (context.actor.member,),
         )

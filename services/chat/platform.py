@@ -10,7 +10,7 @@ from typing import NamedTuple
 from domain.table.campaign import PREFERENCES, Preferences
 from domain.table.cast import current
 from domain.table.refusal import Code, Refusal
-from domain.table.values import Order, Principal
+from domain.table.values import Order, Principal, Venue
 from services.cards.model import Card, Choice, Tone
 from services.chat.role_checks import RoleChecks
 from services.commands.completion import complete
@@ -23,8 +23,8 @@ from services.delivery.direct_tables import DirectTable, note_table, table_of
 from services.delivery.outbox import Outbox
 from services.delivery.outlet import Outlet
 from services.delivery.posted import MESSAGES
-from services.delivery.rounds import THREADS, Thread
 from services.delivery.scene_threads import note_thread, scene_at
+from services.delivery.threads import Thread, note_play_in
 from services.members.people import Account, Role
 from services.panels import dispatch
 from services.panels.answering import answer_to
@@ -50,6 +50,7 @@ class Speaker:
     channel: Channel
     roles: frozenset[str]
     thread: str | None = None
+    venue: Venue = Venue.OPEN
     manages_server: bool = False
     mentioned: Mapping[str, Account] = field(default_factory=dict)
 
@@ -144,7 +145,7 @@ class Chat:
         actor = campaign.actor(
             campaign.people.member_for(speaker.account, Role(binding.channel.key, has_role)), has_role=has_role
         )
-        actor = replace(actor, scene=scene_at(campaign, binding.channel, speaker.thread))
+        actor = replace(actor, scene=scene_at(campaign, binding.channel, speaker.thread), venue=speaker.venue)
         return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.campaigns.site, speaker.account)
 
     async def take(self, binding: Binding, speaker: Speaker, delivery: str, intent: Intent) -> Answer:
@@ -154,8 +155,9 @@ class Chat:
         def take(campaign: Campaign) -> Answer:
             caller = self.caller(campaign, binding, speaker, delivery)
             if speaker.thread:
-                thread = Thread(channel=binding.channel.key, id=speaker.thread)
-                campaign.vault.put(THREADS, dispatch.claim_for(caller, intent), thread)
+                is_private = speaker.venue is Venue.PRIVATE_THREAD
+                thread = Thread(channel=binding.channel.key, id=speaker.thread, is_private=is_private)
+                note_play_in(thread, dispatch.claim_for(caller, intent), campaign.vault)
             answer = dispatch.take(campaign, caller, _with_members(intent, campaign, speaker))
             if speaker.thread and answer.action:
                 note_thread(campaign, binding.channel, speaker.thread, answer.action)
@@ -165,6 +167,9 @@ class Chat:
             )
 
         answer = await answer_to(self.campaigns, binding.slug, speaker.account.key, take)
+        if answer.posted and not answer.card and speaker.venue is Venue.PRIVATE_THREAD:
+            # Its card goes to the channel, and nothing else would show here.
+            answer = replace(answer, card=Card("", (answer.receipt,)))
         if answer.posted and (trouble := self.outbox.trouble(binding.channel)):
             notice = CANNOT_POST.format(trouble)
             return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))

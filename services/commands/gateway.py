@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from eventsourcing.persistence import PersistenceError
@@ -17,9 +18,10 @@ from domain.table.events import Events
 from domain.table.features import SWITCHED
 from domain.table.refusal import Code, MissingField, Offer, Refusal
 from domain.table.requests import decide_or_ask
+from domain.table.roll_secrecy import AUDIENCE, Sight
 from domain.table.state import Game
 from domain.table.timers import TIMERS
-from domain.table.values import Order, Principal
+from domain.table.values import Order, Principal, Venue
 from services.commands.due_times import note_timers
 from services.commands.intents import Caller
 from services.commands.queries import Query, Shortcut
@@ -55,6 +57,15 @@ class Missing:
     key: str = ""
     text: str = ""
     supersedes: int | None = None
+    would_be_public: bool = False
+    """All that it lacks is the person's choice of the table, as it was given in a private place."""
+
+
+class WouldBePublic(MissingField):
+    """The order was given in a private place, and the person has not chosen the table."""
+
+    def __init__(self) -> None:
+        super().__init__("", "That was given in private, and the whole table would see it.")
 
 
 Outcome = Stored | Answered | Refused | Missing
@@ -64,6 +75,19 @@ Precondition = Callable[[Command, Context], None]
 
 def claim_for(principal: Principal, key: str) -> str:
     return digest(f"{principal.member} {key}")
+
+
+def _chooses_the_table(order: Order | Command, command: Command) -> bool:
+    is_stated = isinstance(order, Order) and AUDIENCE.key in order.values
+    return command.chooses_the_table() or (is_stated and getattr(command, "sight", None) is Sight.PUBLIC)
+
+
+def _if_secret(events: Events, game: Game) -> Events:
+    for lead in islice(events, 1):
+        if lead.audience(game) is None:
+            raise WouldBePublic
+        yield lead
+    yield from events
 
 
 @dataclass(frozen=True)
@@ -114,7 +138,8 @@ class Gateway:
             assert isinstance(order, Order)
             return self._ask(principal, order, key)
         except MissingField as missing:
-            return Missing(order if isinstance(order, Order) else order.order(), missing.key, missing.text)
+            unfinished = order if isinstance(order, Order) else order.order()
+            return Missing(unfinished, missing.key, missing.text, would_be_public=isinstance(missing, WouldBePublic))
         except Refusal as refusal:
             return Refused(refusal.code, refusal.text, refusal.offers)
 
@@ -137,7 +162,10 @@ class Gateway:
         command = order if isinstance(order, Command) else self.campaign.system.catalogue.command_for(order, context)
         if self.precondition:
             self.precondition(command, context)
-        yield from decide_or_ask(command, replace(context, dice=self.campaign.dice))
+        events = decide_or_ask(command, replace(context, dice=self.campaign.dice))
+        if principal.venue is not Venue.OPEN and not _chooses_the_table(order, command):
+            events = _if_secret(events, game)
+        yield from events
         if game[TIMERS].snapshot() is not timers:
             started = (each for number, each in game[TIMERS].items() if timers.get(number) is not each)
             note_timers(self.campaign.vault.database, self.campaign.slug, started)

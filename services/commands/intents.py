@@ -120,5 +120,10 @@ class Answer:
         )
 
     @property
+    def is_for_its_thread(self) -> bool:
+        """Whether the private thread gets the action's card from the log, so that its caller needs no copy."""
+        return self.action is not None and self.action.lead.is_for_its_thread()
+
+    @property
     def is_refusal(self) -> bool:
         return bool(self.objection) and not self.panel

@@ -19,6 +19,11 @@ class Unreachable(Exception):
     """The channel, thread or person refuses everything for now. The text says what can be done about it."""
 
 
+class IsAForum(Unreachable):
+    def __init__(self) -> None:
+        super().__init__("a forum takes no messages of its own. Give any command in one of its posts.")
+
+
 class Unsendable(Exception):
     """This one card or edit will never be accepted."""
 
@@ -50,9 +55,6 @@ class Outlet(Protocol):
     async def add_picture(self, parcel: Parcel, message: str, png: bytes) -> None: ...
     async def find(self, parcel: Parcel) -> str | None:
         """The message that an earlier send of this parcel made, if the channel's history holds one."""
-
-    async def is_public(self, thread: str) -> bool:
-        """Whether it is certain that whoever reads the channel may read this thread."""
 
     async def send_direct(self, parcel: Parcel) -> str: ...
     async def find_direct(self, parcel: Parcel) -> str | None: ...

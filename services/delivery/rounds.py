@@ -6,32 +6,27 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from domain.table.actions import Action
-from domain.table.events import tell
 from domain.table.letters import LETTERS
 from domain.table.prose import clipped
 from domain.table.requests import waiting
-from domain.table.values import Frozen, numbered
+from domain.table.values import Frozen
 from services.cards.model import Block, Card, Fact
 from services.commands.links import with_live_link
 from services.delivery.bindings import CURSORS, Channel, Cursor
 from services.delivery.direct_messages import send_letters
-from services.delivery.outlet import Gone, Outlet, Parcel
+from services.delivery.outlet import Gone, IsAForum, Outlet, Parcel
 from services.delivery.pictures import Pictures
 from services.delivery.pings import pings_for
 from services.delivery.posted import MESSAGES, POSTED, Posted, picture_of, posted_key, wording_of
 from services.delivery.scene_threads import leaves_its_thread, thread_for
 from services.delivery.sending import edit_card, send_card
+from services.delivery.threads import THREADS, latest_open_thread
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.vault import Drawer, Item, Vault, digest
 
 LONG_BACKLOG = 30
 SUMMARY_LINES = 8
-
-
-class Thread(Frozen):
-    channel: str
-    id: str
 
 
 class Owed(Frozen):
@@ -41,7 +36,6 @@ class Owed(Frozen):
 
 
 OWED = Drawer("owed-edits", Owed, timedelta(days=30))
-THREADS = Drawer("thread", Thread, timedelta(days=7))
 
 
 class _Backlog(NamedTuple):
@@ -78,10 +72,11 @@ class Round:
         if backlog.lettered:
             # First, since a channel that refuses its cards ends the round.
             await send_letters(self.campaigns, self.outlet, self.slug, self.channel, backlog.lettered)
-        if backlog.length > LONG_BACKLOG:
+        public = [each for each in backlog.latest if each[1].audience is None]
+        if backlog.length > LONG_BACKLOG and public:
             await self._redraw(backlog.redraws)
-            summary = await self.campaigns.visit(self.slug, lambda campaign: self._summary(campaign, backlog))
-            await self._post(*backlog.latest[-1], summary=summary)
+            summary = await self.campaigns.visit(self.slug, lambda c: _summary(c, backlog.length, public))
+            await self._post(*public[-1], summary=summary)
         else:
             for position, action in backlog.latest:
                 if not await self._fold(position, action):
@@ -94,7 +89,7 @@ class Round:
         if backlog.owed or backlog.waiting or undone:
             # Last, since a new card reopens its thread.
             await self._redraw(backlog.owed | backlog.waiting | undone)
-        if backlog.end > max((position for position, _ in backlog.latest), default=0):
+        if backlog.end > max((position for position, _ in public), default=0):
             await self._store([self._cursor(backlog.end)])
 
     def _backlog(self, campaign: Campaign) -> _Backlog:
@@ -102,7 +97,7 @@ class Round:
         count, latest, redraws, lettered = 0, list[tuple[int, Action]](), set[int](), dict[int, datetime]()
         has_secrets, with_letters = False, {each.number for each in campaign.game[LETTERS].values()}
         for position, action in campaign.ledger.read(after=cursor.position if cursor else end, through=end):
-            if action.audience is None:
+            if action.audience is None or (action.lead.is_for_its_thread() and self._thread_of(campaign, action)):
                 count, latest = count + 1, [*latest[1 - LONG_BACKLOG :], (position, action)]
             has_secrets |= action.audience is not None
             if action.number in with_letters:
@@ -110,7 +105,8 @@ class Round:
             redraws.update(_redraws(action))
         owed = campaign.vault.get(OWED, self.channel.key) or Owed(numbers=())
         short_of = end if cursor and cursor.position < end else 0
-        requests = {number for number in waiting(campaign.game) if latest and 0 < number < latest[-1][1].number}
+        max_number = max((action.number for _, action in latest), default=0)
+        requests = {number for number in waiting(campaign.game) if 0 < number < max_number}
         if count == 1 and not lettered and latest[0][1].folds_into is None:
             # The usual round, in which another turn in a thread would be a good part of a player's wait.
             self._only_parcel = self._parcel(campaign, latest[0][1], None)
@@ -129,7 +125,13 @@ class Round:
         )
         sure = self.channel.key in self.confirmed
         self.confirmed.discard(self.channel.key)
-        sent = await send_card(self.outlet, parcel, played_in=thread, maybe_sent=not sure)
+        try:
+            sent = await send_card(self.outlet, parcel, is_played_there=bool(thread), maybe_sent=not sure)
+        except IsAForum:
+            if (post := await asyncio.to_thread(latest_open_thread, self._vault, self.channel)) is None:
+                raise
+            parcel = parcel._replace(place=post, reply_to=None)
+            sent = await send_card(self.outlet, parcel, is_played_there=False, maybe_sent=not sure)
         items = []
         if sent and summary is None:
             place, wording = sent.parcel.place, wording_of(sent.parcel.card)
@@ -160,20 +162,10 @@ class Round:
 
     def _thread_of(self, campaign: Campaign, action: Action) -> str | None:
         thread = campaign.vault.get(THREADS, action.claim)
-        if thread is None or thread.channel != self.channel.key:
+        # What someone in a private thread has chosen to show the table goes to the channel, and only that.
+        if thread is None or thread.channel != self.channel.key or thread.is_private == (action.audience is None):
             return None
         return None if leaves_its_thread(campaign, self.channel, thread.id, action) else thread.id
-
-    def _summary(self, campaign: Campaign, backlog: _Backlog) -> Card:
-        def told(action: Action) -> str:
-            # The thread may be private.
-            return "Played in a thread." if self._thread_of(campaign, action) else " ".join(tell(action.events))
-
-        latest = [action for _, action in backlog.latest[-SUMMARY_LINES:]]
-        lines = (Fact(numbered(action.number), clipped(told(action), 150)) for action in latest)
-        body: tuple[Block, ...] = ("The sheets are up to date, and “requests” lists what waits. The latest:", *lines)
-        title = f"{backlog.length} actions were played while this channel was away"
-        return Card(title, body, number=latest[-1].number, at=latest[-1].at)
 
     async def _redraw(self, numbers: set[int]) -> set[int]:
         """Edits these cards, and returns the ones that the channel now shows in full.
@@ -239,6 +231,16 @@ class Round:
 
     async def _store(self, items: list[Item]) -> None:
         await asyncio.to_thread(self._vault.put_together, items)
+
+
+def _summary(campaign: Campaign, missed: int, public: list[tuple[int, Action]]) -> Card:
+    latest = [campaign.card_for(action) for _, action in public[-SUMMARY_LINES:]]
+    lines = (
+        Fact(card.footer, clipped(" ".join(map(str, (card.title, *card.body[:1]))).strip(), 150)) for card in latest
+    )
+    body: tuple[Block, ...] = ("The sheets are up to date, and “requests” lists what waits. The latest:", *lines)
+    title = f"{missed} actions were played while this channel was away"
+    return Card(title, body, number=latest[-1].number, at=latest[-1].at)
 
 
 def _redraws(action: Action) -> set[int]:

@@ -14,7 +14,6 @@ log = structlog.get_logger()
 
 REFUSED = "This chat would not take this card. The action is on the record, and the site shows it."
 MOVED = "This was played in a thread where the bot cannot post."
-WITHHELD = f"{MOVED} The thread may be private, so its card is left out here."
 
 
 class Sent(NamedTuple):
@@ -23,20 +22,18 @@ class Sent(NamedTuple):
     message: str
 
 
-async def send_card(outlet: Outlet, parcel: Parcel, *, played_in: str | None, maybe_sent: bool) -> Sent | None:
+async def send_card(outlet: Outlet, parcel: Parcel, *, is_played_there: bool, maybe_sent: bool) -> Sent | None:
     """Returns None if there is no message that a later edit may turn into the card."""
     try:
         return await _send(outlet, parcel, maybe_sent)
     except Unreachable:
         if parcel.place == parcel.channel.id:
             raise
-    card, parcel = parcel.card, parcel._replace(place=parcel.channel.id, reply_to=None)
-    if played_in is None:
-        return await _send(outlet, parcel, maybe_sent)
-    if await in_time(outlet.is_public(played_in)):
-        return await _send(outlet, parcel._replace(card=replace(card, body=(*card.body, MOVED))), maybe_sent)
-    await _send(outlet, parcel._replace(card=_stub(card, WITHHELD), pings=()), maybe_sent)
-    return None
+    if (parcel.card.number or 0) < 0:
+        # It was for its private thread alone.
+        return None
+    card = replace(parcel.card, body=(*parcel.card.body, MOVED)) if is_played_there else parcel.card
+    return await _send(outlet, parcel._replace(card=card, place=parcel.channel.id, reply_to=None), maybe_sent)
 
 
 async def edit_card(outlet: Outlet, parcel: Parcel, message: str) -> Parcel | None:

@@ -127,21 +127,27 @@ class _Dispatch:
                 )
             case Refused(code, text, offers):
                 raise Refusal(text, *offers, code=code)
-            case Missing(order, supersedes=supersedes):
+            case Missing(order, supersedes=supersedes, would_be_public=would_be_public):
                 form, values = self.catalogue.current(order)
                 form.admit(context := self.context)
                 panel = state.opened(self.claim[:12], form, values, context)
-                return self._show(panel.model_copy(update={"supersedes": supersedes}), form)
+                panel = panel.model_copy(update={"supersedes": supersedes})
+                return self._show(panel.for_the_table() if would_be_public else panel, form)
 
     def _show(self, panel: Panel, form: type[Form], problem: Refusal | None = None, *, warns: bool = False) -> Answer:
+        self._sit_at(panel)
         context = self.context
         answer, stakes = drawing.show(panel, form, context, self.caller.surface, self.cards, problem, warns=warns)
         seen = {"foreseen": stakes, "position": context.game.actions}
         self.campaign.vault.put(PANELS, panel.id, panel.model_copy(update=seen))
         return answer
 
+    def _sit_at(self, panel: Panel) -> None:
+        self.caller = replace(self.caller, actor=replace(self.caller.actor, venue=panel.venue))
+
     def _tap(self, control: PanelControl, press: Pressed) -> Answer:
-        before, surface, context = self._own_panel(control), self.caller.surface, self.context
+        self._sit_at(before := self._own_panel(control))
+        surface, context = self.caller.surface, self.context
         if control.move is Move.CANCEL:
             self.campaign.vault.take(PANELS, before.id)
             return Answer(Card("", ("Cancelled. Nothing changed.",)))
@@ -171,6 +177,8 @@ class _Dispatch:
                 Gateway(self.campaign).execute(self.caller.actor, close, f"{self.key} superseded")
             case Refused(code, text, offers):
                 return replace(self._show(panel, form, Refusal(text, *offers, code=code)), wants_text=False)
+            case Missing(would_be_public=True):
+                return self._show(panel.for_the_table(), form)
             case Missing(order, key, text) if order.command == form.name:
                 return replace(self._show(panel, form, MissingField(key, text)), wants_text=False)
         return self._answer(outcome)

@@ -23,6 +23,9 @@ from services.panels.widgets import BUTTONS_TO_A_ROW
 CHANGED = "Nothing was done yet, as this has changed since you last saw it. Look again, then press once more."
 
 
+NOT_PRIVATE = "You are in private here, but the whole table will see this. Nothing is done until you say so."
+
+
 class Shown(NamedTuple):
     answer: Answer
     stakes: str
@@ -47,6 +50,7 @@ def show(
         foreseen = foreseen_for(command, context, cards)
     except Refusal as refusal:
         problem = problem or refusal
+    verb = "Show the table" if panel.leaves_a_private_place else verb
     fields = Fields(panel, form, context, missing=problem.key if isinstance(problem, MissingField) else "")
     arranged = (step_by_step if surface.stepwise else all_at_once)(fields, surface)
     top = heading(form, fields.context, cards)
@@ -62,6 +66,7 @@ def show(
         top,
         body=(
             *([CHANGED] if warns else []),
+            *([NOT_PRIVATE] if panel.leaves_a_private_place else []),
             *(() if is_brief else top.body),
             *([problem.text] if problem else foreseen),
         ),

@@ -10,7 +10,7 @@ from domain.table.context import Context
 from domain.table.fields import Several
 from domain.table.names import Option
 from domain.table.refusal import Code, Refusal
-from domain.table.values import Frozen, MemberId, token
+from domain.table.values import Frozen, MemberId, Venue, token
 from services.cards.controls import Move, PanelControl
 from services.commands.intents import Pressed, Surface
 from services.store.vault import Drawer
@@ -35,6 +35,9 @@ class Panel(Frozen):
     """The request that is being edited."""
     revision: int = 0
     """Goes up whenever the effect of submitting changes, so that an older submit button shows the change first."""
+    venue: Venue = Venue.OPEN
+    """Where it was opened. It keeps that audience wherever it is shown, until its owner chooses the table."""
+    leaves_a_private_place: bool = False
 
     def control(self, move: Move, key: str = "", value: object = "") -> str:
         # A button that submits says which revision it was drawn for.
@@ -42,6 +45,9 @@ class Panel(Frozen):
 
     def was_seen_by(self, control: PanelControl) -> bool:
         return control.value == str(self.revision or "")
+
+    def for_the_table(self) -> Self:
+        return self.revised().model_copy(update={"venue": Venue.OPEN, "leaves_a_private_place": True})
 
     def revised(self) -> Self:
         return self.model_copy(update={"revision": self.revision + 1})
@@ -181,4 +187,4 @@ def opened(panel_id: str, form: type[Form], values: dict[str, str], context: Con
             if each.field.is_closed and len(offers) == 1:
                 return opened(panel_id, form, values | {each.key: token(offers[0].value)}, context)
             break
-    return Panel(id=panel_id, owner=context.actor.member, command=form.name, values=values)
+    return Panel(id=panel_id, owner=context.actor.member, command=form.name, values=values, venue=context.actor.venue)

@@ -17,6 +17,7 @@ from tests.support.uploads import BODY, FILES, body_and_files
 TOKEN = "a.good.token"
 GUILD, CHANNEL, STORYTELLER_ROLE = "7000", "7001", "7002"
 BOT = {"id": "7003", "username": "Kodranni", "discriminator": "0", "avatar": None, "bot": True}
+BOTS_ROLE = "7004"
 ALL_IT_NEEDS = "274877975552"
 
 
@@ -55,6 +56,8 @@ class DiscordStandIn:
         """The same for an upload; files by message; messages as they get one; interactions left with no answer."""
         self._ids, self.sequence = count(1 << 40), 0
         self.breaches, self.threads = [], {}
+        self.registration_refusals = defaultdict(list)
+        """By server, the answers that its next registrations get."""
         self.app = web.Application(middlewares=[self._gate])
         self.app.on_cleanup.append(self._fail_on_breaches)
         application = {"id": BOT["id"], "name": "K", "description": "", "icon": None, "owner": BOT, "verify_key": ""}
@@ -97,6 +100,12 @@ class DiscordStandIn:
     async def deliver(self, interaction):
         await self._emit(self.sockets[-1], "INTERACTION_CREATE", interaction)
 
+    async def mention_the_bots_role(self, member):
+        """Without the content intent, Discord blanks the text of a message that does not mention the bot itself."""
+        message = {"id": str(next(self._ids)), "channel_id": CHANNEL, "guild_id": GUILD, "type": 0, "content": ""}
+        author = {"author": member["user"], "member": member, "mentions": [], "mention_roles": [BOTS_ROLE]}
+        await self._emit(self.sockets[-1], "MESSAGE_CREATE", message | author)
+
     async def ask(self, interaction):
         await self.deliver(interaction)
         await self.answers[interaction["id"]]
@@ -121,6 +130,7 @@ class DiscordStandIn:
         roles = [
             {"id": GUILD, "name": "@everyone", "permissions": ALL_IT_NEEDS},
             {"id": STORYTELLER_ROLE, "name": "ST"},
+            {"id": BOTS_ROLE, "name": "Kodranni", "managed": True, "tags": {"bot_id": BOT["id"]}},
         ]
         return {"id": GUILD, "name": "A server", "roles": roles, "channels": [self._channel()]}
 
@@ -167,6 +177,8 @@ class DiscordStandIn:
         return socket
 
     async def _register(self, request):
+        if refusals := self.registration_refusals[request.match_info.get("g")]:
+            return refusals.pop(0)
         self.commands[request.match_info.get("g")] = await request.json()
         return answer([])
 

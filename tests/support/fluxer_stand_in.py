@@ -17,7 +17,7 @@ TOKEN = "a-good-token"
 GUILD, CHANNEL, STORYTELLER_ROLE, MANAGER_ROLE = "100", "200", "300", "301"
 BOT = {"id": "1", "username": "Kodranni", "bot": True}
 SEND_MESSAGES_IN_THREADS = 1 << 38
-ATTACH_FILES = 1 << 15
+ATTACH_FILES, MANAGE_MESSAGES = 1 << 15, 1 << 13
 ALL_IT_NEEDS = 85056 | SEND_MESSAGES_IN_THREADS
 ROLES = [
     {"id": STORYTELLER_ROLE, "name": "Storyteller", "permissions": "0"},
@@ -39,6 +39,7 @@ class StandIn:
         self.overwrites, self.mischief, self.hanging = [], None, False
         self.permissions, self.blocked_phrases, self.breaches = ALL_IT_NEEDS | ATTACH_FILES, [], []
         self.forums, self.private, self.archived, self.locked = set(), set(), set(), set()
+        self.audit_log, self.attachments = [], {}
         self.endpoints = {"webapp": "https://web.fluxer.example"}
         self.accepts_resume, self.closes_with = True, None
         self._ids, self._allowance = count(1000), {}
@@ -61,6 +62,8 @@ class StandIn:
                 web.get("/v1/channels/{c}/messages", self._history, name="read"),
                 web.patch(message, self._update, name="update"),
                 web.delete(message, self._delete, name="delete"),
+                web.delete(message + "/reactions", self._clear_reactions, name="reactions.clear"),
+                web.get("/v1/channels/{c}/attachments/{id}/{name}", self._attachment),
                 web.get(reaction, self._reactors, name="reactions.list"),
                 web.put(reaction + "/{u}", self._react, name="reactions.add"),
                 web.delete(reaction + "/{u}", self._unreact, name="reactions.remove"),
@@ -92,7 +95,8 @@ class StandIn:
         await self._reaction_event("MESSAGE_REACTION_REMOVE", user_id, message, emoji)
 
     def cards(self, place=CHANNEL):
-        return [each for each in self.messages.values() if each["author"] is BOT and each["channel_id"] == place]
+        own = (each for each in self.messages.values() if each["author"] is BOT and each["channel_id"] == place)
+        return [each for each in own if each["embeds"]]
 
     def mark(self):
         return next(self._ids)
@@ -284,8 +288,18 @@ class StandIn:
         return web.json_response(_public(message))
 
     async def _delete(self, request):
-        del self.messages[request.match_info["m"]]
+        if self.messages[request.match_info["m"]]["author"] is not BOT and not self.permissions & MANAGE_MESSAGES:
+            return error(403, "MISSING_PERMISSIONS")
+        self.audit_log.append(self.messages.pop(request.match_info["m"]))
         return web.Response(status=204)
+
+    async def _clear_reactions(self, request):
+        self.messages[request.match_info["m"]]["reactions"].clear()
+        return web.Response(status=204)
+
+    async def _attachment(self, request):
+        """As an instance with `proxy_attachments_through_api` serves them: only with the token."""
+        return web.Response(body=self.attachments[request.match_info["name"]])
 
     async def _history(self, request):
         before, place = int(request.query.get("before", 1 << 62)), request.match_info["c"]

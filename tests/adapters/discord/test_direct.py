@@ -8,7 +8,7 @@ from domain.tools.free_rolls import RollDice
 from services.cards.model import opens
 from services.delivery.direct_tables import DIRECT_TABLES
 from services.runtime.campaign import Campaign
-from tests.support.discord_server import screen, text
+from tests.support.discord_server import text
 
 
 async def hidden_roll(server, channel):
@@ -45,8 +45,9 @@ async def test_a_panel_and_its_modal_opened_from_a_letter_reach_the_same_campaig
     await hidden_roll(server, server.channel)
     form = await reader.click(letter, label="Dice")
     panel = (await reader.submit_modal(form, {"expression": "3d4"})).response
-    submit = next(control for control in screen(panel).buttons.values() if "|submit|" in control)
-    await reader.click(panel, custom_id=submit)
+    panel = (await reader.click(panel, label="More")).response
+    panel = (await reader.click(panel, label="Public")).response
+    await reader.click(panel, label="Roll")
     assert ("3d4" in text(server.card(1, barn)), len(server.cards())) == (True, 3)
 
 

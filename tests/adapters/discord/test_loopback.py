@@ -16,6 +16,7 @@ from tests.support.discord_stand_in import (
     STORYTELLER_ROLE,
     TOKEN,
     DiscordStandIn,
+    answer,
     point_discord_at,
     text_of,
 )
@@ -120,3 +121,43 @@ async def test_an_upload_that_a_new_card_overtakes_is_left_to_finish(discord, da
         let_through.set()
         await until(lambda: discord.files and not outbox._tasks)
     await playing
+
+
+@pytest.fixture
+async def bot(discord, database):
+    async with Bot(campaigns_on(database)) as bot:
+        bot._connection.guild_ready_timeout = 0.01
+        playing = asyncio.create_task(bot.start(TOKEN))
+        await until(lambda: bot.listing in bot.chat.campaigns.listeners)
+        yield bot
+    await playing
+
+
+def bind(discord, server=GUILD):
+    interaction = discord.slash(discord.join("Teller"), "bind", {"role": STORYTELLER_ROLE, "name": f"At {server}"})
+    channel = interaction["channel"] | {"id": CHANNEL if server == GUILD else "8001", "guild_id": server}
+    return discord.ask(interaction | {"guild_id": server, "channel": channel})
+
+
+def daily_limit(status):
+    refusal = answer({"message": "Max daily creates", "code": 30034, "retry_after": 7200, "global": False}, status)
+    refusal.headers["Via"] = "1.1 google"
+    return refusal
+
+
+@pytest.mark.parametrize("status", [429, 400])
+async def test_one_servers_daily_limit_holds_up_no_other_and_is_waited_out(discord, bot, status):
+    discord.registration_refusals[GUILD].append(daily_limit(status))
+    assert "keep trying" in text_of(await bind(discord))
+    assert "keep trying" not in text_of(await bind(discord, "8000"))
+    assert (GUILD in discord.commands, "8000" in discord.commands) == (False, True)
+    skip_ahead(7200 if status == 429 else 30)
+    bot.listing.retry()
+    await until(lambda: GUILD in discord.commands)
+
+
+async def test_a_mention_of_the_bots_role_is_answered(discord, bot):
+    await bind(discord)
+    await discord.mention_the_bots_role(discord.join("Wren"))
+    await until(lambda: discord.messages)
+    assert "Mention me instead" in text_of(*discord.messages.values())

@@ -3,6 +3,8 @@
 from services.chat import console
 from services.delivery import rounds
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor, issue_code
+from services.site.archiving import archive_files
+from services.site.feed import latest
 from tests.support.discord_server import SLUG, markdown, text
 
 
@@ -27,7 +29,8 @@ async def test_a_forum_that_is_bound_already_goes_on_playing_in_its_posts(server
     server.campaign.vault.put(CURSORS, channel.key, Cursor(channel=channel, position=0))
     post = await server.thread(parent=forum)
     await server.wren.slash(post, "roll", foundation="str")
-    assert "Mara, Strength" in text(server.card(4, post))
+    await server.odo.slash(server.channel, "roll", foundation="dex")
+    assert ("Mara, Strength" in text(server.card(4, post)), "Bran, Dex" in text(server.card(5, post))) == (True, True)
 
 
 async def test_a_card_in_an_archived_thread_is_still_edited(server):
@@ -62,10 +65,31 @@ async def test_a_private_thread_that_the_bot_is_not_in_keeps_its_card_out_of_the
     thread = await server.thread(server.wren, private=True)
     told = text((await server.wren.slash(thread, "roll", foundation="str", note="at the mill")).response)
     assert "at the mill" not in in_the_channel(server)
-    assert "played in a thread" in text(server.card(4))
     assert all(each in told for each in ("at the mill", "Mention the bot"))
-    await server.st.slash(server.channel, "revert")
-    assert "at the mill" not in in_the_channel(server)
+
+
+async def test_what_is_said_or_rolled_in_a_private_thread_is_on_no_other_surface(server):
+    thread = await server.thread(server.wren, server.st, server.env.bot.user, private=True)
+    await server.wren.slash(thread, "roll", foundation="str", note="at the mill")
+    await server.wren.slash(thread, "say", text="Meet me at the mill")
+    await server.st.slash(thread, "say", text="It is dark at the mill")
+    await server.st.slash(thread, "note add", text="A trap")
+    await server.wren.slash(thread, "dice", expression="d6 unseen", audience="private")
+    campaign = server.campaign
+    odo = campaign.actor(next(member for member, name in campaign.people.names().items() if name == "Odo"))
+    elsewhere = f"{in_the_channel(server)} {latest(campaign, odo, {})} {list(archive_files(campaign))}"
+    assert "the mill" not in elsewhere
+    assert ["the mill" in text(each) for each in thread.history(viewer=server.wren) if not each.flags.ephemeral] == [
+        True
+    ] * 3
+
+
+async def test_a_change_made_in_a_private_thread_waits_for_the_choice_of_the_table(server):
+    thread = await server.thread(server.wren, server.env.bot.user, private=True)
+    asked = (await server.wren.slash(thread, "item add", name="Stolen crown")).response
+    assert ("whole table" in text(asked), server.campaign.game.public_actions) == (True, 3)
+    await server.wren.click(asked, label="Show the table")
+    assert "Stolen crown" in text(server.card(4))
 
 
 async def test_an_answer_to_a_card_in_the_channel_stays_in_the_private_thread_where_it_was_given(server):
@@ -73,7 +97,7 @@ async def test_an_answer_to_a_card_in_the_channel_stays_in_the_private_thread_wh
     await server.wren.slash(server.channel, "roll", foundation="str")
     await server.odo.slash(thread, "roll", foundation="dex", to="4")
     assert "Bran, Dexterity" not in in_the_channel(server)
-    assert "Bran, Dexterity" in text(server.card(5, thread))
+    assert "Bran, Dexterity" in "".join(map(text, thread.history(viewer=server.odo)))
 
 
 async def test_a_summary_of_missed_cards_goes_to_the_channel_and_quotes_no_thread(server):

@@ -1,11 +1,16 @@
 """Fluxer has no private replies, so secrets go by direct message."""
 
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+
 from adapters.fluxer.drawing import SURFACE, message_of
 from adapters.fluxer.keys import owned_keys, public_keys
 from domain.table.cast import Presence, cast
 from services.commands.intents import Ordered
 from tests.support.fluxer_limits import breaches
 from tests.support.fluxer_server import text
+from tests.support.fluxer_stand_in import CHANNEL, MANAGE_MESSAGES
 from tests.support.random_play import RandomPlay
 
 
@@ -93,3 +98,62 @@ async def test_an_erased_member_leaves_no_trace_in_the_database_and_the_story_wh
     stored = (tmp_path / "kodranni.sqlite3").read_bytes()
     assert (b"Quillon" in stored, b"900913371337" in stored, b"Wren" in stored) == (False, False, True)
     assert server.campaign.system.snapshot(server.campaign.game) == before
+
+
+async def test_words_sent_by_direct_message_reach_the_table_only_by_choice(server):
+    direct = f"dm{server.wren['id']}"
+    asked = await server.say(server.wren, "!say I stole it", place=direct)
+    assert ("I stole it" in in_the_open(server), server.campaign.game.public_actions) == (False, 3)
+    await server.tap(server.wren, asked, "Show the table")
+    assert "I stole it" in text(server.card(4))
+
+
+async def test_a_roll_by_direct_message_is_private_unless_it_says_otherwise(server):
+    direct = f"dm{server.wren['id']}"
+    assert "private" in text(await server.say(server.wren, "!roll str", place=direct))
+    assert "Strength" not in in_the_open(server)
+    await server.say(server.wren, "!roll dex audience:public", place=direct)
+    assert "Dexterity" in text(server.card(4))
+
+
+async def test_a_private_thread_keeps_what_is_said_and_rolled_in_it(server):
+    server.fluxer.parents["250"] = CHANNEL
+    server.fluxer.private.add("250")
+    for line in ("!say I stole it", "!dice d6 the lock"):
+        await server.say(server.wren, line, place="250")
+    there = "".join(map(text, server.fluxer.cards("250")))
+    assert ("I stole it" in there, "the lock" in there, server.direct(server.wren)) == (True, True, [])
+    assert server.campaign.game.public_actions == 3
+
+
+@pytest.mark.parametrize("line", ["!whisper Bran I stole it", "!dice d6 I stole it audience:private"])
+async def test_a_secret_typed_in_the_open_is_deleted_where_the_bot_may(server, line):
+    server.fluxer.permissions |= MANAGE_MESSAGES
+    assert "I deleted the line" in text(await server.say(server.wren, line))
+    await server.say(server.wren, "!say Good evening")
+    assert [each["content"] for each in server.fluxer.audit_log] == [line]
+
+
+async def test_a_used_panel_leaves_one_line_and_nothing_in_the_audit_log(server):
+    panel = await server.say(server.wren, "!say")
+    await server.say(server.wren, "Good evening", reply_to=panel)
+    await server.tap(server.wren, panel, "Say it")
+    assert "Good evening" in text(server.card(4))
+    assert (server.fluxer.audit_log, panel["embeds"], dict(panel["reactions"])) == ([], [], {})
+
+
+async def test_the_token_goes_with_an_attachment_on_the_apis_own_origin_and_with_no_other(server):
+    heard = []
+
+    async def elsewhere(request):
+        heard.append(request.headers.get("Authorization"))
+        return web.Response(text="Rain\nSnow")
+
+    app = web.Application()
+    app.router.add_get("/t.txt", elsewhere)
+    server.fluxer.attachments["t.txt"] = b"Rain\nSnow"
+    async with TestServer(app) as media:
+        for url in (f"{server.api_url}/channels/{CHANNEL}/attachments/1/t.txt", str(media.make_url("/t.txt"))):
+            shown = await server.say(server.st, "!table add Weather", attachments=[{"url": url, "size": 9}])
+            assert "Snow" in text(shown)
+    assert heard == [None]

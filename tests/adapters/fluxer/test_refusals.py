@@ -64,7 +64,7 @@ async def test_a_private_thread_that_refuses_a_card_keeps_it_out_of_the_channel(
     fluxer.private.add(THREAD)
     fluxer.locked.add(THREAD)
     await server.say(server.wren, "!roll str", place=THREAD)
-    assert ("played in a thread" in text(server.card(4)), "Mara" in text(server.card(4))) == (True, False)
+    assert not any("Strength" in text(each) for each in fluxer.cards())
 
 
 async def test_an_answer_that_a_thread_refuses_comes_by_direct_message(server, fluxer):

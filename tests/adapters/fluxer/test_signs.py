@@ -35,7 +35,9 @@ async def test_a_legend_stored_with_an_older_sign_still_works(server):
 
 async def test_only_a_command_in_a_direct_message_gets_a_receipt(server):
     assert await server.say(server.wren, "!roll str") is None
-    assert "#5 is on the record" in text(await server.say(server.wren, "!roll str", place=f"dm{server.wren['id']}"))
+    assert "#5 is on the record" in text(
+        await server.say(server.wren, "!roll str audience:public", place=f"dm{server.wren['id']}")
+    )
 
 
 @pytest.fixture

@@ -111,15 +111,15 @@ def test_every_command_whose_text_is_drawn_from_another_field_names_that_as_its_
         __getitem__ = get = __contains__
 
     table = Table(database, "other", system)
-    context, drawn = replace(table.campaign.context(table.campaign.storyteller), given=Watched()), 0
+    context, drawn = replace(table.campaign.context(table.campaign.storyteller), given=Watched()), []
     for form in table.campaign.system.catalogue.values():
         for each in (each for each in form.parameters if isinstance(each.field, Text)):
             try:
                 each.suggestion(context)
             except LookupError as source:
-                drawn += 1
-                assert next(p.key for p in form.parameters if p.attribute == source.args[0]) in form.subjects, form
-    assert drawn
+                drawn += [(form, p) for p in form.parameters if p.attribute == source.args[0]]
+    # A table's name is suggested by the file that comes with it, and by nothing that is stored.
+    assert {form.name for form, source in drawn if source.key not in form.subjects} == {"table add"}
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
