@@ -43,8 +43,9 @@ class Annals(NamedTuple):
     """What else it writes out in Markdown, by file name."""
 
 
-def book_of(name: str, days: Iterable[Day]) -> str:
-    return "\n\n".join([f"# {line(name)}", *(each for day in days for each in _pages(day))]) + "\n"
+def book_of(name: str, days: Iterable[Day]) -> Iterator[str]:
+    yield f"# {line(name)}\n"
+    yield from (f"\n{each}\n" for day in days for each in _pages(day))
 
 
 def _pages(day: Day) -> Iterator[str]:

@@ -1,23 +1,23 @@
 """The public story as one Markdown document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from domain.table.campaign import PREFERENCES
 from domain.tools.journal import Kind, writings
 from projections.chronicle import Chronicle, Told
 from projections.markdown import bullets, line, plain
-from projections.tales import Motif
+from projections.tales import Tale
 
 
-def book(chronicle: Chronicle) -> str:
-    return "\n\n".join(_paragraphs(chronicle)) + "\n"
-
-
-def _paragraphs(chronicle: Chronicle) -> Iterator[str]:
+def book(chronicle: Chronicle) -> Iterator[str]:
+    """A piece at a time, as a long campaign's runs to many megabytes."""
     game = chronicle.game
-    yield f"# {line(game[PREFERENCES].name)}"
-    for chapter in chronicle.chapters():
-        yield from _chapter(chapter)
+    yield f"# {line(game[PREFERENCES].name)}\n"
+    for chapter, record in chronicle.at_length():
+        first = list(islice(record, 1))
+        if chapter.session or chapter.tales or first:
+            yield from _chapter(chapter, chain(first, record))
     lists = {
         "The fallen": [(who.name, who.epitaph) for who in chronicle.fallen()],
         "Quests": [
@@ -28,17 +28,15 @@ def _paragraphs(chronicle: Chronicle) -> Iterator[str]:
     }
     for title, entries in lists.items():
         if entries:
-            yield f"## {title}"
-            yield bullets(entries)
+            yield f"\n## {title}\n\n{bullets(entries)}\n"
 
 
-def _chapter(chapter: Told) -> Iterator[str]:
+def _chapter(chapter: Told, record: Iterable[Tale]) -> Iterator[str]:
     number = f"Game session {chapter.session}" if chapter.session else "Of late"
-    yield f"## {number}{chapter.title and ': ' + line(chapter.title)}"
+    yield f"\n## {number}{chapter.title and ': ' + line(chapter.title)}\n"
     if chapter.day:
-        yield f"*{chapter.day.day} {chapter.day:%B %Y}*"
-    if record := [tale for tale in chapter.tales if tale.motif is not Motif.STORY]:
-        yield "\n".join(f"- {line(tale.text)}{tale.detail and f' *{line(tale.detail)}*'}" for tale in record)
-    for tale in chapter.tales:
-        if tale.motif is Motif.STORY:
-            yield from (f"### {line(tale.text)}", plain(tale.detail))
+        yield f"\n*{chapter.day.day} {chapter.day:%B %Y}*\n"
+    for place, tale in enumerate(record):
+        bullet = f"- {line(tale.text)}{tale.detail and f' *{line(tale.detail)}*'}\n"
+        yield bullet if place else f"\n{bullet}"
+    yield from (f"\n### {line(tale.text)}\n\n{plain(tale.detail)}\n" for tale in chapter.tales)

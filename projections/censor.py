@@ -1,7 +1,9 @@
 """Blacks out struck text. It works on the game and its events, so that no page or file name can bring any back."""
 
+import re
+from collections.abc import Iterable
 from functools import lru_cache, partial
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from domain.table.page_addresses import FIXED_ADDRESSES, page_addresses
 from domain.table.phrases import Phrases
@@ -23,6 +25,8 @@ def _phrases(texts: tuple[str, ...]) -> Phrases:
 def _barred(struck: Phrases, text: str) -> str:
     for start, end in reversed(struck.spans_in(text)):
         text = text[:start] + BAR[: end - start] + text[end:]
+    if text.endswith("…") and (cut := struck.cut_short_in(text[:-1])) is not None:
+        return f"{text[:cut]}{BAR}…"
     return text
 
 
@@ -33,6 +37,21 @@ class Censor:
         texts = tuple(game[STRUCK_TEXTS])
         self._bar = partial(_barred, _phrases(texts)) if texts else None
         self._pictures = game[STRUCK_PICTURES]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        """For what another campaign has struck."""
+        game = Game({STRUCK_TEXTS.name: STRUCK_TEXTS})
+        game[STRUCK_TEXTS].update(dict.fromkeys(texts, True))
+        return cls(game)
+
+    @property
+    def has_texts(self) -> bool:
+        return self._bar is not None
+
+    def sentence(self, text: str) -> str:
+        """For text that has been drawn already, in which a phrase may have been cut short to fit."""
+        return "".join(map(self, re.split("(?<=…)", self(text))))
 
     def game(self, game: Game) -> Game:
         shown = game.fork()
@@ -45,8 +64,8 @@ class Censor:
             # A page whose address gives struck words away must move, and must not displace any other.
             shown[FIXED_ADDRESSES].clear()
             for character, page in page_addresses(game).items():
-                if str(barred := self(page)) == str(page):
-                    shown[FIXED_ADDRESSES][character] = barred
+                if str(now := self(page)) == str(page):
+                    shown[FIXED_ADDRESSES][character] = now
         return shown
 
     def __call__(self, value: T) -> T:

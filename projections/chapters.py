@@ -38,6 +38,7 @@ class Chapter(NamedTuple):
     rolls: tuple[Entry, ...] = ()
     """The weightiest, in order of weight."""
     others: tuple[Entry, ...] = ()
+    has_narration: bool = False
     ending: str = ""
     """Once it has ended, the cells that it wrote, as it left them."""
 

@@ -1,9 +1,11 @@
 """The history as the public may read it, with what was struck blacked out."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from domain.table.campaign import PREFERENCES
@@ -14,7 +16,7 @@ from projections.censor import Censor
 from projections.chapters import Entry
 from projections.history import CHANGES_KEPT, Change, History
 from projections.public import page_names, portrait_of
-from projections.tales import Motif, Tale
+from projections.tales import Motif, ReadNarration, Tale
 
 TURNING_POINTS = 3
 
@@ -46,8 +48,8 @@ class Making(NamedTuple):
 
 
 class Chronicle:
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, history: History, read_narration: ReadNarration) -> None:
+        self._history, self._read_narration = history, read_narration
         self._censor = Censor(history.game)
         self.game = self._censor.game(history.game)
         self._written: dict[int, list[Tale]] = defaultdict(list)
@@ -56,11 +58,11 @@ class Chronicle:
             self._written[each.session].append(Tale(Motif.STORY, title, each.text, weight=8))
         self._told: dict[int, Told] = {}
 
-    def chapters(self, in_full: int | None = None) -> list[Told]:
+    def chapters(self, in_full: int) -> list[Told]:
         """All but the latest `in_full` are told by their turning points alone."""
         chapters: list[Told] = []
         for number in range(len(self._history.chapters), 0, -1):
-            told = self.told(number) if in_full is None or len(chapters) < in_full else self._in_brief(number)
+            told = self.told(number) if len(chapters) < in_full else self.in_brief(number, TURNING_POINTS)
             if told.session or told.tales:
                 chapters.append(told)
         return chapters[::-1]
@@ -68,15 +70,31 @@ class Chronicle:
     def told(self, number: int) -> Told:
         """The chapter of a game session, or the one after the last for what has happened since."""
         if number not in self._told:
-            entries = self._history.chapters[number - 1].entries
-            self._told[number] = self._chapter(number, filter(None, map(self._tale, entries)))
+            self._told[number] = self._chapter(number, self._record_of(number))
         return self._told[number]
+
+    def at_length(self) -> Iterator[tuple[Told, Iterator[Tale]]]:
+        """Each chapter with only what was written of it, beside the rest of its tales, which are read as they go."""
+        for number in range(1, len(self._history.chapters) + 1):
+            yield self._chapter(number, ()), self._record_of(number)
+
+    def _record_of(self, number: int) -> Iterator[Tale]:
+        entries = self._history.chapters[number - 1].entries
+        tales = ((entry.number, tale) for entry in entries if (tale := self._tale(entry)))
+        return (tale for _, tale in heapq.merge(tales, self._narration_of(number), key=itemgetter(0)))
+
+    def _narration_of(self, number: int) -> Iterator[tuple[int, Tale]]:
+        chapter, *later = self._history.chapters[number - 1 : number + 1]
+        if chapter.has_narration:
+            lines = self._read_narration(chapter.after, later[0].after if later else self._history.position)
+            yield from ((action, self._censor(tale)) for action, tale in lines)
 
     def lately(self, most: int) -> list[Tale]:
         """The turning points among the latest things to happen, without the table's own prose."""
         tales: list[Tale] = []
         for number in range(len(self._history.chapters), 0, -1):
-            tales[:0] = (each for each in self.told(number).tales if each.motif not in (Motif.STORY, Motif.NARRATION))
+            told = filter(None, map(self._tale, self._history.chapters[number - 1].entries))
+            tales[:0] = (each for each in told if each.motif not in (Motif.STORY, Motif.NARRATION))
             if len(tales) >= most:
                 break
         return Told(0, "", None, False, tales[-5 * most :]).turning_points(most)
@@ -97,11 +115,14 @@ class Chronicle:
             for figure, changes in self._history.changes.get(character, {}).items()
         }
 
-    def _in_brief(self, number: int) -> Told:
+    def in_brief(self, number: int, most: int) -> Told:
+        """A chapter's turning points alone."""
         entries = sorted(self._history.chapters[number - 1].entries, key=lambda entry: -entry.weight)
-        weightiest = islice(((entry, tale) for entry in entries if (tale := self._tale(entry))), TURNING_POINTS)
-        told = self._chapter(number, (tale for _, tale in sorted(weightiest)))
-        return told._replace(tales=told.turning_points(TURNING_POINTS))
+        weightiest = list(islice(((entry, tale) for entry in entries if (tale := self._tale(entry))), most))
+        tales = [(entry.number, tale) for entry, tale in sorted(weightiest)]
+        lines = islice(self._narration_of(number), most - sum(tale.weight > 1 for _, tale in tales))
+        told = self._chapter(number, (tale for _, tale in heapq.merge(tales, lines, key=itemgetter(0))))
+        return told._replace(tales=told.turning_points(most))
 
     def _chapter(self, number: int, tales: Iterable[Tale]) -> Told:
         chapter = self._history.chapters[number - 1]

@@ -18,7 +18,7 @@ from domain.table.rulebook import Rulebook
 from domain.table.state import Cell, Game, RevertPolicy
 from domain.table.values import MemberId
 from projections.chapters import Chapter
-from projections.tales import Motif, Step, Tale, Telling
+from projections.tales import Motif, Step, Tale, Telling, is_narration
 
 CHANGES_KEPT = 40
 
@@ -99,7 +99,9 @@ class History:
     def _note_tales(self, action: Action) -> None:
         for place, event in enumerate(action.events):
             tale = self.telling.tale_of(event, action.number, self.game)
-            if isinstance(tale, Step):
+            if is_narration(event):
+                self.chapters[-1] = self.chapters[-1]._replace(has_narration=True)
+            elif isinstance(tale, Step):
                 self.steps[tale.of] = (*self.steps.get(tale.of, ()), tale.point)
             # What an import brings happened before the story, and only its dead are remembered.
             elif isinstance(tale, Tale) and (tale.motif is Motif.DEATH or not isinstance(action.lead, Imported)):

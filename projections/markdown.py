@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterable
 
-# Marks that format anywhere, and those that do so at the start of a line.
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]|^[-+=]", re.MULTILINE)
+_INLINE_MARK = re.compile(r"[\\`*_\[\]<>|~&#]")
+_STARTS_A_BLOCK = re.compile(r"(?=[-+=])|\d+(?=[.)])")
 
 
 def plain(text: str) -> str:
-    return re.sub(r"^(\d+)([.)])", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text), flags=re.MULTILINE)
+    # Line by line, since a search for the start of a line would try every character.
+    rows = _INLINE_MARK.sub(r"\\\g<0>", text).split("\n")
+    return "\n".join(
+        f"{found[0]}\\{row[found.end() :]}" if (found := _STARTS_A_BLOCK.match(row)) else row for row in rows
+    )
 
 
 def line(text: str) -> str:

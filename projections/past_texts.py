@@ -1,6 +1,6 @@
 """What people wrote that the public can read, now or on the pages of the past."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from domain.table.actions import Action
@@ -9,11 +9,15 @@ from domain.table.roll_secrecy import Throw
 from domain.table.texts import public_texts, texts_in
 from projections.chapters import endings
 from projections.history import History
+from projections.tales import ReadNarration
 
 
-def texts_ever_public(history: History, recent: Iterable[Action]) -> set[str]:
+def texts_ever_public(history: History, recent: Iterable[Action], narration: ReadNarration) -> Iterator[str]:
+    """Those that take longest to find come last, as the caller may stop."""
     reverted, games = history.game[REVERTED], chain(endings(history.chapters, history.rulebook), [history.game])
     told = (each.event(history.rulebook) for chapter in history.chapters for each in chapter.entries)
     rolls = (each.lead for each in recent if each.audience is None and each.number not in reverted)
     changes = (each for figures in history.changes.values() for kept in figures.values() for each in kept)
-    return public_texts(games) | texts_in(chain(told, (each for each in rolls if isinstance(each, Throw)), changes))
+    yield from (tale.text for _, tale in narration(0, history.position))
+    yield from texts_in(chain(told, (each for each in rolls if isinstance(each, Throw)), changes))
+    yield from public_texts(games)

@@ -1,11 +1,14 @@
 """What the chronicle tells of an event. It lists what may be told, so any other event passes unremarked."""
 
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
+from domain.table.actions import Action
 from domain.table.cast import CHARACTERS, Entered, Presence
 from domain.table.casting import RetirementSet
 from domain.table.events import Event
+from domain.table.revert import REVERTED
 from domain.table.state import Game
 from domain.table.values import Named
 from domain.tools.free_rolls import DiceRolled
@@ -107,6 +110,16 @@ def _quest_done(event: QuestTurned, number: int, game: Game) -> Tale | None:
     return Tale(Motif.OATH, f"The quest “{quest.named}” is done.", event.outcome, weight=7)
 
 
-@TELLING.tale_of.register
-def _narration(event: Said, number: int, game: Game) -> Tale | None:
-    return Tale(Motif.NARRATION, event.text, weight=1) if event.voice is Voice.NARRATION else None
+ReadNarration = Callable[[int, int], Iterator[tuple[int, Tale]]]
+"""Gives the narration between two positions in the record, each line with its action's number."""
+
+
+def is_narration(event: Event) -> TypeGuard[Said]:
+    return isinstance(event, Said) and event.voice is Voice.NARRATION
+
+
+def narration_in(actions: Iterable[Action], game: Game) -> Iterator[tuple[int, Tale]]:
+    """There can be a great deal of it, so the history keeps no copy, and it is read from the record when it is told."""
+    standing = (each for each in actions if each.audience is None and each.number not in game[REVERTED])
+    for action in standing:
+        yield from ((action.number, Tale(Motif.NARRATION, e.text, weight=1)) for e in action.events if is_narration(e))

@@ -1,6 +1,8 @@
 """`dice`, `table` and `book`."""
 
 import json
+import re
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -44,10 +46,12 @@ def table(
     deck: Annotated[bool, typer.Option("--deck", help="Make a deck of it.")] = False,
     which: Annotated[str, typer.Option(help="Of a file's several tables, the titles to keep, or “all”.")] = "",
     numbered: Annotated[bool | None, typer.Option(help="Whether its numbers set the odds, if that is unclear.")] = None,
+    header: Annotated[bool | None, typer.Option(help="Whether its first row names the columns, likewise.")] = None,
 ) -> None:
     """Add a random table or a deck from a text, Markdown, CSV or Foundry file, and print it as it was read."""
     entries = text_of(contents_of(file, LARGEST_FILE))
-    wanted = order((AddDeck if deck else AddTable).name, name=name, entries=entries, which=which, numbered=numbered)
+    form = AddDeck if deck else AddTable
+    wanted = order(form.name, name=name, entries=entries, which=which, numbered=numbered, header=header)
     with opened_campaigns() as campaigns:
         campaign = campaigns.open(slug)
         try:
@@ -60,13 +64,9 @@ def table(
 
 
 def _in_flags(text: str) -> str:
-    for field, flag in {
-        "numbered:yes": "--numbered",
-        "numbered:no": "--no-numbered",
-        "which:all": "--which all",
-    }.items():
-        text = text.replace(field, flag)
-    return text
+    return re.sub(r"\b(numbered|header):no", r"--no-\1", re.sub(r"\b(numbered|header):yes", r"--\1", text)).replace(
+        "which:all", "--which all"
+    )
 
 
 def book(
@@ -79,7 +79,7 @@ def book(
     with opened_campaigns() as campaigns:
         edition = Edition(campaigns.open(slug))
         if files is None:
-            print(edition.book(), end="")
+            sys.stdout.writelines(edition.book())
             return
         write_archive(files, f"{slug}, in Markdown", ((name, text.encode()) for name, text in edition.markdown_files()))
     print(f"The Markdown files are written. Open {files / 'book.md'}")

@@ -13,11 +13,9 @@ from adapters.web.ambience import tracks_for
 from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, campaigns_of
 from adapters.web.voice import speech_for
-from domain.table.values import Order
-from domain.tools.talk import Say
 from projections.site import render
 from services.commands.completion import complete_line
-from services.commands.intents import BROWSER, Answer, Caller, Intent, Ordered, Pressed, Typed
+from services.commands.intents import BROWSER, Answer, Caller, Intent, Pressed, Typed
 from services.panels import dispatch
 from services.panels.answering import answer_to
 from services.site.confirmation import Confirmed, confirmed
@@ -62,10 +60,8 @@ async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
 
 
 def _intent(form: FormData) -> Intent:
-    if "say" in form:
-        return Ordered(Order(Say.name, {"text": str(form.get("line", ""))}))
     if "control" not in form:
-        return Typed(str(form.get("line", "")))
+        return Typed(str(form.get("line", "")), is_to_be_said="say" in form)
     control = str(form["control"])
     written = {key.removeprefix(TEXT_PREFIX): str(text) for key, text in form.items() if key.startswith(TEXT_PREFIX)}
     return Pressed(_with_its_note(control, form), tuple(filter(None, map(str, form.getlist(control)))), written)

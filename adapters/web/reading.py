@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from operator import or_
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import HTMLResponse, PlainTextResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse, StreamingResponse
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from adapters.web.crowds import TooCrowded
@@ -46,7 +46,8 @@ async def snapshot(request: Request, visitor: Recognised, key: str = "") -> Resp
 @router.get("/book.md", response_class=PlainTextResponse)
 async def book(request: Request, visitor: Recognised, key: str = "") -> Response:
     """The public story, in Markdown."""
-    return PlainTextResponse(await (await page_cache_of(request).cached(visitor.campaign)).book())
+    portions = await (await page_cache_of(request).cached(visitor.campaign)).book()
+    return StreamingResponse(portions, media_type="text/plain")
 
 
 @lru_cache(maxsize=64)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import islice
 from typing import TypeVar
 
 from fastapi import Request
@@ -23,6 +24,7 @@ from services.site.personal import SEARCHES, is_personal, personal_page, signpos
 T = TypeVar("T")
 
 MOST_PAGES_KEPT = 100
+_PIECES_AT_A_TIME = 50
 
 
 def not_found() -> Barred:
@@ -49,10 +51,12 @@ class CachedEdition:
         return await asyncio.shield(drawing)
 
     @cached_property
-    def _book(self) -> str:
-        return self.edition.book()
+    def _book(self) -> list[bytes]:
+        pieces = self.edition.book()
+        return list(iter(lambda: "".join(islice(pieces, _PIECES_AT_A_TIME)).encode(), b""))
 
-    async def book(self) -> str:
+    async def book(self) -> list[bytes]:
+        """In portions, so that sending it takes no further copy, and compressing it holds up no roll."""
         return await self.read(lambda: self._book)
 
     async def read(self, work: Callable[[], T]) -> T:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Self
 
 from domain.crawler.bands import Band
 from domain.crawler.decks import Table, Tag, cards_of
@@ -32,6 +32,7 @@ from domain.table.names import Option
 from domain.table.refusal import Code, Refusal
 from domain.table.roll_secrecy import Throw
 from domain.table.state import Game, RevertPolicy, Shelf
+from domain.table.texts import with_texts
 from domain.table.values import Frozen, MemberId, Named
 from domain.tools.own_dice import OwnDice
 from domain.tools.plain_dice import plain_dice
@@ -78,8 +79,19 @@ DUELS = Shelf("crawler-duels", int, Duel)
 """By challenger."""
 
 
+VISITORS = Shelf("crawler-visiting-ghosts", str, str, is_prose=False)
+"""The slug of each other campaign's ghost that has fought here, by its name."""
+STRUCK_AT_HOME = Shelf("crawler-ghosts-struck-at-home", str, str, is_prose=False)
+"""How such names now read in their own campaigns. No event writes it: it is filled in only to show a card."""
+
+
 class _InTheArena(Event):
     revert_policy = RevertPolicy.PERMANENT
+
+    def as_it_reads(self, game: Game) -> Self:
+        renamed = game[STRUCK_AT_HOME]
+        shown: Self = with_texts(self, lambda text: renamed.get(text, text)) if renamed else self
+        return shown
 
 
 class GhostLeft(_InTheArena, topic="crawler.ghost-left.1"):
@@ -99,6 +111,9 @@ class DuelMoved(_InTheArena, topic="crawler.duel-moved.1"):
 
     def evolve(self, game: Game) -> None:
         game[DUELS][self.duel.challenger] = self.duel
+        for corner in (self.duel.to_strike, self.duel.waiting):
+            if corner.character is None and (home := corner.duellist.key.partition("/")[0]):
+                game[VISITORS][corner.duellist.name] = home
 
     def told(self) -> str:
         names = (self.duel.to_strike.duellist.name, self.duel.waiting.duellist.name)
@@ -109,8 +124,7 @@ class DuelMoved(_InTheArena, topic="crawler.duel-moved.1"):
         return players_of(game, filter(None, corners[:1])) if all(corners) else ()
 
 
-class BlowTraded(Throw, topic="crawler.blow-traded.1"):
-    revert_policy = RevertPolicy.PERMANENT
+class BlowTraded(_InTheArena, Throw, topic="crawler.blow-traded.1"):
     striker: str
     target: str
     tactic: Tactic

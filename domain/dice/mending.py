@@ -7,16 +7,9 @@ from domain.dice.grammar import LONGEST, is_an_expression
 from domain.dice.tree import Misroll
 
 _CONTEXT = 12
-_CAPITAL = r"[A-EG-Z]|F(?=[A-Z])|(?<![dD])F"
-
-
-def _lowered(found: re.Match[str]) -> str:
-    return found[0].lower()
-
 
 # Each is a slip that people make, how it is mended, and the rule that it broke.
 _SLIPS = (
-    (_CAPITAL, _lowered, "The notation is in lower case."),
     (r"(?<=[\dFf!])\s+(?=[kd][hl]|k\d|rr?[\d<>=!]|!(?!=))", "", "A modifier joins its dice with no space."),
     (r"\b(\d+)\s+(?=d\s*[\dFf%])|(?<=d)\s+(?=[\dFf%])", r"\1", "Dice are written with no space."),
     (r"k(?![hl])", "kh", "Say which dice to keep: kh for the highest, kl for the lowest."),
@@ -33,7 +26,7 @@ def explained(misroll: Misroll, text: str) -> Misroll:
     """The same error with a pointer to its place, and with a correction if a common slip explains it."""
     cause, mends = misroll.cause, [each for each in misroll.mends if is_an_expression(each)]
     if len(text) <= LONGEST and not is_an_expression(text):
-        foreign = translated(re.sub(_CAPITAL, _lowered, text))
+        foreign = translated(text)
         if foreign or not mends:
             cause, mends = _mended(text, foreign) or (foreign.rule if foreign else cause, [])
     return Misroll(_pointer(text, misroll.place) + cause, misroll.place, *mends)

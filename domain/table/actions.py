@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterable
 from datetime import datetime
 from operator import attrgetter
+from typing import Self
 
 from domain.table.events import AnyEvent, Event
 from domain.table.refusal import Refusal
@@ -35,6 +36,9 @@ class Action(Frozen):
     @property
     def revert_policy(self) -> RevertPolicy:
         return max(event.revert_policy for event in self.events)
+
+    def as_it_reads(self, game: Game) -> Self:
+        return self.model_copy(update={"events": tuple(event.as_it_reads(game) for event in self.events)})
 
 
 def record(

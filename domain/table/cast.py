@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from typing import Any
 
 from domain.table.context import Context
 from domain.table.events import Event
@@ -37,6 +38,7 @@ CHARACTERS = Shelf("characters", int, Named)
 TAKEN_NAMES = Shelf("taken-names", str, bool)
 PRESENCE = Shelf("presence", int, Presence)
 NPCS = Shelf("npcs", int, bool, False)
+ADDRESSED_IN_LATIN = Shelf("addressed-in-latin", int, bool, False)
 NICKNAMES = Shelf("nicknames", int, str, "")
 PLAYERS = Shelf("players", int, MemberId, is_prose=False)
 CHOSEN = Shelf("chosen", MemberId, int)
@@ -228,13 +230,18 @@ class CharacterEvent(Event):
         return audience_of(game, self.character)
 
 
-class Entered(Event, topic="table.character-entered.1"):
+def _with_its_old_address(stored: dict[str, Any]) -> dict[str, Any]:
+    return stored | {"is_addressed_in_latin": False}
+
+
+class Entered(Event, topic="table.character-entered.2", replaces={"table.character-entered.1": _with_its_old_address}):
     character: Named
     presence: Presence
     npc: bool = False
     player: MemberId | None = None
     is_spare: bool = False
     """Its player has a living character, and goes on playing that one."""
+    is_addressed_in_latin: bool = True
 
     def evolve(self, game: Game) -> None:
         who = self.character
@@ -242,6 +249,8 @@ class Entered(Event, topic="table.character-entered.1"):
         game[TAKEN_NAMES][who.name] = True
         game[PRESENCE][who.id] = self.presence
         game[NPCS][who.id] = self.npc
+        if self.is_addressed_in_latin and not who.name.isascii():
+            game[ADDRESSED_IN_LATIN][who.id] = True
         if self.player:
             game[PLAYERS][who.id] = self.player
         if self.player and not self.is_spare:

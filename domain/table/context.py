@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple, Protocol
@@ -92,7 +92,7 @@ class Context:
     """And a service that makes pictures."""
     bulletins: Callable[[str], Mapping[str, str]] = lambda kind: {}
     """What the host's other campaigns have posted of one kind, as JSON, by their slugs."""
-    texts_ever_public: Callable[[], set[str] | None] = lambda: None
+    texts_ever_public: Callable[[], Iterable[str] | None] = lambda: None
     """Every text that a public page has shown, or None if finding out would take too long."""
     is_granted: bool = False
     """A request is being approved, so whatever its rehearsal shows is about to happen."""

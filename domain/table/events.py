@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, computed_field
 
@@ -39,6 +39,14 @@ class Event(Frozen):
     def told(self) -> str:
         """A sentence for the card, or nothing if the event passes in silence."""
         return ""
+
+    def as_it_reads(self, game: Game) -> Self:
+        """The event without any words that have since been taken back. It is for showing, and never for replay."""
+        held = {name: part for name, part in vars(self).items() if type(part) is tuple and part}
+        inner = {name: part for name, part in held.items() if isinstance(part[0], Event)}
+        if not inner:
+            return self
+        return self.model_copy(update={name: tuple(e.as_it_reads(game) for e in part) for name, part in inner.items()})
 
     def audience(self, game: Game) -> Audience:
         """Who sees an action whose first event this is."""

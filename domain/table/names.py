@@ -9,6 +9,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Generic, Self, TypeVar
 
+from anyascii import anyascii
+
 from domain.table.prose import listed, quoted
 from domain.table.refusal import Code, Refusal
 from domain.table.values import token
@@ -53,6 +55,12 @@ def fold(text: str) -> str:
     return _SEPARATORS.sub(" ", plain).strip()
 
 
+@lru_cache(maxsize=4096)
+def in_latin(text: str) -> str:
+    """Folded, and as someone with an English keyboard would spell it: "soren" for Søren."""
+    return fold(text if text.isascii() else anyascii(text))
+
+
 def fit(text: str, option: Option[object]) -> Fit:
     if text == option.label or text == token(option.value):
         return Fit.VERBATIM
@@ -62,6 +70,10 @@ def fit(text: str, option: Option[object]) -> Fit:
     if wanted.replace(" ", "") == name.replace(" ", ""):
         return Fit.NAME
     if any(wanted == fold(alias) for alias in option.aliases):
+        return Fit.ALIAS
+    if wanted.isascii() and not name.isascii():
+        name = in_latin(option.label)
+    if wanted == name:
         return Fit.ALIAS
     if name.startswith(wanted):
         return Fit.PREFIX

@@ -3,8 +3,8 @@
 import re
 from itertools import count
 
-from domain.table.cast import Presence, cast
-from domain.table.names import fold
+from domain.table.cast import ADDRESSED_IN_LATIN, Presence, cast
+from domain.table.names import fold, in_latin
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named
 
@@ -13,9 +13,9 @@ LONGEST_STEM = 40
 _WINDOWS_DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)))
 
 
-def slug_of(name: str, longest: int, otherwise: str) -> str:
+def slug_of(folded: str, longest: int, otherwise: str) -> str:
     """Safe in any URL or file system."""
-    return "-".join(re.findall("[a-z0-9]+", fold(name)))[:longest].strip("-") or otherwise
+    return "-".join(re.findall("[a-z0-9]+", folded))[:longest].strip("-") or otherwise
 
 
 class PageAddress(Frozen):
@@ -23,9 +23,11 @@ class PageAddress(Frozen):
 
     name: str
     ordinal: int = 1
+    is_in_latin: bool = False
+    """Whether other letters are spelt out. An address that left them out stays as it is."""
 
     def __str__(self) -> str:
-        return _spelt(_stem(self.name), self.ordinal)
+        return _spelt(_stem(self.name, is_in_latin=self.is_in_latin), self.ordinal)
 
 
 FIXED_ADDRESSES = Shelf("fixed-page-addresses", int, PageAddress)
@@ -38,13 +40,13 @@ def page_addresses(game: Game) -> dict[int, PageAddress]:
     taken = set(map(str, addresses.values()))
     for who in public:
         if who.id not in addresses:
-            addresses[who.id] = _first_free(who.name, taken)
+            addresses[who.id] = _first_free(who.name, taken, is_in_latin=game[ADDRESSED_IN_LATIN][who.id])
             taken.add(str(addresses[who.id]))
     return addresses
 
 
 def free_address(game: Game, character: Named) -> PageAddress:
-    return _first_free(character.name, set(map(str, page_addresses(game).values())))
+    return _first_free(character.name, set(map(str, page_addresses(game).values())), is_in_latin=True)
 
 
 def fix_address(game: Game, character: Named, address: PageAddress | None) -> None:
@@ -52,14 +54,15 @@ def fix_address(game: Game, character: Named, address: PageAddress | None) -> No
         game[FIXED_ADDRESSES][character.id] = address
 
 
-def _first_free(name: str, taken: set[str]) -> PageAddress:
-    stem = _stem(name)
+def _first_free(name: str, taken: set[str], *, is_in_latin: bool) -> PageAddress:
+    stem = _stem(name, is_in_latin=is_in_latin)
     ordinals = count(2 if stem in _WINDOWS_DEVICES else 1)
-    return PageAddress(name=name, ordinal=next(each for each in ordinals if _spelt(stem, each) not in taken))
+    ordinal = next(each for each in ordinals if _spelt(stem, each) not in taken)
+    return PageAddress(name=name, ordinal=ordinal, is_in_latin=is_in_latin)
 
 
-def _stem(name: str) -> str:
-    return slug_of(name, LONGEST_STEM, "character")
+def _stem(name: str, *, is_in_latin: bool) -> str:
+    return slug_of(in_latin(name) if is_in_latin else fold(name), LONGEST_STEM, "character")
 
 
 def _spelt(stem: str, ordinal: int) -> str:

@@ -23,6 +23,9 @@ _WORD = re.compile(rf"{_LETTER}(?:{_LETTER}|[{_ACCENTS_AND_INDIC_VOWELS}{_INVISI
 _PLAIN = str.maketrans("øłđħı", "oldhi", _INVISIBLE)
 
 
+_LEAST_OF_A_PHRASE = 3
+
+
 @lru_cache(maxsize=16_384)
 def _plain(word: str) -> str:
     is_unspaced = re.match(f"[{_UNSPACED}]", word)
@@ -61,6 +64,20 @@ class Phrases:
             else:
                 spans.append((start, end))
         return spans
+
+    def cut_short_in(self, text: str) -> int | None:
+        """Where a phrase starts, if the text ends part of the way through one."""
+        found = list(_WORD.finditer(text))
+        words = [_plain(each[0]) for each in found]
+        for first in range(len(words)):
+            node: _Node | None = self._root
+            last = first
+            while node and last < len(words) - 1:
+                node, last = node.following.get(words[last]), last + 1
+            is_enough = len(text) - found[first].start() >= _LEAST_OF_A_PHRASE
+            if node and is_enough and any(word.startswith(words[-1]) for word in node.following):
+                return found[first].start()
+        return None
 
     def _matches(self, text: str) -> Iterator[tuple[int, int]]:
         found = list(_WORD.finditer(text))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Self
 
 from domain.table.campaign import STORYTELLER
 from domain.table.cast import REMOVED, current, seat_of
@@ -62,6 +62,12 @@ class Requested(Event, topic="table.requested.1"):
         game[REQUESTS][game.number] = Request(asked=self)
         if self.is_posted:
             post(game, ANY_STORYTELLER, self)
+
+    def as_it_reads(self, game: Game) -> Self:
+        now = super().as_it_reads(game)
+        return (
+            self if now.proposed == self.proposed else now.model_copy(update={"order": Order(self.order.command, {})})
+        )
 
     def told(self) -> str:
         return f"{self.who} asks: {' '.join(self.sentences)}"

@@ -97,8 +97,8 @@ def gist_of(entry: UndoEntry) -> tuple[Event, ...]:
     return (*filter(None, [first]), *(event for event in leading if event is not first and event.transforms()))
 
 
-def summary_of(entry: UndoEntry) -> str:
-    return " ".join(tell(gist_of(entry)))
+def summary_of(entry: UndoEntry, game: Game) -> str:
+    return " ".join(tell(event.as_it_reads(game) for event in gist_of(entry)))
 
 
 def with_dependents(game: Game, first: UndoEntry) -> list[UndoEntry]:
@@ -134,7 +134,9 @@ def _visible(context: Context) -> list[UndoEntry]:
 
 def _options(context: Context) -> Sequence[Option[int]]:
     return [
-        Option(d.number, f"{numbered(d.number)} {summary_of(d)}") for d in _visible(context) if _concerns(context, d)
+        Option(d.number, f"{numbered(d.number)} {summary_of(d, context.game)}")
+        for d in _visible(context)
+        if _concerns(context, d)
     ]
 
 
@@ -208,7 +210,10 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
 
     def _entangled(self, context: Context, chain: list[UndoEntry]) -> Refusal:
         context.confide(any(entry.number < 0 for entry in chain))
-        later = listed((f"{numbered(d.number)} ({clipped(summary_of(d).rstrip('.'), 60)})" for d in chain[1:]), most=20)
+        later = listed(
+            (f"{numbered(d.number)} ({clipped(summary_of(d, context.game).rstrip('.'), 60)})" for d in chain[1:]),
+            most=20,
+        )
         text = f"{numbered(self.target)} cannot be reverted alone, as later actions depend on it: {later}."
         if not context.actor.storyteller:
             return Refusal(f"{text} Ask the Storyteller, who can revert them together.")

@@ -1,5 +1,6 @@
 """What every roll shares, in any game: who may see it, dice thrown by hand, and revealing it later."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -33,6 +34,20 @@ _SIGHTS = (
     Option(Sight.PRIVATE, "Private", aliases=("me", "self", "roller", "hidden")),
     Option(Sight.STORYTELLER, "Storyteller only", aliases=(*STORYTELLER_NAMES, "blind", "secret")),
 )
+
+
+_HIDING_WORD = r"(secret|private|hidden|blind)(?:ly)?"
+_ENDS_HIDDEN = re.compile(rf"(.*?)(?:^|[ ,]+)\(?(?:in )?{_HIDING_WORD}(?: roll)?\)?[.!]?", re.IGNORECASE)
+
+
+def without_its_audience(words: str) -> tuple[str, str] | None:
+    """For "1d20 in secret": the words before, and the audience that the last ones name."""
+    found = _ENDS_HIDDEN.fullmatch(words)
+    return (found[1], found[2].lower()) if found else None
+
+
+def may_name_an_audience(note: str) -> bool:
+    return bool(re.match(rf"{_HIDING_WORD}\b", note, re.IGNORECASE))
 
 
 def is_in_a_private_thread(context: Context) -> bool:

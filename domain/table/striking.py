@@ -1,4 +1,4 @@
-"""Striking: the record keeps everything, and every public view leaves out what the Storyteller has struck."""
+"""Striking: the record keeps everything, and what is shown of it leaves out what the Storyteller has struck."""
 
 from typing import Annotated
 
@@ -16,6 +16,8 @@ from domain.table.values import Audience, Named
 
 MOST_STRIKES = 200
 LONGEST_STRIKE = 1900
+MOST_COUNTED = 300_000
+"""Characters that are searched to count a strike's places. No roll can be made meanwhile, so past this none are."""
 
 STRUCK_TEXTS = Shelf("struck-texts", str, bool)
 STRUCK_PICTURES = Shelf("struck-pictures", str, bool)
@@ -42,14 +44,14 @@ class Struck(Event, topic="table.struck.1"):
             )
         if self.places:
             what += f", in {counted(self.places, 'place')}"
-        return f"Struck from every public page, past ones included: {what}. Messages already in chat stay."
+        return f"Struck from every public page, past ones included: {what}. The bot mends its own cards."
 
     def audience(self, game: Game) -> Audience:
         return ()
 
 
 class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="strike text 14 Mill Lane"):
-    """Black out some words wherever they appear on the site and in the archive, however old."""
+    """Black out some words wherever Kodranni shows them: on the site, in the archive and on its cards."""
 
     button = "Strike some words"
     for_people_only = True
@@ -69,8 +71,15 @@ class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="s
         yield Struck(text=self.text, places=self._places(context))
 
     def _places(self, context: Context) -> int | None:
-        wanted, texts = Phrases([self.text]), context.texts_ever_public()
-        return None if texts is None else sum(len(wanted.spans_in(text)) for text in texts)
+        if (public := context.texts_ever_public()) is None:
+            return None
+        texts, length = set[str](), 0
+        for text in public:
+            texts.add(text)
+            if (length := length + len(text)) > MOST_COUNTED:
+                return None
+        wanted = Phrases([self.text])
+        return sum(len(wanted.spans_in(text)) for text in texts)
 
 
 class StrikePortraits(Command, command="strike portrait", who=Who.STORYTELLER, example="strike portrait Mara"):

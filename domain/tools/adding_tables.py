@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, ClassVar
 
 from domain.table.commands import Command, Who
@@ -12,7 +13,7 @@ from domain.table.names import Option
 from domain.table.prose import clipped, listed, quoted
 from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.values import Named
-from domain.tools.table_files.found import Doubt, Found, Misnumbered, Reading
+from domain.tools.table_files.found import Answers, Doubt, Found, Reading
 from domain.tools.table_files.reading import LARGEST_FILE, tables_in
 from domain.tools.tables import TABLES, TableSet, size_of, table_called
 
@@ -20,9 +21,13 @@ MOST_TABLES = 100
 MOST_LEFT_OUT_NAMED = 6
 
 
+def _answers(context: Context) -> Answers:
+    return Answers(*map(context.given.get, Answers._fields))
+
+
 def _found(context: Context) -> Sequence[Found]:
     try:
-        return tables_in(context.given["entries"], context.given.get("numbered")) if "entries" in context.given else ()
+        return tables_in(context.given["entries"], _answers(context)) if "entries" in context.given else ()
     except Refusal:
         return ()
 
@@ -43,14 +48,14 @@ def chosen_so_far(context: Context) -> Sequence[Found]:
     return found if len(found) == 1 else [found[n - 1] for n in context.given.get("which", ())]
 
 
-def _has_doubtful_numbers(context: Context) -> bool:
+def _is_in_doubt(key: str, context: Context) -> bool:
     try:
-        for table in tables_in(context.given["entries"]) if "entries" in context.given else ():
+        for table in tables_in(context.given["entries"], _answers(context)) if "entries" in context.given else ():
             table.read()
     except Refusal as refusal:
-        if isinstance(refusal, Doubt | Misnumbered):
+        if isinstance(refusal, Doubt) and refusal.key == key:
             return True
-    return "numbered" in context.given
+    return key in context.given
 
 
 def _title(context: Context) -> str | None:
@@ -89,12 +94,17 @@ class AddTable(
     )
     is_deck: ClassVar[bool] = False
     entries: Annotated[str, FileText("Entries, one to a line", LARGEST_FILE)]
-    numbered: Annotated[bool | None, Pick("Its numbers set the odds", on_or_off, when=_has_doubtful_numbers)] = None
+    numbered: Annotated[
+        bool | None, Pick("Its numbers set the odds", on_or_off, when=partial(_is_in_doubt, "numbered"))
+    ] = None
+    header: Annotated[
+        bool | None, Pick("Its first row names the columns", on_or_off, when=partial(_is_in_doubt, "header"))
+    ] = None
     which: Annotated[tuple[int, ...], _WHICH] = ()
     called: Annotated[str, _Name("Name", NAME_LENGTH, bare=True, key="name", suggest=_title, when=_takes_a_name)]
 
     def decide(self, context: Context) -> Events:
-        found = tables_in(self.entries, self.numbered)
+        found = tables_in(self.entries, Answers(self.numbered, self.header))
         chosen = found if len(found) == 1 else [found[n - 1] for n in self.which]
         if not chosen:
             titles = listed(quoted(each.title) for each in found)

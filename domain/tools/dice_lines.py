@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from domain.dice.dialects import LABEL
 from domain.dice.grammar import LONGEST, is_an_expression
+from domain.dice.spellings import DICE, in_our_notation, with_our_dice
 from domain.dice.tree import Misroll
 from domain.table.prose import quoted
 from domain.table.refusal import Code, Refusal
@@ -14,8 +15,6 @@ from domain.tools.expressions import Misread, checked
 MOST_ROLLS = 20
 MOST_CUTS = 12
 """How many of a line's words are tried as the start of its note."""
-
-DICE = re.compile(r"(?<![^\W\d])[0-9]*d(?:[0-9]+|f\b|%)", re.IGNORECASE)
 
 _REPEAT = re.compile(r"([0-9]{1,9}) ?[x×#] ?(?=[0-9]*[^\W\d]|\()", re.IGNORECASE)
 _EDGE_FIRST = re.compile(r"(?:(?:with|at) )?(adv|dis)(?:antage|advantage|adv)?\b[ ,.:]*", re.IGNORECASE)
@@ -69,10 +68,10 @@ def _without_its_remark(text: str) -> tuple[str, str]:
 
 def _parts(text: str) -> Iterator[str]:
     """A comma inside brackets belongs to a function, and one between digits may be a decimal sign."""
-    start = depth = 0
+    start, depth, ours = 0, 0, with_our_dice(text)
     for at, sign in enumerate(text):
         depth += (sign in "({[") - (sign in ")}]")
-        if sign in ",;" and not depth and not re.fullmatch(r"[0-9],[0-9]+(?:[^0-9dDx#].*)?", text[max(0, at - 1) :]):
+        if sign in ",;" and not depth and not re.fullmatch(r"[0-9],[0-9]+(?:[^0-9dx#].*)?", ours[max(0, at - 1) :]):
             yield text[start:at].strip()
             start = at + 1
     if text[start:].strip() or not start:
@@ -91,7 +90,8 @@ def _cuts(text: str) -> list[tuple[str, str]]:
 
 def _roll_in(text: str, saved: Mapping[str, str]) -> Wanted | None:
     for roll, note in _cuts(text):
-        expression, names = _expanded(roll, saved)
+        expanded, names = _expanded(roll, saved)
+        expression = in_our_notation(expanded)
         if is_an_expression(expression) and DICE.search(expression):
             if edge := _EDGE_FIRST.match(note) or _EDGE_LAST.search(note):
                 note = note[: edge.start()] + note[edge.end() :]
@@ -141,7 +141,8 @@ def _refusal_of(part: str, line: str, remark: str) -> Refusal:
 
 def _starts_with_a_roll(text: str) -> bool:
     words = re.search(r" [^\W\d]{3}", text)
-    return bool(words and DICE.search(text[: words.start()]) and is_an_expression(text[: words.start()]))
+    roll = in_our_notation(text[: words.start()]) if words else ""
+    return bool(DICE.search(roll)) and is_an_expression(roll)
 
 
 def _misread(roll: str) -> Misread | None:

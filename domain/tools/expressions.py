@@ -9,6 +9,7 @@ from domain.dice.evaluation import ByChance, ByHand, Handful, Outcome
 from domain.dice.grammar import LONGEST, parse
 from domain.dice.mending import explained
 from domain.dice.source import Dice
+from domain.dice.spellings import in_our_notation
 from domain.dice.tree import MOST_DICE, MOST_SIDES, Amount, Misroll
 from domain.table.context import Context
 from domain.table.fields import Faces, Text
@@ -34,8 +35,9 @@ def _refusing(expression: str) -> Iterator[None]:
         raise Misread(explained(misroll, expression)) from None
 
 
-def checked(expression: str) -> str:
-    with _refusing(expression):
+def checked(typed: str) -> str:
+    """The expression in our notation, or a refusal that says where it went wrong."""
+    with _refusing(expression := in_our_notation(typed)):
         parse(expression)
     return expression
 

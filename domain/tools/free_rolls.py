@@ -1,9 +1,9 @@
 """Free-form rolls."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import StrictBool
 
@@ -14,14 +14,22 @@ from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.events import Events
 from domain.table.fields import Text, never
-from domain.table.names import best
-from domain.table.prose import clipped
-from domain.table.refusal import Offer, Refusal
-from domain.table.roll_secrecy import AUDIENCE, Sight, Throw, is_unasked, require_physical_dice, veil_for
+from domain.table.names import fold
+from domain.table.prose import clipped, quoted
+from domain.table.refusal import Code, Offer, Refusal
+from domain.table.roll_secrecy import (
+    AUDIENCE,
+    Sight,
+    Throw,
+    is_unasked,
+    may_name_an_audience,
+    require_physical_dice,
+    veil_for,
+    without_its_audience,
+)
 from domain.table.values import Frozen, Named, Order, order
-from domain.tools.dice_lines import Wanted, read_line
-from domain.tools.expressions import FACES, Expression, Misread, faces_thrown, outcomes_of, result_of
-from domain.tools.saved_rolls import saved_options
+from domain.tools.expressions import FACES, Expression, faces_thrown, outcomes_of, result_of
+from domain.tools.saved_rolls import DiceLine, rolls_in, saved_options
 
 
 class OneRoll(Frozen):
@@ -72,27 +80,6 @@ class DiceRolled(Throw, OneRoll, topic="tools.dice-rolled.1"):
         return f"{self.name} rolls {clipped(self.results, 100)} on {clipped(self.line, 60)}."
 
 
-def _wanted(text: str, context: Context) -> Sequence[Wanted]:
-    """A saved roll that stands alone may go by the start of its name."""
-    saved = {each.label: each.note for each in saved_options(context)}
-    try:
-        return read_line(text, saved)
-    except Misread as misread:
-        if len(names := best(text, saved_options(context))[1]) == 1 and not misread.mends:
-            return [Wanted(saved[names[0].label], names[0].label)]
-        # A button could not carry the other fields, and must not roll in the open what was meant to be hidden.
-        mends = () if context.stated.keys() - {"expression"} else misread.mends
-        offers = (Offer(f"Roll {mend}", order(RollDice.name, expression=mend)) for mend in mends)
-        raise Refusal(misread.text, *offers) from None
-
-
-@dataclass(frozen=True)
-class _Line(Expression):
-    def read(self, text: str, context: Context) -> str:
-        _wanted(text, context)
-        return text
-
-
 class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
     """Roll any dice, such as 2d6 + 1 or 8d10 >= 8, or a roll that you have saved."""
 
@@ -108,11 +95,31 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
         ("Also", "4dF, + - * / and brackets, and floor, ceil, round, abs, min, max and clamp"),
     )
     asked: Annotated[int | None, ASKED] = None
-    expression: Annotated[str, _Line("Dice", bare=True, recent=saved_options, when=is_unasked, example="2d6 + 1")]
+    expression: Annotated[str, DiceLine("Dice", bare=True, recent=saved_options, when=is_unasked, example="2d6 + 1")]
     character: Annotated[Named | None, replace(acting(Presence.PLAYING), suggest=persona, when=never)] = None
     sight: Annotated[Sight, AUDIENCE] = Sight.PUBLIC
     note: Annotated[str, Text("Note")] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
+
+    @classmethod
+    def read(cls, values: Mapping[str, str], context: Context) -> Self:
+        """People end a roll with "secret", and it must not be rolled in the open with that for a note."""
+        rolls, sign, remark = values.get("expression", "").partition(" #")
+        if (
+            AUDIENCE.key in values
+            or "asked" in values
+            or fold(rolls) in (fold(e.label) for e in saved_options(context))
+        ):
+            return super().read(values, context)
+        if hidden := without_its_audience(rolls.strip()):
+            return super().read({**values, "expression": hidden[0] + sign + remark, AUDIENCE.key: hidden[1]}, context)
+        command = super().read(values, context)
+        if note := next((each.note for each in rolls_in(rolls, context) if may_name_an_audience(each.note)), None):
+            context.confide()
+            ways = {"Roll it in private": Sight.PRIVATE, "Roll it in the open": Sight.PUBLIC}
+            offers = (Offer(label, Order(cls.name, {**values, AUDIENCE.key: sight})) for label, sight in ways.items())
+            raise Refusal(f"Is {quoted(note)} a note, or should the roll be hidden?", *offers, code=Code.AMBIGUOUS)
+        return command
 
     def decide(self, context: Context) -> Events:
         check_response(context.game, self.asked, self.order(), self.character)
@@ -120,7 +127,7 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
             raise Refusal(f"{self.character} is still a draft. Roll without naming them.")
         if self.faces:
             require_physical_dice(context)
-        wanted = _wanted(self.expression, context)
+        wanted = rolls_in(self.expression, context)
         outcomes = outcomes_of([each.expression for each in wanted], context.dice, self.faces)
         first, *others = (each._asdict() | outcome._asdict() for each, outcome in zip(wanted, outcomes, strict=True))
         first["note"] = " ".join(filter(None, [first["note"], self.note]))

@@ -1,8 +1,9 @@
 """The journal: the story in the table's own words, its quests, its house rules and the Storyteller's notes."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from domain.table.campaign import SESSION
 from domain.table.cast import name_of, persona
@@ -46,12 +47,21 @@ class Writing(Frozen):
     outcome: str | None = None
     """For a quest that is done."""
 
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(f"{self.kind} {self.named.name} {self.text}".encode()).hexdigest()[:20]
+
 
 JOURNAL = Shelf("journal", int, Writing)
 NOTES = Shelf("private-notes", int, Writing, is_prose=False)
 """Kept on a shelf of their own, so that code which reads the journal cannot show one by mistake."""
 LAST_TURNED = Shelf("quests-last-turned", int, int)
 """For each quest, the action that last finished or reopened it."""
+
+
+TAKEN_BACK = Shelf("writings-taken-back", str, int, is_prose=False)
+"""The entry that once read so, by the fingerprint of those words. A request for it holds them under another id."""
+TAKEN_OUT = "(taken out)"
 
 
 def _shelf(kind: Kind) -> Shelf[int, Writing]:
@@ -67,6 +77,13 @@ class Written(Event, topic="tools.written.1"):
 
     def evolve(self, game: Game) -> None:
         game[_shelf(self.writing.kind)][self.writing.named.id] = self.writing
+        game[TAKEN_BACK].pop(self.writing.fingerprint, None)
+
+    def as_it_reads(self, game: Game) -> Self:
+        if (entry := game[TAKEN_BACK].get(self.writing.fingerprint)) is None:
+            return self
+        blank = self.writing.model_copy(update={"named": Named(entry, TAKEN_OUT), "text": "", "is_titled": True})
+        return self.model_copy(update={"writing": game[_shelf(self.writing.kind)].get(entry, blank)})
 
     def told(self) -> str:
         return f"A new {self.writing.kind.wording}: {self.writing.named}"
@@ -80,8 +97,8 @@ class Written(Event, topic="tools.written.1"):
 
 class Rewritten(Written, topic="tools.rewritten.1"):
     def evolve(self, game: Game) -> None:
-        super().evolve(game)
         _withdraw(game, self.writing.kind, self.writing.named.id)
+        super().evolve(game)
 
     def told(self) -> str:
         return f"A {self.writing.kind.wording} is rewritten: {self.writing.named}"
@@ -96,6 +113,13 @@ class QuestTurned(Event, topic="tools.quest-turned.1"):
         game[JOURNAL][self.quest.id] = game[JOURNAL][self.quest.id].model_copy(update={"outcome": self.outcome})
         game[LAST_TURNED][self.quest.id] = game.number
 
+    def as_it_reads(self, game: Game) -> Self:
+        if not game[WITHDRAWALS][self.quest.id]:
+            return self
+        if quest := game[JOURNAL].get(self.quest.id):
+            return self.model_copy(update={"quest": quest.named})
+        return self.model_copy(update={"quest": Named(self.quest.id, TAKEN_OUT), "outcome": self.outcome and ""})
+
     def told(self) -> str:
         return f"The quest “{self.quest}” is {'open again' if self.outcome is None else 'done'}."
 
@@ -107,8 +131,8 @@ class TornOut(Event, topic="tools.torn-out.1"):
     kind: Kind
 
     def evolve(self, game: Game) -> None:
-        del game[_shelf(self.kind)][self.entry]
         _withdraw(game, self.kind, self.entry)
+        del game[_shelf(self.kind)][self.entry]
 
     def told(self) -> str:
         return f"A {self.kind.wording} is taken out."
@@ -118,6 +142,7 @@ class TornOut(Event, topic="tools.torn-out.1"):
 
 
 def _withdraw(game: Game, kind: Kind, entry: int) -> None:
+    game[TAKEN_BACK][game[_shelf(kind)][entry].fingerprint] = entry
     if kind is not Kind.NOTE:
         game[WITHDRAWALS][entry] += 1
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from domain.dice.spellings import in_our_notation
 from domain.table.prose import quoted
 from domain.table.refusal import Code, Refusal
 
@@ -35,7 +36,7 @@ class PlainDice(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def plain_dice(text: str) -> PlainDice:
-    written = re.sub(r" ?([-+]) ?", r"\1", re.sub("[−–]", "-", text.strip().lower()))
+    written = re.sub(r" ?([-+]) ?", r"\1", re.sub("[−–]", "-", in_our_notation(text.strip())))
     if not re.fullmatch(rf"-?\d{{1,3}}|{_TERM}(?:\+{_TERM}|-\d{{1,3}}){{0,7}}", written):
         raise Refusal(f"{quoted(text)} is not dice and a bonus, such as 1d8 or 2d6+3.", code=Code.INVALID)
     sides, bonus = list[int](), 0

@@ -1,19 +1,22 @@
 """Rolls that a member has saved under a name."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 from domain.dice.grammar import is_an_expression
+from domain.dice.spellings import in_our_notation
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Event, Events
 from domain.table.fields import NAME_LENGTH, Pick, Text
-from domain.table.names import Option, fold
+from domain.table.names import Option, best, fold
 from domain.table.prose import quoted
-from domain.table.refusal import Code, Refusal
+from domain.table.refusal import Code, Offer, Refusal
 from domain.table.state import Game, RevertPolicy, Shelf
-from domain.table.values import Audience, Frozen, MemberId
-from domain.tools.expressions import Expression
+from domain.table.values import Audience, Frozen, MemberId, order
+from domain.tools.dice_lines import Wanted, read_line
+from domain.tools.expressions import Expression, Misread, checked
 
 MOST_SAVED = 25
 
@@ -57,23 +60,50 @@ class RollSaved(Event, topic="tools.roll-saved.1"):
         return (self.member,)
 
 
+def rolls_in(text: str, context: Context) -> Sequence[Wanted]:
+    """A saved roll that stands alone may go by the start of its name."""
+    saved = {each.label: each.note for each in saved_options(context)}
+    try:
+        return read_line(text, saved)
+    except Misread as misread:
+        if len(names := best(text, saved_options(context))[1]) == 1 and not misread.mends:
+            return [Wanted(saved[names[0].label], names[0].label)]
+        # A button could not carry the other fields, and must not roll in the open what was meant to be hidden.
+        mends = () if context.stated.keys() - {"expression"} else misread.mends
+        raise Refusal(
+            misread.text, *(Offer(f"Roll {mend}", order("dice", expression=mend)) for mend in mends)
+        ) from None
+
+
+@dataclass(frozen=True)
+class DiceLine(Expression):
+    """Dice as “dice” takes them: with saved rolls, advantage, repeats and notes."""
+
+    def read(self, text: str, context: Context) -> str:
+        rolls_in(text, context)
+        return text
+
+
 class SaveRoll(Command, command="saved add", example="saved add 8d6 name:Fireball", aliases=("save",)):
     """Save a roll under a name, which “dice” then understands."""
 
     button = "Save a roll"
     verb = "Save"
-    expression: Annotated[str, Expression("Dice", bare=True, example="2d6 + 1")]
+    expression: Annotated[str, DiceLine("Dice", bare=True, example="2d6 + 1")]
     called: Annotated[str, Text("Its name", NAME_LENGTH // 2, key="name")]
 
     def decide(self, context: Context) -> Events:
-        if is_an_expression(self.called.lower()):
+        if is_an_expression(in_our_notation(self.called)):
             raise Refusal(f"{quoted(self.called)} is itself a roll. Choose a word for its name.")
         if (
             _key(context.actor.member, self.called) not in context.game[SAVED]
             and len(saved_options(context)) >= MOST_SAVED
         ):
             raise Refusal(f"You can save {MOST_SAVED} rolls. Forget one with “saved remove”.", code=Code.LIMIT)
-        yield RollSaved(member=context.actor.member, name=self.called, expression=self.expression)
+        roll, *others = rolls_in(self.expression, context)
+        if others or roll.note:
+            raise Refusal("A saved roll is one roll, with no note. Its name goes after “name:”.")
+        yield RollSaved(member=context.actor.member, name=self.called, expression=checked(roll.expression))
 
 
 class ForgetRoll(Command, command="saved remove", example="saved remove Fireball"):

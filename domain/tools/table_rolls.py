@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from domain.dice.evaluation import Handful, Outcome
 from domain.dice.grammar import is_an_expression
+from domain.dice.spellings import in_our_notation
 from domain.dice.tree import MOST_DICE
 from domain.table.cast import name_of, persona
 from domain.table.commands import Command
@@ -69,8 +70,9 @@ class _Following:
         if len(self.rolls) >= MOST_FURTHER_ROLLS or self._length > LONGEST_ENTRY or self._dice > MOST_DICE:
             return ""
         if (table := table_called(self._context.game, wanted)) is None:
+            expression = in_our_notation(wanted)
             try:
-                return worded(self._roll(wanted, wanted.lower()).total) if is_an_expression(wanted.lower()) else ""
+                return worded(self._roll(expression, expression).total) if is_an_expression(expression) else ""
             except Misread:
                 return ""
         if table.is_deck or depth >= DEEPEST:

@@ -21,7 +21,7 @@ from domain.tools.expressions import Expression, outcome_of, worded
 
 MOST_PLACES = 40
 
-_BONUS = re.compile(r"(.+?)\s*([+−]|(?<=\s)-)\s*(\d{1,4})")
+_BONUS = re.compile(r"(.*[^\s:(\[])(?:[\s:]*[(\[]|:? +|(?=\+)) ?([-+−–]) ?([0-9]{1,3}) ?[)\]]?")
 
 
 @stored_by_name

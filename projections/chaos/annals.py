@@ -15,7 +15,7 @@ from domain.table.requests import Decided
 from domain.table.state import Game
 from domain.tools.ai_turns import Replied, Task
 from domain.tools.journal import Kind, QuestTurned, Written, writings
-from domain.tools.talk import Said
+from domain.tools.talk import Said, Voice
 from projections.annals import Annals, Beat, Day, Leaf
 from projections.chaos.snapshot import ChaosSheet, ChaosSnapshot, snapshot_of
 from projections.markdown import bullets, line
@@ -34,6 +34,8 @@ def _read(day: int, actions: Iterable[Action]) -> Day:
         match action.lead:
             case Replied() as replied if replied.turn.task is not Task.ASSIST and replied.reply.prose:
                 _retell(leaves, replied, action.number, time)
+            case Said(voice=Voice.OUT_OF_CHARACTER):
+                continue
             case Said() as said if leaves:
                 leaves[-1] = leaves[-1]._replace(lines=(*leaves[-1].lines, Narration(said.told())))
             case Said() as said:

@@ -12,7 +12,6 @@ from domain.table.revert import REVERTED, Reverted
 from domain.table.values import MemberId, Named, Principal, numbered
 from domain.tools.ai_turns import Prompted, Replied, Source, Task
 from domain.tools.journal import Kind, writings
-from projections.censor import Censor
 from services.cards.model import Card
 from services.runtime.campaign import Campaign
 
@@ -32,8 +31,7 @@ def _flat(card: Card) -> str:
 
 
 def source_for(action: Action, campaign: Campaign, length: int = CARD_LENGTH) -> Source:
-    """What has been struck from the record does not leave the host."""
-    text = Censor(campaign.game)(_flat(campaign.card_for(action)))
+    text = _flat(campaign.card_for(action))
     return Source(label=f"{numbered(action.number)}, {action.at.day} {action.at:%B %Y}", text=clipped(text, length))
 
 

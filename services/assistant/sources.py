@@ -10,7 +10,6 @@ from domain.table.prose import clipped
 from domain.table.values import Principal
 from domain.tools.ai_turns import Source, Turn
 from projections.censor import Censor
-from projections.chronicle import Chronicle
 from services.assistant.briefing import CARD_LENGTH, cards_numbered, latest_cards, scene, the_table
 from services.assistant.searching import cards_about, rules_about
 from services.runtime.campaign import Campaign
@@ -45,7 +44,7 @@ def sources_for(reads: Reads, turn: Turn, campaign: Campaign) -> list[Source]:
         case Reads.GAME_SESSION:
             return _game_session(session_in(turn.words, campaign.context(reader)), campaign)
         case Reads.LATELY:
-            tales = Chronicle(campaign.history_at_hand()).lately(LATEST_TALES)
+            tales = campaign.chronicle().lately(LATEST_TALES)
             return [Source(label="Lately", text=clipped(each.text, SESSION_ROOM // LATEST_TALES)) for each in tales]
         case Reads.SCENE:
             return [*scene(campaign), *(each for each in latest_cards(campaign, reader) if each not in about), *about]
@@ -62,7 +61,7 @@ def what_happened(turn: Turn, campaign: Campaign, *, in_full: bool) -> list[Sour
     """In the public actions that a turn is about."""
     gist, censor = campaign.system.narrator.gist, Censor(campaign.game)
     actions = filter(None, (campaign.ledger.numbered(number) for number in turn.about if number > 0))
-    events = (event for action in actions for event in in_the_open(action.events))
+    events = (event for action in actions for event in in_the_open(action.as_it_reads(campaign.game).events))
     text = " ".join(filter(None, (event.told() if in_full else gist(event) for event in events)))
     return [Source(label="What happened", text=clipped(censor(text), HAPPENED_LENGTH))] if text else []
 
@@ -71,7 +70,7 @@ def _game_session(number: int, campaign: Campaign) -> list[Source]:
     """From the public chronicle, whoever asks."""
     if not 1 <= number <= campaign.game[SESSION].number:
         return []
-    told = Chronicle(campaign.history_at_hand()).told(number)
+    told = campaign.chronicle().in_brief(number, MOST_TURNING_POINTS)
 
     def weightiest(count: int) -> list[Source]:
         texts = (" ".join(filter(None, [each.text, each.detail])) for each in told.turning_points(count))

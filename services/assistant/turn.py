@@ -24,6 +24,7 @@ from services.assistant import allowance, prompts
 from services.assistant.checking import assumptions, borrowed_names, invented_numbers, tidied
 from services.assistant.model import Model, ModelFailed, Prompt
 from services.assistant.sources import reader_of, setting_of, sources_for, what_happened
+from services.assistant.withholding import with_the_originals, without_the_struck
 from services.commands.gateway import Gateway, Missing, Refused, Stored, claim_for
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
@@ -236,7 +237,7 @@ class AiTurn:
 
     async def _ask(self, prompt: Prompt) -> Any:
         censor = await self._read(lambda campaign: Censor(campaign.game))
-        prompt = prompt._replace(request=censor(prompt.request))
+        prompt, originals = without_the_struck(prompt, censor)
         # It is counted beforehand, as an answer that fails, or that reports no usage, has its cost too.
         guess = prompt.size // _CHARACTERS_TO_A_TOKEN
         await self._read(partial(self._admit, guess))
@@ -246,7 +247,7 @@ class AiTurn:
         except TimeoutError:
             raise ModelFailed(Failure.SLOW) from None
         await self._read(lambda campaign: allowance.spend(campaign.vault, max(0, tokens - guess)))
-        return answer
+        return with_the_originals(answer, originals)
 
     def _admit(self, tokens: int, campaign: Campaign) -> None:
         mode = campaign.game[PREFERENCES].ai

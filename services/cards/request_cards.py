@@ -65,7 +65,10 @@ def request_card(asked: Requested, card: Card, context: Context, forms: Mapping[
     outcome, reopen = request.outcome.capitalize(), opens("Reopen", Revert, id=request.decided_in)
     return replace(
         card,
-        body=(*proposal(request.asked, forms), Fact(outcome, request.note) if request.note else f"{outcome}."),
+        body=(
+            *proposal(request.asked.as_it_reads(context.game), forms),
+            Fact(outcome, request.note) if request.note else f"{outcome}.",
+        ),
         more=(reopen._replace(storyteller_only=True),) if not isinstance(asked.wish, Reverted) else (),
         tone=Tone.GOOD if request.outcome is Outcome.APPROVED else Tone.PLAIN,
     )

@@ -8,6 +8,8 @@ from domain.table.context import Context
 from domain.table.fields import Several
 from domain.table.names import fit, fold
 from domain.table.values import token
+from projections.censor import Censor
+from services.cards.censoring import censored
 from services.cards.model import Choice
 from services.commands.words import LINE_LENGTH
 from services.systems.catalogue import Catalogue
@@ -28,7 +30,8 @@ def complete(form: type[Form], key: str, values: Mapping[str, str], context: Con
     offers = parameter.field.offers(form.glance(values, context))
     if fold(typed):
         offers = sorted((o for o in offers if fit(typed.strip(), o)), key=lambda o: -fit(typed.strip(), o))
-    return [Choice(earlier + (o.label if earlier else token(o.value)), earlier + o.label, o.note) for o in offers]
+    choices = [Choice(earlier + (o.label if earlier else token(o.value)), earlier + o.label, o.note) for o in offers]
+    return censored(choices, Censor(context.game))
 
 
 def complete_line(line: str, catalogue: Catalogue, context: Context) -> list[Choice]:
@@ -44,7 +47,8 @@ def complete_line(line: str, catalogue: Catalogue, context: Context) -> list[Cho
             choices = choices or [
                 each._replace(value=f"{before} {each.value}") for each in _endings(form, last, context)
             ]
-    return choices[:MOST_ENDINGS]
+    censor = Censor(context.game)
+    return [each for each in choices if censor(each.label) == each.label][:MOST_ENDINGS]
 
 
 def _endings(form: type[Form], typed: str, context: Context) -> list[Choice]:

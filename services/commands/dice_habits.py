@@ -2,7 +2,7 @@
 
 import re
 
-from domain.tools.dice_lines import DICE
+from domain.dice.spellings import DICE
 from domain.tools.free_rolls import RollDice
 
 _BEFORE_THE_DICE = re.compile(r"[0-9]{1,3} ?[x×#] ?|[-+(\[ ]*(?:(?:min|max|floor|ceil|round)\(+)?(?:[0-9]+ ?[-+*] ?)?")

@@ -11,7 +11,7 @@ from domain.table.commands import Command, Who
 from domain.table.context import Context, no_dice
 from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, clean
-from domain.table.names import fold
+from domain.table.names import fold, in_latin
 from domain.table.page_addresses import slug_of
 from domain.table.prose import quoted
 from domain.table.refusal import Code, Refusal
@@ -50,7 +50,7 @@ class Import(Command, command="import", who=Who.STORYTELLER):
 
 
 def slug_for(name: str) -> str:
-    return slug_of(name, 30, "campaign")
+    return slug_of(in_latin(name), 30, "campaign")
 
 
 def found(database: Database, slug: str, name: str, system: System) -> None:

@@ -1,7 +1,7 @@
 """The typed grammar: a command's name, bare words in any order that is unambiguous, then `key:value` fields."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from domain.table.commands import Form, Parameter
@@ -10,8 +10,8 @@ from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Sever
 from domain.table.names import Fit, ambiguous, best, fold, near, unknown
 from domain.table.prose import clipped, listed, quoted
 from domain.table.refusal import Code, Offer, Refusal
+from domain.table.roll_secrecy import AUDIENCE, without_its_audience
 from domain.table.values import Order
-from domain.tools.ai_commands import Act
 from domain.tools.free_rolls import RollDice
 from services.commands.dice_habits import as_a_dice_command, may_be_a_pool, may_be_a_slip, starts_with_dice
 from services.commands.words import LINE_LENGTH, Word, split, without_joining_words
@@ -40,23 +40,13 @@ def parse(line: str, catalogue: Catalogue, context: Context) -> Order:
     return Order(form.name, values | {key: f"{values.get(key, '')}\n{below}"})
 
 
-def parse_or_do(line: str, catalogue: Catalogue, context: Context) -> Order:
-    """ "search the altar" is a deed. A line with a prefix, a key or a number was meant as a command, and is refused."""
-    try:
-        return parse(line, catalogue, context)
-    except Refusal as refusal:
-        words = line.split()
-        is_a_slip = re.search(r"\w:\S|\d", line) and catalogue.recognises(words[0])
-        if not words or words[0][0] in "!/" or is_a_slip or refusal.code is Code.FORBIDDEN:
-            raise
-        return Order(Act.name, {"text": line})
-
-
 def _order_from(form: type[Form], words: list[Word], catalogue: Catalogue, context: Context) -> Order:
     """Looser readings are tried only for a line that would be refused, so they change the meaning of no other."""
     try:
         return Order(form.name, _Reading(form, context).of(words))
     except Refusal as refusal:
+        if values := _with_an_audience(form, words, context):
+            return Order(form.name, values)
         if form.may_mean_dice and RollDice.name in catalogue and words and starts_with_dice(_phrase(words)):
             dice = Order(RollDice.name, _Reading(RollDice, context).of(words))
             bare = [word for word in words if not word.key]
@@ -77,6 +67,15 @@ def _values_if_read(form: type[Form], words: list[Word], context: Context, least
         return _Reading(form, context, least=least).of(words)
     except Refusal:
         return {}
+
+
+def _with_an_audience(form: type[Form], words: list[Word], context: Context) -> dict[str, str]:
+    """As in "roll str in secret"."""
+    end = next((n for n, word in enumerate(words) if word.key), len(words))
+    hidden = without_its_audience(_phrase(words[:end])) if any(p.key == AUDIENCE.key for p in form.parameters) else None
+    if hidden is None:
+        return {}
+    return _values_if_read(form, [*split(f"{hidden[0]} {AUDIENCE.key}:{hidden[1]}"), *words[end:]], context)
 
 
 def _with_a_note(form: type[Form], words: list[Word], context: Context) -> tuple[Offer, ...]:
@@ -159,9 +158,11 @@ class _Reading:
         """Fills the fields named by key, in the order they are declared, and returns the other words."""
         bare: list[Word] = []
         runs: list[tuple[Parameter, list[Word]]] = []
-        run = bare
-        for word in words:
-            if parameter := self._keyed(word):
+        run, filling = bare, next((each for each in self._open() if isinstance(each.field, Lines)), None)
+        for at, word in enumerate(words):
+            is_in_prose = filling and isinstance(filling.field, Lines) and run and not run[-1].quoted
+            if (parameter := self._keyed(word)) and not (is_in_prose and self._is_prose(parameter, words[at:])):
+                filling = parameter
                 run = (
                     [word._replace(key="", source=word.source[len(word.key) + 1 :])] if word.text or word.quoted else []
                 )
@@ -175,6 +176,24 @@ class _Reading:
             self._give(parameter, _phrase(run[:length]))
             bare += run[length:]
         return bare
+
+    def _is_prose(self, parameter: Parameter, words: list[Word]) -> bool:
+        """Whether a key that comes in the middle of someone's sentence is only a word of it, as in "reads as: a sign"."""
+        first, rest = words[0], list(takewhile(lambda word: not word.key, words[1:]))
+        if first.quoted or (first.text and not rest):
+            return False
+        if isinstance(parameter.field, Text):
+            if first.text:
+                return False
+            raise Refusal(
+                f"Is “{first.key}:” part of your sentence? If so, put the sentence in quotes. "
+                f"If it starts the field, leave no space after it: {first.key}:{clipped(_phrase(rest), 30)}",
+                code=Code.AMBIGUOUS,
+            )
+        if first.text:
+            values = (" ".join([first.text, *(word.text for word in rest[:n])]) for n in range(LONGEST_NAME))
+            return not any(parameter.field.fits(each, self.context) >= Fit.ALIAS for each in values)
+        return not rest or parameter.field.fits(_phrase(rest), self.context) < Fit.ALIAS
 
     def _value_length(self, parameter: Parameter, run: list[Word]) -> int:
         field = parameter.field

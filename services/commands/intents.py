@@ -55,6 +55,8 @@ class Caller:
 class Typed:
     line: str
     reply_to: int | None = None
+    is_to_be_said: bool = False
+    """It came by a button that says the line aloud."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,8 @@ from domain.table.fields import NOT_TEXT
 from domain.table.refusal import Code, Refusal
 from domain.tools.table_files.reading import LARGEST_FILE
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *(f"cp{page}" for page in range(1250, 1259)))
+
 
 def check_size(size: int) -> None:
     if size > LARGEST_FILE:
@@ -11,11 +13,11 @@ def check_size(size: int) -> None:
 
 
 def text_of(file: bytes) -> str:
-    """Reads what Notepad and Excel save: UTF-8, UTF-16 and Windows-1252."""
-    import ftfy  # Its tables take memory that most evenings never need.
+    """Reads what Notepad and Excel save: Unicode, and the Windows code pages."""
+    import chardet  # Its models take memory that most evenings never need.
 
     check_size(len(file))
     try:
-        return ftfy.guess_bytes(file)[0]
-    except UnicodeDecodeError:
+        return file.decode(chardet.detect(file, include_encodings=_ENCODINGS)["encoding"] or "")
+    except (UnicodeDecodeError, LookupError):
         raise Refusal(NOT_TEXT, code=Code.INVALID) from None

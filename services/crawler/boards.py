@@ -30,6 +30,7 @@ from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
+from services.crawler.strikes_elsewhere import STRIKES
 from services.runtime.campaign import Campaign
 from services.systems.system import Bulletin
 
@@ -49,7 +50,7 @@ def _daily_news(game: Game) -> DailyNews | None:
 
 
 _DAILY = Bulletin("crawler-daily", (SCORES, PREFERENCES.shelf), _daily_news)
-BULLETINS = (_DAILY, Bulletin(BULLETIN, (GHOSTS, RESULTS, PREFERENCES.shelf), news_of))
+BULLETINS = (_DAILY, STRIKES, Bulletin(BULLETIN, (GHOSTS, RESULTS, PREFERENCES.shelf), news_of))
 
 
 class DailyPlace(Frozen):
@@ -145,7 +146,8 @@ def _corners(duel: Duel) -> list[Fact]:
 
 
 def _is_current(duel: Duel, game: Game) -> bool:
-    return ARENA.is_on(game) and game[DUELS].get(duel.challenger) == duel
+    now = game[DUELS].get(duel.challenger)
+    return ARENA.is_on(game) and now is not None and (now.since, now.blows) == (duel.since, duel.blows)
 
 
 @CARDS.shows.register

@@ -28,14 +28,16 @@ from projections.censor import Censor
 from projections.crawler.lines import PoolLine
 from projections.crawler.snapshot import CrawlerSheet, sheet_of
 from projections.site import Page
+from services.cards.censoring import censored
 from services.cards.model import LONGEST_LABEL, Card, Fact, Style, opens, runs
 from services.commands.founding import first_problem
 from services.commands.intents import Caller, Ordered
 from services.commands.queries import Query, Shortcut
 from services.crawler.adopting import crawler_from
+from services.crawler.strikes_elsewhere import struck_in
 from services.members import codes
 from services.runtime.campaign import Campaign
-from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault, digest
+from services.store.vault import Drawer, Vault, digest, in_any_campaign
 from services.systems.system import MemberPage
 
 MOST_SAVED = 20
@@ -67,16 +69,16 @@ class Saved(Frozen):
     sheet: CrawlerSheet
 
 
-class Shelved(Frozen):
-    codes: dict[str, str]
-    """By crawler, oldest first."""
+class Kept(Saved):
+    """It lies in the vault of the campaign where it was saved, and so is backed up and erased with that."""
+
+    character: int
+    owner: str
+    member: str
+    account: str = ""
 
 
-_SAVED, _SHELVES = Drawer("saved-crawler", Saved), Drawer("saved-crawlers", Shelved)
-
-
-def _host(campaign: Campaign) -> Vault:
-    return Vault(campaign.vault.database, EVERY_CAMPAIGN)
+_KEPT = Drawer("saved-legend", Kept)
 
 
 def _owner(campaign: Campaign, caller: Caller) -> str:
@@ -84,8 +86,19 @@ def _owner(campaign: Campaign, caller: Caller) -> str:
     return digest(caller.account.key if caller.account else f"{campaign.slug} {caller.actor.member}")
 
 
-def _shelf(campaign: Campaign, caller: Caller) -> dict[str, str]:
-    return dict(kept.codes) if (kept := _host(campaign).get(_SHELVES, _owner(campaign, caller))) else {}
+def _own(campaign: Campaign, caller: Caller) -> list[tuple[str, Kept]]:
+    """Each with the slug of its campaign."""
+    return in_any_campaign(campaign.vault.database, _KEPT, holding=_owner(campaign, caller))
+
+
+def _within_reach(campaign: Campaign, caller: Caller) -> list[tuple[str, Kept]]:
+    """One's own from any campaign, and for the Storyteller all that were saved in this one."""
+    here = [(campaign.slug, each) for each in campaign.vault.all(_KEPT).values()] if caller.actor.storyteller else []
+    return list({each.code: (slug, each) for slug, each in (*_own(campaign, caller), *here)}.values())
+
+
+def _as_it_reads(slug: str, kept: Kept, context: Context) -> Saved:
+    return Saved(code=kept.code, sheet=censored(kept.sheet, Censor.of(struck_in(slug, context))))
 
 
 class SaveCrawler(Query[Saved], command="legend save"):
@@ -101,15 +114,20 @@ class SaveCrawler(Query[Saved], command="legend save"):
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Saved:
         if context.game[PRESENCE][self.character.id] is Presence.DEAD:
             raise Refusal(f"{self.character} is dead, and goes nowhere.")
-        shelf, key = _shelf(campaign, caller), f"{campaign.slug} {self.character.id}"
-        if key not in shelf and len(shelf) >= MOST_SAVED:
+        own = _own(campaign, caller)
+        earlier = [each for slug, each in own if (slug, each.character) == (campaign.slug, self.character.id)]
+        if not earlier and len(own) >= MOST_SAVED:
             raise Refusal(f"You have {MOST_SAVED} crawlers saved. Drop one with “legend forget”.", code=Code.LIMIT)
-        saved = Saved(
-            code=shelf.setdefault(key, codes.new()), sheet=for_the_road(campaign.public_game(), self.character)
+        kept = Kept(
+            code=earlier[0].code if earlier else codes.new(),
+            sheet=for_the_road(campaign.public_game(), self.character),
+            character=self.character.id,
+            owner=_owner(campaign, caller),
+            member=caller.actor.member,
+            account=caller.account.id if caller.account else "",
         )
-        shelved = _SHELVES.item(_owner(campaign, caller), Shelved(codes=shelf))
-        _host(campaign).put_together([_SAVED.item(codes.key_for(saved.code), saved), shelved])
-        return saved
+        campaign.vault.put(_KEPT, codes.key_for(kept.code), kept)
+        return Saved(code=kept.code, sheet=kept.sheet)
 
     def card(self, result: Saved, context: Context, campaign: Campaign, caller: Caller) -> Card:
         body = (
@@ -125,7 +143,7 @@ class MyCrawlers(Frozen):
 
 
 class ListCrawlers(Query[MyCrawlers], command="legend list", aliases=("legends",)):
-    """See the crawlers that you have saved."""
+    """See the crawlers that you have saved. The Storyteller also sees all that were saved in this campaign."""
 
     needs = LEGENDS
     button = "My crawlers"
@@ -133,14 +151,14 @@ class ListCrawlers(Query[MyCrawlers], command="legend list", aliases=("legends",
     for_people_only = True
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> MyCrawlers:
-        kept = (_host(campaign).get(_SAVED, codes.key_for(code)) for code in _shelf(campaign, caller).values())
-        return MyCrawlers(saved=tuple(filter(None, kept)))
+        saved = (_as_it_reads(slug, each, context) for slug, each in _within_reach(campaign, caller))
+        return MyCrawlers(saved=tuple(sorted(saved, key=lambda each: each.sheet.name)))
 
     def card(self, result: MyCrawlers, context: Context, campaign: Campaign, caller: Caller) -> Card:
         body = tuple(Fact(each.sheet.name, f"{each.sheet.calling} · {each.code}") for each in result.saved)
         brings = (
             runs(clipped(f"Bring {each.sheet.name}", LONGEST_LABEL), BringCrawler, code=each.code)
-            for each in result.saved
+            for each in result.saved[:MOST_SAVED]
         )
         save = runs(SaveCrawler.button, SaveCrawler, Style.PRIMARY)
         return Card("My crawlers" if body else "You have saved no crawler.", body, buttons=(*brings, save))
@@ -150,18 +168,18 @@ _CODE = Text("Its code", 30, bare=True, example="ABCD-EFGH-JKMN")
 
 
 class ForgetCrawler(ListCrawlers, command="legend forget", example="legend forget ABCD-EFGH-JKMN"):
-    """Drop a crawler from those that you have saved."""
+    """Drop a crawler that you have saved, or as Storyteller any that was saved in this campaign."""
 
     button = "Forget a saved crawler"
     verb = "Forget"
     code: Annotated[str, _CODE]
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> MyCrawlers:
-        shelf, key = _shelf(campaign, caller), codes.key_for(self.code)
-        if len(others := {name: code for name, code in shelf.items() if codes.key_for(code) != key}) == len(shelf):
+        key = codes.key_for(self.code)
+        home = next((slug for slug, each in _within_reach(campaign, caller) if codes.key_for(each.code) == key), None)
+        if home is None:
             raise Refusal("You have saved no crawler under that code.", code=Code.UNKNOWN)
-        _host(campaign).put(_SHELVES, _owner(campaign, caller), Shelved(codes=others))
-        _host(campaign).discard(_SAVED, key)
+        Vault(campaign.vault.database, home).discard(_KEPT, key)
         return super().result(context, campaign, caller)
 
 
@@ -177,8 +195,9 @@ class BringCrawler(Shortcut, command="legend bring", example="legend bring ABCD-
     called: Annotated[str, Text("Another name, if theirs is taken", NAME_LENGTH, key="name")] = ""
 
     def resolve(self, context: Context, campaign: Campaign) -> Ordered:
-        if not (saved := _host(campaign).get(_SAVED, codes.key_for(self.code))):
+        if not (found := in_any_campaign(campaign.vault.database, _KEPT, key=codes.key_for(self.code))):
             raise Refusal("No crawler is saved under that code, on this host.", code=Code.UNKNOWN)
+        saved = _as_it_reads(*found[0], context)
         return Ordered(order(ImportCrawler.name, sheet=saved.sheet.model_dump_json(), name=self.called or None))
 
 

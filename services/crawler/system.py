@@ -68,6 +68,7 @@ from services.crawler.drafts import DRAFTS
 from services.crawler.moves import MOVES
 from services.crawler.narrator import NARRATOR, likeness
 from services.crawler.screen import SCREEN
+from services.crawler.strikes_elsewhere import with_ghosts_as_they_read
 from services.extras.part import EXTRAS, SPLITTING
 from services.systems.catalogue import Chapters
 from services.systems.system import Demo, Explanation, Part, System
@@ -175,6 +176,7 @@ CRAWLER = System(
     screen=SCREEN,
     narrator=NARRATOR,
     likeness=likeness,
+    with_news=with_ghosts_as_they_read,
     adopt=adopt,
     demo=Demo("The Crawler", lines=lambda: ["st: settings ai:solo", "st: create build:Brawler"]),
 )

@@ -5,6 +5,7 @@ import time
 from collections.abc import Coroutine
 from contextvars import Context, copy_context
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import structlog
@@ -142,14 +143,20 @@ class Outbox:
                 if not (pictures := await asyncio.to_thread(self._take_channel, slug, channel)):
                     self._waits[channel.key] = _Wait(slug, None, 1, time.monotonic())
                     return
-                await Round(self._campaigns, self._outlet, slug, channel, self._confirmed, pictures).run()
+                delivery = Round(self._campaigns, self._outlet, slug, channel, self._confirmed, pictures)
+                await delivery.run()
                 self._waits.pop(channel.key, None)
-                while pictures.are_wanted and not self._behind[channel.key] and self in self._campaigns.listeners:
+                while pictures.are_wanted and self._is_idle(channel):
                     await pictures.add_one()
+                if delivery.has_mending:
+                    await delivery.mend(partial(self._is_idle, channel))
         except Exception as error:
             self._note_trouble(slug, channel.key, error)
         finally:
             del self._behind[channel.key]
+
+    def _is_idle(self, channel: Channel) -> bool:
+        return not self._behind[channel.key] and self in self._campaigns.listeners
 
     def _take_channel(self, slug: str, channel: Channel) -> Pictures | None:
         """None while another process has it."""

@@ -1,9 +1,12 @@
 """The log is the outbox: a round of delivery follows a channel's cursor, posting new cards and editing old ones."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
+
+import structlog
 
 from domain.table.actions import Action
 from domain.table.letters import LETTERS
@@ -14,6 +17,7 @@ from services.cards.model import Block, Card, Fact
 from services.commands.links import with_live_link
 from services.delivery.bindings import CURSORS, Channel, Cursor
 from services.delivery.direct_messages import send_letters
+from services.delivery.mending import MENDING, cards_to_mend, note_causes, note_left, takes_something_back
 from services.delivery.outlet import Gone, IsAForum, Outlet, Parcel
 from services.delivery.pictures import Pictures
 from services.delivery.pings import pings_for
@@ -23,7 +27,10 @@ from services.delivery.sending import edit_card, send_card
 from services.delivery.threads import THREADS, latest_open_thread
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.threads import READERS, in_thread
 from services.store.vault import Drawer, Item, Vault, digest
+
+log = structlog.get_logger()
 
 LONG_BACKLOG = 30
 SUMMARY_LINES = 8
@@ -63,6 +70,7 @@ class Round:
     confirmed: set[str]
     """Channels whose last send is known to have been recorded. After a crash or a failure, it is not."""
     pictures: Pictures
+    has_mending: bool = field(default=False, init=False)
     _owed: set[int] = field(default_factory=set, init=False)
     _only_parcel: tuple[Parcel, str | None] | None = field(default=None, init=False)
 
@@ -92,7 +100,20 @@ class Round:
         if backlog.end > max((position for position, _ in public), default=0):
             await self._store([self._cursor(backlog.end)])
 
+    async def mend(self, may_go_on: Callable[[], bool]) -> None:
+        """Newest first, as those are the cards that people still see."""
+        numbers = await in_thread(READERS, lambda: cards_to_mend(self.campaigns.open(self.slug), self.channel))
+        try:
+            while numbers and may_go_on():
+                await self._redraw({numbers[-1]})
+                numbers.pop()
+        except Exception as error:
+            # As when a platform has had enough edits of old messages. It is no reason for a new card to wait.
+            log.warning("old cards are mended later", campaign=self.slug, cause=str(error) or repr(error))
+        await asyncio.to_thread(note_left, self._vault, self.channel, numbers)
+
     def _backlog(self, campaign: Campaign) -> _Backlog:
+        causes: list[int] = []
         cursor, end = campaign.vault.get(CURSORS, self.channel.key), campaign.ledger.view.position
         count, latest, redraws, lettered = 0, list[tuple[int, Action]](), set[int](), dict[int, datetime]()
         has_secrets, with_letters = False, {each.number for each in campaign.game[LETTERS].values()}
@@ -103,6 +124,10 @@ class Round:
             if action.number in with_letters:
                 lettered[action.number] = action.at
             redraws.update(_redraws(action))
+            causes += [position] if takes_something_back(action) else []
+        if causes:
+            note_causes(campaign.vault, self.channel, causes)
+        self.has_mending = campaign.vault.get(MENDING, self.channel.key) is not None
         owed = campaign.vault.get(OWED, self.channel.key) or Owed(numbers=())
         short_of = end if cursor and cursor.position < end else 0
         max_number = max((action.number for _, action in latest), default=0)

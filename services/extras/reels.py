@@ -12,7 +12,6 @@ from domain.table.values import Frozen, Order, order
 from domain.tools.ai_commands import AskTheAi, is_listening
 from domain.tools.journal import Kind, writings
 from domain.tools.talk import LONGEST_SPEECH, Say
-from projections.chronicle import Chronicle
 from services.cards.model import Card, Style, runs
 from services.commands.intents import Caller, Ordered
 from services.commands.queries import Query, Shortcut
@@ -26,7 +25,7 @@ _CUTS = ("", "Then: ", "", "But then: ", "")
 
 
 def reel_of(campaign: Campaign) -> str:
-    tales = Chronicle(campaign.history_at_hand()).lately(MOST_SHOTS)
+    tales = campaign.chronicle().lately(MOST_SHOTS)
     if not tales:
         raise Refusal("Nothing has happened yet that is worth a reel.")
     game, cuts = campaign.public_game(), list(islice(cycle(_CUTS), len(tales)))

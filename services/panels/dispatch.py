@@ -18,6 +18,7 @@ from services.cards.model import Card, Tone, offered, that_fit
 from services.commands import gateway, grammar
 from services.commands.gateway import Answered, Gateway, Missing, Outcome, Precondition, Refused, Stored
 from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Typed
+from services.commands.prose_or_command import parse_or_do, parse_or_say
 from services.panels import drawing, long_cards, state
 from services.panels.fields import Fields
 from services.panels.previews import stakes_now
@@ -36,7 +37,11 @@ def take(campaign: Campaign, caller: Caller, intent: Intent) -> Answer:
         hints = [f"{o.label}: {grammar.spell(o.order, campaign.system.catalogue, dispatch.context)}" for o in runnable]
         answer = replace(refused(refusal), objection="\n".join([refusal.text, *hints]))
     # All that follows a stored action in private is a secret action's card or a draft's.
-    return replace(answer, confidential=bool(answer.action) or dispatch.discretion.needed) if answer.card else answer
+    answer = replace(answer, confidential=bool(answer.card and (answer.action or dispatch.discretion.needed)))
+    if caller.actor.storyteller and answer.confidential and not answer.posted:
+        # The Storyteller must be able to tell one strike from another.
+        return answer
+    return replace(campaign.censored(replace(answer, action=None)), action=answer.action)
 
 
 def refused(refusal: Refusal) -> Answer:
@@ -82,8 +87,8 @@ class _Dispatch:
         if not goes_straight_on and (earlier := self.campaign.ledger.prepare(self.claim)):
             return self._stored(earlier)
         match intent, control:
-            case Typed(line, reply_to), _:
-                return self._order(Ordered(self._read(line), reply_to))
+            case Typed() as typed, _:
+                return self._order(Ordered(self._read(typed), typed.reply_to))
             case Ordered() as ordered, _:
                 return self._order(ordered)
             case Pressed() as press, PanelControl() as control:
@@ -92,9 +97,11 @@ class _Dispatch:
                 return self._order(Ordered(order, opens=opens or self._is_perilous(order)))
         raise TypeError(intent)
 
-    def _read(self, line: str) -> Order:
+    def _read(self, typed: Typed) -> Order:
+        if typed.is_to_be_said:
+            return parse_or_say(typed.line, self.catalogue, self.context)
         takes_deeds = self.caller.surface.takes_deeds and self.campaign.system.screen.is_solo(self.campaign.game)
-        return (grammar.parse_or_do if takes_deeds else grammar.parse)(line, self.catalogue, self.context)
+        return (parse_or_do if takes_deeds else grammar.parse)(typed.line, self.catalogue, self.context)
 
     def _is_perilous(self, order: Order) -> bool:
         """A button was drawn for the game as it stood, and one tap must not kill unseen."""
@@ -213,7 +220,9 @@ class _Dispatch:
         actor, context = self.caller.actor, self.context
         if not actor.sees(action.audience):
             return Answer(Card(action.lead.receipt), action)
-        card = self.campaign.system.action_cards.card_for(action, context)
+        card = self.campaign.system.action_cards.card_for(
+            action.as_it_reads(self.campaign.system.with_news(context)), context
+        )
         step = self.cards.next_step(action.lead, context) or self._own_aside(action) or _leads_of(action, card)
         if action.audience is None:
             return Answer(step, action, posted=card)

@@ -57,8 +57,8 @@ def dashboard_for(campaign: Campaign, actor: Principal) -> Dashboard:
         sheet=dispatch.take(campaign, *asking).card if who else None,
         vitals=screen.vitals(game, game[CHARACTERS][who.id]) if who else None,
         pins=[*screen.pins(context), *calls],
-        news=news,
-        choices=choices,
+        news=campaign.censored(news),
+        choices=campaign.censored(choices),
         days=Days(campaign, annals),
         is_thinking=bool(game[OPEN_TURNS]),
     )

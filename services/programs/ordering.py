@@ -24,8 +24,19 @@ class CommandOffer(BaseModel):
 
 
 def offer_of(form: type[Form], campaign: Campaign, actor: Principal) -> CommandOffer:
-    schema, is_a_command = form.schema(campaign.context(actor)), issubclass(form, Command)
+    schema, is_a_command = (
+        _with_no_struck_choice(form.schema(campaign.context(actor)), campaign),
+        issubclass(form, Command),
+    )
     return CommandOffer(name=form.name, summary=form.summary(), json_schema=schema, changes_the_game=is_a_command)
+
+
+def _with_no_struck_choice(schema: dict[str, Any], campaign: Campaign) -> dict[str, Any]:
+    """A field with such a choice lists none, so that it still takes the name from whoever knows it."""
+    kept = {key: part for key, part in schema.items() if key != "enum" or campaign.censored(part) == part}
+    return {
+        key: _with_no_struck_choice(part, campaign) if isinstance(part, dict) else part for key, part in kept.items()
+    }
 
 
 def allowed(campaign: Campaign, actor: Principal) -> list[type[Form]]:

@@ -29,4 +29,4 @@ def state_for(campaign: Campaign, actor: Principal) -> dict[str, Any]:
     if actor.storyteller:
         desk = campaign.system.desk(game)
         state["storytellers_desk"] = {title: list(map(str, cards)) for title, cards in desk.items()}
-    return state
+    return campaign.censored(state)

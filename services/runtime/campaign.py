@@ -1,6 +1,6 @@
 """One open campaign: its ledger, its rule system and its private storage."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -18,9 +18,13 @@ from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
 from domain.table.striking import STRUCK_TEXTS
 from domain.table.values import Agency, MemberId, Principal
+from domain.tools.talk import Said
 from projections.censor import Censor
+from projections.chronicle import Chronicle
 from projections.history import History
 from projections.past_texts import texts_ever_public
+from projections.tales import Tale, narration_in
+from services.cards.censoring import censored
 from services.cards.model import Card
 from services.members.access import Access
 from services.members.people import Names, People
@@ -103,7 +107,7 @@ class Campaign:
         return Censor(game).game(game)
 
     def history(self) -> History:
-        """However long that takes."""
+        """Waits until the whole record has been folded."""
         return self._historian.read()
 
     def history_at_hand(self) -> History:
@@ -113,6 +117,13 @@ class Campaign:
             raise NotReady("The record is long, and is being read. Ask again in a few seconds.")
         return self.history()
 
+    def chronicle(self, history: History | None = None) -> Chronicle:
+        return Chronicle(history or self.history_at_hand(), self._narration)
+
+    def _narration(self, after: int, through: int) -> Iterator[tuple[int, Tale]]:
+        rows = self.ledger.holding(lambda row: Said.stored_as in row, after, through)
+        return narration_in((action for _, action in rows), self.game)
+
     def save_history_apart(self) -> Future[None]:
         return self.workers.start(self.slug, lambda: self, _save_history)
 
@@ -121,10 +132,19 @@ class Campaign:
 
     def card_for(self, action: Action, game: Game | None = None) -> Card:
         """As it reads now, or in `game`. It is the same whoever reads it."""
+        context = self.context(self.storyteller, game)
+        return self.censored(self.card_in_full(action.as_it_reads(self.system.with_news(context)), context.game))
+
+    def card_in_full(self, action: Action, game: Game | None = None) -> Card:
+        """With whatever has been struck or taken back, for the Storyteller's audit trail."""
         return self.system.action_cards.card_for(action, self.context(self.storyteller, game))
 
     def letter_card(self, letter: Letter) -> Card:
-        return self.system.action_cards.letter_card(letter, self.game)
+        letter = letter.model_copy(update={"event": letter.event.as_it_reads(self.game)})
+        return self.censored(self.system.action_cards.letter_card(letter, self.game))
+
+    def censored(self, shown: T) -> T:
+        return censored(shown, Censor(self.game))
 
     def context(self, actor: Principal, game: Game | None = None, discretion: Discretion | None = None) -> Context:
         """For reading and rehearsing. Only the ledger's own fork is ever given dice."""
@@ -153,12 +173,12 @@ class Campaign:
     def _others_bulletins(self, kind: str) -> dict[str, str]:
         return {slug: text for slug, text in bulletins.read(self.vault.database, kind).items() if slug != self.slug}
 
-    def _texts_ever_public(self) -> set[str] | None:
+    def _texts_ever_public(self) -> Iterator[str] | None:
         if self.system.annals:
             # Its book shows the whole record, which a command must not wait to read.
             return None
         try:
-            return texts_ever_public(self.history_at_hand(), self.ledger.view.recent)
+            return texts_ever_public(self.history_at_hand(), self.ledger.view.recent, self._narration)
         except NotReady:
             return None
 

@@ -1,8 +1,7 @@
 """What the Storyteller is told of the archive. It names the host's paths, so nobody else may see it."""
 
-from zoneinfo import ZoneInfo
-
 from domain.table.campaign import PREFERENCES, SESSION
+from domain.table.time_zones import zone_called
 from services.cards.model import Block, Fact
 from services.runtime.campaign import Campaign
 from services.site.publishing import LAST_ATTEMPT, TARGET, Attempt, Copy, is_behind
@@ -35,5 +34,5 @@ def _freshness(campaign: Campaign, last: Attempt) -> str:
 
 
 def _when(copy: Copy, campaign: Campaign) -> str:
-    moment = copy.at.astimezone(ZoneInfo(campaign.game[PREFERENCES].time_zone))
+    moment = copy.at.astimezone(zone_called(campaign.game[PREFERENCES].time_zone))
     return f"{moment.day} {moment:%B %Y at %H:%M %Z}"

@@ -6,7 +6,6 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import urlencode
-from zoneinfo import ZoneInfo
 
 from domain.table.actions import Action
 from domain.table.asides import Aside, with_asides_opened
@@ -17,6 +16,7 @@ from domain.table.names import fold
 from domain.table.requests import Decided, Requested
 from domain.table.revert import REVERTED, Revert, Reverted
 from domain.table.state import RevertPolicy
+from domain.table.time_zones import zone_called
 from domain.table.values import Agency, Principal, numbered
 from projections.site import Page
 from services.cards.model import Button, Card, Fact, opens
@@ -56,7 +56,7 @@ def audit(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Pag
     for reached, action in campaign.ledger.backwards(max(first, last - MOST_SEARCHED), last):  # noqa: B007
         if _matches(action, campaign, given):
             revert = opens(f"Revert {numbered(action.number)}", Revert, id=action.number)
-            at = action.at.astimezone(ZoneInfo(game[PREFERENCES].time_zone))
+            at = action.at.astimezone(zone_called(game[PREFERENCES].time_zone))
             who = _AGENTS[action.agency].format(actors.get(action.actor, "A former member"))
             lines.append(Line(at, who, _in_full(action, campaign), revert if action.number in in_reach else None))
             if len(lines) == LINES_SHOWN:
@@ -73,7 +73,7 @@ def audit(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Pag
 
 
 def _in_full(action: Action, campaign: Campaign) -> Card:
-    card, asides = campaign.card_for(action), (each for each in action.events if isinstance(each, Aside))
+    card, asides = campaign.card_in_full(action), (each for each in action.events if isinstance(each, Aside))
     return replace(card, body=(*card.body, *(Fact("In secret", " ".join(tell(each.events))) for each in asides)))
 
 
@@ -99,6 +99,7 @@ def _matches(action: Action, campaign: Campaign, given: Mapping[str, str]) -> bo
         and given["character"] in ("", *(str(each) for event in action.events for each in event.mentions()))
         and (
             not given["words"]
-            or fold(given["words"]) in fold(f"{campaign.card_for(action)} {tell(with_asides_opened(action.events))}")
+            or fold(given["words"])
+            in fold(f"{campaign.card_in_full(action)} {tell(with_asides_opened(action.events))}")
         )
     )

@@ -22,7 +22,7 @@ class Days:
     def __init__(self, campaign: Campaign, annals: Annals) -> None:
         self._ledger, self._annals = campaign.ledger, annals
         self._position, game, _ = campaign.ledger.view
-        self._censor = Censor(game)
+        self._censor, self._uncensored = Censor(game), game
         self._game, self._starts = self._censor.game(game), annals.starts(game)
 
     def __len__(self) -> int:
@@ -35,7 +35,7 @@ class Days:
         after, through = self._before(number), self._before(number + 1)
         public = (action for _, action in self._ledger.read(after, through) if action.audience is None)
         standing = (action for action in public if action.number not in self._game[REVERTED])
-        return self._annals.read(number, map(self._censor, standing))
+        return self._annals.read(number, (self._censor(each.as_it_reads(self._uncensored)) for each in standing))
 
     def _before(self, day: int) -> int:
         """The position in the record that a day follows."""
@@ -53,7 +53,7 @@ class Days:
         near = range(first, min(len(self), first + DAYS_LINKED - 1) + 1)
         return Page(f"Day {number}", "day.html", {"day": self.day(number), "near": near}, "The book, a page to a turn.")
 
-    def book(self) -> str:
+    def book(self) -> Iterator[str]:
         return book_of(self._game[PREFERENCES].name, self)
 
     def other_files(self) -> Iterator[tuple[str, str]]:

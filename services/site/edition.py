@@ -55,7 +55,7 @@ class Edition:
 
     @cached_property
     def _chronicle(self) -> Chronicle:
-        return Chronicle(self.history)
+        return self._campaign.chronicle(self.history)
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -74,11 +74,11 @@ class Edition:
         pages = {"table": self._table, "chronicle": self._chapters, "journal": self._journal, "dice": self._dice}
         return {f"{name}.html": page for name, page in pages.items()}
 
-    def book(self) -> str:
+    def book(self) -> Iterator[str]:
         return self._days.book() if self._days else book(self._chronicle)
 
     def markdown_files(self) -> Iterator[tuple[str, str]]:
-        yield "book.md", self.book()
+        yield "book.md", "".join(self.book())
         yield from self._days.other_files() if self._days else ()
 
     def present_paths(self) -> list[str]:
@@ -110,7 +110,7 @@ class Edition:
     def _table(self) -> Page:
         public = (action for action in self._recent if action.audience is None and isinstance(action.lead, Throw))
         latest = [action for action in public if action.number not in self.game[REVERTED]][-ROLLS_SHOWN:]
-        rolls = [self._campaign.card_for(self._censor(action), self.game) for action in reversed(latest)]
+        rolls = [self._campaign.card_for(action) for action in reversed(latest)]
         context = {
             "session": self.game[SESSION],
             "scene": [*self._system.shared_screen(self.game), *turn_cards(self.game)],

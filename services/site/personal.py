@@ -24,12 +24,12 @@ def is_personal(campaign: Campaign, path: str) -> bool:
 
 
 def personal_page(campaign: Campaign, actor: Principal, path: str, query: Mapping[str, str]) -> Page:
-    if path == PLAY:
-        return play(campaign, actor, query)
     if path == EARLIER:
         return earlier(campaign, actor, query)
-    if path in campaign.system.member_pages:
-        return campaign.system.member_pages[path].draw(campaign.context(actor), query)
+    if path == PLAY or path in campaign.system.member_pages:
+        own = campaign.system.member_pages.get(path)
+        page = own.draw(campaign.context(actor), query) if own else play(campaign, actor, query)
+        return page._replace(title=campaign.censored(page.title), context=campaign.censored(page.context))
     if not actor.storyteller:
         raise Refusal("This is for the Storyteller alone.")
     return desk(campaign, actor) if path == DESK else audit(campaign, actor, query)
@@ -58,4 +58,6 @@ def seats(campaign: Campaign) -> dict[MemberId, str]:
     """Those whom the demo's visitor can become."""
     game, host = campaign.game, campaign.storyteller.member
     players = {m: str(current(game, Principal(m))) for m in game[PLAYERS].values() if not game[REMOVED][m]}
-    return {host: "Storyteller"} | {member: name for member, name in players.items() if member != host}
+    return {host: "Storyteller"} | {
+        member: campaign.censored(name) for member, name in players.items() if member != host
+    }

@@ -7,7 +7,6 @@ from domain.table.prose import Narration
 from domain.table.refusal import Code, Refusal
 from domain.table.revert import REVERTED
 from domain.table.values import Frozen, Principal
-from projections.censor import Censor
 from services.runtime.campaign import Campaign
 from services.store.vault import Drawer
 
@@ -40,7 +39,7 @@ def narration_of(campaign: Campaign, number: int) -> str:
     """Only a public card's that still stands, so that no secret or slip leaves the host."""
     if not (number > 0 and number not in campaign.game[REVERTED] and (action := campaign.ledger.numbered(number))):
         return ""
-    card = campaign.card_for(Censor(campaign.game)(action), campaign.public_game())
+    card = campaign.card_for(action)
     is_narration = card.is_speech and not card.title
     spoken = (each for each in card.body if isinstance(each, Narration) or (is_narration and isinstance(each, str)))
     return " ".join(map(str, spoken)).strip()[:LONGEST_READING]

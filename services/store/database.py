@@ -14,7 +14,7 @@ from domain.table.refusal import Refusal
 from services.store.locks import Locks
 from services.store.rows import ACTION
 
-FORMAT = 1
+FORMAT = 2
 
 TABLES = (
     "CREATE TABLE IF NOT EXISTS kodranni_format (version INTEGER PRIMARY KEY)",
@@ -24,7 +24,10 @@ TABLES = (
 )
 LEDGER_TABLE = "kodranni_ledger"
 FOUNDINGS = f"{LEDGER_TABLE} WHERE originator_version = 1 AND topic = '{ACTION}'"
-INDEXES = (f"CREATE INDEX IF NOT EXISTS kodranni_campaigns ON {FOUNDINGS.replace(' WHERE', ' (originator_id) WHERE')}",)
+INDEXES = (
+    f"CREATE INDEX IF NOT EXISTS kodranni_campaigns ON {FOUNDINGS.replace(' WHERE', ' (originator_id) WHERE')}",
+    "CREATE INDEX IF NOT EXISTS kodranni_drawers ON kodranni_vault (drawer, key)",
+)
 
 
 def system_clock() -> datetime:

@@ -88,6 +88,11 @@ class Ledger:
                 wanted = {word: left - (word in found) for word, left in wanted.items() if left > (word in found)}
                 yield self._action_in(position, row)
 
+    def holding(self, is_wanted: Callable[[str], bool], after: int, through: int) -> Iterator[tuple[int, Action]]:
+        """The actions whose stored form is wanted, oldest first. The others are never parsed."""
+        stored = stored_rows(self._database, self.slug, after, through)
+        return ((at, self._action_in(at, row)) for at, row in stored if is_wanted(row.decode()))
+
     def numbered(self, number: int) -> Action | None:
         """The public action with this number."""
         return self.at(position) if (position := self.position_of(number)) else None

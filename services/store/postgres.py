@@ -19,6 +19,7 @@ from psycopg.rows import DictRow, dict_row
 from domain.table.refusal import Refusal
 from services.store.database import INDEXES, LEDGER_TABLE, TABLES, Database, Statements, check_format
 from services.store.locks import Locks
+from services.store.migrations import upgrade
 from services.store.rows import ACTION
 
 _SETTING_UP = 0x6B6F6472
@@ -107,6 +108,8 @@ def open_postgres(url: str) -> Database:
         recorder.create_table()
         for statement in (*TABLES[1:], *INDEXES, *_TRIGGERS):
             statements.run(statement)
+        with first.transaction():
+            upgrade(statements)
 
     @contextmanager
     def reading() -> Iterator[psycopg.Cursor[DictRow]]:

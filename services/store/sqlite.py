@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from services.store.database import INDEXES, LEDGER_TABLE, TABLES, Database, check_format
 from services.store.locks import Locks
+from services.store.migrations import upgrade
 
 BUSY_SECONDS = 5
 
@@ -103,4 +104,5 @@ def open_sqlite(path: Path) -> Database:
     with database.writing() as statements:
         for statement in (*TABLES[1:], _LEDGER, *INDEXES, *_TRIGGERS):
             statements.run(statement)
+        upgrade(statements)
     return database

@@ -167,6 +167,15 @@ class Vault:
         return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
 
 
+def in_any_campaign(database: Database, drawer: Drawer[T], *, key: str = "", holding: str = "") -> list[tuple[str, T]]:
+    """What is kept under a key, or else holds an id as a value, each with its campaign's slug."""
+    condition, wanted = ("key = ?", key) if key else ("value LIKE ?", f'%"{holding}"%')
+    rows = database.read(
+        f"SELECT scope, value FROM kodranni_vault WHERE drawer = ? AND {condition}", drawer.name, wanted
+    )
+    return [(row["scope"], drawer.model.model_validate_json(row["value"])) for row in rows]
+
+
 def sweep(database: Database) -> None:
     with database.writing() as statements:
         statements.run("DELETE FROM kodranni_vault WHERE expires <= ?", int(database.clock().timestamp()))

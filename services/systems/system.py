@@ -121,6 +121,8 @@ class System:
     member_pages: Mapping[str, MemberPage] = field(default_factory=dict)
     likeness: Callable[[Game, Named], str] = lambda game, who: ""
     """What an image service is told of a character, besides their name."""
+    with_news: Callable[[Context], Game] = lambda context: context.game
+    """The game with what other campaigns have struck of their own words in it, for showing its actions."""
     adopt: Callable[[Game, Any], Events] = roster.adopt
     """The events that add a snapshot's contents to a game."""
     translate: Callable[[dict[str, Any]], tuple[dict[str, Any], list[str]]] = lambda document: (document, [])

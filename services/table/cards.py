@@ -65,7 +65,7 @@ def _left_open(event: SessionTurned, context: Context) -> Card | None:
 @CARDS.decorate_letter.register
 def _decision(event: Decided, card: Card, game: Game) -> Card:
     request = game[REQUESTS].get(event.request)
-    asked = [Fact("You asked", " ".join(request.asked.sentences))] if request else []
+    asked = [Fact("You asked", " ".join(request.asked.as_it_reads(game).sentences))] if request else []
     return replace(card, body=(*card.body, *asked), tone=Tone.GOOD if event.outcome is Outcome.APPROVED else Tone.PLAIN)
 
 

@@ -15,7 +15,7 @@ from services.cards.model import Card
 from services.commands.gateway import Gateway
 from services.commands.intents import Caller
 from services.commands.queries import Query
-from services.delivery.bindings import BINDINGS
+from services.delivery.bindings import BINDINGS, CURSORS
 from services.members.people import BARRED
 from services.runtime.campaign import Campaign
 from services.store.checkpoints import CHECKPOINTS
@@ -71,6 +71,7 @@ class EraseMember(Query[Erasure], command="member erase", example="member erase 
             Gateway(campaign).require(context.actor, Leave(player=self.player))
         for each in accounts:
             Vault(campaign.vault.database, EVERY_CAMPAIGN).erase(each.id, sparing=[BINDINGS])
+            campaign.vault.erase(each.id, sparing=[CHECKPOINTS, CURSORS])
         campaign.vault.erase(self.player, sparing=[CHECKPOINTS, BARRED])
         if was_removed:
             campaign.people.bar(self.player, accounts)

@@ -1,8 +1,7 @@
 """The Storyteller sees every browser that is signed in, every unused link and every token, and can end any of them."""
 
-from datetime import datetime
+from datetime import datetime, tzinfo
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 from domain.table.campaign import PREFERENCES
 from domain.table.commands import Who
@@ -12,6 +11,7 @@ from domain.table.members import MEMBER
 from domain.table.names import fold
 from domain.table.prose import counted
 from domain.table.refusal import Refusal
+from domain.table.time_zones import zone_called
 from domain.table.values import Frozen, MemberId
 from services.cards.model import Card, Fact, runs
 from services.commands.intents import Caller
@@ -52,7 +52,7 @@ def _sign_in_of(issued: Issued, context: Context, campaign: Campaign) -> OpenSig
     )
 
 
-def _described(sign_in: OpenSignIn, zone: ZoneInfo) -> str:
+def _described(sign_in: OpenSignIn, zone: tzinfo) -> str:
     what = "an unused link" if sign_in.is_unused_link else "a program’s token" if sign_in.is_token else "a browser"
     power = ", as Storyteller" if sign_in.as_storyteller else ""
     since = f", from {sign_in.since.astimezone(zone):%d %B at %H:%M}" if sign_in.since else ""
@@ -77,7 +77,7 @@ class ListSignIns(Paged[OpenSignIns], command="member signins", who=Who.STORYTEL
         return OpenSignIns(sign_ins=tuple(sorted(sign_ins, key=lambda each: (fold(each.name), each.is_unused_link))))
 
     def card(self, result: OpenSignIns, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        zone = ZoneInfo(context.game[PREFERENCES].time_zone)
+        zone = zone_called(context.game[PREFERENCES].time_zone)
         body = tuple(Fact(each.name, _described(each, zone)) for each in result.sign_ins)
         if self.player:
             buttons = [runs(f"End {each.id}", SignOut, player=self.player, id=each.id) for each in result.sign_ins]

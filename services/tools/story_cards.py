@@ -19,7 +19,6 @@ from domain.tools.journal import (
     writings,
 )
 from domain.tools.turn_order import TURN_ORDER, EndTurns
-from projections.chronicle import Chronicle
 from projections.tales import Motif
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, opens, runs
@@ -71,13 +70,14 @@ class Recap(Query[SessionRecap], command="recap", example="recap 3"):
             raise Refusal(
                 f"There has been no game session {self.session}. The Storyteller begins one with “session start”."
             )
-        told = Chronicle(campaign.history_at_hand()).told(self.session)
-        points = told.turning_points(TURNING_POINTS)
+        told = campaign.chronicle().in_brief(self.session, TURNING_POINTS)
         quests = writings(campaign.public_game(), Kind.QUEST)
         return SessionRecap(
             session=self.session,
             title=told.title,
-            turning_points=tuple(TurningPoint(motif=each.motif, text=each.text, detail=each.detail) for each in points),
+            turning_points=tuple(
+                TurningPoint(motif=each.motif, text=each.text, detail=each.detail) for each in told.tales
+            ),
             open_quests=tuple(each.named.name for each in quests if each.outcome is None),
         )
 

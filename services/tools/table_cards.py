@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.dice.grammar import is_an_expression
+from domain.dice.spellings import with_our_dice
 from domain.table.commands import Who
 from domain.table.context import Context
 from domain.table.names import fold
@@ -121,7 +122,9 @@ def _drew(event: Drew, card: Card, game: Game) -> Card:
 def _onward(entries: Sequence[str], game: Game, sight: Sight | None = None) -> tuple[Button, ...]:
     """Buttons for the dice and the tables that entries name, as in "2d4 wolves" or "Roll on Treasure"."""
     text, buttons = "\n".join(entries), []
-    for dice in (re.sub(" ?[x×] ?", "*", found.lower()).replace("−", "-") for found in _DICE.findall(text)):
+    for dice in (
+        re.sub(" ?[x×] ?", "*", found.lower()).replace("−", "-") for found in _DICE.findall(with_our_dice(text))
+    ):
         if is_an_expression(dice):
             buttons.append(runs(f"Roll {dice}", RollDice, expression=dice, audience=sight))
     linked = {fold(name) for name in BRACKETED.findall(text)}

@@ -29,7 +29,6 @@ from domain.tools.ai_turns import Reply, Source
 from domain.tools.art import FailCommission
 from domain.tools.journal import Kind, writings
 from projections.book import book
-from projections.chronicle import Chronicle
 from services.chat.console import principal_called
 from services.commands.gateway import Gateway
 from services.commands.intents import Ordered
@@ -90,11 +89,11 @@ class DoSoon(Command, command="do soon"):
 
 def as_read(campaign):
     """What this release makes of a campaign, for later ones to be held to."""
-    chronicle = Chronicle(campaign.history())
+    chronicle = campaign.chronicle(campaign.history())
     figures = {who: chronicle.makings(who) for who in campaign.game[CHARACTERS]}
     return {
-        "cards": [str(campaign.card_for(action)) for _, action in campaign.ledger.read()],
-        "book": book(chronicle),
+        "cards": [str(campaign.card_in_full(action)) for _, action in campaign.ledger.read()],
+        "book": "".join(book(chronicle)),
         "figures": {who: {figure: each.changes for figure, each in made.items()} for who, made in figures.items()},
         "sessions": [each.model_dump(mode="json") for each in Edition(campaign).snapshots_from(1)],
     }

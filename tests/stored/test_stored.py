@@ -26,7 +26,6 @@ from domain.table.rulebook import Rulebook
 from domain.table.state import Shelf
 from projections.book import book
 from projections.censor import BAR
-from projections.chronicle import Chronicle
 from projections.markdown import plain
 from services.jobs.backup import restore
 from services.registry import SYSTEMS
@@ -111,8 +110,9 @@ def is_told_otherwise_now(action, game):
 def test_its_cards_say_what_they_said(campaign, as_read):
     for (_, action), then in zip(campaign.ledger.read(), as_read["cards"], strict=True):
         # A turn order now marks who has left play, and a request names the member who has no character yet.
-        now = str(campaign.card_for(action))
+        now = str(campaign.card_in_full(action))
         now = now if " (out)" in then else now.replace(" (out)", "")
+        then = then.replace("Messages already in chat stay.", "The bot mends its own cards.")
         if then.startswith("A player asks"):
             then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
         if is_told_otherwise_now(action, campaign.game):
@@ -130,8 +130,8 @@ def test_its_cards_say_what_they_said(campaign, as_read):
 
 
 def test_its_story_is_told_as_it_was(campaign, as_read):
-    chronicle = Chronicle(campaign.history())
-    then, now = as_read["book"].splitlines(), book(chronicle).splitlines()
+    chronicle = campaign.chronicle(campaign.history())
+    then, now = as_read["book"].splitlines(), "".join(book(chronicle)).splitlines()
     figures = {str(who): chronicle.makings(who) for who in campaign.game[CHARACTERS]}
     # A reopened quest is no longer told as done, nor an overruled roll as it fell.
     corrected = [*(plain(each.rolled.told()) for each in campaign.game[OVERRULED].values()), "is done.", "So ruled"]

@@ -41,18 +41,15 @@ class Found(NamedTuple):
     read: Callable[[], Reading]
 
 
+class Answers(NamedTuple):
+    """What the person has said of a file that could be read two ways."""
+
+    numbered: bool | None = None
+    header: bool | None = None
+
+
 class Doubt(MissingField):
-    """Asks whether a file's numbers set the odds, or are part of its entries."""
-
-    def __init__(self, cause: str, if_yes: str = "they are die rolls") -> None:
-        super().__init__(
-            "numbered", f"{cause} Say numbered:yes if {if_yes}, or numbered:no if they belong to the entries."
-        )
-
-
-class Misnumbered(Refusal):
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause} If the numbers are part of the entries, add numbered:no.")
+    """The one way to be unsure. Its key is one of the Answers, and the person is shown the reading for each."""
 
 
 def title_among(headings: Sequence[str]) -> str:
@@ -91,8 +88,9 @@ def by_ranges(rows: Sequence[Row], headings: Sequence[str], named: str) -> Readi
     """`named` is the die that the file names, if it names one."""
     entries = _entries(rows, named)
     low, high = entries[0].low, max(entry.high for entry in entries)
-    fitting = (each for each in _meanings(named) or _guesses(low, high) if _ends_of(each) == (low, high))
-    if not (die := next(fitting, "")):
+    from_zero = [f"1d{high + 1}-1"] if named in ("", f"1d{high + 1}") else []
+    dice = (*(_meanings(named) or _guesses(low, high)), *from_zero)
+    if not (die := next((each for each in dice if _ends_of(each) == (low, high)), "")):
         gives = "{} gives {} to {}".format(named, *_ends_of(named)) if named else "one die starts at 1"
         raise Refusal(f"The lines cover {low} to {high}, and {gives}. Name the dice in a heading, such as “2d6”.")
     _check_cover(entries, totals_of(die))
@@ -124,6 +122,7 @@ def _entries(rows: Sequence[Row], named: str) -> list[Entry]:
         # A ten-sided die shows 10 as 0.
         if high == 0 and entries and entries[0].low == 1 and entries[-1].high in (9, low - 1):
             low, high = low or 10, 10
+        low = 0 if low == 100 > high and not entries else low
         if low > high:
             raise Refusal(f"The range in {quoted(row.source)} runs backwards.")
         entries.append(Entry(low, high, row.text))

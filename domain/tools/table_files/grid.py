@@ -48,6 +48,11 @@ def is_a_header(cells: Cells) -> bool:
     )
 
 
+def _cell(cells: Cells, at: int) -> str:
+    """People write a dash where a cell has nothing."""
+    return cells[at] if at < len(cells) and cells[at].strip() not in ("-", "–", "—") else ""
+
+
 @dataclass(frozen=True)
 class Grid:
     header: Cells
@@ -59,7 +64,7 @@ class Grid:
     """Where cells were typed by hand, one that holds this may have come apart."""
 
     def column(self, at: int) -> list[str]:
-        return [cells[at].strip() if at < len(cells) else "" for cells in self.rows]
+        return [_cell(cells, at).strip() for cells in self.rows]
 
     def name_of(self, at: int) -> str:
         return self.header[at].strip() if at < len(self.header) else ""
@@ -69,7 +74,7 @@ class Grid:
         return max(map(len, [self.header, *self.rows]))
 
     def only(self, columns: Sequence[int]) -> "Grid":
-        rows = ([cells[at] if at < len(cells) else "" for at in columns] for cells in self.rows)
+        rows = ([_cell(cells, at) for at in columns] for cells in self.rows)
         header = [self.name_of(at) for at in columns] if self.header else []
         return replace(self, header=header, rows=[cells for cells in rows if "".join(cells).strip()])
 
@@ -84,12 +89,15 @@ def tables_in(grid: Grid, numbered: bool | None) -> list[Found]:
     grid = _with_bounds_joined(grid.only([at for at in range(grid.width) if any(grid.column(at))]))
     if numbered is False or not (ranges := _range_columns(grid)):
         return [Found(_title(grid), partial(_read_unranged, grid, numbered))]
-    if len(ranges) == 1:
-        parts = [grid.only([ranges[0], *(at for at in range(grid.width) if at != ranges[0])])]
-    else:
+    if len(ranges) > 1 and ranges[0] == 0 and all(b - a > 1 for a, b in pairwise([*ranges, grid.width])):
         parts = list(_side_by_side(grid, ranges))
-    is_alone = len(parts) == 1
-    return [Found(_title(part if is_alone else replace(part, above=())), partial(_read, part)) for part in parts]
+    else:
+        parts = [grid.only([at, *(other for other in range(grid.width) if other not in ranges)]) for at in ranges]
+        if len(parts) > 1:
+            # Each column of rolls, as for a terrain, makes a table of the rows that it gives a range.
+            parts = [replace(part, rows=[cells for cells in part.rows if cells[0].strip()]) for part in parts]
+            return [Found(part.name_of(0), partial(_read, part)) for part in parts]
+    return [Found(_title(part if len(parts) == 1 else replace(part, above=())), partial(_read, part)) for part in parts]
 
 
 def _title(grid: Grid) -> str:
@@ -117,9 +125,10 @@ def _range_columns(grid: Grid) -> list[int]:
     """A column of numbers further right may be a price or a page, so it takes a heading or true ranges to count."""
     columns = [at for at in range(grid.width) if _holds_ranges(grid.column(at)) and grid.width > 1]
     columns = [at for at in columns if fold(grid.name_of(at)) not in _ODDS_WORDS]
-    if named := [at for at in columns if heads_the_rolls(grid.name_of(at))]:
-        is_paired = named[0] == 0 and all(after - before > 1 for before, after in pairwise([*named, grid.width]))
-        return named if is_paired else sorted(named, key=lambda at: not die_among([grid.name_of(at)]))[:1]
+    named = [at for at in columns if heads_the_rolls(grid.name_of(at))]
+    of_ranges = [at for at in columns if _counts_up(grid.column(at))]
+    if named or (of_ranges and grid.header):
+        return sorted({*([at for at in named if die_among([grid.name_of(at)])] or named), *of_ranges})
     if columns[:1] == [0]:
         last = max((span.high or 0 for span in map(span_in, grid.column(0)) if span), default=0)
         onward = (
@@ -130,11 +139,11 @@ def _range_columns(grid: Grid) -> list[int]:
         return [0, *(onward if grid.width == 4 else ())]
     if grid.width > 1 and heads_the_rolls(grid.name_of(0)):
         return [0]
-    return [at for at in columns if _counts_up(grid.column(at))][:1]
+    return of_ranges
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
-    spans = [span for span in map(span_in, cells) if span]
+    spans = sorted(filter(None, map(span_in, cells)), key=lambda span: span.start)
     follow_on = all(before.high is not None and after.low == before.high + 1 for before, after in pairwise(spans))
     return follow_on and any(span.low != span.high for span in spans)
 
@@ -184,11 +193,13 @@ def _read(grid: Grid) -> Reading:
 
 def _read_unranged(grid: Grid, numbered: bool | None) -> Reading:
     odds = next((at for at in range(grid.width) if fold(grid.name_of(at)) in _ODDS_WORDS), None)
+    if not grid.header and grid.width == 2 and all(map(str.isdecimal, grid.column(1))):
+        odds = 1
     weights = [] if odds is None else [re.fullmatch(r"([0-9]{1,4}) ?%?", cell) for cell in grid.column(odds)]
     if odds is None or numbered is False or grid.width == 1 or not any(weights):
         return equally_likely([_text(cells, grid.header, grid.delimiter) for cells in grid.rows], grid.headings)
-    if numbered is None and fold(grid.name_of(odds)) == "weight":
-        raise Doubt(f"The numbers under {quoted(grid.name_of(odds))} could be odds.", "they say how likely each row is")
+    if numbered is None and fold(grid.name_of(odds)) in ("weight", ""):
+        raise Doubt("numbered", "The numbers beside the entries could say how likely each one is.")
     rest = grid.only([at for at in range(grid.width) if at != odds])
     if not all(weights) or len(rest.rows) != len(weights):
         raise Refusal(f"Every row needs an entry, and a whole number under {quoted(grid.name_of(odds))}.")

@@ -61,7 +61,7 @@ def tables_in(text: str, numbered: bool | None) -> list[Found]:
             if block.type == "table":
                 found += _table(block, above, lines, numbered)
                 above = []
-            elif _is_structured(block) or (is_mixed and _is_numbered(source)):
+            elif (_is_structured(block) and len(source) > 1) or (is_mixed and _is_numbered(source)):
                 found += plain.tables_in(_renumbered(source), numbered, above)
                 above = []
             elif is_mixed and len(source) == 1 and (die_named_in(source[0]) or _is_a_caption(block, source[0])):
@@ -126,11 +126,12 @@ def _with_their_lines(blocks: Sequence[SyntaxTreeNode], lines: Sequence[str]) ->
     for block in blocks:
         source = [] if block.type == "table" else _lines_of(block, lines)
         span = row_from(source[0].strip()).span if source else None
-        if was_numbered and span and span.start != 1:
+        is_talk = block.type == "bullet_list" and was_numbered and joined[-1][1][-1].endswith(":")
+        if is_talk or (was_numbered and span and span.start != 1):
             joined[-1][1].extend(source)
         else:
             joined.append((block, source))
-        was_numbered = bool(span)
+        was_numbered = is_talk or bool(span)
     return joined
 
 

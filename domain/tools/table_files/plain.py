@@ -13,7 +13,6 @@ from domain.tools.table_files.found import (
     COLUMN_WORDS,
     Doubt,
     Found,
-    Misnumbered,
     Reading,
     by_ranges,
     die_among,
@@ -62,11 +61,13 @@ def _rows(lines: Sequence[str], above: Sequence[str]) -> list[Row]:
     die = die_among([*above, *filled[:1]]) or die_among(filled[:MOST_HEADINGS])
     signed = bool(die) and totals_of(die)[0] < 0
     bulleted = [_indent(line) for line in filled if _BULLET.match(line.strip())]
-    rows = []
+    rows, is_under_a_number = [], False
     for line in filled:
         bullet = _BULLET.match(text := line.strip().rstrip(" \t|;"))
         row = row_from(text[bullet.end() if bullet else 0 :] or text, signed=signed)
         is_nested = bool(bulleted) and _indent(line) > bulleted[0] + 1
+        is_nested |= is_under_a_number and bool(bullet) and not row.is_marked
+        is_under_a_number |= row.is_marked and not bullet
         rows.append(row._replace(runs_on=is_nested or (_indent(line) > margin and not row.span and not bulleted)))
     return rows
 
@@ -144,7 +145,8 @@ def _heads_a_list(rows: Sequence[Row], count: int) -> bool:
 
 def _seems_numbered(rows: Sequence[Row]) -> bool:
     whole = unwrapped(rows)
-    return any(row.is_marked for row in whole) or (len(whole) > 1 and 2 * sum(bool(r.span) for r in whole) > len(whole))
+    numbered = sum(bool(row.span) for row in whole)
+    return numbered > 1 and (any(row.is_marked for row in whole) or 2 * numbered > len(whole))
 
 
 def _read(rows: Sequence[Row], above: Sequence[str], numbered: bool | None) -> Reading:
@@ -161,14 +163,12 @@ def _read(rows: Sequence[Row], above: Sequence[str], numbered: bool | None) -> R
     except Refusal as fault:
         if numbered or fault.code is Code.LIMIT:
             raise
-        if is_sure:
-            raise Misnumbered(fault.text) from None
-        if not marked and _are_counts(whole):
+        if not (is_sure or marked) and _are_counts(whole):
             return _read(rows, above, numbered=False)
-        raise Doubt(f"{fault.text} The numbers may be part of the entries.") from None
+        raise Doubt("numbered", f"{fault.text} Mend that, unless the numbers are part of the entries.") from None
     if not (is_sure or marked) and _may_be_counts(whole, own):
         sample = next((row.source for row in whole if row.span and row.span.start > 1), whole[0].source)
-        raise Doubt(f"The numbers in lines such as {quoted(sample)} could be die rolls or counts.")
+        raise Doubt("numbered", f"The numbers in lines such as {quoted(sample)} could be die rolls or counts.")
     return reading
 
 
@@ -179,9 +179,7 @@ def _are_counts(rows: Sequence[Row]) -> bool:
 def _may_be_counts(rows: Sequence[Row], headings: Sequence[str]) -> bool:
     """Where lines would be left out as headings, it takes less to raise a doubt."""
     is_small = all(row.text[:1].islower() for row in rows)
-    if not headings:
-        return is_small and _are_counts(rows)
-    return is_small or _are_counts(rows) or any(re.match(r"(?i)(an?|some) ", each) for each in headings)
+    return (is_small or _are_counts(rows)) if headings else (is_small and _are_counts(rows))
 
 
 def _as_written(rows: Sequence[Row], headings: Sequence[str]) -> Reading:

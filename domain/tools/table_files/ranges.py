@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from domain.dice.spellings import DICE, with_our_dice
 from domain.table.names import fold
 
 _NUMBER = r"[+\-−–]?[0-9]{1,4}"
@@ -85,12 +86,13 @@ def _number(text: str) -> int:
 
 def die_named_in(heading: str) -> str:
     """In our notation, with every count written out. Empty if it names none."""
-    found = _DICE.search(heading)
+    found = _DICE.search(with_our_dice(heading))
     written = found[0].lower().replace(" ", "").replace("%", "100").replace("f", "F") if found else ""
     return re.sub(r"(?<![0-9])d", "1d", written)
 
 
 def without_its_die(heading: str) -> str:
+    heading = with_our_dice(heading) if DICE.search(heading) or len(heading) < 5 else heading
     rest = re.sub(r"[(\[]\s*(?:roll)?\s*[)\]]|^dice:", "", _DICE.sub("", heading), flags=re.IGNORECASE)
     return "" if fold(rest) in _ROLL_WORDS else " ".join(rest.split()).strip(" :,;-–—|")
 
@@ -98,4 +100,6 @@ def without_its_die(heading: str) -> str:
 def heads_the_rolls(heading: str) -> bool:
     """Whether it is what people write above a column of ranges."""
     words = without_its_die(heading)
-    return bool(heading) and (not words or (bool(die_named_in(heading)) and fold(words) in ("result", "total")))
+    return bool(heading.strip(" -–—")) and (
+        not words or (bool(die_named_in(heading)) and fold(words) in ("result", "total"))
+    )

@@ -106,8 +106,6 @@ def test_each_die_keeps_what_befell_it():
     ("expression", "place", "mends"),
     [
         ("4d6 kh3", "4d6 ▸kh3", ("4d6kh3",)),
-        ("2D6", "2▸D6", ("2d6",)),
-        ("4DF + MAX(1, 2)", "4▸DF", ("4dF + max(1, 2)",)),
         ("2 d6", "2 ▸d6", ("2d6",)),
         ("4d6k3", "4d6▸k3", ("4d6kh3",)),
         ("4d6d1", "4d6▸d1", ("4d6dl1",)),

@@ -3,6 +3,7 @@
 import pytest
 
 from domain.tools.expressions import Misread, checked
+from domain.tools.plain_dice import plain_dice
 from services.commands.intents import Pressed
 from tests.support.table import Table
 
@@ -43,6 +44,15 @@ def rolled(table, line, *faces):
         ("dice 2d6 Disadvantage climb", [6, 6, 1, 2], [("min(2d6, 2d6)", 3, "climb")]),
         ("dice 1d20 take advantage", [3], [("1d20", 3, "take advantage")]),
         ("dice 1d20 disarm", [3], [("1d20", 3, "disarm")]),
+        ("dice 1D20+5", [3], [("1d20+5", 8, "")]),
+        ("dice 2DF + MAX(1, 2D4KH1)", [3, 3, 4, 1], [("2dF + max(1, 2d4kh1)", 6, "")]),
+        ("dice 2W6 Schaden", [3, 4], [("2d6", 7, "Schaden")]),
+        ("roll 2k6+k4", [3, 4, 1], [("2d6+d4", 8, "")]),
+        ("!1к20", [3], [("1d20", 3, "")]),
+        ("!W20 adv", [3, 9], [("2d20kh1", 9, "")]),
+        ("dice 1Д8,2T6", [3, 1, 1], [("1d8", 3, ""), ("2d6", 2, "")]),
+        ("dice 2x 2k6kh1", [3, 4, 1, 2], [("2d6kh1", 4, ""), ("2d6kh1", 2, "")]),
+        ("dice 1d20 kick the K9", [3], [("1d20", 3, "kick the K9")]),
     ],
 )
 def test_a_line_rolls_what_it_says(table, line, faces, rolls):
@@ -83,6 +93,25 @@ def test_a_saved_roll_can_be_part_of_a_sum(table):
         ("1d6 + 1", 2, "at the door"),
     ]
     assert rolled(table, "dice 1d20 blast", 4) == [("1d20", 4, "blast")]
+
+
+@pytest.mark.parametrize("typed", ["4d6k3", "4W6K3", "4k6k3", "4d6 k3"])
+def test_a_k_after_dice_keeps_some_and_is_no_die(table, typed):
+    assert "Did you mean “4d6kh3”?" in table.refusal("st", f"dice {typed}")
+
+
+def test_foreign_dice_in_an_entry_are_rolled_and_shown_in_our_notation(table):
+    table.st("table add Wald entries:[[2W6]] Wölfe und 1k4+1 Bären | Nichts")
+    table.dice.load(1, 3, 4)
+    card = table.st("table roll Wald").posted
+    assert (card.body[0], "Then: 2d6: 7" in str(card)) == ("7 Wölfe und 1k4+1 Bären", True)
+    assert table.press(table.wren, card, "Roll 1d4+1").action.lead.expression == "1d4+1"
+
+
+def test_every_field_for_dice_takes_them_as_other_languages_write_them(table):
+    assert table.st("ask dice Mara 1W20+2").action.lead.wording == "1d20+2"
+    assert table.st("initiative Mara, Bran dice:1K20").action.lead.detail == "1d20"
+    assert str(plain_dice("2T6 + 1")) == "2d6+1"
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from domain.table.refusal import Refusal
 from domain.tools.adding_tables import AddTable
 from domain.tools.listings import totals_of
+from domain.tools.table_files.found import Answers
 from domain.tools.table_files.reading import tables_in
 from services.commands.text_files import text_of
 
@@ -16,8 +17,8 @@ WEATHER = "1d6: 1-3 Rain, and cold / 4 Fog / 5-6 2 days of sun"
 DIGITS = [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
 
 
-def found_in(text, numbered=None):
-    return tables_in(AddTable.parameters[0].field.tidied(text), numbered)
+def found_in(text, numbered=None, header=None):
+    return tables_in(AddTable.parameters[0].field.tidied(text), Answers(numbered, header))
 
 
 def told(listing):
@@ -25,8 +26,8 @@ def told(listing):
     return f"{listing.die}: {' / '.join(entries)}"
 
 
-def read(text, numbered=None):
-    (table,) = found_in(text, numbered)
+def read(text, numbered=None, header=None):
+    (table,) = found_in(text, numbered, header)
     return told(table.read().listing)
 
 
@@ -99,6 +100,16 @@ def test_a_table_reads_the_same_however_it_was_saved(text):
             "|d2|Find|\n|-|-|\n|1|2d6*10 gp<br>1d4*5 sp|\n|2|`dice: 1d4` <eels>|",
             "1d2: 1 2d6*10 gp\n1d4*5 sp / 2 [[1d4]] <eels>",
         ),
+        ("Herb;Use;Cost\nRue;-;2\nSage;Tea;5", "1d2: 1 Herb: Rue · Cost: 2 / 2 Herb: Sage · Use: Tea · Cost: 5"),
+        ("Herb,Cost,Tale\nRue,2,Bitter\nSage,5", "1d2: 1 Herb: Rue · Cost: 2 · Tale: Bitter / 2 Herb: Sage · Cost: 5"),
+        ("|1W4+1W6|Fund|\n|-|-|\n|2-4|Nichts|\n|5-10|Gold|", "1d4+1d6: 2-4 Nichts / 5-10 Gold"),
+        ("1. Fog.\n2. They talk:\n- Well?\n- No.\n3. Rain.", "1d3: 1 Fog. / 2 They talk: Well? No. / 3 Rain."),
+        ("# A\n1. Fog.\n2. They talk:\n- Well?\n- No.\n\n3. Rain.", "1d3: 1 Fog. / 2 They talk: Well? No. / 3 Rain."),
+        ("d100,Find\n00-79,Mud\n80-99,Tin", "1d100-1: 0-79 Mud / 80-99 Tin"),
+        ("|d2|Sky|\n|-|-|\n|1|Rain|\n|2|Fog|\n^sky-table", "1d2: 1 Rain / 2 Fog"),
+        ("Bandits\n1-2 wolves\nA storm", "1d3: 1 Bandits / 2 1-2 wolves / 3 A storm"),
+        ("1-2 wolves\nBandits", "1d2: 1 1-2 wolves / 2 Bandits"),
+        ("# To do\n- Draw the map\n# Sky\n- Rain\n- Fog", "1d2: 1 Rain / 2 Fog"),
         ("01-95 Nothing\n96-00 A dragon", "1d100: 1-95 Nothing / 96-100 A dragon"),
         ("d10\n1-9 Nothing\n0 A dragon", "1d10: 1-9 Nothing / 10 A dragon"),
         ("2d6\n2-6 Cold\n7+ Warm", "2d6: 2-6 Cold / 7-12 Warm"),
@@ -152,6 +163,13 @@ def test_what_notepad_and_excel_save_is_decoded(encoding):
     assert read(text_of("1\tA reeve’s café\r\n2\tTwine\r\n".encode(encoding))) == "1d2: 1 A reeve’s café / 2 Twine"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "finds"), [("cp1250", "Żółty płaszcz;Křesadlo;Szőlő"), ("cp1251", "Ржавый меч;Верёвка;Старая карта")]
+)
+def test_so_are_the_other_windows_code_pages(encoding, finds):
+    assert text_of(finds.encode(encoding)) == finds
+
+
 @pytest.mark.parametrize("file", [b"PK\x03\x04\x14\x00\x00\x00", "Rain\nFog".encode("utf-16")[:-1]])
 def test_what_is_not_text_is_refused(file):
     with pytest.raises(Refusal, match="not text"):
@@ -197,6 +215,7 @@ def test_a_file_may_hold_several_tables(text):
     ("text", "if_yes", "if_no"),
     [
         ("A tinker\n1 troll\n2 crows", "1d2: 1 troll / 2 crows", "1d3: 1 A tinker / 2 1 troll / 3 2 crows"),
+        ("Rope,2\nLamp,1", "1d3: 1-2 Rope / 3 Lamp", "1d2: 1 Rope,2 / 2 Lamp,1"),
         ("1 troll\n2 crows", "1d2: 1 troll / 2 crows", "1d2: 1 1 troll / 2 2 crows"),
         ("1,500 nails\n2,250 pins", "1d2: 1 500 nails / 2 250 pins", "1d2: 1 1,500 nails / 2 2,250 pins"),
         (
@@ -208,7 +227,7 @@ def test_a_file_may_hold_several_tables(text):
     ids=short,
 )
 def test_numbers_that_could_be_either_are_asked_about(text, if_yes, if_no):
-    with pytest.raises(Refusal, match="Say numbered:yes"):
+    with pytest.raises(Refusal, match=f"Say numbered:yes for {if_yes[:4]}.*\nSay numbered:no for {if_no[:4]}"):
         read(text)
     assert (read(text, numbered=True), read(text, numbered=False)) == (if_yes, if_no)
 
@@ -246,6 +265,20 @@ def test_numbers_that_could_be_either_are_asked_about(text, if_yes, if_no):
 def test_a_faulty_table_is_refused_with_its_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
         read(text)
+
+
+def test_a_first_row_that_could_be_a_header_is_asked_about_with_both_readings():
+    with pytest.raises(Refusal, match="header:yes for 1d2: 1 “Beast: Owl · Mood: Calm”.*\n.*header:no for 1d3"):
+        read(sheet := "Beast,Mood\nOwl,Calm\nBoar,Angry")
+    assert read(sheet, header=False) == "1d3: 1 Beast,Mood / 2 Owl,Calm / 3 Boar,Angry"
+
+
+@pytest.mark.parametrize(
+    "text", ["Beast,Fen,Peak\nEel,1-3,—\nOwl,4,1\nYak,-,2-4", "Fen\nEel,3\nOwl,1\n\nPeak\nOwl,1\nYak,3"], ids=short
+)
+def test_each_terrain_is_a_table(text):
+    tables = {each.title: told(each.read().listing) for each in found_in(text, numbered=True)}
+    assert tables == {"Fen": "1d4: 1-3 Eel / 4 Owl", "Peak": "1d4: 1 Owl / 2-4 Yak"}
 
 
 PIECES = ["1", "2", "3", "1-2", "3+", "d6", "2d6", "Roll", "Rain", "wolves", "Weight", "# ", "- ", "|-|-|", '"', "**"]

@@ -1,6 +1,7 @@
 """The daily dungeon, the arena and saved crawlers, between the campaigns of one host."""
 
 import json
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
 
@@ -11,8 +12,12 @@ from domain.crawler.daily import Scored
 from domain.crawler.ladder import ArenaNews, Result, ratings
 from domain.crawler.reacting import HABITS
 from domain.table.requests import Requested
+from services.jobs.backup import back_up, restore
+from services.registry import SYSTEMS
+from services.site.feed import latest
 from services.site.play import play
 from services.store import bulletins
+from services.store.sqlite import open_sqlite
 from tests.support.crawler_table import BRAN, MARA, CrawlerTable
 from tests.support.table import verified
 from tests.support.web_client import Site
@@ -227,3 +232,42 @@ def test_in_a_duel_the_tactics_are_under_the_thumb(database):
     table.mara("duel Gary")
     hand = play(table.campaign, table.player("Wren", "Mara"), {}).context["hand"]
     assert [each.button.label.split()[0] for each in hand.chips] == ["Aim", "Lunge", "Guard", "Call"]
+
+
+def test_a_strike_follows_a_ghost_into_another_campaigns_duel_and_touches_nothing_else_there(database):
+    home = campaign(database, "home", "arena", sheet=BRAN | {"name": "Zanzibar"})
+    away = campaign(database, "away", "arena")
+    home.st("arena enter as:Zanzibar")
+    for line in ("duel Zanzibar", "arena strike lunge", "say We sail for Zanzibar"):
+        away.mara(line)
+    home.st("strike text Zanzibar")
+    cards = [str(card) for card in latest(away.campaign, away.campaign.storyteller, {}).cards]
+    assert [card for card in cards if "Zanzibar" in card] == [cards[0]]
+
+
+@pytest.fixture
+def saved(database):
+    old = campaign(database, "old", "legends", sheet=MARA | {"story": {"epithet": "of Zanzibar"}})
+    old.wren = old.player("Wren", "Mara")
+    old.code = old.take(old.wren, "legend save").result.code
+    return old
+
+
+def test_a_strike_reaches_a_saved_legend(saved, database):
+    new = campaign(database, "new", "legends", sheet=BRAN)
+    saved.st("strike text Zanzibar")
+    assert "Zanzibar" not in str(saved.take(saved.wren, "legend list").result)
+    assert "Mara, of ███ walks in" in new.st(f"legend bring {saved.code}").text
+
+
+@pytest.mark.parametrize("line", ["member erase Wren confirm:yes", "legend forget {}"])
+def test_the_storyteller_can_delete_a_saved_legend_and_erasing_its_player_does(saved, line):
+    saved.st(line.format(saved.code))
+    assert "No crawler is saved" in saved.refusal("st", f"legend bring {saved.code}")
+
+
+def test_a_backup_holds_the_saved_legends(saved, database, tmp_path):
+    back_up(database, "old", tmp_path / "old.kodranni")
+    with closing(open_sqlite(tmp_path / "elsewhere.sqlite3")) as elsewhere:
+        restore(elsewhere, tmp_path / "old.kodranni", SYSTEMS)
+        assert "Mara" in campaign(elsewhere, "new", "legends", sheet=BRAN).st(f"legend bring {saved.code}").text

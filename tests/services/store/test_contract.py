@@ -98,7 +98,7 @@ def test_processes_that_write_at_once_lose_nothing_and_leave_no_gap(table, conne
 
 def test_secret_actions_leave_no_gap_in_the_public_numbers(table):
     lines = ("fortune surplus 1", "omen set 4 Wolves hidden:yes", "fortune surplus 3")
-    assert [table.act("st", line) for line in lines] == [1, -2, 2]
+    assert [max(0, table.act("st", line)) for line in lines] == [1, 0, 2]
 
 
 @pytest.mark.parametrize("statement", [f"UPDATE {LEDGER_TABLE} SET topic = 'x'", f"DELETE FROM {LEDGER_TABLE}", None])

@@ -1,0 +1,70 @@
+"""Edits the bot's own cards after words or a portrait on them have been taken back.
+
+There may be thousands, so they are listed first, and then edited one at a time while the channel has no card waiting.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from domain.table.actions import Action
+from domain.table.phrases import Phrases
+from domain.table.striking import Struck
+from domain.table.values import Frozen
+from domain.tools.journal import QuestTurned, Rewritten, TornOut, Written
+from services.delivery.bindings import Channel
+from services.delivery.posted import POSTED
+from services.runtime.campaign import Campaign
+from services.store.vault import Drawer, Vault
+
+
+class Mending(Frozen):
+    """A channel's work in hand."""
+
+    causes: tuple[int, ...] = ()
+    """The positions of the actions whose cards have yet to be listed."""
+    cards: tuple[int, ...] = ()
+
+
+MENDING = Drawer("cards-to-mend", Mending)
+
+_JOURNAL_TOPICS = tuple(kind.stored_as for kind in (Written, Rewritten, QuestTurned))
+
+
+def takes_something_back(action: Action) -> bool:
+    return any(isinstance(event, Struck | Rewritten | TornOut) for event in action.events)
+
+
+def note_causes(vault: Vault, channel: Channel, positions: Sequence[int]) -> None:
+    kept = vault.get(MENDING, channel.key) or Mending()
+    vault.put(MENDING, channel.key, kept.model_copy(update={"causes": tuple({*kept.causes, *positions})}))
+
+
+def cards_to_mend(campaign: Campaign, channel: Channel) -> list[int]:
+    """Oldest first."""
+    kept = campaign.vault.get(MENDING, channel.key) or Mending()
+    numbers = {*kept.cards, *(n for cause in kept.causes for n in _touched_by(cause, campaign, channel))}
+    if kept.causes:
+        note_left(campaign.vault, channel, sorted(numbers))
+    return sorted(numbers)
+
+
+def note_left(vault: Vault, channel: Channel, numbers: Sequence[int]) -> None:
+    if numbers:
+        vault.put(MENDING, channel.key, Mending(cards=tuple(numbers)))
+    else:
+        vault.discard(MENDING, channel.key)
+
+
+def _touched_by(position: int, campaign: Campaign, channel: Channel) -> Iterator[int]:
+    ledger, game = campaign.ledger, campaign.game
+    match ledger.at(position).lead:
+        case Struck(text=""):
+            posted = campaign.vault.all(POSTED).items()
+            yield from (each.number for key, each in posted if each.picture and key.startswith(f"{channel.key}:"))
+        case Struck(text=text):
+            struck = Phrases([text])
+            # In stored JSON a line break is two letters, which would join the words on either side of it.
+            found = ledger.holding(lambda row: bool(struck.spans_in(row.replace("\\n", " "))), 0, position)
+            yield from (action.number for _, action in found)
+        case _:
+            found = ledger.holding(lambda row: any(topic in row for topic in _JOURNAL_TOPICS), 0, position)
+            yield from (action.number for _, action in found if action.as_it_reads(game) != action)
