@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 from domain.table.actions import Action, replay
 from domain.table.campaign import SESSION, Imported, Session, SessionTurned
-from domain.table.cast import PRESENCE, audience_of
+from domain.table.cast import PRESENCE, UNREVEALED, audience_of
 from domain.table.revert import reverts_in
 from domain.table.roll_secrecy import Throw
 from domain.table.rulebook import Rulebook
@@ -127,7 +127,8 @@ class History:
             self.faces.setdefault(action.actor, Counter()).update(throw.thrown())
 
     def _unveiled(self, written: Iterable[Cell]) -> list[Cell]:
-        """A draft's figures were made in secret, so their record starts where the character enters play."""
-        entering = {key for (shelf, _), key in written if shelf == PRESENCE.name and key not in self.changes}
+        """A draft's or an NPC's figures were made in secret, so their record starts where they become public."""
+        shown_by = (PRESENCE.name, UNREVEALED.name)
+        entering = {key for (shelf, _), key in written if shelf in shown_by and key not in self.changes}
         shelves = self.game.shelves.items() if entering else ()
         return [(address, key) for address, held in shelves if address[1] in entering for key in held]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from domain.table.campaign import IDENTITY, PREFERENCES
-from domain.table.cast import Presence, cast
+from domain.table.cast import CHARACTERS, UNREVEALED, audience_of
 from domain.table.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, clean
 from domain.table.names import fold
 from domain.table.page_addresses import page_addresses
@@ -67,7 +67,7 @@ class Snapshot(Public):
 
 
 def public_cast(game: Game) -> list[Named]:
-    return cast(game, Presence.PLAYING, Presence.RETIRED, Presence.DEAD)
+    return [who for who in game[CHARACTERS].values() if audience_of(game, who) is None]
 
 
 def heading_of(game: Game) -> dict[str, Any]:
@@ -81,4 +81,4 @@ def portrait_of(game: Game, character: Named) -> str:
 
 def page_names(game: Game) -> dict[int, str]:
     """A name for each character's page that is safe and distinct in any URL or file system."""
-    return {character: str(address) for character, address in page_addresses(game).items()}
+    return {who: str(address) for who, address in page_addresses(game).items() if not game[UNREVEALED][who]}

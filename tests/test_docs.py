@@ -72,6 +72,7 @@ MENTIONED = {
     """,
     "chrysalis": """
         st: create Mara knowledge:6
+        st: create Ulf npc:yes
         Mara: record add Roster text:Guards difficulty:9
     """,
     "chaos": """

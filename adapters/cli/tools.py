@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.common import Slug, contents_of, opened_campaigns
+from domain.dice.spellings import in_our_notation
 from domain.table.fields import clean
 from domain.table.refusal import Refusal
 from domain.table.values import order
@@ -32,7 +33,9 @@ def dice(
     as_json: Annotated[bool, typer.Option("--json", help="Answer in JSON, with the result under “total”.")] = False,
 ) -> None:
     """Roll a dice expression, outside any campaign."""
-    total, handfuls, is_a_count = outcome_of(clean(" ".join(expression)), system_dice, FACES.listed_in(faces))
+    total, handfuls, is_a_count = outcome_of(
+        in_our_notation(clean(" ".join(expression))), system_dice, FACES.listed_in(faces)
+    )
     if as_json:
         print(json.dumps(dice_data(total, handfuls)))
     else:

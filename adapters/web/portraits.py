@@ -1,7 +1,9 @@
 """Taking in portraits and scene art, and serving them to whoever may see them."""
 
 import asyncio
+import base64
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
@@ -10,9 +12,11 @@ from starlette.formparsers import MultiPartParser
 
 from adapters.web.views import not_found, notice, page_cache_of
 from adapters.web.visitors import Recognised, campaigns_of
+from domain.table.cast import plays
 from domain.table.refusal import Refusal
+from domain.table.values import Named
 from domain.tools.art import GALLERY, PICTURES, may_see
-from services.site.portraits import offer_art, set_portrait
+from services.site.portraits import move_crop, offer_art, set_portrait, uncropped
 from services.store.portrait_files import jpeg_of
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
@@ -20,6 +24,7 @@ router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
 # Uploads wait on disk and are redrawn in turn, so memory does not grow with how many arrive.
 MultiPartParser.spool_max_size = 16_384
 _ONE_AT_A_TIME = ThreadPoolExecutor(1, "portraits")
+_POSITIONS = frozenset(map(str, range(101)))
 
 
 @router.get("/portraits/{picture}.jpg")
@@ -29,6 +34,22 @@ async def portrait(request: Request, visitor: Recognised, picture: str) -> Respo
     if jpeg is None:
         raise not_found()
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
+
+
+@router.get("/uncropped/{page}.jpg")
+async def whole_picture(request: Request, visitor: Recognised, page: str) -> Response:
+    sitter = await sitter_on(request, visitor, f"sheets/{page}.html")
+    if sitter is None or (whole := await asyncio.to_thread(uncropped, visitor.campaign, sitter)) is None:
+        raise not_found()
+    return Response(base64.b64decode(whole.base64), media_type="image/jpeg")
+
+
+async def sitter_on(request: Request, visitor: Recognised, path: str) -> Named | None:
+    """The character whose sheet is at `path`, if this visitor may give them a portrait."""
+    if not (actor := visitor.actor):
+        return None
+    who = (await page_cache_of(request).cached(visitor.campaign)).edition.character_on(path)
+    return who if who and (actor.storyteller or plays(visitor.campaign.game, actor, who)) else None
 
 
 @router.post("/sheets/{page}.html")
@@ -42,9 +63,13 @@ async def upload(request: Request, visitor: Recognised, page: str) -> Response:
         campaigns.rate_limit.admit(actor.member)
         async with request.form(max_files=1) as form:
             visitor.check_csrf(form.get("csrf"))
-            file = sent.file if isinstance(sent := form.get("portrait"), UploadFile) else b""
+            if (position := str(form.get("crop", ""))) in _POSITIONS:
+                hang = partial(move_crop, campaign, actor, character, int(position))
+            else:
+                file = sent.file if isinstance(sent := form.get("portrait"), UploadFile) else b""
+                hang = partial(set_portrait, campaign, actor, character, file)
             # It does not queue with the campaign's commands, so redrawing a large photograph holds up nobody's roll.
-            await asyncio.wrap_future(_ONE_AT_A_TIME.submit(set_portrait, campaign, actor, character, file))
+            await asyncio.wrap_future(_ONE_AT_A_TIME.submit(hang))
     except Refusal as refusal:
         return notice("That cannot be a portrait", refusal.text, 400, back=sheet)
     await campaigns.learn({campaign.slug: campaign.ledger.view.position})

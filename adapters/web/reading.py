@@ -13,15 +13,16 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from adapters.web.crowds import TooCrowded
 from adapters.web.playing import table
+from adapters.web.portraits import sitter_on
 from adapters.web.views import page_cache_of, whole_page
 from adapters.web.visitors import Barred, Recognised, Visitor, campaigns_of, crowds_of, recognise
 from domain.table.campaign import PREFERENCES
-from domain.table.cast import plays
 from projections.site import Drawn
 from services.registry import SYSTEMS
 from services.runtime import metrics
 from services.runtime.campaign import NotReady
 from services.site.personal import is_personal
+from services.site.portraits import uncropped
 
 HEARTBEAT_SECONDS = 15
 
@@ -101,7 +102,6 @@ async def _updates(request: Request, watcher: Visitor, page: str, shown: str) ->
 async def page(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
     if is_personal(visitor.campaign, path):
         return await table(request, visitor, path)
-    actor, sitter = visitor.actor, None
-    if actor and (who := (await page_cache_of(request).cached(visitor.campaign)).edition.character_on(path)):
-        sitter = who if actor.storyteller or plays(visitor.campaign.game, actor, who) else None
-    return await whole_page(request, visitor, path or "index.html", "page.html", sitter=sitter)
+    sitter = await sitter_on(request, visitor, path)
+    whole = await asyncio.to_thread(uncropped, visitor.campaign, sitter) if sitter else None
+    return await whole_page(request, visitor, path or "index.html", "page.html", sitter=sitter, uncropped=whole)

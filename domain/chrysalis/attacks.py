@@ -39,6 +39,8 @@ class Attacked(Throw, topic="chrysalis.attacked.1"):
     dealt: int
     """What the pool really lost, which is less if it ran out."""
     note: str
+    leaves: str = ""
+    """That an NPC has fallen, which the table would not otherwise be told while their pools are hidden."""
 
     def thrown(self) -> Iterable[tuple[int, int]]:
         return by_chance([self.attack, self.defence])
@@ -48,7 +50,7 @@ class Attacked(Throw, topic="chrysalis.attacked.1"):
 
     def told(self) -> str:
         outcome = f"hits {self.defender} for {self.damage} {self.pool}" if self.damage else f"misses {self.defender}"
-        return f"{self.attacker} {outcome} with {self.kind}."
+        return f"{self.attacker} {outcome} with {self.kind}. {self.leaves}".strip()
 
 
 ATTACKS = Shelf("chrysalis-attacks", int, Attacked, fleeting=lambda attack: True)
@@ -101,6 +103,7 @@ class Attack(Command, command="attack", example="attack melee target:Mara"):
             damage=damage,
             dealt=wound.before - wound.after,
             note=self.note,
+            leaves=wound.condition if wound.fells and wound.is_withheld(game) else "",
         )
         if damage:
             yield wound

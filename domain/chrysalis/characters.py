@@ -90,7 +90,9 @@ class Register(
         if not self.npc and (left := POINTS - sum(points.values())):
             gap = f"{counted(left, 'is', 'are')} left" if left > 0 else f"this is {-left} too many"
             raise MissingField("", f"A character has {POINTS} points to spread over the stats, and {gap}.")
-        yield Entered(character=who, presence=Presence.PLAYING, npc=self.npc, player=self.player)
+        yield Entered(
+            character=who, presence=Presence.PLAYING, npc=self.npc, is_unrevealed=self.npc, player=self.player
+        )
         yield StatsSet(character=who, points=points)
         if self.role:
             yield _role_set(context.game, who, self.role)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from domain.chrysalis.characters import STATS
 from domain.chrysalis.handbook import Pool, Stat
-from domain.table.cast import CharacterEvent, Presence, acting, is_storyteller, require, require_own, target
+from domain.table.cast import CHARACTERS, CharacterEvent, Presence, acting, is_storyteller, require, require_own, target
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Events
@@ -28,6 +28,10 @@ def left_in(game: Game, character: Named, pool: Pool) -> int:
 
 def conditions(game: Game, character: Named) -> list[str]:
     return [condition for pool, condition in AT_ZERO.items() if left_in(game, character, pool) == 0]
+
+
+def is_incapacitated(game: Game, name: str) -> bool:
+    return any(who.name == name and left_in(game, who, Pool.HEALTH) == 0 for who in game[CHARACTERS].values())
 
 
 class PoolChanged(CharacterEvent, topic="chrysalis.pool-changed.1"):

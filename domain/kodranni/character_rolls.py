@@ -18,7 +18,7 @@ from domain.kodranni.roll_record import Link
 from domain.kodranni.skills import RULING, SKILL, Skill
 from domain.kodranni.tide import OPEN_TIDE, Side
 from domain.table.asks import ASKED, check_response, respond
-from domain.table.cast import CHARACTERS, NPCS, Presence, acting, own_character, require, require_own
+from domain.table.cast import CHARACTERS, NPCS, UNREVEALED, Presence, acting, own_character, require, require_own
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Events
@@ -146,7 +146,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         plan = self.plan(context)
         roll = throw(
             context,
-            plan.pool,
+            plan.pool.without_its_parts() if game[UNREVEALED][who.id] else plan.pool,
             self.faces,
             self.omen,
             self.myths,

@@ -31,7 +31,7 @@ class AddCharacter(
     who=Who.STORYTELLER,
     example="character add Ulf foundations:“str 3, con 2” skills:“bash 2”",
 ):
-    """Enter a ready-made character for a player to claim, or an NPC with a sheet."""
+    """Enter a ready-made character for a player to claim, or an NPC, whose sheet only you see."""
 
     called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
     npc: Annotated[bool, Pick("An NPC", on_or_off)] = False
@@ -45,7 +45,7 @@ class AddCharacter(
     def decide(self, context: Context) -> Events:
         game = context.game
         who = newcomer(game, self.called)
-        yield Entered(character=who, presence=Presence.PLAYING, npc=self.npc)
+        yield Entered(character=who, presence=Presence.PLAYING, npc=self.npc, is_unrevealed=self.npc)
         yield from write_passages(who, self.concept)
         for foundation, rating in self.foundations:
             yield set_foundation(game, who, foundation, rating)

@@ -9,12 +9,13 @@ from typing import Annotated
 
 from domain.kodranni.traits import TRAIT, gain_trait
 from domain.table.campaign import SESSION
-from domain.table.cast import PRESENCE, CharacterEvent, Presence, characters, require, target
+from domain.table.cast import PRESENCE, CharacterEvent, Presence, cast, characters, require, target
 from domain.table.commands import Command, Who
-from domain.table.context import Context
+from domain.table.context import Context, LooseEnd
 from domain.table.events import Events
 from domain.table.fields import Pick, Text
 from domain.table.names import Option
+from domain.table.prose import listed
 from domain.table.refusal import MissingField, Refusal
 from domain.table.state import Game, Shelf
 from domain.table.values import Frozen, Named
@@ -30,6 +31,8 @@ DEATHS = Shelf("deaths", int, Death)
 
 
 class BeganDying(CharacterEvent, topic="kodranni.began-dying.1"):
+    is_plain_to_see = True
+
     def evolve(self, game: Game) -> None:
         game[DYING][self.character.id] = True
 
@@ -38,6 +41,8 @@ class BeganDying(CharacterEvent, topic="kodranni.began-dying.1"):
 
 
 class Stabilised(CharacterEvent, topic="kodranni.stabilised.1"):
+    is_plain_to_see = True
+
     def evolve(self, game: Game) -> None:
         del game[DYING][self.character.id]
 
@@ -46,6 +51,7 @@ class Stabilised(CharacterEvent, topic="kodranni.stabilised.1"):
 
 
 class Died(CharacterEvent, topic="kodranni.died.1"):
+    is_plain_to_see = True
     epitaph: str = ""
 
     def evolve(self, game: Game) -> None:
@@ -123,3 +129,10 @@ class DeclareDeath(Command, command="death", who=Who.STORYTELLER, example="death
             return
         require(context.game, self.character, Presence.PLAYING, Presence.RETIRED)
         yield Died(character=self.character, epitaph=self.epitaph)
+
+
+def the_dying(game: Game) -> list[Named]:
+    return [who for who in cast(game, Presence.PLAYING) if game[DYING][who.id]]
+
+
+STILL_DYING = LooseEnd("Dying", lambda game: listed(the_dying(game)))

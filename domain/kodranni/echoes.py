@@ -125,7 +125,7 @@ class EchoVetoed(Event, topic="kodranni.echo-vetoed.1"):
 
 
 def is_public(game: Game, echo: Named) -> bool:
-    return any(game[PRESENCE][who.id] is not Presence.DRAFT for who in bearers(game, echo))
+    return any(audience_of(game, who) is None for who in bearers(game, echo))
 
 
 def option(echo: Echo) -> Option[Named]:

@@ -7,7 +7,7 @@ from typing import Annotated
 from domain.kodranni.dice_and_omen import FACES, NOTE, OMEN, aftermath, check_hand_rolled, throw
 from domain.kodranni.foes import FOES, NO_FOES, AnyOfAKind, Foe, foe_dice, foes
 from domain.kodranni.foundations import ROLLED_FOUNDATION, Foundation
-from domain.kodranni.pool import TIER, Pool, Reason, Source, Tier
+from domain.kodranni.pool import TIER, Pool, Tier
 from domain.kodranni.replies import IN_REPLY_TO, ON_TIDE, SIDE, SIGHT, Reply
 from domain.kodranni.roll_record import Link
 from domain.kodranni.skills import RULING, SKILL, Skill, trained_first
@@ -67,7 +67,7 @@ class FoeRoll(Command, command="foe roll", who=Who.STORYTELLER, example="foe rol
     def decide(self, context: Context) -> Events:
         game = context.game
         (foundation, skill), link = self.attempt(game), self.link(game)
-        pool = Pool(reasons=(Reason(Source.FOE, self.pool(game).size),), declared=self.tier, tier=self.tier)
+        pool = self.pool(game).without_its_parts()
         check_hand_rolled(context, pool, self.faces, self.omen)
         roll = throw(
             context,

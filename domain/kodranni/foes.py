@@ -59,6 +59,12 @@ def is_down(game: Game, foe: Named) -> bool:
     return FULL_TRACK in game[HARM.of(foe)].values()
 
 
+def is_a_downed_foe(game: Game, name: str) -> bool:
+    """The name of a kind stands for all of them."""
+    meant = [foe for foe in game[FOES].values() if fold(name) in (fold(foe.named.name), fold(foe.kind))]
+    return bool(meant) and all(is_down(game, foe.named) for foe in meant)
+
+
 def foe_dice(game: Game, foe: Foe, foundation: Foundation | None, skill: Skill | None) -> tuple[Reason, ...]:
     rating = foe.rating_in(foundation)
     # One kept from a quick NPC roll may name no Foundation, and then its worst track counts.

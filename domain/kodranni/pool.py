@@ -100,6 +100,10 @@ class Pool(Frozen):
     def size(self) -> int:
         return max(1, sum(reason.dice for reason in self.reasons))
 
+    def without_its_parts(self) -> "Pool":
+        """As the table sees the pool of someone whose numbers are the Storyteller's."""
+        return Pool(reasons=(Reason(Source.FOE, self.size),), declared=self.tier, tier=self.tier)
+
     def __str__(self) -> str:
         return f"{self.size}{self.tier}"
 

@@ -217,6 +217,9 @@ class Describe(Command, command="describe", example="describe A tall woman who c
     concept: Annotated[str, _passage(Passage.CONCEPT)] = ""
     tie: Annotated[str, _passage(Passage.TIE)] = ""
 
+    def chooses_the_table(self) -> bool:
+        return bool(self.seen)
+
     def decide(self, context: Context) -> Events:
         if not context.actor.storyteller:
             require(context.game, self.character, *IN_STORY)

@@ -5,6 +5,7 @@ from datetime import datetime
 from operator import attrgetter
 from typing import Self
 
+from domain.table.asides import Aside
 from domain.table.events import AnyEvent, Event
 from domain.table.refusal import Refusal
 from domain.table.state import REPLY_REACH, Cell, Game, RevertPolicy, UndoEntry
@@ -55,7 +56,8 @@ def record(
         if not played:
             audience = event.audience(game)
             game.begin(game.public_actions + 1 if audience is None else -secret_id(game.secret_actions + 1))
-        played.append(evolve(game, event))
+        is_aside = bool(played) and audience is None and event.is_withheld(game)
+        played.append(evolve(game, Aside(events=(event,)) if is_aside else event))
     if not played:
         raise Refusal("That would change nothing.")
     action = Action(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, cast
 
-from domain.table.cast import CHARACTERS, PRESENCE, Presence, party_first, plays, require
+from domain.table.cast import CHARACTERS, PRESENCE, Presence, is_abandoned, party_first, plays, require
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import AnyEvent, Event, Events, Upcaster
@@ -128,7 +128,8 @@ def still_to_roll(game: Game, ask: int) -> list[Named]:
     """The characters in play who have not yet answered this request."""
     done, asked = responses(game, ask), game[ASKS][ask].who if ask in game[ASKS] else ()
     waiting = (who.id for who in asked if who.id not in done and not game[WITHDRAWN_ASKS][ask])
-    return [game[CHARACTERS][each] for each in waiting if game[PRESENCE].get(each) is Presence.PLAYING]
+    in_play = (game[CHARACTERS][each] for each in waiting if game[PRESENCE].get(each) is Presence.PLAYING)
+    return [who for who in in_play if not is_abandoned(game, who)]
 
 
 def unanswered_asks(game: Game) -> list[int]:
@@ -185,6 +186,8 @@ def check_who_is_asked(game: Game, characters: Sequence[Named], key: str) -> Non
         raise Refusal(f"One request asks at most {MOST_ASKED} characters.", code=Code.LIMIT)
     for who in characters:
         require(game, who, Presence.PLAYING)
+        if is_abandoned(game, who):
+            raise Refusal(f"{who}’s player has left the table. Roll for them yourself, or use “character assign”.")
 
 
 class Ask(Command):

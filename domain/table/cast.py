@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Any
+from typing import Any, ClassVar
 
 from domain.table.context import Context
 from domain.table.events import Event
@@ -38,6 +38,8 @@ CHARACTERS = Shelf("characters", int, Named)
 TAKEN_NAMES = Shelf("taken-names", str, bool)
 PRESENCE = Shelf("presence", int, Presence)
 NPCS = Shelf("npcs", int, bool, False)
+UNREVEALED = Shelf("unrevealed", int, bool, False)
+"""The NPCs whose sheets are the Storyteller's alone. The table knows only their names."""
 ADDRESSED_IN_LATIN = Shelf("addressed-in-latin", int, bool, False)
 NICKNAMES = Shelf("nicknames", int, str, "")
 PLAYERS = Shelf("players", int, MemberId, is_prose=False)
@@ -63,6 +65,11 @@ def is_a_draft(game: Game, character: Named | None) -> bool:
 def player_of(game: Game, character: Named) -> MemberId | None:
     member = game[PLAYERS].get(character.id)
     return None if member is None or game[REMOVED][member] else member
+
+
+def is_abandoned(game: Game, character: Named) -> bool:
+    """Whether its player has been removed, so that nobody is there to answer for it."""
+    return character.id in game[PLAYERS] and player_of(game, character) is None
 
 
 def seat_of(character: Named) -> MemberId:
@@ -158,7 +165,7 @@ def characters(*offered: Presence) -> Options:
 
 def party_first(context: Context) -> Sequence[Option[Named]]:
     """Menus, and "all", mean the party. Anyone else can still be named."""
-    members = party(context.game)
+    members = [who for who in party(context.game) if not is_abandoned(context.game, who)]
     return [each.offered_if(each.value in members) for each in characters(Presence.PLAYING)(context)]
 
 
@@ -216,17 +223,34 @@ def target(*offered: Presence) -> Pick:
 
 
 def audience_of(game: Game, character: Named) -> Audience:
-    """A draft's sheet is for its player and the Storyteller. Any other is for the table."""
-    if not is_a_draft(game, character):
+    """The sheet of a draft or an unrevealed NPC is for its player and the Storyteller. Any other is for the table."""
+    if not (is_a_draft(game, character) or game[UNREVEALED][character.id]):
         return None
     player = player_of(game, character)
     return (player,) if player else ()
 
 
+def require_to_see(context: Context, character: Named) -> None:
+    if not context.actor.sees(audience_of(context.game, character)):
+        raise Refusal(
+            f"{character} is still a draft, which only its player and the Storyteller see."
+            if is_a_draft(context.game, character)
+            else f"The Storyteller has not revealed {character}’s sheet."
+        )
+
+
 class CharacterEvent(Event):
+    is_plain_to_see: ClassVar[bool] = False
+    """Anyone present would notice it, so it is told even of an NPC whose sheet is not revealed."""
+
     character: Named
 
+    def is_withheld(self, game: Game) -> bool:
+        return game[UNREVEALED][self.character.id] and not self.is_plain_to_see
+
     def audience(self, game: Game) -> Audience:
+        if self.is_plain_to_see and game[UNREVEALED][self.character.id]:
+            return None
         return audience_of(game, self.character)
 
 
@@ -242,6 +266,7 @@ class Entered(Event, topic="table.character-entered.2", replaces={"table.charact
     is_spare: bool = False
     """Its player has a living character, and goes on playing that one."""
     is_addressed_in_latin: bool = True
+    is_unrevealed: bool = False
 
     def evolve(self, game: Game) -> None:
         who = self.character
@@ -249,6 +274,8 @@ class Entered(Event, topic="table.character-entered.2", replaces={"table.charact
         game[TAKEN_NAMES][who.name] = True
         game[PRESENCE][who.id] = self.presence
         game[NPCS][who.id] = self.npc
+        if self.is_unrevealed:
+            game[UNREVEALED][who.id] = True
         if self.is_addressed_in_latin and not who.name.isascii():
             game[ADDRESSED_IN_LATIN][who.id] = True
         if self.player:
@@ -259,6 +286,10 @@ class Entered(Event, topic="table.character-entered.2", replaces={"table.charact
     def told(self) -> str:
         if self.presence is Presence.DRAFT:
             return f"{self.character} begins to take shape."
+        if self.is_unrevealed:
+            return (
+                f"{self.character} enters the story as an NPC, whose sheet is the Storyteller’s until it is revealed."
+            )
         return f"{self.character} enters the story{' as an NPC' if self.npc else ''}."
 
 

@@ -15,6 +15,7 @@ from domain.table.cast import (
     PRESENCE,
     REMOVED,
     TAKEN_NAMES,
+    UNREVEALED,
     CharacterEvent,
     Presence,
     acting,
@@ -41,6 +42,7 @@ from domain.table.values import Audience, MemberId, Named
 
 
 class Assigned(CharacterEvent, topic="table.character-assigned.1"):
+    is_plain_to_see = True
     player: MemberId | None
 
     def evolve(self, game: Game) -> None:
@@ -49,6 +51,8 @@ class Assigned(CharacterEvent, topic="table.character-assigned.1"):
             return
         game[PLAYERS][self.character.id] = self.player
         game[NPCS][self.character.id] = False
+        if game[UNREVEALED][self.character.id]:
+            del game[UNREVEALED][self.character.id]
         game[CHOSEN][self.player] = self.character.id
 
     def told(self) -> str:
@@ -71,6 +75,7 @@ class Switched(Event, topic="table.character-switched.1"):
 
 
 class Renamed(CharacterEvent, topic="table.character-renamed.1"):
+    is_plain_to_see = True
     name: str
     page: PageAddress | None = None
 
@@ -95,6 +100,7 @@ class Nicknamed(CharacterEvent, topic="table.character-nicknamed.1"):
 
 
 class RetirementSet(CharacterEvent, topic="table.retirement-set.1"):
+    is_plain_to_see = True
     retired: bool
 
     def evolve(self, game: Game) -> None:
@@ -102,6 +108,16 @@ class RetirementSet(CharacterEvent, topic="table.retirement-set.1"):
 
     def told(self) -> str:
         return f"{self.character} {'retires from' if self.retired else 'returns to'} the story."
+
+
+class SheetRevealed(CharacterEvent, topic="table.sheet-revealed.1"):
+    is_plain_to_see = True
+
+    def evolve(self, game: Game) -> None:
+        del game[UNREVEALED][self.character.id]
+
+    def told(self) -> str:
+        return f"{self.character}’s sheet is revealed."
 
 
 def _playable(context: Context) -> Sequence[Option[Named]]:
@@ -203,3 +219,20 @@ class ReturnCharacter(Command, command="character return", who=Who.STORYTELLER, 
         if player := player_of(context.game, self.character):
             check_room(context.game, player)
         yield RetirementSet(character=self.character, retired=False)
+
+
+def _unrevealed(context: Context) -> Sequence[Option[Named]]:
+    return [each.offered_if(context.game[UNREVEALED][each.value.id]) for each in characters(*Presence)(context)]
+
+
+class RevealSheet(Command, command="character reveal", who=Who.STORYTELLER, example="character reveal Ulf"):
+    """Show the table an NPC's sheet, which is yours alone until then."""
+
+    button = "Reveal an NPC’s sheet"
+    verb = "Reveal"
+    character: Annotated[Named, Pick("NPC", _unrevealed, bare=True, if_no_options="Every sheet is in the open.")]
+
+    def decide(self, context: Context) -> Events:
+        if not context.game[UNREVEALED][self.character.id]:
+            raise Refusal(f"{self.character} is no NPC with a hidden sheet.")
+        yield SheetRevealed(character=self.character)

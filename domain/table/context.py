@@ -17,6 +17,8 @@ Gate = Callable[[Any, "Context"], None]
 """Sees each command before it decides, and raises a Refusal if this is not the time for it."""
 Reaction = Callable[[Event, "Context"], Events]
 """Sees each new event, and yields what else the rules make of it, as part of the same action."""
+Sideline = Callable[[Game, str], bool]
+"""Says whether whoever has this name is out of the fight, and so gets no turn."""
 
 
 class LooseEnd(NamedTuple):
@@ -25,7 +27,8 @@ class LooseEnd(NamedTuple):
     name: str
     describe: Callable[[Game], str]
     """For the Storyteller. Empty if none is open."""
-    clear: Callable[[Context], Events]
+    clear: Callable[[Context], Events] | None = None
+    """None for what only the story can settle."""
 
 
 class Hooks(NamedTuple):
@@ -33,6 +36,7 @@ class Hooks(NamedTuple):
     reactions: tuple[Reaction, ...] = ()
     loose_ends: tuple[LooseEnd, ...] = ()
     features: tuple[Feature, ...] = ()
+    sidelines: tuple[Sideline, ...] = ()
 
 
 class Rehearsal(NamedTuple):

@@ -52,6 +52,10 @@ class Event(Frozen):
         """Who sees an action whose first event this is."""
         return None
 
+    def is_withheld(self, game: Game) -> bool:
+        """Whether it is kept from the table when it is a later part of a public action."""
+        return False
+
     def is_for_its_thread(self) -> bool:
         """Whether an action with this first event, though secret, is shown in the private thread where it was given."""
         return False

@@ -33,8 +33,9 @@ REQUESTS = LooseEnd("Requests", lambda game: listed(map(numbered, waiting(game))
 
 
 def still_open(context: Context) -> Sequence[Option[str]]:
-    described = ((each.name, each.describe(context.game)) for each in context.hooks.loose_ends)
-    return [Option(name, name, text, offered=bool(text)) for name, text in described]
+    """Only what can be cleared is offered."""
+    described = ((each, each.describe(context.game)) for each in context.hooks.loose_ends)
+    return [Option(each.name, each.name, text, offered=bool(text and each.clear)) for each, text in described]
 
 
 def _all_that_is_open(context: Context) -> tuple[str, ...]:
@@ -63,6 +64,6 @@ class ClearTable(Command, command="session clear", who=Who.STORYTELLER, example=
         if not (chosen := [each for each in context.hooks.loose_ends if each.name in self.what and each.name in left]):
             raise MissingField("what", f"Choose what to clear: {listed(left, 'or')}.")
         yield TableCleared()
-        for event in (event for each in chosen for event in each.clear(context)):
+        for event in (event for each in chosen if each.clear for event in each.clear(context)):
             is_secret = event.audience(context.game) is not None and not isinstance(event, Aside)
             yield Aside(events=(event,)) if is_secret else event

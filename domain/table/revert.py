@@ -14,7 +14,7 @@ from domain.table.fields import ActionNumber, never
 from domain.table.names import Option
 from domain.table.prose import clipped, counted, listed
 from domain.table.refusal import Code, Offer, Refusal
-from domain.table.requests import Decided, Outcome, waiting
+from domain.table.requests import REQUESTS, Decided, Outcome, waiting
 from domain.table.state import Game, RevertPolicy, Shelf, UndoEntry
 from domain.table.values import Audience, numbered, order
 
@@ -147,7 +147,12 @@ def _last_roll(context: Context) -> int | None:
     return last.number if last and context.actor.sees(last.audience) else None
 
 
-class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
+def _was_asked_for(game: Game, targets: tuple[int, ...]) -> bool:
+    live = (each for each in game[REQUESTS].values() if each.decided_in in (None, game.number))
+    return any(isinstance(each.asked.wish, Reverted) and each.asked.wish.targets == targets for each in live)
+
+
+class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7", aliases=("undo",)):
     """Take back an action. With no number, the last roll."""
 
     verb = "Revert"
@@ -176,9 +181,11 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
                 f"{numbered(self.target)} cannot be reverted, as the reveal {numbered(binding.number)} depends on it. "
                 "The Storyteller can correct the sheet instead."
             )
-        if len(chain) > 1 and not (context.actor.storyteller and self.through == chain[-1].number):
-            raise self._entangled(context, chain)
         targets = tuple(entry.number for entry in chain)
+        # A player's request names every action that would go, and approving it confirms them.
+        is_confirmed = self.through == targets[-1] or _was_asked_for(context.game, targets)
+        if len(chain) > 1 and context.actor.storyteller and not is_confirmed:
+            raise self._entangled(context, chain)
         answered = {number for entry in chain for number in entry.follows}.difference(targets)
         gist = gist_of(next((entry for entry in chain if entry.number > 0), first))
         yield Reverted(targets=targets, gist=gist, answered=tuple(sorted(answered)))
@@ -215,7 +222,5 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7"):
             most=20,
         )
         text = f"{numbered(self.target)} cannot be reverted alone, as later actions depend on it: {later}."
-        if not context.actor.storyteller:
-            return Refusal(f"{text} Ask the Storyteller, who can revert them together.")
         together = order("revert", id=self.target, through=chain[-1].number)
         return Refusal(text, Offer(f"Revert all {counted(len(chain), 'action')}", together))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any, TypeVar
 
-from domain.table.context import Gate, Hooks, LooseEnd, Reaction
+from domain.table.context import Gate, Hooks, LooseEnd, Reaction, Sideline
 from domain.table.events import Event
 from domain.table.features import Feature
 from domain.table.refusal import Refusal
@@ -44,11 +44,12 @@ class Rulebook:
         reactions: Iterable[Reaction] = (),
         loose_ends: Iterable[LooseEnd] = (),
         features: Iterable[Feature] = (),
+        sidelines: Iterable[Sideline] = (),
     ) -> None:
         parts = [each.shelf if isinstance(each, Slot) else each for each in declared]
         self.shelves = by_unique_name("shelves", ((each.name, each) for each in parts if isinstance(each, Shelf)))
         self.events = by_unique_name("events", ((each.stored_as, each) for each in parts if isinstance(each, type)))
-        self.hooks = Hooks(tuple(gates), tuple(reactions), tuple(loose_ends), tuple(features))
+        self.hooks = Hooks(tuple(gates), tuple(reactions), tuple(loose_ends), tuple(features), tuple(sidelines))
         self._heirs: dict[str, list[type[Event]]] = defaultdict(list)
         for kind in self.events.values():
             for topic in kind.upcasters:

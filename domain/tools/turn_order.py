@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from domain.dice.source import draw
-from domain.table.cast import CHARACTERS, PRESENCE, Presence, cast, party_first, require
+from domain.table.cast import CHARACTERS, PRESENCE, Presence, cast, party_first, players_of, require
 from domain.table.commands import Command, Who
 from domain.table.context import Context, LooseEnd
 from domain.table.events import Event, Events
@@ -71,6 +71,8 @@ class Change(StrEnum):
     JOINED = "joined"
     LEFT = "left"
     ENDED = "ended"
+    FORFEITED = "forfeited"
+    """Whoever had the turn fell, as part of another action."""
 
 
 class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
@@ -94,6 +96,10 @@ class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
 
     def follows(self) -> Iterable[int]:
         return filter(None, [self.replaces])
+
+    def concerns(self, game: Game) -> Iterable[MemberId]:
+        whose = self.order.whose.character if self.change is Change.FORFEITED else None
+        return players_of(game, [whose] if whose else [])
 
     def mentions(self) -> Iterator[int]:
         return (place.character.id for place in self.order.places if place.character)
@@ -163,7 +169,9 @@ class Initiative(
         if self.dice:
             scores = {each: Fraction(outcome_of(self.dice, context.dice).total) + bonuses[each] for each in bonuses}
             places = [each._replace(score=worded(scores[each])) for each in sorted(places, key=lambda p: -scores[p])]
-        begun = _set(context.game, TurnOrder(places=tuple(places)), Change.BEGUN, self.dice)
+        begun = _set(
+            context.game, _to_the_first_able(context, TurnOrder(places=tuple(places))), Change.BEGUN, self.dice
+        )
         yield begun.model_copy(update={"begun_by": context.actor.member})
 
     def _bonuses(self, game: Game) -> dict[Place, int]:
@@ -186,6 +194,23 @@ def _onward(places: tuple[Place, ...], at: int, round_: int) -> TurnOrder:
     )
 
 
+def _sits_out(context: Context, place: Place) -> bool:
+    return is_gone(context.game, place) or any(each(context.game, place.name) for each in context.hooks.sidelines)
+
+
+def _to_the_first_able(context: Context, order: TurnOrder) -> TurnOrder:
+    later = (_onward(order.places, order.at + n, order.round) for n in range(len(order.places)))
+    return next((each for each in later if not _sits_out(context, each.whose)), order)
+
+
+def forfeit_the_turn(event: Event, context: Context) -> Events:
+    """Whoever falls on their own turn passes it on. After a secret action it waits for Next, so as to tell nothing."""
+    if context.game[TURN_ORDER].places and context.game.number > 0 and event.revert_policy is RevertPolicy.CHANGE:
+        order = as_now_named(context.game)
+        if (onward := _to_the_first_able(context, order)) != order:
+            yield _set(context.game, onward, Change.FORFEITED)
+
+
 class NextTurn(Command, command="turn next", aliases=("next",)):
     """Pass the turn to whoever is next."""
 
@@ -199,9 +224,8 @@ class NextTurn(Command, command="turn next", aliases=("next",)):
         # Two people who press Next on one card mean one turn.
         if self.after not in (None, context.game[TURN_CARD]):
             raise Refusal(f"That turn has already passed. It is {order.whose.name}’s turn.", code=Code.STALE)
-        later = [_onward(order.places, order.at + n + 1, order.round) for n in range(len(order.places))]
-        able = (each for each in later if not is_gone(context.game, each.whose))
-        yield _set(context.game, next(able, later[0]), Change.PASSED)
+        onward = _onward(order.places, order.at + 1, order.round)
+        yield _set(context.game, _to_the_first_able(context, onward), Change.PASSED)
 
 
 def _places(context: Context) -> Sequence[Option[str]]:
@@ -250,7 +274,7 @@ class LeaveTurns(Command, command="turn remove", example="turn remove Wolf"):
         order = _running(context.game)
         index = [place.name for place in order.places].index(self.gone)
         rest = _onward(order.places[:index] + order.places[index + 1 :], order.at - (index < order.at), order.round)
-        yield _set(context.game, rest, Change.LEFT, self.gone)
+        yield _set(context.game, _to_the_first_able(context, rest), Change.LEFT, self.gone)
 
 
 class EndTurns(_Ending, command="turn end", who=Who.BY_REQUEST):

@@ -9,7 +9,7 @@ from domain.kodranni.myths import MythCrafted
 from domain.kodranni.practice import Practised
 from domain.kodranni.resolution import EchoResolved
 from domain.kodranni.roll_record import Rolled
-from domain.kodranni.tide import OPEN_TIDE, TIDES, Tide, TideMoved, TideOpened
+from domain.kodranni.tide import OPEN_TIDE, TIDES, Side, Tide, TideMoved, TideOpened
 from domain.kodranni.weighing import PASSAGES, Finalised, Passage
 from domain.table.prose import counted
 from domain.table.state import Game
@@ -32,8 +32,8 @@ def tide_outcome(game: Game, number: int) -> str:
 
 
 def tide_ends(tide: Tide) -> tuple[str, str]:
-    """What each end of the bar means."""
-    return f"{tide.us} routed" if tide.us else "A routs", f"{tide.them} routed" if tide.them else "B routs"
+    """What each end of the bar means, in words that cannot be taken for how the Tide ended."""
+    return f"Better for {tide.name_of(Side.B)}", f"Better for {tide.name_of(Side.A)}"
 
 
 @TELLING.tale_of.register

@@ -23,7 +23,7 @@ from projections.public import page_names
 from services.cards.model import Block, Button, Card, Fact, Tone, opens, runs
 from services.chaos.offering import table_choices
 from services.commands.intents import Caller
-from services.commands.links import issue_sign_in, page_links, sheet_page, sign_in_links
+from services.commands.links import issue_sign_in, page_links, sheet_links, sheet_page
 from services.commands.queries import Query
 from services.runtime.campaign import Campaign
 
@@ -112,7 +112,7 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
             "Failed career": sheet.career,
             "Trouble": sheet.trouble,
         }
-        links = [*page_links("The sheet", sheet_page(sheet), campaign, caller), *sign_in_links(result.sign_in)]
+        links = sheet_links(sheet, result.sign_in, campaign, caller)
         status = "" if sheet.status == "active" else sheet.status
         return Card(
             ", ".join(filter(None, [sheet.name, sheet.archetype.lower(), status])),

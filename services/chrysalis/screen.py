@@ -6,10 +6,9 @@ from domain.chrysalis.checks import AskCheck, Check
 from domain.chrysalis.d20 import modifier
 from domain.chrysalis.defining import DefineRole, DefineSkill
 from domain.chrysalis.handbook import SKILLS, Pool, Stat
-from domain.chrysalis.pools import Damage, Heal, PoolChanged, conditions, full_pool, left_in
+from domain.chrysalis.pools import Damage, Heal, conditions, full_pool, left_in
 from domain.table.cast import NPCS, Presence, cast, party
 from domain.table.context import Context
-from domain.table.events import Event
 from domain.table.prose import counted, listed, signed
 from domain.table.state import Game
 from domain.table.values import Named
@@ -60,8 +59,9 @@ def _founding(game: Game) -> list[FoundingStep]:
     ]
 
 
-def _moment(event: Event) -> Moment | None:
-    return Moment(event.condition.removesuffix(".")) if isinstance(event, PoolChanged) and event.fells else None
+def _fallen(game: Game) -> list[Moment]:
+    fallen = ((who, conditions(game, who)) for who in party(game))
+    return [Moment(str(who), listed(suffered)) for who, suffered in fallen if suffered]
 
 
-SCREEN = Screen(vitals=_vitals, hand=_hand, groups=_groups, founding=_founding, moment=_moment)
+SCREEN = Screen(vitals=_vitals, hand=_hand, groups=_groups, founding=_founding, plights=_fallen)

@@ -20,7 +20,8 @@ from domain.chrysalis.handbook import (
     Stat,
 )
 from domain.chrysalis.pools import Damage, Heal, conditions, full_pool, left_in
-from domain.table.cast import CHARACTERS, Presence, cast, characters, own_character, plays
+from domain.table.cast import CHARACTERS, UNREVEALED, Presence, cast, characters, own_character, plays, require_to_see
+from domain.table.casting import RevealSheet
 from domain.table.commands import Form
 from domain.table.context import Context
 from domain.table.fields import Pick
@@ -29,9 +30,9 @@ from domain.table.state import Game
 from domain.table.values import Frozen, Named
 from projections.chrysalis.snapshot import ChrysalisSheet, PoolLine, sheet_of
 from projections.public import page_names
-from services.cards.model import Block, Card, Fact, Style, Tone, opens
+from services.cards.model import Block, Card, Fact, Style, Tone, opens, runs
 from services.commands.intents import Caller
-from services.commands.links import issue_sign_in, page_links, sheet_page, sign_in_links
+from services.commands.links import issue_sign_in, sheet_links, sheet_page
 from services.commands.queries import Query
 from services.runtime.campaign import Campaign
 
@@ -76,6 +77,9 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> CharacterSheet:
         game, who = campaign.public_game(), self.character
+        require_to_see(context, who)
+        if context.game[UNREVEALED][who.id]:
+            return CharacterSheet(sheet=sheet_of(context.game, who), skills=_skills(game), sign_in=None)
         sheet = sheet_of(game, game[CHARACTERS][who.id], page_names(game)[who.id])
         sign_in = issue_sign_in(sheet_page(sheet), campaign, caller)
         return CharacterSheet(sheet=sheet, skills=_skills(game), sign_in=sign_in)
@@ -87,12 +91,13 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
             Fact(bonus[stat], ", ".join(bonus[name] for name in skills) or "no skills")
             for stat, skills in result.skills.items()
         )
-        links = [*page_links("The sheet", sheet_page(sheet), campaign, caller), *sign_in_links(result.sign_in)]
+        links = sheet_links(sheet, result.sign_in, campaign, caller)
         buttons = (
             opens("Roll", Check, Style.PRIMARY, as_=who),
             opens("Attack", Attack, as_=who),
             opens("Damage", Damage, as_=who),
             opens("Heal", Heal, as_=who),
+            *([] if sheet.page else [runs("Reveal the sheet", RevealSheet, character=who)]),
         )
         is_theirs = sheet.status == "active" and (context.actor.storyteller or plays(context.game, context.actor, who))
         return Card(
@@ -139,9 +144,8 @@ class ShowHandbook(Query[Handbook], command="handbook", aliases=("skills", "role
 
 
 def scene(game: Game) -> list[Card]:
-    hurt = [
-        who for who in cast(game, Presence.PLAYING) if any(left_in(game, who, p) < full_pool(game, who) for p in Pool)
-    ]
+    shown = (who for who in cast(game, Presence.PLAYING) if not game[UNREVEALED][who.id])
+    hurt = [who for who in shown if any(left_in(game, who, each) < full_pool(game, who) for each in Pool)]
     return [Card("The hurt", tuple(Fact(who.name, _pools(game, who)) for who in hurt))] if hurt else []
 
 

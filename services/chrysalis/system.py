@@ -15,6 +15,7 @@ from domain.chrysalis import (
     records,
     restricting,
 )
+from domain.table.casting import RevealSheet
 from domain.table.rulebook import declared_in
 from projections.chrysalis import tales
 from projections.chrysalis.pages import intranet, pages_of
@@ -40,7 +41,7 @@ _CHAPTERS: Chapters = {
         RollAgain,
     ),
     "Characters": (
-        sheet_cards.ShowSheet, characters.Register, pools.Damage, pools.Heal, characters.AssignRole,
+        sheet_cards.ShowSheet, characters.Register, pools.Damage, pools.Heal, characters.AssignRole, RevealSheet,
         characters.CorrectStat,
     ),
     "Records": (
@@ -64,6 +65,7 @@ _RULES = Part(
     moves=MOVES,
     cards=[record_cards.CARDS, roll_cards.CARDS],
     telling=[tales.TELLING],
+    sidelines=[pools.is_incapacitated],
 )
 
 _DEMO_CAST = b"""{"characters": [

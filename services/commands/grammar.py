@@ -178,7 +178,7 @@ class _Reading:
         return bare
 
     def _is_prose(self, parameter: Parameter, words: list[Word]) -> bool:
-        """Whether a key that comes in the middle of someone's sentence is only a word of it, as in "reads as: a sign"."""
+        """Whether a key in the middle of someone's sentence is only a word of it, as in "reads as: a sign"."""
         first, rest = words[0], list(takewhile(lambda word: not word.key, words[1:]))
         if first.quoted or (first.text and not rest):
             return False

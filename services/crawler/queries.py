@@ -29,7 +29,7 @@ from projections.crawler.snapshot import CrawlerSheet, sheet_of
 from projections.public import page_names
 from services.cards.model import LONGEST_LABEL, Block, Card, Fact, Tone, opens, runs, that_fit
 from services.commands.intents import Caller, Ordered
-from services.commands.links import issue_sign_in, page_links, sheet_page, sign_in_links
+from services.commands.links import issue_sign_in, sheet_links, sheet_page
 from services.commands.queries import Query, Shortcut
 from services.crawler.fight_cards import fight_panel, next_buttons
 from services.runtime.campaign import Campaign
@@ -160,7 +160,7 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara inve
         sheet, who = result.sheet, self.character
         facts = _facts(sheet, self.tab).items()
         longest = LONGEST_FACT if self.tab is Tab.STORY else 3 * LONGEST_FACT
-        links = [*page_links("The sheet", sheet_page(sheet), campaign, caller), *sign_in_links(result.sign_in)]
+        links = sheet_links(sheet, result.sign_in, campaign, caller)
         tabs = (runs(tab.title(), ShowSheet, as_=who, tab=tab) for tab in Tab if tab is not self.tab)
         is_theirs = context.actor.storyteller or plays(context.game, context.actor, who)
         edits = (opens(form.caption(), form, as_=who) for form in _EDITS[self.tab] if is_theirs)

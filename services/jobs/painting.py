@@ -14,7 +14,7 @@ from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.media import Painter, ServiceFailed
 from services.runtime.open_campaigns import OpenCampaigns
-from services.site.portraits import redrawn
+from services.site.portraits import cropped, redrawn
 from services.store.portrait_files import keep_jpeg
 
 _STYLE = "An illustration for a tabletop role-playing game, with no lettering."
@@ -58,7 +58,8 @@ class PaintingJob:
 
     async def _fulfil(self, slug: str, number: int, commission: Commission) -> None:
         def kept(campaign: Campaign) -> str:
-            return keep_jpeg(campaign.vault, redrawn(BytesIO(picture), is_whole=not commission.sitter))
+            jpeg = redrawn(BytesIO(picture))
+            return keep_jpeg(campaign.vault, cropped(jpeg)[0] if commission.sitter else jpeg)
 
         ending: Command
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.kodranni.dying import DYING, BeganDying, Died, Stabilise, Stabilised
+from domain.kodranni.dying import DYING, BeganDying, Died, Stabilise, Stabilised, the_dying
 from domain.kodranni.echoes import ECHOES, INDIVIDUAL, PIVOTAL, EchoBegun, ShareEcho, VetoEcho, carried
 from domain.kodranni.exertion import Rest, Rested
 from domain.kodranni.foes import FoeHarmed
@@ -16,7 +16,7 @@ from domain.kodranni.roll_record import Rolled
 from domain.kodranni.skills import Skill
 from domain.kodranni.tide import TideClosed
 from domain.kodranni.weighing import Create
-from domain.table.cast import CHARACTERS, Presence, cast
+from domain.table.cast import CHARACTERS
 from domain.table.context import Context
 from domain.table.state import Game
 from domain.table.values import Named
@@ -37,7 +37,7 @@ def _dying(event: BeganDying, game: Game) -> Sequence[Button]:
 def _healing(roll: Rolled, game: Game) -> Sequence[Button]:
     if roll.skill != HEALING:
         return []
-    dying = [who for who in cast(game, Presence.PLAYING) if game[DYING][who.id]]
+    dying = the_dying(game)
     return [_stabilise(dying[0] if len(dying) == 1 else None)] if dying else []
 
 

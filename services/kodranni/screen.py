@@ -7,7 +7,7 @@ from domain.kodranni.character_rolls import Roll
 from domain.kodranni.claims import CLAIMS, Stage
 from domain.kodranni.corrections import AddCharacter
 from domain.kodranni.diagram import AXES, FIGURES, OUTSIDERS, AddAxis, RenameAxis, ruler
-from domain.kodranni.dying import DYING, BeganDying, Died, Stabilise
+from domain.kodranni.dying import DYING, Died, Stabilise, the_dying
 from domain.kodranni.exertion import AwardExertion, Length, Rest
 from domain.kodranni.foe_rolls import FoeRoll
 from domain.kodranni.foes import Foe
@@ -17,7 +17,7 @@ from domain.kodranni.harm import Harm, Heal
 from domain.kodranni.inventory import Restock
 from domain.kodranni.npcs import NpcRoll
 from domain.kodranni.pool import Attempt, Tier, pool_for
-from domain.kodranni.roll_record import ROLLS
+from domain.kodranni.roll_record import ROLLS, replies_to
 from domain.kodranni.roster import AddFoe, RemoveFoe
 from domain.kodranni.skills import RULING, Skill, ranked
 from domain.kodranni.standing import PlaceNpc
@@ -76,11 +76,10 @@ def _member(game: Game, who: Named) -> Vitals:
 
 
 def _unopposed(game: Game) -> int | None:
-    """The party's latest roll that opens an exchange, and that nobody has answered."""
+    """The party's latest roll, while it opens an exchange that nobody has answered. It never falls back on an older."""
     recent = [n for n in game[ROLLS] if n > max(0, game.public_actions - OPPOSABLE_FOR)]
-    opposed = {each.number for n in recent if (each := game[ROLLS][n].link.opposed)}
-    rolls = ((n, game[ROLLS][n]) for n in reversed(recent) if n not in opposed)
-    return next((n for n, roll in rolls if roll.character in party(game) and not roll.link.opposed), None)
+    latest = next((n for n in reversed(recent) if game[ROLLS][n].character in party(game)), None)
+    return None if not latest or game[ROLLS][latest].link.opposed or replies_to(game, latest) else latest
 
 
 def _oppose(game: Game, foe: Foe, to: int) -> Button:
@@ -142,8 +141,6 @@ def _founding(game: Game) -> list[FoundingStep]:
 
 def _moment(event: Event) -> Moment | None:
     match event:
-        case BeganDying():
-            return Moment(f"{event.character} is Dying", "Each roll must spend Exertion, and at 0 comes death.")
         case Died():
             return Moment(f"{event.character} dies", event.epitaph)
         case TideClosed() if event.final.routed:
@@ -151,6 +148,18 @@ def _moment(event: Event) -> Moment | None:
     return None
 
 
+def _plights(game: Game) -> list[Moment]:
+    rule = "Each roll must spend Exertion, and at 0 comes death."
+    return [Moment(f"{who} is Dying", rule) for who in the_dying(game)]
+
+
 SCREEN = Screen(
-    vitals=_vitals, hand=_hand, groups=_groups, pins=pins, awaits=_open_claims, founding=_founding, moment=_moment
+    vitals=_vitals,
+    hand=_hand,
+    groups=_groups,
+    pins=pins,
+    awaits=_open_claims,
+    founding=_founding,
+    moment=_moment,
+    plights=_plights,
 )

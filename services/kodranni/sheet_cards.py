@@ -13,17 +13,27 @@ from domain.kodranni.resolution import ResolveEcho
 from domain.kodranni.rewording import EditEcho
 from domain.kodranni.standing import SetStanding
 from domain.kodranni.weighing import Create
-from domain.table.cast import CHARACTERS, IN_STORY, PRESENCE, Presence, audience_of, characters, own_character, plays
+from domain.table.cast import (
+    CHARACTERS,
+    IN_STORY,
+    PRESENCE,
+    UNREVEALED,
+    Presence,
+    characters,
+    own_character,
+    plays,
+    require_to_see,
+)
+from domain.table.casting import RevealSheet
 from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.prose import listed
-from domain.table.refusal import Refusal
 from domain.table.values import Frozen, Named
 from projections.kodranni.sheet import Sheet, sheet_of
 from projections.public import page_names
-from services.cards.model import Button, Card, Style, Tone, opens
+from services.cards.model import Button, Card, Style, Tone, opens, runs
 from services.commands.intents import Caller
-from services.commands.links import issue_sign_in, page_links, sheet_page, sign_in_links
+from services.commands.links import issue_sign_in, sheet_links, sheet_page, sign_in_links
 from services.commands.queries import Query
 from services.kodranni.sheet_facts import abilities, belongings, facts
 from services.kodranni.weighing_cards import draft_card
@@ -47,9 +57,10 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> CharacterSheet:
         game, who = context.game, self.character
+        require_to_see(context, who)
+        if game[UNREVEALED][who.id]:
+            return CharacterSheet(sheet=sheet_of(game, who), sign_in=None)
         if game[PRESENCE][who.id] is Presence.DRAFT:
-            if not context.actor.sees(audience_of(game, who)):
-                raise Refusal(f"{who} is still a draft, which only its player and the Storyteller see.")
             sign_in = issue_sign_in("weighing", campaign, caller)
             return CharacterSheet(sheet=sheet_of(game, who), weighing=weighing_of(game, who), sign_in=sign_in)
         public = campaign.public_game()
@@ -61,8 +72,9 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
         if result.weighing:
             card = draft_card(sheet, result.weighing, context.actor)
             return replace(card, body=(*card.body, *sign_in_links(result.sign_in)))
-        links = [*page_links("The sheet", sheet_page(sheet), campaign, caller), *sign_in_links(result.sign_in)]
+        links = sheet_links(sheet, result.sign_in, campaign, caller)
         condition = {
+            "Concept": "" if sheet.page else sheet.concept,
             "Exertion": f"{sheet.exertion.current} of {sheet.exertion.max}",
             "Flags": listed(sheet.flags),
             "Epitaph": sheet.epitaph,
@@ -85,6 +97,7 @@ def _changes(context: Context, who: Named, sheet: Sheet) -> list[Button]:
     if sheet.status == "retired" or not (context.actor.storyteller or plays(context.game, context.actor, who)):
         return []
     buttons = {
+        runs("Reveal the sheet", RevealSheet, character=who): not sheet.page,
         opens("Roll", Roll, Style.PRIMARY, as_=who): True,
         opens("Stabilise", Stabilise, character=who): sheet.status == "dying",
         opens("Harm", Harm, character=who): True,

@@ -38,6 +38,7 @@ from domain.kodranni import (
     wanting,
     weighing,
 )
+from domain.table.casting import RevealSheet
 from domain.table.rulebook import declared_in
 from domain.table.state import Game
 from domain.table.values import Named
@@ -93,7 +94,7 @@ _CHAPTERS: Chapters = {
     "Sheets": (
         sheet_cards.ShowSheet, inventory.AddItem, inventory.RemoveItem, inventory.ChangeArmour, inventory.Restock,
         traits.AddTrait, traits.RemoveTrait, corrections.CorrectFoundation, corrections.CorrectSkill,
-        corrections.AddCharacter, corrections.StandApart,
+        corrections.AddCharacter, corrections.StandApart, RevealSheet,
     ),
     "Echoes and Myths": (
         echoes.AddEcho, resolution.ResolveEcho, echoes.ShareEcho, rewording.EditEcho, echoes.VetoEcho,
@@ -126,7 +127,8 @@ _RULES = Part(
     moves=MOVES,
     cards=[module.CARDS for module in _CARDS],
     telling=[tales.TELLING, figures.TELLING],
-    loose_ends=[tide.UNENDED_TIDE, omens.SCENE_OMENS],
+    loose_ends=[dying.STILL_DYING, tide.UNENDED_TIDE, omens.SCENE_OMENS],
+    sidelines=[foes.is_a_downed_foe],
     explains=[*RULES_IN_BRIEF, *SKILLS_IN_BRIEF],
 )
 

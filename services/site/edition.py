@@ -115,7 +115,7 @@ class Edition:
             "session": self.game[SESSION],
             "scene": [*self._system.shared_screen(self.game), *turn_cards(self.game)],
             "rolls": rolls,
-            "moment": self._moment(),
+            "moments": [*filter(None, [self._moment()]), *self._system.screen.plights(self.game)],
         }
         return Page("The table", "scene.html", context)
 

@@ -1,5 +1,6 @@
 """Portraits are redrawn on arrival, so that no file of a user's, nor where a photograph was taken, is ever served."""
 
+import base64
 import shutil
 import subprocess
 import sys
@@ -7,48 +8,93 @@ import tempfile
 from io import SEEK_END, BytesIO
 from typing import BinaryIO
 
+from PIL import Image, ImageOps
+
 from domain.table.actions import Action
 from domain.table.fields import TITLE_LENGTH, clean
 from domain.table.portraits import PORTRAIT, SetPortrait, check_sitter
 from domain.table.refusal import Code, Refusal
-from domain.table.values import Named, Principal
+from domain.table.values import Frozen, Named, Principal
 from domain.tools.art import PICTURES, Commission, OfferArt, check_room
+from projections.public import portrait_of
 from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign
 from services.runtime.failures import log
 from services.site import shrinking
 from services.site.shrinking import MOST_PIXELS
 from services.store.portrait_files import keep_jpeg
+from services.store.vault import Drawer
 
 LARGEST_FILE = 15_000_000
 LONGEST_SECONDS = 60
 
-TOO_LARGE = f"A portrait takes at most {LARGEST_FILE // 1_000_000} MB and {MOST_PIXELS // 1_000_000} megapixels."
+SIDE = 480
+
+TOO_LARGE = f"A picture takes at most {LARGEST_FILE // 1_000_000} MB and {MOST_PIXELS // 1_000_000} megapixels."
+
+
+class Uncropped(Frozen):
+    """The picture from which a portrait was cut, which only its player and the Storytellers see."""
+
+    base64: str
+    portrait: str
+    position: int
+    """Where the square lies, from 0 at the top or left to 100 at the bottom or right."""
+
+
+UNCROPPED = Drawer("uncropped-portrait", Uncropped)
 
 
 def set_portrait(campaign: Campaign, actor: Principal, character: Named, file: bytes | BinaryIO) -> Action | None:
     """None if it is their portrait already, as after a second tap."""
     check_sitter(campaign.context(actor), character)
-    jpeg = redrawn(BytesIO(file) if isinstance(file, bytes) else file)
-    picture = keep_jpeg(campaign.vault, jpeg)
+    return _hang(campaign, actor, character, redrawn(BytesIO(file) if isinstance(file, bytes) else file), None)
+
+
+def move_crop(campaign: Campaign, actor: Principal, character: Named, position: int) -> Action | None:
+    check_sitter(campaign.context(actor), character)
+    if (whole := uncropped(campaign, character)) is None:
+        raise Refusal("The whole of that picture was not kept. Upload it again.")
+    return _hang(campaign, actor, character, base64.b64decode(whole.base64), position)
+
+
+def uncropped(campaign: Campaign, character: Named) -> Uncropped | None:
+    whole = campaign.vault.get(UNCROPPED, str(character.id))
+    return whole if whole and whole.portrait in portrait_of(campaign.game, character) else None
+
+
+def _hang(campaign: Campaign, actor: Principal, character: Named, jpeg: bytes, position: int | None) -> Action | None:
+    square, position = cropped(jpeg, position)
+    picture = keep_jpeg(campaign.vault, square)
+    whole = Uncropped(base64=base64.b64encode(jpeg).decode(), portrait=picture, position=position)
+    campaign.vault.put(UNCROPPED, str(character.id), whole)
     if picture == campaign.game[PORTRAIT][character.id]:
         return None
     return Gateway(campaign).require(actor, SetPortrait(character=character, picture=picture))
+
+
+def cropped(jpeg: bytes, position: int | None = None) -> tuple[bytes, int]:
+    """A square of a picture that we redrew, and where it lies. Unless told, it keeps a standing figure's head."""
+    whole, square = Image.open(BytesIO(jpeg)), BytesIO()
+    if position is None:
+        position = 0 if whole.height > whole.width else 50
+    ImageOps.fit(whole, (SIDE, SIDE), centering=(position / 100, position / 100)).save(square, "JPEG", quality=85)
+    return square.getvalue(), position
 
 
 def offer_art(campaign: Campaign, actor: Principal, caption: str, file: bytes | BinaryIO, nonce: str = "") -> Action:
     """`nonce` is that of the page, so that a second tap offers nothing more."""
     PICTURES.require(campaign.game, actor)
     check_room(campaign.game)
-    digest = keep_jpeg(campaign.vault, redrawn(BytesIO(file) if isinstance(file, bytes) else file, is_whole=True))
+    digest = keep_jpeg(campaign.vault, redrawn(BytesIO(file) if isinstance(file, bytes) else file))
     offer = OfferArt(commission=Commission(words=clean(caption[:TITLE_LENGTH]), member=actor.member), digest=digest)
     return Gateway(campaign).require(actor, offer, nonce and f"{nonce} {digest}")
 
 
-def redrawn(file: BinaryIO, *, is_whole: bool = False) -> bytes:
+def redrawn(file: BinaryIO) -> bytes:
     if file.seek(0, SEEK_END) > LARGEST_FILE:
         raise Refusal(TOO_LARGE, code=Code.LIMIT)
-    program = [sys.executable, "-P", "-m", shrinking.__name__, *([shrinking.WHOLE] if is_whole else [])]
+    program = [sys.executable, "-P", "-m", shrinking.__name__]
     try:
         with tempfile.TemporaryFile() as copy:
             file.seek(0)

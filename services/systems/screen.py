@@ -78,6 +78,8 @@ class Screen:
     """What to settle before the first game session, between the campaign's name and the invitations."""
     moment: Callable[[Event], Moment | None] = lambda event: None
     """What the shared screen makes of an event that turns the story."""
+    plights: Callable[[Game], Sequence[Moment]] = lambda game: ()
+    """What the shared screen proclaims for as long as it is so."""
     is_solo: Callable[[Game], bool] = lambda game: False
     """The game runs itself, so the Storyteller gets a player's screen, and words that are no command are a deed."""
     mood: Callable[[Game], str] = lambda game: ""

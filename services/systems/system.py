@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from domain.table.commands import Form
-from domain.table.context import Context, Gate, LooseEnd, Reaction
+from domain.table.context import Context, Gate, LooseEnd, Reaction, Sideline
 from domain.table.events import Events
 from domain.table.features import Feature
 from domain.table.names import Option, find
@@ -73,6 +73,7 @@ class Part:
     gates: Sequence[Gate] = ()
     reactions: Sequence[Reaction] = ()
     loose_ends: Sequence[LooseEnd] = ()
+    sidelines: Sequence[Sideline] = ()
     explains: Sequence[Explanation] = ()
     """Its rules, for help."""
     moves: Sequence[Move] = ()
@@ -135,6 +136,7 @@ class System:
             gates=(each for part in parts for each in part.gates),
             reactions=(each for part in parts for each in part.reactions),
             loose_ends=(each for part in parts for each in part.loose_ends),
+            sidelines=(each for part in parts for each in part.sidelines),
             features=(each for part in parts for each in part.features),
         )
         self.member_pages = {

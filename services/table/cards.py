@@ -55,9 +55,11 @@ def _not_published(event: PublishingFailed, card: Card, game: Game) -> Card:
 @CARDS.next_step.register
 def _left_open(event: SessionTurned, context: Context) -> Card | None:
     """For the Storyteller alone, since it names hidden Omens and secret requests too."""
-    left = [Fact(each.label, each.note) for each in still_open(context) if each.offered]
+    left = [Fact(each.label, each.note) for each in still_open(context) if each.note]
     if event.session.open or not left:
         return None
+    if not any(each.offered for each in still_open(context)):
+        return Card("Still open", tuple(left))
     buttons = (runs("Clear it all", ClearTable, Style.PRIMARY), opens("Choose what to clear", ClearTable))
     return Card("Still open", (*left, "It stays until you clear it, with “session clear”."), buttons=buttons)
 

@@ -54,6 +54,7 @@ _DECLARED = declared_in(
 TOOLS = Part(
     declared=_DECLARED,
     chapters=_CHAPTERS,
+    reactions=[turn_order.forfeit_the_turn],
     loose_ends=[turn_order.RUNNING_TURNS],
     cards=[
         ask_cards.CARDS,

@@ -9,6 +9,7 @@ from domain.table.state import Game
 from domain.table.values import Frozen
 from domain.tools.turn_order import (
     TURN_CARD,
+    TURN_ORDER,
     Change,
     EndTurns,
     Initiative,
@@ -93,6 +94,11 @@ def _turn(event: TurnOrderSet, card: Card, game: Game) -> Card:
     calls_on = players_of(game, [whose] if whose and not is_gone(game, event.order.whose) else [])
     body = (*change, *_listed(event.order, game))
     return replace(card, body=body, buttons=_buttons(game[TURN_CARD]), tone=Tone.WAITING, calls_on=calls_on)
+
+
+@CARDS.leads_to.register
+def _forfeited(event: TurnOrderSet, game: Game) -> Sequence[Button]:
+    return _buttons(game[TURN_CARD]) if event.change is Change.FORFEITED and event.order == game[TURN_ORDER] else ()
 
 
 class ShowTurns(Query[Turns], command="turn show", aliases=("turns",)):

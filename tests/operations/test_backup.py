@@ -121,8 +121,8 @@ def test_each_game_sessions_end_is_backed_up_and_the_last_several_are_kept(table
             ArchiveJobs(table.campaigns, Settings(home=tmp_path, backups_kept=3, _env_file=None))
         ) as archiving:
             archiving.wake(SLUG)
-    kept = sorted((tmp_path / "backups" / SLUG).iterdir())
-    assert [file.stem.rpartition("-")[2] for file in kept] == ["5", "7", "9"]
+    kept = (tmp_path / "backups" / SLUG).iterdir()
+    assert sorted(file.stem.rpartition("-")[2] for file in kept) == ["5", "7", "9"]
 
 
 def end_a_game_session(table, home):

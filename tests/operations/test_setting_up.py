@@ -49,7 +49,7 @@ async def test_setup_runs_without_prompts(fluxer, tmp_path):
     assert list(tmp_path.iterdir()) == []
     program = Program(tmp_path, fluxer_token=on_fluxer.TOKEN, fluxer_api_url=fluxer.url)
     said = await asyncio.to_thread(program.out, "setup", "--name", "The Ford")
-    assert all(part in said for part in ("“the-ford” is ready", "=1&scope=bot&permissions=274878024768", "!bind"))
+    assert all(part in said for part in ("“the-ford” is ready", "=1&scope=bot&permissions=274878032960", "!bind"))
 
 
 async def test_doctor_says_how_to_mend_each_thing(discord, fluxer, database, tmp_path):

@@ -112,7 +112,9 @@ def test_its_cards_say_what_they_said(campaign, as_read):
         # A turn order now marks who has left play, and a request names the member who has no character yet.
         now = str(campaign.card_in_full(action))
         now = now if " (out)" in then else now.replace(" (out)", "")
-        then = then.replace("Messages already in chat stay.", "The bot mends its own cards.")
+        then, now = (
+            each.replace("Messages already in chat stay.", "The bot mends its own cards.") for each in (then, now)
+        )
         if then.startswith("A player asks"):
             then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
         if is_told_otherwise_now(action, campaign.game):

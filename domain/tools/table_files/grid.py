@@ -9,17 +9,8 @@ from itertools import pairwise
 from domain.table.names import fold
 from domain.table.prose import quoted
 from domain.table.refusal import Code, Refusal
-from domain.tools.table_files.found import (
-    COLUMN_WORDS,
-    Doubt,
-    Found,
-    Reading,
-    by_ranges,
-    die_among,
-    equally_likely,
-    title_among,
-    weighted,
-)
+from domain.tools.table_files import found
+from domain.tools.table_files.found import COLUMN_WORDS, Doubt, Found, Reading, die_among, title_among
 from domain.tools.table_files.plain import unwrapped
 from domain.tools.table_files.ranges import Row, heads_the_rolls, span_in
 
@@ -43,9 +34,8 @@ def is_a_date(cell: str) -> bool:
 
 def is_a_header(cells: Cells) -> bool:
     """Whether its words alone show that it names the columns."""
-    return any(heads_the_rolls(each) or fold(each) in COLUMN_WORDS | _ODDS_WORDS for each in cells) or bool(
-        _BOUNDS & set(pairwise(map(fold, cells)))
-    )
+    words = list(map(fold, cells))
+    return any(map(heads_the_rolls, cells)) or bool({*words, *pairwise(words)} & (COLUMN_WORDS | _ODDS_WORDS | _BOUNDS))
 
 
 def _cell(cells: Cells, at: int) -> str:
@@ -129,15 +119,7 @@ def _range_columns(grid: Grid) -> list[int]:
     of_ranges = [at for at in columns if _counts_up(grid.column(at))]
     if named or (of_ranges and grid.header):
         return sorted({*([at for at in named if die_among([grid.name_of(at)])] or named), *of_ranges})
-    if columns[:1] == [0]:
-        last = max((span.high or 0 for span in map(span_in, grid.column(0)) if span), default=0)
-        onward = (
-            at
-            for at in columns
-            if 1 < at < grid.width - 1 and (top := span_in(grid.column(at)[0])) and top.low == last + 1
-        )
-        return [0, *(onward if grid.width == 4 else ())]
-    if grid.width > 1 and heads_the_rolls(grid.name_of(0)):
+    if columns[:1] == [0] or (grid.width > 1 and heads_the_rolls(grid.name_of(0))):
         return [0]
     return of_ranges
 
@@ -165,11 +147,8 @@ def _side_by_side(grid: Grid, ranges: Sequence[int]) -> Iterator[Grid]:
 def _text(cells: Cells, names: Cells, delimiter: str) -> str:
     """Several columns make one entry, in which each has its name."""
     if len(list(filter(None, names))) < 2:
-        return (
-            delimiter.join(cells).strip(f" {delimiter}")
-            if delimiter
-            else " · ".join(filter(None, map(str.strip, cells)))
-        )
+        joined = delimiter.join(cells) if delimiter else " · ".join(filter(None, map(str.strip, cells)))
+        return joined.strip(f" {delimiter}")
     named = zip(names, map(str.strip, cells), strict=True)
     return " · ".join(f"{name.rstrip(':')}: {cell}" if name else cell for name, cell in named if cell)
 
@@ -188,7 +167,7 @@ def _read(grid: Grid) -> Reading:
         if roll and text and not span_in(roll):
             raise Refusal(f"{quoted(roll)} stands among the rolls, and is not a number or a range such as 1-4.")
         rows.append(Row(_text(cells, (), grid.delimiter), text, span_in(roll)))
-    return by_ranges(unwrapped(rows), grid.headings, die_among([*grid.above, grid.name_of(0)]))
+    return found.by_ranges(unwrapped(rows), grid.headings, die_among([*grid.above, grid.name_of(0)]))
 
 
 def _read_unranged(grid: Grid, numbered: bool | None) -> Reading:
@@ -197,11 +176,11 @@ def _read_unranged(grid: Grid, numbered: bool | None) -> Reading:
         odds = 1
     weights = [] if odds is None else [re.fullmatch(r"([0-9]{1,4}) ?%?", cell) for cell in grid.column(odds)]
     if odds is None or numbered is False or grid.width == 1 or not any(weights):
-        return equally_likely([_text(cells, grid.header, grid.delimiter) for cells in grid.rows], grid.headings)
+        return found.equally_likely([_text(cells, grid.header, grid.delimiter) for cells in grid.rows], grid.headings)
     if numbered is None and fold(grid.name_of(odds)) in ("weight", ""):
         raise Doubt("numbered", "The numbers beside the entries could say how likely each one is.")
     rest = grid.only([at for at in range(grid.width) if at != odds])
     if not all(weights) or len(rest.rows) != len(weights):
         raise Refusal(f"Every row needs an entry, and a whole number under {quoted(grid.name_of(odds))}.")
     texts = [_text(cells, rest.header, grid.delimiter) for cells in rest.rows]
-    return weighted(texts, [int(weight[1]) for weight in weights if weight], grid.headings)
+    return found.weighted(texts, [int(weight[1]) for weight in weights if weight], grid.headings)

@@ -112,11 +112,8 @@ def _is_numbered(lines: Sequence[str]) -> bool:
 
 
 def _is_a_caption(block: SyntaxTreeNode, line: str) -> bool:
-    return line.endswith(":") or any(each.type == "strong" and _plain_of(each) == line for each in block.walk())
-
-
-def _plain_of(node: SyntaxTreeNode) -> str:
-    return "".join(each.content for each in node.walk() if each.type == "text")
+    bold = (each for each in block.walk() if each.type == "strong")
+    return line.endswith(":") or any("".join(part.content for part in each.children) == line for each in bold)
 
 
 def _with_their_lines(blocks: Sequence[SyntaxTreeNode], lines: Sequence[str]) -> list[tuple[SyntaxTreeNode, list[str]]]:

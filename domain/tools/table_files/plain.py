@@ -9,17 +9,8 @@ from domain.table.names import fold
 from domain.table.prose import counted, quoted
 from domain.table.refusal import Code, Refusal
 from domain.tools.listings import totals_of
-from domain.tools.table_files.found import (
-    COLUMN_WORDS,
-    Doubt,
-    Found,
-    Reading,
-    by_ranges,
-    die_among,
-    die_for,
-    equally_likely,
-    title_among,
-)
+from domain.tools.table_files import found
+from domain.tools.table_files.found import COLUMN_WORDS, Doubt, Found, Reading, die_among, die_for, title_among
 from domain.tools.table_files.ranges import Row, die_named_in, row_from, without_its_die
 
 MOST_HEADINGS = 3
@@ -34,25 +25,20 @@ _PLURAL = re.compile(r"(?:\S+ ){0,2}[\w-]+(?:[^s\W]s|men|mice|geese|children|peo
 
 def tables_in(lines: Sequence[str], numbered: bool | None, above: Sequence[str] = ()) -> list[Found]:
     """`above` holds any headings that another format's reader has already found."""
-    found = []
+    tables = []
     for block in _titled_blocks(lines):
         for rows in sections(_rows(block, above)):
             own = [row.source for row in rows[: _headings_in(rows, numbered)]]
-            found.append(Found(title_among([*reversed(above), *own]), partial(_read, rows, above, numbered)))
+            tables.append(Found(title_among([*reversed(above), *own]), partial(_read, rows, above, numbered)))
             above = ()
-    return found
+    return tables
 
 
-def _titled_blocks(lines: Sequence[str]) -> list[Sequence[str]]:
+def _titled_blocks(lines: Sequence[str]) -> Sequence[Sequence[str]]:
     """Empty lines part tables only if a title starts every part."""
-    blocks: list[Sequence[str]] = [list(block) for is_filled, block in groupby(lines, _is_filled) if is_filled]
-    return (
-        blocks if all(len(block) > 2 and _is_a_title(block[0].strip(), len(block) - 1) for block in blocks) else [lines]
-    )
-
-
-def _is_filled(line: str) -> bool:
-    return bool(line.strip())
+    blocks = [list(block) for is_empty, block in groupby(lines, lambda line: not line.strip()) if not is_empty]
+    are_titled = all(len(block) > 2 and _is_a_title(block[0].strip(), len(block) - 1) for block in blocks)
+    return blocks if are_titled else [lines]
 
 
 def _rows(lines: Sequence[str], above: Sequence[str]) -> list[Row]:
@@ -92,12 +78,10 @@ def sections(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
 
 
 def _starts_again(row: Row, last: Row, headings: Sequence[Row]) -> bool:
-    assert row.span
-    assert last.span
+    if not (row.span and last.span) or row.span.start == (last.span.high or 0) + 1:
+        return False
     is_sure = row.is_marked or not row.text[:1].islower()
-    return bool(
-        die_among([each.source for each in headings]) or (row.span.start == 1 < last.span.start and is_sure)
-    ) and (row.span.start != (last.span.high or 0) + 1)
+    return bool(die_among([each.source for each in headings])) or (row.span.start == 1 < last.span.start and is_sure)
 
 
 def _continues(row: Row, before: Row) -> bool:
@@ -159,7 +143,7 @@ def _read(rows: Sequence[Row], above: Sequence[str], numbered: bool | None) -> R
     die = die_among([*above, *(line for line in own if not re.match(r"[1-9]\S* [a-z]", line))])
     is_sure = numbered or 2 * marked > len(whole) or bool(die)
     try:
-        reading = by_ranges(whole, [*above, *own], die)
+        reading = found.by_ranges(whole, [*above, *own], die)
     except Refusal as fault:
         if numbered or fault.code is Code.LIMIT:
             raise
@@ -197,7 +181,7 @@ def _as_written(rows: Sequence[Row], headings: Sequence[str]) -> Reading:
             f"The heading names {die}, which has {len(totals_of(die))} totals, "
             f"and {counted(len(texts), 'line')} follow it. Give each line its range, or take the heading out."
         )
-    return equally_likely(texts, headings)
+    return found.equally_likely(texts, headings)
 
 
 def _unquoted(text: str) -> str:

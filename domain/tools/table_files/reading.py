@@ -20,8 +20,6 @@ MOST_LINES = 5000
 LONGEST_LINE = 10_000
 
 _FENCED = re.compile(r"```\w*\n((?:(?!```).)*?)\n?```", re.DOTALL)
-
-
 _OBSIDIANS_BLOCK_ID = re.compile(r"(?m)(?:^[> ]*| )\^(?=[0-9-]*[a-zA-Z]|[0-9]{6})[a-zA-Z0-9-]+$")
 
 

@@ -29,9 +29,10 @@ async def test_the_portrait_is_shown_until_it_is_struck(chat):
     mara = next(each for each in party(campaign.game) if each.name == "Mara")
     set_portrait(campaign, campaign.storyteller, mara, png("blue"))
     await chat.give("Wren", "roll", foundation="str")
+    assert has_blue(chat.picture(5))
     await chat.give("st", "strike portrait", character="Mara")
     await chat.give("Wren", "roll", foundation="str")
-    assert (has_blue(chat.picture(5)), has_blue(chat.picture(6))) == (True, False)
+    assert (has_blue(chat.picture(5)), has_blue(chat.picture(6))) == (False, False)
 
 
 async def test_an_edit_of_the_text_alone_keeps_the_picture_and_only_fluxer_needs_it_again(chat, monkeypatch):

@@ -98,8 +98,9 @@ def test_dice_rolls_without_a_campaign(tmp_path):
     program = Program(tmp_path)
     assert json.loads(program.out("dice", "-1d6 + 4dF / 2", "--faces", "3,-1,1,1,0", "--json"))["total"] == -2.5
     assert program.out("dice", "4d6kh3", "--faces", "6,1,5,3").splitlines()[:2] == ["14", "4d6kh3: [6] 1× [5] [3]"]
-    refused = program.run("dice", "2D6")
-    assert (refused.returncode, "Did you mean “2d6”?" in refused.stderr) == (1, True)
+    assert program.out("dice", "2W6+1", "--faces", "6,1").splitlines()[0] == "8"
+    refused = program.run("dice", "4d6 kh3")
+    assert (refused.returncode, "Did you mean “4d6kh3”?" in refused.stderr) == (1, True)
 
 
 def test_a_table_comes_from_a_file_and_the_story_leaves_as_a_book(program, tmp_path):

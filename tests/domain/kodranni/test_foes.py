@@ -130,6 +130,7 @@ def test_a_player_is_called_to_roll_against_a_hidden_roll_and_learns_nothing_of_
 
 def test_an_npc_with_a_sheet_can_stand_apart_from_the_diagram_and_from_decadence(table):
     table.st('character add Ulf npc:yes foundations:"str 3"')
+    table.st("character reveal Ulf")
     assert table.st("roll str as:Ulf").action.lead.pool.size == 2
     table.st("character apart Ulf")
     assert table.st("roll str as:Ulf").action.lead.pool.size == 3

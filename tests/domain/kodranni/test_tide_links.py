@@ -28,7 +28,7 @@ def test_a_card_that_moves_the_tide_names_the_sides_and_shows_the_bar_and_join(t
     for words in (
         "On the Tide: for Raiders",
         "2 steps against The watch, to 4",
-        "The watch routed ━━━━◆─────── Raiders",
+        "Better for Raiders ━━━━◆─────── Better for The watch",
     ):
         assert words in str(card)
     assert ("Join the Tide" in labels(card), card.picture.gauge.marker) == (True, 4)

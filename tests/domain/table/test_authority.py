@@ -75,7 +75,7 @@ def test_a_player_can_press_no_storytellers_control_on_any_card(table):
         if action := play.step()[1].action:
             controls = [b.control for b in table.campaign.card_for(action).all_buttons if b.storyteller_only]
             # Players may give these too, for what is their own.
-            controls = [each for each in controls if each.split("|")[1] not in ("turn end", "picture show")]
+            controls = [each for each in controls if each.split("|")[1] not in ("turn end", "picture show", "say")]
             assert [why for why in refusals(table, outsider, map(Pressed, controls)) if "Only the St" not in why] == []
             pressed |= {control.split("|")[1] for control in controls}
     assert {"approve", "deny", "harm", "tide close", "echo veto"} <= pressed

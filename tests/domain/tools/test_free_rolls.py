@@ -24,7 +24,7 @@ def test_a_typed_line_keeps_the_expressions_own_signs_and_spaces(table, line, to
 def test_a_mend_is_one_tap_away_unless_that_would_lose_the_audience(table):
     (mend,) = table.take(table.wren, "dice 4d6 kh3").card.buttons
     assert table.take(table.wren, Pressed(mend.control)).action.events[0].expression == "4d6kh3"
-    assert table.take(table.wren, "dice 2D6 audience:private").card.buttons == ()
+    assert table.take(table.wren, "dice 4d6 kh3 audience:private").card.buttons == ()
 
 
 def test_physical_dice_need_the_setting_and_are_marked(table):

@@ -268,7 +268,7 @@ def test_a_faulty_table_is_refused_with_its_cause(text, cause):
 
 
 def test_a_first_row_that_could_be_a_header_is_asked_about_with_both_readings():
-    with pytest.raises(Refusal, match="header:yes for 1d2: 1 “Beast: Owl · Mood: Calm”.*\n.*header:no for 1d3"):
+    with pytest.raises(Refusal, match=r"header:yes for 1d2: 1 “Beast: Owl · Mood: Calm”.*\n.*header:no for 1d3"):
         read(sheet := "Beast,Mood\nOwl,Calm\nBoar,Angry")
     assert read(sheet, header=False) == "1d3: 1 Beast,Mood / 2 Owl,Calm / 3 Boar,Angry"
 

@@ -98,7 +98,7 @@ def test_every_form_has_a_valid_json_schema(database, system):
     ("command", "given", "told"),
     [
         ("roll", {"as": "Mara", "skill": "Slash", "faces": [5, 2, 8], "omen": 2}, "Mara rolls 2 Marks"),
-        ("character add", {"name": "Ulf", "npc": True, "skills": {"Bash": 2}}, "Bash goes from rank 0 to 2"),
+        ("character add", {"name": "Ulf", "npc": False, "skills": {"Bash": 2}}, "Bash goes from rank 0 to 2"),
         ("rest", {"length": "short", "only": ["Kiln, the", "Bran"]}, "A short rest for Kiln, the and Bran"),
         ("fortune", {"fortune": "Surplus", "level": "Crisis"}, "to Crisis"),
     ],

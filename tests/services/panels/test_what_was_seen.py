@@ -119,7 +119,7 @@ def test_every_command_whose_text_is_drawn_from_another_field_names_that_as_its_
             except LookupError as source:
                 drawn += [(form, p) for p in form.parameters if p.attribute == source.args[0]]
     # A table's name is suggested by the file that comes with it, and by nothing that is stored.
-    assert {form.name for form, source in drawn if source.key not in form.subjects} == {"table add"}
+    assert {form.name for form, source in drawn if source.key not in form.subjects} == {"table add", "deck add"}
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -55,8 +55,7 @@ async def test_a_photograph_is_turned_upright_and_loses_its_metadata(table, wren
         (lambda: png(0, (70_000, 1), "1"), 400, "65,535 pixels"),
         (lambda: png(0, (3000, 3000), "L")[:-2000], 400, "not a whole JPEG"),
         (lambda: SIDEWAYS_HEIC.read_bytes()[:-30], 400, "not a whole JPEG"),
-        (lambda: saved(Image.new("RGB", (2700, 2700)), "WEBP", method=0), 400, "at most 6 megapixels"),
-        (lambda: saved(Image.new("CMYK", (3800, 3800)), "JPEG", progressive=True), 400, "at most 13 megapixels"),
+        (lambda: saved(Image.new("RGB", (5100, 5100)), "WEBP", method=0), 400, "at most 25 megapixels"),
         (lambda: bytes(2 * LARGEST_FILE), 413, "15 MB"),
     ],
 )
@@ -100,6 +99,37 @@ async def test_a_sixteen_bit_grey_png_keeps_its_greys(table, wren, side):
     assert (await hung(table, wren, png(0x4000, (side, side), "I;16"))).getpixel((9, 9)) == (0x40, 0x40, 0x40)
 
 
+def figure(size, kind):
+    """Its head is red, and its feet are blue."""
+    picture, (width, height) = Image.new("RGB", size, "green"), size
+    picture.paste("red", (0, 0, width, height // 10))
+    picture.paste("blue", (0, height - height // 10, width, height))
+    return saved(picture, kind, **({"method": 0} if kind == "WEBP" else {}))
+
+
+def colour_at(picture, y):
+    pixel = picture.getpixel((240, y))
+    return ("red", "green", "blue")[pixel.index(max(pixel))]
+
+
+@pytest.mark.parametrize(("size", "kind"), [((300, 900), "PNG"), ((2000, 3600), "WEBP")])
+async def test_a_standing_figure_keeps_its_head(table, wren, size, kind):
+    assert colour_at(await hung(table, wren, figure(size, kind)), 5) == "red"
+
+
+async def test_its_player_moves_the_crop_and_nobody_else_sees_the_rest(table, wren):
+    await upload(wren, figure((300, 900), "PNG"))
+    assert 'name="crop" min="0" max="100" value="0"' in (await wren.get("sheets/mara.html")).text
+    await wren.post("sheets/mara.html", data={"csrf": wren.csrf, "crop": "100"})
+    portrait = Image.open(BytesIO((await wren.get(table.sheet("Mara").portrait)).content))
+    assert (colour_at(portrait, 5), colour_at(portrait, 475)) == ("green", "blue")
+    other = await Site(table.campaigns, table.campaign).signed_in(table.player("Ivo", "Bran"))
+    assert [(await each.get("uncropped/mara.jpg")).status_code for each in (wren, other)] == [200, 404]
+    table.st("strike portrait Mara")
+    again = await wren.post("sheets/mara.html", data={"csrf": wren.csrf, "crop": "0"})
+    assert (again.status_code, (await wren.get("uncropped/mara.jpg")).status_code) == (400, 404)
+
+
 def turned_clockwise():
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -128,12 +158,12 @@ def sixteen_bit(image):
     ],
     ids=["alpha", "turned", "palette", "16-bit", "interlaced"],
 )
-async def test_a_large_png_read_in_strips_looks_as_it_does_read_whole(table, wren, write):
+async def test_every_kind_of_png_looks_as_it_did(table, wren, write):
     blots = Image.frombytes("RGBA", (5, 5), random.Random(1).randbytes(100))
     file = write(blots.resize((1901, 2203), Image.Resampling.NEAREST))
     whole = ImageOps.exif_transpose(Image.open(BytesIO(file))).convert("RGBA")
     on_paper = Image.alpha_composite(Image.new("RGBA", whole.size, "#ece4d2"), whole).convert("RGB")
-    expected = ImageOps.fit(on_paper, (480, 480), centering=(0.5, 0.3))
+    expected = ImageOps.fit(on_paper, (480, 480), centering=(0.5, 0))
     assert max(ImageStat.Stat(ImageChops.difference(await hung(table, wren, file), expected)).mean) < 3
 
 
@@ -158,12 +188,11 @@ def command_of(process):
 
 
 @pytest.mark.slow
-async def test_the_largest_portraits_arriving_together_take_at_most_150_megabytes(tmp_path):
+async def test_large_portraits_that_arrive_together_take_the_memory_of_one(tmp_path):
     program, side = Program(tmp_path), 7700
     program.out("new", "ford")
     program.out("play", "ford", stdin="st: character add Mara")
     huge = png_of_rows((side, side), 8, 2, [b"\0" + b"\x80\x10\x10" * side] * side)
-    others = [saved(Image.new("RGB", (2400, 2400), colour), "WEBP", method=0) for colour in ("red", "blue", "green")]
     before = set(psutil.Process().children())
     with program.serving("serve", "--port", free_port()) as (door, _):
         (server,) = set(psutil.Process().children()) - before
@@ -171,10 +200,10 @@ async def test_the_largest_portraits_arriving_together_take_at_most_150_megabyte
         async with httpx.AsyncClient(base_url=root, follow_redirects=True, timeout=None, trust_env=False) as client:
             client.csrf = Markup((await client.post(door)).text).hidden["csrf"]
             idle = peak = peak_megabytes(server)
-            answers = asyncio.gather(*(upload(client, file) for file in (huge, *others)))
+            answers = asyncio.gather(*(upload(client, file) for file in [huge] * 3))
             while not (await asyncio.wait([answers], timeout=0.02))[0]:
                 peak = max(peak, peak_megabytes(server))
-    assert ({answer.status_code for answer in answers.result()}, 50 < peak - idle < 150) == ({200}, True), peak - idle
+    assert ({answer.status_code for answer in answers.result()}, 200 < peak - idle < 400) == ({200}, True), peak - idle
 
 
 async def test_a_file_too_large_to_send_and_a_stale_form_lead_back_too(wren):
