@@ -2,6 +2,8 @@
 
 import shutil
 import sqlite3
+import statistics
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import count
@@ -9,7 +11,11 @@ from pathlib import Path
 
 from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, replay_seconds, roll
 from benchmarks.measure import Result, medians, ratio
+from domain.table.actions import REVERT_REACH
+from domain.table.dependents import with_dependents
+from domain.table.revert import REVERTED
 from services.registry import SYSTEMS
+from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import Ledger, stored_rows
 from services.store.sqlite import open_sqlite
@@ -45,3 +51,16 @@ def length(home: Path) -> Iterator[Result]:
         )
         yield ratio("A roll at 100,000 events, against 1,000", *times[:2], 1.2)
         yield ratio("A revert at 100,000 events, against 1,000", *times[2:], 1.2)
+        deep = statistics.median(_deepest_revert_seconds(long) for _ in range(9))
+        detail = f"{deep * 1000:.0f} ms against {whole:.1f} s"
+        yield Result(f"A revert {REVERT_REACH} actions back, against a replay", 100 * deep / whole, "%", 5, detail)
+
+
+def _deepest_revert_seconds(campaign: Campaign) -> float:
+    for _ in range(REVERT_REACH):
+        roll(campaign)
+    game = campaign.game
+    chain = with_dependents(game, game.revertible[0], game[REVERTED])
+    start = time.perf_counter()
+    give(campaign, "revert", id=chain[0].number, through=chain[-1].number)
+    return time.perf_counter() - start

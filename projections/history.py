@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from domain.table.actions import Action, replay
+from domain.table.actions import Action, OutOfReach, replay
 from domain.table.campaign import SESSION, Imported, Session, SessionTurned
 from domain.table.cast import PRESENCE, UNREVEALED, audience_of
 from domain.table.revert import reverts_in
@@ -30,10 +30,6 @@ class Change(NamedTuple):
     value: str
 
 
-class Outdated(Exception):
-    """The record reverts an action that the fold has already taken in."""
-
-
 @dataclass
 class History:
     """One that others can see is never changed: it is `continued` as a copy."""
@@ -51,8 +47,6 @@ class History:
     """By character and figure, the latest only."""
     faces: dict[MemberId, Counter[tuple[int, int]]] = field(default_factory=dict)
     """By roller, how often each face of each die came up in the open."""
-    skipped: frozenset[int] = frozenset()
-    """The reverted actions whose revert is still to come."""
 
     @property
     def position(self) -> int:
@@ -74,14 +68,11 @@ class History:
 
     def _take(self, action: Action, reverted: Container[int]) -> None:
         targets = {number for revert in reverts_in(action) for number in revert.targets}
-        if not targets <= self.skipped:
-            raise Outdated
-        self.skipped -= targets
-        written = replay(self.game, action, reverted)
+        if not targets <= self.game.skipped:
+            raise OutOfReach
+        written = dict.fromkeys(each.cell for each in replay(self.game, action, reverted) if each.is_a_write)
         self.written.update((cell, None) for cell in written if not self.game.layout[cell[0][0]].fleeting)
-        if action.number in reverted:
-            self.skipped |= {action.number}
-        elif action.audience is None and not targets:
+        if action.audience is None and action.number not in reverted and not targets:
             self._note_tales(action)
             self._note_changes(action, written)
             self._note_faces(action)

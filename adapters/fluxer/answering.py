@@ -116,6 +116,7 @@ def _drawn(occasion: Occasion, answer: Answer) -> tuple[Json, Legend]:
         owner=speaker.account.id,
         is_panel=bool(answer.panel),
         is_direct=occasion.is_direct,
+        venue=speaker.venue,
         takes_a_file=bool(card.prompt and card.prompt.inputs[0].takes_a_file),
         asks=(card.prompt.inputs[0].key, card.prompt.control) if card.prompt else None,
     )

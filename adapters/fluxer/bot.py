@@ -128,7 +128,7 @@ class Bot:
         is_a_file = bool(own and own.takes_a_file and message.get("attachments") and not command)
         if not (command or press or is_a_file):
             return None
-        speaker = await self._speakers.speaker(channel, user, message)
+        speaker = await self._speakers.speaker(channel, user, message, own.venue if own and not command else None)
         occasion = Occasion(speaker, message["channel_id"], is_direct, message["id"], reply_to=message["id"])
         prefix = command.prefix if command else await self.chat.prefix(binding)
         if binding and not is_direct:
@@ -180,7 +180,7 @@ class Bot:
                 try:
                     if legend.is_direct:
                         await self.chat.table_behind(tap.message)
-                    speaker = await self._speakers.speaker(legend.channel, tap.user, event)
+                    speaker = await self._speakers.speaker(legend.channel, tap.user, event, legend.venue)
                 except Refusal as refusal:
                     await self._answering.say(tap.place, refusal.text, delivery)
                     return

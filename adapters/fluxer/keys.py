@@ -6,7 +6,7 @@ from datetime import timedelta
 from string import ascii_lowercase
 
 from domain.table.names import fold
-from domain.table.values import Frozen
+from domain.table.values import Frozen, Venue
 from services.cards.controls import Move, OrderControl, read_control
 from services.cards.model import Button, Buttons, Card, Style
 from services.commands.intents import Pressed
@@ -43,6 +43,8 @@ class Legend(Frozen):
     asks: tuple[str, str] | None = None
     """The field that a reply in words fills, and the control that takes it."""
     takes_a_file: bool = False
+    venue: Venue | None = None
+    """Where its owner asked for it. What is done from the card counts as done there, though it was sent privately."""
 
     def tapped(self, emoji: str) -> Pressed | None:
         return next((Pressed(key.control) for key in self.keys if _plain(key.emoji) == _plain(emoji)), None)

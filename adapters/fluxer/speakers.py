@@ -52,7 +52,7 @@ class Speakers:
     async def is_a_forum(self, channel: Channel) -> bool:
         return (await self._place(channel.id))["type"] in _FORUMS
 
-    async def speaker(self, channel: Channel, user_id: str, event: Json) -> Speaker:
+    async def speaker(self, channel: Channel, user_id: str, event: Json, venue: Venue | None = None) -> Speaker:
         """An event in a server brings the member's roles. For any other, they are asked for now."""
         member = event.get("member")
         user = event.get("author") or (member or {}).get("user")
@@ -65,7 +65,7 @@ class Speakers:
             channel=channel,
             roles=frozenset([*member["roles"], channel.server]),
             thread=event["channel_id"] if in_thread else None,
-            venue=await self._venue_of(event, channel),
+            venue=venue or await self._venue_of(event, channel),
             mentioned={each["id"]: account_of(each) for each in event.get("mentions") or ()},
         )
 

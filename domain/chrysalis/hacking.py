@@ -57,9 +57,7 @@ class AttemptSpent(Event, topic="chrysalis.attempt-spent.1"):
 
     def evolve(self, game: Game) -> None:
         attempts = game[ATTEMPTS.of(self.character)]
-        attempts.sweep(lambda each: each.until < self.until - timedelta(days=2))
-        if self.copies:
-            game[RECORDS].rely_on(self.record.id)
+        attempts.remove_where(lambda each: each.until < self.until - timedelta(days=2))
         attempts[self.record.id] = Attempt(
             until=self.until, taken=game[RECORDS][self.record.id] if self.copies else None
         )

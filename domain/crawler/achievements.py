@@ -36,7 +36,7 @@ class Achieved(CharacterEvent, topic="crawler.achieved.1"):
 
     def evolve(self, game: Game) -> None:
         for feat in self.feats:
-            game[FEATS.of(self.character)].rely_on(feat)
+            game[FEATS.of(self.character)].depends_on(feat)
         game[TROPHIES.of(self.character)][self.trophy.name] = self.trophy
 
     def told(self) -> str:

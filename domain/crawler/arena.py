@@ -149,7 +149,7 @@ class DuelEnded(_InTheArena, topic="crawler.duel-ended.1"):
     def evolve(self, game: Game) -> None:
         del game[DUELS][self.challenger]
         if result := self.result:
-            game[RESULTS].sweep(lambda each: season_of(each.at) != season_of(result.at))
+            game[RESULTS].remove_where(lambda each: season_of(each.at) != season_of(result.at))
             game[RESULTS][game.number] = result
 
     def told(self) -> str:

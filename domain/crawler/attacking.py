@@ -61,7 +61,6 @@ def living_mobs(context: Context) -> Sequence[Option[Named]]:
 
 
 def require_living(band: Band, named: Named) -> Mob:
-    band.game[MOB_HB].rely_on(named.id)
     if named not in band.living:
         raise Refusal(f"{named} has already fallen.")
     return band.living[named]

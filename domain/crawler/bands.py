@@ -10,7 +10,6 @@ from domain.crawler.sheets import Pool, is_standing
 from domain.crawler.stats import Ailment, Stat
 from domain.crawler.worlds import WORLD, Facet, Tweak, total
 from domain.table.campaign import PREFERENCES
-from domain.table.cast import CHARACTERS, NPCS, PRESENCE
 from domain.table.context import Context
 from domain.table.features import Feature
 from domain.table.prose import listed
@@ -197,21 +196,12 @@ class Band:
     def has(self, feature: Feature) -> bool:
         return feature.is_on(self.library)
 
-    def rely_on_who_is_here(self) -> None:
-        """For an event that changes all who are here. A replay without an arrival or a leaving would change others."""
-        for character in self.game[CHARACTERS]:
-            for shelf in (PRESENCE, NPCS, SCENE_OF):
-                self.game[shelf].rely_on(character)
-        self.game[mobs_in(self.scene)].rely_on_all()
-
     def the_fight(self) -> Fight:
-        self.game[FIGHTS].rely_on(self.scene)
         if not self.fight:
             raise Refusal(NO_FIGHT)
         return self.fight
 
     def require_peace(self, until: str = "Finish the fight first.") -> None:
-        self.game[FIGHTS].rely_on(self.scene)
         if self.fight:
             raise Refusal(until)
 

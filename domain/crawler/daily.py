@@ -98,7 +98,6 @@ class Scored(Event, topic="crawler.scored.1"):
 
     def evolve(self, game: Game) -> None:
         game[SCORES][self.day.isoformat()] = self.score
-        game[SCORES].rely_on_all()
         for old in [day for day in game[SCORES] if date.fromisoformat(day) <= self.day - timedelta(DAYS_KEPT)]:
             del game[SCORES][old]
 

@@ -76,7 +76,7 @@ class Unlearnt(CharacterEvent, topic="crawler.unlearnt.1"):
     def evolve(self, game: Game) -> None:
         game[LAST_LEARNT][self.character.id] = game.number
         for shelf in (ATTACKS.of(self.character), SKILLS.of(self.character)):
-            game[shelf].sweep(lambda each: each.name == self.name)
+            game[shelf].remove_where(lambda each: each.name == self.name)
 
     def told(self) -> str:
         return f"{self.character} no longer has {self.name}."

@@ -113,7 +113,6 @@ class ItemLost(CharacterEvent, topic="crawler.item-lost.1"):
     how: Parting
 
     def evolve(self, game: Game) -> None:
-        game[READY.of(self.character)].rely_on(game[INVENTORY.of(self.character)][self.thing.id].berth)
         if is_ready(game, self.character, self.thing):
             _stow(game, self.character, self.thing)
         del game[INVENTORY.of(self.character)][self.thing.id]
@@ -138,7 +137,7 @@ class ItemReadied(CharacterEvent, topic="crawler.item-readied.1"):
     is_told: bool = True
 
     def evolve(self, game: Game) -> None:
-        game[INVENTORY.of(self.character)].rely_on(self.thing.id)
+        game[INVENTORY.of(self.character)].depends_on(self.thing.id)
         game[READY.of(self.character)][self.berth] += (self.thing.id,)
 
     def told(self) -> str:

@@ -56,7 +56,7 @@ class LootTaken(CharacterEvent, topic="crawler.loot-taken.1"):
     item: Item
 
     def evolve(self, game: Game) -> None:
-        game[FIGHTS].rely_on(self.scene)
+        game[FIGHTS].depends_on(self.scene)
         del game[loot_in(self.scene)][self.thing.id]
 
     def told(self) -> str:

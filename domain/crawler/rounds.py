@@ -47,7 +47,6 @@ def actions_left(game: Game, who: Named) -> int:
 
 
 def forget_the_round(band: Band) -> None:
-    band.rely_on_who_is_here()
     for each in (*band.crawlers, *band.mobs):
         for shelf in (ACTIONS_SPENT, REACTIONS, INTENTS):
             if each.id in band.game[shelf]:

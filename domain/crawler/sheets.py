@@ -101,7 +101,6 @@ def is_standing(game: Game, who: Named) -> bool:
 
 
 def require_standing(game: Game, who: Named) -> None:
-    game[HB].rely_on(who.id)
     if not is_standing(game, who):
         raise Refusal(f"{who} is incapacitated, and cannot do that until healed.")
 

@@ -16,7 +16,7 @@ class SpotChanged(Event, topic="crawler.spot-changed.1"):
     def evolve(self, game: Game) -> None:
         # A new scene is split off from another, which had to be at peace too.
         for scene in [self.scene] if self.scene in game[SPOTS] else scenes_of(game):
-            game[FIGHTS].rely_on(scene)
+            game[FIGHTS].depends_on(scene)
         game[SPOTS][self.scene] = self.spot
 
 

@@ -79,8 +79,8 @@ class TownVisited(Event, topic="crawler.town-visited.1"):
     floor: int
 
     def evolve(self, game: Game) -> None:
-        game[TOWNS].rely_on(self.floor)
-        game[FIGHTS].rely_on(self.scene)
+        game[TOWNS].depends_on(self.floor)
+        game[FIGHTS].depends_on(self.scene)
 
     def told(self) -> str:
         return f"The town above floor {self.floor}"

@@ -42,7 +42,7 @@ class HarmReckoned(Event, topic="kodranni.harm-reckoned.1"):
         if self.points:
             game[DEALT][game.number] = self
         if self.by_armour:
-            game[ARMOUR].rely_on(self.character.id)
+            game[ARMOUR].depends_on(self.character.id)
 
     def told(self) -> str:
         sums = f"lost by {self.shortfall}" if self.shortfall > 0 else "nothing was lost"

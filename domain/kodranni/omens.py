@@ -64,7 +64,7 @@ class OmenFired(Event, topic="kodranni.omen-fired.1"):
     meaning: Named
 
     def evolve(self, game: Game) -> None:
-        game[SCENE].rely_on(self.meaning.id)
+        game[SCENE].depends_on(self.meaning.id)
         omen = game[SCENE][self.meaning.id]
         if omen.hidden:
             game[SCENE][self.meaning.id] = omen.model_copy(update={"hidden": False})

@@ -21,7 +21,6 @@ from domain.kodranni.echoes import (
     shared_namesake,
 )
 from domain.table.cast import (
-    CHARACTERS,
     IN_STORY,
     PRESENCE,
     CharacterEvent,
@@ -72,8 +71,6 @@ class EchoDropped(CharacterEvent, topic="kodranni.echo-dropped.1"):
 
     def evolve(self, game: Game) -> None:
         del game[BORNE.of(self.character)][self.echo.id]
-        for who in game[CHARACTERS].values():
-            game[BORNE.of(who)].rely_on(self.echo.id)
         if not bearers(game, self.echo):
             del game[ECHOES][self.echo.id]
 

@@ -101,7 +101,10 @@ class TideMoved(Event, topic="kodranni.tide-moved.1"):
     """The name of the side that it moves against, if that has one."""
 
     def evolve(self, game: Game) -> None:
-        game[TIDES][self.tide] = game[TIDES][self.tide].model_copy(update={"marker": self.after})
+        # It moves by its steps, so that an earlier exchange can be reverted alone unless that would change a rout.
+        tide, steps = game[TIDES][self.tide], self.after - self.before
+        moved = tide.model_copy(update={"marker": max(0, min(tide.length, tide.marker + steps))})
+        game[TIDES].shift(self.tide, moved, by=(steps, moved.routed))
 
     def told(self) -> str:
         steps = counted(abs(self.after - self.before), "step")

@@ -1,17 +1,19 @@
 """An action is one command's events. Playing it and replaying it take the same path."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from datetime import datetime
-from operator import attrgetter
+from functools import cached_property
 from typing import Self
 
 from domain.table.asides import Aside
 from domain.table.events import AnyEvent, Event
 from domain.table.refusal import Refusal
-from domain.table.state import REPLY_REACH, Cell, Game, RevertPolicy, UndoEntry
+from domain.table.state import REPLY_REACH, Effect, Game, Revertible, RevertPolicy
 from domain.table.values import Agency, Audience, Frozen, MemberId, Principal
 
 REVERT_REACH = 50
+LONGEST_TRAIL = 1000
+"""Revert reaches no further back than so many actions of any kind, since it plays them all again."""
 _FORGET_EVERY = 100
 
 
@@ -34,9 +36,17 @@ class Action(Frozen):
     def folds_into(self) -> int | None:
         return self.lead.folds_into()
 
-    @property
+    @cached_property
     def revert_policy(self) -> RevertPolicy:
         return max(event.revert_policy for event in self.events)
+
+    @property
+    def follows(self) -> set[int]:
+        return {number for event in self.events for number in event.follows()}
+
+    @property
+    def mentions(self) -> set[int]:
+        return {thing for event in self.events for thing in event.mentions()}
 
     def as_it_reads(self, game: Game) -> Self:
         return self.model_copy(update={"events": tuple(event.as_it_reads(game) for event in self.events)})
@@ -49,15 +59,15 @@ def record(
 
     `secret_id` gives the id of the campaign's nth secret action.
     """
-    last_id = game.last_id
-    played: list[Event] = []
+    before, effects, played = _without_its_past(game), list[Effect](), list[Event]()
     audience: Audience = None
     for event in events:
         if not played:
             audience = event.audience(game)
             game.begin(game.public_actions + 1 if audience is None else -secret_id(game.secret_actions + 1))
         is_aside = bool(played) and audience is None and event.is_withheld(game)
-        played.append(evolve(game, Aside(events=(event,)) if is_aside else event))
+        played.append(Aside(events=(event,)) if is_aside else event)
+        effects += evolve(game, played[-1])
     if not played:
         raise Refusal("That would change nothing.")
     action = Action(
@@ -69,89 +79,100 @@ def record(
         audience=audience,
         events=tuple(played),
     )
-    _finish(game, action, last_id)
+    _forget_in_time(game)
+    _keep(game, Revertible(action, before, tuple(effects)))
     return action
 
 
-def replay(game: Game, action: Action, reverted: Container[int] = ()) -> tuple[Cell, ...]:
-    """Returns the cells that the action wrote.
-
-    An action among those `reverted` later in the record never happened. It only uses up its number and its ids.
-    """
-    last_id = game.last_id
+def replay(game: Game, action: Action, reverted: Container[int] = ()) -> tuple[Effect, ...]:
+    """An action among those `reverted` later in the record never happened. It only uses up its number and its ids."""
     game.begin(action.number)
-    for event in action.events:
-        if action.number in reverted:
-            _use_ids(game, event)
-        else:
-            evolve(game, event)
-    written = (*game.overwritten, *game.added)
-    _finish(game, action, last_id)
-    return written
-
-
-def evolve(game: Game, event: Event) -> Event:
-    event.evolve(game)
-    game.played.append(event)
-    _use_ids(game, event)
-    return event
-
-
-def _use_ids(game: Game, event: Event) -> None:
-    game.last_id = max(game.last_id, max(event.mentions(), default=0))
-
-
-def _finish(game: Game, action: Action, last_id: int) -> None:
-    revert_policy = action.revert_policy
-    follows = frozenset(number for event in action.events for number in event.follows())
-    if revert_policy is RevertPolicy.PERMANENT:
-        # An action that a permanent one answered can no longer be reverted.
-        game.undo_log = tuple(
-            _sparing(entry, game.overwritten) for entry in game.undo_log if entry.number not in follows
-        )
+    effects = list[Effect]()
+    if action.number in reverted:
+        game.skipped |= {action.number}
+        game.last_id = max(game.last_id, *action.mentions, 0)
     else:
-        mentions = frozenset(thing for event in action.events for thing in event.mentions())
-        transformed = {thing.id for event in action.events for thing in event.transforms()}
-        entry = UndoEntry(
-            number=action.number,
-            actor=action.actor,
-            audience=action.audience,
-            events=action.events,
-            revert_policy=revert_policy,
-            overwrote=game.overwritten,
-            added=game.added,
-            created=frozenset(thing for thing in mentions if thing > last_id or thing in transformed),
-            mentions=mentions,
-            follows=follows,
-            relied_on=game.relied_on,
-        )
-        game.undo_log = _within_reach((*game.undo_log, entry))
-    game.clear_notes()
-    if action.number > 0 and action.number % _FORGET_EVERY == 0:
-        _forget(game, range(1, action.number - REPLY_REACH))
-    elif action.number < 0 and game.secret_actions % _FORGET_EVERY == 0:
-        _forget(game, _OldSecrets(game))
+        for event in action.events:
+            effects += evolve(game, event)
+    _forget_in_time(game)
+    return tuple(effects)
 
 
-def _sparing(entry: UndoEntry, cells: Container[Cell]) -> UndoEntry:
-    """Reverting an earlier action must not undo what a permanent one has written since."""
-    if not any(cell in cells for cell in (*entry.overwrote, *entry.added)):
-        return entry
-    return entry._replace(
-        overwrote={cell: value for cell, value in entry.overwrote.items() if cell not in cells},
-        added={cell: amount for cell, amount in entry.added.items() if cell not in cells},
-    )
+def replay_revertibly(game: Game, action: Action, reverted: Container[int] = ()) -> None:
+    """Keeps the game as it was before, so that a revert can go back to it."""
+    before = _without_its_past(game)
+    _keep(game, Revertible(action, before, replay(game, action, reverted)))
 
 
-def _within_reach(undo_log: tuple[UndoEntry, ...]) -> tuple[UndoEntry, ...]:
+def replay_toward(end: int, game: Game, action: Action, reverted: Container[int]) -> None:
+    """Replays one action of a record that has `end` of them. Earlier states are kept only where revert may reach."""
+    if end - game.actions <= LONGEST_TRAIL:
+        replay_revertibly(game, action, reverted)
+    else:
+        game.revertible, game.trail = (), ()
+        replay(game, action, reverted)
+
+
+def evolve(game: Game, event: Event) -> list[Effect]:
+    game.effects = effects = list[Effect]()
+    event.evolve(game)
+    game.effects = []
+    game.played.append(event)
+    game.last_id = max(game.last_id, max(event.mentions(), default=0))
+    return effects
+
+
+class OutOfReach(Exception):
+    """The game keeps no state from before an action that is reverted, so the record must be replayed from its start."""
+
+
+def rewound(game: Game, number: int) -> tuple[Game, Sequence[Action]]:
+    """The game as it was before an action, and the actions from that one on."""
+    at = next((at for at, each in enumerate(game.revertible) if each.number == number), None)
+    if at is None:
+        raise OutOfReach
+    past = game.revertible[at].before.fork()
+    since = past.actions - game.settled.actions
+    past.revertible, past.trail = game.revertible[:at], game.trail[:since]
+    return past, game.trail[since:]
+
+
+def _without_its_past(game: Game) -> Game:
+    """Otherwise each kept game would keep those before it, back to the start of the campaign."""
+    kept = game.fork()
+    kept.revertible, kept.trail = (), ()
+    return kept
+
+
+def _keep(game: Game, latest: Revertible) -> None:
+    action, revertible = latest.action, game.revertible
+    if action.revert_policy is not RevertPolicy.PERMANENT:
+        revertible = _within_reach((*revertible, latest))
+    elif answered := action.follows:
+        # An action that a permanent one answered can no longer be reverted.
+        revertible = tuple(each for each in revertible if each.number not in answered)
+    if revertible and game.actions - revertible[0].before.actions > LONGEST_TRAIL:
+        revertible = revertible[1:]
+    game.revertible = revertible
+    game.trail = (*game.trail, action)[game.settled.actions - game.actions :] if revertible else ()
+
+
+def _within_reach(revertible: tuple[Revertible, ...]) -> tuple[Revertible, ...]:
     """Keeps the last REVERT_REACH changes to the game, and at most as many PAPERWORK actions from among them."""
-    are_changes = list(map(bool, map(attrgetter("revert_policy"), undo_log)))
+    are_changes = [bool(each.action.revert_policy) for each in revertible]
     if are_changes.count(True) > REVERT_REACH:
-        return undo_log[are_changes.index(True) + 1 :]
+        return revertible[are_changes.index(True) + 1 :]
     if are_changes.count(False) > REVERT_REACH:
         oldest = are_changes.index(False)
-        return undo_log[:oldest] + undo_log[oldest + 1 :]
-    return undo_log
+        return revertible[:oldest] + revertible[oldest + 1 :]
+    return revertible
+
+
+def _forget_in_time(game: Game) -> None:
+    if game.number > 0 and game.number % _FORGET_EVERY == 0:
+        _forget(game, range(1, game.number - REPLY_REACH))
+    elif game.number < 0 and game.secret_actions % _FORGET_EVERY == 0:
+        _forget(game, _OldSecrets(game))
 
 
 class _OldSecrets:
@@ -172,4 +193,3 @@ def _forget(game: Game, old: Container[int]) -> None:
             keys = list(shelf.lapsed(records, old)) if shelf.lapsed else []
         for key in keys:
             del records[key]
-    game.clear_notes()

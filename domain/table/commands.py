@@ -274,7 +274,8 @@ class Command(Form, ABC):
         game, events = context.game.fork(), list[Event]()
         try:
             for event in self.run(replace(context, game=game, dice=no_dice)):
-                events.append(evolve(game, event))
+                evolve(game, event)
+                events.append(event)
         except NeedsDice:
             return Rehearsal(tuple(events), rolls=True)
         return Rehearsal(tuple(events), rolls=False)

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from domain.table.rulebook import Rulebook
-from domain.table.state import Cell, Game, RevertPolicy, Shelf, UndoEntry
+from domain.table.state import Cell, Game, Shelf
 
 
 def freeze(game: Game) -> str:
@@ -16,19 +16,17 @@ def freeze(game: Game) -> str:
         [name, owner, _codec(game.layout[name]).dump_python(list(held.items()), mode="json")]
         for (name, owner), held in game.shelves.items()
     ]
-    undo_log = [_frozen_entry(entry, game) for entry in game.undo_log]
     counts = game.public_actions, game.secret_actions, game.last_id
-    return json.dumps([shelves, undo_log, counts, game.recent_secrets], default=sorted)
+    return json.dumps([shelves, counts, game.recent_secrets, sorted(game.skipped)])
 
 
 def thaw(text: str, rulebook: Rulebook) -> Game:
-    shelves, undo_log, (public, secret, last_id), recent_secrets = json.loads(text)
+    shelves, (public, secret, last_id), recent_secrets, skipped = json.loads(text)
     held = {
         (name, owner): dict(_codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook))
         for name, owner, pairs in shelves
     }
-    entries = tuple(_thawed_entry(each, rulebook) for each in undo_log)
-    return Game(rulebook.shelves, held, entries, public, secret, last_id, tuple(recent_secrets))
+    return Game(rulebook.shelves, held, public, secret, last_id, tuple(recent_secrets), frozenset(skipped))
 
 
 def frozen_cells(values: Mapping[Cell, Any], game: Game) -> list[Any]:
@@ -44,28 +42,6 @@ def thawed_cells(frozen: list[Any], rulebook: Rulebook) -> dict[Cell, Any]:
         for name, owner, pairs in frozen
         for key, value in _codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook)
     }
-
-
-def _frozen_entry(entry: UndoEntry, game: Game) -> dict[str, Any]:
-    return entry._asdict() | {
-        "events": [event.model_dump(mode="json") for event in entry.events],
-        "overwrote": frozen_cells(entry.overwrote, game),
-        "added": frozen_cells(entry.added, game),
-        "relied_on": frozen_cells(dict.fromkeys(entry.relied_on), game),
-    }
-
-
-def _thawed_entry(kept: dict[str, Any], rulebook: Rulebook) -> UndoEntry:
-    thawed: dict[str, Any] = {
-        "audience": None if kept["audience"] is None else tuple(kept["audience"]),
-        "events": tuple(map(rulebook.revive, kept["events"])),
-        "revert_policy": RevertPolicy(kept["revert_policy"]),
-        "overwrote": thawed_cells(kept["overwrote"], rulebook),
-        "added": thawed_cells(kept["added"], rulebook),
-        "relied_on": frozenset(thawed_cells(kept["relied_on"], rulebook)),
-        **{name: frozenset(kept[name]) for name in ("created", "mentions", "follows")},
-    }
-    return UndoEntry(**(kept | thawed))
 
 
 def _codec(shelf: Shelf[Any, Any]) -> TypeAdapter[Any]:

@@ -39,7 +39,7 @@ def post(game: Game, to: MemberId, event: Event, *, is_sent: bool = True) -> Non
 
 
 def recall(game: Game, number: int) -> None:
-    game[LETTERS].sweep(lambda letter: letter.number == number)
+    game[LETTERS].remove_where(lambda letter: letter.number == number)
 
 
 def readers_for(game: Game, actor: Principal) -> list[MemberId]:

@@ -1,22 +1,22 @@
-"""Revert takes an action back exactly, by restoring what it overwrote. No event has an inverse of its own."""
+"""Revert takes an action back exactly, by playing what followed again without it. No event has an inverse."""
 
-from collections.abc import Container, Iterable, Sequence
-from itertools import dropwhile
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
-from domain.table.actions import REVERT_REACH, Action
+from domain.table.actions import REVERT_REACH, Action, replay_revertibly, rewound
 from domain.table.asides import in_the_open
 from domain.table.cast import CHARACTERS, plays
 from domain.table.commands import Command, Who
 from domain.table.context import Context
+from domain.table.dependents import with_dependents
 from domain.table.events import AnyEvent, Event, Events, tell
 from domain.table.fields import ActionNumber, never
 from domain.table.names import Option
 from domain.table.prose import clipped, counted, listed
 from domain.table.refusal import Code, Offer, Refusal
 from domain.table.requests import REQUESTS, Decided, Outcome, waiting
-from domain.table.state import Game, RevertPolicy, Shelf, UndoEntry
-from domain.table.values import Audience, numbered, order
+from domain.table.state import Game, Revertible, RevertPolicy, Shelf
+from domain.table.values import Audience, MemberId, numbered, order
 
 REVERTED = Shelf("reverted", int, int)
 """Each reverted action, and the action that reverted it."""
@@ -27,7 +27,7 @@ def _with_its_sentence(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 class Reverted(Event, topic="table.reverted.2", replaces={"table.reverted.1": _with_its_sentence}):
-    """Its targets never happened. Replay skips them, and a game that has played them puts back what they wrote."""
+    """Its targets never happened. A game that has already played them goes back to before them, and replays."""
 
     revert_policy = RevertPolicy.PERMANENT
 
@@ -39,36 +39,34 @@ class Reverted(Event, topic="table.reverted.2", replaces={"table.reverted.1": _w
     """The sentence that version 1 stored instead of `gist`."""
     answered: tuple[int, ...] = ()
     """The actions that the targets answered, such as a request that now waits again. Their cards are redrawn."""
+    went_with: tuple[AnyEvent, ...] = ()
+    """For each public target but the first, the event that says what it was."""
+    rollers: tuple[MemberId, ...] = ()
+    """The members, other than whoever reverted, who lose a public roll."""
+    unseen: tuple[int, ...] = ()
+    """In a player's request, the secret actions that would go too. The Storyteller is asked about those."""
 
     def evolve(self, game: Game) -> None:
-        # Putting a value back is not noted as a write, so that actions from before the targets can still be reverted.
-        notes = game.overwritten, game.added
-        game.overwritten, game.added = {}, {}
-        self.restore(game)
+        if played := [number for number in self.targets if number not in game.skipped]:
+            past, actions = rewound(game, played[0])
+            reverted = {*self.targets, *self.unseen, *game.skipped, *game[REVERTED].snapshot()}
+            for action in actions:
+                replay_revertibly(past, action, reverted)
+            game.go_on_from(past)
+            for earlier in game.played:
+                earlier.evolve(game)
+        game.skipped -= set(self.targets)
+        game.revertible = tuple(each for each in game.revertible if each.number not in self.targets)
         game[REVERTED].update(dict.fromkeys(self.targets, game.number))
-        game.overwritten, game.added = notes
 
-    def restore(self, game: Game) -> None:
-        """Undoes those of its targets that are in the undo log. A replay has skipped the others."""
-        for entry in reversed(game.undo_log):
-            if entry.number in self.targets:
-                for cell, value in entry.overwrote.items():
-                    game.write(cell, value)
-                for cell, amount in entry.added.items():
-                    game.add(cell, -amount)
-        game.undo_log = tuple(entry for entry in game.undo_log if entry.number not in self.targets)
-
-    def can_restore(self, game: Game, skipped: Container[int]) -> bool:
-        """Whether the undo log can take back exactly its targets. For a revert by another release, it may not."""
-        played = {number for number in self.targets if number not in skipped}
-        undo_log = [entry for entry in game.undo_log if entry.number in played]
-        chains = (each.number for entry in undo_log for each in with_dependents(game, entry))
-        return len(undo_log) == len(played) and set(chains) <= set(self.targets)
+    @property
+    def public_targets(self) -> list[int]:
+        return [number for number in self.targets if number > 0]
 
     @property
     def names(self) -> str:
         """A public revert keeps quiet about any secret actions that went with it."""
-        return listed(map(numbered, [number for number in self.targets if number > 0] or self.targets))
+        return listed(map(numbered, self.public_targets or self.targets))
 
     @property
     def summary(self) -> str:
@@ -78,9 +76,9 @@ class Reverted(Event, topic="table.reverted.2", replaces={"table.reverted.1": _w
         return f"Revert {self.names}: {self.summary}"
 
     def audience(self, game: Game) -> Audience:
-        if any(number > 0 for number in self.targets):
+        if self.public_targets:
             return None
-        return next(entry.audience for entry in game.undo_log if entry.number == self.targets[0])
+        return next(each.action.audience for each in game.revertible if each.number == self.targets[0])
 
     def redraws(self) -> Iterable[int]:
         return (*self.targets, *self.answered)
@@ -90,60 +88,40 @@ def reverts_in(action: Action) -> list[Reverted]:
     return [event for event in action.events if isinstance(event, Reverted)]
 
 
-def gist_of(entry: UndoEntry) -> tuple[Event, ...]:
+def gist_of(action: Action) -> tuple[Event, ...]:
     """The events that best describe an action: what was approved rather than the approval, and any death too."""
-    leading = sorted(in_the_open(entry.events), key=lambda event: event.revert_policy is RevertPolicy.PAPERWORK)
+    leading = sorted(in_the_open(action.events), key=lambda event: event.revert_policy is RevertPolicy.PAPERWORK)
     first = next((event for event in leading if event.told()), None)
     return (*filter(None, [first]), *(event for event in leading if event is not first and event.transforms()))
 
 
-def summary_of(entry: UndoEntry, game: Game) -> str:
-    return " ".join(tell(event.as_it_reads(game) for event in gist_of(entry)))
+def summary_of(action: Action, game: Game) -> str:
+    return " ".join(tell(event.as_it_reads(game) for event in gist_of(action)))
 
 
-def with_dependents(game: Game, first: UndoEntry) -> list[UndoEntry]:
-    """An action, and every later one that replied to it, or used or changed what it made or changed."""
-    chain = [first]
-    numbers, created, written, added = {first.number}, set(first.created), set(first.overwrote), set(first.added)
-    for entry in dropwhile(lambda entry: entry.number != first.number, game.undo_log):
-        needs = {*entry.overwrote, *entry.relied_on}
-        is_tied = needs & written or needs & added or entry.added.keys() & written
-        if entry.number != first.number and (is_tied or entry.follows & numbers or entry.mentions & created):
-            chain.append(entry)
-            numbers.add(entry.number)
-            created |= entry.created
-            written.update(entry.overwrote)
-            added.update(entry.added)
-    return chain
-
-
-def _concerns(context: Context, entry: UndoEntry) -> bool:
-    if context.actor.storyteller or entry.actor == context.actor.member:
+def _concerns(context: Context, action: Action) -> bool:
+    if context.actor.storyteller or action.actor == context.actor.member:
         return True
-    cast, mentioned = (
-        context.game[CHARACTERS],
-        (each for event in in_the_open(entry.events) for each in event.mentions()),
-    )
+    cast = context.game[CHARACTERS]
+    mentioned = (each for event in in_the_open(action.events) for each in event.mentions())
     return any(each in cast and plays(context.game, context.actor, cast[each]) for each in mentioned)
 
 
-def _visible(context: Context) -> list[UndoEntry]:
-    revertible = (entry for entry in reversed(context.game.undo_log) if entry.revert_policy is not RevertPolicy.BINDING)
-    return [entry for entry in revertible if context.actor.sees(entry.audience)]
+def _visible(context: Context) -> list[Revertible]:
+    seen = (each for each in reversed(context.game.revertible) if context.actor.sees(each.action.audience))
+    return [each for each in seen if each.action.revert_policy is not RevertPolicy.BINDING]
 
 
 def _options(context: Context) -> Sequence[Option[int]]:
-    return [
-        Option(d.number, f"{numbered(d.number)} {summary_of(d, context.game)}")
-        for d in _visible(context)
-        if _concerns(context, d)
-    ]
+    theirs = (each.action for each in _visible(context) if _concerns(context, each.action))
+    return [Option(each.number, f"{numbered(each.number)} {summary_of(each, context.game)}") for each in theirs]
 
 
 def _last_roll(context: Context) -> int | None:
     """The roll that a bare `revert` means. None if the actor may not see it, lest an older one be reverted instead."""
-    rolls = (entry for entry in reversed(context.game.undo_log) if entry.revert_policy is RevertPolicy.ROLL)
-    last = next((entry for entry in rolls if context.actor.storyteller or entry.actor == context.actor.member), None)
+    actions = (each.action for each in reversed(context.game.revertible))
+    rolls = (action for action in actions if action.revert_policy is RevertPolicy.ROLL)
+    last = next((roll for roll in rolls if context.actor.storyteller or roll.actor == context.actor.member), None)
     return last.number if last and context.actor.sees(last.audience) else None
 
 
@@ -174,21 +152,31 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7", 
     ] = None
 
     def decide(self, context: Context) -> Events:
-        first = self._undo_entry(context)
-        chain = [entry for entry in with_dependents(context.game, first) if context.actor.sees(entry.audience)]
-        if binding := next((entry for entry in chain if entry.revert_policy is RevertPolicy.BINDING), None):
+        game = context.game
+        whole = with_dependents(game, self._revertible(context), game[REVERTED])
+        chain = [action for action in whole if context.actor.sees(action.audience)]
+        within_reach = {each.number for each in _visible(context)}
+        if fixed := next((action for action in chain if action.number not in within_reach), None):
+            kind = "the reveal " if fixed.revert_policy is RevertPolicy.BINDING else ""
             raise Refusal(
-                f"{numbered(self.target)} cannot be reverted, as the reveal {numbered(binding.number)} depends on it. "
+                f"{numbered(self.target)} cannot be reverted, as {kind}{numbered(fixed.number)} depends on it. "
                 "The Storyteller can correct the sheet instead."
             )
-        targets = tuple(entry.number for entry in chain)
+        targets = tuple(action.number for action in chain)
         # A player's request names every action that would go, and approving it confirms them.
         is_confirmed = self.through == targets[-1] or _was_asked_for(context.game, targets)
         if len(chain) > 1 and context.actor.storyteller and not is_confirmed:
             raise self._entangled(context, chain)
-        answered = {number for entry in chain for number in entry.follows}.difference(targets)
-        gist = gist_of(next((entry for entry in chain if entry.number > 0), first))
-        yield Reverted(targets=targets, gist=gist, answered=tuple(sorted(answered)))
+        first, *others = [action for action in chain if action.number > 0] or chain[:1]
+        rolls = (action for action in chain if action.revert_policy is RevertPolicy.ROLL and action.number > 0)
+        yield Reverted(
+            targets=targets,
+            gist=gist_of(first),
+            answered=tuple(sorted({number for action in chain for number in action.follows}.difference(targets))),
+            went_with=tuple((*gist_of(action), action.lead)[0] for action in others),
+            unseen=tuple(action.number for action in whole if action.number not in targets),
+            rollers=tuple(dict.fromkeys(roll.actor for roll in rolls if roll.actor != context.actor.member)),
+        )
         for number, asked in waiting(context.game).items():
             if isinstance(wish := asked.wish, Reverted) and wish.targets[0] in targets:
                 yield Decided(request=number, outcome=Outcome.APPROVED)
@@ -196,10 +184,10 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7", 
     def chooses_the_table(self) -> bool:
         return True
 
-    def _undo_entry(self, context: Context) -> UndoEntry:
+    def _revertible(self, context: Context) -> Revertible:
         name = numbered(self.target)
         entry = next((entry for entry in _visible(context) if entry.number == self.target), None)
-        if entry and _concerns(context, entry):
+        if entry and _concerns(context, entry.action):
             return entry
         if entry:
             raise Refusal(
@@ -215,7 +203,7 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7", 
             "and never membership, the start or end of a game session, a reveal, a whisper or another revert."
         )
 
-    def _entangled(self, context: Context, chain: list[UndoEntry]) -> Refusal:
+    def _entangled(self, context: Context, chain: list[Action]) -> Refusal:
         context.confide(any(entry.number < 0 for entry in chain))
         later = listed(
             (f"{numbered(d.number)} ({clipped(summary_of(d, context.game).rstrip('.'), 60)})" for d in chain[1:]),

@@ -1,7 +1,7 @@
-"""The state of a game: frozen values on named shelves, with a note of what each action overwrote.
+"""The state of a game: frozen values on named shelves, with a note of what each action changed.
 
-That note is all that revert needs. Rules therefore keep each thing that can change alone (one Skill, one
-Harm track) in a cell of its own, so that unrelated actions never meet in one.
+Revert tells from those notes which later actions depend on an earlier one. Rules therefore keep each thing that can
+change alone (one Skill, one Harm track) in a cell of its own, so that unrelated actions never meet in one.
 """
 
 from __future__ import annotations
@@ -11,9 +11,12 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, overload
 
-from domain.table.values import Audience, MemberId, Named
+from domain.table.values import Named
+
+if TYPE_CHECKING:
+    from domain.table.actions import Action
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -73,20 +76,25 @@ class RevertPolicy(IntEnum):
     """Cannot be reverted. Nor can the actions that it depends on."""
 
 
-class UndoEntry(NamedTuple):
-    """What revert knows of a recent action."""
+class Effect(NamedTuple):
+    """One thing that an event did. If it would do otherwise without an earlier action, it depends on that action."""
 
-    number: int
-    actor: MemberId
-    audience: Audience
-    events: tuple[Any, ...]
-    revert_policy: RevertPolicy
-    overwrote: dict[Cell, Any]
-    added: dict[Cell, int]
-    created: frozenset[int]
-    mentions: frozenset[int]
-    follows: frozenset[int]
-    relied_on: frozenset[Cell]
+    cell: Cell
+    outcome: object
+    """What the cell held before and after, or the amount that was added, or what was read."""
+    is_a_write: bool = True
+
+
+class Revertible(NamedTuple):
+    """An action that revert still reaches."""
+
+    action: Action
+    before: Game
+    effects: tuple[Effect, ...]
+
+    @property
+    def number(self) -> int:
+        return self.action.number
 
 
 @dataclass(slots=True)
@@ -96,30 +104,44 @@ class Game:
     layout: Mapping[str, Shelf[Any, Any]] = field(compare=False, repr=False)
     """The shelves that its rule system lists, by name."""
     shelves: dict[Address, dict[Any, Any]] = field(default_factory=dict)
-    undo_log: tuple[UndoEntry, ...] = field(default=(), compare=False)
     public_actions: int = 0
     secret_actions: int = 0
     last_id: int = 0
     recent_secrets: tuple[int, ...] = ()
     """The numbers of the latest secret actions, newest first. A secret's own number says nothing of its age."""
+    skipped: frozenset[int] = frozenset()
+    """The reverted actions that a replay has left out, and whose revert is still to come."""
+    revertible: tuple[Revertible, ...] = field(default=(), compare=False, repr=False)
+    """Oldest first."""
+    trail: tuple[Action, ...] = field(default=(), compare=False, repr=False)
+    """Every action since the oldest that is revertible, which is what a revert plays again."""
     number: int = field(default=0, compare=False)
     """The action being played."""
     played: list[Any] = field(default_factory=list, compare=False)
     """Its events so far."""
-    overwritten: dict[Cell, Any] = field(default_factory=dict, compare=False)
-    added: dict[Cell, int] = field(default_factory=dict, compare=False)
-    relied_on: frozenset[Cell] = field(default=frozenset(), compare=False)
+    effects: list[Effect] = field(default_factory=list, compare=False)
+    """What the event being played has done so far."""
     _last_named: int = field(default=0, compare=False)
     _copied: set[Address] = field(default_factory=set, compare=False)
 
     def fork(self) -> Game:
         """A copy that shares each shelf until it first writes there."""
-        counts = self.public_actions, self.secret_actions, self.last_id
-        return Game(self.layout, dict(self.shelves), self.undo_log, *counts, self.recent_secrets, self.number)
+        self._copied.clear()
+        counts = self.public_actions, self.secret_actions, self.last_id, self.recent_secrets
+        return Game(self.layout, dict(self.shelves), *counts, self.skipped, self.revertible, self.trail, self.number)
+
+    def go_on_from(self, other: Game) -> None:
+        """Takes the state that another replay of the same actions came to."""
+        self.shelves, self.skipped, self._copied = other.shelves, other.skipped, set()
+        self.revertible, self.trail = other.revertible, other.trail
+
+    @property
+    def settled(self) -> Game:
+        """The latest state that no revert can change."""
+        return self.revertible[0].before if self.revertible else self
 
     def begin(self, number: int) -> None:
         self.number, self.played = number, []
-        self.clear_notes()
         if number > 0:
             self.public_actions = number
         else:
@@ -133,9 +155,6 @@ class Game:
             ages = {number: age for age, number in enumerate(self.recent_secrets)}
             ordered.sort(key=lambda number: (number > 0, ages.get(number, len(ages))))
         return ordered
-
-    def clear_notes(self) -> None:
-        self.overwritten, self.added, self.relied_on = {}, {}, frozenset()
 
     @property
     def actions(self) -> int:
@@ -157,21 +176,8 @@ class Game:
     def __setitem__(self, slot: Slot[V], value: V) -> None:
         Records(self, slot.shelf)[0] = value
 
-    def write(self, cell: Cell, value: object) -> None:
-        """Sets a cell, or empties it if `value` is None."""
-        before = self._put(cell, value)
-        if cell in self.added:
-            before = (before or 0) - self.added.pop(cell) or None
-        self.overwritten.setdefault(cell, before)
-
-    def add(self, cell: Cell, amount: int) -> None:
-        address, key = cell
-        self._put(cell, self.shelves.get(address, {}).get(key, 0) + amount or None)
-        if cell not in self.overwritten:
-            self.added[cell] = self.added.get(cell, 0) + amount
-
-    def _put(self, cell: Cell, value: object) -> Any:
-        """Returns what the cell held."""
+    def write(self, cell: Cell, value: object) -> Any:
+        """Sets a cell, or empties it if `value` is None. Returns what it held."""
         address, key = cell
         if address not in self._copied or address not in self.shelves:
             if address[0] not in self.layout:
@@ -190,7 +196,7 @@ class Game:
 
 
 class Records(MutableMapping[K, V]):
-    """One shelf of one game, in key order, so that a restored value returns to its place."""
+    """One shelf of one game, in key order, so that the order in which values were set makes no difference."""
 
     __slots__ = ("_address", "_default", "_game", "_is_by_action")
 
@@ -225,37 +231,35 @@ class Records(MutableMapping[K, V]):
         return len(self._held)
 
     def __setitem__(self, key: K, value: V) -> None:
-        self._game.write((self._address, key), value)
+        self._set(key, value)
 
     def __delitem__(self, key: K) -> None:
-        self._game.write((self._address, key), None)
+        self._set(key, None)
+
+    def _set(self, key: K, value: V | None) -> None:
+        cell = (self._address, key)
+        self._game.effects.append(Effect(cell, (self._game.write(cell, value), value)))
 
     def clear(self) -> None:
-        self.sweep(lambda value: True)
+        self.remove_where(lambda value: True)
 
-    def sweep(self, is_swept: Callable[[V], bool]) -> None:
-        """Removes such values, and relies on each earlier action whose revert would put one back."""
-        for key in [key for key, value in self._held.items() if is_swept(value)]:
+    def remove_where(self, goes: Callable[[V], bool]) -> None:
+        for key in sorted(key for key, value in self._held.items() if goes(value)):
             del self[key]
-        self._game.relied_on |= {cell for cell, was in self._recent_writes() if was is not None and is_swept(was)}
+
+    def shift(self, key: K, value: V | None, by: object) -> None:
+        """Sets a value that was worked out from the last one. The action depends on no other while `by` is the same."""
+        self._game.write((self._address, key), value)
+        self._game.effects.append(Effect((self._address, key), by))
 
     def add(self: Records[K, int], key: K, amount: int) -> None:
         """For a count that starts at 0. Additions do not depend on one another, so each can be reverted alone."""
-        self._game.add((self._address, key), amount)
+        self.shift(key, self._held.get(key, 0) + amount or None, by=amount)
 
     def set_count(self: Records[K, int], key: K, count: int) -> None:
         """For such a count. At 0 its cell is empty, as it is when the additions cancel out."""
-        self._game.write((self._address, key), count or None)
+        self._set(key, count or None)
 
-    def rely_on(self, key: K) -> None:
-        """Makes the action being played depend on whichever earlier one set this value."""
-        self._game.relied_on |= {(self._address, key)}
-
-    def rely_on_all(self) -> None:
-        """For an event that goes by which keys the shelf has, so that a removal matters as much as a value."""
-        self._game.relied_on |= {cell for cell, _ in self._recent_writes()}
-
-    def _recent_writes(self) -> Iterator[tuple[Cell, V | None]]:
-        """Each with the value that a revert would restore."""
-        for entry in self._game.undo_log:
-            yield from ((cell, was) for cell, was in entry.overwrote.items() if cell[0] == self._address)
+    def depends_on(self, key: K) -> None:
+        """For a rule that rests on a value which the event leaves alone, as Harm rests on armour."""
+        self._game.effects.append(Effect((self._address, key), self._held.get(key), is_a_write=False))

@@ -68,7 +68,7 @@ def start_reminder(context: Context) -> Events:
 
 def stop_reminder(game: Game, number: int) -> None:
     wanted = order(REMIND, id=number)
-    game[TIMERS].sweep(lambda timer: timer.order == wanted)
+    game[TIMERS].remove_where(lambda timer: timer.order == wanted)
 
 
 class FireTimer(Command, command="fire timer", who=Who.STORYTELLER):

@@ -108,7 +108,9 @@ class ArtOffered(Event, topic="tools.art-offered.1"):
 
 
 def _clear_the_notice(game: Game, picture: int) -> None:
-    game[LETTERS].sweep(lambda letter: isinstance(letter.event, ArtOffered) and letter.event.art.named.id == picture)
+    game[LETTERS].remove_where(
+        lambda letter: isinstance(letter.event, ArtOffered) and letter.event.art.named.id == picture
+    )
 
 
 class ArtShown(Event, topic="tools.art-shown.1"):

@@ -60,10 +60,9 @@ class Merged(Event, topic="tools.merged.1"):
     """What a scene had yet to hear, and would now never hear."""
 
     def evolve(self, game: Game) -> None:
-        game[SCENE_OF].sweep(lambda scene: scene == self.branch.id)
+        game[SCENE_OF].remove_where(lambda scene: scene == self.branch.id)
         for shelf in (SCENES, NEWS, SCENE_LENGTHS):
             del game[shelf][self.branch.id]
-        game[SCENES].rely_on_all()
         if not game[SCENES]:
             del game[NEWS][MAIN]
 

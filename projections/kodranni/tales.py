@@ -57,7 +57,9 @@ def _tide(event: TideOpened, number: int, game: Game) -> Tale:
 
 @TELLING.tale_of.register
 def _tide_moved(event: TideMoved, number: int, game: Game) -> Step:
-    return Step(event.tide, event.after)
+    # An earlier move may have been reverted since this one was recorded.
+    last = next(each for each in reversed(game.played) if isinstance(each, TideMoved))
+    return Step(event.tide, event.after + game[TIDES][event.tide].marker - last.after)
 
 
 @TELLING.tale_of.register

@@ -73,7 +73,7 @@ def _showing(card: Card, blocks: Sequence[Block]) -> Card:
 
 
 def _revert(action: Action, game: Game) -> list[Button]:
-    is_out_of_reach = action.number < 0 and action.number not in (entry.number for entry in game.undo_log)
+    is_out_of_reach = action.number < 0 and action.number not in (each.number for each in game.revertible)
     if is_out_of_reach or action.revert_policy not in (RevertPolicy.CHANGE, RevertPolicy.ROLL):
         return []
     cast, mentioned = game[CHARACTERS], {each for event in in_the_open(action.events) for each in event.mentions()}

@@ -72,7 +72,7 @@ def restore(database: Database, file: Path, systems: Systems) -> str:
             entries = list(filter(None, map(as_restored, private)))
             if game[IDENTITY].slug != slug:
                 raise ValueError
-        made = CHECKPOINTS.item("", checkpoint_of(actions, game)), RESTORED.item("", Restored())
+        made = CHECKPOINTS.item("", checkpoint_of(game)), RESTORED.item("", Restored())
         entries += (item.entry(database.clock()) for item in made)
         stored = (Row(*each, claim) for each, claim in zip(_rows_in(file), claims, strict=True))
         install(database, slug, stored, entries)

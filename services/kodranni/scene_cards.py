@@ -8,6 +8,7 @@ from domain.kodranni.tide import OPEN_TIDE, TIDES, CloseTide, OpenTide, Side, Ti
 from domain.table.commands import Who
 from domain.table.context import Context
 from domain.table.prose import listed
+from domain.table.revert import Reverted
 from domain.table.state import Game
 from domain.table.values import Frozen, numbered
 from projections.kodranni.tales import tide_ends, tide_outcome
@@ -107,6 +108,12 @@ def _bar(event: TideMoved, game: Game) -> Sequence[Block]:
     """As this action left it."""
     tide = game[TIDES].get(event.tide)
     return [_gauge(tide)._replace(marker=event.after)] if tide else []
+
+
+@CARDS.shows.register
+def _bar_after_a_revert(event: Reverted, game: Game) -> Sequence[Block]:
+    """Later exchanges stand, so no card of theirs shows where the marker now is."""
+    return [_gauge(game[TIDES][game[OPEN_TIDE]])] if game[OPEN_TIDE] in event.answered else []
 
 
 @CARDS.leads_to.register

@@ -50,7 +50,7 @@ def audit(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Pag
     last = min(last, int(query["before"][:12]) - 1) if query.get("before", "").isdecimal() else last
     people = campaign.people.names()
     actors = people | {seat_of(who): f"{who}, at the console" for who in game[CHARACTERS].values()}
-    in_reach = {each.number for each in game.undo_log if each.revert_policy < RevertPolicy.PERMANENT}
+    in_reach = {each.number for each in game.revertible if each.action.revert_policy < RevertPolicy.PERMANENT}
     lines: list[Line] = []
     reached = last + 1
     for reached, action in campaign.ledger.backwards(max(first, last - MOST_SEARCHED), last):  # noqa: B007

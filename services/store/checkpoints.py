@@ -40,12 +40,13 @@ class Checkpoint(Frozen):
 CHECKPOINTS = Drawer("checkpoint", Checkpoint)
 
 
-def checkpoint_of(position: int, game: Game) -> Checkpoint:
-    return Checkpoint.sealed(position, freeze(game), source_digest("domain"))
+def checkpoint_of(game: Game) -> Checkpoint:
+    """It is taken from before the actions that revert reaches, so that replaying those makes them revertible again."""
+    return Checkpoint.sealed(game.settled.actions, freeze(game.settled), source_digest("domain"))
 
 
-def save(vault: Vault, position: int, game: Game) -> None:
-    vault.put(CHECKPOINTS, "", checkpoint_of(position, game))
+def save(vault: Vault, game: Game) -> None:
+    vault.put(CHECKPOINTS, "", checkpoint_of(game))
 
 
 def position_saved(vault: Vault) -> int:

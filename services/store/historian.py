@@ -7,10 +7,10 @@ from itertools import takewhile
 import structlog
 from eventsourcing.persistence import PersistenceError
 
-from domain.table.actions import Action
+from domain.table.actions import Action, OutOfReach
 from domain.table.revert import REVERTED
 from domain.table.rulebook import Rulebook
-from projections.history import History, Outdated
+from projections.history import History
 from projections.tales import Telling
 from services.store import saved_history
 from services.store.ledger import CHECKPOINT_EVERY, Ledger, View
@@ -49,14 +49,14 @@ class Historian:
             if self._present.position != view.position:
                 try:
                     self._fold(view)
-                except Outdated:
+                except OutOfReach:
                     self._settled, self._saved_at = self._unwritten, 0
                     self._fold(view)
                 self._save()
             return self._present
 
     def _fold(self, view: View) -> None:
-        reverted, revertible = view.game[REVERTED], {entry.number for entry in view.game.undo_log}
+        reverted, revertible = view.game[REVERTED], {each.number for each in view.game.revertible}
         firm = takewhile(
             lambda each: each[1].number not in revertible or view.position - each[0] > _LONGEST_TAIL,
             self._ledger.read(self._settled.position, view.position),

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import structlog
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
-from domain.table.actions import Action, record, replay
+from domain.table.actions import Action, OutOfReach, record, replay_toward
 from domain.table.events import Event
 from domain.table.refusal import Code, Refusal
-from domain.table.revert import reverts_in
 from domain.table.rulebook import Rulebook
 from domain.table.state import Game
 from domain.table.values import Principal
@@ -136,25 +135,21 @@ class Ledger:
     def catch_up(self) -> View:
         """Takes in whatever other processes have appended."""
         with self._lock:
-            if self._database.read(_ROW, self.slug, self.view.position + 1) and not self._replay_from(self.view):
-                self._replay_from(View(0, self._rulebook.new_game(), ()))
+            if self._database.read(_ROW, self.slug, self.view.position + 1):
+                try:
+                    self._replay_from(self.view)
+                except OutOfReach:
+                    self._replay_from(View(0, self._rulebook.new_game(), ()))
             return self.view
 
-    def _replay_from(self, view: View) -> bool:
-        """False if it meets a revert of something before `view` that only a replay from the start can take out."""
-        position, game, recent = view.position, view.game.fork(), deque(view.recent, RECENT)
-        stored = partial(stored_rows, self._database, self.slug, position, head(self._database, self.slug))
-        reverted, skipped = rows.reverted_in(stored(), self.slug, self._rulebook), set[int]()
+    def _replay_from(self, view: View) -> None:
+        game, recent, end = view.game.fork(), deque(view.recent, RECENT), head(self._database, self.slug)
+        stored = partial(stored_rows, self._database, self.slug, view.position, end)
+        reverted = rows.reverted_in(stored(), self.slug, self._rulebook)
         for position, row in stored():
-            action = self._action_in(position, row)
-            if view.position and not all(each.can_restore(game, skipped) for each in reverts_in(action)):
-                return False
-            replay(game, action, reverted)
-            recent.append(action)
-            if action.number in reverted:
-                skipped.add(action.number)
-        self._advance(View(position, game, tuple(recent)), row)
-        return True
+            recent.append(self._action_in(position, row))
+            replay_toward(end, game, recent[-1], reverted)
+        self._advance(View(end, game, tuple(recent)), row)
 
     def claimed(self, claim: str) -> Action | None:
         """The action that an earlier delivery of the same interaction made."""
@@ -207,10 +202,10 @@ class Ledger:
 
     def _advance(self, view: View, last_row: bytes) -> None:
         self.view, self._seal = view, rows.seal_of(last_row)
-        if view.position - self._checkpoint >= CHECKPOINT_EVERY:
-            self._checkpoint = view.position
+        if view.game.settled.actions - self._checkpoint >= CHECKPOINT_EVERY:
+            self._checkpoint = view.game.settled.actions
             try:
-                checkpoints.save(self._vault, view.position, view.game)
+                checkpoints.save(self._vault, view.game)
             except PersistenceError as error:
                 log.warning("checkpoint not saved", campaign=self.slug, cause=str(error))
 

@@ -26,7 +26,6 @@ class _Rest(Frozen):
     steps: dict[int, tuple[int, ...]]
     changes: dict[int, dict[str, tuple[Change, ...]]]
     faces: dict[MemberId, list[tuple[tuple[int, int], int]]]
-    skipped: frozenset[int]
 
 
 HISTORY = Drawer("history", Checkpoint)
@@ -50,7 +49,6 @@ def save(vault: Vault, history: History) -> None:
         steps=history.steps,
         changes=history.changes,
         faces={roller: list(faces.items()) for roller, faces in history.faces.items()},
-        skipped=history.skipped,
     )
     vault.put(HISTORY, "", Checkpoint.sealed(history.position, rest.model_dump_json(), _code()))
     for key in kept.keys() - chapters.keys():
@@ -78,7 +76,6 @@ def load(vault: Vault, rulebook: Rulebook, telling: Telling, *, beyond: int) -> 
         rest.steps,
         rest.changes,
         {roller: Counter(dict(faces)) for roller, faces in rest.faces.items()},
-        rest.skipped,
     )
 
 

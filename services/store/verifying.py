@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from domain.table.actions import Action, replay
+from domain.table.actions import Action, replay_toward
 from domain.table.refusal import Refusal
 from domain.table.rulebook import Rulebook
 from domain.table.state import Game
@@ -18,12 +18,13 @@ Rows = Iterable[tuple[int, bytes]]
 
 
 def checked(slug: str, stored: Callable[[], Rows], game: Game, rulebook: Rulebook) -> Iterator[tuple[int, Action]]:
-    """Replays rows on `game`, and raises at the first that is not as it was written. It reads them twice."""
+    """Replays rows on `game`, and raises at the first that is not as it was written."""
     reverted = rows.reverted_in(_sealed(slug, stored(), rulebook), slug, rulebook)
+    end = max((position for position, _ in stored()), default=0)
     for position, row in stored():
         action = rows.action_in(row, slug, position, rulebook)
         try:
-            replay(game, action, reverted)
+            replay_toward(end, game, action, reverted)
         except (LookupError, StopIteration):
             described = _described(row, rulebook)
             raise Refusal(f"“{slug}” cannot be replayed at position {position}: {described}.") from None

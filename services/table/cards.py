@@ -12,6 +12,7 @@ from domain.table.publication import Publish, Published, PublishingFailed
 from domain.table.requests import REQUESTS, Decided, Outcome, Requested, waiting
 from domain.table.revert import Reverted
 from domain.table.state import Game
+from domain.table.values import numbered
 from services.cards.card_set import CardSet
 from services.cards.model import Button, Card, Fact, Link, Style, Tone, opens, runs
 from services.cards.request_cards import decision_buttons
@@ -21,7 +22,9 @@ CARDS = CardSet()
 
 @CARDS.decorate_card.register
 def _revert(event: Reverted, card: Card, game: Game) -> Card:
-    return replace(card, title=f"Reverted {event.names}", body=(event.summary, *card.body), reply_to=event.targets[0])
+    others = zip(event.public_targets[1:], event.went_with, strict=False)
+    body = (event.summary, *(Fact(f"With it, {numbered(n)}", each.told()) for n, each in others), *card.body)
+    return replace(card, title=f"Reverted {event.names}", body=body, reply_to=event.targets[0], calls_on=event.rollers)
 
 
 @CARDS.decorate_card.register

@@ -152,7 +152,7 @@ def play_a_world(table):
     for permadeath in ("no", "yes"):
         for line in ("mob add Rat hb:900", "encounter start", "damage 99 as:Bran"):
             table.st(line)
-        while not any(isinstance(each, Scarred | Died) for each in table.game.undo_log[-1].events):
+        while not any(isinstance(each, Scarred | Died) for each in table.game.trail[-1].events):
             table.dice.load(*[2] * 9)
             table.st("phase")
             table.dice.loaded.clear()

@@ -161,7 +161,7 @@ def replayed(campaign, rulebook):
 def test_it_opens_to_the_same_game_though_revert_no_longer_reaches_as_far(campaign, monkeypatch):
     monkeypatch.setattr(actions, "REVERT_REACH", 5)
     game = replayed(campaign, campaign.system.rulebook)
-    assert (game, len(game.undo_log) <= 10) == (campaign.game, True)
+    assert (game, len(game.revertible) <= 10) == (campaign.game, True)
 
 
 @pytest.mark.parametrize("backup", [each for each in BACKUPS if each.stem == "kodranni"], ids=name_of)

@@ -9,9 +9,10 @@ from domain.chrysalis.characters import Register
 from domain.chrysalis.handbook import Stat
 from domain.table.cast import party
 from domain.table.commands import Command
+from domain.table.dependents import with_dependents
 from domain.table.fields import Faces, FileText, Number, Ratings, Several, Text
 from domain.table.refusal import Refusal
-from domain.table.revert import with_dependents
+from domain.table.revert import REVERTED
 from domain.table.state import RevertPolicy
 from domain.table.time_zones import TimeZone
 from domain.table.values import Order, token
@@ -88,11 +89,11 @@ class RandomPlay:
 
     @property
     def _revertible(self):
-        return [each for each in self.table.game.undo_log if each.revert_policy < RevertPolicy.PERMANENT]
+        return [each for each in self.table.game.revertible if each.action.revert_policy < RevertPolicy.PERMANENT]
 
     def deep_revert(self):
         """One of the oldest actions in reach, with all that depends on it."""
-        chain = with_dependents(self.table.game, self.random.choice(self._revertible[:12]))
+        chain = with_dependents(self.table.game, self.random.choice(self._revertible[:12]), self.table.game[REVERTED])
         return self.table.campaign.storyteller, Order(
             "revert", {"id": str(chain[0].number), "through": str(chain[-1].number)}
         )

@@ -195,3 +195,17 @@ def test_a_closed_tide_is_history_and_no_part_of_the_tracker(table):
 def test_only_the_storyteller_opens_and_closes_a_tide(table, line):
     table.character("Mara")
     assert "Storyteller" in table.refusal("Mara", line)
+
+
+def test_reverting_one_pairs_exchange_leaves_another_pairs_later_one(table):
+    tide = opened(table, "a:6 b:6 size:small")
+    first = exchange(table, tide, a=2, b=0).action
+    exchange(table, tide, a=0, b=1)
+    revert = table.st(f"revert {first.number}")
+    assert (revert.action.lead.targets, marker(table), revert.posted.picture.gauge.marker) == ((first.number,), 5, 5)
+
+
+def test_a_later_exchange_goes_too_if_alone_it_would_be_a_rout(table):
+    tide = opened(table, "a:2 b:6 size:small")
+    first, second = exchange(table, tide, a=2, b=0).action, exchange(table, tide, a=0, b=2).action
+    assert f"depend on it: #{second.number} " in table.refusal("st", f"revert {first.number}")

@@ -1,11 +1,13 @@
 import pytest
 
 from domain.table import actions
-from domain.table.actions import replay
+from domain.table.actions import REVERT_REACH, replay
 from domain.table.revert import REVERTED
 from domain.table.values import numbered
+from services.store import checkpoints, ledger
+from services.store.ledger import Ledger
 from tests.domain.kodranni.faces import npc, number, showing
-from tests.support.table import campaigns_on
+from tests.support.table import RULES, SLUG, campaigns_on
 
 
 @pytest.fixture(autouse=True)
@@ -248,3 +250,24 @@ def test_a_waiting_request_for_a_revert_does_not_say_that_it_is_approved(table):
     table.character("Ulf")
     table.say("Ulf", "roll str")
     assert " is approved." not in table.say("Ulf", "revert").text
+
+
+def test_its_card_names_every_action_that_went_and_pings_whoever_must_roll_again(table):
+    table.character("Ysolde")
+    wren = table.player("Wren", "Ysolde")
+    first = table.act("st", "npc Wolf foundation:1")
+    reply = table.take(wren, f"roll str to:{first}").action
+    card = table.st(f"revert {first} through:{reply.number}").posted
+    assert (f"With it, #{reply.number}: Ysolde rolls" in str(card), card.calls_on) == (True, (wren.member,))
+
+
+def test_a_revert_across_a_checkpoint_replays_only_from_there(table, database, monkeypatch):
+    monkeypatch.setattr(ledger, "CHECKPOINT_EVERY", 1)
+    rolls = [table.act("st", "dice d6") for _ in range(REVERT_REACH + 10)]
+    table.st(f"revert {rolls[10]}")
+    table.st(f"revert {rolls[11]}")
+    table.st("dice d6")
+    position, kept = checkpoints.load(table.campaign.vault, RULES)
+    monkeypatch.setattr(RULES, "new_game", None)
+    assert (position > 10, kept.skipped) == (True, {rolls[10], rolls[11]})
+    assert Ledger(database, SLUG, RULES).view.game == table.game

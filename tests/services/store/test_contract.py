@@ -9,6 +9,7 @@ import pytest
 from eventsourcing.persistence import IntegrityError, StoredEvent
 
 from domain.kodranni.fortunes import FORTUNES, Fortune, set_fortune
+from domain.table.actions import REVERT_REACH
 from domain.table.refusal import Refusal
 from domain.table.values import Frozen
 from services.commands.intents import Caller, Typed
@@ -114,7 +115,7 @@ def test_the_database_itself_refuses_to_rewrite_the_record(table, database, stat
 def test_opening_from_a_checkpoint_gives_the_same_game_as_replay(table, connect, monkeypatch):
     monkeypatch.setattr(ledger, "CHECKPOINT_EVERY", 5)
     table.character("Mara")
-    for _ in range(11):
+    for _ in range(11 + REVERT_REACH):
         table.say("Mara", "roll slash")
     assert checkpoints.load(table.campaign.vault, RULES)[0] == 10
     assert Ledger(connect(), SLUG, RULES).view == table.campaign.ledger.view
@@ -122,7 +123,8 @@ def test_opening_from_a_checkpoint_gives_the_same_game_as_replay(table, connect,
 
 @pytest.mark.parametrize("damage", ["'not json'", "replace(value, 'The Ford', 'The Fort')"])
 def test_a_damaged_checkpoint_is_ignored(table, database, damage):
-    checkpoints.save(table.campaign.vault, table.position, table.game)
+    checkpoints.save(table.campaign.vault, table.game)
+    assert checkpoints.load(table.campaign.vault, RULES)[0] == 1
     with database.writing() as statements:
         statements.run(f"UPDATE kodranni_vault SET value = {damage} WHERE drawer = 'checkpoint'")
     assert checkpoints.load(table.campaign.vault, RULES)[0] == 0

@@ -1,15 +1,22 @@
 """Properties that hold however the table plays."""
 
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
 from domain.kodranni.diagram import AXES, FIGURES, MOST_AXES
+from domain.kodranni.fortunes import FORTUNES, Fortune
+from domain.kodranni.roll_record import Rolled
+from domain.table import dependents
 from domain.table.actions import record, replay
+from domain.table.commands import Command
 from domain.table.freezing import freeze, thaw
-from domain.table.revert import REVERTED, Revert, Reverted, with_dependents
+from domain.table.revert import REVERTED, Revert, reverts_in
 from domain.table.state import RevertPolicy
 from services.registry import SYSTEMS
+from services.store import checkpoints
+from services.store.ledger import Ledger
 from tests.support.random_play import RandomPlay
 from tests.support.table import Table
 
@@ -40,76 +47,91 @@ def check_the_rules_hold(table):
         assert all(skill.rank < 3 or not skill.practice for skill in sheet.skills.values())
 
 
-def play_and_check(table, seed, untried):
-    """Returns the commands that were accepted."""
-    play, accepted = RandomPlay(table, seed, favouring=untried), set()
-    for _ in range(STEPS):
-        before = table.game
-        order, answer = play.step()
-        if answer.action is None:
-            assert table.game is before, order
-            continue
-        accepted.add(order.command)
-        # Every hundredth action, be it this or its revert, also forgets rolls that are too old to answer.
-        forgets = table.game.public_actions > 500 and table.game.public_actions % 100 in (0, 99)
-        if answer.action.revert_policy < RevertPolicy.PERMANENT and not forgets:
-            assert less_reverts(reverted(table, answer.action)) == less_reverts(before), order
-        if order.command in ("revert", "approve"):
-            check_the_rules_hold(table)
-    check_replay(table)
-    return accepted
+class CheckedPlay:
+    """Random play that notes what each action did when it was played, to hold a replay from the start to it."""
 
+    def __init__(self, database, system, seed, favouring=()):
+        self.table = Table(database, f"seed-{seed}", system)
+        self.play, self.accepted, self.effects = RandomPlay(self.table, seed, favouring), set(), {}
 
-def check_replay(table):
-    replayed = table.campaign.system.rulebook.new_game()
-    for _, action in table.campaign.ledger.read():
-        replay(replayed, action, table.game[REVERTED])
-        assert str(table.campaign.card_for(action))
-    assert [name for name, held in table.game.shelves.items() if replayed.shelves.get(name) != held] == []
-    assert replayed == table.game
-    thawed = thaw(freeze(table.game), table.campaign.system.rulebook)
-    assert (thawed, thawed.undo_log) == (table.game, table.game.undo_log)
+    def run(self, steps):
+        table = self.table
+        for _ in range(steps):
+            before = table.game
+            order, answer = self.play.step()
+            if (action := answer.action) is None:
+                assert table.game is before, order
+                continue
+            self.accepted.add(order.command)
+            self.effects |= {each.number: each.effects for each in table.game.revertible[-1:] if each.action is action}
+            # Every hundredth action, be it this or its revert, also forgets rolls that are too old to answer.
+            forgets = table.game.public_actions > 500 and table.game.public_actions % 100 in (0, 99)
+            if action.revert_policy < RevertPolicy.PERMANENT and not forgets:
+                assert less_reverts(reverted(table, action)) == less_reverts(before), order
+            if reverts_in(action):
+                check_the_rules_hold(table)
+                self.check_effects(table.game.revertible)
+        self.check_replay()
+        return self
+
+    def check_effects(self, revertible):
+        changed = [each.number for each in revertible if self.effects.get(each.number, each.effects) != each.effects]
+        assert not changed, "a revert changed what a standing action did"
+
+    def check_replay(self):
+        table, rulebook = self.table, self.table.campaign.system.rulebook
+        replayed = rulebook.new_game()
+        for _, action in table.campaign.ledger.read():
+            replay(replayed, action, table.game[REVERTED])
+            assert str(table.campaign.card_for(action))
+        assert replayed == table.game, "the live game is not what a replay gives"
+        assert thaw(freeze(table.game), rulebook) == table.game
+        checkpoints.save(table.campaign.vault, table.game)
+        reopened = Ledger(table.campaign.vault.database, table.campaign.slug, rulebook).view.game
+        assert (reopened, reopened.revertible) == (table.game, table.game.revertible)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_replay_by_skipping_equals_the_live_game_and_revert_leaves_it_as_it_was(database, system, request):
+def test_in_play_through_nearly_every_command_the_live_game_is_its_replay(database, system, request):
     """`make soak` plays on until every command has been accepted."""
     is_soak = request.config.getoption("soak")
-    commands = {form.name for form in RandomPlay(Table(database, system=system), 0).commands}
+    commands = {form.name for form in SYSTEMS[system].catalogue.values() if issubclass(form, Command)}
     untried = set(commands)
-    for seed in range(40 if is_soak else 1):
-        untried -= play_and_check(Table(database, f"seed-{seed}", system), seed, untried)
+    for seed in range(60 if is_soak else 4):
+        untried -= CheckedPlay(database, system, seed, untried).run(1500 if is_soak else 450).accepted
         if not untried:
             break
-    assert len(untried) <= (0 if is_soak else len(commands) // 2), untried
+    assert len(untried) <= (0 if is_soak else len(commands) // 6), untried
+
+
+def thick_with_reverts(database, system, seed):
+    checked = CheckedPlay(database, system, seed)
+    checked.play.narrow()
+    checked.run(200)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_replay_equals_the_live_game_after_short_play_that_is_thick_with_reverts(database, system, request):
-    for seed in range(200 if request.config.getoption("soak") else 1):
-        table = Table(database, f"seed-{seed}", system)
-        play = RandomPlay(table, seed).narrow()
-        for _ in range(200):
-            play.step()
-        check_replay(table)
+def test_so_it_is_in_short_play_that_is_thick_with_reverts(database, system, request):
+    for seed in range(100 if request.config.getoption("soak") else 2):
+        thick_with_reverts(database, system, seed)
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_whichever_action_is_reverted_with_its_dependents_replay_agrees(database, system, request):
-    for seed in range(150 if request.config.getoption("soak") else 1):
-        table = Table(database, f"seed-{seed}", system)
-        play = RandomPlay(table, seed).narrow(reverts=5)
-        for _ in range(200):
-            play.step()
-        game, actions = table.game, [action for _, action in table.campaign.ledger.read()]
-        for entry in game.undo_log:
-            targets = tuple(each.number for each in with_dependents(game, entry))
-            undone, replayed = game.fork(), table.campaign.system.rulebook.new_game()
-            Reverted(targets=targets, gist=()).restore(undone)
-            skipped = {*targets, *game[REVERTED]}
-            for action in actions:
-                replay(replayed, action, skipped)
-            assert undone.shelves == replayed.shelves, (seed, entry.events)
+def test_the_net_catches_an_evolve_that_draws_on_more_than_the_game(database, monkeypatch):
+    def evolve(event, game, ticks=count()):  # noqa: B008
+        game[FORTUNES][Fortune.VITALITY] = next(ticks)
+
+    monkeypatch.setattr(Rolled, "evolve", evolve)
+    with pytest.raises(AssertionError, match=r"not what a replay gives|changed what a standing action did"):
+        CheckedPlay(database, "kodranni", 0).run(200)
+
+
+def test_the_net_catches_a_dependency_that_is_missed(database, monkeypatch):
+    def heedless(trial, action, kept, skipped, played=dependents._played_as_before):
+        return played(trial, action, None, skipped)
+
+    monkeypatch.setattr(dependents, "_played_as_before", heedless)
+    with pytest.raises(AssertionError, match="changed what a standing action did"):
+        [thick_with_reverts(database, "kodranni", seed) for seed in range(5)]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
