@@ -1,16 +1,19 @@
 """What every public snapshot shares. A snapshot lists what may be seen, so anything new is private by default."""
 
 import re
-from typing import Annotated, Any
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from domain.table.campaign import IDENTITY, PREFERENCES
-from domain.table.cast import CHARACTERS, UNREVEALED, audience_of
+from domain.table.cast import CHARACTERS, UNREVEALED, audience_of, newcomer
+from domain.table.events import Events
 from domain.table.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, clean
 from domain.table.names import fold
 from domain.table.page_addresses import page_addresses
 from domain.table.portraits import PORTRAIT
+from domain.table.refusal import Refusal
 from domain.table.state import Game
 from domain.table.striking import STRUCK_PICTURES
 from domain.table.values import Named
@@ -59,6 +62,9 @@ class Portrayed(Public):
     portrait: str = if_any("")
 
 
+S = TypeVar("S", bound=Portrayed)
+
+
 class Snapshot(Public):
     format: int = FORMAT
     slug: str = ""
@@ -82,3 +88,12 @@ def portrait_of(game: Game, character: Named) -> str:
 def page_names(game: Game) -> dict[int, str]:
     """A name for each character's page that is safe and distinct in any URL or file system."""
     return {who: str(address) for who, address in page_addresses(game).items() if not game[UNREVEALED][who]}
+
+
+def imported_cast(game: Game, sheets: Iterable[S], events_of: Callable[[Game, Named, S], Events]) -> Events:
+    """The events that bring each sheet into a game. A refusal names the sheet that caused it."""
+    for sheet in sheets:
+        try:
+            yield from events_of(game, newcomer(game, sheet.name), sheet)
+        except Refusal as refusal:
+            raise Refusal(f"In {sheet.name}: {refusal.text}", code=refusal.code) from None

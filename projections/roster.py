@@ -5,7 +5,7 @@ from domain.table.cast import Entered, Presence, newcomer
 from domain.table.events import Events
 from domain.table.state import Game
 from projections.public import Portrayed, Snapshot, heading_of, page_names, portrait_of, public_cast
-from projections.site import Page
+from projections.site import Page, cast_pages
 
 
 class Roster(Snapshot):
@@ -19,11 +19,10 @@ def snapshot_of(game: Game) -> Roster:
 
 
 def pages_of(roster: Roster) -> dict[str, Page]:
-    sheets = {
-        f"sheets/{who.page}.html": Page(who.name, "roster.html", {"name": who.name, "cast": [who]}, "", who.portrait)
-        for who in roster.characters
-    }
-    return {"index.html": Page(roster.name, "roster.html", {"name": roster.name, "cast": roster.characters}), **sheets}
+    def page_of(name: str, cast: list[Portrayed]) -> Page:
+        return Page(name, "roster.html", {"name": name, "cast": cast})
+
+    return cast_pages(page_of(roster.name, roster.characters), roster.characters, lambda who: page_of(who.name, [who]))
 
 
 def adopt(game: Game, roster: Roster) -> Events:

@@ -1,7 +1,7 @@
 """Renders the templates in `site/`, for the live pages and the archive alike."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +14,7 @@ from markupsafe import Markup
 from domain.table.names import fold
 from domain.table.prose import counted, listed, signed
 from domain.table.values import numbered
+from projections.public import S
 
 # The standard library has a `site` too, so this one is found by its place beside the packages.
 SITE = Path(__file__).parent.parent / "site"
@@ -104,3 +105,9 @@ def draw(page: Page, path: str) -> Drawn:
 def root_from(path: str) -> str:
     """The way up from a page to the campaign's root. Every link is relative, so a site works under any prefix."""
     return "../" * path.count("/") or "./"
+
+
+def cast_pages(front: Page, sheets: Iterable[S], page_of: Callable[[S], Page]) -> dict[str, Page]:
+    """A game's front page, and a page for each sheet, which is shared with its portrait."""
+    pages = {f"sheets/{each.page}.html": page_of(each)._replace(image=each.portrait) for each in sheets}
+    return {"index.html": front, **pages}

@@ -1,8 +1,11 @@
 """Fluxer's documented rate limits, kept on our side. Each refills continuously."""
 
 import asyncio
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from time import monotonic
+from typing import NamedTuple
+
+from services.runtime.rate_limit import TokenBuckets
 
 WINDOW = 10.0
 HEADROOM = 0.9
@@ -18,45 +21,32 @@ _PER_WINDOW = {
 }
 _REACTIONS_PER_WINDOW = 30
 _GLOBAL_PER_SECOND = 50
-_MOST_BUCKETS = 10_000
 
 
-@dataclass
-class _Bucket:
+class _Limit(NamedTuple):
+    key: Hashable
     size: float
     seconds: float
-    full_at: float = 0.0
-
-    def wait(self, reserve: float = 0) -> float:
-        """How long until a request may go, leaving `reserve` more behind it."""
-        return self.full_at - monotonic() - self.seconds * (1 - (1 + reserve) / self.size)
-
-    def take(self) -> None:
-        self.full_at = max(self.full_at, monotonic()) + self.seconds / self.size
+    is_halved: bool
+    """Half of it is left for what is more urgent."""
 
 
 @dataclass
 class Limits:
     window: float = WINDOW
-    _buckets: dict[tuple[object, ...], _Bucket] = field(default_factory=dict)
+    _buckets: TokenBuckets = field(default_factory=TokenBuckets)
 
     async def admit(self, method: str, path: str, channel: str, *, can_wait: bool = False) -> None:
-        """What `can_wait` leaves half of its limits to the rest."""
-        everything = self._bucket(("global",), _GLOBAL_PER_SECOND, self.window / WINDOW)
-        buckets, reserve = [everything], everything.size / 2 if can_wait else 0.0
-        if "/reactions" in path:
-            # Reactions leave half of the global limit alone, so that no result waits behind them.
-            reserve = everything.size / 2
-            buckets.append(self._bucket(("reactions", channel), _REACTIONS_PER_WINDOW, self.window))
-        elif size := _PER_WINDOW.get((method, path)):
-            buckets.append(self._bucket((method, path, channel), size, self.window))
-        own_reserve = buckets[-1].size / 2 if can_wait else 0.0
-        while (wait := max(everything.wait(reserve), buckets[-1].wait(own_reserve))) > 0:  # noqa: ASYNC110
+        # Reactions leave half of the global limit alone, so that no result waits behind them.
+        is_a_reaction = "/reactions" in path
+        limits = [_Limit("global", _GLOBAL_PER_SECOND * HEADROOM, self.window / WINDOW, can_wait or is_a_reaction)]
+        if size := _REACTIONS_PER_WINDOW if is_a_reaction else _PER_WINDOW.get((method, path)):
+            limits.append(_Limit((is_a_reaction or (method, path), channel), size * HEADROOM, self.window, can_wait))
+        while (wait := max(map(self._wait, limits))) > 0:  # noqa: ASYNC110
             await asyncio.sleep(wait)
-        for bucket in buckets:
-            bucket.take()
+        for limit in limits:
+            self._buckets.take(limit.key, limit.size / limit.seconds)
 
-    def _bucket(self, key: tuple[object, ...], size: int, seconds: float) -> _Bucket:
-        if len(self._buckets) > _MOST_BUCKETS:
-            self._buckets = {k: bucket for k, bucket in self._buckets.items() if bucket.full_at > monotonic()}
-        return self._buckets.setdefault(key, _Bucket(size * HEADROOM, seconds))
+    def _wait(self, limit: _Limit) -> float:
+        per_second, room = limit.size / limit.seconds, limit.size / 2 if limit.is_halved else limit.size
+        return (self._buckets.drawn(limit.key, per_second) + 1 - room) / per_second

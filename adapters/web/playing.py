@@ -13,6 +13,7 @@ from adapters.web.ambience import tracks_for
 from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, campaigns_of
 from adapters.web.voice import speech_for
+from domain.tools.talk import VOICE
 from projections.site import render
 from services.commands.completion import complete_line
 from services.commands.intents import BROWSER, Answer, Caller, Intent, Pressed, Typed
@@ -20,7 +21,6 @@ from services.panels import dispatch
 from services.panels.answering import answer_to
 from services.site.confirmation import Confirmed, confirmed
 from services.site.personal import DESK, PLAY, SEARCHES, is_personal, seats
-from services.site.voice import VOICE
 
 TEXT_PREFIX = "text."
 

@@ -1,7 +1,6 @@
 """What a character could do now. The buttons, a player's own words and the AI all choose among these."""
 
 from collections.abc import Iterator
-from enum import StrEnum
 from typing import NamedTuple
 
 from domain.chaos.encounters import Encounter, encounter_in
@@ -20,30 +19,45 @@ from domain.chaos.turns import Deed
 from domain.chaos.wounds import is_hurt
 from domain.table.state import Game
 from domain.table.values import Named
+from domain.tools.solo import SoloWay
 
 
-class Way(StrEnum):
-    """Each is also the name of the AI's move."""
-
-    ATTACK = "attack"
-    DODGE = "dodge"
-    RUN = "run away"
-    PARLEY = "parley"
-    SPARE = "leave it alone"
-    HEAL = "use a remedy"
+# fmt: off
+class Way(SoloWay):
+    ATTACK = ("attack", "attack, hit, strike, stab, slash, swing, kill, fight, shoot, charge, cut, punch, kick, "
+        "finish, smash", "the player strikes or shoots at the creature", "I swing at its head", "go for the legs")
+    DODGE = ("dodge", "dodge, parry, block, duck, defend, sidestep, evade, circle, roll aside, shield",
+        "the player dodges, parries or keeps away from a blow", "I duck behind the pillar")
+    RUN = ("run away", "run, flee, escape, retreat, bolt, run away, back away, get out",
+        "the player flees", "I run for it")
+    PARLEY = ("parley", "parley, talk, speak, say, ask, tell, offer, bargain, reason, plead, threaten, bribe, calm, "
+        "greet", "the player speaks to the creature, or tries to calm it", "I tell it that I mean no harm")
+    SPARE = ("leave it alone", "let it go, let him go, let her go, spare, leave it, slip past, sneak, creep, avoid, "
+        "lower my", "the player lets the creature go, or sneaks past it", "I lower my sword and let it go")
+    HEAL = ("use a remedy", "bandage, heal, drink, remedy, salve, patch, bind my, tend",
+        "the player uses a bandage or a remedy", "I bind my wounds")
     TEST = "attempt"
     ODDS = "ask fate"
-    WORK = "look for work"
-    RUMOURS = "hear rumours"
-    TAKE = "take the job"
-    SET_OUT = "set out"
-    GO_ON = "go on"
-    SEARCH = "search"
-    HOME = "head home"
-    REST = "rest"
-    BUY = "buy"
-    SELL = "sell"
-    SETTLE = "settle"
+    WORK = ("look for work", "work, job, look for work, other work, another job, employ, hire, notice board",
+        "the player looks for a job", "I ask who is hiring")
+    RUMOURS = ("hear rumours", "rumour, rumor, gossip, listen, news, ask around, ask about",
+        "the player listens for news or gossip", "I buy a round and listen")
+    TAKE = ("take the job", "accept, agree, take the job, take it, shake, i ll do it, deal, follow the rumour",
+        "the player accepts the job that is on offer", "I shake on it")
+    SET_OUT = ("set out", "set out, set off, leave, depart, travel, head out, head for, journey, "
+        "take the road; go to the", "the player leaves the Keep for the job", "I set off at once")
+    GO_ON = ("go on", "go on, deeper, further in, onward, press on, continue, enter, go in, next room, explore, "
+        "keep going", "the player goes on, further in, or to the next room", "I press on", "I go through the door")
+    SEARCH = ("search", "search, loot, rummage, look around, look through, look for, examine, ransack",
+        "the player searches this place", "I rummage through the shelves")
+    HOME = ("head home", "home, go back, head back, turn back, return, the keep, leave this place",
+        "the player goes back to the Keep", "time to go home")
+    REST = ("rest", "rest, sleep, camp, nap, bed, catch my breath, sit down, recover",
+        "the player rests or sleeps", "I sit down and get my breath back")
+    BUY = "buy", "buy, purchase, shop, market"
+    SELL = "sell", "sell, pawn"
+    SETTLE = "settle", "settle, pay off, debt, my trouble", "the player pays off their trouble", "I go and pay my debt"
+# fmt: on
 
 
 class Choice(NamedTuple):

@@ -29,25 +29,6 @@ from domain.table.values import Named, order
 from domain.tools.ai_commands import Act, has_a_game_master
 from domain.tools.solo import HERO, WHAT_NOW
 
-CUES = {
-    Way.ATTACK: "attack, hit, strike, stab, slash, swing, kill, fight, shoot, charge, cut, punch, kick, finish, smash",
-    Way.DODGE: "dodge, parry, block, duck, defend, sidestep, evade, circle, roll aside, shield",
-    Way.RUN: "run, flee, escape, retreat, bolt, run away, back away, get out",
-    Way.PARLEY: "parley, talk, speak, say, ask, tell, offer, bargain, reason, plead, threaten, bribe, calm, greet",
-    Way.SPARE: "let it go, let him go, let her go, spare, leave it, slip past, sneak, creep, avoid, lower my",
-    Way.HEAL: "bandage, heal, drink, remedy, salve, patch, bind my, tend",
-    Way.WORK: "work, job, look for work, other work, another job, employ, hire, notice board",
-    Way.RUMOURS: "rumour, rumor, gossip, listen, news, ask around, ask about",
-    Way.TAKE: "accept, agree, take the job, take it, shake, i ll do it, deal, follow the rumour",
-    Way.SET_OUT: "set out, set off, leave, depart, travel, head out, head for, journey, take the road; go to the",
-    Way.GO_ON: "go on, deeper, further in, onward, press on, continue, enter, go in, next room, explore, keep going",
-    Way.SEARCH: "search, loot, rummage, look around, look through, look for, examine, ransack",
-    Way.HOME: "home, go back, head back, turn back, return, the keep, leave this place",
-    Way.REST: "rest, sleep, camp, nap, bed, catch my breath, sit down, recover",
-    Way.BUY: "buy, purchase, shop, market",
-    Way.SELL: "sell, pawn",
-    Way.SETTLE: "settle, pay off, debt, my trouble",
-}
 TRAIT_CUES = {
     Trait.STR.value: "force, lift, push, pull, break, smash, bash, climb, swim, haul, shove, heave, kick, pry",
     Trait.DEX.value: "sneak, creep, jump, leap, balance, pick, slip, crawl, steal, hide, tiptoe, squeeze",
@@ -71,7 +52,7 @@ def deed_meant(game: Game, who: Named, words: str) -> Deed:
     is_a_question, words = words.endswith("?"), affirmed(words)
     # A bed is always to be had in a safe place, though it is offered only to someone who needs it.
     has_a_bed = game[SCENE].is_safe and not encounter_in(game)
-    open_ways = {way.value: CUES[way] for way in CUES if way in choices or (way is Way.REST and has_a_bed)}
+    open_ways = {way.value: way.cues for way in Way if way.cues and (way in choices or (way is Way.REST and has_a_bed))}
     ways, traits = [] if is_a_question else hinted_at(words, open_ways), hinted_at(words, TRAIT_CUES)
     if (obstacle := obstacle_in(game)) and not is_a_question and (traits or not ways):
         return TraitRoll(

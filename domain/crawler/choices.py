@@ -1,7 +1,6 @@
 """What a crawler could do now. The buttons, a player's own words and the AI all choose among these."""
 
 from collections.abc import Iterator
-from enum import StrEnum
 from typing import NamedTuple
 
 from domain.crawler.attacking import MakeAttack, Pass, best_attack
@@ -24,27 +23,38 @@ from domain.crawler.worlds import STANDING
 from domain.crawler.wounds import needs_rest
 from domain.table.state import Game
 from domain.table.values import Named, Order, order
+from domain.tools.solo import SoloWay
 
 MOST_OF_A_KIND = 4
 
 
-class Way(StrEnum):
-    """Each is also the name of the AI's move."""
-
-    ATTACK = "attack"
-    USE = "use an item"
-    FLEE = "flee"
-    PASS = "wait"
-    DODGE = "dodge"
-    BRACE = "brace"
-    PARRY = "parry"
-    INTERRUPT = "protect an ally"
-    TRY = "get past"
-    TAKE = "take loot"
-    REST = "rest"
-    GO_ON = "go on"
-    TOWN = "visit the town"
-    FAVOUR = "call in a favour"
+# fmt: off
+class Way(SoloWay):
+    ATTACK = ("attack", "attack, hit, strike, stab, slash, swing, kill, shoot, charge, cut, punch, kick, smash, cast, "
+        "blast, fight, bash, chop, fire, go for, finish",
+        "the player attacks a mob, with a weapon or a spell", "I swing at the rat", "burn the big one")
+    USE = ("use an item", "use, drink, quaff, throw, eat, apply, potion, heal, bandage",
+        "the player drinks, throws or uses an item", "I drink the soup")
+    FLEE = "flee", "run, flee, escape, retreat, run away, get out", "the player runs away", "everyone out!"
+    PASS = "wait", "wait, pass, hold, nothing, end my turn", "the player does nothing more in this round", "I hold back"
+    DODGE = "dodge", "dodge, duck, sidestep, evade, roll aside, dive, jump", "the player gets out of the way", "I duck"
+    BRACE = ("brace", "brace, block, shield, stand firm, hold my ground",
+        "the player blocks, or stands firm", "I take it on my shield")
+    PARRY = "parry", "parry, counter, riposte, deflect", "the player parries or counters", "I knock it aside"
+    INTERRUPT = ("protect an ally", "cover, protect, guard, interrupt, in front of, defend",
+        "the player shields an ally", "I jump in front of Ulf")
+    TRY = ("get past", "try, get past, attempt",
+        "the player tries to get past what is in the way", "I force it", "I tiptoe past")
+    TAKE = ("take loot", "take, grab, loot, pick up, wear, equip, put on, pocket",
+        "the player picks up loot", "I grab the helmet")
+    REST = "rest", "rest, sleep, camp, nap, catch my breath, sit down", "the player rests", "let's catch our breath"
+    GO_ON = ("go on", "go on, onward, press on, continue, next room, explore, door, stairs, descend, go down, boss, "
+        "wake", "the player goes on, to the next room or down the stairs", "onward", "I open the door")
+    TOWN = ("visit the town", "town, shop, market, notice board, rumour",
+        "the player goes to the town or its shop", "let's go shopping")
+    FAVOUR = ("call in a favour", "favour, favor, beg, plead",
+        "the player begs the dungeon for healing", "a little help, please")
+# fmt: on
 
 
 class Choice(NamedTuple):

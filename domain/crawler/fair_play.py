@@ -1,5 +1,7 @@
 """While a daily run is on, only the engine's own dice and the players' own choices can change it."""
 
+from collections.abc import Container
+
 from domain.crawler.attacking import MakeAttack, Pass
 from domain.crawler.bands import DAILY_RUNS
 from domain.crawler.checks import AskCheck, Check
@@ -33,12 +35,11 @@ _MEDDLING = (FinishQuest, SplitOff, Merge, Switch)
 """Among the commands that every game has."""
 
 
-def play_fair(command: Command, context: Context) -> None:
+def play_fair(own_commands: Container[type], command: Command, context: Context) -> None:
+    """A command that is added to the game is barred until it is listed as fair."""
     if not context.game[DAILY_RUNS]:
         return
-    # By package, so that a command added to the game is barred until it is listed as fair.
-    is_the_crawlers = ".crawler." in type(command).__module__
-    if isinstance(command, _MEDDLING) or (is_the_crawlers and not isinstance(command, _PLAY)):
+    if isinstance(command, _MEDDLING) or (type(command) in own_commands and not isinstance(command, _PLAY)):
         leave = Offer(EndDaily.button, order(EndDaily.name), opens=True)
         raise Refusal(f"The daily dungeon is scored, so “{command.name}” must wait until the party has left it.", leave)
     if isinstance(command, Roll) and command.faces:

@@ -23,23 +23,6 @@ from domain.table.values import Named, Order, token
 from domain.tools.ai_commands import LONGEST_QUESTION, Act, has_a_game_master
 from domain.tools.solo import HERO, WHAT_NOW
 
-CUES = {
-    Way.ATTACK: "attack, hit, strike, stab, slash, swing, kill, shoot, charge, cut, punch, kick, smash, cast, blast, "
-    "fight, bash, chop, fire, go for, finish",
-    Way.USE: "use, drink, quaff, throw, eat, apply, potion, heal, bandage",
-    Way.FLEE: "run, flee, escape, retreat, run away, get out",
-    Way.PASS: "wait, pass, hold, nothing, end my turn",
-    Way.DODGE: "dodge, duck, sidestep, evade, roll aside, dive, jump",
-    Way.BRACE: "brace, block, shield, stand firm, hold my ground",
-    Way.PARRY: "parry, counter, riposte, deflect",
-    Way.INTERRUPT: "cover, protect, guard, interrupt, in front of, defend",
-    Way.TAKE: "take, grab, loot, pick up, wear, equip, put on, pocket",
-    Way.REST: "rest, sleep, camp, nap, catch my breath, sit down",
-    Way.GO_ON: "go on, onward, press on, continue, next room, explore, door, stairs, descend, go down, boss, wake",
-    Way.TOWN: "town, shop, market, notice board, rumour",
-    Way.FAVOUR: "favour, favor, beg, plead",
-    Way.TRY: "try, get past, attempt",
-}
 STAT_CUES = {
     Stat.STR.value: "force, lift, push, pull, break, smash, bash, climb, haul, shove, heave, kick, pry",
     Stat.INT.value: "think, study, work out, solve, read, examine, recall, figure, decipher",
@@ -71,7 +54,7 @@ def _way_meant(game: Game, who: Named, choices: Sequence[Choice], words: str) ->
     ways = {each.way for each in choices}
     if Way.TRY in ways and hinted_at(words, STAT_CUES):
         return Way.TRY
-    hinted = hinted_at(words, {way.value: cues for way, cues in CUES.items() if way in ways})
+    hinted = hinted_at(words, {way.value: way.cues for way in Way if way in ways})
     if hinted:
         return Way(hinted[0])
     if Way.ATTACK in ways and _named(words, [each.name for each in attacks_of(game, who)]):

@@ -111,8 +111,6 @@ class Form:
     subjects: ClassVar[tuple[str, ...]] = ()
     """The keys of the fields that say what it rewrites. A panel asks for those first, and then cannot change them."""
     needs: ClassVar[Feature | None] = None
-    former_names: ClassVar[tuple[str, ...]] = ()
-    """Waiting requests, timers and posted buttons may still carry these."""
 
     def __init_subclass__(
         cls, command: str = "", who: Who = Who.ANYONE, example: str = "", aliases: tuple[str, ...] = ()

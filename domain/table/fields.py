@@ -57,8 +57,6 @@ class Field(ABC):
     """May be typed without its key."""
     key: str = ""
     """What is typed before the colon, if not the attribute's name."""
-    former_keys: tuple[str, ...] = ()
-    """Waiting requests, timers and posted buttons may still carry these."""
     example: str = ""
     suggest: Callable[[Context], object] | None = None
     """The value to take when none is given, if the game suggests one."""

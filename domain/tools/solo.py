@@ -1,6 +1,8 @@
 """What games that run themselves share: the Storyteller may be the only player, and buttons move the story on."""
 
 from dataclasses import replace
+from enum import StrEnum
+from typing import Self
 
 from domain.table.cast import Presence, acting, current, own_character, party
 from domain.table.context import Context
@@ -12,6 +14,21 @@ LOOK = "look"
 """The command that says how things stand, and offers what can be done next."""
 WHAT_NOW = Offer("What now?", order(LOOK))
 OFFERED_AT = Number("When it was offered", 0, 999_999_999, key="at", when=never, usual=lambda context: ())
+
+
+class SoloWay(StrEnum):
+    """A kind of choice that a character may have. Its value is also the name of the AI's move."""
+
+    cues: str
+    """The everyday words that hint at it."""
+    purpose: str
+    """When a model should choose it. Empty where its move needs fields, and so is written out."""
+    samples: tuple[str, ...]
+
+    def __new__(cls, name: str, cues: str = "", purpose: str = "", *samples: str) -> Self:
+        way = str.__new__(cls, name)
+        way._value_, way.cues, way.purpose, way.samples = name, cues, purpose, samples
+        return way
 
 
 def hero(context: Context) -> Named | None:

@@ -7,6 +7,7 @@ from domain.table.cast import Own, Presence, characters, is_storyteller, persona
 from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.events import Event, Events
+from domain.table.features import Feature
 from domain.table.fields import NAME_LENGTH, Pick, Speech, Text, on_or_off
 from domain.table.refusal import Code, Refusal
 from domain.table.roll_secrecy import Sight, is_in_a_private_thread, sights
@@ -14,6 +15,8 @@ from domain.table.state import Game, RevertPolicy
 from domain.table.values import Agency, Audience, Named
 
 LONGEST_SPEECH = 1900
+
+VOICE = Feature("voice", "Once it is reloaded, the game screen can read narration aloud, and take speech.")
 
 
 class Voice(StrEnum):

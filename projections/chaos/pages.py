@@ -1,7 +1,7 @@
 """The public pages of a game of The Chaos."""
 
 from projections.chaos.snapshot import ChaosSnapshot
-from projections.site import Page
+from projections.site import Page, cast_pages
 
 SECTIONS = {
     "book.html": "Book",
@@ -13,8 +13,5 @@ SECTIONS = {
 
 
 def pages_of(snapshot: ChaosSnapshot) -> dict[str, Page]:
-    sheets = {
-        f"sheets/{each.page}.html": Page(each.name, "chaos/sheet.html", {"sheet": each}, each.archetype, each.portrait)
-        for each in snapshot.characters
-    }
-    return {"index.html": Page(snapshot.name, "chaos/world.html", {"world": snapshot}), **sheets}
+    front = Page(snapshot.name, "chaos/world.html", {"world": snapshot})
+    return cast_pages(front, snapshot.characters, lambda s: Page(s.name, "chaos/sheet.html", {"sheet": s}, s.archetype))

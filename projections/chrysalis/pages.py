@@ -5,8 +5,8 @@ from typing import NamedTuple
 from domain.chrysalis.records import RECORDS, Record
 from domain.table.cast import CHARACTERS
 from domain.table.state import Game
-from projections.chrysalis.snapshot import ChrysalisSnapshot
-from projections.site import Page
+from projections.chrysalis.snapshot import ChrysalisSheet, ChrysalisSnapshot
+from projections.site import Page, cast_pages
 
 
 class Filed(NamedTuple):
@@ -24,13 +24,12 @@ def filed(game: Game, record: Record) -> Filed:
 
 
 def pages_of(snapshot: ChrysalisSnapshot) -> dict[str, Page]:
-    sheets = {
-        f"sheets/{sheet.page}.html": Page(
-            sheet.name, "chrysalis/sheet.html", {"sheet": sheet, "skills": snapshot.skills}, sheet.role, sheet.portrait
-        )
-        for sheet in snapshot.characters
-    }
-    return {"index.html": Page(snapshot.name, "chrysalis/roster.html", {"handbook": snapshot}), **sheets}
+    def page_of(sheet: ChrysalisSheet) -> Page:
+        return Page(sheet.name, "chrysalis/sheet.html", {"sheet": sheet, "skills": snapshot.skills}, sheet.role)
+
+    return cast_pages(
+        Page(snapshot.name, "chrysalis/roster.html", {"handbook": snapshot}), snapshot.characters, page_of
+    )
 
 
 def intranet(game: Game) -> dict[str, Page]:

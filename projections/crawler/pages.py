@@ -6,7 +6,7 @@ from domain.crawler.levels import cost_of_leaving
 from domain.crawler.stats import level_bonus, modifier
 from projections.crawler.snapshot import CrawlerSheet, CrawlerSnapshot
 from projections.site import SECTIONS as USUAL_SECTIONS
-from projections.site import Page
+from projections.site import Page, cast_pages
 
 SECTIONS = USUAL_SECTIONS | {"index.html": "Party"}
 
@@ -23,9 +23,8 @@ def _sheet(sheet: CrawlerSheet) -> Page:
         "slots": [each for each in Berth if each is not Berth.HOTLIST],
         "trophies": sorted(sheet.achievements, key=lambda each: -list(Rarity).index(each.rarity)),
     }
-    return Page(sheet.name, "crawler/sheet.html", shown, sheet.calling, sheet.portrait)
+    return Page(sheet.name, "crawler/sheet.html", shown, sheet.calling)
 
 
 def pages_of(snapshot: CrawlerSnapshot) -> dict[str, Page]:
-    sheets = {f"sheets/{each.page}.html": _sheet(each) for each in snapshot.characters}
-    return {"index.html": Page(snapshot.name, "crawler/party.html", {"crawl": snapshot}), **sheets}
+    return cast_pages(Page(snapshot.name, "crawler/party.html", {"crawl": snapshot}), snapshot.characters, _sheet)

@@ -8,8 +8,9 @@ from domain.kodranni.echoes import WEIGHTS
 from domain.kodranni.fortunes import LEVELS
 from domain.kodranni.foundations import FAMILIES, TRACK_OF
 from domain.kodranni.skills import ARCHETYPES, RULING
+from projections.kodranni.sheet import Sheet
 from projections.kodranni.snapshot import KodranniSnapshot
-from projections.site import Page
+from projections.site import Page, cast_pages
 
 RULES = {
     "families": FAMILIES,
@@ -29,15 +30,12 @@ class Placed(NamedTuple):
 
 def pages_of(snapshot: KodranniSnapshot) -> dict[str, Page]:
     tracker = {"community": snapshot, "places": _places(snapshot), "rules": RULES}
-    return {
-        "index.html": Page(snapshot.name, "kodranni/tracker.html", tracker, "The company, its Fortunes and its Myths."),
-        **{
-            f"sheets/{sheet.page}.html": Page(
-                sheet.name, "kodranni/sheet.html", {"sheet": sheet, "rules": RULES}, sheet.concept, sheet.portrait
-            )
-            for sheet in snapshot.characters
-        },
-    }
+    front = Page(snapshot.name, "kodranni/tracker.html", tracker, "The company, its Fortunes and its Myths.")
+    return cast_pages(front, snapshot.characters, _sheet)
+
+
+def _sheet(sheet: Sheet) -> Page:
+    return Page(sheet.name, "kodranni/sheet.html", {"sheet": sheet, "rules": RULES}, sheet.concept)
 
 
 def _places(snapshot: KodranniSnapshot) -> dict[tuple[str, str], list[Placed]]:

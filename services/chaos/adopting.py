@@ -6,7 +6,7 @@ from domain.chaos.sheets import TRAIT_NAMES, Health, Origin, SheetWritten, Trait
 from domain.chaos.world import MOST_LORE, WORLD, Lore, Noted, note
 from domain.chaos.wounds import Died
 from domain.table.campaign import Imported
-from domain.table.cast import Entered, Presence, newcomer
+from domain.table.cast import Entered, Presence
 from domain.table.casting import RetirementSet
 from domain.table.events import Events
 from domain.table.fields import clean
@@ -15,6 +15,7 @@ from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
 from domain.table.values import Named
 from projections.chaos.snapshot import ChaosSheet, ChaosSnapshot
+from projections.public import imported_cast
 
 USUAL_TRAIT = 10
 USUAL_HEALTH = 7
@@ -31,11 +32,7 @@ def adopt(game: Game, snapshot: ChaosSnapshot) -> Events:
     yield Imported(characters=len(snapshot.characters))
     if snapshot.keep and not game[KEEP]:
         yield KeepNamed(name=snapshot.keep)
-    for sheet in snapshot.characters:
-        try:
-            yield from _character(game, sheet)
-        except Refusal as refusal:
-            raise Refusal(f"In {sheet.name}: {refusal.text}") from None
+    yield from imported_cast(game, snapshot.characters, _character)
     for kind, line in world:
         ending = line.ending if line.closed else None
         lore = Lore(kind=kind, name=line.name, note=line.note, region=line.region, ending=ending)
@@ -53,9 +50,8 @@ def _health(sheet: ChaosSheet) -> Health:
     return health
 
 
-def _character(game: Game, sheet: ChaosSheet) -> Events:
-    who, traits = newcomer(game, sheet.name), dict.fromkeys(Trait, USUAL_TRAIT)
-    traits.update(by_name(sheet.traits, _TRAITS, "Trait"))
+def _character(game: Game, who: Named, sheet: ChaosSheet) -> Events:
+    traits = dict.fromkeys(Trait, USUAL_TRAIT) | dict(by_name(sheet.traits, _TRAITS, "Trait"))
     origin = Origin(archetype=sheet.archetype, career=sheet.career, trouble=clean(sheet.trouble))
     yield Entered(character=who, presence=Presence.PLAYING)
     yield SheetWritten(

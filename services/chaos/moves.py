@@ -1,13 +1,13 @@
 """The AI as game master of The Chaos. Its moves are the character's present choices, and a few of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from domain.chaos.choices import Choice, Way, choices_for
 from domain.chaos.encounters import encounter_in
 from domain.chaos.gear import carried
 from domain.chaos.market import Buy, Sell, wares
-from domain.chaos.own_words import CUES, TRAIT_CUES, asking_for
+from domain.chaos.own_words import TRAIT_CUES, asking_for
 from domain.chaos.refereeing import AskRoll
 from domain.chaos.rolls import Roll
 from domain.chaos.scenes import SCENE
@@ -18,28 +18,10 @@ from domain.table.cast import persona
 from domain.table.context import Context
 from domain.table.fields import NAME_LENGTH, Schema
 from domain.table.values import Order, order
-from services.systems.moves import MOST_NAMES, Move, Sample, Values, named_in, one_of, text
+from services.systems.moves import DESCRIBE, MOST_NAMES, Move, Sample, Values, named_in, one_of, solo_move, text
 
 _MODIFIERS = {"ordinary": 0, "favourable": 1, "risky": -1, "desperate": -2}
 _ODDS_CUES = {"ordinary": "^i", "risky": "in a hurry, at a run, blindfolded, one handed, as fast as"}
-
-_WAYS = {
-    Way.ATTACK: ("the player strikes or shoots at the creature", "I swing at its head", "go for the legs"),
-    Way.DODGE: ("the player dodges, parries or keeps away from a blow", "I duck behind the pillar"),
-    Way.RUN: ("the player flees", "I run for it"),
-    Way.PARLEY: ("the player speaks to the creature, or tries to calm it", "I tell it that I mean no harm"),
-    Way.SPARE: ("the player lets the creature go, or sneaks past it", "I lower my sword and let it go"),
-    Way.HEAL: ("the player uses a bandage or a remedy", "I bind my wounds"),
-    Way.WORK: ("the player looks for a job", "I ask who is hiring"),
-    Way.RUMOURS: ("the player listens for news or gossip", "I buy a round and listen"),
-    Way.TAKE: ("the player accepts the job that is on offer", "I shake on it"),
-    Way.SET_OUT: ("the player leaves the Keep for the job", "I set off at once"),
-    Way.GO_ON: ("the player goes on, further in, or to the next room", "I press on", "I go through the door"),
-    Way.SEARCH: ("the player searches this place", "I rummage through the shelves"),
-    Way.HOME: ("the player goes back to the Keep", "time to go home"),
-    Way.REST: ("the player rests or sleeps", "I sit down and get my breath back"),
-    Way.SETTLE: ("the player pays off their trouble", "I go and pay my debt"),
-}
 
 
 def _choice(way: Way, context: Context) -> Choice | None:
@@ -60,18 +42,6 @@ def _chosen(way: Way, values: Values, context: Context) -> Sequence[Order]:
     return [(asking_for(deed, "") if isinstance(deed, Roll) else deed).order()]
 
 
-def _move(way: Way, purpose: str, *samples: str) -> Move:
-    return Move(
-        name=way,
-        purpose=purpose,
-        samples=list(map(Sample, samples)),
-        cues=CUES[way],
-        is_legal=partial(_is_a_choice, way),
-        orders=partial(_chosen, way),
-        runs_the_game=True,
-    )
-
-
 def _is_peaceful(context: Context) -> bool:
     return encounter_in(context.game) is None
 
@@ -84,13 +54,24 @@ def _own_gear(context: Context) -> list[str]:
     return [item.name for _, item in carried(context.game, who)] if (who := persona(context)) else []
 
 
+def _trade(way: Way, deed: type[Deed], sample: Sample, items: Callable[[Context], Sequence[str]]) -> Move:
+    return solo_move(
+        way,
+        _is_a_choice,
+        purpose=f"the player {way}s gear",
+        samples=(sample,),
+        fields=lambda context, words: {"item": _named(words, items(context))},
+        orders=lambda values, context: [order(deed.name, as_=persona(context), **values)],
+    )
+
+
 def _met(values: Values, context: Context) -> Sequence[Order]:
     region = Region.KEEP if context.game[SCENE].is_safe else Region.REALM
     return [order(AddLore.name, kind=Kind.PERSON, name=values["name"], note=values["who_they_are"], in_=region)]
 
 
 MOVES = (
-    *(_move(way, *words) for way, words in _WAYS.items()),
+    *(solo_move(way, _is_a_choice, orders=partial(_chosen, way)) for way in Way if way.purpose),
     Move(
         name=Way.TEST,
         purpose="the player tries something hard, or tries to get past what is in the way",
@@ -119,26 +100,8 @@ MOVES = (
         orders=lambda values, context: [order(AskRoll.name, who=persona(context), roll="odds")],
         runs_the_game=True,
     ),
-    Move(
-        name=Way.BUY,
-        purpose="the player buys gear",
-        samples=(Sample("I buy a lantern", {"item": "Lantern"}),),
-        cues=CUES[Way.BUY],
-        is_legal=partial(_is_a_choice, Way.BUY),
-        fields=lambda context, words: {"item": _named(words, list(wares(context.game)))},
-        orders=lambda values, context: [order(Buy.name, as_=persona(context), **values)],
-        runs_the_game=True,
-    ),
-    Move(
-        name=Way.SELL,
-        purpose="the player sells gear",
-        samples=(Sample("I sell the music box", {"item": "Music box"}),),
-        cues=CUES[Way.SELL],
-        is_legal=partial(_is_a_choice, Way.SELL),
-        fields=lambda context, words: {"item": _named(words, _own_gear(context))},
-        orders=lambda values, context: [order(Sell.name, as_=persona(context), **values)],
-        runs_the_game=True,
-    ),
+    _trade(Way.BUY, Buy, Sample("I buy a lantern", {"item": "Lantern"}), lambda context: list(wares(context.game))),
+    _trade(Way.SELL, Sell, Sample("I sell the music box", {"item": "Music box"}), _own_gear),
     Move(
         name="meet someone",
         purpose="the player seeks out someone new to talk to",
@@ -152,11 +115,5 @@ MOVES = (
         orders=_met,
         runs_the_game=True,
     ),
-    Move(
-        name="describe",
-        purpose="the player only looks, listens, waits or speaks, and nothing is at stake",
-        samples=(Sample("I take in the view"),),
-        cues="look at, watch, wait, smell, describe, what do i see",
-        runs_the_game=True,
-    ),
+    DESCRIBE,
 )

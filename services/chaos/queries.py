@@ -10,7 +10,7 @@ from domain.chaos.standing import foe_in_brief, previously, whereabouts
 from domain.chaos.tables import DECKS, Table, built_in, lines_of
 from domain.chaos.world import AddLore, CloseThread, Kind, known
 from domain.table.campaign import PREFERENCES, AiMode, ChangeSettings
-from domain.table.cast import CHARACTERS, Presence, characters
+from domain.table.cast import Presence, characters
 from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.prose import Narration, clipped
@@ -19,12 +19,12 @@ from domain.table.values import Frozen, Named
 from domain.tools.ai_commands import has_a_game_master
 from domain.tools.solo import HERO, LOOK
 from projections.chaos.snapshot import ChaosSheet, sheet_of
-from projections.public import page_names
 from services.cards.model import Block, Button, Card, Fact, Tone, opens, runs
 from services.chaos.offering import table_choices
 from services.commands.intents import Caller
-from services.commands.links import issue_sign_in, page_links, sheet_links, sheet_page
+from services.commands.links import page_links
 from services.commands.queries import Query
+from services.commands.sheets import ShownSheet, shown_sheet
 from services.runtime.campaign import Campaign
 
 LORE_SHOWN = 8
@@ -82,27 +82,19 @@ class Look(Query[Standing], command=LOOK, aliases=("previously", "where", "l")):
         return Card(result.whereabouts, body, buttons=(*table_choices(game), *offer_of_the_ai(context)))
 
 
-class CharacterSheet(Frozen):
-    sheet: ChaosSheet
-    sign_in: str | None
-    """A one-time link to the sheet's page, for a person who asked in chat."""
-
-
 _ANYONE = Pick("character", characters(Presence.PLAYING), bare=True, key="as", suggest=HERO.suggest)
 
 
-class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
+class ShowSheet(Query[ShownSheet[ChaosSheet]], command="sheet", example="sheet Mara"):
     """See a character's Traits, Health and gear, your own unless you name another."""
 
     is_live = True
     character: Annotated[Named, _ANYONE]
 
-    def result(self, context: Context, campaign: Campaign, caller: Caller) -> CharacterSheet:
-        game, who = campaign.public_game(), self.character
-        sheet = sheet_of(game, game[CHARACTERS][who.id], page_names(game)[who.id])
-        return CharacterSheet(sheet=sheet, sign_in=issue_sign_in(sheet_page(sheet), campaign, caller))
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> ShownSheet[ChaosSheet]:
+        return shown_sheet(self.character, sheet_of, context, campaign, caller)
 
-    def card(self, result: CharacterSheet, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def card(self, result: ShownSheet[ChaosSheet], context: Context, campaign: Campaign, caller: Caller) -> Card:
         sheet = result.sheet
         facts = {
             "Traits": " · ".join(f"{trait} {score}" for trait, score in sheet.traits.items()),
@@ -112,11 +104,10 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
             "Failed career": sheet.career,
             "Trouble": sheet.trouble,
         }
-        links = sheet_links(sheet, result.sign_in, campaign, caller)
         status = "" if sheet.status == "active" else sheet.status
         return Card(
             ", ".join(filter(None, [sheet.name, sheet.archetype.lower(), status])),
-            (*(Fact(label, text) for label, text in facts.items() if text), *links),
+            (*(Fact(label, text) for label, text in facts.items() if text), *result.links(campaign, caller)),
             tone=Tone.GRAVE if sheet.status == "dead" else Tone.PLAIN,
         )
 

@@ -17,14 +17,16 @@ from domain.chrysalis.handbook import (
 )
 from domain.chrysalis.pools import full_pool, shift
 from domain.table.campaign import Imported
-from domain.table.cast import Entered, Presence, newcomer
+from domain.table.cast import Entered, Presence
 from domain.table.casting import Nicknamed, RetirementSet
 from domain.table.events import Events
 from domain.table.fields import clean
 from domain.table.names import Option, by_name, find
 from domain.table.refusal import Code, Refusal
 from domain.table.state import Game
+from domain.table.values import Named
 from projections.chrysalis.snapshot import ChrysalisSheet, ChrysalisSnapshot
+from projections.public import imported_cast
 
 _STATS = [Option(stat, stat) for stat in Stat]
 _POOLS = [Option(pool, pool) for pool in Pool]
@@ -35,11 +37,7 @@ def adopt(game: Game, snapshot: ChrysalisSnapshot) -> Events:
         raise Refusal("The snapshot holds no characters, skills, difficulties, attack types or roles.")
     yield Imported(characters=len(snapshot.characters))
     yield from _handbook(game, snapshot)
-    for sheet in snapshot.characters:
-        try:
-            yield from _character(game, sheet)
-        except Refusal as refusal:
-            raise Refusal(f"In {sheet.name}: {refusal.text}") from None
+    yield from imported_cast(game, snapshot.characters, _character)
 
 
 def _handbook(game: Game, snapshot: ChrysalisSnapshot) -> Events:
@@ -56,9 +54,8 @@ def _handbook(game: Game, snapshot: ChrysalisSnapshot) -> Events:
         yield from define(game, RoleDefined, role_with(game, clean(name), bonuses))
 
 
-def _character(game: Game, sheet: ChrysalisSheet) -> Events:
+def _character(game: Game, who: Named, sheet: ChrysalisSheet) -> Events:
     """The GM may have corrected a stat, so the points need not come to six."""
-    who = newcomer(game, sheet.name)
     yield Entered(character=who, presence=Presence.PLAYING, npc=sheet.npc)
     yield StatsSet(character=who, points={stat: n for stat, n in by_name(sheet.stats, _STATS, "stat") if n})
     if sheet.role:

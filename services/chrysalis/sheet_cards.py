@@ -20,7 +20,7 @@ from domain.chrysalis.handbook import (
     Stat,
 )
 from domain.chrysalis.pools import Damage, Heal, conditions, full_pool, left_in
-from domain.table.cast import CHARACTERS, UNREVEALED, Presence, cast, characters, own_character, plays, require_to_see
+from domain.table.cast import UNREVEALED, Presence, cast, characters, own_character, plays
 from domain.table.casting import RevealSheet
 from domain.table.commands import Form
 from domain.table.context import Context
@@ -29,19 +29,15 @@ from domain.table.prose import signed
 from domain.table.state import Game
 from domain.table.values import Frozen, Named
 from projections.chrysalis.snapshot import ChrysalisSheet, PoolLine, sheet_of
-from projections.public import page_names
 from services.cards.model import Block, Card, Fact, Style, Tone, opens, runs
 from services.commands.intents import Caller
-from services.commands.links import issue_sign_in, sheet_links, sheet_page
 from services.commands.queries import Query
+from services.commands.sheets import ShownSheet, shown_sheet
 from services.runtime.campaign import Campaign
 
 
-class CharacterSheet(Frozen):
-    sheet: ChrysalisSheet
+class CharacterSheet(ShownSheet[ChrysalisSheet]):
     skills: dict[Stat, tuple[str, ...]]
-    sign_in: str | None
-    """A one-time link to the sheet's page, for a person who asked in chat."""
 
 
 class Handbook(Frozen):
@@ -76,13 +72,8 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
     ]
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> CharacterSheet:
-        game, who = campaign.public_game(), self.character
-        require_to_see(context, who)
-        if context.game[UNREVEALED][who.id]:
-            return CharacterSheet(sheet=sheet_of(context.game, who), skills=_skills(game), sign_in=None)
-        sheet = sheet_of(game, game[CHARACTERS][who.id], page_names(game)[who.id])
-        sign_in = issue_sign_in(sheet_page(sheet), campaign, caller)
-        return CharacterSheet(sheet=sheet, skills=_skills(game), sign_in=sign_in)
+        shown = shown_sheet(self.character, sheet_of, context, campaign, caller)
+        return CharacterSheet(**dict(shown), skills=_skills(campaign.public_game()))
 
     def card(self, result: CharacterSheet, context: Context, campaign: Campaign, caller: Caller) -> Card:
         sheet, who = result.sheet, self.character
@@ -91,7 +82,6 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
             Fact(bonus[stat], ", ".join(bonus[name] for name in skills) or "no skills")
             for stat, skills in result.skills.items()
         )
-        links = sheet_links(sheet, result.sign_in, campaign, caller)
         buttons = (
             opens("Roll", Check, Style.PRIMARY, as_=who),
             opens("Attack", Attack, as_=who),
@@ -102,7 +92,7 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
         is_theirs = sheet.status == "active" and (context.actor.storyteller or plays(context.game, context.actor, who))
         return Card(
             ", ".join(filter(None, [sheet.name, sheet.role, "retired" if sheet.status == "retired" else ""])),
-            (_pools_text((sheet.health, sheet.composure), sheet.conditions), *stats, *links),
+            (_pools_text((sheet.health, sheet.composure), sheet.conditions), *stats, *result.links(campaign, caller)),
             buttons=buttons if is_theirs else (),
             tone=Tone.GRAVE if sheet.conditions else Tone.PLAIN,
         )

@@ -24,7 +24,7 @@ from domain.table.timers import TIMERS
 from domain.table.values import Order, Principal, Venue
 from services.commands.due_times import note_timers
 from services.commands.intents import Caller
-from services.commands.queries import Query, Shortcut
+from services.commands.queries import Errand, Query, Shortcut
 from services.runtime.campaign import Campaign
 from services.store.vault import digest
 
@@ -172,13 +172,15 @@ class Gateway:
 
     def _ask(self, principal: Principal, order: Order, key: str) -> Outcome:
         campaign, context = self.campaign, self._context(principal, self.campaign.game)
-        kind, values = campaign.system.catalogue.current(order)
-        match kind.read(values, context):
+        match campaign.system.catalogue.form(order.command).read(order.values, context):
             case Shortcut() as shortcut:
                 meant = shortcut.resolve(context, campaign)
                 if meant.opens:
                     return Missing(meant.order, supersedes=meant.supersedes)
                 return self._attempt(principal, meant.order, key)
             case Query() as query:
-                return Answered(query, query.result(context, campaign, self.caller or Caller(principal, key)))
-        raise TypeError(f"“{kind.name}” is neither a command, a query nor a shortcut.")
+                caller = self.caller or Caller(principal, key)
+                if isinstance(query, Errand) and (command := query.command(context, campaign, caller)):
+                    self._append(replace(principal, venue=Venue.OPEN), command, f"{key} errand")
+                return Answered(query, query.result(context, campaign, caller))
+        raise TypeError(f"“{order.command}” is neither a command, a query nor a shortcut.")

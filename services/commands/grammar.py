@@ -142,7 +142,7 @@ class _Reading:
         if not word.key:
             return None
         key, parameters = fold(word.key), self.form.parameters
-        exact = [each for each in parameters if key in map(fold, (each.key, *each.field.former_keys))]
+        exact = [each for each in parameters if key == fold(each.key)]
         is_a_sum = word.source[len(word.key)] == "=" and any(getattr(p.field, "has_signs", False) for p in parameters)
         is_prose = any(isinstance(each.field, Speech) for each in parameters)
         if exact or is_a_sum or is_prose or not word.text:

@@ -7,7 +7,7 @@ from domain.table.events import Event
 from domain.table.publication import ARCHIVE_ADDRESS
 from domain.table.values import Agency
 from projections.public import Portrayed
-from services.cards.model import Block, Card, Link
+from services.cards.model import Card, Link
 from services.commands.intents import Caller
 from services.members.access import pass_for
 from services.runtime.campaign import Campaign
@@ -45,9 +45,3 @@ def with_live_link(card: Card, event: Event, campaign: Campaign, site: str | Non
     if site and isinstance(event, SessionTurned) and event.session.open:
         return replace(card, body=(*card.body, Link("Watch it live", site + campaign.share_link("table.html"))))
     return card
-
-
-def sheet_links(sheet: Portrayed, sign_in: str | None, campaign: Campaign, caller: Caller) -> list[Block]:
-    if not sheet.page:
-        return ["Only the Storyteller sees this sheet."]
-    return [*page_links("The sheet", sheet_page(sheet), campaign, caller), *sign_in_links(sign_in)]

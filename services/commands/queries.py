@@ -5,7 +5,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from domain.table.commands import Form
+from domain.table.commands import Command, Form
 from domain.table.context import Context
 from services.cards.model import Card
 from services.commands.intents import Caller, Ordered
@@ -28,6 +28,14 @@ class Query(Form, ABC, Generic[R]):
     @abstractmethod
     def card(self, result: R, context: Context, campaign: Campaign, caller: Caller) -> Card:
         """The same facts for a person, with buttons and links. A program that wants only the result never calls it."""
+
+
+class Errand(Query[R]):
+    """A query that may first need a command to be stored. The gateway stores it, under the same key."""
+
+    @abstractmethod
+    def command(self, context: Context, campaign: Campaign, caller: Caller) -> Command | None:
+        """Makes every check. `result` then gets the same context, whose game is from before the command."""
 
 
 class Shortcut(Form, ABC):

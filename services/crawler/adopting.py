@@ -13,7 +13,7 @@ from domain.crawler.sheets import HIGHEST_LEVEL, MOST_LEARNT, Entry, Figure, Poo
 from domain.crawler.spots import spot_changed
 from domain.crawler.stats import STAT_NAMES, USUAL_SCORE, Stat, modifier
 from domain.table.campaign import Imported
-from domain.table.cast import Entered, Presence, newcomer, party
+from domain.table.cast import Entered, Presence, party
 from domain.table.casting import RetirementSet
 from domain.table.events import Events
 from domain.table.names import Option, by_name, fold
@@ -23,6 +23,7 @@ from domain.table.values import MemberId, Named
 from domain.tools.scenes import MAIN
 from projections.crawler.lines import PoolLine
 from projections.crawler.snapshot import OTHER_FIGURES, CrawlerSheet, CrawlerSnapshot
+from projections.public import imported_cast
 
 _STATS = [Option(stat, stat, aliases=STAT_NAMES[stat]) for stat in Stat]
 
@@ -34,11 +35,7 @@ def adopt(game: Game, snapshot: CrawlerSnapshot) -> Events:
     yield Imported(characters=len(snapshot.characters))
     if is_a_new_crawl and not band.fight and snapshot.floor != band.spot.floor:
         yield spot_changed(band, floor=snapshot.floor, floor_name="", room=0)
-    for sheet in snapshot.characters:
-        try:
-            yield from crawler_from(game, newcomer(game, sheet.name), sheet)
-        except Refusal as refusal:
-            raise Refusal(f"In {sheet.name}: {refusal.text}", code=refusal.code) from None
+    yield from imported_cast(game, snapshot.characters, crawler_from)
 
 
 def _pool(line: PoolLine, usual: int, name: str) -> Pool:

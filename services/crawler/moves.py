@@ -4,28 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from domain.crawler.choices import Way
-from domain.crawler.own_words import CUES, STAT_CUES, AskTurn, order_meant
+from domain.crawler.own_words import STAT_CUES, AskTurn, order_meant
 from domain.table.cast import persona
 from domain.table.context import Context
 from domain.table.values import Order, order
-from services.systems.moves import Move, Sample
-
-_WAYS = {
-    Way.ATTACK: ("the player attacks a mob, with a weapon or a spell", "I swing at the rat", "burn the big one"),
-    Way.USE: ("the player drinks, throws or uses an item", "I drink the soup"),
-    Way.FLEE: ("the player runs away", "everyone out!"),
-    Way.PASS: ("the player does nothing more in this round", "I hold back"),
-    Way.DODGE: ("the player gets out of the way", "I duck"),
-    Way.BRACE: ("the player blocks, or stands firm", "I take it on my shield"),
-    Way.PARRY: ("the player parries or counters", "I knock it aside"),
-    Way.INTERRUPT: ("the player shields an ally", "I jump in front of Ulf"),
-    Way.TRY: ("the player tries to get past what is in the way", "I force it", "I tiptoe past"),
-    Way.TAKE: ("the player picks up loot", "I grab the helmet"),
-    Way.TOWN: ("the player goes to the town or its shop", "let's go shopping"),
-    Way.FAVOUR: ("the player begs the dungeon for healing", "a little help, please"),
-    Way.REST: ("the player rests", "let's catch our breath"),
-    Way.GO_ON: ("the player goes on, to the next room or down the stairs", "onward", "I open the door"),
-}
+from services.systems.moves import DESCRIBE, Move, solo_move
 
 
 def _meant(way: Way, words: str, context: Context) -> Sequence[Order]:
@@ -39,25 +22,9 @@ def _is_a_choice(way: Way, context: Context) -> bool:
     return bool(_meant(way, "", context))
 
 
-def _move(way: Way, purpose: str, *samples: str) -> Move:
-    return Move(
-        name=way,
-        purpose=purpose,
-        samples=list(map(Sample, samples)),
-        cues=", ".join([CUES[way], *(STAT_CUES.values() if way is Way.TRY else ())]),
-        is_legal=partial(_is_a_choice, way),
-        meaning=partial(_meant, way),
-        runs_the_game=True,
-    )
+def _move(way: Way) -> Move:
+    cues = ", ".join([way.cues, *(STAT_CUES.values() if way is Way.TRY else ())])
+    return solo_move(way, _is_a_choice, cues=cues, meaning=partial(_meant, way))
 
 
-MOVES = (
-    *(_move(way, *words) for way, words in _WAYS.items()),
-    Move(
-        name="describe",
-        purpose="the player only looks, listens or speaks, and nothing is at stake",
-        samples=(Sample("I take in the view"),),
-        cues="look at, watch, listen, smell, describe, what do i see",
-        runs_the_game=True,
-    ),
-)
+MOVES = (*map(_move, Way), DESCRIBE)

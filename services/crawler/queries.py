@@ -16,7 +16,7 @@ from domain.crawler.running import bands
 from domain.crawler.sheets import HB
 from domain.crawler.spots import whereabouts
 from domain.crawler.stats import modifier
-from domain.table.cast import CHARACTERS, Presence, characters, plays
+from domain.table.cast import Presence, characters, plays
 from domain.table.commands import Form, Who
 from domain.table.context import Context
 from domain.table.fields import Number, Pick, among
@@ -26,11 +26,10 @@ from domain.table.values import Frozen, Named, order
 from domain.tools.ai_commands import has_a_game_master
 from domain.tools.solo import LOOK, hero
 from projections.crawler.snapshot import CrawlerSheet, sheet_of
-from projections.public import page_names
 from services.cards.model import LONGEST_LABEL, Block, Card, Fact, Tone, opens, runs, that_fit
 from services.commands.intents import Caller, Ordered
-from services.commands.links import issue_sign_in, sheet_links, sheet_page
 from services.commands.queries import Query, Shortcut
+from services.commands.sheets import ShownSheet, shown_sheet
 from services.crawler.fight_cards import fight_panel, next_buttons
 from services.runtime.campaign import Campaign
 
@@ -136,13 +135,7 @@ def _facts(sheet: CrawlerSheet, tab: Tab) -> dict[str, str]:
             }
 
 
-class CharacterSheet(Frozen):
-    sheet: CrawlerSheet
-    sign_in: str | None
-    """A one-time link to the sheet's page, for a person who asked in chat."""
-
-
-class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara inventory"):
+class ShowSheet(Query[ShownSheet[CrawlerSheet]], command="sheet", example="sheet Mara inventory"):
     """See a tab of a crawler's sheet, your own unless you name another."""
 
     is_live = True
@@ -151,22 +144,19 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara inve
         Tab.IDENTITY
     )
 
-    def result(self, context: Context, campaign: Campaign, caller: Caller) -> CharacterSheet:
-        game, who = campaign.public_game(), self.character
-        sheet = sheet_of(game, game[CHARACTERS][who.id], page_names(game)[who.id])
-        return CharacterSheet(sheet=sheet, sign_in=issue_sign_in(sheet_page(sheet), campaign, caller))
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> ShownSheet[CrawlerSheet]:
+        return shown_sheet(self.character, sheet_of, context, campaign, caller)
 
-    def card(self, result: CharacterSheet, context: Context, campaign: Campaign, caller: Caller) -> Card:
+    def card(self, result: ShownSheet[CrawlerSheet], context: Context, campaign: Campaign, caller: Caller) -> Card:
         sheet, who = result.sheet, self.character
         facts = _facts(sheet, self.tab).items()
         longest = LONGEST_FACT if self.tab is Tab.STORY else 3 * LONGEST_FACT
-        links = sheet_links(sheet, result.sign_in, campaign, caller)
         tabs = (runs(tab.title(), ShowSheet, as_=who, tab=tab) for tab in Tab if tab is not self.tab)
         is_theirs = context.actor.storyteller or plays(context.game, context.actor, who)
         edits = (opens(form.caption(), form, as_=who) for form in _EDITS[self.tab] if is_theirs)
         return Card(
             f"{sheet.name} · {sheet.calling}" + (f" · {sheet.status}" if sheet.status != "active" else ""),
-            (*(Fact(label, clipped(text, longest)) for label, text in facts if text), *links),
+            (*(Fact(label, clipped(text, longest)) for label, text in facts if text), *result.links(campaign, caller)),
             buttons=(*tabs, *edits),
             tone=Tone.PLAIN if sheet.status == "active" else Tone.GRAVE,
         )

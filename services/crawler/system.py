@@ -1,5 +1,8 @@
 """The Crawler as a rule system."""
 
+from functools import partial
+from itertools import chain
+
 from domain.crawler import (
     achievements,
     arena,
@@ -131,7 +134,7 @@ _RULES = Part(
     chapters=_CHAPTERS,
     cards=[fight_cards.CARDS, roll_cards.CARDS, town_cards.CARDS, world_cards.CARDS, boards.CARDS],
     telling=[tales.TELLING],
-    gates=[fair_play.play_fair, branches.only_in_peace],
+    gates=[partial(fair_play.play_fair, set(chain(*_CHAPTERS.values()))), branches.only_in_peace],
     features=worlds.FEATURES,
     bulletins=boards.BULLETINS,
     member_pages={"legends": legends.LEGENDS_PAGE},

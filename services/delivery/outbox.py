@@ -52,8 +52,7 @@ class _Wait:
 
 
 def _lock_name(channel_key: str) -> str:
-    # Processes of an older release may share the database, so this name must not change.
-    return f"courier {channel_key}"
+    return f"outbox {channel_key}"
 
 
 class Outbox:

@@ -3,10 +3,10 @@
 from domain.table import features, switching
 from domain.table.rulebook import declared_in
 from domain.tools import art, contacts, conversation, mapping, maps, scenes, splitting
+from domain.tools.talk import VOICE
 from services.cards.model import opens, runs
 from services.chat.features import FEATURES_ON
 from services.extras import art_cards, contact_cards, map_cards, reels, scene_cards
-from services.site.voice import VOICE
 from services.systems.catalogue import Chapters
 from services.systems.system import Part
 

@@ -1,6 +1,7 @@
 """Turns a snapshot into the events that add its characters and community to a game."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from domain.kodranni import echoes
@@ -32,7 +33,7 @@ from domain.kodranni.standing import figure, leave, place
 from domain.kodranni.traits import gain_trait
 from domain.kodranni.weighing import write_passages
 from domain.table.campaign import Imported
-from domain.table.cast import Entered, Presence, newcomer
+from domain.table.cast import Entered, Presence
 from domain.table.casting import Nicknamed, RetirementSet
 from domain.table.events import Events
 from domain.table.fields import clean
@@ -42,6 +43,9 @@ from domain.table.state import Game
 from domain.table.values import Named
 from projections.kodranni.sheet import EchoLine, Sheet
 from projections.kodranni.snapshot import Diagram, KodranniSnapshot, MythLine
+from projections.public import imported_cast
+
+_SharedEchoes = dict[tuple[str, int, bool], Named]
 
 _FOUNDATIONS = [Option(each, each) for each in Foundation]
 _TRACKS = [Option(each, each) for each in Track]
@@ -60,27 +64,23 @@ def adopt(game: Game, snapshot: KodranniSnapshot) -> Events:
         yield from _myth(game, myth)
     if snapshot.diagram and snapshot.diagram.axes:
         yield from _axes(game, snapshot.diagram.axes)
-    shared: dict[tuple[str, int, bool], Named] = {}
-    for sheet in snapshot.characters:
-        try:
-            who = newcomer(game, sheet.name)
-            yield Entered(character=who, presence=Presence.PLAYING, npc=sheet.npc)
-            yield from _abilities(game, who, sheet)
-            yield from _story(game, who, sheet)
-            yield from _belongings(game, who, sheet)
-            for echo in sheet.echoes:
-                yield from _echo(game, who, echo, shared)
-            # Only a snapshot with a Diagram can say that someone has left an axis.
-            yield from _places(
-                game, who, sheet.standing, elsewhere=None if snapshot.diagram or sheet.apart else Rung.OUTCAST
-            )
-            if sheet.apart and sheet.npc:
-                yield SetApart(character=who, is_apart=True)
-            yield from _status(game, who, sheet)
-        except Refusal as refusal:
-            raise Refusal(f"In {sheet.name}: {refusal.text}") from None
+    character = partial(_character, shared={}, has_a_diagram=snapshot.diagram is not None)
+    yield from imported_cast(game, snapshot.characters, character)
     if snapshot.diagram:
         yield from _figures(game, snapshot.diagram)
+
+
+def _character(game: Game, who: Named, sheet: Sheet, shared: _SharedEchoes, has_a_diagram: bool) -> Events:
+    yield Entered(character=who, presence=Presence.PLAYING, npc=sheet.npc)
+    for part in (_abilities, _story, _belongings):
+        yield from part(game, who, sheet)
+    for echo in sheet.echoes:
+        yield from _echo(game, who, echo, shared)
+    # Only a snapshot with a Diagram can say that someone has left an axis.
+    yield from _places(game, who, sheet.standing, elsewhere=None if has_a_diagram or sheet.apart else Rung.OUTCAST)
+    if sheet.apart and sheet.npc:
+        yield SetApart(character=who, is_apart=True)
+    yield from _status(game, who, sheet)
 
 
 def _abilities(game: Game, who: Named, sheet: Sheet) -> Events:
@@ -119,7 +119,7 @@ def _belongings(game: Game, who: Named, sheet: Sheet) -> Events:
         yield add_item(game, who, Item(**dict(item)))
 
 
-def _echo(game: Game, who: Named, line: EchoLine, shared: dict[tuple[str, int, bool], Named]) -> Events:
+def _echo(game: Game, who: Named, line: EchoLine, shared: _SharedEchoes) -> Events:
     """Group and Pivotal Echoes of one title are one Echo with several carriers."""
     if not line.resolved:
         echoes.check_room(game, who, line.title)

@@ -14,39 +14,32 @@ from domain.kodranni.rewording import EditEcho
 from domain.kodranni.standing import SetStanding
 from domain.kodranni.weighing import Create
 from domain.table.cast import (
-    CHARACTERS,
     IN_STORY,
-    PRESENCE,
-    UNREVEALED,
-    Presence,
     characters,
+    is_a_draft,
     own_character,
     plays,
-    require_to_see,
 )
 from domain.table.casting import RevealSheet
 from domain.table.context import Context
 from domain.table.fields import Pick
 from domain.table.prose import listed
-from domain.table.values import Frozen, Named
+from domain.table.values import Named
 from projections.kodranni.sheet import Sheet, sheet_of
-from projections.public import page_names
 from services.cards.model import Button, Card, Style, Tone, opens, runs
 from services.commands.intents import Caller
-from services.commands.links import issue_sign_in, sheet_links, sheet_page, sign_in_links
+from services.commands.links import issue_sign_in, sign_in_links
 from services.commands.queries import Query
+from services.commands.sheets import ShownSheet, shown_sheet
 from services.kodranni.sheet_facts import abilities, belongings, facts
 from services.kodranni.weighing_cards import draft_card
 from services.kodranni.weighing_steps import Weighing, weighing_of
 from services.runtime.campaign import Campaign
 
 
-class CharacterSheet(Frozen):
-    sheet: Sheet
+class CharacterSheet(ShownSheet[Sheet]):
     weighing: Weighing | None = None
     """Set while the character is a draft."""
-    sign_in: str | None
-    """A one-time link to the sheet's page, for a person who asked in chat."""
 
 
 class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
@@ -57,22 +50,17 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> CharacterSheet:
         game, who = context.game, self.character
-        require_to_see(context, who)
-        if game[UNREVEALED][who.id]:
-            return CharacterSheet(sheet=sheet_of(game, who), sign_in=None)
-        if game[PRESENCE][who.id] is Presence.DRAFT:
-            sign_in = issue_sign_in("weighing", campaign, caller)
-            return CharacterSheet(sheet=sheet_of(game, who), weighing=weighing_of(game, who), sign_in=sign_in)
-        public = campaign.public_game()
-        sheet = sheet_of(public, public[CHARACTERS][who.id], page_names(public)[who.id])
-        return CharacterSheet(sheet=sheet, sign_in=issue_sign_in(sheet_page(sheet), campaign, caller))
+        shown = CharacterSheet(**dict(shown_sheet(who, sheet_of, context, campaign, caller)))
+        if not is_a_draft(game, who):
+            return shown
+        sign_in = issue_sign_in("weighing", campaign, caller)
+        return CharacterSheet(sheet=shown.sheet, weighing=weighing_of(game, who), sign_in=sign_in)
 
     def card(self, result: CharacterSheet, context: Context, campaign: Campaign, caller: Caller) -> Card:
         sheet = result.sheet
         if result.weighing:
             card = draft_card(sheet, result.weighing, context.actor)
             return replace(card, body=(*card.body, *sign_in_links(result.sign_in)))
-        links = sheet_links(sheet, result.sign_in, campaign, caller)
         condition = {
             "Concept": "" if sheet.page else sheet.concept,
             "Exertion": f"{sheet.exertion.current} of {sheet.exertion.max}",
@@ -82,7 +70,7 @@ class ShowSheet(Query[CharacterSheet], command="sheet", example="sheet Mara"):
         standing = facts({"Standing": ", ".join(f"{rung} in {axis}" for axis, rung in sheet.standing.items())})
         return Card(
             sheet.name if sheet.status == "active" else f"{sheet.name}, {sheet.status.replace('dying', 'Dying')}",
-            (*facts(condition), *abilities(sheet), *belongings(sheet), *standing, *links),
+            (*facts(condition), *abilities(sheet), *belongings(sheet), *standing, *result.links(campaign, caller)),
             buttons=tuple(_changes(context, self.character, sheet)),
             tone=Tone.GRAVE if sheet.status in ("dying", "dead") else Tone.PLAIN,
         )

@@ -105,11 +105,11 @@ class _Dispatch:
 
     def _is_perilous(self, order: Order) -> bool:
         """A button was drawn for the game as it stood, and one tap must not kill unseen."""
-        form, values = self.catalogue.current(order)
-        return form.is_perilous(form.glance(values, self.campaign.context(self.caller.actor)))
+        form = self.catalogue.form(order.command)
+        return form.is_perilous(form.glance(order.values, self.campaign.context(self.caller.actor)))
 
     def _order(self, ordered: Ordered) -> Answer:
-        form, values = self.catalogue.current(ordered.order)
+        form, values = self.catalogue.form(ordered.order.command), dict(ordered.order.values)
         page = values.pop(long_cards.PAGE, "")
         if ordered.reply_to and (key := reply_key(form)):
             values.setdefault(key, str(ordered.reply_to))
@@ -135,7 +135,7 @@ class _Dispatch:
             case Refused(code, text, offers):
                 raise Refusal(text, *offers, code=code)
             case Missing(order, supersedes=supersedes, would_be_public=would_be_public):
-                form, values = self.catalogue.current(order)
+                form, values = self.catalogue.form(order.command), dict(order.values)
                 form.admit(context := self.context)
                 panel = state.opened(self.claim[:12], form, values, context)
                 panel = panel.model_copy(update={"supersedes": supersedes})
@@ -158,9 +158,8 @@ class _Dispatch:
         if control.move is Move.CANCEL:
             self.campaign.vault.take(PANELS, before.id)
             return Answer(Card("", ("Cancelled. Nothing changed.",)))
-        form, values = self.catalogue.current(Order(before.command, before.values))
+        form, values = self.catalogue.form(before.command), before.values
         form.admit(context)
-        before = before.model_copy(update={"values": values})
         before = before.revised() if self._has_shifted(before, form, context) else before
         panel = state.moved(before, form, control, press, context, surface)
         if open_fields(form, form.glance(panel.values, context)) != open_fields(form, form.glance(values, context)):

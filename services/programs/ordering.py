@@ -11,6 +11,7 @@ from domain.table.refusal import Refusal
 from domain.table.values import Principal
 from services.chat.console import without_menus
 from services.commands.intents import Answer, Caller, Ordered, Typed
+from services.commands.queries import Errand
 from services.panels import dispatch
 from services.runtime.campaign import Campaign
 from services.systems.catalogue import Catalogue
@@ -26,7 +27,7 @@ class CommandOffer(BaseModel):
 def offer_of(form: type[Form], campaign: Campaign, actor: Principal) -> CommandOffer:
     schema, is_a_command = (
         _with_no_struck_choice(form.schema(campaign.context(actor)), campaign),
-        issubclass(form, Command),
+        issubclass(form, Command | Errand),
     )
     return CommandOffer(name=form.name, summary=form.summary(), json_schema=schema, changes_the_game=is_a_command)
 

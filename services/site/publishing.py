@@ -80,8 +80,7 @@ def target_of(folder: Path | None, remote: str, branch: str, address: str) -> Ta
 
 
 def lock_name(slug: str) -> str:
-    """Processes of an older release take it by this name too."""
-    return f"steward {slug}"
+    return f"publishing {slug}"
 
 
 def is_due(campaign: Campaign) -> bool:

@@ -2,15 +2,13 @@
 
 from datetime import timedelta
 
-from domain.table.features import Feature
 from domain.table.prose import Narration
 from domain.table.refusal import Code, Refusal
 from domain.table.revert import REVERTED
 from domain.table.values import Frozen, Principal
+from domain.tools.talk import VOICE
 from services.runtime.campaign import Campaign
 from services.store.vault import Drawer
-
-VOICE = Feature("voice", "Once it is reloaded, the game screen can read narration aloud, and take speech.")
 
 LONGEST_READING = 4096
 """Characters, which is the most that OpenAI's format takes."""

@@ -5,7 +5,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from operator import attrgetter
 from typing import NamedTuple
 
 import structlog
@@ -168,8 +167,6 @@ class Ledger:
     def append(self, claim: str, actor: Principal, decide: Callable[[Game], Iterable[Event]]) -> Action:
         """Decides, evolves, then stores the action and its claim in one transaction. Only then is it visible."""
         with self._lock:
-            if claim in map(attrgetter("claim"), self.view.recent):
-                return next(each for each in self.view.recent if each.claim == claim)
             for _ in range(_ATTEMPTS):
                 position, game = self.view.position + 1, self.view.game.fork()
                 action = record(game, decide(game), actor, self._database.clock(), claim, self._secret_id)

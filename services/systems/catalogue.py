@@ -21,12 +21,11 @@ class Catalogue(Mapping[str, type[Form]]):
         self.chapters = chapters
         forms = [form for forms in chapters.values() for form in forms]
         self._forms = by_unique_name("commands", ((form.name, form) for form in forms))
-        spellings = ((name, form) for form in forms for name in (form.name, *form.aliases, *form.former_names))
+        spellings = ((name, form) for form in forms for name in (form.name, *form.aliases))
         self._spellings = by_unique_name("commands", spellings)
-        self._renamed = {name: form for form in forms for name in form.former_names}
 
     def __getitem__(self, name: str) -> type[Form]:
-        return self._renamed.get(name) or self._forms[name]
+        return self._forms[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._forms)
@@ -39,17 +38,11 @@ class Catalogue(Mapping[str, type[Form]]):
             raise Refusal(f"This table has no command {quoted(name)}. “help” lists them.", code=Code.UNKNOWN)
         return self[name]
 
-    def current(self, order: Order) -> tuple[type[Form], dict[str, str]]:
-        """The command and values that an order means, though it may have been written before either was renamed."""
-        form = self.form(order.command)
-        keys = {old: each.key for each in form.parameters for old in each.field.former_keys}
-        return form, {keys.get(key, key): text for key, text in order.values.items()}
-
     def command_for(self, order: Order, context: Context) -> Command:
-        form, values = self.current(order)
+        form = self.form(order.command)
         if not issubclass(form, Command):
             raise Refusal(f"“{form.name}” changes nothing, so it cannot be kept for later.", code=Code.INVALID)
-        return form.read(values, context)
+        return form.read(order.values, context)
 
     def family(self, word: str) -> list[type[Form]]:
         """The commands whose name starts with a word: "tide" gives tide open and tide close."""

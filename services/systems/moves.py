@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
 from typing import Any, NamedTuple
 
 from domain.table.cast import party, persona
@@ -15,6 +16,7 @@ from domain.table.names import fold
 from domain.table.state import Game
 from domain.table.values import Named, Order
 from domain.tools.ai_turns import Speaker
+from domain.tools.solo import SoloWay
 
 MOST_NAMES = 20
 
@@ -122,3 +124,18 @@ def party_member(context: Context, words: str, *besides: str) -> Schema:
     members, own = party(context.game), persona(context)
     names = named_in(words, members) or list(map(str, [own] if own else members))
     return one_of([*names[:MOST_NAMES], *besides] or ["nobody"])
+
+
+def solo_move(way: SoloWay, is_a_choice: Callable[[Any, Context], bool], **particulars: Any) -> Move:
+    """The game master's move that takes one of a character's present choices."""
+    usual: dict[str, Any] = {"purpose": way.purpose, "samples": list(map(Sample, way.samples)), "cues": way.cues}
+    return Move(name=way, is_legal=partial(is_a_choice, way), runs_the_game=True, **usual | particulars)
+
+
+DESCRIBE = Move(
+    name="describe",
+    purpose="the player only looks, listens, waits or speaks, and nothing is at stake",
+    samples=(Sample("I take in the view"),),
+    cues="look at, watch, wait, listen, smell, describe, what do i see",
+    runs_the_game=True,
+)

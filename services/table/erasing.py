@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from domain.table.cast import REMOVED, is_storyteller
+from domain.table.commands import Command
 from domain.table.context import Context
 from domain.table.fields import Pick, on_or_off
 from domain.table.members import Leave, Person, members
@@ -12,9 +13,8 @@ from domain.table.names import Option
 from domain.table.refusal import Code, MissingField, Refusal
 from domain.table.values import Frozen, MemberId
 from services.cards.model import Card
-from services.commands.gateway import Gateway
 from services.commands.intents import Caller
-from services.commands.queries import Query
+from services.commands.queries import Errand
 from services.delivery.bindings import BINDINGS, CURSORS
 from services.members.people import BARRED
 from services.runtime.campaign import Campaign
@@ -50,7 +50,7 @@ class Erasure(Frozen):
     """The Storyteller had removed this member, and their accounts still cannot rejoin."""
 
 
-class EraseMember(Query[Erasure], command="member erase", example="member erase confirm:yes"):
+class EraseMember(Errand[Erasure], command="member erase", example="member erase confirm:yes"):
     """Erase your name and accounts from this campaign, or as Storyteller someone's who asks. The story stays."""
 
     for_people_only = True
@@ -60,15 +60,16 @@ class EraseMember(Query[Erasure], command="member erase", example="member erase 
     player: Annotated[MemberId, _Erasable("player", _erasable, bare=True, suggest=_oneself, when=is_storyteller)]
     confirm: Annotated[bool, Pick("This cannot be undone. Go on?", on_or_off)] = False
 
-    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Erasure:
+    def command(self, context: Context, campaign: Campaign, caller: Caller) -> Command | None:
         if self.player == campaign.storyteller.member:
             raise Refusal("That member holds the campaign. Hand it over first, with “handover”.")
         if not self.confirm:
             raise MissingField("confirm", "Erasing cannot be undone. To go on, add confirm:yes.")
+        return None if context.game[REMOVED][self.player] else Leave(player=self.player)
+
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Erasure:
         was_removed = context.game[REMOVED][self.player]
         accounts = [each.account for each in campaign.people.accounts_of(self.player)]
-        if not was_removed:
-            Gateway(campaign).require(context.actor, Leave(player=self.player))
         for each in accounts:
             Vault(campaign.vault.database, EVERY_CAMPAIGN).erase(each.id, sparing=[BINDINGS])
             campaign.vault.erase(each.id, sparing=[CHECKPOINTS, CURSORS])

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from domain.table.cast import IN_STORY, REMOVED, characters, player_of, require
 from domain.table.casting import AssignCharacter
-from domain.table.commands import Who
+from domain.table.commands import Command, Who
 from domain.table.context import Context
 from domain.table.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.table.members import Person, members
@@ -12,9 +12,8 @@ from domain.table.names import fold
 from domain.table.refusal import MissingField, Offer, Refusal
 from domain.table.values import Frozen, MemberId, Named, order
 from services.cards.model import Block, Card, Fact, Link, opens
-from services.commands.gateway import Gateway
 from services.commands.intents import Caller
-from services.commands.queries import Query
+from services.commands.queries import Errand, Query
 from services.delivery import bindings
 from services.members.access import pass_for
 from services.runtime.campaign import Campaign
@@ -37,7 +36,7 @@ class Invitation(Frozen):
     """The link opens only on the host's own computer."""
 
 
-class Invite(Query[Invitation], command="invite", who=Who.STORYTELLER, example="invite Wren"):
+class Invite(Errand[Invitation], command="invite", who=Who.STORYTELLER, example="invite Wren"):
     """Make a sign-in link for a player, new or known, to play in the browser."""
 
     for_people_only = True
@@ -47,14 +46,14 @@ class Invite(Query[Invitation], command="invite", who=Who.STORYTELLER, example="
     character: Annotated[Named | None, Pick("character that they play", characters(*IN_STORY))] = None
     player: Annotated[MemberId | None, Person("known player", members(), when=never)] = None
 
+    def command(self, context: Context, campaign: Campaign, caller: Caller) -> Command | None:
+        site_of(caller)
+        if not self.character or player_of(context.game, self.character):
+            return None
+        return AssignCharacter(character=self.character, player=self._member(context, campaign))
+
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Invitation:
-        site, member = site_of(caller), self._member(context, campaign)
-        if context.game[REMOVED][member]:
-            raise Refusal(f"{context.people[member]} was removed. Use “member admit” first.")
-        if campaign.actor(member).storyteller and member != context.actor.member:
-            raise Refusal("That is the Storyteller’s own seat. The host gets its link from “kodranni serve”.")
-        if self.character and player_of(context.game, self.character) != member:
-            Gateway(campaign).require(context.actor, AssignCharacter(character=self.character, player=member))
+        site, member = site_of(caller), self._member(campaign.context(context.actor), campaign)
         return Invitation(
             name=campaign.people.names()[member],
             character=self.character.name if self.character else None,
@@ -89,7 +88,12 @@ class Invite(Query[Invitation], command="invite", who=Who.STORYTELLER, example="
             require(context.game, self.character, *IN_STORY)
         if player and player not in context.people:
             campaign.people.add(f"{self.character}’s player", player)
-        return player or named or campaign.people.add(self.called)
+        member = player or named or campaign.people.add(self.called)
+        if context.game[REMOVED][member]:
+            raise Refusal(f"{context.people[member]} was removed. Use “member admit” first.")
+        if campaign.actor(member).storyteller and member != context.actor.member:
+            raise Refusal("That is the Storyteller’s own seat. The host gets its link from “kodranni serve”.")
+        return member
 
     def _namesake(self, context: Context) -> MemberId | None:
         namesakes = [

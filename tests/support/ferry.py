@@ -90,10 +90,8 @@ class Create(Command, command="create"):
 class Row(Command, command="row", who=Who.BY_REQUEST):
     """Take the oars, if the Storyteller agrees."""
 
-    former_names = ("paddle",)
-
     rower: Annotated[Named, acting(Presence.PLAYING)]
-    oars: Annotated[int, Number("Oars", 1, 2, former_keys=("paddles",))] = 1
+    oars: Annotated[int, Number("Oars", 1, 2)] = 1
 
     def decide(self, context):
         yield Rowed(rower=self.rower, strokes=sum(context.dice(6) for _ in range(self.oars)))

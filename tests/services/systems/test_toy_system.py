@@ -10,11 +10,10 @@ import pytest
 from domain.table.cast import CHARACTERS
 from domain.table.commands import Command
 from domain.table.events import Event
-from domain.table.requests import Requested
 from domain.table.rulebook import Collision
 from domain.table.state import Shelf
 from domain.table.timers import TIMERS
-from domain.table.values import Agency, Order
+from domain.table.values import Agency
 from services.cards.card_set import CardSet
 from services.commands.due_times import DUE_TIMES
 from services.jobs.backup import back_up, restore
@@ -122,17 +121,6 @@ async def test_a_secret_part_reaches_its_reader_and_nobody_else(table, wren):
     assert "No notice" in table.take(wren, "notices").text
 
 
-def test_a_waiting_request_survives_its_command_and_its_field_being_renamed(table, wren):
-    old = Requested(member=wren.member, asker=None, order=Order("paddle", {"as": "Mara", "paddles": "2"}), proposed=())
-    asked = table.campaign.ledger.append("stored by an older release", wren, lambda game: [old])
-    table.dice.load(5, 6)
-    assert "Mara rows 11 strokes" in table.st(f"approve {asked.number}").text
-
-
-def test_a_former_name_and_a_former_key_can_still_be_typed(table, wren):
-    assert table.take(wren, "paddle paddles:2").action.lead.order == Order("row", {"as": "~1", "oars": "2"})
-
-
 def test_it_has_a_public_site_without_supplying_one(table, wren):
     archive = archive_of(table)
     assert (b"Mara" in archive["sheets/mara.html"], broken_links(archive)) == (True, [])
@@ -182,7 +170,7 @@ class Twin(Event, topic="ferry.rowed.1"):
     pass
 
 
-class Namesake(Command, command="paddle"):
+class Namesake(Command, command="row"):
     pass
 
 
