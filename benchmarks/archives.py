@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.campaigns import SLUG, long_campaign, new_campaign, roll
 from benchmarks.measure import Result, ratio, seconds
-from domain.table.cast import party
+from domain.core.cast import party
 from services.chat import console
 from services.commands.founding import import_snapshot
 from services.jobs.archive_jobs import ArchiveJobs
@@ -62,7 +62,7 @@ def large_cast(home: Path) -> Iterator[Result]:
     random.seed(0)
     with closing(open_sqlite(home / "cast.db")) as database:
         campaign, half, whole = new_campaign(database), home / "half", home / "whole"
-        model = json.loads(files("services.kodranni").joinpath("demo.json").read_bytes())["characters"][0]
+        model = json.loads(files("services.games.kodranni").joinpath("demo.json").read_bytes())["characters"][0]
         sheet = {key: model[key] for key in ("concept", "foundations", "skills")}
         more = [sheet | {"name": f"Rider {n}"} for n in range(CAST - len(party(campaign.game)))]
         import_snapshot(campaign, json.dumps({"characters": more}).encode())

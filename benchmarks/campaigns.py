@@ -10,9 +10,9 @@ from importlib.resources import files
 from itertools import count
 from pathlib import Path
 
-from domain.table.actions import replay
-from domain.table.cast import party
-from domain.table.values import MemberId, Named, Principal, order
+from domain.core.actions import replay
+from domain.core.cast import party
+from domain.core.engine.values import MemberId, Named, Principal, order
 from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.intents import Answer, Caller, Ordered
@@ -32,7 +32,7 @@ _SKILLS = ("Pierce", "Healing", "Sneak", "Slash", "Swimming", "Ritual")
 def new_campaign(database: Database, slug: str = SLUG) -> Campaign:
     found(database, slug, "The Long Road", SYSTEMS.default)
     campaign = OpenCampaigns(database, SYSTEMS).open(slug)
-    import_snapshot(campaign, files("services.kodranni").joinpath("demo.json").read_bytes())
+    import_snapshot(campaign, files("services.games.kodranni").joinpath("demo.json").read_bytes())
     return campaign
 
 

@@ -15,7 +15,7 @@ from aiohttp.test_utils import TestServer
 
 from benchmarks.campaigns import LONG, SLUG, new_campaign
 from benchmarks.measure import Result, ratio, turns
-from domain.table.cast import party
+from domain.core.cast import party
 from services.delivery.bindings import issue_code
 from services.store.sqlite import open_sqlite
 from tests.support import discord_stand_in as on_discord

@@ -7,7 +7,7 @@ from pathlib import Path
 import d20
 
 from benchmarks.measure import Result, medians, ratio
-from domain.tools.expressions import outcome_of
+from domain.tools.free_dice.expressions import outcome_of
 
 # Each as we write it, and as d20 writes the same roll.
 EXPRESSIONS = {

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play, replay_seconds, roll
 from benchmarks.measure import Result, medians, ratio
-from domain.table.actions import REVERT_REACH
-from domain.table.dependents import with_dependents
-from domain.table.revert import REVERTED
+from domain.core.actions import REVERT_REACH
+from domain.core.dependents import with_dependents
+from domain.core.revert import REVERTED
 from services.registry import SYSTEMS
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.campaigns import SLUG, give, long_campaign, new_campaign, play
 from benchmarks.measure import Result, seconds
-from domain.tools.ai_turns import Failure
+from domain.tools.ai.turns import Failure
 from services.assistant.job import AssistantJob
 from services.assistant.model import Completion, ModelFailed, Prompt
 from services.assistant.turn import Limits

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from adapters.model.addresses import language_model_in
 from adapters.model.hosted import HostedModel
-from domain.table.requests import waiting
+from domain.core.requests import waiting
 from services.assistant.job import AssistantJob
 from services.assistant.turn import Limits
 from services.chat import console

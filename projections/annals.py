@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from domain.table.actions import Action
-from domain.table.prose import Narration
-from domain.table.state import Game
+from domain.core.actions import Action
+from domain.core.engine.state import Game
+from domain.core.wording.prose import Narration
 from projections.markdown import line, plain
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import Self, TypeVar
 
-from domain.table.page_addresses import FIXED_ADDRESSES, page_addresses
-from domain.table.phrases import Phrases
-from domain.table.state import Game
-from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
-from domain.table.texts import with_texts
+from domain.core.engine.state import Game
+from domain.core.publicity.page_addresses import FIXED_ADDRESSES, page_addresses
+from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
+from domain.core.publicity.texts import with_texts
+from domain.core.wording.phrases import Phrases
 
 T = TypeVar("T")
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from domain.table.campaign import Session
-from domain.table.events import Event
-from domain.table.freezing import frozen_cells, thawed_cells
-from domain.table.rulebook import Rulebook
-from domain.table.state import Cell, Game
+from domain.core.campaign import Session
+from domain.core.engine.events import Event
+from domain.core.engine.rulebook import Rulebook
+from domain.core.engine.serialization import frozen_cells, thawed_cells
+from domain.core.engine.state import Cell, Game
 from projections.tales import Motif, Tale
 
 ROLLS_TOLD = 12

@@ -8,9 +8,9 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from domain.table.campaign import PREFERENCES
-from domain.table.cast import CHARACTERS
-from domain.table.time_zones import day_of
+from domain.core.campaign import PREFERENCES
+from domain.core.cast import CHARACTERS
+from domain.core.time_zones import day_of
 from domain.tools.journal import Kind, writings
 from projections.censor import Censor
 from projections.chapters import Entry

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from domain.core.cast import player_of
+from domain.core.wording.prose import listed
 from domain.dice.luck import Luck, Tally, by_size, luck_of
-from domain.table.cast import player_of
-from domain.table.prose import listed
 from projections.censor import Censor
 from projections.history import History
 from projections.public import public_cast

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from domain.table.cast import CHARACTERS
-from domain.table.rulebook import by_unique_name
-from domain.table.state import Cell, Game, Shelf
-from domain.table.values import Named
+from domain.core.cast import CHARACTERS
+from domain.core.engine.rulebook import by_unique_name
+from domain.core.engine.state import Cell, Game, Shelf
+from domain.core.engine.values import Named
 
 
 class Reading(NamedTuple):

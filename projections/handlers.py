@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, Self, TypeVar, get_args, get_type_hints
 
-from domain.table.rulebook import Collision
+from domain.core.engine.rulebook import Collision
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from domain.table.actions import Action, OutOfReach, replay
-from domain.table.campaign import SESSION, Imported, Session, SessionTurned
-from domain.table.cast import PRESENCE, UNREVEALED, audience_of
-from domain.table.revert import reverts_in
-from domain.table.roll_secrecy import Throw
-from domain.table.rulebook import Rulebook
-from domain.table.state import Cell, Game, RevertPolicy
-from domain.table.values import MemberId
+from domain.core.actions import Action, OutOfReach, replay
+from domain.core.campaign import SESSION, Imported, Session, SessionTurned
+from domain.core.cast import PRESENCE, UNREVEALED, audience_of
+from domain.core.engine.rulebook import Rulebook
+from domain.core.engine.state import Cell, Game, RevertPolicy
+from domain.core.engine.values import MemberId
+from domain.core.revert import reverts_in
+from domain.core.roll_secrecy import Throw
 from projections.chapters import Chapter
 from projections.tales import Motif, Step, Tale, Telling, is_narration
 

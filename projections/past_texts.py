@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from domain.table.actions import Action
-from domain.table.revert import REVERTED
-from domain.table.roll_secrecy import Throw
-from domain.table.texts import public_texts, texts_in
+from domain.core.actions import Action
+from domain.core.publicity.texts import public_texts, texts_in
+from domain.core.revert import REVERTED
+from domain.core.roll_secrecy import Throw
 from projections.chapters import endings
 from projections.history import History
 from projections.tales import ReadNarration

@@ -6,17 +6,17 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-from domain.table.campaign import IDENTITY, PREFERENCES
-from domain.table.cast import CHARACTERS, UNREVEALED, audience_of, newcomer
-from domain.table.events import Events
-from domain.table.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, clean
-from domain.table.names import fold
-from domain.table.page_addresses import page_addresses
-from domain.table.portraits import PORTRAIT
-from domain.table.refusal import Refusal
-from domain.table.state import Game
-from domain.table.striking import STRUCK_PICTURES
-from domain.table.values import Named
+from domain.core.campaign import IDENTITY, PREFERENCES
+from domain.core.cast import CHARACTERS, UNREVEALED, audience_of, newcomer
+from domain.core.engine.events import Events
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.state import Game
+from domain.core.engine.values import Named
+from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, clean
+from domain.core.publicity.page_addresses import page_addresses
+from domain.core.publicity.portraits import PORTRAIT
+from domain.core.publicity.striking import STRUCK_PICTURES
+from domain.core.wording.names import fold
 
 FORMAT = 1
 

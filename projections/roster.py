@@ -1,9 +1,9 @@
 """What the public sees of a rule system that has no sheets of its own: who is in the story."""
 
-from domain.table.campaign import Imported
-from domain.table.cast import Entered, Presence, newcomer
-from domain.table.events import Events
-from domain.table.state import Game
+from domain.core.campaign import Imported
+from domain.core.cast import Entered, Presence, newcomer
+from domain.core.engine.events import Events
+from domain.core.engine.state import Game
 from projections.public import Portrayed, Snapshot, heading_of, page_names, portrait_of, public_cast
 from projections.site import Page, cast_pages
 

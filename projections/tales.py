@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple, TypeGuard
 
-from domain.table.actions import Action
-from domain.table.cast import CHARACTERS, Entered, Presence
-from domain.table.casting import RetirementSet
-from domain.table.events import Event
-from domain.table.revert import REVERTED
-from domain.table.state import Game
-from domain.table.values import Named
-from domain.tools.free_rolls import DiceRolled
+from domain.core.actions import Action
+from domain.core.cast import CHARACTERS, Entered, Presence
+from domain.core.casting import RetirementSet
+from domain.core.engine.events import Event
+from domain.core.engine.state import Game
+from domain.core.engine.values import Named
+from domain.core.revert import REVERTED
+from domain.tools.free_dice.free_rolls import DiceRolled
 from domain.tools.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
 from domain.tools.talk import Said, Voice
 from projections.figures import Figures

@@ -4,16 +4,16 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from domain.table.commands import Form, Parameter
-from domain.table.fields import ActionNumber, Number, Several, Text
-from domain.table.prose import listed
+from domain.core.commands import Form, Parameter
+from domain.core.fields import ActionNumber, Number, Several, Text
+from domain.core.wording.prose import listed
 from services.assistant.part import COPILOT
-from services.extras.part import EXTRAS
+from services.features.core.part import TABLE
+from services.features.extras.part import EXTRAS
+from services.features.tools.part import TOOLS
 from services.registry import SYSTEMS
 from services.systems.catalogue import Chapters, usage
 from services.systems.system import System
-from services.table.part import TABLE
-from services.tools.part import TOOLS
 
 _SHARED: Chapters = {**TOOLS.chapters, **EXTRAS.chapters, **COPILOT.chapters, **TABLE.chapters}
 _SHARED_FORMS = {form for forms in _SHARED.values() for form in forms}

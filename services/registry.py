@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from services.kodranni.system import KODRANNI
+from services.games.kodranni.system import KODRANNI
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.opening import open_database
@@ -10,19 +10,19 @@ from services.systems.system import System, Systems
 
 
 def _chrysalis() -> System:
-    from services.chrysalis.system import CHRYSALIS
+    from services.games.chrysalis.system import CHRYSALIS
 
     return CHRYSALIS
 
 
 def _chaos() -> System:
-    from services.chaos.system import CHAOS
+    from services.games.chaos.system import CHAOS
 
     return CHAOS
 
 
 def _crawler() -> System:
-    from services.crawler.system import CRAWLER
+    from services.games.crawler.system import CRAWLER
 
     return CRAWLER
 

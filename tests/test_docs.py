@@ -8,11 +8,11 @@ import pytest
 from typer.main import get_command
 
 from adapters.cli.main import app
-from domain.table.cast import party, reader_for
-from domain.table.commands import Who
-from domain.table.refusal import Code, Refusal
-from domain.table.requests import REQUESTS
-from domain.table.values import Principal
+from domain.core.cast import party, reader_for
+from domain.core.commands import Who
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Principal
+from domain.core.requests import REQUESTS
 from services.chat import console
 from services.commands import grammar
 from services.reference import reference

@@ -5,7 +5,7 @@ from pathlib import Path
 from typer.main import get_command
 
 from adapters.cli.main import app
-from services.programs.reports import report_of
+from services.api.reports import report_of
 from services.registry import SYSTEMS
 from services.runtime.settings import Settings
 from tests.support.table import Table

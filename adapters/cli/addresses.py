@@ -3,7 +3,7 @@
 import errno
 import socket
 
-from domain.table.refusal import Refusal
+from domain.core.engine.refusal import Refusal
 
 
 def listen(host: str, port: int) -> tuple[socket.socket, str]:

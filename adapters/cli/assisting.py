@@ -5,8 +5,8 @@ import time
 
 from adapters.model.addresses import language_model_in
 from adapters.model.hosted import HostedModel
-from domain.table.refusal import Code, Refusal
-from domain.tools.ai_turns import Failure, Prompted, Replied
+from domain.core.engine.refusal import Code, Refusal
+from domain.tools.ai.turns import Failure, Prompted, Replied
 from services.assistant.cards import FAILURES
 from services.assistant.job import AssistantJob
 from services.assistant.model import ModelFailed, Prompt

@@ -13,16 +13,16 @@ import typer
 from adapters.cli import archiving, doctor, keeping, programs, setting_up, tools
 from adapters.cli.assisting import assistant_job, once_it_has_answered
 from adapters.cli.common import Port, Slug, contents_of, keeping_up, opened_campaigns
-from domain.table.campaign import PREFERENCES
-from domain.table.refusal import Refusal
+from domain.core.campaign import PREFERENCES
+from domain.core.engine.refusal import Refusal
+from services.api.input_lines import lines_in
+from services.api.reports import report_of
 from services.chat import console
 from services.commands.founding import LARGEST_SNAPSHOT, found, import_snapshot
 from services.delivery.bindings import issue_code
 from services.demo import open_demo
 from services.members.access import pass_for
 from services.panels.dispatch import refused
-from services.programs.input_lines import lines_in
-from services.programs.reports import report_of
 from services.registry import SYSTEMS
 from services.runtime.failures import explain
 from services.runtime.logs import start_logging

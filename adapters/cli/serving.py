@@ -17,8 +17,8 @@ from adapters.cli.http_server import HttpServer, allow_many_connections
 from adapters.cli.tunnel import Tunnel, tunnel_to
 from adapters.model.media import painter_in, speech_in
 from adapters.web.app import build_app
-from domain.table.campaign import PREFERENCES, SESSION
-from domain.table.refusal import Refusal
+from domain.core.campaign import PREFERENCES, SESSION
+from domain.core.engine.refusal import Refusal
 from services.jobs.archive_jobs import ArchiveJobs
 from services.jobs.history_job import HistoryJob
 from services.jobs.painting import PaintingJob

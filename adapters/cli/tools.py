@@ -9,22 +9,22 @@ from typing import Annotated
 import typer
 
 from adapters.cli.common import Slug, contents_of, opened_campaigns
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import order
+from domain.core.fields import clean
 from domain.dice.spellings import in_our_notation
-from domain.table.fields import clean
-from domain.table.refusal import Refusal
-from domain.table.values import order
-from domain.tools.adding_tables import AddDeck, AddTable
-from domain.tools.expressions import FACES, outcome_of, result_of
-from domain.tools.table_files.reading import LARGEST_FILE
-from domain.tools.tables import TableSet
+from domain.tools.free_dice.expressions import FACES, outcome_of, result_of
+from domain.tools.random_tables.adding_tables import AddDeck, AddTable
+from domain.tools.random_tables.table_files.reading import LARGEST_FILE
+from domain.tools.random_tables.tables import TableSet
 from services.commands.gateway import Gateway
 from services.commands.text_files import text_of
+from services.features.tools.dice_cards import dice_blocks, dice_data
+from services.features.tools.table_cards import entry_facts
+from services.features.tools.table_previews import remarks_on
 from services.runtime.open_campaigns import system_dice
 from services.site.archive_folder import write_archive
 from services.site.edition import Edition
-from services.tools.dice_cards import dice_blocks, dice_data
-from services.tools.table_cards import entry_facts
-from services.tools.table_previews import remarks_on
 
 
 def dice(

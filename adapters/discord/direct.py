@@ -3,8 +3,8 @@
 import discord
 
 from adapters.discord.speakers import PLATFORM
-from domain.table.refusal import Code, Refusal
-from domain.table.values import Venue
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Venue
 from services.chat.platform import LEFT_THE_SERVER, Chat, Speaker
 from services.delivery.direct_tables import DirectTable
 from services.members.people import Account

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import discord
 from discord import AppCommandOptionType as OptionType
 
-from domain.table.commands import Form, Parameter, Who
-from domain.table.fields import Faces, Ratings, Text, nothing
-from domain.table.members import Person
-from domain.table.values import Order
+from domain.core.commands import Form, Parameter, Who
+from domain.core.engine.values import Order
+from domain.core.fields import Faces, Ratings, Text, nothing
+from domain.core.members import Person
 from services.cards.markdown import shortened
 from services.systems.catalogue import Catalogue, file_key
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import discord
 
-from domain.table.refusal import Refusal
-from domain.table.values import Venue
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import Venue
 from services.chat.platform import Chat, Speaker
 from services.delivery.bindings import Channel
 from services.members.people import Account

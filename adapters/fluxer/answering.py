@@ -7,7 +7,7 @@ from adapters.fluxer.connection import Json, Rejected
 from adapters.fluxer.drawing import message_of
 from adapters.fluxer.keys import Legend, owned_keys
 from adapters.fluxer.outlet import Messages
-from domain.table.values import Venue
+from domain.core.engine.values import Venue
 from services.cards.model import Card, Link
 from services.chat.platform import Chat, Speaker
 from services.commands.intents import Answer

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from string import ascii_lowercase
 
-from domain.table.names import fold
-from domain.table.values import Frozen, Venue
+from domain.core.engine.values import Frozen, Venue
+from domain.core.wording.names import fold
 from services.cards.controls import Move, OrderControl, read_control
 from services.cards.model import Button, Buttons, Card, Style
 from services.commands.intents import Pressed

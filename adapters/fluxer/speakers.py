@@ -3,8 +3,8 @@
 from typing import Any
 
 from adapters.fluxer.connection import Connection, Json, Rejected
-from domain.table.refusal import Refusal
-from domain.table.values import Venue
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import Venue
 from services.chat.platform import LEFT_THE_SERVER, Speaker
 from services.delivery.bindings import Channel
 from services.members.people import Account

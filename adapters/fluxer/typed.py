@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from adapters.fluxer.connection import Connection, Json
-from domain.table.asides import Aside
-from domain.table.commands import Form
+from domain.core.asides import Aside
+from domain.core.commands import Form
 from services.cards.model import Card
 from services.chat.uploads import fetch_text
 from services.commands.intents import Answer

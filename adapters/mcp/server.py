@@ -9,16 +9,16 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from adapters.mcp.transport import StdioServer
-from domain.table.refusal import Code, Refusal
-from domain.table.requests import Requested
-from domain.table.values import Agency, Principal
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Agency, Principal
+from domain.core.requests import Requested
 from domain.tools.talk import Say
+from services.api.ordering import allowed, form_called, offer_of, take_fields, take_line
+from services.api.reports import report_of
+from services.api.state import state_for
 from services.assistant.searching import cards_about, rules_about
 from services.commands.intents import TEXT_ONLY, Answer, Caller
 from services.members.access import Pass
-from services.programs.ordering import allowed, form_called, offer_of, take_fields, take_line
-from services.programs.reports import report_of
-from services.programs.state import state_for
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns

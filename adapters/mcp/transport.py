@@ -11,8 +11,8 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 from mcp.types import INVALID_REQUEST, ErrorData, JSONRPCError
 
-from domain.table.refusal import Refusal
-from services.programs.input_lines import lines_in
+from domain.core.engine.refusal import Refusal
+from services.api.input_lines import lines_in
 
 
 class StdioServer(MCPServer[Any]):

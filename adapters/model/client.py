@@ -9,8 +9,8 @@ from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, Text
 from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
 
-from domain.table.fields import Schema
-from domain.tools.ai_turns import Failure
+from domain.core.fields import Schema
+from domain.tools.ai.turns import Failure
 from services.assistant.model import Completion, ModelFailed, Prompt
 
 THINKING_TOKENS = 4000

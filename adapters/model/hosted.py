@@ -4,7 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from adapters.model.addresses import Address
-from domain.tools.ai_turns import Failure
+from domain.tools.ai.turns import Failure
 from services.assistant.model import Completion, ModelFailed, Prompt
 
 if TYPE_CHECKING:

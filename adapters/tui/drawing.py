@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
-from domain.table.prose import Narration
+from domain.core.wording.prose import Narration
 from projections.annals import Beat, Leaf
+from services.api.dashboard import Dashboard
 from services.cards.model import Card, Fact
-from services.programs.dashboard import Dashboard
 
 TASKS_SHOWN = 3
 

@@ -17,15 +17,15 @@ from textual.widgets import Button, Input, Static, TabbedContent, TabPane
 
 from adapters.tui import drawing
 from adapters.tui.answers import Options, intent_of, options_on
-from domain.table.values import Principal
+from domain.core.engine.values import Principal
 from projections.annals import Day
+from services.api.dashboard import Dashboard, dashboard_for
 from services.assistant.job import AssistantJob
 from services.cards.model import Card, Tone
 from services.commands.intents import TERMINAL, Answer, Caller, Pressed
 from services.jobs.timers import keep_firing
 from services.panels import dispatch
 from services.panels.answering import answer_to
-from services.programs.dashboard import Dashboard, dashboard_for
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.watch import keep_watch
 

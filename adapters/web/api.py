@@ -15,13 +15,13 @@ from adapters.web.api_answers import API, REFUSALS, respond
 from adapters.web.bearers import Authorised, Bearer, bearer_in
 from adapters.web.crowds import TooCrowded
 from adapters.web.visitors import campaigns_of, crowds_of
-from domain.table.refusal import Code, Refusal
+from domain.core.engine.refusal import Code, Refusal
+from services.api.actions import CURSOR, ActionPage, actions_after
+from services.api.ordering import CommandOffer, allowed, offer_of, take_fields, take_line
+from services.api.repeats import once
+from services.api.reports import Report, report_of
 from services.assistant.briefing import the_table
 from services.commands.intents import TEXT_ONLY, Answer, Caller
-from services.programs.actions import CURSOR, ActionPage, actions_after
-from services.programs.ordering import CommandOffer, allowed, offer_of, take_fields, take_line
-from services.programs.repeats import once
-from services.programs.reports import Report, report_of
 from services.runtime import metrics
 from services.runtime.campaign import Campaign
 

@@ -8,8 +8,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from adapters.web.bearers import NoToken
-from domain.table.refusal import Code
-from services.programs.reports import Report
+from domain.core.engine.refusal import Code
+from services.api.reports import Report
 from services.runtime.failures import explain
 
 API = "/api/"

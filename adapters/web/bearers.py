@@ -7,8 +7,8 @@ from fastapi import Depends, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from adapters.web.visitors import campaigns_of
-from domain.table.refusal import Code, Refusal
-from domain.table.values import Principal
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Principal
 from services.members.access import TOKENS
 from services.runtime.campaign import Campaign
 from services.store.ledger import SLUG

@@ -9,10 +9,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from adapters.web.views import notice
 from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, campaigns_of, no_entry, remember
-from domain.table.campaign import PREFERENCES
-from domain.table.cast import current
-from domain.table.state import Game
-from domain.table.values import MemberId
+from domain.core.campaign import PREFERENCES
+from domain.core.cast import current
+from domain.core.engine.state import Game
+from domain.core.engine.values import MemberId
 from projections.site import SHARED_STYLES, render
 from services.members.access import Pass, pass_for
 from services.members.people import ACCOUNTS

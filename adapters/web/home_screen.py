@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse, JSONResponse
 
 from adapters.web.visitors import Recognised
-from domain.table.campaign import PREFERENCES
+from domain.core.campaign import PREFERENCES
 from projections.site import assets
 from services.site.personal import PLAY
 

@@ -16,7 +16,7 @@ from adapters.web.playing import table
 from adapters.web.portraits import sitter_on
 from adapters.web.views import page_cache_of, whole_page
 from adapters.web.visitors import Barred, Recognised, Visitor, campaigns_of, crowds_of, recognise
-from domain.table.campaign import PREFERENCES
+from domain.core.campaign import PREFERENCES
 from projections.site import Drawn
 from services.registry import SYSTEMS
 from services.runtime import metrics

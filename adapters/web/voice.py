@@ -9,8 +9,8 @@ from starlette.datastructures import UploadFile
 
 from adapters.web.views import not_found
 from adapters.web.visitors import Recognised, Visitor, campaigns_of
-from domain.table.fields import clean
-from domain.table.refusal import Refusal
+from domain.core.engine.refusal import Refusal
+from domain.core.fields import clean
 from services.commands.words import LINE_LENGTH
 from services.runtime.media import ServiceFailed, Speech
 from services.site.voice import LARGEST_RECORDING, SUFFIXES, admit, narration_of

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Annotated
 
-from domain.table.cast import CHARACTERS, Presence, acting
-from domain.table.commands import Command
-from domain.table.context import Context
-from domain.table.events import Event, Events
-from domain.table.features import Feature
-from domain.table.fields import NOTE_LENGTH, Pick, Speech
-from domain.table.letters import ANY_STORYTELLER, LETTERS, post
-from domain.table.names import Option
-from domain.table.portraits import PortraitSet, check_sitter
-from domain.table.prose import clipped
-from domain.table.refusal import Code, Refusal
-from domain.table.state import Game, RevertPolicy, Shelf, Slot
-from domain.table.values import Audience, Frozen, MemberId, Named, Principal
+from domain.core.cast import CHARACTERS, Presence, acting
+from domain.core.commands import Command
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.features import Feature
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.state import Game, RevertPolicy, Shelf, Slot
+from domain.core.engine.values import Audience, Frozen, MemberId, Named, Principal
+from domain.core.fields import NOTE_LENGTH, Pick, Speech
+from domain.core.letters import ANY_STORYTELLER, LETTERS, post
+from domain.core.publicity.portraits import PortraitSet, check_sitter
+from domain.core.wording.names import Option
+from domain.core.wording.prose import clipped
 
 PICTURES = Feature("pictures", "Scene art and portraits, uploaded or made by the host’s image service.")
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from domain.table.commands import Command, Who
-from domain.table.context import Context
-from domain.table.events import Event, Events
-from domain.table.features import Feature
-from domain.table.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
-from domain.table.names import Option, fold
-from domain.table.prose import Fanfare
-from domain.table.refusal import Code, Refusal
-from domain.table.state import Game, Shelf
-from domain.table.values import Audience, Frozen, Named
+from domain.core.commands import Command, Who
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.features import Feature
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.state import Game, Shelf
+from domain.core.engine.values import Audience, Frozen, Named
+from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
+from domain.core.wording.names import Option, fold
+from domain.core.wording.prose import Fanfare
 
 NPC_MEMORY = Feature("contacts", "NPCs have dialogue buttons, take your own words, and remember what they were told.")
 

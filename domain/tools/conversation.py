@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, TypeVar
 
-from domain.table.cast import name_of, persona
-from domain.table.commands import Command
-from domain.table.context import Context
-from domain.table.cues import stem
-from domain.table.events import Event, Events
-from domain.table.fields import NOTE_LENGTH, Pick, Speech, never
-from domain.table.names import Option, fold
-from domain.table.prose import clipped
-from domain.table.refusal import MissingField
-from domain.table.state import Game, RevertPolicy, Shelf
-from domain.table.values import Frozen, Named, order
-from domain.tools.ai_commands import have_it_said, is_listening
-from domain.tools.ai_turns import Speaker
+from domain.core.cast import name_of, persona
+from domain.core.commands import Command
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.refusal import MissingField
+from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.values import Frozen, Named, order
+from domain.core.fields import NOTE_LENGTH, Pick, Speech, never
+from domain.core.wording.cues import stem
+from domain.core.wording.names import Option, fold
+from domain.core.wording.prose import clipped
+from domain.tools.ai.commands import have_it_said, is_listening
+from domain.tools.ai.turns import Speaker
 from domain.tools.contacts import CONTACT, CONTACTS, NPC_MEMORY, Contact, contact_called
 from domain.tools.talk import Said
 

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Annotated, ClassVar, Self
 
-from domain.table.campaign import SESSION
-from domain.table.cast import name_of, persona
-from domain.table.commands import Command, Who
-from domain.table.context import Context
-from domain.table.events import Event, Events
-from domain.table.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
-from domain.table.names import Option
-from domain.table.prose import clipped
-from domain.table.publication import WITHDRAWALS
-from domain.table.refusal import Code, MissingField, Refusal
-from domain.table.state import Game, Shelf
-from domain.table.values import Audience, Frozen, MemberId, Named
+from domain.core.campaign import SESSION
+from domain.core.cast import name_of, persona
+from domain.core.commands import Command, Who
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.refusal import Code, MissingField, Refusal
+from domain.core.engine.state import Game, Shelf
+from domain.core.engine.values import Audience, Frozen, MemberId, Named
+from domain.core.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
+from domain.core.publicity.publication import WITHDRAWALS
+from domain.core.wording.names import Option
+from domain.core.wording.prose import clipped
 
 MOST_WRITINGS = 2000
 LONGEST_WRITING = 3000

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from domain.table.cast import CHARACTERS, current, party
-from domain.table.context import Context
-from domain.table.events import Event
-from domain.table.features import Feature
-from domain.table.fields import Pick, never
-from domain.table.names import Option
-from domain.table.state import Game, Shelf, Slot
-from domain.table.values import Named
+from domain.core.cast import CHARACTERS, current, party
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event
+from domain.core.engine.features import Feature
+from domain.core.engine.state import Game, Shelf, Slot
+from domain.core.engine.values import Named
+from domain.core.fields import Pick, never
+from domain.core.wording.names import Option
 
 SPLIT_PARTY = Feature("split party", "The party can be split into scenes, each with its own thread or feed.")
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Self
 
-from domain.table.cast import Presence, acting, current, own_character, party
-from domain.table.context import Context
-from domain.table.fields import Number, never
-from domain.table.refusal import Code, Offer, Refusal
-from domain.table.values import Named, order
+from domain.core.cast import Presence, acting, current, own_character, party
+from domain.core.engine.context import Context
+from domain.core.engine.refusal import Code, Offer, Refusal
+from domain.core.engine.values import Named, order
+from domain.core.fields import Number, never
 
 LOOK = "look"
 """The command that says how things stand, and offers what can be done next."""

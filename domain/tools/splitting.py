@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from domain.table.cast import Presence, party_first, require
-from domain.table.commands import Command, Who
-from domain.table.context import Context
-from domain.table.events import Event, Events
-from domain.table.fields import NAME_LENGTH, NOTE_LENGTH, Pick, Several, Speech, Text
-from domain.table.names import Option, fold
-from domain.table.prose import listed
-from domain.table.refusal import Code, MissingField, Refusal
-from domain.table.state import Game, RevertPolicy, Shelf
-from domain.table.switching import Switch
-from domain.table.values import Named
-from domain.tools.maps import MapShown
+from domain.core.cast import Presence, party_first, require
+from domain.core.commands import Command, Who
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.refusal import Code, MissingField, Refusal
+from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.values import Named
+from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, Pick, Several, Speech, Text
+from domain.core.switching import Switch
+from domain.core.wording.names import Option, fold
+from domain.core.wording.prose import listed
+from domain.tools.battle_map.maps import MapShown
 from domain.tools.scenes import (
     ATTENDED,
     MAIN,

@@ -3,16 +3,16 @@
 from enum import StrEnum
 from typing import Annotated
 
-from domain.table.cast import Own, Presence, characters, is_storyteller, persona
-from domain.table.commands import Command
-from domain.table.context import Context
-from domain.table.events import Event, Events
-from domain.table.features import Feature
-from domain.table.fields import NAME_LENGTH, Pick, Speech, Text, on_or_off
-from domain.table.refusal import Code, Refusal
-from domain.table.roll_secrecy import Sight, is_in_a_private_thread, sights
-from domain.table.state import Game, RevertPolicy
-from domain.table.values import Agency, Audience, Named
+from domain.core.cast import Own, Presence, characters, is_storyteller, persona
+from domain.core.commands import Command
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.features import Feature
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.state import Game, RevertPolicy
+from domain.core.engine.values import Agency, Audience, Named
+from domain.core.fields import NAME_LENGTH, Pick, Speech, Text, on_or_off
+from domain.core.roll_secrecy import Sight, is_in_a_private_thread, sights
 
 LONGEST_SPEECH = 1900
 

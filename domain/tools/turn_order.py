@@ -6,18 +6,18 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Annotated, NamedTuple
 
+from domain.core.cast import CHARACTERS, PRESENCE, Presence, cast, party_first, players_of, require
+from domain.core.commands import Command, Who
+from domain.core.engine.context import Context, LooseEnd
+from domain.core.engine.events import Event, Events
+from domain.core.engine.refusal import Code, MissingField, Refusal
+from domain.core.engine.state import Game, RevertPolicy, Slot
+from domain.core.engine.values import Frozen, MemberId, Named, stored_by_name
+from domain.core.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
+from domain.core.wording.names import Option, fold
+from domain.core.wording.prose import quoted
 from domain.dice.source import draw
-from domain.table.cast import CHARACTERS, PRESENCE, Presence, cast, party_first, players_of, require
-from domain.table.commands import Command, Who
-from domain.table.context import Context, LooseEnd
-from domain.table.events import Event, Events
-from domain.table.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
-from domain.table.names import Option, fold
-from domain.table.prose import quoted
-from domain.table.refusal import Code, MissingField, Refusal
-from domain.table.state import Game, RevertPolicy, Slot
-from domain.table.values import Frozen, MemberId, Named, stored_by_name
-from domain.tools.expressions import Expression, outcome_of, worded
+from domain.tools.free_dice.expressions import Expression, outcome_of, worded
 
 MOST_PLACES = 40
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from domain.table.cast import IN_STORY, NPCS, STORYTELLER_NAMES, characters, name_of, persona, player_of, reader_for
-from domain.table.commands import Command
-from domain.table.context import Context
-from domain.table.events import Event, Events
-from domain.table.fields import Lines, Pick, Several, never
-from domain.table.letters import ANY_STORYTELLER, post
-from domain.table.names import Fit, Option, best, fold
-from domain.table.prose import listed, quoted
-from domain.table.refusal import Code, Refusal
-from domain.table.state import Game, RevertPolicy
-from domain.table.values import Audience, MemberId, Named
+from domain.core.cast import IN_STORY, NPCS, STORYTELLER_NAMES, characters, name_of, persona, player_of, reader_for
+from domain.core.commands import Command
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.state import Game, RevertPolicy
+from domain.core.engine.values import Audience, MemberId, Named
+from domain.core.fields import Lines, Pick, Several, never
+from domain.core.letters import ANY_STORYTELLER, post
+from domain.core.wording.names import Fit, Option, best, fold
+from domain.core.wording.prose import listed, quoted
 
 LONGEST_WHISPER = 1500
 

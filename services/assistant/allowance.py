@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from domain.table.values import Frozen
+from domain.core.engine.values import Frozen
 from services.store.vault import Drawer, Vault
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from domain.table.actions import Action
-from domain.table.campaign import SESSION
-from domain.table.cast import party
-from domain.table.prose import clipped, listed
-from domain.table.requests import Requested
-from domain.table.revert import REVERTED, Reverted
-from domain.table.values import MemberId, Named, Principal, numbered
-from domain.tools.ai_turns import Prompted, Replied, Source, Task
+from domain.core.actions import Action
+from domain.core.campaign import SESSION
+from domain.core.cast import party
+from domain.core.engine.values import MemberId, Named, Principal, numbered
+from domain.core.requests import Requested
+from domain.core.revert import REVERTED, Reverted
+from domain.core.wording.prose import clipped, listed
+from domain.tools.ai.turns import Prompted, Replied, Source, Task
 from domain.tools.journal import Kind, writings
 from services.cards.model import Card
 from services.runtime.campaign import Campaign

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from domain.table.prose import Narration, clipped, listed
-from domain.table.refusal import Offer
-from domain.table.requests import REQUESTS, Outcome
-from domain.table.revert import Revert
-from domain.table.state import Game
-from domain.table.values import Order, numbered
-from domain.tools.ai_commands import Retry
-from domain.tools.ai_turns import OPEN_TURNS, RETOLD, RETRIES, Failure, Prompted, Replied, Task
+from domain.core.engine.refusal import Offer
+from domain.core.engine.state import Game
+from domain.core.engine.values import Order, numbered
+from domain.core.requests import REQUESTS, Outcome
+from domain.core.revert import Revert
+from domain.core.wording.prose import Narration, clipped, listed
+from domain.tools.ai.commands import Retry
+from domain.tools.ai.turns import OPEN_TURNS, RETOLD, RETRIES, Failure, Prompted, Replied, Task
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, offered, opens, runs, that_fit
 from services.cards.request_cards import draft_buttons

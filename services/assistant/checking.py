@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from domain.table.fields import clean
-from domain.table.names import fold
-from domain.table.values import Order
+from domain.core.engine.values import Order
+from domain.core.fields import clean
+from domain.core.wording.names import fold
 
 LONGEST_PROSE = 1500
 

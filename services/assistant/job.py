@@ -7,9 +7,9 @@ from typing import NoReturn
 
 from eventsourcing.persistence import PersistenceError
 
-from domain.table.actions import Action
-from domain.table.values import Frozen
-from domain.tools.ai_turns import OPEN_TURNS, Failure, Reply, Turn
+from domain.core.actions import Action
+from domain.core.engine.values import Frozen
+from domain.tools.ai.turns import OPEN_TURNS, Failure, Reply, Turn
 from services.assistant.model import Model
 from services.assistant.turn import AiTurn, Limits, ending_claim
 from services.runtime.campaign import Campaign

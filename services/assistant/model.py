@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from domain.table.fields import Schema
-from domain.tools.ai_turns import Failure
+from domain.core.fields import Schema
+from domain.tools.ai.turns import Failure
 
 
 class Prompt(NamedTuple):

@@ -4,11 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from itertools import chain, zip_longest
 
-from domain.table.cues import NOTHING_KNOWN, Cues, Known, hinted_at, restarted
-from domain.table.fields import Schema
-from domain.table.prose import counted
-from domain.table.values import Named
-from domain.tools.ai_turns import Source, Speaker
+from domain.core.engine.values import Named
+from domain.core.fields import Schema
+from domain.core.wording.cues import NOTHING_KNOWN, Cues, Known, hinted_at, restarted
+from domain.core.wording.prose import counted
+from domain.tools.ai.turns import Source, Speaker
 from services.assistant.model import Prompt
 from services.assistant.sources import SETTING
 from services.systems.moves import Move, Prose, one_of, record

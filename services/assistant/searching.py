@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from domain.table.cues import stem
-from domain.table.prose import clipped
-from domain.table.values import Principal
-from domain.tools.ai_turns import Source
+from domain.core.engine.values import Principal
+from domain.core.wording.cues import stem
+from domain.core.wording.prose import clipped
+from domain.tools.ai.turns import Source
 from services.assistant.briefing import CARD_LENGTH, is_story, source_for
 from services.runtime.campaign import Campaign
 from services.systems.system import System

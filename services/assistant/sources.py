@@ -2,13 +2,13 @@
 
 import re
 
-from domain.table.asides import in_the_open
-from domain.table.campaign import SESSION
-from domain.table.cast import CHARACTERS
-from domain.table.context import Context
-from domain.table.prose import clipped
-from domain.table.values import Principal
-from domain.tools.ai_turns import Source, Turn
+from domain.core.asides import in_the_open
+from domain.core.campaign import SESSION
+from domain.core.cast import CHARACTERS
+from domain.core.engine.context import Context
+from domain.core.engine.values import Principal
+from domain.core.wording.prose import clipped
+from domain.tools.ai.turns import Source, Turn
 from projections.censor import Censor
 from services.assistant.briefing import CARD_LENGTH, cards_numbered, latest_cards, scene, the_table
 from services.assistant.searching import cards_about, rules_about

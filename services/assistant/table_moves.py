@@ -1,8 +1,8 @@
 """The moves that a copilot has in every game."""
 
-from domain.table.context import Context
-from domain.table.fields import TITLE_LENGTH
-from domain.table.values import Order, order
+from domain.core.engine.context import Context
+from domain.core.engine.values import Order, order
+from domain.core.fields import TITLE_LENGTH
 from domain.tools.journal import AddQuest, WriteStory
 from services.assistant.sources import session_in
 from services.systems.moves import Move, Prose, Reads, Sample, text

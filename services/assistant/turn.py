@@ -9,16 +9,16 @@ from typing import Any, NamedTuple, TypeVar
 
 import structlog
 
-from domain.table.asks import Asked
-from domain.table.campaign import PREFERENCES, AiMode
-from domain.table.cast import party, reader_for
-from domain.table.context import Context, Discretion
-from domain.table.cues import Known
-from domain.table.prose import counted
-from domain.table.refusal import Code, Refusal
-from domain.table.values import Agency, Frozen, Order, Principal
-from domain.tools.ai_commands import EndTurn
-from domain.tools.ai_turns import OPEN_TURNS, Failure, Reply, Source, Speaker, Task, Turn
+from domain.core.asks import Asked
+from domain.core.campaign import PREFERENCES, AiMode
+from domain.core.cast import party, reader_for
+from domain.core.engine.context import Context, Discretion
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Agency, Frozen, Order, Principal
+from domain.core.wording.cues import Known
+from domain.core.wording.prose import counted
+from domain.tools.ai.commands import EndTurn
+from domain.tools.ai.turns import OPEN_TURNS, Failure, Reply, Source, Speaker, Task, Turn
 from projections.censor import Censor
 from services.assistant import allowance, prompts
 from services.assistant.checking import assumptions, borrowed_names, invented_numbers, tidied

@@ -3,18 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from domain.table.actions import Action
-from domain.table.asides import Aside, in_the_open
-from domain.table.cast import CHARACTERS, players_of
-from domain.table.commands import Form
-from domain.table.context import Context
-from domain.table.events import tell
-from domain.table.letters import Letter
-from domain.table.requests import Requested
-from domain.table.revert import REVERTED, Revert
-from domain.table.roll_secrecy import HIDDEN, Reveal, Throw
-from domain.table.state import Game, RevertPolicy
-from domain.table.values import numbered, order
+from domain.core.actions import Action
+from domain.core.asides import Aside, in_the_open
+from domain.core.cast import CHARACTERS, players_of
+from domain.core.commands import Form
+from domain.core.engine.context import Context
+from domain.core.engine.events import tell
+from domain.core.engine.state import Game, RevertPolicy
+from domain.core.engine.values import numbered, order
+from domain.core.letters import Letter
+from domain.core.requests import Requested
+from domain.core.revert import REVERTED, Revert
+from domain.core.roll_secrecy import HIDDEN, Reveal, Throw
 from services.cards.card_set import CardSet
 from services.cards.controls import OrderControl
 from services.cards.model import MORE, Block, Button, Card, Gauge, Picture, Style, Tone, opens, runs

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from domain.table.commands import Command, Form
-from domain.table.context import Context
-from domain.table.events import Event, tell
-from domain.table.rulebook import Collision
-from domain.table.state import Game
+from domain.core.commands import Command, Form
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, tell
+from domain.core.engine.rulebook import Collision
+from domain.core.engine.state import Game
 from projections.handlers import Handlers
 from services.cards.model import Block, Button, Card, Fact
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
-from domain.table.refusal import Refusal
-from domain.table.values import Order
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import Order
 
 LONGEST_CONTROL = 100
 """Discord’s limit on a custom id."""

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from domain.tools.maps import MapView
+from domain.tools.battle_map.maps import MapView
 from services.cards.model import Block, Card, Fact, Gauge, Link, Painting, Thrown
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[-#]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)

@@ -6,10 +6,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from domain.table.commands import Form, Who
-from domain.table.refusal import Offer
-from domain.table.values import Audience, MemberId, Principal, numbered, order
-from domain.tools.maps import MapView
+from domain.core.commands import Form, Who
+from domain.core.engine.refusal import Offer
+from domain.core.engine.values import Audience, MemberId, Principal, numbered, order
+from domain.tools.battle_map.maps import MapView
 from services.cards.controls import LONGEST_CONTROL, OrderControl
 
 LONGEST_LABEL = 45

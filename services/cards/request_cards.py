@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from domain.table.commands import Form
-from domain.table.context import Context
-from domain.table.fields import Field, Text, takes_a_file
-from domain.table.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw, as_it_stands
-from domain.table.revert import Revert, Reverted
-from domain.table.values import order
+from domain.core.commands import Form
+from domain.core.engine.context import Context
+from domain.core.engine.values import order
+from domain.core.fields import Field, Text, takes_a_file
+from domain.core.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw, as_it_stands
+from domain.core.revert import Revert, Reverted
 from services.cards.controls import OrderControl
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 

@@ -2,8 +2,8 @@
 
 import re
 
-from domain.table.campaign import PREFERENCES, AiMode
-from domain.tools.ai_commands import AskTheAi
+from domain.core.campaign import PREFERENCES, AiMode
+from domain.tools.ai.commands import AskTheAi
 from services.delivery.bindings import Binding
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns

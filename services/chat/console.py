@@ -3,11 +3,11 @@
 import secrets
 from dataclasses import replace
 
-from domain.table.cast import STORYTELLER_NAMES, Presence, characters, reader_for
-from domain.table.fields import clean
-from domain.table.names import Fit, Option, ambiguous, best, fold, unknown
-from domain.table.refusal import Code, Refusal
-from domain.table.values import Principal
+from domain.core.cast import STORYTELLER_NAMES, Presence, characters, reader_for
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Principal
+from domain.core.fields import clean
+from domain.core.wording.names import Fit, Option, ambiguous, best, fold, unknown
 from services.commands.intents import TEXT_ONLY, Answer, Caller, Typed
 from services.members.people import new_member_id
 from services.panels import dispatch

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from domain.table.campaign import PREFERENCES, Preferences
-from domain.table.cast import current
-from domain.table.refusal import Code, Refusal
-from domain.table.values import Order, Principal, Venue
+from domain.core.campaign import PREFERENCES, Preferences
+from domain.core.cast import current
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Order, Principal, Venue
 from services.cards.model import Card, Choice, Tone
 from services.chat.role_checks import RoleChecks
 from services.commands.completion import complete

@@ -1,6 +1,6 @@
 """A reply to a card, or a mention, on a platform where most are talk and none can be answered in private."""
 
-from domain.table.commands import Command, Form
+from domain.core.commands import Command, Form
 from services.cards.controls import Move, PanelControl
 from services.cards.model import Button, Card, Style, runs
 from services.chat.addressing import line_for_the_ai

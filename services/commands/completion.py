@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from domain.table.cast import REMOVED
-from domain.table.commands import Form
-from domain.table.context import Context
-from domain.table.fields import Several
-from domain.table.names import fit, fold
-from domain.table.values import token
+from domain.core.cast import REMOVED
+from domain.core.commands import Form
+from domain.core.engine.context import Context
+from domain.core.engine.values import token
+from domain.core.fields import Several
+from domain.core.wording.names import fit, fold
 from projections.censor import Censor
 from services.cards.censoring import censored
 from services.cards.model import Choice

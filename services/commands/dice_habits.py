@@ -3,7 +3,7 @@
 import re
 
 from domain.dice.spellings import DICE
-from domain.tools.free_rolls import RollDice
+from domain.tools.free_dice.free_rolls import RollDice
 
 _BEFORE_THE_DICE = re.compile(r"[0-9]{1,3} ?[x×#] ?|[-+(\[ ]*(?:(?:min|max|floor|ceil|round)\(+)?(?:[0-9]+ ?[-+*] ?)?")
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from domain.table.timers import TimerSet
-from domain.table.values import Frozen
+from domain.core.engine.values import Frozen
+from domain.core.timers import TimerSet
 from services.store.database import Database
 from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault
 

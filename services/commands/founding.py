@@ -5,17 +5,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from domain.table.actions import Action
-from domain.table.campaign import IDENTITY, Founded
-from domain.table.commands import Command, Who
-from domain.table.context import Context, no_dice
-from domain.table.events import Events
-from domain.table.fields import NAME_LENGTH, clean
-from domain.table.names import fold, in_latin
-from domain.table.page_addresses import slug_of
-from domain.table.prose import quoted
-from domain.table.refusal import Code, Refusal
-from domain.table.values import Principal
+from domain.core.actions import Action
+from domain.core.campaign import IDENTITY, Founded
+from domain.core.commands import Command, Who
+from domain.core.engine.context import Context, no_dice
+from domain.core.engine.events import Events
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Principal
+from domain.core.fields import NAME_LENGTH, clean
+from domain.core.publicity.page_addresses import slug_of
+from domain.core.wording.names import fold, in_latin
+from domain.core.wording.prose import quoted
 from projections.public import FORMAT, Snapshot
 from services.commands.gateway import Gateway
 from services.members.people import new_member_id

@@ -11,17 +11,17 @@ from typing import Any
 from eventsourcing.persistence import PersistenceError
 from pydantic import BaseModel
 
-from domain.table.actions import Action
-from domain.table.commands import Command
-from domain.table.context import Context, Discretion
-from domain.table.events import Events
-from domain.table.features import SWITCHED
-from domain.table.refusal import Code, MissingField, Offer, Refusal
-from domain.table.requests import decide_or_ask
-from domain.table.roll_secrecy import AUDIENCE, Sight
-from domain.table.state import Game
-from domain.table.timers import TIMERS
-from domain.table.values import Order, Principal, Venue
+from domain.core.actions import Action
+from domain.core.commands import Command
+from domain.core.engine.context import Context, Discretion
+from domain.core.engine.events import Events
+from domain.core.engine.features import SWITCHED
+from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
+from domain.core.engine.state import Game
+from domain.core.engine.values import Order, Principal, Venue
+from domain.core.requests import decide_or_ask
+from domain.core.roll_secrecy import AUDIENCE, Sight
+from domain.core.timers import TIMERS
 from services.commands.due_times import note_timers
 from services.commands.intents import Caller
 from services.commands.queries import Errand, Query, Shortcut

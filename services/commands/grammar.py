@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from domain.table.commands import Form, Parameter
-from domain.table.context import Context
-from domain.table.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Speech, Text, clean
-from domain.table.names import Fit, ambiguous, best, fold, near, unknown
-from domain.table.prose import clipped, listed, quoted
-from domain.table.refusal import Code, Offer, Refusal
-from domain.table.roll_secrecy import AUDIENCE, without_its_audience
-from domain.table.values import Order
-from domain.tools.free_rolls import RollDice
+from domain.core.commands import Form, Parameter
+from domain.core.engine.context import Context
+from domain.core.engine.refusal import Code, Offer, Refusal
+from domain.core.engine.values import Order
+from domain.core.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Speech, Text, clean
+from domain.core.roll_secrecy import AUDIENCE, without_its_audience
+from domain.core.wording.names import Fit, ambiguous, best, fold, near, unknown
+from domain.core.wording.prose import clipped, listed, quoted
+from domain.tools.free_dice.free_rolls import RollDice
 from services.commands.dice_habits import as_a_dice_command, may_be_a_pool, may_be_a_slip, starts_with_dice
 from services.commands.words import LINE_LENGTH, Word, split, without_joining_words
 from services.systems.catalogue import Catalogue, usage

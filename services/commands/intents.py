@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from domain.table.actions import Action
-from domain.table.prose import counted
-from domain.table.refusal import Code
-from domain.table.values import Order, Principal
+from domain.core.actions import Action
+from domain.core.engine.refusal import Code
+from domain.core.engine.values import Order, Principal
+from domain.core.wording.prose import counted
 from services.cards.model import Card
 from services.members.people import Account
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from domain.table.campaign import SESSION, SessionTurned
-from domain.table.events import Event
-from domain.table.publication import ARCHIVE_ADDRESS
-from domain.table.values import Agency
+from domain.core.campaign import SESSION, SessionTurned
+from domain.core.engine.events import Event
+from domain.core.engine.values import Agency
+from domain.core.publicity.publication import ARCHIVE_ADDRESS
 from projections.public import Portrayed
 from services.cards.model import Card, Link
 from services.commands.intents import Caller

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from domain.table.fields import Number, never
+from domain.core.fields import Number, never
 from services.cards.model import Block, Card, Style, runs
 from services.commands.queries import Query, R
 

@@ -3,14 +3,14 @@
 import re
 from contextlib import suppress
 
-from domain.table.cast import current, party
-from domain.table.commands import Form
-from domain.table.context import Context
-from domain.table.fields import TITLE_LENGTH, Lines, Text
-from domain.table.refusal import Code, Refusal
-from domain.table.roll_secrecy import AUDIENCE, without_its_audience
-from domain.table.values import Order
-from domain.tools.ai_commands import Act
+from domain.core.cast import current, party
+from domain.core.commands import Form
+from domain.core.engine.context import Context
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Order
+from domain.core.fields import TITLE_LENGTH, Lines, Text
+from domain.core.roll_secrecy import AUDIENCE, without_its_audience
+from domain.tools.ai.commands import Act
 from domain.tools.talk import Say
 from domain.tools.whispers import Whisper
 from services.commands.grammar import parse

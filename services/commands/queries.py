@@ -5,8 +5,8 @@ from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from domain.table.commands import Command, Form
-from domain.table.context import Context
+from domain.core.commands import Command, Form
+from domain.core.engine.context import Context
 from services.cards.model import Card
 from services.commands.intents import Caller, Ordered
 from services.runtime.campaign import Campaign

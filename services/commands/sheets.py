@@ -1,12 +1,12 @@
 """What every game's `sheet` query shares: who may see a sheet, and the links to its page."""
 
 from collections.abc import Callable
-from typing import Generic
+from typing import Any, Generic, cast
 
-from domain.table.cast import CHARACTERS, audience_of, require_to_see
-from domain.table.context import Context
-from domain.table.state import Game
-from domain.table.values import Frozen, Named
+from domain.core.cast import CHARACTERS, audience_of, require_to_see
+from domain.core.engine.context import Context
+from domain.core.engine.state import Game
+from domain.core.engine.values import Frozen, Named
 from projections.public import S, page_names
 from services.cards.model import Block
 from services.commands.intents import Caller
@@ -35,4 +35,5 @@ def shown_sheet(
         public = campaign.public_game()
         sheet = sheet_of(public, public[CHARACTERS][who.id], page_names(public)[who.id])
         sign_in = issue_sign_in(sheet_page(sheet), campaign, caller)
-    return ShownSheet[type(sheet)](sheet=sheet, sign_in=sign_in)  # type: ignore[misc,no-any-return]
+    model: Any = ShownSheet
+    return cast(ShownSheet[S], model[type(sheet)](sheet=sheet, sign_in=sign_in))

@@ -1,8 +1,8 @@
 """A text file that someone brings, from whichever surface."""
 
-from domain.table.fields import NOT_TEXT
-from domain.table.refusal import Code, Refusal
-from domain.tools.table_files.reading import LARGEST_FILE
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.fields import NOT_TEXT
+from domain.tools.random_tables.table_files.reading import LARGEST_FILE
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *(f"cp{page}" for page in range(1250, 1259)))
 

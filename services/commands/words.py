@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from domain.table.fields import clean
-from domain.table.refusal import Code, Refusal
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.fields import clean
 
 LINE_LENGTH = 2000
 

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from domain.table.refusal import Refusal
-from domain.table.values import Frozen
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import Frozen
 from services.members import codes
 from services.store.database import Database
 from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import structlog
 
-from domain.table.campaign import PREFERENCES
-from domain.table.cast import REMOVED
-from domain.table.letters import ANY_STORYTELLER, LETTERS
-from domain.table.pings import wants_news
-from domain.table.values import Frozen
+from domain.core.campaign import PREFERENCES
+from domain.core.cast import REMOVED
+from domain.core.engine.values import Frozen
+from domain.core.letters import ANY_STORYTELLER, LETTERS
+from domain.core.pings import wants_news
 from services.cards.model import Card, Fact
 from services.delivery.bindings import BINDINGS, Channel
 from services.delivery.direct_tables import DirectTable, note_table

@@ -5,10 +5,10 @@ There may be thousands, so they are listed first, and then edited one at a time 
 
 from collections.abc import Iterator, Sequence
 
-from domain.table.actions import Action
-from domain.table.phrases import Phrases
-from domain.table.striking import Struck
-from domain.table.values import Frozen
+from domain.core.actions import Action
+from domain.core.engine.values import Frozen
+from domain.core.publicity.striking import Struck
+from domain.core.wording.phrases import Phrases
 from domain.tools.journal import QuestTurned, Rewritten, TornOut, Written
 from services.delivery.bindings import Channel
 from services.delivery.posted import POSTED

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
 
-from domain.table.context import Context
-from domain.table.fields import Text, never
-from domain.table.letters import Letter, letters_for
-from domain.table.prose import counted
-from domain.table.values import Frozen, MemberId, Principal
+from domain.core.engine.context import Context
+from domain.core.engine.values import Frozen, MemberId, Principal
+from domain.core.fields import Text, never
+from domain.core.letters import Letter, letters_for
+from domain.core.wording.prose import counted
 from services.cards.controls import Move, PanelControl
 from services.cards.model import Button, Card, Link, Style, Tone, runs
 from services.commands.intents import Answer, Caller

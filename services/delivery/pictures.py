@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import structlog
 
-from domain.table.striking import STRUCK_PICTURES
+from domain.core.publicity.striking import STRUCK_PICTURES
 from services.cards.model import Picture
 from services.cards.pictures.plate import png_of
 from services.delivery.bindings import Channel

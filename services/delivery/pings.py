@@ -1,13 +1,13 @@
 """Whose accounts a public card pings."""
 
-from domain.table.actions import Action
-from domain.table.asides import in_the_open
-from domain.table.campaign import STORYTELLER
-from domain.table.cast import REMOVED
-from domain.table.letters import ANY_STORYTELLER
-from domain.table.pings import wants_calls, wants_news
-from domain.table.reminders import Reminded
-from domain.table.values import Agency, MemberId
+from domain.core.actions import Action
+from domain.core.asides import in_the_open
+from domain.core.campaign import STORYTELLER
+from domain.core.cast import REMOVED
+from domain.core.engine.values import Agency, MemberId
+from domain.core.letters import ANY_STORYTELLER
+from domain.core.pings import wants_calls, wants_news
+from domain.core.reminders import Reminded
 from services.cards.model import Card
 from services.members.people import Mapped
 from services.runtime.campaign import Campaign

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from domain.table.campaign import SESSION
-from domain.table.publication import occasion
+from domain.core.campaign import SESSION
+from domain.core.publicity.publication import occasion
 from services.jobs.backup_jobs import BackupJobs, lock_name
 from services.jobs.lanes import Lanes
 from services.runtime.campaign import Campaign

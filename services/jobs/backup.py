@@ -16,9 +16,9 @@ from typing import Any
 
 from eventsourcing.persistence import IntegrityError
 
-from domain.table.campaign import IDENTITY
-from domain.table.refusal import Code, Refusal
-from domain.table.timers import TIMERS
+from domain.core.campaign import IDENTITY
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.timers import TIMERS
 from services.commands.due_times import note_timers
 from services.delivery.bindings import BINDINGS
 from services.jobs.restoring import as_restored

@@ -4,9 +4,9 @@ import asyncio
 from functools import partial
 from io import BytesIO
 
-from domain.table.cast import CHARACTERS
-from domain.table.commands import Command
-from domain.table.refusal import Refusal
+from domain.core.cast import CHARACTERS
+from domain.core.commands import Command
+from domain.core.engine.refusal import Refusal
 from domain.tools.art import COMMISSIONS, Commission, FailCommission, OfferArt
 from projections.censor import Censor
 from services.commands.gateway import Gateway

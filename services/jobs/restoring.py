@@ -7,12 +7,12 @@ since been shut out, is stored under another drawer's name, where nothing looks 
 from typing import NamedTuple
 
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Cursor
+from services.features.core.linking import LINKINGS
 from services.members.access import LINKS, SIGN_INS
 from services.members.viewing import SHARE, SIGNING
 from services.site.publishing import TARGET, Target
 from services.store.ledger import head
 from services.store.vault import EVERY_CAMPAIGN, Entry, Vault
-from services.table.linking import LINKINGS
 
 _ASIDE = "set aside: "
 _DOORS = (SHARE.name, SIGNING.name, SIGN_INS.name, LINKS.name)

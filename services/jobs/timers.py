@@ -7,8 +7,8 @@ from typing import NoReturn
 
 from eventsourcing.persistence import PersistenceError
 
-from domain.table.refusal import Code
-from domain.table.timers import TIMERS, DropTimer, FireTimer
+from domain.core.engine.refusal import Code
+from domain.core.timers import TIMERS, DropTimer, FireTimer
 from services.commands.due_times import DUE_TIMES, DueTime, key_of
 from services.commands.gateway import Gateway, Refused
 from services.runtime.campaign import Campaign

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from domain.table.campaign import STORYTELLER
-from domain.table.cast import CHARACTERS, reader_for
-from domain.table.members import REMOVALS
-from domain.table.refusal import Code, Refusal
-from domain.table.state import Game
-from domain.table.values import Frozen, MemberId, Named, Principal
+from domain.core.campaign import STORYTELLER
+from domain.core.cast import CHARACTERS, reader_for
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.state import Game
+from domain.core.engine.values import Frozen, MemberId, Named, Principal
+from domain.core.members import REMOVALS
 from services.members.people import People
 from services.store.vault import Drawer, Vault, digest
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from domain.table.fields import NAME_LENGTH, clean
-from domain.table.prose import clipped
-from domain.table.values import Frozen, MemberId
+from domain.core.engine.values import Frozen, MemberId
+from domain.core.fields import NAME_LENGTH, clean
+from domain.core.wording.prose import clipped
 from services.store.vault import Drawer, Vault, digest
 
 

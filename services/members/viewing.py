@@ -4,9 +4,9 @@ import hmac
 import secrets
 from dataclasses import dataclass
 
-from domain.table.members import REMOVALS, SHARE_LINKS_ENDED
-from domain.table.state import Game
-from domain.table.values import Frozen, MemberId
+from domain.core.engine.state import Game
+from domain.core.engine.values import Frozen, MemberId
+from domain.core.members import REMOVALS, SHARE_LINKS_ENDED
 from services.store.vault import Drawer, Vault, digest
 
 

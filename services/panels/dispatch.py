@@ -4,15 +4,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from domain.table.actions import Action
-from domain.table.asides import Aside
-from domain.table.commands import Command, Form
-from domain.table.context import Context, Discretion
-from domain.table.fields import takes_a_file
-from domain.table.letters import Letter, readers_for
-from domain.table.refusal import Code, MissingField, Refusal
-from domain.table.requests import Deny, still_waiting
-from domain.table.values import Order
+from domain.core.actions import Action
+from domain.core.asides import Aside
+from domain.core.commands import Command, Form
+from domain.core.engine.context import Context, Discretion
+from domain.core.engine.refusal import Code, MissingField, Refusal
+from domain.core.engine.values import Order
+from domain.core.fields import takes_a_file
+from domain.core.letters import Letter, readers_for
+from domain.core.requests import Deny, still_waiting
 from services.cards.controls import Move, OrderControl, PanelControl, read_control
 from services.cards.model import Card, Tone, offered, that_fit
 from services.commands import gateway, grammar

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from domain.table.commands import Command, Form
-from domain.table.context import Context
-from domain.table.prose import listed
-from domain.table.refusal import Code, MissingField, Refusal
-from domain.table.requests import must_ask
+from domain.core.commands import Command, Form
+from domain.core.engine.context import Context
+from domain.core.engine.refusal import Code, MissingField, Refusal
+from domain.core.requests import must_ask
+from domain.core.wording.prose import listed
 from services.cards.card_set import CardSet
 from services.cards.controls import Move
 from services.cards.model import Block, Button, Style, Tone, offered, that_fit

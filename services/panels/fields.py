@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from domain.table.commands import Form, Parameter
-from domain.table.context import Context
-from domain.table.fields import NOTE_LENGTH, Lines, Text, takes_a_file
-from domain.table.names import Option
-from domain.table.values import token
+from domain.core.commands import Form, Parameter
+from domain.core.engine.context import Context
+from domain.core.engine.values import token
+from domain.core.fields import NOTE_LENGTH, Lines, Text, takes_a_file
+from domain.core.wording.names import Option
 from services.cards.controls import Move
 from services.cards.model import Button, Buttons, Input, Menu, Prompt, Style
 from services.panels.state import OVERVIEW, Panel, chosen_tokens, open_fields

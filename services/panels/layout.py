@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from domain.table.commands import Parameter
+from domain.core.commands import Parameter
 from services.cards.controls import Move
 from services.cards.model import Button, Buttons, Choice, Menu
 from services.commands.intents import Surface

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from domain.table.values import Order
+from domain.core.engine.values import Order
 from services.cards.controls import OrderControl
 from services.cards.model import Button, Card
 from services.commands.intents import Surface

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from domain.table.commands import Command, Form, Parameter
-from domain.table.context import Context
-from domain.table.fields import NOTE_LENGTH, ActionNumber, FileText
-from domain.table.prose import clipped, counted, listed
-from domain.table.refusal import Refusal
-from domain.table.values import numbered, token
+from domain.core.commands import Command, Form, Parameter
+from domain.core.engine.context import Context
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import numbered, token
+from domain.core.fields import NOTE_LENGTH, ActionNumber, FileText
+from domain.core.wording.prose import clipped, counted, listed
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Fact
 from services.panels.state import chosen_tokens

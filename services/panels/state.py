@@ -5,12 +5,12 @@ from datetime import timedelta
 from itertools import islice
 from typing import Any, Self
 
-from domain.table.commands import Form, Parameter
-from domain.table.context import Context
-from domain.table.fields import Several
-from domain.table.names import Option
-from domain.table.refusal import Code, Refusal
-from domain.table.values import Frozen, MemberId, Venue, token
+from domain.core.commands import Form, Parameter
+from domain.core.engine.context import Context
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Frozen, MemberId, Venue, token
+from domain.core.fields import Several
+from domain.core.wording.names import Option
 from services.cards.controls import Move, PanelControl
 from services.commands.intents import Pressed, Surface
 from services.store.vault import Drawer

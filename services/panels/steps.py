@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from domain.table.commands import Parameter
-from domain.table.fields import Ratings
-from domain.table.names import Option
+from domain.core.commands import Parameter
+from domain.core.fields import Ratings
+from domain.core.wording.names import Option
 from services.cards.controls import Move
 from services.cards.model import Button, Buttons
 from services.commands.intents import Surface

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from domain.table.commands import Parameter
-from domain.table.fields import Pick, Several
-from domain.table.names import Option
-from domain.table.values import token
+from domain.core.commands import Parameter
+from domain.core.engine.values import token
+from domain.core.fields import Pick, Several
+from domain.core.wording.names import Option
 from services.cards.controls import Move
 from services.cards.model import Buttons, Choice, Menu
 from services.commands.intents import Surface

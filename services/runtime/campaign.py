@@ -7,17 +7,17 @@ from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
 
+from domain.core.actions import Action
+from domain.core.campaign import STORYTELLER
+from domain.core.cast import REMOVED
+from domain.core.engine.context import Context, Discretion
+from domain.core.engine.features import SWITCHED
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.state import Game
+from domain.core.engine.values import Agency, MemberId, Principal
+from domain.core.letters import Letter
+from domain.core.publicity.striking import STRUCK_TEXTS
 from domain.dice.source import Dice
-from domain.table.actions import Action
-from domain.table.campaign import STORYTELLER
-from domain.table.cast import REMOVED
-from domain.table.context import Context, Discretion
-from domain.table.features import SWITCHED
-from domain.table.letters import Letter
-from domain.table.refusal import Code, Refusal
-from domain.table.state import Game
-from domain.table.striking import STRUCK_TEXTS
-from domain.table.values import Agency, MemberId, Principal
 from domain.tools.talk import Said
 from projections.censor import Censor
 from projections.chronicle import Chronicle

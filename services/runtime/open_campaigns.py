@@ -12,9 +12,9 @@ from functools import partial
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
+from domain.core.engine.features import SWITCHED
+from domain.core.engine.refusal import Code, Refusal
 from domain.dice.source import Dice
-from domain.table.features import SWITCHED
-from domain.table.refusal import Code, Refusal
 from services.runtime import metrics
 from services.runtime.campaign import READ_IN_A_MOMENT, Campaign, NotReady
 from services.runtime.failures import log

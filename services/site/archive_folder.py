@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from domain.table.refusal import Refusal
+from domain.core.engine.refusal import Refusal
 
 MANIFEST = ".kodranni-archive"
 

@@ -1,7 +1,7 @@
 """What the Storyteller is told of the archive. It names the host's paths, so nobody else may see it."""
 
-from domain.table.campaign import PREFERENCES, SESSION
-from domain.table.time_zones import zone_called
+from domain.core.campaign import PREFERENCES, SESSION
+from domain.core.time_zones import zone_called
 from services.cards.model import Block, Fact
 from services.runtime.campaign import Campaign
 from services.site.publishing import LAST_ATTEMPT, TARGET, Attempt, Copy, is_behind

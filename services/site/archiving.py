@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from domain.table.campaign import PREFERENCES
+from domain.core.campaign import PREFERENCES
 from projections.cover import cover
 from projections.site import Page, assets, draw, render, root_from
 from services.runtime.campaign import Campaign

@@ -7,17 +7,17 @@ from enum import StrEnum
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from domain.table.actions import Action
-from domain.table.asides import Aside, with_asides_opened
-from domain.table.campaign import PREFERENCES, SESSION
-from domain.table.cast import CHARACTERS, seat_of
-from domain.table.events import tell
-from domain.table.names import fold
-from domain.table.requests import Decided, Requested
-from domain.table.revert import REVERTED, Revert, Reverted
-from domain.table.state import RevertPolicy
-from domain.table.time_zones import zone_called
-from domain.table.values import Agency, Principal, numbered
+from domain.core.actions import Action
+from domain.core.asides import Aside, with_asides_opened
+from domain.core.campaign import PREFERENCES, SESSION
+from domain.core.cast import CHARACTERS, seat_of
+from domain.core.engine.events import tell
+from domain.core.engine.state import RevertPolicy
+from domain.core.engine.values import Agency, Principal, numbered
+from domain.core.requests import Decided, Requested
+from domain.core.revert import REVERTED, Revert, Reverted
+from domain.core.time_zones import zone_called
+from domain.core.wording.names import fold
 from projections.site import Page
 from services.cards.model import Button, Card, Fact, opens
 from services.runtime.campaign import Campaign

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from domain.table.actions import Action
-from domain.table.revert import Revert
-from domain.table.state import RevertPolicy
-from domain.table.values import Principal
+from domain.core.actions import Action
+from domain.core.engine.state import RevertPolicy
+from domain.core.engine.values import Principal
+from domain.core.revert import Revert
 from services.cards.model import Button, Card, opens, runs
 from services.commands.intents import Answer
 from services.runtime.campaign import Campaign

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from domain.table.campaign import PREFERENCES
-from domain.table.revert import REVERTED
+from domain.core.campaign import PREFERENCES
+from domain.core.revert import REVERTED
 from projections.annals import Annals, Day, book_of, log_of
 from projections.censor import Censor
 from projections.site import Page

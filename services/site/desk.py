@@ -2,29 +2,29 @@
 
 from collections import Counter, defaultdict
 
-from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
-from domain.table.cast import CHARACTERS, REMOVED, player_of
-from domain.table.casting import AssignCharacter, RenameCharacter, RetireCharacter
-from domain.table.context import Context
-from domain.table.members import AdmitMember, RemoveMember
-from domain.table.names import fold
-from domain.table.prose import listed
-from domain.table.publication import ARCHIVE_ADDRESS, Publish
-from domain.table.state import Game
-from domain.table.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
-from domain.table.switching import Switch
-from domain.table.values import MemberId, Principal
+from domain.core.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
+from domain.core.cast import CHARACTERS, REMOVED, player_of
+from domain.core.casting import AssignCharacter, RenameCharacter, RetireCharacter
+from domain.core.engine.context import Context
+from domain.core.engine.state import Game
+from domain.core.engine.values import MemberId, Principal
+from domain.core.members import AdmitMember, RemoveMember
+from domain.core.publicity.publication import ARCHIVE_ADDRESS, Publish
+from domain.core.publicity.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
+from domain.core.switching import Switch
+from domain.core.wording.names import fold
+from domain.core.wording.prose import listed
 from projections.site import Page
 from services.cards.model import Block, Card, Fact, Link, Style, Tone, opens, runs
+from services.features.core.invitations import BindingCode, Invite, Share
+from services.features.core.sign_ins import ListSignIns
+from services.features.tools.journal_cards import notes_card
+from services.features.tools.table_cards import tables_card
 from services.members.people import ACCOUNTS
 from services.runtime.campaign import Campaign
 from services.site.archive_status import archive_status
 from services.site.play import waiting_requests
 from services.site.publishing import has_failed
-from services.table.invitations import BindingCode, Invite, Share
-from services.table.sign_ins import ListSignIns
-from services.tools.journal_cards import notes_card
-from services.tools.table_cards import tables_card
 
 
 def desk(campaign: Campaign, actor: Principal) -> Page:

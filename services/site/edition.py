@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from domain.table.campaign import SESSION
-from domain.table.cast import CHARACTERS
-from domain.table.portraits import EVER_PORTRAYED
-from domain.table.revert import REVERTED
-from domain.table.roll_secrecy import Throw
-from domain.table.striking import STRUCK_PICTURES, STRUCK_TEXTS
-from domain.table.values import Named
+from domain.core.campaign import SESSION
+from domain.core.cast import CHARACTERS
+from domain.core.engine.values import Named
+from domain.core.publicity.portraits import EVER_PORTRAYED
+from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
+from domain.core.revert import REVERTED
+from domain.core.roll_secrecy import Throw
 from domain.tools.journal import Kind, writings
 from projections.book import book
 from projections.censor import Censor
@@ -21,10 +21,10 @@ from projections.fairness import fairness_of
 from projections.history import History
 from projections.public import Snapshot, page_names, public_cast
 from projections.site import Page
+from services.features.tools.turn_cards import turn_cards
 from services.runtime.campaign import Campaign
 from services.site.days import LATEST, Days
 from services.systems.screen import Moment
-from services.tools.turn_cards import turn_cards
 
 ROLLS_SHOWN = 6
 MOMENT_LASTS = 2

@@ -5,10 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from domain.table.actions import Action
-from domain.table.cast import CharacterEvent
-from domain.table.names import fold
-from domain.table.values import Principal
+from domain.core.actions import Action
+from domain.core.cast import CharacterEvent
+from domain.core.engine.values import Principal
+from domain.core.wording.names import fold
 from domain.tools.scenes import SCENES, scene_attended, scenes_of
 from domain.tools.splitting import scene_of
 from projections.site import Page

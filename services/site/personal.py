@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from domain.table.cast import PLAYERS, REMOVED, current
-from domain.table.refusal import Refusal
-from domain.table.values import MemberId, Principal
+from domain.core.cast import PLAYERS, REMOVED, current
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import MemberId, Principal
 from projections.public import page_names
 from projections.site import Page
 from services.delivery.notices import unread_letters

@@ -3,27 +3,27 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from domain.table.asks import awaited, unanswered_asks
-from domain.table.campaign import PREFERENCES, SESSION, ChangeSettings, StartSession
-from domain.table.cast import PRESENCE, Presence, cast, current, unmapped
-from domain.table.context import Context
-from domain.table.features import SWITCHED
-from domain.table.letters import letters_for
-from domain.table.refusal import Offer
-from domain.table.requests import waiting
-from domain.table.state import Game
-from domain.table.values import Named, Principal, order
+from domain.core.asks import awaited, unanswered_asks
+from domain.core.campaign import PREFERENCES, SESSION, ChangeSettings, StartSession
+from domain.core.cast import PRESENCE, Presence, cast, current, unmapped
+from domain.core.engine.context import Context
+from domain.core.engine.features import SWITCHED
+from domain.core.engine.refusal import Offer
+from domain.core.engine.state import Game
+from domain.core.engine.values import Named, Principal, order
+from domain.core.letters import letters_for
+from domain.core.requests import waiting
 from domain.tools.scenes import SCENES, scene_attended, scenes_of
 from domain.tools.splitting import Attend
 from projections.site import Page
 from services.cards.model import Button, Card, Style, offered, opens, runs
 from services.cards.request_cards import decision_buttons, draft_buttons, request_card
 from services.delivery import notices
+from services.features.core.invitations import BindingCode, Invite
+from services.features.tools.turn_cards import turn_cards
 from services.runtime.campaign import Campaign
 from services.site.feed import latest
 from services.systems.screen import FoundingStep, Hand, Vitals
-from services.table.invitations import BindingCode, Invite
-from services.tools.turn_cards import turn_cards
 
 MOST_AWAITED = 10
 """Of calls, and of a rule system's own cards. The newest are shown."""

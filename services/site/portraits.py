@@ -10,11 +10,11 @@ from typing import BinaryIO
 
 from PIL import Image, ImageOps
 
-from domain.table.actions import Action
-from domain.table.fields import TITLE_LENGTH, clean
-from domain.table.portraits import PORTRAIT, SetPortrait, check_sitter
-from domain.table.refusal import Code, Refusal
-from domain.table.values import Frozen, Named, Principal
+from domain.core.actions import Action
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Frozen, Named, Principal
+from domain.core.fields import TITLE_LENGTH, clean
+from domain.core.publicity.portraits import PORTRAIT, SetPortrait, check_sitter
 from domain.tools.art import PICTURES, Commission, OfferArt, check_room
 from projections.public import portrait_of
 from services.commands.gateway import Gateway

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 import structlog
 
-from domain.table.publication import Published, PublishingFailed, ReportPublishing, announcement, occasion
-from domain.table.refusal import Refusal
-from domain.table.values import Frozen
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import Frozen
+from domain.core.publicity.publication import Published, PublishingFailed, ReportPublishing, announcement, occasion
 from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain

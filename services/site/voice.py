@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from domain.table.prose import Narration
-from domain.table.refusal import Code, Refusal
-from domain.table.revert import REVERTED
-from domain.table.values import Frozen, Principal
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.values import Frozen, Principal
+from domain.core.revert import REVERTED
+from domain.core.wording.prose import Narration
 from domain.tools.talk import VOICE
 from services.runtime.campaign import Campaign
 from services.store.vault import Drawer

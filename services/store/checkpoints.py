@@ -5,10 +5,10 @@ from typing import Self
 
 import structlog
 
-from domain.table.freezing import freeze, thaw
-from domain.table.rulebook import Rulebook
-from domain.table.state import Game
-from domain.table.values import Frozen
+from domain.core.engine.rulebook import Rulebook
+from domain.core.engine.serialization import freeze, thaw
+from domain.core.engine.state import Game
+from domain.core.engine.values import Frozen
 from services.store.source_digest import source_digest
 from services.store.vault import Drawer, Vault
 

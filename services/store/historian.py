@@ -7,9 +7,9 @@ from itertools import takewhile
 import structlog
 from eventsourcing.persistence import PersistenceError
 
-from domain.table.actions import Action, OutOfReach
-from domain.table.revert import REVERTED
-from domain.table.rulebook import Rulebook
+from domain.core.actions import Action, OutOfReach
+from domain.core.engine.rulebook import Rulebook
+from domain.core.revert import REVERTED
 from projections.history import History
 from projections.tales import Telling
 from services.store import saved_history

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import structlog
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
-from domain.table.actions import Action, OutOfReach, record, replay_toward
-from domain.table.events import Event
-from domain.table.refusal import Code, Refusal
-from domain.table.rulebook import Rulebook
-from domain.table.state import Game
-from domain.table.values import Principal
+from domain.core.actions import Action, OutOfReach, record, replay_toward
+from domain.core.engine.events import Event
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.rulebook import Rulebook
+from domain.core.engine.state import Game
+from domain.core.engine.values import Principal
 from services.store import checkpoints, rows
 from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
 from services.store.secret_ids import secret_id

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 
-from domain.table.values import Frozen
+from domain.core.engine.values import Frozen
 from services.store.vault import Drawer, Vault
 
 

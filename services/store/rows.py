@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 
-from domain.table.actions import Action
-from domain.table.refusal import Code, Refusal
-from domain.table.revert import reverts_in
-from domain.table.rulebook import Rulebook
+from domain.core.actions import Action
+from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine.rulebook import Rulebook
+from domain.core.revert import reverts_in
 
 ACTION = "action.1"
 CLAIM = "claim.1"

@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from domain.table.actions import Action, replay_toward
-from domain.table.refusal import Refusal
-from domain.table.rulebook import Rulebook
-from domain.table.state import Game
-from domain.table.values import numbered
+from domain.core.actions import Action, replay_toward
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.rulebook import Rulebook
+from domain.core.engine.state import Game
+from domain.core.engine.values import numbered
 from services.store import checkpoints, rows
 from services.store.database import Database
 from services.store.ledger import Ledger, head, stored_rows

@@ -4,14 +4,14 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from domain.table.commands import Command, Form
-from domain.table.context import Context
-from domain.table.fields import ActionNumber, takes_a_file
-from domain.table.names import fold
-from domain.table.prose import listed, quoted
-from domain.table.refusal import Code, Offer, Refusal
-from domain.table.rulebook import by_unique_name
-from domain.table.values import Order, Principal, order
+from domain.core.commands import Command, Form
+from domain.core.engine.context import Context
+from domain.core.engine.refusal import Code, Offer, Refusal
+from domain.core.engine.rulebook import by_unique_name
+from domain.core.engine.values import Order, Principal, order
+from domain.core.fields import ActionNumber, takes_a_file
+from domain.core.wording.names import fold
+from domain.core.wording.prose import listed, quoted
 
 Chapters = Mapping[str, Sequence[type[Form]]]
 

@@ -7,15 +7,15 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple
 
-from domain.table.cast import party, persona
-from domain.table.context import Context
-from domain.table.cues import Cues
-from domain.table.events import Event
-from domain.table.fields import Schema
-from domain.table.names import fold
-from domain.table.state import Game
-from domain.table.values import Named, Order
-from domain.tools.ai_turns import Speaker
+from domain.core.cast import party, persona
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event
+from domain.core.engine.state import Game
+from domain.core.engine.values import Named, Order
+from domain.core.fields import Schema
+from domain.core.wording.cues import Cues
+from domain.core.wording.names import fold
+from domain.tools.ai.turns import Speaker
 from domain.tools.solo import SoloWay
 
 MOST_NAMES = 20

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from domain.table.context import Context
-from domain.table.events import Event
-from domain.table.state import Game
-from domain.table.values import Named
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event
+from domain.core.engine.state import Game
+from domain.core.engine.values import Named
 from services.cards.model import Button, Card
 
 

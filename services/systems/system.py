@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from domain.table.commands import Form
-from domain.table.context import Context, Gate, LooseEnd, Reaction, Sideline
-from domain.table.events import Events
-from domain.table.features import Feature
-from domain.table.names import Option, find
-from domain.table.rulebook import Declaration, Rulebook, by_unique_name
-from domain.table.state import Game, Shelf
-from domain.table.values import Named, Principal
+from domain.core.commands import Form
+from domain.core.engine.context import Context, Gate, LooseEnd, Reaction, Sideline
+from domain.core.engine.events import Events
+from domain.core.engine.features import Feature
+from domain.core.engine.rulebook import Declaration, Rulebook, by_unique_name
+from domain.core.engine.state import Game, Shelf
+from domain.core.engine.values import Named, Principal
+from domain.core.wording.names import Option, find
 from projections import roster
 from projections.annals import Annals
 from projections.public import Snapshot

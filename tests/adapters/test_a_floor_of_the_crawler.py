@@ -2,10 +2,10 @@
 
 import pytest
 
-from domain.crawler.bands import Band
-from domain.crawler.choices import Way, choices_for
-from domain.crawler.latest import latest_card
-from domain.table.cast import party
+from domain.core.cast import party
+from domain.games.crawler.core.bands import Band
+from domain.games.crawler.play.choices import Way, choices_for
+from domain.games.crawler.play.current_card import latest_card
 from tests.support.discord_server import discord_server
 from tests.support.either_chat import OnDiscord, OnFluxer
 from tests.support.fluxer_server import fluxer_server

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from domain.kodranni.fortunes import FORTUNES, Fortune
-from domain.table.refusal import Refusal
+from domain.core.engine.refusal import Refusal
+from domain.games.kodranni.community.fortunes import FORTUNES, Fortune
 from services.chat import console
 from services.store import checkpoints, sqlite
 from services.store.database import LEDGER_TABLE

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from domain.tools.ai_turns import OPEN_TURNS, Prompted, Replied
+from domain.tools.ai.turns import OPEN_TURNS, Prompted, Replied
 from tests.support.process import Program
 from tests.support.table import campaigns_on
 

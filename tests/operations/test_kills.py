@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from domain.kodranni.roll_record import Rolled
+from domain.games.kodranni.rolls.roll_record import Rolled
 from tests.support.process import Program
 from tests.support.table import campaigns_on
 

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from itertools import cycle
 
-from domain.crawler.ladder import RESULTS
+from domain.games.crawler.combat.ladder import RESULTS
 from services.store.postgres import open_postgres
-from tests.services.crawler.test_across_campaigns import HERO, campaign
+from tests.services.games.crawler.test_across_campaigns import HERO, campaign
 from tests.support.process import Program
 
 DUELS = 6

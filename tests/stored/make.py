@@ -12,20 +12,20 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from domain.crawler.bands import Band
-from domain.crawler.choices import Way, choices_for
-from domain.crawler.daily import Scored
-from domain.crawler.dying import Died, Scarred
-from domain.crawler.running import CrawlWon
-from domain.crawler.town import board_of, stock_of
-from domain.table.asides import Aside
-from domain.table.cast import CHARACTERS, party
-from domain.table.commands import Command
-from domain.table.publication import PublishingAsked, ReportPublishing
-from domain.table.timers import set_timer
-from domain.table.values import Order, order
-from domain.tools.ai_commands import EndTurn
-from domain.tools.ai_turns import Reply, Source
+from domain.core.asides import Aside
+from domain.core.cast import CHARACTERS, party
+from domain.core.commands import Command
+from domain.core.engine.values import Order, order
+from domain.core.publicity.publication import PublishingAsked, ReportPublishing
+from domain.core.timers import set_timer
+from domain.games.crawler.character.dying import Died, Scarred
+from domain.games.crawler.core.bands import Band
+from domain.games.crawler.dungeon.daily import Scored
+from domain.games.crawler.play.autoplay import CrawlWon
+from domain.games.crawler.play.choices import Way, choices_for
+from domain.games.crawler.play.town import board_of, stock_of
+from domain.tools.ai.commands import EndTurn
+from domain.tools.ai.turns import Reply, Source
 from domain.tools.art import FailCommission
 from domain.tools.journal import Kind, writings
 from projections.book import book

@@ -12,18 +12,18 @@ from pathlib import Path
 
 import pytest
 
-from domain.chrysalis.overruling import OVERRULED, Overruled
-from domain.kodranni.claims import ClaimSpoken
-from domain.kodranni.roll_record import Rolled
-from domain.kodranni.tide import TideMoved, TideOpened
-from domain.kodranni.weighing import PassageWritten
-from domain.table import actions
-from domain.table.asks import Asked
-from domain.table.cast import CHARACTERS
-from domain.table.requests import Requested, waiting
-from domain.table.revert import REVERTED
-from domain.table.rulebook import Rulebook
-from domain.table.state import Shelf
+from domain.core import actions
+from domain.core.asks import Asked
+from domain.core.cast import CHARACTERS
+from domain.core.engine.rulebook import Rulebook
+from domain.core.engine.state import Shelf
+from domain.core.requests import Requested, waiting
+from domain.core.revert import REVERTED
+from domain.games.chrysalis.overruling import OVERRULED, Overruled
+from domain.games.kodranni.rolls.roll_record import Rolled
+from domain.games.kodranni.rolls.tide import TideMoved, TideOpened
+from domain.games.kodranni.weighing.claims import ClaimSpoken
+from domain.games.kodranni.weighing.stages import PassageWritten
 from projections.book import book
 from projections.censor import BAR
 from projections.markdown import plain

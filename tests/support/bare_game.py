@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
-from domain.table.actions import record
-from domain.table.context import Context
-from domain.table.requests import decide_or_ask
-from domain.table.values import Principal
+from domain.core.actions import record
+from domain.core.engine.context import Context
+from domain.core.engine.values import Principal
+from domain.core.requests import decide_or_ask
 from services.commands.founding import Found
 from services.registry import SYSTEMS
 from tests.support.table import LoadedDice

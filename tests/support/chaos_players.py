@@ -3,17 +3,17 @@
 import random
 from typing import NamedTuple
 
-from domain.chaos.choices import Way, choices_for
-from domain.chaos.encounters import encounter_in
-from domain.chaos.gear import armour_of, gear_of, has_room, weapon_of
-from domain.chaos.jobs import Danger, job_in
-from domain.chaos.keep import leads
-from domain.chaos.market import Buy, wares
-from domain.chaos.scenes import SCENE
-from domain.chaos.sheets import HEALTH, SILVER
-from domain.chaos.souls import Create
-from domain.chaos.turns import Deed
-from domain.table.cast import party
+from domain.core.cast import party
+from domain.games.chaos.adventure.encounters import encounter_in
+from domain.games.chaos.adventure.jobs import Danger, job_in
+from domain.games.chaos.adventure.keep import leads
+from domain.games.chaos.adventure.market import Buy, wares
+from domain.games.chaos.adventure.souls import Create
+from domain.games.chaos.choices import Way, choices_for
+from domain.games.chaos.core.gear import armour_of, gear_of, has_room, weapon_of
+from domain.games.chaos.core.scenes import SCENE
+from domain.games.chaos.core.sheets import HEALTH, SILVER
+from domain.games.chaos.core.turns import Deed
 from domain.tools.journal import QuestTurned
 from tests.support.bare_game import BareGame
 

@@ -1,8 +1,8 @@
 """A game of The Chaos, with Mara in the Keep and physical dice allowed."""
 
-from domain.chaos.choices import choices_for
-from domain.chaos.encounters import encounter_in
-from domain.table.cast import party
+from domain.core.cast import party
+from domain.games.chaos.adventure.encounters import encounter_in
+from domain.games.chaos.choices import choices_for
 from tests.support.table import Table
 
 MARA = {

@@ -3,13 +3,13 @@
 import random
 from typing import NamedTuple
 
-from domain.crawler.bands import Band
-from domain.crawler.choices import Way, choices_for
-from domain.crawler.endings import Ending, FightEnded
-from domain.crawler.sheets import HB
-from domain.crawler.spots import ROOMS
-from domain.table.cast import party
-from domain.table.values import Order, Principal, order
+from domain.core.cast import party
+from domain.core.engine.values import Order, Principal, order
+from domain.games.crawler.combat.endings import Ending, FightEnded
+from domain.games.crawler.core.bands import Band
+from domain.games.crawler.core.sheets import HB
+from domain.games.crawler.core.spots import ROOMS
+from domain.games.crawler.play.choices import Way, choices_for
 from tests.support.bare_game import HOST, BareGame
 
 BUILDS = ("Brawler", "Sneak", "Caster", "Medic", "Bulwark", "Showoff")

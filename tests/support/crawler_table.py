@@ -1,9 +1,9 @@
 """A crawl with Mara and Bran, a person as game master, and physical dice allowed."""
 
-from domain.crawler.bands import Band
-from domain.crawler.choices import choices_for
-from domain.table.cast import party
-from services.programs.reports import report_of
+from domain.core.cast import party
+from domain.games.crawler.core.bands import Band
+from domain.games.crawler.play.choices import choices_for
+from services.api.reports import report_of
 from tests.support.table import Table
 
 MARA = {

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from domain.table.fields import Faces, Ratings, Text
+from domain.core.fields import Faces, Ratings, Text
 from services.cards.controls import Move, PanelControl, read_control
 from services.panels.state import PANELS
 from services.systems.catalogue import reply_key

@@ -3,22 +3,22 @@
 from datetime import timedelta
 from typing import Annotated
 
-from domain.table.asides import Aside
-from domain.table.cast import Entered, Presence, acting, newcomer, reader_for, target
-from domain.table.commands import Command, Who
-from domain.table.events import Event
-from domain.table.fields import Number, Text
-from domain.table.refusal import Refusal
-from domain.table.state import Shelf, Slot
-from domain.table.timers import set_timer
-from domain.table.values import Named, Order
+from domain.core.asides import Aside
+from domain.core.cast import Entered, Presence, acting, newcomer, reader_for, target
+from domain.core.commands import Command, Who
+from domain.core.engine.events import Event
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.state import Shelf, Slot
+from domain.core.engine.values import Named, Order
+from domain.core.fields import Number, Text
+from domain.core.timers import set_timer
 from domain.tools.turn_order import Initiative
 from services.cards.model import runs
+from services.features.core.help import Help
+from services.features.core.part import TABLE
+from services.features.tools.part import TOOLS
 from services.registry import SYSTEMS
 from services.systems.system import Part, System, Systems
-from services.table.help import Help
-from services.table.part import TABLE
-from services.tools.part import TOOLS
 
 IS_NIGHT = Slot("night", bool, False)
 EXPERIENCE = Shelf("experience", int, int, 0)

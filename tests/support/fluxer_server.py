@@ -10,8 +10,8 @@ from emoji import is_emoji
 from adapters.fluxer.bot import Bot
 from adapters.fluxer.keys import DONE, ONWARD, YES
 from adapters.fluxer.limits import Limits
-from domain.chrysalis.handbook import SKILLS, Stat
-from domain.kodranni.skills import ARCHETYPES
+from domain.games.chrysalis.handbook import SKILLS, Stat
+from domain.games.kodranni.sheet.skills import ARCHETYPES
 from services.systems.catalogue import reply_key
 from tests.support.drivers import Driver, line_for
 from tests.support.fluxer_stand_in import CHANNEL, MANAGER_ROLE, STORYTELLER_ROLE, TOKEN, StandIn

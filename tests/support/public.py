@@ -5,9 +5,9 @@ import posixpath
 import re
 from urllib.parse import urlencode, urlsplit
 
-from domain.table.commands import Command
-from domain.table.fields import ActionNumber
-from domain.table.values import Order
+from domain.core.commands import Command
+from domain.core.engine.values import Order
+from domain.core.fields import ActionNumber
 from services.commands.completion import complete
 from services.commands.intents import Ordered
 from services.site.archive_folder import MANIFEST

@@ -5,22 +5,22 @@ import random
 from contextlib import suppress
 from importlib.resources import files
 
-from domain.chrysalis.characters import Register
-from domain.chrysalis.handbook import Stat
-from domain.table.cast import party
-from domain.table.commands import Command
-from domain.table.dependents import with_dependents
-from domain.table.fields import Faces, FileText, Number, Ratings, Several, Text
-from domain.table.refusal import Refusal
-from domain.table.revert import REVERTED
-from domain.table.state import RevertPolicy
-from domain.table.time_zones import TimeZone
-from domain.table.values import Order, token
-from domain.tools.ai_commands import EndTurn
-from domain.tools.ai_turns import OPEN_TURNS, Failure, Reply
+from domain.core.cast import party
+from domain.core.commands import Command
+from domain.core.dependents import with_dependents
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.state import RevertPolicy
+from domain.core.engine.values import Order, token
+from domain.core.fields import Faces, FileText, Number, Ratings, Several, Text
+from domain.core.revert import REVERTED
+from domain.core.time_zones import TimeZone
+from domain.games.chrysalis.characters import Register
+from domain.games.chrysalis.handbook import Stat
+from domain.tools.ai.commands import EndTurn
+from domain.tools.ai.turns import OPEN_TURNS, Failure, Reply
 from domain.tools.art import COMMISSIONS, OfferArt
-from domain.tools.expressions import Expression
-from domain.tools.mapping import Squares
+from domain.tools.battle_map.mapping import Squares
+from domain.tools.free_dice.expressions import Expression
 from services.commands.gateway import Gateway
 from services.commands.intents import TEXT_ONLY, Answer, Ordered
 from services.site.portraits import set_portrait
@@ -51,7 +51,7 @@ class RandomPlay:
         self.deep_reverts = 0.02
         cast = {"Wren": "Hesk", "Odo": "Ilvane", "Sol": "Corrin"}
         if table.campaign.system.name == "kodranni":
-            table.load(**json.loads(files("services.kodranni").joinpath("demo.json").read_bytes()))
+            table.load(**json.loads(files("services.games.kodranni").joinpath("demo.json").read_bytes()))
         else:
             table.load(characters=[{"name": name} for name in cast.values()])
         table.switch_everything_on()

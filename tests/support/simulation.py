@@ -8,7 +8,7 @@ from collections import Counter
 from aiohttp import web
 
 from adapters.discord.bot import Bot as DiscordBot
-from domain.table.values import Order
+from domain.core.engine.values import Order
 from services.commands.gateway import Gateway
 from services.delivery.bindings import issue_code
 from services.members.people import ACCOUNTS, Account, Mapped

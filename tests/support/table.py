@@ -9,8 +9,8 @@ from itertools import count
 
 import pytest
 
-from domain.table.roll_secrecy import HIDDEN
-from domain.table.values import Principal
+from domain.core.engine.values import Principal
+from domain.core.roll_secrecy import HIDDEN
 from services.cards.model import Card, Menu
 from services.chat import console
 from services.commands.founding import found, import_snapshot

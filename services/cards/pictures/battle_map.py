@@ -4,7 +4,7 @@ from string import ascii_uppercase
 
 from PIL import Image, ImageDraw
 
-from domain.tools.maps import Ground, MapView
+from domain.tools.battle_map.maps import Ground, MapView
 from services.cards.pictures.ink import (
     EDGE,
     FADED,

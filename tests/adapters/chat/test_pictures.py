@@ -5,7 +5,7 @@ from io import BytesIO
 
 from PIL import Image
 
-from domain.table.cast import party
+from domain.core.cast import party
 from services.cards.action_cards import ActionCards
 from services.delivery import pictures
 from services.site.portraits import set_portrait

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from domain.tools.free_rolls import RollDice
+from domain.tools.free_dice.free_rolls import RollDice
 from services.cards.model import opens
 from services.delivery.direct_tables import DIRECT_TABLES
 from services.runtime.campaign import Campaign

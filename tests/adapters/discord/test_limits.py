@@ -5,9 +5,9 @@ from simcord.components import validate_message_state, validate_modal
 
 from adapters.discord import slash
 from adapters.discord.drawing import SURFACE, modal_of, view_of
-from domain.kodranni.skills import RULING
-from domain.table.commands import Command
-from domain.table.values import Order
+from domain.core.commands import Command
+from domain.core.engine.values import Order
+from domain.games.kodranni.sheet.skills import RULING
 from services.commands.intents import Ordered, Pressed
 from services.registry import SYSTEMS
 from tests.support.discord_limits import COMPONENTS_V2, breaches

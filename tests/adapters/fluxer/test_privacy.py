@@ -6,7 +6,7 @@ from aiohttp.test_utils import TestServer
 
 from adapters.fluxer.drawing import SURFACE, message_of
 from adapters.fluxer.keys import owned_keys, public_keys
-from domain.table.cast import Presence, cast
+from domain.core.cast import Presence, cast
 from services.commands.intents import Ordered
 from tests.support.fluxer_limits import breaches
 from tests.support.fluxer_server import text

@@ -3,7 +3,7 @@
 import pytest
 
 from adapters.fluxer import checks
-from domain.table.requests import waiting
+from domain.core.requests import waiting
 from services.delivery.bindings import Channel
 from tests.support.fluxer_server import text
 from tests.support.fluxer_stand_in import CHANNEL, GUILD, SEND_MESSAGES_IN_THREADS, STORYTELLER_ROLE, TOKEN

@@ -11,8 +11,8 @@ import pytest
 from playwright.async_api import expect
 
 from adapters.web.app import build_app
+from services.api.actions import PAGE_SIZE
 from services.members.access import pass_for
-from services.programs.actions import PAGE_SIZE
 from services.registry import SYSTEMS
 from services.runtime.rate_limit import RateLimit
 from tests.support.process import Program

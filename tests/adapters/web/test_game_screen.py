@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from domain.kodranni.roll_record import ROLLS
-from domain.kodranni.skills import RULING
-from domain.table.campaign import SESSION
+from domain.core.campaign import SESSION
+from domain.games.kodranni.rolls.roll_record import ROLLS
+from domain.games.kodranni.sheet.skills import RULING
 from tests.support.browsing import DESKTOP, PHONE, button, flaws_of
 from tests.support.phone import elsewhere
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from domain.kodranni.skills import RULING
+from domain.games.kodranni.sheet.skills import RULING
 from tests.support.pictures import png
 
 CLAIM = "She once stood three nights at the ford in winter, and would not say for whom she waited"

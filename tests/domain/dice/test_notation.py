@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from domain.dice.evaluation import Fate
 from domain.dice.tree import MOST_DICE
-from domain.tools.expressions import Misread, outcome_of, worded
+from domain.tools.free_dice.expressions import Misread, outcome_of, worded
 
 
 def total(expression, *faces):

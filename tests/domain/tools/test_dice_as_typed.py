@@ -2,8 +2,8 @@
 
 import pytest
 
-from domain.tools.expressions import Misread, checked
-from domain.tools.plain_dice import plain_dice
+from domain.tools.free_dice.expressions import Misread, checked
+from domain.tools.free_dice.plain_dice import plain_dice
 from services.commands.intents import Pressed
 from tests.support.table import Table
 

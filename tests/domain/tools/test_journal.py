@@ -1,4 +1,4 @@
-from domain.table.publication import occasion
+from domain.core.publicity.publication import occasion
 from tests.support.public import archive_of, words_on
 
 

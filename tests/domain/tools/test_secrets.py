@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.table.letters import MOST_LETTERS
+from domain.core.letters import MOST_LETTERS
 from services.commands.intents import Pressed
 from services.delivery import notices
 from services.site.feed import latest

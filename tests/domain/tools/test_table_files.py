@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.table.refusal import Refusal
-from domain.tools.adding_tables import AddTable
-from domain.tools.listings import totals_of
-from domain.tools.table_files.found import Answers
-from domain.tools.table_files.reading import tables_in
+from domain.core.engine.refusal import Refusal
+from domain.tools.random_tables.adding_tables import AddTable
+from domain.tools.random_tables.listings import totals_of
+from domain.tools.random_tables.table_files.found import Answers
+from domain.tools.random_tables.table_files.reading import tables_in
 from services.commands.text_files import text_of
 
 WEATHER = "1d6: 1-3 Rain, and cold / 4 Fog / 5-6 2 days of sun"

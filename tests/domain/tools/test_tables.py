@@ -1,7 +1,7 @@
 import pytest
 
-from domain.tools.table_rolls import DEEPEST
-from domain.tools.tables import TABLES
+from domain.tools.random_tables.table_rolls import DEEPEST
+from domain.tools.random_tables.tables import TABLES
 from services.commands.intents import Pressed
 
 TWO_TABLES = "# Sky\n- Rain\n- Fog\n\n# Deep wood\n1. Boar\n2. Wolf\n3. Owl"

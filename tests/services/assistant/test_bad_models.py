@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import pytest
 
-from domain.table.requests import Requested, waiting
-from domain.tools.ai_turns import OPEN_TURNS, Failure, Replied
+from domain.core.requests import Requested, waiting
+from domain.tools.ai.turns import OPEN_TURNS, Failure, Replied
 from services.assistant import turn
 from services.commands.gateway import Gateway
 from services.commands.intents import Pressed

@@ -3,7 +3,7 @@
 import jsonschema
 import pytest
 
-from domain.table.requests import waiting
+from domain.core.requests import waiting
 from services.chat.console import principal_called
 from services.commands.intents import Pressed
 from services.registry import SYSTEMS

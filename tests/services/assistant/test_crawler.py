@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.table.requests import waiting
+from domain.core.requests import waiting
 from tests.support.crawler_table import crawler_table
 from tests.support.model_stand_in import move
 from tests.support.table import verified

@@ -2,14 +2,14 @@
 
 import pytest
 
-from domain.table.cast import persona
-from domain.table.values import order
+from domain.core.cast import persona
+from domain.core.engine.values import order
 from services.assistant.part import COPILOT, GAME_MASTER
 from services.commands.intents import Pressed
+from services.features.core.part import TABLE
+from services.features.tools.part import TOOLS
 from services.systems.moves import Move, Sample, one_of
 from services.systems.system import Part, System, Systems
-from services.table.part import TABLE
-from services.tools.part import TOOLS
 from tests.support.ferry import IS_NIGHT, RULES
 from tests.support.model_stand_in import Status, move
 from tests.support.table import Table

@@ -6,10 +6,10 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from domain.table.events import tell
-from domain.table.refusal import Code
-from domain.table.requests import Requested
-from domain.table.values import Agency, Order, numbered, order
+from domain.core.engine.events import tell
+from domain.core.engine.refusal import Code
+from domain.core.engine.values import Agency, Order, numbered, order
+from domain.core.requests import Requested
 from services.chat import console
 from services.commands.gateway import Gateway, Missing, Refused, Stored
 from services.registry import SYSTEMS

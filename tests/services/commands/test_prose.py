@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from domain.table.campaign import PREFERENCES
-from domain.table.time_zones import next_midnight
+from domain.core.campaign import PREFERENCES
+from domain.core.time_zones import next_midnight
 from domain.tools.turn_order import TURN_ORDER
 from projections.public import page_names
 from services.commands.intents import Typed

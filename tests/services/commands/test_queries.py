@@ -10,8 +10,8 @@ import jsonschema
 import pytest
 from pydantic import BaseModel
 
-from domain.table.fields import Number
-from domain.table.values import Agency, Order, token
+from domain.core.engine.values import Agency, Order, token
+from domain.core.fields import Number
 from services.cards.model import Button, Card, Fact, Link
 from services.commands.gateway import Answered, Gateway
 from services.commands.intents import Caller

@@ -7,9 +7,9 @@ import pytest
 from adapters.discord import drawing as on_discord
 from adapters.fluxer import drawing as on_fluxer
 from adapters.fluxer.keys import owned_keys
-from domain.kodranni.skills import RULING
-from domain.table.commands import Command
-from domain.table.values import Order
+from domain.core.commands import Command
+from domain.core.engine.values import Order
+from domain.games.kodranni.sheet.skills import RULING
 from services.cards.model import Menu
 from services.commands.intents import Ordered, Pressed
 from services.registry import SYSTEMS

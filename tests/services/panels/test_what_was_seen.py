@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from domain.table.fields import Text
+from domain.core.fields import Text
 from domain.tools.journal import Kind, writings
 from services.commands import grammar
 from services.commands.intents import Ordered, Pressed, Surface

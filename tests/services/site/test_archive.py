@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from domain.table.cast import party
-from domain.table.refusal import Refusal
+from domain.core.cast import party
+from domain.core.engine.refusal import Refusal
 from services.site.archive_folder import MANIFEST, write_archive
 from services.site.portraits import set_portrait
 from tests.support.pictures import png

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from domain.table.actions import REVERT_REACH
+from domain.core.actions import REVERT_REACH
 from tests.support.public import archive_of, words_on
 
 

@@ -11,13 +11,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from adapters.mcp.server import Seat
 from adapters.model import media as hosted
-from domain.crawler.ladder import BULLETIN
-from domain.table.values import Agency
+from domain.core.engine.values import Agency
+from domain.games.crawler.combat.ladder import BULLETIN
 from domain.tools.art import Commission, OfferArt
+from services.api.dashboard import dashboard_for
 from services.commands.gateway import Gateway
 from services.jobs.backup import back_up
 from services.members.access import pass_for
-from services.programs.dashboard import dashboard_for
 from services.store.portrait_files import keep_jpeg
 from tests.support.chaos_table import chaos_table
 from tests.support.crawler_table import BRAN, CrawlerTable, crawler_table

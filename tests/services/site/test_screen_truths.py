@@ -1,6 +1,6 @@
 import pytest
 
-from domain.table.asks import ASKS, still_to_roll
+from domain.core.asks import ASKS, still_to_roll
 from tests.support.public import archive_of
 from tests.support.web_client import Site
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from domain.table.striking import Struck
+from domain.core.publicity.striking import Struck
 from projections.censor import Censor
 
 

@@ -4,14 +4,14 @@ import re
 
 import pytest
 
-from domain.table.phrases import Phrases
-from domain.table.requests import waiting
+from domain.core.requests import waiting
+from domain.core.wording.phrases import Phrases
 from domain.tools.talk import Said, Voice
 from projections.censor import BAR
+from services.api.actions import actions_after
+from services.api.ordering import allowed, offer_of
+from services.api.state import state_for
 from services.assistant.briefing import the_table
-from services.programs.actions import actions_after
-from services.programs.ordering import allowed, offer_of
-from services.programs.state import state_for
 from services.registry import SYSTEMS
 from services.site.audit import audit
 from services.site.feed import earlier

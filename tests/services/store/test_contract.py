@@ -8,10 +8,10 @@ from datetime import timedelta
 import pytest
 from eventsourcing.persistence import IntegrityError, StoredEvent
 
-from domain.kodranni.fortunes import FORTUNES, Fortune, set_fortune
-from domain.table.actions import REVERT_REACH
-from domain.table.refusal import Refusal
-from domain.table.values import Frozen
+from domain.core.actions import REVERT_REACH
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.values import Frozen
+from domain.games.kodranni.community.fortunes import FORTUNES, Fortune, set_fortune
 from services.commands.intents import Caller, Typed
 from services.panels import dispatch
 from services.store import checkpoints, ledger

@@ -5,15 +5,15 @@ from itertools import count
 
 import pytest
 
-from domain.kodranni.diagram import AXES, FIGURES, MOST_AXES
-from domain.kodranni.fortunes import FORTUNES, Fortune
-from domain.kodranni.roll_record import Rolled
-from domain.table import dependents
-from domain.table.actions import record, replay
-from domain.table.commands import Command
-from domain.table.freezing import freeze, thaw
-from domain.table.revert import REVERTED, Revert, reverts_in
-from domain.table.state import RevertPolicy
+from domain.core import dependents
+from domain.core.actions import record, replay
+from domain.core.commands import Command
+from domain.core.engine.serialization import freeze, thaw
+from domain.core.engine.state import RevertPolicy
+from domain.core.revert import REVERTED, Revert, reverts_in
+from domain.games.kodranni.community.diagram import AXES, FIGURES, MOST_AXES
+from domain.games.kodranni.community.fortunes import FORTUNES, Fortune
+from domain.games.kodranni.rolls.roll_record import Rolled
 from services.registry import SYSTEMS
 from services.store import checkpoints
 from services.store.ledger import Ledger

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from domain.table.revert import REVERTED
+from domain.core.revert import REVERTED
 from projections.history import History
 from services.jobs.backup import back_up
 from services.registry import SYSTEMS

@@ -7,23 +7,23 @@ from datetime import timedelta
 
 import pytest
 
-from domain.table.cast import CHARACTERS
-from domain.table.commands import Command
-from domain.table.events import Event
-from domain.table.rulebook import Collision
-from domain.table.state import Shelf
-from domain.table.timers import TIMERS
-from domain.table.values import Agency
+from domain.core.cast import CHARACTERS
+from domain.core.commands import Command
+from domain.core.engine.events import Event
+from domain.core.engine.rulebook import Collision
+from domain.core.engine.state import Shelf
+from domain.core.engine.values import Agency
+from domain.core.timers import TIMERS
 from services.cards.card_set import CardSet
 from services.commands.due_times import DUE_TIMES
+from services.features.core.part import TABLE
+from services.features.tools.part import TOOLS
 from services.jobs.backup import back_up, restore
 from services.jobs.timers import fire_due_timers
 from services.runtime.open_campaigns import OpenCampaigns
 from services.site.audit import audit
 from services.store.sqlite import open_sqlite
 from services.systems.system import Part, System
-from services.table.part import TABLE
-from services.tools.part import TOOLS
 from tests.support import discord_server as on_discord
 from tests.support import ferry
 from tests.support import fluxer_server as on_fluxer

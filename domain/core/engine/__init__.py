@@ -1,0 +1,1 @@
+"""What rules are written in: values, state, events and refusals."""

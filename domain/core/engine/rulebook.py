@@ -1,0 +1,71 @@
+"""A rule system's shelves, events, gates and reactions. It lists each of them, and nothing registers itself."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from types import ModuleType
+from typing import Any, TypeVar
+
+from domain.core.engine.context import Gate, Hooks, LooseEnd, Reaction, Sideline
+from domain.core.engine.events import Event
+from domain.core.engine.features import Feature
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.state import Game, Shelf, Slot
+
+T = TypeVar("T")
+
+Declaration = Shelf[Any, Any] | Slot[Any] | type[Event]
+
+
+class Collision(Exception):
+    """Two parts of a rule system have taken one name."""
+
+
+def by_unique_name(kind: str, named: Iterable[tuple[str, T]]) -> dict[str, T]:
+    found: dict[str, T] = {}
+    for name, thing in named:
+        if found.setdefault(name, thing) is not thing:
+            raise Collision(f"Two {kind} are called “{name}”.")
+    return found
+
+
+def declared_in(*modules: ModuleType) -> list[Declaration]:
+    """The shelves, slots and events of these modules."""
+    members = [each for module in modules for each in vars(module).values()]
+    events = (each for each in members if isinstance(each, type) and issubclass(each, Event) and each.stored_as)
+    return [*(each for each in members if isinstance(each, Shelf | Slot)), *events]
+
+
+class Rulebook:
+    def __init__(
+        self,
+        declared: Iterable[Declaration],
+        *,
+        gates: Iterable[Gate] = (),
+        reactions: Iterable[Reaction] = (),
+        loose_ends: Iterable[LooseEnd] = (),
+        features: Iterable[Feature] = (),
+        sidelines: Iterable[Sideline] = (),
+    ) -> None:
+        parts = [each.shelf if isinstance(each, Slot) else each for each in declared]
+        self.shelves = by_unique_name("shelves", ((each.name, each) for each in parts if isinstance(each, Shelf)))
+        self.events = by_unique_name("events", ((each.stored_as, each) for each in parts if isinstance(each, type)))
+        self.hooks = Hooks(tuple(gates), tuple(reactions), tuple(loose_ends), tuple(features), tuple(sidelines))
+        self._heirs: dict[str, list[type[Event]]] = defaultdict(list)
+        for kind in self.events.values():
+            for topic in kind.upcasters:
+                if topic in self.events:
+                    raise Collision(f"The topic “{topic}” is both in use and replaced.")
+                self._heirs[topic].append(kind)
+
+    def new_game(self) -> Game:
+        return Game(self.shelves)
+
+    def revive(self, stored: dict[str, Any]) -> Event:
+        """An old event is upcast here, so that rules, cards and projections know only today's."""
+        topic = stored["topic"]
+        if topic in self.events:
+            return self.events[topic].model_validate(stored, context=self)
+        for kind in self._heirs.get(topic, ()):
+            if (upcast := kind.upcasters[topic](stored)) is not None:
+                return kind.model_validate(upcast, context=self)
+        raise Refusal(f"The record holds “{topic}”, an event from a newer release. Upgrade Kodranni to open it.")

@@ -1,0 +1,54 @@
+"""A game as JSON and back. Only the code that froze a game may thaw it, so this is no stored format."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from domain.core.engine.rulebook import Rulebook
+from domain.core.engine.state import Cell, Game, Shelf
+
+
+def freeze(game: Game) -> str:
+    shelves = [
+        [name, owner, _codec(game.layout[name]).dump_python(list(held.items()), mode="json")]
+        for (name, owner), held in game.shelves.items()
+    ]
+    counts = game.public_actions, game.secret_actions, game.last_id
+    return json.dumps([shelves, counts, game.recent_secrets, sorted(game.skipped)])
+
+
+def thaw(text: str, rulebook: Rulebook) -> Game:
+    shelves, (public, secret, last_id), recent_secrets, skipped = json.loads(text)
+    held = {
+        (name, owner): dict(_codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook))
+        for name, owner, pairs in shelves
+    }
+    return Game(rulebook.shelves, held, public, secret, last_id, tuple(recent_secrets), frozenset(skipped))
+
+
+def frozen_cells(values: Mapping[Cell, Any], game: Game) -> list[Any]:
+    return [
+        [name, owner, _codec(game.layout[name]).dump_python([(key, value)], mode="json")]
+        for ((name, owner), key), value in values.items()
+    ]
+
+
+def thawed_cells(frozen: list[Any], rulebook: Rulebook) -> dict[Cell, Any]:
+    return {
+        ((name, owner), key): value
+        for name, owner, pairs in frozen
+        for key, value in _codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook)
+    }
+
+
+def _codec(shelf: Shelf[Any, Any]) -> TypeAdapter[Any]:
+    types: tuple[Any, Any] = shelf.key_type, shelf.value_type
+    return _pairs_of(*types)
+
+
+@cache
+def _pairs_of(key: Any, value: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(list[tuple[key, value | None]])

@@ -1,0 +1,67 @@
+"""Each member chooses what Kodranni may ping them about."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from domain.core.commands import Command
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.values import Audience, MemberId
+from domain.core.fields import Pick
+from domain.core.wording.names import Option
+
+
+class Pings(StrEnum):
+    ALL = "all"
+    CALLS = "calls"
+    """Only when the table waits for them: a call for a roll, or their turn."""
+    OFF = "off"
+
+
+PINGS = Shelf("pings", MemberId, Pings, Pings.ALL)
+
+_LEVELS = (
+    Option(Pings.ALL, "All", "Calls and turns, and news such as Harm or a decision", ("on", "yes")),
+    Option(Pings.CALLS, "Calls", "Only calls for a roll, and your turn", ("turns",)),
+    Option(Pings.OFF, "Off", "Nothing", ("none", "no")),
+)
+_WORDING = {
+    Pings.ALL: "You are pinged for calls and turns, and for news such as Harm, a request or a decision.",
+    Pings.CALLS: "You are pinged only when a roll is called for, and on your turn.",
+    Pings.OFF: "You are never pinged. Whispers and hidden rolls still reach you.",
+}
+
+
+def wants_news(game: Game, member: MemberId) -> bool:
+    return game[PINGS][member] is Pings.ALL
+
+
+def wants_calls(game: Game, member: MemberId) -> bool:
+    return game[PINGS][member] is not Pings.OFF
+
+
+class PingsSet(Event, topic="table.pings-set.1"):
+    revert_policy = RevertPolicy.PERMANENT
+    member: MemberId
+    level: Pings
+
+    def evolve(self, game: Game) -> None:
+        game[PINGS][self.member] = self.level
+
+    def told(self) -> str:
+        return _WORDING[self.level]
+
+    def audience(self, game: Game) -> Audience:
+        return (self.member,)
+
+
+class SetPings(Command, command="pings", example="pings calls"):
+    """Choose what you are pinged about: all, only calls and turns, or nothing."""
+
+    for_people_only = True
+    verb = "Set"
+    level: Annotated[Pings, Pick("what to be pinged about", lambda context: _LEVELS, bare=True)]
+
+    def decide(self, context: Context) -> Events:
+        yield PingsSet(member=context.actor.member, level=self.level)

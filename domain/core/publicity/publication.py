@@ -1,0 +1,85 @@
+"""When the archive is due, and what the table is told of publishing it. Only the host says where it goes."""
+
+from domain.core.campaign import PREFERENCES, SESSION
+from domain.core.commands import Command, Who
+from domain.core.engine.context import Context
+from domain.core.engine.events import Event, Events
+from domain.core.engine.state import Game, RevertPolicy, Shelf, Slot
+from domain.core.engine.values import Audience
+from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
+
+PUBLISHINGS_ASKED = Slot("publishing-asked", int, 0)
+WITHDRAWALS = Shelf("withdrawals", int, int, 0)
+"""By a thing's id, how often its public text was changed or taken back. Each time, the archive is rebuilt at once."""
+ARCHIVE_ADDRESS = Slot("archive-address", str, "", is_prose=False)
+
+
+def announcement(game: Game) -> tuple[int, int]:
+    """Changes whenever the table is to be told of a new archive: a game session has ended, or one was asked for."""
+    session = game[SESSION]
+    return session.number - 1 if session.open else session.number, game[PUBLISHINGS_ASKED]
+
+
+def occasion(game: Game) -> str:
+    """Changes whenever the archive must be built at once, and is empty until it first must."""
+    if not any(announcement(game)):
+        return ""
+    withheld = [*game[STRUCK_TEXTS], *game[STRUCK_PICTURES], *game[WITHDRAWALS].items()]
+    return repr([*announcement(game), game[PREFERENCES].indexed, *withheld])
+
+
+class PublishingAsked(Event, topic="table.publishing-asked.1"):
+    revert_policy = RevertPolicy.PERMANENT
+
+    def evolve(self, game: Game) -> None:
+        game[PUBLISHINGS_ASKED] += 1
+
+    def told(self) -> str:
+        return "The archive is being built. The desk shows how it went."
+
+    def audience(self, game: Game) -> Audience:
+        return ()
+
+
+class Published(Event, topic="table.published.1"):
+    revert_policy = RevertPolicy.PERMANENT
+
+    address: str
+
+    def evolve(self, game: Game) -> None:
+        game[ARCHIVE_ADDRESS] = self.address
+
+    def told(self) -> str:
+        return "The archive is published."
+
+
+class PublishingFailed(Event, topic="table.publishing-failed.1"):
+    """The cause is not recorded, since it may name paths on the host's machine."""
+
+    revert_policy = RevertPolicy.PERMANENT
+
+    def evolve(self, game: Game) -> None:
+        """Nothing changes: the last archive stays published."""
+
+    def told(self) -> str:
+        return "The archive could not be published. Nothing is lost, and the Storyteller’s desk says why."
+
+
+class Publish(Command, command="publish", who=Who.STORYTELLER):
+    """Build and publish the archive now, as the end of a game session does."""
+
+    for_people_only = True
+    verb = "Publish"
+
+    def decide(self, context: Context) -> Events:
+        yield PublishingAsked()
+
+
+class ReportPublishing(Command, command="report publishing", who=Who.STORYTELLER):
+    """No catalogue lists it, since only the job that publishes knows how it went."""
+
+    address: str | None
+    """None if it failed."""
+
+    def decide(self, context: Context) -> Events:
+        yield PublishingFailed() if self.address is None else Published(address=self.address)

@@ -1,0 +1,1 @@
+"""Reading the names that people type, and wording what they are told."""

@@ -1,0 +1,1 @@
+"""What a character does: jobs, journeys, fights, rest and trade."""

@@ -1,0 +1,84 @@
+"""Each meaningful action in a perilous place marks a watch, and the sixth changes the situation."""
+
+from domain.core.cast import party
+from domain.core.engine.events import Event, Events
+from domain.core.engine.state import Game, Slot
+from domain.core.engine.values import Named
+from domain.games.chaos.adventure.encounters import encounter_in, meet
+from domain.games.chaos.adventure.wounds import suffer_a_blow
+from domain.games.chaos.core.cards import Tag
+from domain.games.chaos.core.chance import Chance
+from domain.games.chaos.core.clock import after
+from domain.games.chaos.core.scenes import SCENE, Mood, Narrated, Peril, decks_referee, scene_changed
+from domain.games.chaos.core.sheets import SILVER, is_alive, silver_changed
+from domain.games.chaos.core.tables import Table
+from domain.games.chaos.core.turns import Turn
+
+WATCH_MINUTES = 10
+WATCHES_TO_A_CHANGE = 6
+WATCHES_LOST = 2
+
+WATCHES = Slot("chaos-watches", int, 0)
+
+
+class WatchMarked(Event, topic="chaos.watch-marked.1"):
+    count: int
+
+    @property
+    def is_the_last(self) -> bool:
+        return self.count == WATCHES_TO_A_CHANGE
+
+    def evolve(self, game: Game) -> None:
+        game[WATCHES] = self.count % WATCHES_TO_A_CHANGE
+
+    def told(self) -> str:
+        if self.is_the_last:
+            return "The sixth watch passes, and the situation changes."
+        return f"Watch {self.count} of {WATCHES_TO_A_CHANGE}." if self.count else ""
+
+
+def mark_a_watch(chance: Chance, who: Named | None) -> Events:
+    game = chance.game
+    yield (marked := WatchMarked(count=game[WATCHES] + 1))
+    yield after(game, WATCH_MINUTES)
+    if not marked.is_the_last:
+        return
+    change = chance.draw(Table.CHANGES)
+    yield Narrated(text=change.whole)
+    # A person who referees makes of the card what they will.
+    if who is None or game[SCENE].is_safe or not decks_referee(game):
+        return
+    if Tag.DARK in change.tags:
+        yield scene_changed(game, is_dark=True, mood=Mood.DARK)
+    perils = {Tag.CREATURE: Peril.WAKES, Tag.HURTS: Peril.HURTS, Tag.COSTS: Peril.COSTS}
+    if peril := next((peril for tag, peril in perils.items() if tag in change.tags), None):
+        yield from suffer(chance, who, peril, "an ill hour")
+
+
+def take_time(chance: Chance, who: Named) -> Events:
+    """What a meaningful action costs."""
+    if not chance.game[SCENE].is_safe and is_alive(chance.game, who):
+        yield from mark_a_watch(chance, who)
+
+
+def suffer(chance: Chance, who: Named, peril: Peril, cause: str) -> Events:
+    game = chance.game
+    match peril:
+        case Peril.HURTS:
+            yield from suffer_a_blow(chance, who, cause, weapon=-1)
+        case Peril.COSTS if game[SILVER][who.id]:
+            yield silver_changed(game, who, -chance.behind_the_screen(2))
+        case Peril.DELAYS:
+            for _ in range(WATCHES_LOST):
+                yield from take_time(chance, who)
+        case Peril.WAKES if not encounter_in(game):
+            yield from meet(chance)
+
+
+class MarkWatch(Turn, command="watch"):
+    """Mark a watch of ten minutes. The sixth draws a change in the situation."""
+
+    button = "Mark a watch"
+
+    def play(self, chance: Chance) -> Events:
+        return mark_a_watch(chance, next(iter(party(chance.game)), None))

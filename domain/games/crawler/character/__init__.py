@@ -1,0 +1,1 @@
+"""Making a crawler, and all that changes their sheet outside a fight."""

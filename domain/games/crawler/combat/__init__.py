@@ -1,0 +1,1 @@
+"""Fights: attacks, reactions, the mobs’ turns, loot and duels."""

@@ -1,0 +1,1 @@
+"""Floors, obstacles, quests and the daily dungeon."""

@@ -1,0 +1,1 @@
+"""The dungeon running itself, and the choices that it offers."""

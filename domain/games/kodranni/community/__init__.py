@@ -1,0 +1,1 @@
+"""What the community has: Fortunes, the Diagram and Myths."""

@@ -1,0 +1,1 @@
+"""Harm, and the Storyteller’s foes."""

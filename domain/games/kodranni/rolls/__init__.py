@@ -1,0 +1,1 @@
+"""Pools, rolls, Omens, calls and the Tide."""

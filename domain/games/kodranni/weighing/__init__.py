@@ -1,0 +1,1 @@
+"""The Weighing, in which a character is made."""

@@ -1,0 +1,1 @@
+"""The AI on the record: what prompts its turns, and how they end."""

@@ -1,0 +1,1 @@
+"""Random tables and decks, and the cards that games are built from."""

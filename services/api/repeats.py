@@ -1,0 +1,34 @@
+"""A program that repeats a request under the same key gets the first answer, whatever has happened since."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from domain.core.engine.refusal import Code
+from domain.core.engine.values import Frozen
+from services.api.reports import Report
+from services.commands.gateway import claim_for
+from services.commands.intents import Caller
+from services.runtime.campaign import Campaign
+from services.store.vault import Drawer
+
+
+class FirstAnswer(Frozen):
+    member: str
+    """So that it is erased with them."""
+    report: str
+
+
+_FIRST_ANSWERS = Drawer("api-answer", FirstAnswer, timedelta(days=1))
+
+
+def once(campaign: Campaign, caller: Caller, report: Callable[[], Report]) -> Report:
+    """After a day, or a crash, the record's own claim still keeps an action from being stored twice."""
+    key = claim_for(caller.actor, caller.delivery)
+    if first := campaign.vault.get(_FIRST_ANSWERS, key):
+        return Report.model_validate_json(first.report)
+    answer = report()
+    # What a query shows is not kept, as it may be a sign-in link.
+    if answer.id or answer.code not in (None, Code.UNAVAILABLE):
+        kept = FirstAnswer(member=caller.actor.member, report=answer.model_dump_json(exclude_unset=True))
+        campaign.vault.put(_FIRST_ANSWERS, key, kept)
+    return answer

@@ -1,0 +1,1 @@
+"""The cards and queries that games share."""

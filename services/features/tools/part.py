@@ -1,0 +1,62 @@
+"""The table tools, as a part for a rule system to include."""
+
+from domain.core import roll_secrecy
+from domain.core.engine.rulebook import declared_in
+from domain.tools import journal, talk, turn_order, whispers
+from domain.tools.free_dice import free_rolls, saved_rolls
+from domain.tools.random_tables import adding_tables, table_rolls, tables
+from services.delivery.notices import ShowNotices
+from services.features.tools import (
+    ask_cards,
+    dice_cards,
+    fairness_cards,
+    journal_cards,
+    story_cards,
+    table_cards,
+    table_previews,
+    talk_cards,
+    turn_cards,
+    whisper_cards,
+)
+from services.systems.catalogue import Chapters
+from services.systems.system import Part
+
+# fmt: off
+_CHAPTERS: Chapters = {
+    "Dice and secrets": (
+        free_rolls.RollDice, whispers.Whisper, saved_rolls.SaveRoll, saved_rolls.ForgetRoll, free_rolls.AskDice,
+        ask_cards.AnswerAsk, roll_secrecy.Reveal, ShowNotices, fairness_cards.ShowFairness,
+    ),
+    "Turns, tables and decks": (
+        turn_order.Initiative, table_rolls.RollTable, turn_order.NextTurn, turn_order.JoinTurns, turn_order.LeaveTurns,
+        turn_order.EndTurns, turn_cards.ShowTurns, table_cards.ListTables, adding_tables.AddTable,
+        table_cards.ShowTable, tables.RemoveTable, adding_tables.AddDeck, tables.Draw, tables.Shuffle,
+    ),
+    "The journal": (
+        talk.Say, story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
+        journal_cards.ListQuests, journal.AddQuest, journal.FinishQuest, journal.ReopenQuest, journal_cards.ListRules,
+        journal.AddRule, journal_cards.ListNotes, journal.AddNote, story_cards.Book,
+    ),
+}
+_DECLARED = declared_in(
+    free_rolls, journal, saved_rolls, table_rolls, tables, talk, turn_order, whispers,
+)
+# fmt: on
+
+TOOLS = Part(
+    declared=_DECLARED,
+    chapters=_CHAPTERS,
+    reactions=[turn_order.forfeit_the_turn],
+    loose_ends=[turn_order.RUNNING_TURNS],
+    cards=[
+        ask_cards.CARDS,
+        dice_cards.CARDS,
+        journal_cards.CARDS,
+        story_cards.CARDS,
+        table_cards.CARDS,
+        table_previews.CARDS,
+        talk_cards.CARDS,
+        turn_cards.CARDS,
+        whisper_cards.CARDS,
+    ],
+)

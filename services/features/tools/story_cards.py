@@ -1,0 +1,113 @@
+"""The queries that read the story back: the recap and the book."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from domain.core.campaign import SESSION, SessionTurned
+from domain.core.engine.context import Context
+from domain.core.engine.refusal import Refusal
+from domain.core.engine.state import Game
+from domain.core.engine.values import Frozen
+from domain.core.fields import never
+from domain.core.publicity.publication import ARCHIVE_ADDRESS
+from domain.core.wording.prose import clipped, listed
+from domain.tools.journal import (
+    GAME_SESSION,
+    Kind,
+    WriteStory,
+    writings,
+)
+from domain.tools.turn_order import TURN_ORDER, EndTurns
+from projections.tales import Motif
+from services.cards.card_set import CardSet
+from services.cards.model import Block, Button, Card, Fact, opens, runs
+from services.commands.intents import Caller
+from services.commands.links import page_links
+from services.commands.queries import Query
+from services.runtime.campaign import Campaign
+
+TURNING_POINTS = 8
+BOOK_PAGE = "book.md"
+
+CARDS = CardSet()
+
+
+@CARDS.leads_to.register
+def _session(event: SessionTurned, game: Game) -> Sequence[Button]:
+    number = event.session.number
+    if event.session.open:
+        return [runs("Recap", Recap, session=number - 1)] if number > 1 else []
+    still_running = [runs("End the turn order", EndTurns)] if game[TURN_ORDER].places else []
+    return [runs("Recap", Recap, session=number), opens("Write it up", WriteStory, session=number), *still_running]
+
+
+def _last_ended(context: Context) -> int:
+    session = context.game[SESSION]
+    return max(1, session.number - 1 if session.open else session.number)
+
+
+class TurningPoint(Frozen):
+    motif: Motif
+    text: str
+    detail: str
+
+
+class SessionRecap(Frozen):
+    session: int
+    title: str
+    turning_points: tuple[TurningPoint, ...]
+    open_quests: tuple[str, ...]
+
+
+class Recap(Query[SessionRecap], command="recap", example="recap 3"):
+    """See the last game session's turning points, from the record."""
+
+    session: Annotated[int, replace(GAME_SESSION, bare=True, suggest=_last_ended, when=never)]
+
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> SessionRecap:
+        if self.session > context.game[SESSION].number:
+            raise Refusal(
+                f"There has been no game session {self.session}. The Storyteller begins one with “session start”."
+            )
+        told = campaign.chronicle().in_brief(self.session, TURNING_POINTS)
+        quests = writings(campaign.public_game(), Kind.QUEST)
+        return SessionRecap(
+            session=self.session,
+            title=told.title,
+            turning_points=tuple(
+                TurningPoint(motif=each.motif, text=each.text, detail=each.detail) for each in told.tales
+            ),
+            open_quests=tuple(each.named.name for each in quests if each.outcome is None),
+        )
+
+    def card(self, result: SessionRecap, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        tales = [
+            " · ".join(filter(None, [t.text.removesuffix(".") if t.detail else t.text, clipped(t.detail, 200)]))
+            for t in result.turning_points
+        ]
+        body: list[Block] = [
+            *(tales or ["Nothing of note is told."]),
+            *([Fact("Open quests", listed(result.open_quests))] if result.open_quests else []),
+        ]
+        title = f"Game session {result.session}" + (result.title and f": {result.title}")
+        return Card(title, (*body, *page_links("The chronicle", "chronicle.html", campaign, caller)))
+
+
+class BookLocation(Frozen):
+    campaign: str
+    page: str
+    """Its path on the campaign's site, and in the archive."""
+    archive: str | None
+    """The archive's address, once it is published."""
+
+
+class Book(Query[BookLocation], command="book"):
+    """Get the whole story as a book, in Markdown."""
+
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> BookLocation:
+        return BookLocation(campaign=campaign.slug, page=BOOK_PAGE, archive=context.game[ARCHIVE_ADDRESS] or None)
+
+    def card(self, result: BookLocation, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        links = page_links("The book", result.page, campaign, caller)
+        return Card("The story as a book", (*links, f"The host can also run: kodranni book {result.campaign}"))

@@ -1,0 +1,15 @@
+"""The card of a whisper."""
+
+from dataclasses import replace
+
+from domain.core.engine.state import Game
+from domain.tools.whispers import Whispered
+from services.cards.card_set import CardSet
+from services.cards.model import Card
+
+CARDS = CardSet()
+
+
+@CARDS.decorate_card.register
+def _whisper(event: Whispered, card: Card, game: Game) -> Card:
+    return replace(card, body=(event.text,))

@@ -1,0 +1,1 @@
+"""Each game at the table: its cards, queries, importer and `System`."""

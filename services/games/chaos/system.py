@@ -1,0 +1,101 @@
+"""The Chaos as a rule system."""
+
+from domain.core.engine.rulebook import declared_in
+from domain.games.chaos import own_words, refereeing
+from domain.games.chaos.adventure import (
+    encounters,
+    fighting,
+    jobs,
+    keep,
+    market,
+    realm,
+    resting,
+    souls,
+    succession,
+    trying,
+    watches,
+    wounds,
+)
+from domain.games.chaos.core import clock, gear, rolls, scenes, sheets, tables, turns, world
+from domain.tools.ai.commands import Act
+from projections.games.chaos import tales
+from projections.games.chaos.annals import ANNALS
+from projections.games.chaos.pages import SECTIONS, pages_of
+from projections.games.chaos.snapshot import ChaosSnapshot, snapshot_of
+from projections.site import SHARED_STYLES
+from services.assistant.part import COPILOT, GAME_MASTER
+from services.cards.model import runs
+from services.features.core.part import SHARED_SHORTCUTS, TABLE
+from services.features.extras.part import EXTRAS
+from services.features.tools.again import RollAgain
+from services.features.tools.part import TOOLS
+from services.games.chaos import queries, turn_cards
+from services.games.chaos.importing import adopt
+from services.games.chaos.moves import MOVES
+from services.games.chaos.narrator import NARRATOR, after_a_turn
+from services.games.chaos.rules_in_brief import RULES_IN_BRIEF
+from services.games.chaos.screen import SCREEN
+from services.systems.catalogue import Chapters
+from services.systems.system import Demo, Part, System
+
+# fmt: off
+_CHAPTERS: Chapters = {
+    "Taking a turn": (
+        own_words.Do, queries.Look, trying.TraitRoll, trying.Odds, resting.Rest, watches.MarkWatch, RollAgain,
+    ),
+    "Jobs and journeys": (
+        keep.FindWork, keep.HearRumours, keep.TakeJob, keep.GiveUp, realm.SetOut, realm.Explore, realm.Search,
+        realm.HeadHome,
+    ),
+    "Creatures": (
+        encounters.StartEncounter, fighting.Attack, fighting.Dodge, fighting.Run, fighting.Parley,
+        fighting.EndEncounter, wounds.TakeDamage,
+    ),
+    "Your character": (
+        souls.Create, queries.ShowSheet, market.Buy, market.Sell, resting.UseGear, market.AddGear, market.DropGear,
+        market.ChangeSilver, market.Settle, souls.Correct,
+    ),
+    "The world": (
+        queries.ShowWorld, world.AddLore, world.CloseThread, world.RemoveLore, queries.ShowDecks, refereeing.DrawCard,
+    ),
+    "Running it yourself": (refereeing.SetReferee, refereeing.SetScene, refereeing.AskRoll, refereeing.SetMood),
+}
+_DECLARED = declared_in(
+    clock, encounters, fighting, gear, jobs, keep, refereeing, rolls, scenes, sheets, souls, succession, tables, turns,
+    watches, world, wounds,
+)
+# fmt: on
+
+_RULES = Part(
+    declared=_DECLARED,
+    chapters=_CHAPTERS,
+    cards=[turn_cards.CARDS],
+    telling=[tales.TELLING],
+    reactions=[succession.mourn, tables.check_own_cards, after_a_turn],
+    explains=RULES_IN_BRIEF,
+    moves=MOVES,
+    replaces=[Act],
+)
+
+CHAOS = System(
+    name="chaos",
+    title="The Chaos",
+    parts=(_RULES, TOOLS, EXTRAS, COPILOT, GAME_MASTER, TABLE),
+    shortcuts=(
+        runs("Sheet", queries.ShowSheet),
+        runs("World", queries.ShowWorld),
+        runs("Odds", trying.Odds),
+        *(each for each in SHARED_SHORTCUTS if not each.storyteller_only),
+    ),
+    snapshot_model=ChaosSnapshot,
+    snapshot=snapshot_of,
+    pages=pages_of,
+    sections=SECTIONS,
+    annals=ANNALS,
+    styles=(*SHARED_STYLES, "chaos"),
+    scene=queries.scene_cards,
+    screen=SCREEN,
+    narrator=NARRATOR,
+    adopt=adopt,
+    demo=Demo("The Chaos", lines=lambda: ["st: create"]),
+)

@@ -1,0 +1,1 @@
+"""What an AI may do in Kodranni, and the words that hint at each move."""

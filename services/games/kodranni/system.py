@@ -1,0 +1,139 @@
+"""Kodranni as a rule system: its whole catalogue, in the chapters that help and the command reference show."""
+
+from importlib.resources import files
+
+from domain.core.casting import RevealSheet
+from domain.core.engine.rulebook import declared_in
+from domain.core.engine.state import Game
+from domain.core.engine.values import Named
+from domain.games.kodranni import corrections, degrade
+from domain.games.kodranni.community import diagram, fortunes, living_myths, mythcraft, myths, resolution, standing
+from domain.games.kodranni.conflict import foe_rolls, foes, harm, roster
+from domain.games.kodranni.rolls import calls, character_rolls, npcs, omens, roll_record, tide, tide_links
+from domain.games.kodranni.sheet import dying, echoes, exertion, foundations, inventory, practice, skills, traits
+from domain.games.kodranni.weighing import claims, drafts, marks, rewording, stages, wanting
+from projections.games.kodranni import figures, tales
+from projections.games.kodranni.pages import pages_of
+from projections.games.kodranni.snapshot import KodranniSnapshot, snapshot_of
+from projections.site import SHARED_STYLES
+from services.assistant.part import COPILOT
+from services.cards.model import Style, opens, runs
+from services.features.core.part import SHARED_SHORTCUTS, TABLE
+from services.features.extras.part import EXTRAS, SPLITTING
+from services.features.tools.part import TOOLS
+from services.games.kodranni import (
+    foe_cards,
+    leads,
+    party_card,
+    roll_buttons,
+    roll_cards,
+    roll_panels,
+    scene_cards,
+    sheet_cards,
+    tracker_card,
+    upkeep_panels,
+)
+from services.games.kodranni.ai.moves import MOVES
+from services.games.kodranni.desk_cards import desk_cards
+from services.games.kodranni.importing import adopt
+from services.games.kodranni.reference_export import translate
+from services.games.kodranni.rules_in_brief import RULES_IN_BRIEF
+from services.games.kodranni.screen import SCREEN
+from services.games.kodranni.skills_in_brief import SKILLS_IN_BRIEF
+from services.games.kodranni.weighing import claim_cards, draft_cards
+from services.games.kodranni.weighing.draft_page import DRAFT_PAGE
+from services.systems.catalogue import Chapters
+from services.systems.system import Demo, Part, System
+
+# fmt: off
+_CHAPTERS: Chapters = {
+    "Rolling": (
+        character_rolls.Roll, npcs.NpcRoll, calls.Call, calls.AskRoll, roll_buttons.Oppose, roll_buttons.Again,
+        roll_buttons.Why,
+    ),
+    "The scene": (
+        tide.OpenTide, tide_links.LinkExchange, tide.CloseTide, scene_cards.ShowScene, scene_cards.TideHistory,
+        omens.SetOmen, scene_cards.ListOmens, omens.ClearOmens,
+    ),
+    "Foes": (foe_cards.ListFoes, roster.AddFoe, foe_rolls.FoeRoll, roster.KeepFoe, roster.EditFoe, roster.RemoveFoe),
+    "Harm and rest": (
+        party_card.ShowParty, harm.Harm, exertion.Rest, harm.Heal, dying.Stabilise, dying.DeclareDeath,
+        exertion.AwardExertion, degrade.Degrade,
+    ),
+    "Sheets": (
+        sheet_cards.ShowSheet, inventory.AddItem, inventory.RemoveItem, inventory.ChangeArmour, inventory.Restock,
+        traits.AddTrait, traits.RemoveTrait, corrections.CorrectFoundation, corrections.CorrectSkill,
+        corrections.AddCharacter, corrections.StandApart, RevealSheet,
+    ),
+    "Echoes and Myths": (
+        echoes.AddEcho, resolution.ResolveEcho, echoes.ShareEcho, rewording.EditEcho, echoes.VetoEcho,
+        mythcraft.CraftMyth, mythcraft.CompoundMyth, mythcraft.ToggleEffect, living_myths.EditMyth,
+        living_myths.RenameMyth, living_myths.CorruptMyth, living_myths.RetireMyth,
+    ),
+    "The community": (
+        tracker_card.ShowTracker, fortunes.SetFortune, standing.SetStanding, standing.RemoveStanding,
+        standing.TakeTheSeat, standing.EmptyTheSeat, standing.PlaceNpc, standing.NameOutsider,
+        diagram.AddAxis, diagram.RenameAxis, diagram.RemoveAxis,
+    ),
+    "The Weighing": (
+        stages.Create, draft_cards.ShowDraft, stages.RollGifts, stages.BirthOmen, stages.GuidingHand,
+        drafts.DraftFoundations, drafts.DraftFoundation, drafts.DraftSkills, drafts.DraftSkill, stages.Describe,
+        claims.SpeakClaim, claims.SecondClaim, claims.AcceptClaim, claims.RefuseClaim, marks.MarkTarget, wanting.Want,
+        rewording.DropEcho, stages.DiscardDraft, stages.Finalise, stages.RejectDraft,
+    ),
+}
+_DECLARED = declared_in(
+    calls, claims, corrections, degrade, diagram, drafts, dying, echoes, exertion, foes, fortunes, foundations, harm,
+    inventory, living_myths, marks, myths, omens, practice, resolution, rewording, roll_record, skills, tide,
+    tide_links, traits, wanting, stages,
+)
+_CARDS = (claim_cards, foe_cards, leads, roll_cards, roll_panels, scene_cards, upkeep_panels, draft_cards)
+# fmt: on
+
+_RULES = Part(
+    declared=_DECLARED,
+    chapters=_CHAPTERS,
+    moves=MOVES,
+    cards=[module.CARDS for module in _CARDS],
+    telling=[tales.TELLING, figures.TELLING],
+    loose_ends=[dying.STILL_DYING, tide.UNENDED_TIDE, omens.SCENE_OMENS],
+    sidelines=[foes.is_a_downed_foe],
+    explains=[*RULES_IN_BRIEF, *SKILLS_IN_BRIEF],
+)
+
+_FILES = files("services.games.kodranni")
+
+
+def likeness(game: Game, who: Named) -> str:
+    sheet = next(each for each in snapshot_of(game).characters if each.name == who.name)
+    return f"{sheet.concept} {sheet.seen}".strip()
+
+
+KODRANNI = System(
+    name="kodranni",
+    parts=(_RULES, TOOLS, SPLITTING, EXTRAS, COPILOT, TABLE),
+    shortcuts=(
+        opens("Roll", character_rolls.Roll, Style.PRIMARY),
+        opens("Tide", tide.OpenTide),
+        runs("Party", party_card.ShowParty),
+        runs("Sheet", sheet_cards.ShowSheet),
+        *SHARED_SHORTCUTS,
+    ),
+    found=diagram.found_diagram,
+    snapshot_model=KodranniSnapshot,
+    snapshot=snapshot_of,
+    pages=pages_of,
+    styles=(*SHARED_STYLES, "tracker", "weighing"),
+    scene=scene_cards.scene,
+    screen=SCREEN,
+    desk=desk_cards,
+    member_pages={"weighing": DRAFT_PAGE},
+    likeness=likeness,
+    adopt=adopt,
+    translate=translate,
+    demo=Demo(
+        "Saltmarrow",
+        snapshot=_FILES.joinpath("demo.json").read_bytes,
+        lines=lambda: _FILES.joinpath("demo.txt").read_text(encoding="utf-8").splitlines(),
+    ),
+)

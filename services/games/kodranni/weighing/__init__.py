@@ -1,0 +1,1 @@
+"""The cards and the page of the Weighing."""
