@@ -107,7 +107,7 @@ def hung_remote(home: Path) -> Iterator[Result]:
         with closing(ArchiveJobs(campaigns, settings)) as jobs:
             usual = [wait() for wait in waits.values()]
         with closing(ArchiveJobs(campaigns, settings)) as jobs, HungRemote() as remote:
-            stuck.vault.put(TARGET, "", target_of(None, remote.url, "gh-pages", ""))
+            stuck.store.put(TARGET, "", target_of(None, remote.url, "gh-pages", ""))
             session_end(stuck, "backups/stuck/*.kodranni")
             remote.wait_for_a_caller()
             for (name, wait), baseline in zip(waits.items(), usual, strict=True):

@@ -115,9 +115,9 @@ class Neighbour:
             campaign = OpenCampaigns(database, SYSTEMS).open(SLUG)
             self.key = campaign.keys.share_key()
             self.door = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
-            campaign.vault.take(CHECKPOINTS, "")
+            campaign.store.take(CHECKPOINTS, "")
             taken = seconds(lambda: OpenCampaigns(database, SYSTEMS).open(SLUG))
-            campaign.vault.take(CHECKPOINTS, "")
+            campaign.store.take(CHECKPOINTS, "")
         return taken
 
     async def read(self, page: str) -> None:
@@ -130,11 +130,11 @@ class Neighbour:
 
     async def sign_in(self) -> None:
         page = await self.browser.post(self.site + self.door, follow_redirects=True)
-        self.form = {"csrf": Markup(page.text).hidden["csrf"]}
+        self.spec = {"csrf": Markup(page.text).hidden["csrf"]}
 
     async def give(self, line: str) -> None:
         answer = await self.browser.post(
-            self.root + "play", data=self.form | {"line": line}, headers={"x-fragment": "1"}
+            self.root + "play", data=self.spec | {"line": line}, headers={"x-fragment": "1"}
         )
         answer.raise_for_status()
 
@@ -159,5 +159,5 @@ class Neighbour:
     async def take_portraits(self) -> None:
         for number in _for_a_while():
             files = {"portrait": self.photographs[number % 2]}
-            answer = await self.browser.post(self.root + "sheets/hesk-tallow.html", data=self.form, files=files)
+            answer = await self.browser.post(self.root + "sheets/hesk-tallow.html", data=self.spec, files=files)
             assert answer.status_code == 303, answer.text

@@ -50,10 +50,10 @@ async def _many_sheets(door: str, share: str) -> Result:
     watchers, waits = [await watch() for _ in range(WATCHERS)], []
     async with httpx.AsyncClient(follow_redirects=True) as table:
         page = await table.post(door)
-        form = {"csrf": Markup(page.text).hidden["csrf"]}
+        spec = {"csrf": Markup(page.text).hidden["csrf"]}
         for line in ["roll pierce as:Hesk exertion:1", "revert"] * 10:
             start = time.perf_counter()
-            sent = table.post(page.url, data=form | {"line": line}, headers={"x-fragment": "1"})
+            sent = table.post(page.url, data=spec | {"line": line}, headers={"x-fragment": "1"})
             await asyncio.gather(sent, *(reader.readuntil(b"</article>") for reader, _ in watchers))
             waits.append(1000 * (time.perf_counter() - start))
     for _, writer in watchers:

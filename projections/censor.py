@@ -57,10 +57,10 @@ class Censor:
         shown = game.fork()
         shown[STRUCK_PICTURES].update(self._pictures)
         if self._bar:
-            # The rules' own keys are on shelves that are not prose.
-            for address, held in game.shelves.items():
+            # The rules' own keys are on collections that are not prose.
+            for address, held in game.collections.items():
                 if game.layout[address[0]].is_prose:
-                    shown.shelves[address] = {key: self(value) for key, value in held.items()}
+                    shown.collections[address] = {key: self(value) for key, value in held.items()}
             # A page whose address gives struck words away must move, and must not displace any other.
             shown[FIXED_ADDRESSES].clear()
             for character, page in page_addresses(game).items():

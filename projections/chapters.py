@@ -55,7 +55,7 @@ class Chapter(NamedTuple):
         return self._replace(rolls=tuple(sorted((*self.rolls, entry), key=lambda each: -each.weight)[:ROLLS_TOLD]))
 
     def ended(self, game: Game, written: Iterable[Cell]) -> "Chapter":
-        values = {(address, key): game.shelves.get(address, {}).get(key) for address, key in written}
+        values = {(address, key): game.collections.get(address, {}).get(key) for address, key in written}
         return self._replace(ending=json.dumps(frozen_cells(values, game)))
 
 

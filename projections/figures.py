@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from domain.core.cast import CHARACTERS
 from domain.core.engine.rulebook import by_unique_name
-from domain.core.engine.state import Cell, Game, Shelf
+from domain.core.engine.state import Cell, Collection, Game
 from domain.core.engine.values import Named
 
 
@@ -25,15 +25,15 @@ class Figures:
     def include(self, other: "Figures") -> None:
         self._readers = by_unique_name("figures", [*self._readers.items(), *other._readers.items()])
 
-    def register(self, *shelves: Shelf[Any, Any]) -> Callable[[R], R]:
+    def register(self, *collections: Collection[Any, Any]) -> Callable[[R], R]:
         def register(reader: R) -> R:
-            self._readers.update({shelf.name: reader for shelf in shelves})
+            self._readers.update({collection.name: reader for collection in collections})
             return reader
 
         return register
 
     def read(self, game: Game, cell: Cell) -> tuple[Named, Reading] | None:
-        (shelf, owner), key = cell
-        if shelf in self._readers and (character := game[CHARACTERS].get(owner or key)):
-            return character, self._readers[shelf](game, character, key)
+        (collection, owner), key = cell
+        if collection in self._readers and (character := game[CHARACTERS].get(owner or key)):
+            return character, self._readers[collection](game, character, key)
         return None

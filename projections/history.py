@@ -4,7 +4,7 @@ A reverted action is skipped, as in any replay. So the fold is the same whether 
 """
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple, Self
@@ -98,7 +98,7 @@ class History:
             elif isinstance(tale, Tale) and (tale.motif is Motif.DEATH or not isinstance(action.lead, Imported)):
                 self.chapters[-1] = self.chapters[-1].telling(tale, action.number, place, event)
 
-    def _note_changes(self, action: Action, written: Collection[Cell]) -> None:
+    def _note_changes(self, action: Action, written: Iterable[Cell]) -> None:
         cells = (*written, *self._unveiled(written))
         if not (read := [each for cell in cells if (each := self.telling.figures.read(self.game, cell))]):
             return
@@ -120,6 +120,6 @@ class History:
     def _unveiled(self, written: Iterable[Cell]) -> list[Cell]:
         """A draft's or an NPC's figures were made in secret, so their record starts where they become public."""
         shown_by = (PRESENCE.name, UNREVEALED.name)
-        entering = {key for (shelf, _), key in written if shelf in shown_by and key not in self.changes}
-        shelves = self.game.shelves.items() if entering else ()
-        return [(address, key) for address, held in shelves if address[1] in entering for key in held]
+        entering = {key for (collection, _), key in written if collection in shown_by and key not in self.changes}
+        collections = self.game.collections.items() if entering else ()
+        return [(address, key) for address, held in collections if address[1] in entering for key in held]

@@ -25,7 +25,7 @@ def pages_of(roster: Roster) -> dict[str, Page]:
     return cast_pages(page_of(roster.name, roster.characters), roster.characters, lambda who: page_of(who.name, [who]))
 
 
-def adopt(game: Game, roster: Roster) -> Events:
+def import_events(game: Game, roster: Roster) -> Events:
     yield Imported(characters=len(roster.characters))
     for who in roster.characters:
         yield Entered(character=newcomer(game, who.name), presence=Presence.PLAYING)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from domain.core.commands import Form, Parameter
+from domain.core.commands import CommandSpec, Parameter
 from domain.core.fields import ActionNumber, Number, Several, Text
 from domain.core.wording.prose import listed
 from services.assistant.part import COPILOT
@@ -16,7 +16,7 @@ from services.systems.catalogue import Chapters, usage
 from services.systems.system import System
 
 _SHARED: Chapters = {**TOOLS.chapters, **EXTRAS.chapters, **COPILOT.chapters, **TABLE.chapters}
-_SHARED_FORMS = {form for forms in _SHARED.values() for form in forms}
+_SHARED_FORMS = {spec for specs in _SHARED.values() for spec in specs}
 _INTRODUCTION = """\
 # Commands
 
@@ -40,7 +40,7 @@ def _file_of(system: System) -> str:
 
 
 def _own_chapters(system: System) -> Chapters:
-    return {title: forms for title, forms in system.catalogue.chapters.items() if title not in _SHARED}
+    return {title: specs for title, specs in system.catalogue.chapters.items() if title not in _SHARED}
 
 
 def _link_to(system: System) -> str:
@@ -48,7 +48,7 @@ def _link_to(system: System) -> str:
 
 
 def _page_of(system: System) -> str:
-    replaced = listed(f"`{form.name}`" for part in system.parts for form in part.replaces if form in _SHARED_FORMS)
+    replaced = listed(f"`{spec.name}`" for part in system.parts for spec in part.replaces if spec in _SHARED_FORMS)
     introduction = (
         f"# {system.title}’s commands\n\n"
         "`make docs` writes this page from the code. [Commands](commands.md) says how to read it, and has the\n"
@@ -58,16 +58,16 @@ def _page_of(system: System) -> str:
 
 
 def _chapters(chapters: Chapters, level: str) -> Iterator[str]:
-    for title, forms in chapters.items():
+    for title, specs in chapters.items():
         yield f"{level} {title}\n"
-        yield from (_command(form, f"{level}#") for form in forms)
+        yield from (_command(spec, f"{level}#") for spec in specs)
 
 
-def _command(form: type[Form], level: str) -> str:
-    aliases = "".join(f" Also `{alias}`." for alias in form.aliases)
-    lines = [f"{level} {form.name}", "", f"*{form.who.value}.* {form.summary()}{aliases}", ""]
-    if form.parameters:
-        lines += [f"`{usage(form)}`", "", *map(_field, form.parameters), "", f"For example, `{form.example}`", ""]
+def _command(spec: type[CommandSpec], level: str) -> str:
+    aliases = "".join(f" Also `{alias}`." for alias in spec.aliases)
+    lines = [f"{level} {spec.name}", "", f"*{spec.who.value}.* {spec.summary()}{aliases}", ""]
+    if spec.parameters:
+        lines += [f"`{usage(spec)}`", "", *map(_field, spec.parameters), "", f"For example, `{spec.example}`", ""]
     return "\n".join(lines)
 
 

@@ -142,16 +142,16 @@ def test_each_command_in_a_guide_is_accepted(database, guide):
     starts = ((line, lookup(line.lstrip("!").split()[:2])) for line in code_in(ROOT / f"docs/{guide}.md"))
     commands = [(line, found[0]) for line, found in starts if found and len(line.split()) > found[1]]
     assert commands
-    for line, form in commands:
+    for line, spec in commands:
         if not is_a_pattern(line):
             is_the_players = (
-                guide not in ("storyteller", "tools") and form.who is not Who.STORYTELLER and "npc:" not in line
+                guide not in ("storyteller", "tools") and spec.who is not Who.STORYTELLER and "npc:" not in line
             )
             answer = console.speak(
                 table.campaign, f"{'Mara' if is_the_players else 'st'}: {line}", "https://ford.example"
             )
             assert not answer.objection or answer.wants_text, f"{line}: {answer.objection}"
-            if answer.action and answer.action.number in table.game[REQUESTS] and form.name == "create":
+            if answer.action and answer.action.number in table.game[REQUESTS] and spec.name == "create":
                 table.st(f"approve {answer.action.number}")
 
 
@@ -170,12 +170,12 @@ def test_each_example_in_the_reference_is_understood(database, system):
     mara = next(who for who in party(table.game) if who.name == "Mara")
     player = Principal(reader_for(table.game, mara), seat=mara.id)
     offer_art(table.campaign, player, "The ford", png(0))
-    for form in (form for form in catalogue.values() if form.example != form.name):
-        context = table.campaign.context(player if form.allows(player) else table.campaign.storyteller)
+    for spec in (spec for spec in catalogue.values() if spec.example != spec.name):
+        context = table.campaign.context(player if spec.allows(player) else table.campaign.storyteller)
         try:
-            form.read(grammar.parse(form.example, catalogue, context).values, context)
+            spec.read(grammar.parse(spec.example, catalogue, context).values, context)
         except Refusal as refusal:
-            misread[form.example] = refusal.text
+            misread[spec.example] = refusal.text
     assert not misread, misread
 
 

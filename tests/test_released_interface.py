@@ -26,15 +26,15 @@ PLAYED = {
 
 def commands():
     for name, system in SYSTEMS.items():
-        for form in system.catalogue.values():
-            for called in (form.name, *form.former_names):
-                yield f"{name} command {called}: {form.who.name.lower()}"
+        for spec in system.catalogue.values():
+            for called in (spec.name, *spec.former_names):
+                yield f"{name} command {called}: {spec.who.name.lower()}"
                 # The Storyteller may use any command.
                 yield f"{name} command {called}: storyteller"
-                if form.name in ASKED_FOR_ONLY_TO_UNDO_ANOTHERS:
+                if spec.name in ASKED_FOR_ONLY_TO_UNDO_ANOTHERS:
                     yield f"{name} command {called}: anyone"
-                yield from (f"{name} alias {alias}: {called}" for alias in form.aliases)
-                for each in form.parameters:
+                yield from (f"{name} alias {alias}: {called}" for alias in spec.aliases)
+                for each in spec.parameters:
                     for key in (each.key, *each.field.former_keys):
                         yield f"{name} field {called}: {key}"
                         yield f"{name} field {called}: {key}{' (bare)' * each.field.bare}"

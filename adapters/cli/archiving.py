@@ -43,12 +43,12 @@ def publish(
     with opened_campaigns() as campaigns:
         campaign = campaigns.open(slug)
         if stop:
-            campaign.vault.take(publishing.TARGET, "")
+            campaign.store.take(publishing.TARGET, "")
             print("Nothing more will be published. What is already there stays.")
             return
         if folder or git or url:
-            campaign.vault.put(publishing.TARGET, "", publishing.target_of(folder, git, branch, url))
-        if (target := campaign.vault.get(publishing.TARGET, "")) is None:
+            campaign.store.put(publishing.TARGET, "", publishing.target_of(folder, git, branch, url))
+        if (target := campaign.store.get(publishing.TARGET, "")) is None:
             raise Refusal("Say where the archive goes, with --folder or --git, and where it is read, with --url.")
         with campaigns.database.locks.holding(publishing.lock_name(slug)) as is_ours:
             if not is_ours:

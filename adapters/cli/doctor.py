@@ -21,7 +21,7 @@ from services.runtime.failures import explain
 from services.runtime.settings import DEFAULT_PORT, Settings, is_loopback, read_settings, stray_settings
 from services.store import rows
 from services.store.ledger import heads, slugs, stored_rows
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 
 LEAST_FREE_BYTES = 200_000_000
 LONGEST_WITHOUT_BACKUP = timedelta(hours=26)
@@ -75,13 +75,13 @@ def _backups(settings: Settings) -> Iterator[str | Refusal]:
                 yield f"“{slug}” was last backed up on {latest[0].day}."
             else:
                 yield f"“{slug}” is new, and is backed up when it is first served."
-            if is_cut_off(Vault(database, slug)):
+            if is_cut_off(PrivateStore(database, slug)):
                 yield f"“{slug}” is a restored copy. Chat and publishing wait for “kodranni reconnect {slug}”."
 
 
 def _store(settings: Settings, bindings: list[Binding]) -> Iterator[str | Refusal]:
     with opened_campaigns() as campaigns:
-        bindings += campaigns.vault.all(BINDINGS).values()
+        bindings += campaigns.store.all(BINDINGS).values()
         known = slugs(campaigns.database)
         yield f"it opens and takes writes, with {counted(len(known), 'campaign')}. “kodranni verify” checks each."
     settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)

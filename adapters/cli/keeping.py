@@ -13,7 +13,7 @@ from services.jobs import restoring
 from services.runtime.open_campaigns import UnknownCampaign
 from services.store import verifying
 from services.store.ledger import slugs, system_of
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 
 
 def backup(slug: Slug, file: Path) -> None:
@@ -42,7 +42,7 @@ def restore(
         slug = backups.restore(campaigns.database, file, campaigns.systems)
         print(f"“{slug}” is restored.")
         if old_links:
-            restoring.reopen_doors(Vault(campaigns.database, slug))
+            restoring.reopen_doors(PrivateStore(campaigns.database, slug))
     if reconnecting:
         reconnect(slug)
     else:
@@ -56,10 +56,10 @@ def reconnect(slug: Slug, old_links: OldLinks = False) -> None:
     with opened_campaigns() as campaigns:
         if not system_of(campaigns.database, slug):
             raise UnknownCampaign(slug)
-        vault = Vault(campaigns.database, slug)
-        channels, target = restoring.reconnect(vault)
+        store = PrivateStore(campaigns.database, slug)
+        channels, target = restoring.reconnect(store)
         if old_links:
-            restoring.reopen_doors(vault)
+            restoring.reopen_doors(store)
     publishing = f"publishes to {target}" if target else "publishes nowhere"
     print(f"“{slug}” has taken up {counted(channels, 'channel')}, and {publishing}.")
     if old_links:

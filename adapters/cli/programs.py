@@ -14,7 +14,7 @@ from services.jobs.archive_jobs import ArchiveJobs
 from services.members.access import TOKENS, Issued, Pass, pass_for
 from services.runtime.campaign import Campaign
 from services.runtime.settings import read_settings
-from services.store.vault import digest
+from services.store.private_store import digest
 
 _WHO = "“st”, a member, or a character’s name for its player."
 
@@ -52,7 +52,7 @@ def token(
         raise Refusal("Give one of these: whom a new token is for, --list, or --revoke.", code=Code.INVALID)
     with opened_campaigns() as campaigns:
         campaign = campaigns.open(slug)
-        issued = [Issued(TOKENS, *each) for each in campaign.vault.all(TOKENS).items()]
+        issued = [Issued(TOKENS, *each) for each in campaign.store.all(TOKENS).items()]
         if who:
             print(campaign.access.new_token(_pass_of(campaign, who).model_copy(update={"is_read_only": read_only})))
         elif listing:

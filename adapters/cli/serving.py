@@ -139,7 +139,7 @@ def _doors_of(campaign: Campaign, site: str) -> str:
     lines = [campaign.game[PREFERENCES].name]
     if campaign.game[SESSION].open:
         lines.append(f"  {campaign.game[SESSION]} was left open. Play on, or close it with “session end”.")
-    if is_cut_off(campaign.vault):
+    if is_cut_off(campaign.store):
         lines.append(f"  It is a restored copy, cut off from chat and publishing: kodranni reconnect {campaign.slug}")
     door = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
     links = [f"  Storyteller (works once): {site}{door}", f"  Watch: {site}{campaign.share_link()}"]

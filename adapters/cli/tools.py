@@ -53,8 +53,8 @@ def table(
 ) -> None:
     """Add a random table or a deck from a text, Markdown, CSV or Foundry file, and print it as it was read."""
     entries = text_of(contents_of(file, LARGEST_FILE))
-    form = AddDeck if deck else AddTable
-    wanted = order(form.name, name=name, entries=entries, which=which, numbered=numbered, header=header)
+    spec = AddDeck if deck else AddTable
+    wanted = order(spec.name, name=name, entries=entries, which=which, numbered=numbered, header=header)
     with opened_campaigns() as campaigns:
         campaign = campaigns.open(slug)
         try:

@@ -20,7 +20,7 @@ from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.refusals import NEEDED
 from adapters.discord.responding import reply_to, respond
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Order, Venue
+from domain.core.engine.values import RawCommand, Venue
 from services.cards.markdown import shortened
 from services.cards.model import Card, Choice
 from services.chat.platform import CANNOT_POST, Chat, Speaker
@@ -99,7 +99,7 @@ class Bot(discord.Client):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         """Discord drops a server's commands when the bot is removed, and the server's bindings outlive that."""
-        if binding := await asyncio.to_thread(bound_on, self.chat.campaigns.vault, speakers.PLATFORM, str(guild.id)):
+        if binding := await asyncio.to_thread(bound_on, self.chat.campaigns.store, speakers.PLATFORM, str(guild.id)):
             self.listing.start(binding)
 
     async def close(self) -> None:
@@ -174,20 +174,20 @@ class Bot(discord.Client):
             return isinstance(error, discord.Forbidden)
         return False
 
-    async def _with_its_file(self, binding: Binding, order: Order, data: Mapping[str, Any]) -> Order:
-        values, key = dict(order.values), file_key(self.chat.catalogue_of(binding).form(order.command))
+    async def _with_its_file(self, binding: Binding, order: RawCommand, data: Mapping[str, Any]) -> RawCommand:
+        values, key = dict(order.values), file_key(self.chat.catalogue_of(binding).spec(order.command))
         if key and slash.FILE in values:
             attachment = data["resolved"]["attachments"][values.pop(slash.FILE)]
             values[key] = await fetch_text(attachment["url"], attachment["size"])
-        return Order(order.command, values)
+        return RawCommand(order.command, values)
 
     async def _from_message_menu(self, binding: Binding, label: str, message: str) -> Ordered:
         number = await self.chat.number_of(binding, message)
         if number is None:
             raise Refusal(f"“{label}” works on this campaign’s cards, and that message is not one.")
         catalogue = self.chat.catalogue_of(binding)
-        command = next((name for name, form in catalogue.items() if form.message_menu == label), label)
-        return Ordered(Order(command, {}), reply_to=number)
+        command = next((name for name, spec in catalogue.items() if spec.message_menu == label), label)
+        return Ordered(RawCommand(command, {}), reply_to=number)
 
     async def _bind(self, interaction: discord.Interaction, speaker: Speaker, given: Mapping[str, str]) -> Answer:
         if missing_from(interaction.app_permissions, is_a_post=speakers.is_a_forum_post(interaction.channel)).value:

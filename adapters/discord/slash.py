@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import discord
 from discord import AppCommandOptionType as OptionType
 
-from domain.core.commands import Form, Parameter, Who
-from domain.core.engine.values import Order
+from domain.core.commands import CommandSpec, Parameter, Who
+from domain.core.engine.values import RawCommand
 from domain.core.fields import Faces, Ratings, Text, nothing
 from domain.core.members import Person
 from services.cards.markdown import shortened
@@ -51,31 +51,31 @@ def global_commands(systems: Iterable[str]) -> list[Any]:
 
 
 def server_commands(catalogue: Catalogue, features: Container[str] = ()) -> list[Any]:
-    families = defaultdict[str, list[type[Form]]](list)
-    for name, form in catalogue.items():
-        if not form.needs or form.needs.starts_on or form.needs.name in features:
-            families[name.split()[0]].append(form)
-    menus = [form.message_menu for form in catalogue.values() if form.message_menu]
+    families = defaultdict[str, list[type[CommandSpec]]](list)
+    for name, spec in catalogue.items():
+        if not spec.needs or spec.needs.starts_on or spec.needs.name in features:
+            families[name.split()[0]].append(spec)
+    menus = [spec.message_menu for spec in catalogue.values() if spec.message_menu]
     return [
         *(_command(word, family) for word, family in families.items()),
         *({"name": label, "type": discord.AppCommandType.message.value} for label in menus),
     ]
 
 
-def _command(word: str, family: list[type[Form]]) -> Json:
+def _command(word: str, family: list[type[CommandSpec]]) -> Json:
     if family[0].name == word:
         return {"name": word, "description": _description(family[0]), "options": _options(family[0])}
     members = [_option(f.name.split()[1], _description(f), OptionType.subcommand, options=_options(f)) for f in family]
     return {"name": word, "description": word.capitalize(), "options": members}
 
 
-def _description(form: type[Form]) -> str:
-    return shortened(("Storyteller: " if form.who is Who.STORYTELLER else "") + form.summary(), 100)
+def _description(spec: type[CommandSpec]) -> str:
+    return shortened(("Storyteller: " if spec.who is Who.STORYTELLER else "") + spec.summary(), 100)
 
 
-def _options(form: type[Form]) -> list[Json]:
-    options = [_field(each) for each in sorted(form.parameters, key=lambda p: not p.field.bare or p.key == "as")]
-    return [*options, *([_option(FILE, "Or a text file", OptionType.attachment)] if file_key(form) else [])]
+def _options(spec: type[CommandSpec]) -> list[Json]:
+    options = [_field(each) for each in sorted(spec.parameters, key=lambda p: not p.field.bare or p.key == "as")]
+    return [*options, *([_option(FILE, "Or a text file", OptionType.attachment)] if file_key(spec) else [])]
 
 
 def _field(parameter: Parameter) -> Json:
@@ -87,7 +87,7 @@ def _field(parameter: Parameter) -> Json:
 
 
 class Invocation(NamedTuple):
-    order: Order
+    order: RawCommand
     focused: str
     """The option being typed into, for autocomplete."""
 
@@ -97,7 +97,7 @@ def read_invocation(data: Mapping[str, Any]) -> Invocation:
     if options and options[0]["type"] == OptionType.subcommand.value:
         name, options = f"{name} {options[0]['name']}", options[0].get("options", [])
     values = {o["name"]: f"<@{o['value']}>" if o["type"] == OptionType.user.value else str(o["value"]) for o in options}
-    return Invocation(Order(name, values), next((o["name"] for o in options if o.get("focused")), ""))
+    return Invocation(RawCommand(name, values), next((o["name"] for o in options if o.get("focused")), ""))
 
 
 def read_modal(data: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

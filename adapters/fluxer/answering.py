@@ -12,7 +12,7 @@ from services.cards.model import Card, Link
 from services.chat.platform import Chat, Speaker
 from services.commands.intents import Answer
 from services.delivery.bindings import Binding
-from services.store.vault import digest
+from services.store.private_store import digest
 
 REFUSED = "Fluxer would not take my answer, which may hold a word or link that it blocks. Use the site instead."
 KEPT = "I have something for you alone, and Fluxer would not take its text. Sign in to the site, and read “notices”."

@@ -55,7 +55,7 @@ class Bot:
         self.tasks: set[asyncio.Task[None]] = set()
         self.connection = Connection(api_url, limits or Limits(), self._on_event)
         self._reactions = Reactions(self.connection, self._spawn)
-        self._messages = Messages(self.connection, self._reactions, campaigns.vault)
+        self._messages = Messages(self.connection, self._reactions, campaigns.store)
         self.chat = Chat(campaigns, PLATFORM, SURFACE, FluxerOutlet(self.connection, self._messages))
         self._speakers = Speakers(self.connection)
         self._answering = Answering(self._messages, self.chat)

@@ -21,7 +21,7 @@ from services.chat.platform import Chat
 from services.delivery.bindings import Binding
 from services.delivery.posted import POSTED, Posted, posted_key
 from services.runtime.campaign import Campaign
-from services.store.vault import Drawer, digest
+from services.store.private_store import Bucket, digest
 
 FRESH_FOR = timedelta(minutes=5)
 PAGES_SEARCHED = 10
@@ -32,7 +32,7 @@ class Heard(Frozen):
     message: int
 
 
-HEARD = Drawer("fluxer-heard", Heard)
+HEARD = Bucket("fluxer-heard", Heard)
 
 
 class Tap(NamedTuple):
@@ -95,21 +95,21 @@ class CatchingUp:
 
     async def heard(self, channel: str, message: str) -> None:
         def advance() -> None:
-            last = self.chat.campaigns.vault.get(HEARD, channel)
+            last = self.chat.campaigns.store.get(HEARD, channel)
             if last is None or last.message < int(message):
-                self.chat.campaigns.vault.put(HEARD, channel, Heard(message=int(message)))
+                self.chat.campaigns.store.put(HEARD, channel, Heard(message=int(message)))
 
         await asyncio.to_thread(advance)
 
     async def _missed_messages(self, binding: Binding) -> list[Json]:
         """Oldest first."""
-        last = await asyncio.to_thread(self.chat.campaigns.vault.get, HEARD, binding.channel.id)
+        last = await asyncio.to_thread(self.chat.campaigns.store.get, HEARD, binding.channel.id)
         return (await self.messages.history(binding.channel.id, PAGES_SEARCHED, last.message))[::-1] if last else []
 
     async def _waiting_cards(self, binding: Binding) -> list[Posted]:
         def cards(campaign: Campaign) -> list[Posted]:
             keys = (posted_key(binding.channel, number) for number in waiting(campaign.ledger.catch_up().game))
-            return [posted for key in keys if (posted := campaign.vault.get(POSTED, key))]
+            return [posted for key in keys if (posted := campaign.store.get(POSTED, key))]
 
         return await self.chat.campaigns.visit(binding.slug, cards)
 

@@ -7,12 +7,12 @@ from string import ascii_lowercase
 
 from domain.core.engine.values import Frozen, Venue
 from domain.core.wording.names import fold
-from services.cards.controls import Move, OrderControl, read_control
+from services.cards.controls import CommandControl, Move, read_control
 from services.cards.model import Button, Buttons, Card, Style
 from services.commands.intents import Pressed
 from services.delivery.bindings import Channel
 from services.panels.state import OVERVIEW
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 
 YES, NO, DONE, ONWARD = "✅", "❌", "🆗", "➡️"
 """A panel's own signs. No command's may differ from these in meaning."""
@@ -65,7 +65,7 @@ class Legend(Frozen):
         return Pressed(self.asks[1], written={self.asks[0]: text})
 
 
-LEGENDS = Drawer("fluxer-legend", Legend, timedelta(days=180))
+LEGENDS = Bucket("fluxer-legend", Legend, timedelta(days=180))
 
 
 def public_keys(card: Card) -> tuple[Key, ...]:
@@ -94,7 +94,7 @@ def owned_keys(card: Card) -> tuple[Key, ...]:
 
 def _sign(button: Button) -> str | None:
     control = read_control(button.control)
-    if isinstance(control, OrderControl):
+    if isinstance(control, CommandControl):
         return None
     if control.move is Move.FOCUS:
         turns_the_page = re.search(r":[1-9]\d*$", control.value)

@@ -14,7 +14,7 @@ from domain.core.engine.refusal import Refusal
 from services.delivery.bindings import Binding, Channel
 from services.delivery.outlet import PICTURE_FILE, Gone, IsAForum, Parcel, Unreachable, Unsendable
 from services.members.people import Account
-from services.store.vault import Drawer, Vault
+from services.store.private_store import Bucket, PrivateStore
 
 MESSAGES = "/channels/{channel_id}/messages"
 MESSAGE = MESSAGES + "/{message_id}"
@@ -24,16 +24,16 @@ _UNKNOWN_MESSAGE, _THREAD_ARCHIVED = "UNKNOWN_MESSAGE", "THREAD_ARCHIVED"
 _TAKES_NO_MESSAGES = "CANNOT_SEND_MESSAGES_IN_NON_TEXT_CHANNEL"
 _THREAD_IS_SHUT = (_THREAD_ARCHIVED, "THREAD_LOCKED", "MAX_ACTIVE_THREADS")
 
-LAST_TABLES = Drawer("fluxer-last-table", Channel)
+LAST_TABLES = Bucket("fluxer-last-table", Channel)
 """For each account, the channel whose campaign a command in a direct message is for."""
 
 
 class Messages:
-    def __init__(self, connection: Connection, reactions: Reactions, vault: Vault) -> None:
-        self._connection, self._reactions, self._vault = connection, reactions, vault
+    def __init__(self, connection: Connection, reactions: Reactions, store: PrivateStore) -> None:
+        self._connection, self._reactions, self._store = connection, reactions, store
 
     async def legend(self, message: str) -> Legend | None:
-        return await asyncio.to_thread(self._vault.get, LEGENDS, message)
+        return await asyncio.to_thread(self._store.get, LEGENDS, message)
 
     async def post(self, place: str, body: Json, legend: Legend | None, nonce: str, reply_to: str | None = None) -> str:
         reference = {"message_reference": {"message_id": reply_to}} if reply_to else {}
@@ -63,7 +63,7 @@ class Messages:
     async def close(self, place: str, message: str, body: Json) -> None:
         """For a panel that has been used. Deleting it would put a line in the server's audit log."""
         self._reactions.forget(place, message)
-        await asyncio.to_thread(self._vault.take, LEGENDS, message)
+        await asyncio.to_thread(self._store.take, LEGENDS, message)
         with suppress(Rejected):
             await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
             self._reactions.clear(place, message)
@@ -78,18 +78,18 @@ class Messages:
 
     async def explain(self, place: str, message: str, legend: Legend) -> None:
         if not (legend.keys or legend.asks or legend.is_direct):
-            await asyncio.to_thread(self._vault.take, LEGENDS, message)
+            await asyncio.to_thread(self._store.take, LEGENDS, message)
             return
-        await asyncio.to_thread(self._vault.put, LEGENDS, message, legend)
+        await asyncio.to_thread(self._store.put, LEGENDS, message, legend)
         urgency = Urgency.MENU if legend.owner else Urgency.CARD
         self._reactions.offer(place, message, [key.emoji for key in legend.keys], urgency)
 
     async def last_table(self, account: str) -> Channel | None:
-        return await asyncio.to_thread(self._vault.get, LAST_TABLES, account)
+        return await asyncio.to_thread(self._store.get, LAST_TABLES, account)
 
     async def note_table(self, account: str, table: Channel) -> None:
         if await self.last_table(account) != table:
-            await asyncio.to_thread(self._vault.put, LAST_TABLES, account, table)
+            await asyncio.to_thread(self._store.put, LAST_TABLES, account, table)
 
     async def direct_place(self, account: str, table: Channel) -> str:
         """Opening it always succeeds. It is sending there that a person can refuse."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from adapters.fluxer.connection import Connection, Json
 from domain.core.asides import Aside
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from services.cards.model import Card
 from services.chat.uploads import fetch_text
 from services.commands.intents import Answer
@@ -17,14 +17,14 @@ OVERHEARD = (
 )
 
 
-def _form_of(line: str, catalogue: Catalogue) -> type[Form] | None:
+def _form_of(line: str, catalogue: Catalogue) -> type[CommandSpec] | None:
     found = catalogue.lookup(line.split()[:2])
     return found[0] if found else None
 
 
 async def with_its_file(line: str, message: Json, catalogue: Catalogue, connection: Connection) -> str:
-    form = _form_of(line, catalogue)
-    if not (form and file_key(form) and message.get("attachments")):
+    spec = _form_of(line, catalogue)
+    if not (spec and file_key(spec) and message.get("attachments")):
         return line
     return f"{line}\n{await attached_text(message, connection)}"
 
@@ -45,10 +45,10 @@ def with_a_warning(answer: Answer, *, is_deleted: bool) -> Answer:
     return replace(answer, card=replace(card, body=(*card.body, warning)), confidential=True)
 
 
-def _held_a_secret(form: type[Form], answer: Answer) -> bool:
+def _held_a_secret(spec: type[CommandSpec], answer: Answer) -> bool:
     if (action := answer.action) is None:
         # The line is in the channel even though nothing came of it. Its refusal is private if it draws on a secret.
         return bool(answer.objection or answer.panel) and answer.confidential
     has_an_aside = any(isinstance(event, Aside) for event in action.events)
-    is_a_secret = action.audience is not None and not answer.is_for_its_thread and not form.for_people_only
-    return is_a_secret or has_an_aside or (form.screened and answer.card is not None and action.audience is not None)
+    is_a_secret = action.audience is not None and not answer.is_for_its_thread and not spec.for_people_only
+    return is_a_secret or has_an_aside or (spec.screened and answer.card is not None and action.audience is not None)

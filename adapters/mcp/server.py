@@ -89,11 +89,11 @@ class Seat:
 
         def listed(campaign: Campaign, actor: Principal) -> list[dict[str, Any]]:
             if not name:
-                forms = allowed(campaign, actor)
-                return [{"usage": usage(each), "summary": each.summary(), "example": each.example} for each in forms]
-            form = form_called(name, campaign.system.catalogue)
-            form.admit(campaign.context(actor))
-            return [offer_of(form, campaign, actor).model_dump(by_alias=True)]
+                specs = allowed(campaign, actor)
+                return [{"usage": usage(each), "summary": each.summary(), "example": each.example} for each in specs]
+            spec = form_called(name, campaign.system.catalogue)
+            spec.admit(campaign.context(actor))
+            return [offer_of(spec, campaign, actor).model_dump(by_alias=True)]
 
         return await self._as_its_member(listed)
 

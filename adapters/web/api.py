@@ -84,8 +84,8 @@ async def commands(request: Request, bearer: Authorised) -> list[CommandOffer]:
     """Lists the commands that this token may use, each with the JSON schema of its fields."""
 
     def offers(campaign: Campaign) -> list[CommandOffer]:
-        forms = [] if bearer.is_read_only else allowed(campaign, bearer.actor)
-        return [offer_of(form, campaign, bearer.actor) for form in forms]
+        specs = [] if bearer.is_read_only else allowed(campaign, bearer.actor)
+        return [offer_of(spec, campaign, bearer.actor) for spec in specs]
 
     campaigns_of(request).rate_limit.admit(f"{bearer.actor.member} unasked")
     return await campaigns_of(request).visit(bearer.slug, offers)

@@ -12,7 +12,7 @@ from domain.core.engine.values import Principal
 from services.members.access import TOKENS
 from services.runtime.campaign import Campaign
 from services.store.ledger import SLUG
-from services.store.vault import Vault, digest
+from services.store.private_store import PrivateStore, digest
 
 _BEARER = HTTPBearer(auto_error=False, description="From `kodranni token SLUG WHO`.")
 
@@ -45,8 +45,8 @@ async def _recognise(
 ) -> Bearer:
     campaigns, token = campaigns_of(request), credentials.credentials if credentials else ""
     # It is looked for first, so that a stranger cannot make the host open a campaign.
-    vault = Vault(campaigns.database, slug)
-    if not SLUG.fullmatch(slug) or await asyncio.to_thread(vault.get, TOKENS, digest(token)) is None:
+    store = PrivateStore(campaigns.database, slug)
+    if not SLUG.fullmatch(slug) or await asyncio.to_thread(store.get, TOKENS, digest(token)) is None:
         raise NoToken
     await campaigns.check_ready(slug)
     return await campaigns.visit(slug, lambda campaign: bearer_in(campaign, token))

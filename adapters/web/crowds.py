@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from services.runtime.rate_limit import RateLimit
-from services.store.vault import digest
+from services.store.private_store import digest
 
 BURST = 10_000
 PER_SECOND = 200

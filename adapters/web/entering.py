@@ -4,13 +4,14 @@ import secrets
 from collections.abc import Callable
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from adapters.web.views import notice
 from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, campaigns_of, no_entry, remember
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import current
+from domain.core.commands import CommandSpec
 from domain.core.engine.state import Game
 from domain.core.engine.values import MemberId
 from projections.site import SHARED_STYLES, render
@@ -80,13 +81,16 @@ def _is_the_same_seat(invited: Pass, seated: Pass, game: Game) -> bool:
 
 
 @router.post("/enter/{link}")
-async def enter(request: Request, slug: str, link: str, nonce: Annotated[str, Form()] = "") -> Response:
+async def enter(request: Request, slug: str, link: str, nonce: Annotated[str, CommandSpec()] = "") -> Response:
     return await _with_campaign(request, slug, lambda c: _seated(request, c, c.access.redeem(link, nonce)))
 
 
 @router.post("/seat")
 async def change_seat(
-    request: Request, visitor: Recognised, csrf: Annotated[str, Form()], member: Annotated[MemberId, Form()]
+    request: Request,
+    visitor: Recognised,
+    csrf: Annotated[str, CommandSpec()],
+    member: Annotated[MemberId, CommandSpec()],
 ) -> RedirectResponse:
     visitor.check_csrf(csrf)
     if not (visitor.holder and visitor.holder.roaming and member in seats(visitor.campaign)):
@@ -104,7 +108,7 @@ def before_leaving(visitor: Recognised) -> HTMLResponse:
     actor, campaign = visitor.member, visitor.campaign
     if actor.member == campaign.storyteller.member:
         advice = "To come back, use the link that “kodranni serve” prints."
-    elif any(each.member == actor.member for each in campaign.vault.all(ACCOUNTS).values()):
+    elif any(each.member == actor.member for each in campaign.store.all(ACCOUNTS).values()):
         advice = "To come back, type “signin” in your table’s chat."
     else:
         advice = "Your link is spent, so to come back you will need a new invitation from the Storyteller."
@@ -112,7 +116,7 @@ def before_leaving(visitor: Recognised) -> HTMLResponse:
 
 
 @router.post("/leave")
-async def leave(request: Request, visitor: Recognised, csrf: Annotated[str, Form()]) -> HTMLResponse:
+async def leave(request: Request, visitor: Recognised, csrf: Annotated[str, CommandSpec()]) -> HTMLResponse:
     visitor.check_csrf(csrf)
     await campaigns_of(request).visit(visitor.campaign.slug, lambda campaign: campaign.access.sign_out(visitor.cookie))
     response = notice("You have left the table", "This browser is signed out.")

@@ -12,7 +12,7 @@ from domain.core.engine.values import Frozen
 from domain.core.wording.prose import listed
 from services.runtime.supervisor import Supervisor
 from services.store.database import Database
-from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault
+from services.store.private_store import EVERY_CAMPAIGN, Bucket, PrivateStore
 
 DATABASE_SECONDS = 4
 """Less than `doctor` waits for an answer."""
@@ -25,7 +25,7 @@ class Probe(Frozen):
     at: datetime
 
 
-_PROBES = Drawer("readiness-probe", Probe, timedelta(minutes=1))
+_PROBES = Bucket("readiness-probe", Probe, timedelta(minutes=1))
 
 
 def router(database: Database, supervisor: Supervisor) -> APIRouter:
@@ -51,13 +51,13 @@ async def _troubles(database: Database) -> list[str]:
         return ["disk"]
     try:
         async with asyncio.timeout(DATABASE_SECONDS):
-            await asyncio.to_thread(_try_writing, Vault(database, EVERY_CAMPAIGN))
+            await asyncio.to_thread(_try_writing, PrivateStore(database, EVERY_CAMPAIGN))
     except (PersistenceError, TimeoutError):
         return ["database"]
     return []
 
 
-def _try_writing(vault: Vault) -> None:
+def _try_writing(store: PrivateStore) -> None:
     """Once a second at most, since anyone may ask."""
-    if vault.get(_PROBES, "") != (probe := Probe(at=vault.now.replace(microsecond=0))):
-        vault.put(_PROBES, "", probe)
+    if store.get(_PROBES, "") != (probe := Probe(at=store.now.replace(microsecond=0))):
+        store.put(_PROBES, "", probe)

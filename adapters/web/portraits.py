@@ -30,7 +30,7 @@ _POSITIONS = frozenset(map(str, range(101)))
 @router.get("/portraits/{picture}.jpg")
 async def portrait(request: Request, visitor: Recognised, picture: str) -> Response:
     is_public = (await page_cache_of(request).cached(visitor.campaign)).edition.shows(picture)
-    jpeg = await asyncio.to_thread(jpeg_of, visitor.campaign.vault, picture) if is_public else None
+    jpeg = await asyncio.to_thread(jpeg_of, visitor.campaign.store, picture) if is_public else None
     if jpeg is None:
         raise not_found()
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
@@ -79,9 +79,9 @@ async def upload(request: Request, visitor: Recognised, page: str) -> Response:
 @router.get("/art/{digest}.jpg")
 async def art(visitor: Recognised, digest: str) -> Response:
     """Until the Storyteller has shown it, it is for them and for whoever offered it."""
-    game, vault = visitor.campaign.game, visitor.campaign.vault
+    game, store = visitor.campaign.game, visitor.campaign.store
     is_theirs = any(each.digest == digest and may_see(each, visitor.actor) for each in game[GALLERY].values())
-    if not (is_theirs and PICTURES.is_on(game) and (jpeg := await asyncio.to_thread(jpeg_of, vault, digest))):
+    if not (is_theirs and PICTURES.is_on(game) and (jpeg := await asyncio.to_thread(jpeg_of, store, digest))):
         raise not_found()
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
 

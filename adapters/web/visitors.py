@@ -16,7 +16,7 @@ from services.members.viewing import ViewingKeys
 from services.runtime.campaign import Campaign, NotReady
 from services.runtime.open_campaigns import OpenCampaigns, UnknownCampaign
 from services.runtime.rate_limit import TooFast
-from services.store.vault import Vault, digest
+from services.store.private_store import PrivateStore, digest
 
 SIGN_IN_COOKIE = "kodranni-sign-in"
 SHARE_COOKIE = "kodranni-share"
@@ -82,9 +82,9 @@ async def recognise(request: Request, slug: str) -> Visitor:
 
     def is_known() -> bool:
         """Without the game, which is being replayed. It decides only whether they are told to wait."""
-        vault = Vault(campaigns.database, slug)
-        access = Access(vault, People(vault, is_removed=lambda member: False))
-        return bool(access.signed_in(cookie)) or any(map(ViewingKeys(vault, Game({})).admits, keys))
+        store = PrivateStore(campaigns.database, slug)
+        access = Access(store, People(store, is_removed=lambda member: False))
+        return bool(access.signed_in(cookie)) or any(map(ViewingKeys(store, Game({})).admits, keys))
 
     try:
         await campaigns.check_ready(slug)

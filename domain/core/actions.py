@@ -5,6 +5,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Self
 
+from pydantic import AliasChoices, Field
+
 from domain.core.asides import Aside
 from domain.core.engine.events import AnyEvent, Event
 from domain.core.engine.refusal import Refusal
@@ -17,12 +19,16 @@ LONGEST_TRAIL = 1000
 _FORGET_EVERY = 100
 
 
-class Action(Frozen):
+IdempotencyKey = str
+_STORED_KEY = AliasChoices("idempotency_key", "claim")
+
+
+class Action(Frozen, serialize_by_alias=True):
     number: int
     actor: MemberId
     agency: Agency = Agency.PERSON
     at: datetime
-    claim: str
+    idempotency_key: IdempotencyKey = Field(validation_alias=_STORED_KEY, serialization_alias="claim")
     """A digest of the interaction that caused it, by which a redelivery is recognised."""
     audience: Audience = None
     events: tuple[AnyEvent, ...]
@@ -53,7 +59,12 @@ class Action(Frozen):
 
 
 def record(
-    game: Game, events: Iterable[Event], actor: Principal, at: datetime, claim: str, secret_id: Callable[[int], int]
+    game: Game,
+    events: Iterable[Event],
+    actor: Principal,
+    at: datetime,
+    idempotency_key: IdempotencyKey,
+    secret_id: Callable[[int], int],
 ) -> Action:
     """Plays events on `game` as they are decided, so that each rule sees what the last one did.
 
@@ -75,7 +86,7 @@ def record(
         actor=actor.member,
         agency=actor.agency,
         at=at,
-        claim=claim,
+        idempotency_key=idempotency_key,
         audience=audience,
         events=tuple(played),
     )
@@ -185,11 +196,11 @@ class _OldSecrets:
 
 def _forget(game: Game, old: Container[int]) -> None:
     """Drops old rolls, requests and letters from the game, so that it stays small. The record keeps everything."""
-    for shelf in game.layout.values():
-        records = game[shelf]
-        if shelf.fleeting:
-            keys = [number for number in records if number in old and shelf.fleeting(records[number])]
+    for collection in game.layout.values():
+        records = game[collection]
+        if collection.fleeting:
+            keys = [number for number in records if number in old and collection.fleeting(records[number])]
         else:
-            keys = list(shelf.lapsed(records, old)) if shelf.lapsed else []
+            keys = list(collection.lapsed(records, old)) if collection.lapsed else []
         for key in keys:
             del records[key]

@@ -10,8 +10,8 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import AnyEvent, Event, Events, Upcaster
 from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf
-from domain.core.engine.values import Frozen, Named, Order, numbered
+from domain.core.engine.state import Collection, Game, RevertPolicy
+from domain.core.engine.values import Frozen, Named, RawCommand, numbered
 from domain.core.fields import TITLE_LENGTH, ActionNumber, Several, Text, never
 from domain.core.roll_secrecy import AUDIENCE, Sight, Throw
 from domain.core.timers import start_reminder, stop_reminder
@@ -34,7 +34,7 @@ class Asked(Event):
     revert_policy = RevertPolicy.PAPERWORK
 
     who: tuple[Named, ...]
-    wanted: Order
+    wanted: RawCommand
     """An empty value is one that the roller may not give."""
     label: str
     stakes: str
@@ -75,9 +75,9 @@ class Response(Frozen):
         return f"{self.throw.told()} (Overruled.)" if self.is_overruled else self.throw.told()
 
 
-ASKS = Shelf("asks", int, cast(type[Asked], AnyEvent), fleeting=lambda ask: True)
-WITHDRAWN_ASKS = Shelf("withdrawn-asks", int, bool, False, fleeting=lambda is_withdrawn: True)
-RESPONSES = Shelf("responses", int, Response, fleeting=lambda response: True)
+ASKS = Collection("asks", int, cast(type[Asked], AnyEvent), fleeting=lambda ask: True)
+WITHDRAWN_ASKS = Collection("withdrawn-asks", int, bool, False, fleeting=lambda is_withdrawn: True)
+RESPONSES = Collection("responses", int, Response, fleeting=lambda response: True)
 
 _OLDER_RESPONSES: Mapping[str, Upcaster] = {
     "table.responded.1": lambda stored: stored,
@@ -164,7 +164,7 @@ def one_of_the_asked(game: Game, number: int, character: Named | None) -> Named:
     return character
 
 
-def check_response(game: Game, number: int | None, given: Order, character: Named | None) -> None:
+def check_response(game: Game, number: int | None, given: RawCommand, character: Named | None) -> None:
     if number is None:
         return
     ask, character = standing_ask(game, number), one_of_the_asked(game, number, character)
@@ -203,7 +203,7 @@ class Ask(Command):
     event: ClassVar[type[Asked]]
 
     @abstractmethod
-    def wanted(self, context: Context) -> Order: ...
+    def wanted(self, context: Context) -> RawCommand: ...
 
     def asked(self, context: Context, **fields: Any) -> Asked:
         return self.event(**fields)
@@ -214,7 +214,7 @@ class Ask(Command):
         yield self.asked(
             context,
             who=self.characters,
-            wanted=Order(wanted.command, {**wanted.values, "audience": self.sight}),
+            wanted=RawCommand(wanted.command, {**wanted.values, "audience": self.sight}),
             label=self.label,
             stakes=self.stakes,
             sight=self.sight,

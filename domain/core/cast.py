@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event
 from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Game, Shelf, Slot
+from domain.core.engine.state import Collection, Game, Slot
 from domain.core.engine.values import Audience, MemberId, Named, Principal, order
 from domain.core.fields import Options, Pick
 from domain.core.wording.names import Option, fold
@@ -33,18 +33,18 @@ _HINDRANCES = {
 STORYTELLER_NAMES = ("st", "gm", "storyteller", "the storyteller")
 """What people may type for the Storyteller, in folded form. No character can have one of these names."""
 
-CHARACTERS = Shelf("characters", int, Named)
+CHARACTERS = Collection("characters", int, Named)
 # Kept apart from CHARACTERS so that revert sees two claims on one name as touching the same thing.
-TAKEN_NAMES = Shelf("taken-names", str, bool)
-PRESENCE = Shelf("presence", int, Presence)
-NPCS = Shelf("npcs", int, bool, False)
-UNREVEALED = Shelf("unrevealed", int, bool, False)
+TAKEN_NAMES = Collection("taken-names", str, bool)
+PRESENCE = Collection("presence", int, Presence)
+NPCS = Collection("npcs", int, bool, False)
+UNREVEALED = Collection("unrevealed", int, bool, False)
 """The NPCs whose sheets are the Storyteller's alone. The table knows only their names."""
-ADDRESSED_IN_LATIN = Shelf("addressed-in-latin", int, bool, False)
-NICKNAMES = Shelf("nicknames", int, str, "")
-PLAYERS = Shelf("players", int, MemberId, is_prose=False)
-CHOSEN = Shelf("chosen", MemberId, int)
-REMOVED = Shelf("removed", MemberId, bool, False)
+ADDRESSED_IN_LATIN = Collection("addressed-in-latin", int, bool, False)
+NICKNAMES = Collection("nicknames", int, str, "")
+PLAYERS = Collection("players", int, MemberId, is_prose=False)
+CHOSEN = Collection("chosen", MemberId, int)
+REMOVED = Collection("removed", MemberId, bool, False)
 MOST_TO_A_MEMBER = Slot("most-characters-to-a-member", int, MOST_CHARACTERS)
 
 IN_STORY = (Presence.PLAYING, Presence.DRAFT)

@@ -15,7 +15,7 @@ from domain.core.engine.context import Context, NeedsDice, Rehearsal, no_dice
 from domain.core.engine.events import Event, Events
 from domain.core.engine.features import Feature
 from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
-from domain.core.engine.values import Agency, Named, Order, Principal, order, token
+from domain.core.engine.values import Agency, Named, Principal, RawCommand, order, token
 from domain.core.fields import ActionNumber, Field
 from domain.core.wording.prose import listed, quoted
 
@@ -76,7 +76,7 @@ class Parameter:
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
-class Form:
+class CommandSpec:
     """Anything that can be ordered. Its docstring is its help, and each attribute is annotated with a Field."""
 
     name: ClassVar[str]
@@ -219,7 +219,7 @@ class Form:
         }
 
     @classmethod
-    def order_from(cls, given: Mapping[str, Any]) -> Order:
+    def raw_command_from(cls, given: Mapping[str, Any]) -> RawCommand:
         """The order that JSON of that schema stands for."""
         fields = {each.key: each.field for each in cls.parameters}
         for key, value in given.items():
@@ -228,12 +228,12 @@ class Form:
                     f"“{key}” of “{cls.name}” takes no such JSON. Its schema says what it takes.", code=Code.INVALID
                 )
         texts = ((key, fields[key].text_for(v) if key in fields else "") for key, v in given.items() if v is not None)
-        return Order(cls.name, dict(texts))
+        return RawCommand(cls.name, dict(texts))
 
-    def order(self) -> Order:
+    def order(self) -> RawCommand:
         """This command with every suggestion made explicit, so that it means the same later."""
         values = {each.key: getattr(self, each.attribute) for each in self.parameters}
-        return Order(self.name, {key: token(v) for key, v in values.items() if v not in (None, "", ())})
+        return RawCommand(self.name, {key: token(v) for key, v in values.items() if v not in (None, "", ())})
 
 
 def _parameter(attribute: dataclasses.Field[Any], field: Field) -> Parameter:
@@ -242,7 +242,7 @@ def _parameter(attribute: dataclasses.Field[Any], field: Field) -> Parameter:
     return Parameter(attribute.name, key, field, required, None if required else attribute.default)
 
 
-class Command(Form, ABC):
+class Command(CommandSpec, ABC):
     """A form that changes the game."""
 
     @abstractmethod

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from domain.core.cast import own_characters, seat_of
 from domain.core.engine.events import AnyEvent, Event
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, MemberId, Principal
 
 MOST_LETTERS = 100
@@ -30,7 +30,7 @@ def _lapsed(letters: Mapping[str, Letter], old: Container[int]) -> Iterator[str]
     return (key for keys in by_reader.values() for key in keys[:-MOST_LETTERS])
 
 
-LETTERS = Shelf("letters", str, Letter, lapsed=_lapsed, is_prose=False)
+LETTERS = Collection("letters", str, Letter, lapsed=_lapsed, is_prose=False)
 """By reader, and then by position in the record."""
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.state import Collection, Game, RevertPolicy
 from domain.core.engine.values import Audience, MemberId
 from domain.core.fields import Pick
 from domain.core.wording.names import Option
@@ -19,7 +19,7 @@ class Pings(StrEnum):
     OFF = "off"
 
 
-PINGS = Shelf("pings", MemberId, Pings, Pings.ALL)
+PINGS = Collection("pings", MemberId, Pings, Pings.ALL)
 
 _LEVELS = (
     Option(Pings.ALL, "All", "Calls and turns, and news such as Harm or a decision", ("on", "yes")),

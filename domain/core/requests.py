@@ -11,8 +11,8 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context, Decision, Discretion
 from domain.core.engine.events import AnyEvent, Event, Events, tell
 from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf
-from domain.core.engine.values import Agency, Audience, Frozen, MemberId, Named, Order, Principal, numbered, order
+from domain.core.engine.state import Collection, Game, RevertPolicy
+from domain.core.engine.values import Agency, Audience, Frozen, MemberId, Named, Principal, RawCommand, numbered, order
 from domain.core.fields import NAME_LENGTH, ActionNumber, Text
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.pings import wants_news
@@ -33,7 +33,7 @@ class Requested(Event, topic="table.requested.1"):
     revert_policy = RevertPolicy.PAPERWORK
     member: MemberId
     asker: Named | None
-    order: Order
+    order: RawCommand
     proposed: tuple[AnyEvent, ...]
     """What approval would have done when it was asked: the before and after on the card."""
     rolls: bool = False
@@ -66,7 +66,9 @@ class Requested(Event, topic="table.requested.1"):
     def as_it_reads(self, game: Game) -> Self:
         now = super().as_it_reads(game)
         return (
-            self if now.proposed == self.proposed else now.model_copy(update={"order": Order(self.order.command, {})})
+            self
+            if now.proposed == self.proposed
+            else now.model_copy(update={"order": RawCommand(self.order.command, {})})
         )
 
     def told(self) -> str:
@@ -87,7 +89,7 @@ class Request(Frozen):
     decided_in: int | None = None
 
 
-REQUESTS = Shelf("requests", int, Request, fleeting=lambda request: request.outcome is not Outcome.WAITING)
+REQUESTS = Collection("requests", int, Request, fleeting=lambda request: request.outcome is not Outcome.WAITING)
 
 
 class Decided(Event, topic="table.request-decided.1"):
@@ -247,7 +249,7 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
         yield decided(context, self.request, Outcome.APPROVED, granted=granted)
         yield from command.decide_if_allowed(context)
 
-    def _completed(self, wanted: Order, context: Context) -> Decision:
+    def _completed(self, wanted: RawCommand, context: Context) -> Decision:
         command = context.commands.command_for(wanted, context)
         try:
             if not any(command.rehearse(context)):
@@ -256,7 +258,7 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
             if not self.terms:
                 raise
             return context.commands.command_for(
-                Order(wanted.command, {**wanted.values, missing.key: self.terms}), context
+                RawCommand(wanted.command, {**wanted.values, missing.key: self.terms}), context
             )
         return command
 

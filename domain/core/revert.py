@@ -11,14 +11,14 @@ from domain.core.dependents import with_dependents
 from domain.core.engine.context import Context
 from domain.core.engine.events import AnyEvent, Event, Events, tell
 from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Game, Revertible, RevertPolicy, Shelf
+from domain.core.engine.state import Collection, Game, Revertible, RevertPolicy
 from domain.core.engine.values import Audience, MemberId, numbered, order
 from domain.core.fields import ActionNumber, never
 from domain.core.requests import REQUESTS, Decided, Outcome, waiting
 from domain.core.wording.names import Option
 from domain.core.wording.prose import clipped, counted, listed
 
-REVERTED = Shelf("reverted", int, int)
+REVERTED = Collection("reverted", int, int)
 """Each reverted action, and the action that reverted it."""
 
 

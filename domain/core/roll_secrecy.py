@@ -13,7 +13,7 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import AnyEvent, Event, Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import REPLY_REACH, Game, RevertPolicy, Shelf
+from domain.core.engine.state import REPLY_REACH, Collection, Game, RevertPolicy
 from domain.core.engine.values import Audience, Frozen, MemberId, Named, Venue, numbered
 from domain.core.fields import ActionNumber, Pick
 from domain.core.letters import ANY_STORYTELLER, post, recall
@@ -107,7 +107,7 @@ def require_physical_dice(context: Context) -> None:
 
 
 class Throw(Event):
-    """Any roll. A hidden one is kept on the HIDDEN shelf, and its public effects wait until it is revealed."""
+    """Any roll. A hidden one is kept on the HIDDEN collection, and its public effects wait until it is revealed."""
 
     revert_policy = RevertPolicy.ROLL
     receipt = "Rolled. Only the Storyteller sees how it fell."
@@ -155,7 +155,7 @@ class Hidden(Frozen):
     throw: AnyEvent
 
 
-HIDDEN = Shelf("hidden-rolls", int, Hidden, fleeting=lambda hidden: True, is_prose=False)
+HIDDEN = Collection("hidden-rolls", int, Hidden, fleeting=lambda hidden: True, is_prose=False)
 
 
 class Revealed(Event, topic="table.revealed.1"):

@@ -6,8 +6,8 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf
-from domain.core.engine.values import Audience, Named, Order, order
+from domain.core.engine.state import Collection, Game, RevertPolicy
+from domain.core.engine.values import Audience, Named, RawCommand, order
 
 MOST_TIMERS = 1000
 REMIND_AFTER = timedelta(days=1)
@@ -19,7 +19,7 @@ class TimerSet(Event, topic="table.timer-set.1"):
 
     timer: Named
     due: datetime
-    order: Order
+    order: RawCommand
 
     def evolve(self, game: Game) -> None:
         game[TIMERS][self.timer.id] = self
@@ -28,7 +28,7 @@ class TimerSet(Event, topic="table.timer-set.1"):
         return ()
 
 
-TIMERS = Shelf("timers", int, TimerSet, is_prose=False)
+TIMERS = Collection("timers", int, TimerSet, is_prose=False)
 
 
 class TimerEnded(Event, topic="table.timer-ended.1"):
@@ -54,7 +54,7 @@ class TimerDropped(TimerEnded, topic="table.timer-dropped.1"):
         return f"The timer “{self.timer}” is dropped."
 
 
-def set_timer(game: Game, name: str, due: datetime, wanted: Order) -> TimerSet:
+def set_timer(game: Game, name: str, due: datetime, wanted: RawCommand) -> TimerSet:
     if len(game[TIMERS]) >= MOST_TIMERS:
         raise Refusal(f"A campaign runs at most {MOST_TIMERS:,} timers at once.", code=Code.LIMIT)
     return TimerSet(timer=game.new(name), due=due, order=wanted)

@@ -10,7 +10,7 @@ from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.features import Feature
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf, Slot
+from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
 from domain.core.engine.values import Audience, Frozen, MemberId, Named, Principal
 from domain.core.fields import NOTE_LENGTH, Pick, Speech
 from domain.core.letters import ANY_STORYTELLER, LETTERS, post
@@ -45,9 +45,9 @@ class Tally(Frozen):
     count: int = 0
 
 
-COMMISSIONS = Shelf("art-commissions", int, Commission, fleeting=lambda commission: True, is_prose=False)
-GALLERY = Shelf("art-gallery", int, Art)
-EVER_KEPT = Shelf("art-ever-kept", int, int, 0)
+COMMISSIONS = Collection("art-commissions", int, Commission, fleeting=lambda commission: True, is_prose=False)
+GALLERY = Collection("art-gallery", int, Art)
+EVER_KEPT = Collection("art-ever-kept", int, int, 0)
 COMMISSIONED = Slot("art-commissioned", Tally, Tally())
 
 

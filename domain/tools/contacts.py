@@ -9,7 +9,7 @@ from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.features import Feature
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, Frozen, Named
 from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
 from domain.core.wording.names import Option, fold
@@ -33,9 +33,9 @@ class Contact(Frozen):
     topics: tuple[Topic, ...] = ()
 
 
-CONTACTS = Shelf("contacts", int, Contact)
-UNMET = Shelf("unmet-contacts", int, Contact, is_prose=False)
-"""Kept on a shelf of their own, so that code which reads the contacts cannot show one by mistake."""
+CONTACTS = Collection("contacts", int, Contact)
+UNMET = Collection("unmet-contacts", int, Contact, is_prose=False)
+"""Kept on a collection of their own, so that code which reads the contacts cannot show one by mistake."""
 
 
 class ContactSet(Event, topic="tools.contact-set.1"):

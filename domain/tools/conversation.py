@@ -9,7 +9,7 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.state import Collection, Game, RevertPolicy
 from domain.core.engine.values import Frozen, Named, order
 from domain.core.fields import NOTE_LENGTH, Pick, Speech, never
 from domain.core.wording.cues import stem
@@ -37,7 +37,7 @@ class Memory(Frozen):
         return f"{self.speaker} said: “{clipped(self.words, 200)}”"
 
 
-MEMORIES = Shelf("contact-memories", int, tuple[Memory, ...], ())
+MEMORIES = Collection("contact-memories", int, tuple[Memory, ...], ())
 
 
 class Remembered(Event, topic="tools.remembered.1"):

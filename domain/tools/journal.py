@@ -11,7 +11,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, Frozen, MemberId, Named
 from domain.core.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.core.publicity.publication import WITHDRAWALS
@@ -52,38 +52,38 @@ class Writing(Frozen):
         return hashlib.sha256(f"{self.kind} {self.named.name} {self.text}".encode()).hexdigest()[:20]
 
 
-JOURNAL = Shelf("journal", int, Writing)
-NOTES = Shelf("private-notes", int, Writing, is_prose=False)
-"""Kept on a shelf of their own, so that code which reads the journal cannot show one by mistake."""
-LAST_TURNED = Shelf("quests-last-turned", int, int)
+JOURNAL = Collection("journal", int, Writing)
+NOTES = Collection("private-notes", int, Writing, is_prose=False)
+"""Kept on a collection of their own, so that code which reads the journal cannot show one by mistake."""
+LAST_TURNED = Collection("quests-last-turned", int, int)
 """For each quest, the action that last finished or reopened it."""
 
 
-TAKEN_BACK = Shelf("writings-taken-back", str, int, is_prose=False)
+TAKEN_BACK = Collection("writings-taken-back", str, int, is_prose=False)
 """The entry that once read so, by the fingerprint of those words. A request for it holds them under another id."""
 TAKEN_OUT = "(taken out)"
 
 
-def _shelf(kind: Kind) -> Shelf[int, Writing]:
+def _collection(kind: Kind) -> Collection[int, Writing]:
     return NOTES if kind is Kind.NOTE else JOURNAL
 
 
 def writings(game: Game, kind: Kind) -> list[Writing]:
-    return [each for each in game[_shelf(kind)].values() if each.kind is kind]
+    return [each for each in game[_collection(kind)].values() if each.kind is kind]
 
 
 class Written(Event, topic="tools.written.1"):
     writing: Writing
 
     def evolve(self, game: Game) -> None:
-        game[_shelf(self.writing.kind)][self.writing.named.id] = self.writing
+        game[_collection(self.writing.kind)][self.writing.named.id] = self.writing
         game[TAKEN_BACK].pop(self.writing.fingerprint, None)
 
     def as_it_reads(self, game: Game) -> Self:
         if (entry := game[TAKEN_BACK].get(self.writing.fingerprint)) is None:
             return self
         blank = self.writing.model_copy(update={"named": Named(entry, TAKEN_OUT), "text": "", "is_titled": True})
-        return self.model_copy(update={"writing": game[_shelf(self.writing.kind)].get(entry, blank)})
+        return self.model_copy(update={"writing": game[_collection(self.writing.kind)].get(entry, blank)})
 
     def told(self) -> str:
         return f"A new {self.writing.kind.wording}: {self.writing.named}"
@@ -132,7 +132,7 @@ class TornOut(Event, topic="tools.torn-out.1"):
 
     def evolve(self, game: Game) -> None:
         _withdraw(game, self.kind, self.entry)
-        del game[_shelf(self.kind)][self.entry]
+        del game[_collection(self.kind)][self.entry]
 
     def told(self) -> str:
         return f"A {self.kind.wording} is taken out."
@@ -142,7 +142,7 @@ class TornOut(Event, topic="tools.torn-out.1"):
 
 
 def _withdraw(game: Game, kind: Kind, entry: int) -> None:
-    game[TAKEN_BACK][game[_shelf(kind)][entry].fingerprint] = entry
+    game[TAKEN_BACK][game[_collection(kind)][entry].fingerprint] = entry
     if kind is not Kind.NOTE:
         game[WITHDRAWALS][entry] += 1
 
@@ -153,7 +153,7 @@ def _first_words(text: str) -> str:
 
 def write(context: Context, kind: Kind, title: str, text: str, session: int | None = None) -> Written:
     game = context.game
-    if len(game[_shelf(kind)]) >= MOST_WRITINGS:
+    if len(game[_collection(kind)]) >= MOST_WRITINGS:
         raise Refusal(
             f"The journal holds at most {MOST_WRITINGS:,} entries. Take one out with “journal remove”.", code=Code.LIMIT
         )

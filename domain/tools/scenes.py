@@ -7,7 +7,7 @@ from domain.core.cast import CHARACTERS, current, party
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event
 from domain.core.engine.features import Feature
-from domain.core.engine.state import Game, Shelf, Slot
+from domain.core.engine.state import Collection, Game, Slot
 from domain.core.engine.values import Named
 from domain.core.fields import Pick, never
 from domain.core.wording.names import Option
@@ -17,9 +17,9 @@ SPLIT_PARTY = Feature("split party", "The party can be split into scenes, each w
 MAIN = 0
 MAIN_SCENE = Named(MAIN, "The main party")
 
-SCENES = Shelf("scenes", int, Named)
+SCENES = Collection("scenes", int, Named)
 """All but the main one."""
-SCENE_OF = Shelf("scene-of", int, int, MAIN)
+SCENE_OF = Collection("scene-of", int, int, MAIN)
 """By character."""
 ATTENDED = Slot("scene-attended", int, -1)
 """The scene that the Storyteller last turned to."""

@@ -9,7 +9,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.state import Collection, Game, RevertPolicy
 from domain.core.engine.values import Named
 from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, Pick, Several, Speech, Text
 from domain.core.switching import Switch
@@ -32,9 +32,9 @@ from domain.tools.scenes import (
 MOST_SCENES = 8
 MOST_NEWS = 3
 
-NEWS = Shelf("scene-news", int, tuple[str, ...], ())
+NEWS = Collection("scene-news", int, tuple[str, ...], ())
 """What each scene has yet to hear of the others."""
-SCENE_LENGTHS = Shelf("scene-lengths", int, int, 0)
+SCENE_LENGTHS = Collection("scene-lengths", int, int, 0)
 """In actions. A merge clears the count, so that nothing done in a scene is reverted without the merge."""
 
 
@@ -61,8 +61,8 @@ class Merged(Event, topic="tools.merged.1"):
 
     def evolve(self, game: Game) -> None:
         game[SCENE_OF].remove_where(lambda scene: scene == self.branch.id)
-        for shelf in (SCENES, NEWS, SCENE_LENGTHS):
-            del game[shelf][self.branch.id]
+        for collection in (SCENES, NEWS, SCENE_LENGTHS):
+            del game[collection][self.branch.id]
         if not game[SCENES]:
             del game[NEWS][MAIN]
 

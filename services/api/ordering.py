@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from domain.core.commands import Command, Form
+from domain.core.commands import Command, CommandSpec
 from domain.core.engine.refusal import Refusal
 from domain.core.engine.values import Principal
 from domain.core.wording.names import fold
@@ -24,12 +24,12 @@ class CommandOffer(BaseModel):
     changes_the_game: bool
 
 
-def offer_of(form: type[Form], campaign: Campaign, actor: Principal) -> CommandOffer:
+def offer_of(spec: type[CommandSpec], campaign: Campaign, actor: Principal) -> CommandOffer:
     schema, is_a_command = (
-        _with_no_struck_choice(form.schema(campaign.context(actor)), campaign),
-        issubclass(form, Command | Errand),
+        _with_no_struck_choice(spec.schema(campaign.context(actor)), campaign),
+        issubclass(spec, Command | Errand),
     )
-    return CommandOffer(name=form.name, summary=form.summary(), json_schema=schema, changes_the_game=is_a_command)
+    return CommandOffer(name=spec.name, summary=spec.summary(), json_schema=schema, changes_the_game=is_a_command)
 
 
 def _with_no_struck_choice(schema: dict[str, Any], campaign: Campaign) -> dict[str, Any]:
@@ -40,16 +40,16 @@ def _with_no_struck_choice(schema: dict[str, Any], campaign: Campaign) -> dict[s
     }
 
 
-def allowed(campaign: Campaign, actor: Principal) -> list[type[Form]]:
+def allowed(campaign: Campaign, actor: Principal) -> list[type[CommandSpec]]:
     context = campaign.context(actor)
-    return [form for form in campaign.system.catalogue.values() if form.is_offered(context)]
+    return [spec for spec in campaign.system.catalogue.values() if spec.is_offered(context)]
 
 
-def form_called(name: str, catalogue: Catalogue) -> type[Form]:
+def form_called(name: str, catalogue: Catalogue) -> type[CommandSpec]:
     """A space in its name may be a hyphen."""
     words = fold(name).split()
     found = catalogue.lookup(words)
-    return found[0] if found and found[1] == len(words) else catalogue.form(name)
+    return found[0] if found and found[1] == len(words) else catalogue.spec(name)
 
 
 def take_line(campaign: Campaign, caller: Caller, line: str) -> Answer:
@@ -59,7 +59,7 @@ def take_line(campaign: Campaign, caller: Caller, line: str) -> Answer:
 
 def take_fields(campaign: Campaign, caller: Caller, name: str, fields: Mapping[str, Any]) -> Answer:
     try:
-        order = form_called(name, campaign.system.catalogue).order_from(fields)
+        order = form_called(name, campaign.system.catalogue).raw_command_from(fields)
     except Refusal as refusal:
         return dispatch.refused(refusal)
     return without_menus(dispatch.take(campaign, caller, Ordered(order)))

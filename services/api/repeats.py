@@ -6,10 +6,10 @@ from datetime import timedelta
 from domain.core.engine.refusal import Code
 from domain.core.engine.values import Frozen
 from services.api.reports import Report
-from services.commands.gateway import claim_for
+from services.commands.gateway import idempotency_key_for
 from services.commands.intents import Caller
 from services.runtime.campaign import Campaign
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 
 
 class FirstAnswer(Frozen):
@@ -18,17 +18,17 @@ class FirstAnswer(Frozen):
     report: str
 
 
-_FIRST_ANSWERS = Drawer("api-answer", FirstAnswer, timedelta(days=1))
+_FIRST_ANSWERS = Bucket("api-answer", FirstAnswer, timedelta(days=1))
 
 
 def once(campaign: Campaign, caller: Caller, report: Callable[[], Report]) -> Report:
-    """After a day, or a crash, the record's own claim still keeps an action from being stored twice."""
-    key = claim_for(caller.actor, caller.delivery)
-    if first := campaign.vault.get(_FIRST_ANSWERS, key):
+    """After a day, or a crash, the record's own idempotency key still keeps an action from being stored twice."""
+    key = idempotency_key_for(caller.actor, caller.delivery)
+    if first := campaign.store.get(_FIRST_ANSWERS, key):
         return Report.model_validate_json(first.report)
     answer = report()
     # What a query shows is not kept, as it may be a sign-in link.
     if answer.id or answer.code not in (None, Code.UNAVAILABLE):
         kept = FirstAnswer(member=caller.actor.member, report=answer.model_dump_json(exclude_unset=True))
-        campaign.vault.put(_FIRST_ANSWERS, key, kept)
+        campaign.store.put(_FIRST_ANSWERS, key, kept)
     return answer

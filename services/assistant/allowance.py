@@ -3,20 +3,20 @@
 from datetime import timedelta
 
 from domain.core.engine.values import Frozen
-from services.store.vault import Drawer, Vault
+from services.store.private_store import Bucket, PrivateStore
 
 
 class Spent(Frozen):
     tokens: int = 0
 
 
-_SPENT = Drawer("ai-tokens", Spent, timedelta(days=2))
+_SPENT = Bucket("ai-tokens", Spent, timedelta(days=2))
 
 
-def spent_today(vault: Vault) -> int:
-    return (vault.get(_SPENT, f"{vault.now.date()}") or Spent()).tokens
+def spent_today(store: PrivateStore) -> int:
+    return (store.get(_SPENT, f"{store.now.date()}") or Spent()).tokens
 
 
-def spend(vault: Vault, tokens: int) -> None:
+def spend(store: PrivateStore, tokens: int) -> None:
     """A campaign takes one turn at a time, in any number of processes, so no other write comes between."""
-    vault.put(_SPENT, f"{vault.now.date()}", Spent(tokens=spent_today(vault) + tokens))
+    store.put(_SPENT, f"{store.now.date()}", Spent(tokens=spent_today(store) + tokens))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from domain.core.engine.refusal import Offer
 from domain.core.engine.state import Game
-from domain.core.engine.values import Order, numbered
+from domain.core.engine.values import RawCommand, numbered
 from domain.core.requests import REQUESTS, Outcome
 from domain.core.revert import Revert
 from domain.core.wording.prose import Narration, clipped, listed
@@ -40,7 +40,7 @@ def _prompted(event: Prompted, card: Card, game: Game) -> Card:
     return replace(card, body=("It is thinking. Play on: its answer follows.",), tone=Tone.WAITING)
 
 
-def _worded(suggestion: Order) -> str:
+def _worded(suggestion: RawCommand) -> str:
     return " ".join([suggestion.command.capitalize(), *(v for k, v in suggestion.values.items() if k != "as")])
 
 

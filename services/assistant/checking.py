@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.core.fields import clean
 from domain.core.wording.names import fold
 
@@ -42,7 +42,7 @@ def tidied(prose: str, most_sentences: int) -> str:
     return " ".join(sentences[:most_sentences])
 
 
-def assumptions(orders: Iterable[Order], words: str) -> Iterator[str]:
+def assumptions(orders: Iterable[RawCommand], words: str) -> Iterator[str]:
     """What the orders hold that the request did not say. The engine works this out, as a model would flatter itself."""
     said = {word[:4] for word in re.findall(r"\w+", fold(words))} | numbers_in(words)
     for wanted in orders:

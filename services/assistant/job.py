@@ -11,11 +11,11 @@ from domain.core.actions import Action
 from domain.core.engine.values import Frozen
 from domain.tools.ai.turns import OPEN_TURNS, Failure, Reply, Turn
 from services.assistant.model import Model
-from services.assistant.turn import AiTurn, Limits, ending_claim
+from services.assistant.turn import AiTurn, Limits, ending_key
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 
 LOOK_SECONDS = 5
 _POLL_SECONDS = 0.2
@@ -25,13 +25,15 @@ class Underway(Frozen):
     """Its key is a campaign with a turn in hand. After a crash, that finds it though nobody has opened it."""
 
 
-_UNDERWAY = Drawer("ai-underway", Underway, timedelta(days=30))
+_UNDERWAY = Bucket("ai-underway", Underway, timedelta(days=30))
 
 
 def _next_turn(campaign: Campaign) -> tuple[int, Turn] | None:
-    """A turn whose reply was reverted is back on the shelf, but it has had its answer."""
+    """A turn whose reply was reverted is back on the collection, but it has had its answer."""
     turns = sorted(campaign.ledger.catch_up().game[OPEN_TURNS].items(), key=lambda each: each[1].since)
-    return next(((n, each.turn) for n, each in turns if not campaign.ledger.claimed(ending_claim(campaign, n))), None)
+    return next(
+        ((n, each.turn) for n, each in turns if not campaign.ledger.stored_under(ending_key(campaign, n))), None
+    )
 
 
 class AssistantJob:
@@ -67,21 +69,21 @@ class AssistantJob:
             await self.take_turns(slug)
             campaign = self._campaigns.open(slug)
             is_open = prompt in campaign.ledger.catch_up().game[OPEN_TURNS]
-            if (reply := campaign.ledger.claimed(ending_claim(campaign, prompt))) or not is_open:
+            if (reply := campaign.ledger.stored_under(ending_key(campaign, prompt))) or not is_open:
                 campaign.ledger.catch_up()
                 return reply
             await asyncio.sleep(_POLL_SECONDS)
 
     async def take_turns(self, slug: str) -> None:
         """Returns at once if another process is taking them."""
-        vault, locks, name = self._campaigns.vault, self._campaigns.database.locks, f"ai {slug}"
+        store, locks, name = self._campaigns.store, self._campaigns.database.locks, f"ai {slug}"
         if not await asyncio.to_thread(locks.take, name):
             return
         try:
             while upcoming := await self._campaigns.visit(slug, _next_turn):
-                await asyncio.to_thread(vault.put, _UNDERWAY, slug, Underway())
+                await asyncio.to_thread(store.put, _UNDERWAY, slug, Underway())
                 await self._take(AiTurn(self._campaigns, slug, *upcoming, self._model, self._limits), slug)
-            await asyncio.to_thread(vault.discard, _UNDERWAY, slug)
+            await asyncio.to_thread(store.discard, _UNDERWAY, slug)
         finally:
             locks.release(name)
 
@@ -105,7 +107,7 @@ class AssistantJob:
 
     async def _left_underway(self) -> set[str]:
         try:
-            return set(await asyncio.to_thread(self._campaigns.vault.all, _UNDERWAY))
+            return set(await asyncio.to_thread(self._campaigns.store.all, _UNDERWAY))
         except PersistenceError as error:
             explain(error)
             return set()

@@ -55,9 +55,9 @@ def rules_about(question: str, system: System, reader: Principal, most: int = 3)
         (Source(label=e.title, text=e.text), weighed([e.title, *e.aliases], e.text, 4)) for e in system.explanations
     ]
     # A rule outweighs the command of its name, since most questions are about the game.
-    for form in (form for form in system.catalogue.values() if form.allows(reader) and not form.needs):
-        text = " ".join([form.summary(), *(text for _, text in form.details), f"Type it as “{form.example}”."])
-        rules.append((Source(label=form.name, text=clipped(text, 500)), weighed([form.name], form.summary(), 2)))
+    for spec in (spec for spec in system.catalogue.values() if spec.allows(reader) and not spec.needs):
+        text = " ".join([spec.summary(), *(text for _, text in spec.details), f"Type it as “{spec.example}”."])
+        rules.append((Source(label=spec.name, text=clipped(text, 500)), weighed([spec.name], spec.summary(), 2)))
     return _best(wanted, rules, most)
 
 

@@ -1,7 +1,7 @@
 """The moves that a copilot has in every game."""
 
 from domain.core.engine.context import Context
-from domain.core.engine.values import Order, order
+from domain.core.engine.values import RawCommand, order
 from domain.core.fields import TITLE_LENGTH
 from domain.tools.journal import AddQuest, WriteStory
 from services.assistant.sources import session_in
@@ -13,7 +13,7 @@ _ASKS = "^what/who/whose/where/why/which/how/is/are/do/does"
 _GAME_WORDS = "§/rule/dice/d6/d8/d12/reroll/rank/level/armour/success/command/turn/fight/combat/sheet/undo"
 
 
-def _write_up(prose: str, context: Context, words: str) -> Order:
+def _write_up(prose: str, context: Context, words: str) -> RawCommand:
     return order(WriteStory.name, text=prose, session=session_in(words, context))
 
 

@@ -14,7 +14,7 @@ from domain.core.campaign import PREFERENCES, AiMode
 from domain.core.cast import party, reader_for
 from domain.core.engine.context import Context, Discretion
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Agency, Frozen, Order, Principal
+from domain.core.engine.values import Agency, Frozen, Principal, RawCommand
 from domain.core.wording.cues import Known
 from domain.core.wording.prose import counted
 from domain.tools.ai.commands import EndTurn
@@ -25,10 +25,10 @@ from services.assistant.checking import assumptions, borrowed_names, invented_nu
 from services.assistant.model import Model, ModelFailed, Prompt
 from services.assistant.sources import reader_of, setting_of, sources_for, what_happened
 from services.assistant.withholding import with_the_originals, without_the_struck
-from services.commands.gateway import Gateway, Missing, Refused, Stored, claim_for
+from services.commands.gateway import Gateway, Missing, Refused, Stored, idempotency_key_for
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 from services.systems.moves import Move, Prose, Reads
 
 T = TypeVar("T")
@@ -49,18 +49,18 @@ class Ruling(Frozen):
     """What the model chose. It is kept before any of it is done, so that a turn which resumes does the same."""
 
     reply: Reply
-    orders: tuple[Order, ...] = ()
+    orders: tuple[RawCommand, ...] = ()
 
 
-_RULINGS = Drawer("ai-ruling", Ruling, timedelta(days=30))
+_RULINGS = Bucket("ai-ruling", Ruling, timedelta(days=30))
 
 
 def _narrator(campaign: Campaign) -> Principal:
     return replace(campaign.storyteller, agency=Agency.ASSISTANT, may_apply=True)
 
 
-def ending_claim(campaign: Campaign, prompt: int) -> str:
-    return claim_for(_narrator(campaign), f"ai turn {prompt}")
+def ending_key(campaign: Campaign, prompt: int) -> str:
+    return idempotency_key_for(_narrator(campaign), f"ai turn {prompt}")
 
 
 class AiTurn:
@@ -91,7 +91,7 @@ class AiTurn:
         def store(campaign: Campaign) -> None:
             ending = EndTurn(prompt=self._prompt, reply=reply)
             Gateway(campaign).execute(_narrator(campaign), ending, f"ai turn {self._prompt}")
-            campaign.vault.discard(_RULINGS, str(self._prompt))
+            campaign.store.discard(_RULINGS, str(self._prompt))
 
         await self._campaigns.in_turn(self._slug, store)
 
@@ -103,10 +103,10 @@ class AiTurn:
 
     async def _kept_ruling(self) -> Ruling:
         key = str(self._prompt)
-        if kept := await self._read(lambda campaign: campaign.vault.get(_RULINGS, key)):
+        if kept := await self._read(lambda campaign: campaign.store.get(_RULINGS, key)):
             return kept
         ruling = await self._rule()
-        return await self._read(lambda campaign: campaign.vault.put_if_absent(_RULINGS, key, ruling))
+        return await self._read(lambda campaign: campaign.store.put_if_absent(_RULINGS, key, ruling))
 
     def _moves(self, campaign: Campaign) -> list[Move]:
         turn, context = self._turn, self._context(campaign)
@@ -145,7 +145,7 @@ class AiTurn:
                 return Ruling(reply=reply, orders=orders)
         return Ruling(reply=Reply(move=move.name, refusal=refusal))
 
-    def _rehearsed(self, move: Move, values: Any, campaign: Campaign) -> tuple[tuple[Order, ...], str]:
+    def _rehearsed(self, move: Move, values: Any, campaign: Campaign) -> tuple[tuple[RawCommand, ...], str]:
         """The orders, or else why the rules refuse them."""
         context = campaign.context(self._actor(campaign), discretion=Discretion())
         try:
@@ -246,13 +246,13 @@ class AiTurn:
                 answer, tokens = await self._model.complete(prompt)
         except TimeoutError:
             raise ModelFailed(Failure.SLOW) from None
-        await self._read(lambda campaign: allowance.spend(campaign.vault, max(0, tokens - guess)))
+        await self._read(lambda campaign: allowance.spend(campaign.store, max(0, tokens - guess)))
         return with_the_originals(answer, originals)
 
     def _admit(self, tokens: int, campaign: Campaign) -> None:
         mode = campaign.game[PREFERENCES].ai
         if mode is AiMode.OFF or (self._turn.task.runs_the_game and not mode.runs_the_game):
             raise ModelFailed(Failure.TURNED_OFF)
-        if allowance.spent_today(campaign.vault) >= self._limits.tokens_a_day:
+        if allowance.spent_today(campaign.store) >= self._limits.tokens_a_day:
             raise ModelFailed(Failure.ALLOWANCE_SPENT)
-        allowance.spend(campaign.vault, tokens)
+        allowance.spend(campaign.store, tokens)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from domain.core.actions import Action
 from domain.core.asides import Aside, in_the_open
 from domain.core.cast import CHARACTERS, players_of
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.events import tell
 from domain.core.engine.state import Game, RevertPolicy
@@ -16,7 +16,7 @@ from domain.core.requests import Requested
 from domain.core.revert import REVERTED, Revert
 from domain.core.roll_secrecy import HIDDEN, Reveal, Throw
 from services.cards.card_set import CardSet
-from services.cards.controls import OrderControl
+from services.cards.controls import CommandControl
 from services.cards.model import MORE, Block, Button, Card, Gauge, Picture, Style, Tone, opens, runs
 from services.cards.request_cards import request_card
 
@@ -28,7 +28,7 @@ MORE_COMMAND = "more"
 @dataclass(frozen=True)
 class ActionCards:
     cards: CardSet
-    forms: Mapping[str, type[Form]]
+    specs: Mapping[str, type[CommandSpec]]
 
     def card_for(self, action: Action, context: Context) -> Card:
         """As it reads now: a request shows its decision, a Tide its marker, and a reverted action is struck through."""
@@ -41,7 +41,7 @@ class ActionCards:
         data = {key: value for event in reversed(action.events) for key, value in self.cards.data_of(event).items()}
         card = Card(title, tuple(lines), buttons=(*choices, *others), number=action.number, at=action.at, data=data)
         if isinstance(lead, Requested):
-            card = request_card(lead, card, context, self.forms)
+            card = request_card(lead, card, context, self.specs)
         else:
             card = self.cards.decorate_card(lead, card, game)
         if action.number in game[REVERTED]:
@@ -87,7 +87,7 @@ def _uncrowded(card: Card, buttons: Sequence[Button]) -> Card:
     kept = [each for each in buttons if each not in lesser]
     if len(lesser) < 2 or all(each.storyteller_only for each in kept):
         return replace(card, buttons=tuple(buttons))
-    more = Button("More", str(OrderControl(order(MORE_COMMAND, id=card.number))), sign=MORE)
+    more = Button("More", str(CommandControl(order(MORE_COMMAND, id=card.number))), sign=MORE)
     return replace(card, buttons=(*kept, more), more=tuple(lesser))
 
 

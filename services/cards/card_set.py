@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from domain.core.commands import Command, Form
+from domain.core.commands import Command, CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, tell
 from domain.core.engine.rulebook import Collision
@@ -43,7 +43,7 @@ def next_step(event: Event, context: Context) -> Card | None:
     return None
 
 
-def foresee(command: Form, context: Context) -> Sequence[Block]:
+def foresee(command: CommandSpec, context: Context) -> Sequence[Block]:
     """What submitting a panel would do. It raises whatever Refusal submitting would meet."""
     if not isinstance(command, Command):
         return ()
@@ -63,7 +63,7 @@ class CardSet:
         self.data_of = Handlers(data_of)
         self.next_step = Handlers(next_step)
         self.foresee = Handlers(foresee)
-        self.headings: dict[type[Form], Heading] = {}
+        self.headings: dict[type[CommandSpec], Heading] = {}
         for part in parts:
             self.decorate_card.include(part.decorate_card)
             self.decorate_letter.include(part.decorate_letter)
@@ -76,6 +76,6 @@ class CardSet:
                 raise Collision(f"Two functions head the panel of “{twice.pop().name}”.")
             self.headings |= part.headings
 
-    def heads(self, form: type[Form]) -> Callable[[Heading], Heading]:
+    def heads(self, spec: type[CommandSpec]) -> Callable[[Heading], Heading]:
         """Registers the top of a command's panel. It is drawn from `context.given`, however little is filled in."""
-        return lambda heading: self.headings.setdefault(form, heading)
+        return lambda heading: self.headings.setdefault(spec, heading)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 
 LONGEST_CONTROL = 100
 """Discord’s limit on a custom id."""
 
 
-class OrderControl(NamedTuple):
-    order: Order
+class CommandControl(NamedTuple):
+    order: RawCommand
     opens: bool = False
 
     def __str__(self) -> str:
@@ -48,10 +48,10 @@ class PanelControl(NamedTuple):
         return f"panel|{self.panel}|{self.move}|{self.key}|{self.value}"
 
 
-def read_control(text: str) -> OrderControl | PanelControl:
+def read_control(text: str) -> CommandControl | PanelControl:
     match text.split("|", 4):
         case ["run" | "open" as kind, command, query]:
-            return OrderControl(Order(command, dict(parse_qsl(query))), opens=kind == "open")
+            return CommandControl(RawCommand(command, dict(parse_qsl(query))), opens=kind == "open")
         case ["panel", panel, move, key, value] if panel.isalnum() and move in list(Move):
             return PanelControl(panel, Move(move), key, value)
     raise Refusal("That control is not one that Kodranni knows. Start again from “help”.")

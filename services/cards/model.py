@@ -6,11 +6,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from domain.core.commands import Form, Who
+from domain.core.commands import CommandSpec, Who
 from domain.core.engine.refusal import Offer
 from domain.core.engine.values import Audience, MemberId, Principal, numbered, order
 from domain.tools.battle_map.maps import MapView
-from services.cards.controls import LONGEST_CONTROL, OrderControl
+from services.cards.controls import LONGEST_CONTROL, CommandControl
 
 LONGEST_LABEL = 45
 """Of a button that names something, so that it fits a phone."""
@@ -234,21 +234,21 @@ class Card:
         return "\n".join(filter(None, [self.title, *map(str, (*self.body, *self.small_print)), self.footer]))
 
 
-def runs(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:
+def runs(label: str, spec: type[CommandSpec], style: Style = Style.PLAIN, /, **values: object) -> Button:
     """A button that runs a command at once, or opens its menu if anything is missing."""
     return Button(
-        label, str(OrderControl(order(form.name, **values))), style, form.who is Who.STORYTELLER, sign=form.sign
+        label, str(CommandControl(order(spec.name, **values))), style, spec.who is Who.STORYTELLER, sign=spec.sign
     )
 
 
-def opens(label: str, form: type[Form], style: Style = Style.PLAIN, /, **values: object) -> Button:
+def opens(label: str, spec: type[CommandSpec], style: Style = Style.PLAIN, /, **values: object) -> Button:
     """A button that opens a command's menu, with these values filled in."""
-    control = OrderControl(order(form.name, **values), opens=True)
-    return Button(label, str(control), style, form.who is Who.STORYTELLER, sign=form.sign)
+    control = CommandControl(order(spec.name, **values), opens=True)
+    return Button(label, str(control), style, spec.who is Who.STORYTELLER, sign=spec.sign)
 
 
 def offered(offer: Offer) -> Button:
-    return Button(offer.label, str(OrderControl(offer.order, offer.opens)), Style.PRIMARY)
+    return Button(offer.label, str(CommandControl(offer.order, offer.opens)), Style.PRIMARY)
 
 
 def that_fit(buttons: Iterable[Button]) -> tuple[Button, ...]:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.values import order
 from domain.core.fields import Field, Text, takes_a_file
 from domain.core.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw, as_it_stands
 from domain.core.revert import Revert, Reverted
-from services.cards.controls import OrderControl
+from services.cards.controls import CommandControl
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 
 AMEND_COMMAND = "amend"
@@ -26,7 +26,7 @@ def decision_buttons(number: int, suffix: str = "") -> tuple[Button, ...]:
 
 
 def _edit_button(number: int, suffix: str = "") -> Button:
-    return Button(f"Edit{suffix}", str(OrderControl(order(AMEND_COMMAND, id=number))), storyteller_only=True)
+    return Button(f"Edit{suffix}", str(CommandControl(order(AMEND_COMMAND, id=number))), storyteller_only=True)
 
 
 def draft_buttons(number: int, suffix: str = "") -> tuple[Button, ...]:
@@ -40,23 +40,23 @@ def _is_prose(field: Field) -> bool:
     return isinstance(field, Text) and not takes_a_file(field)
 
 
-def proposal(asked: Requested, forms: Mapping[str, type[Form]]) -> list[Block]:
+def proposal(asked: Requested, specs: Mapping[str, type[CommandSpec]]) -> list[Block]:
     """Its sentences, and whatever its asker wrote that they leave out, such as an item's note."""
     sentences, values = asked.sentences, asked.order.values
-    fields = forms[asked.order.command].parameters if asked.order.command in forms else ()
+    fields = specs[asked.order.command].parameters if asked.order.command in specs else ()
     written = (Fact(each.name, values.get(each.key, "")) for each in fields if _is_prose(each.field))
     return [*sentences, *(each for each in written if not any(each.text in sentence for sentence in sentences))]
 
 
-def request_card(asked: Requested, card: Card, context: Context, forms: Mapping[str, type[Form]]) -> Card:
+def request_card(asked: Requested, card: Card, context: Context, specs: Mapping[str, type[CommandSpec]]) -> Card:
     is_newcomer = not (asked.asker or asked.as_storyteller)
     who = context.people.get(asked.member, asked.who) if is_newcomer else asked.who
     card = replace(card, title=f"{who} asks the Storyteller")
     if card.number is None or (request := context.game[REQUESTS].get(card.number)) is None:
-        return replace(card, body=tuple(proposal(asked, forms)))
+        return replace(card, body=tuple(proposal(asked, specs)))
     if request.outcome is Outcome.WAITING:
         now = as_it_stands(asked, context)
-        body = (_WAITING if now else _OVERTAKEN, *proposal(now or asked, forms))
+        body = (_WAITING if now else _OVERTAKEN, *proposal(now or asked, specs))
         withdraw = runs("Withdraw", Withdraw, id=card.number)._replace(meant_for=(asked.member,))
         edit = [_edit_button(card.number)] if asked.is_drafted else []
         theirs = (*decision_buttons(card.number), *edit, withdraw)
@@ -66,7 +66,7 @@ def request_card(asked: Requested, card: Card, context: Context, forms: Mapping[
     return replace(
         card,
         body=(
-            *proposal(request.asked.as_it_reads(context.game), forms),
+            *proposal(request.asked.as_it_reads(context.game), specs),
             Fact(outcome, request.note) if request.note else f"{outcome}.",
         ),
         more=(reopen._replace(storyteller_only=True),) if not isinstance(asked.wish, Reverted) else (),

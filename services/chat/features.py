@@ -6,7 +6,7 @@ from domain.core.engine.values import Frozen
 from services.delivery.bindings import BINDINGS, Binding
 from services.store import bulletins
 from services.store.database import Database
-from services.store.vault import EVERY_CAMPAIGN, Vault
+from services.store.private_store import EVERY_CAMPAIGN, PrivateStore
 from services.systems.system import Bulletin
 
 
@@ -23,6 +23,6 @@ FEATURES_ON = Bulletin("features", (), features_on)
 
 def on_the_server_of(binding: Binding, database: Database) -> frozenset[str]:
     server, posted = (binding.channel.platform, binding.channel.server), bulletins.read(database, FEATURES_ON.kind)
-    bound = Vault(database, EVERY_CAMPAIGN).all(BINDINGS).values()
+    bound = PrivateStore(database, EVERY_CAMPAIGN).all(BINDINGS).values()
     slugs = {each.slug for each in bound if (each.channel.platform, each.channel.server) == server} & posted.keys()
     return frozenset(name for slug in slugs for name in FeaturesOn.model_validate_json(posted[slug]).names)

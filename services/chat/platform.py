@@ -10,7 +10,7 @@ from typing import NamedTuple
 from domain.core.campaign import PREFERENCES, Preferences
 from domain.core.cast import current
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Order, Principal, Venue
+from domain.core.engine.values import Principal, RawCommand, Venue
 from services.cards.model import Card, Choice, Tone
 from services.chat.role_checks import RoleChecks
 from services.commands.completion import complete
@@ -32,7 +32,7 @@ from services.runtime.campaign import Campaign, NotReady
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import outlasting_outages
 from services.store.ledger import slugs
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 from services.systems.catalogue import Catalogue
 
 UNBOUND = "This channel has no campaign yet. A server manager starts one with “bind”."
@@ -68,13 +68,13 @@ class Chat:
         self.role_checks = RoleChecks(campaigns, platform, outlet)
 
     async def binding(self, channel: Channel) -> Binding | None:
-        return await asyncio.to_thread(self.campaigns.vault.get, BINDINGS, channel.key)
+        return await asyncio.to_thread(self.campaigns.store.get, BINDINGS, channel.key)
 
     async def resume(self) -> list[Binding]:
         """Starts delivering, with whatever was missed. Returns this platform's bindings, once the database answers."""
         self.outbox.start()
         self.role_checks.start()
-        every = await outlasting_outages(lambda: asyncio.to_thread(self.campaigns.vault.all, BINDINGS))
+        every = await outlasting_outages(lambda: asyncio.to_thread(self.campaigns.store.all, BINDINGS))
         bindings = [binding for binding in every.values() if binding.channel.platform == self.platform]
         for slug in {binding.slug for binding in bindings}:
             self.outbox.wake(slug)
@@ -94,18 +94,18 @@ class Chat:
 
     async def table_behind(self, message: str) -> DirectTable | None:
         """Where a direct message of the bot's came from, if that is known. Its buttons must reach no other campaign."""
-        table = await asyncio.to_thread(table_of, self.campaigns.vault, self.platform, message)
+        table = await asyncio.to_thread(table_of, self.campaigns.store, self.platform, message)
         if table and not ((binding := await self.binding(table.channel)) and binding.slug == table.slug):
             raise Refusal(MOVED_ON, code=Code.STALE)
         return table
 
     async def note_table(self, message: str, table: DirectTable) -> None:
-        await asyncio.to_thread(note_table, self.campaigns.vault, message, table)
+        await asyncio.to_thread(note_table, self.campaigns.store, message, table)
 
     async def number_of(self, binding: Binding, message: str) -> int | None:
         """The action whose card a message is, if it is one."""
         key = f"{self.platform}:{message}"
-        card = await asyncio.to_thread(Vault(self.campaigns.database, binding.slug).get, MESSAGES, key)
+        card = await asyncio.to_thread(PrivateStore(self.campaigns.database, binding.slug).get, MESSAGES, key)
         return card.number if card else None
 
     async def prefix(self, binding: Binding | None) -> str:
@@ -157,7 +157,7 @@ class Chat:
             if speaker.thread:
                 is_private = speaker.venue is Venue.PRIVATE_THREAD
                 thread = Thread(channel=binding.channel.key, id=speaker.thread, is_private=is_private)
-                note_play_in(thread, dispatch.claim_for(caller, intent), campaign.vault)
+                note_play_in(thread, dispatch.idempotency_key_for(caller, intent), campaign.store)
             answer = dispatch.take(campaign, caller, _with_members(intent, campaign, speaker))
             if speaker.thread and answer.action:
                 note_thread(campaign, binding.channel, speaker.thread, answer.action)
@@ -176,14 +176,14 @@ class Chat:
         return answer
 
     async def keep_for_later(self, binding: Binding, account: Account, answer: Answer) -> None:
-        await self.campaigns.visit(binding.slug, lambda c: notices.keep(c.vault, c.people.member_for(account), answer))
+        await self.campaigns.visit(binding.slug, lambda c: notices.keep(c.store, c.people.member_for(account), answer))
 
-    async def complete(self, speaker: Speaker, order: Order, key: str) -> list[Choice]:
+    async def complete(self, speaker: Speaker, order: RawCommand, key: str) -> list[Choice]:
         binding = await self.bound(speaker.channel)
 
         def suggest(campaign: Campaign) -> list[Choice]:
             actor = self.caller(campaign, binding, speaker, "").actor
-            return complete(campaign.system.catalogue.form(order.command), key, order.values, campaign.context(actor))
+            return complete(campaign.system.catalogue.spec(order.command), key, order.values, campaign.context(actor))
 
         return await self.campaigns.visit(binding.slug, suggest)
 
@@ -211,8 +211,8 @@ class Chat:
         def tie(campaign: Campaign) -> Card:
             if not present:
                 cursor = Cursor(channel=binding.channel, position=campaign.ledger.catch_up().position)
-                campaign.vault.put(CURSORS, binding.channel.key, cursor)
-            self.campaigns.vault.put(BINDINGS, binding.channel.key, binding)
+                campaign.store.put(CURSORS, binding.channel.key, cursor)
+            self.campaigns.store.put(BINDINGS, binding.channel.key, binding)
             body = (
                 "Its threads play too. Whoever holds the role is a Storyteller.",
                 "Everyone can start with “help”.",
@@ -225,8 +225,8 @@ class Chat:
         if not speaker.manages_server:
             raise Refusal("Only someone who may manage this server can unbind a channel.", code=Code.FORBIDDEN)
         binding = await self.bound(speaker.channel)
-        await asyncio.to_thread(self.campaigns.vault.take, BINDINGS, binding.channel.key)
-        await self.campaigns.visit(binding.slug, lambda campaign: campaign.vault.take(CURSORS, binding.channel.key))
+        await asyncio.to_thread(self.campaigns.store.take, BINDINGS, binding.channel.key)
+        await self.campaigns.visit(binding.slug, lambda campaign: campaign.store.take(CURSORS, binding.channel.key))
         way_back = f"The campaign is kept. To bind it again, the host runs “kodranni code {binding.slug}”."
         return Card("This channel is unbound.", (way_back,))
 
@@ -245,7 +245,7 @@ class Chat:
 
     def _system_on(self, channel: Channel) -> str | None:
         server = (channel.platform, channel.server)
-        bindings = self.campaigns.vault.all(BINDINGS).values()
+        bindings = self.campaigns.store.all(BINDINGS).values()
         return next((each.system for each in bindings if (each.channel.platform, each.channel.server) == server), None)
 
     def _check_system(self, channel: Channel, system: str) -> None:
@@ -271,6 +271,6 @@ def _with_members(intent: Intent, campaign: Campaign, speaker: Speaker) -> Inten
             return replace(intent, line=_MENTION.sub(member, intent.line))
         case Ordered(order):
             values = {key: _MENTION.sub(member, text) for key, text in order.values.items()}
-            return replace(intent, order=Order(order.command, values))
+            return replace(intent, order=RawCommand(order.command, values))
         case Pressed():
             return replace(intent, written={key: _MENTION.sub(member, text) for key, text in intent.written.items()})

@@ -1,6 +1,6 @@
 """A reply to a card, or a mention, on a platform where most are talk and none can be answered in private."""
 
-from domain.core.commands import Command, Form
+from domain.core.commands import Command, CommandSpec
 from services.cards.controls import Move, PanelControl
 from services.cards.model import Button, Card, Style, runs
 from services.chat.addressing import line_for_the_ai
@@ -41,7 +41,7 @@ async def answer_message(
     return None if answer.action else answer.card
 
 
-def _replying_form(line: str, catalogue: Catalogue) -> type[Form] | None:
+def _replying_form(line: str, catalogue: Catalogue) -> type[CommandSpec] | None:
     found = catalogue.lookup(line.lstrip("!/").split()[:2])
     if found is None or not reply_key(found[0]):
         return None
@@ -51,7 +51,7 @@ def _replying_form(line: str, catalogue: Catalogue) -> type[Form] | None:
 
 
 def _unseen(campaign: Campaign, key: str) -> Card | None:
-    posted = campaign.vault.get(MESSAGES, key)
+    posted = campaign.store.get(MESSAGES, key)
     card = campaign.card_for(campaign.ledger.at(posted.position)) if posted else None
     invitations = (
         [each for each in card.buttons if each.style is Style.PRIMARY and not each.storyteller_only] if card else []

@@ -12,7 +12,7 @@ from services.members.access import LINKS, SIGN_INS
 from services.members.people import Mapped, People, Role
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 
 log = structlog.get_logger()
 
@@ -54,18 +54,18 @@ class RoleChecks:
 
 async def _check_roles(campaigns: OpenCampaigns, platform: str, outlet: Outlet, *, only_open: bool) -> None:
     bindings: dict[str, list[Binding]] = defaultdict(list)
-    for binding in (await asyncio.to_thread(campaigns.vault.all, BINDINGS)).values():
+    for binding in (await asyncio.to_thread(campaigns.store.all, BINDINGS)).values():
         if binding.channel.platform == platform and (campaigns.if_open(binding.slug) or not only_open):
             bindings[binding.slug].append(binding)
     for slug, bound in bindings.items():
-        people = People(Vault(campaigns.database, slug))
+        people = People(PrivateStore(campaigns.database, slug))
         for deputy in await asyncio.to_thread(_deputies, people, platform):
             for binding in bound:
                 await _check(people, outlet, deputy, binding)
 
 
 def _deputies(people: People, platform: str) -> list[Mapped]:
-    passes = (each for drawer in (SIGN_INS, LINKS) for each in people.vault.all(drawer).values())
+    passes = (each for bucket in (SIGN_INS, LINKS) for each in people.store.all(bucket).values())
     members = {each.member for each in passes if each.is_deputy}
     return [each for each in people.on(platform) if each.member in members] if members else []
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from domain.core.cast import REMOVED
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.values import token
 from domain.core.fields import Several
@@ -19,15 +19,15 @@ LONGEST_NAME = 4
 MOST_ENDINGS = 6
 
 
-def complete(form: type[Form], key: str, values: Mapping[str, str], context: Context) -> list[Choice]:
-    parameter = next((each for each in form.parameters if each.key == key), None)
-    if parameter is None or not form.is_offered(context) or context.game[REMOVED][context.actor.member]:
+def complete(spec: type[CommandSpec], key: str, values: Mapping[str, str], context: Context) -> list[Choice]:
+    parameter = next((each for each in spec.parameters if each.key == key), None)
+    if parameter is None or not spec.is_offered(context) or context.game[REMOVED][context.actor.member]:
         return []
     typed, earlier = values.get(key, ""), ""
     if isinstance(parameter.field, Several) and "," in typed:
         earlier, _, typed = typed.rpartition(",")
         earlier += ", "
-    offers = parameter.field.offers(form.glance(values, context))
+    offers = parameter.field.offers(spec.glance(values, context))
     if fold(typed):
         offers = sorted((o for o in offers if fit(typed.strip(), o)), key=lambda o: -fit(typed.strip(), o))
     choices = [Choice(earlier + (o.label if earlier else token(o.value)), earlier + o.label, o.note) for o in offers]
@@ -37,25 +37,25 @@ def complete(form: type[Form], key: str, values: Mapping[str, str], context: Con
 def complete_line(line: str, catalogue: Catalogue, context: Context) -> list[Choice]:
     """Ways to finish the last words of a typed line. Each choice's value is the whole line."""
     words = line[:LINE_LENGTH].lstrip("!/ ").split(" ")
-    names = [name for name, form in catalogue.items() if form.is_offered(context) and any(words)]
+    names = [name for name, spec in catalogue.items() if spec.is_offered(context) and any(words)]
     begun = " ".join(words).casefold()
     choices = [Choice(f"{name} ", name) for name in names if name.startswith(begun) and name != begun]
     if (found := catalogue.lookup(words[:-1])) and found[0].is_offered(context):
-        form, taken = found
+        spec, taken = found
         for start in range(max(taken, len(words) - LONGEST_NAME), len(words)):
             before, last = " ".join(words[:start]), " ".join(words[start:])
             choices = choices or [
-                each._replace(value=f"{before} {each.value}") for each in _endings(form, last, context)
+                each._replace(value=f"{before} {each.value}") for each in _endings(spec, last, context)
             ]
     censor = Censor(context.game)
     return [each for each in choices if censor(each.label) == each.label][:MOST_ENDINGS]
 
 
-def _endings(form: type[Form], typed: str, context: Context) -> list[Choice]:
+def _endings(spec: type[CommandSpec], typed: str, context: Context) -> list[Choice]:
     key, colon, begun = typed.rpartition(":")
-    fields = [each for each in form.parameters if (each.key == key.casefold() if colon else each.field.bare)]
-    offers = (option for each in fields for option in each.field.offers(form.glance({}, context)))
+    fields = [each for each in spec.parameters if (each.key == key.casefold() if colon else each.field.bare)]
+    offers = (option for each in fields for option in each.field.offers(spec.glance({}, context)))
     labels = dict.fromkeys(str(each.label) for each in offers if not each.label.startswith("#"))
     names = [each for each in labels if (begun or colon) and fold(each).startswith(fold(begun)) and each != begun]
-    keys = [each.key for each in form.parameters if typed and not each.field.bare and each.key.startswith(typed)]
+    keys = [each.key for each in spec.parameters if typed and not each.field.bare and each.key.startswith(typed)]
     return [*(Choice(f"{key}{colon}{each} ", each) for each in names), *(Choice(f"{k}:", f"{k}:") for k in keys)]

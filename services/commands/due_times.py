@@ -1,4 +1,4 @@
-"""When each campaign's timers are due, kept in the vault so that they can be found without opening it."""
+"""When each campaign's timers are due, kept in the private store so that they can be found without opening it."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -6,7 +6,7 @@ from datetime import datetime
 from domain.core.engine.values import Frozen
 from domain.core.timers import TimerSet
 from services.store.database import Database
-from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault
+from services.store.private_store import EVERY_CAMPAIGN, Bucket, PrivateStore
 
 
 class DueTime(Frozen):
@@ -18,13 +18,13 @@ class DueTime(Frozen):
     noted_at: datetime
 
 
-DUE_TIMES = Drawer("due-time", DueTime)
+DUE_TIMES = Bucket("due-time", DueTime)
 
 
 def note_timers(database: Database, slug: str, timers: Iterable[TimerSet]) -> None:
     notes = [DueTime(slug=slug, timer=each.timer.id, due=each.due, noted_at=database.clock()) for each in timers]
     if notes:
-        Vault(database, EVERY_CAMPAIGN).put_together(DUE_TIMES.item(key_of(each), each) for each in notes)
+        PrivateStore(database, EVERY_CAMPAIGN).put_together(DUE_TIMES.item(key_of(each), each) for each in notes)
 
 
 def key_of(note: DueTime) -> str:

@@ -23,7 +23,7 @@ from services.runtime.campaign import Campaign
 from services.store.database import Database
 from services.store.installing import Taken, reserving
 from services.store.ledger import SLUG, Ledger
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 from services.systems.system import System
 
 LARGEST_SNAPSHOT = 5_000_000
@@ -46,7 +46,7 @@ class Import(Command, command="import", who=Who.STORYTELLER):
     snapshot: Snapshot
 
     def decide(self, context: Context) -> Events:
-        return self.system.adopt(context.game, self.snapshot)
+        return self.system.import_events(context.game, self.snapshot)
 
 
 def slug_for(name: str) -> str:
@@ -65,7 +65,7 @@ def found(database: Database, slug: str, name: str, system: System) -> None:
         )
     with reserving(database, slug):
         host = Principal(new_member_id(), storyteller=True)
-        campaign = Campaign(Ledger(database, slug, system.rulebook), Vault(database, slug), system, no_dice)
+        campaign = Campaign(Ledger(database, slug, system.rulebook), PrivateStore(database, slug), system, no_dice)
         Gateway(campaign).require(host, Found(slug=slug, title=name, system=system))
     campaign.people.add("The host", host.member)
 

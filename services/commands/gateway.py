@@ -18,7 +18,7 @@ from domain.core.engine.events import Events
 from domain.core.engine.features import SWITCHED
 from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
 from domain.core.engine.state import Game
-from domain.core.engine.values import Order, Principal, Venue
+from domain.core.engine.values import Principal, RawCommand, Venue
 from domain.core.requests import decide_or_ask
 from domain.core.roll_secrecy import AUDIENCE, Sight
 from domain.core.timers import TIMERS
@@ -26,7 +26,7 @@ from services.commands.due_times import note_timers
 from services.commands.intents import Caller
 from services.commands.queries import Errand, Query, Shortcut
 from services.runtime.campaign import Campaign
-from services.store.vault import digest
+from services.store.private_store import digest
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Refused:
 class Missing:
     """The order is unfinished. `key` is the field to give next, if any one is needed before the rest."""
 
-    order: Order
+    order: RawCommand
     key: str = ""
     text: str = ""
     supersedes: int | None = None
@@ -73,12 +73,12 @@ Precondition = Callable[[Command, Context], None]
 """Sees a command against the very game that it would change, and may raise to stop it."""
 
 
-def claim_for(principal: Principal, key: str) -> str:
+def idempotency_key_for(principal: Principal, key: str) -> str:
     return digest(f"{principal.member} {key}")
 
 
-def _chooses_the_table(order: Order | Command, command: Command) -> bool:
-    is_stated = isinstance(order, Order) and AUDIENCE.key in order.values
+def _chooses_the_table(order: RawCommand | Command, command: Command) -> bool:
+    is_stated = isinstance(order, RawCommand) and AUDIENCE.key in order.values
     return command.chooses_the_table() or (is_stated and getattr(command, "sight", None) is Sight.PUBLIC)
 
 
@@ -99,22 +99,22 @@ class Gateway:
     """Learns whether the outcome draws on a secret."""
     precondition: Precondition | None = None
 
-    def execute(self, principal: Principal, order: Order | Command, key: str) -> Outcome:
+    def execute(self, principal: Principal, order: RawCommand | Command, key: str) -> Outcome:
         """`key` is the same each time that one intention is delivered. Kodranni's own code may pass a built command."""
-        ledger, claim = self.campaign.ledger, claim_for(principal, key)
+        ledger, idempotency_key = self.campaign.ledger, idempotency_key_for(principal, key)
         # The game in memory is nearly always current, and an append finds out for itself when it is not.
         if self._is_a_command(order):
             view = ledger.view
             outcome = self._attempt(principal, order, key)
             if isinstance(outcome, Stored):
                 return outcome
-            if not (earlier := ledger.prepare(claim)) and ledger.view is view:
+            if not (earlier := ledger.prepare(idempotency_key)) and ledger.view is view:
                 return outcome
         else:
-            earlier = ledger.prepare(claim)
+            earlier = ledger.prepare(idempotency_key)
         return Stored(earlier) if earlier else self._attempt(principal, order, key)
 
-    def require(self, principal: Principal, order: Order | Command, key: str = "") -> Action:
+    def require(self, principal: Principal, order: RawCommand | Command, key: str = "") -> Action:
         """For an order that must be stored, once for each `key` if it has one. Anything else is raised as a Refusal."""
         match self.execute(principal, order, key or secrets.token_hex(16)):
             case Stored(action):
@@ -126,26 +126,28 @@ class Gateway:
             case Answered(query):
                 raise TypeError(f"“{query.name}” stores nothing.")
 
-    def _is_a_command(self, order: Order | Command) -> bool:
+    def _is_a_command(self, order: RawCommand | Command) -> bool:
         return isinstance(order, Command) or issubclass(
             self.campaign.system.catalogue.get(order.command, Query), Command
         )
 
-    def _attempt(self, principal: Principal, order: Order | Command, key: str) -> Outcome:
+    def _attempt(self, principal: Principal, order: RawCommand | Command, key: str) -> Outcome:
         try:
             if self._is_a_command(order):
                 return Stored(self._append(principal, order, key))
-            assert isinstance(order, Order)
+            assert isinstance(order, RawCommand)
             return self._ask(principal, order, key)
         except MissingField as missing:
-            unfinished = order if isinstance(order, Order) else order.order()
+            unfinished = order if isinstance(order, RawCommand) else order.order()
             return Missing(unfinished, missing.key, missing.text, would_be_public=isinstance(missing, WouldBePublic))
         except Refusal as refusal:
             return Refused(refusal.code, refusal.text, refusal.offers)
 
-    def _append(self, principal: Principal, order: Order | Command, key: str) -> Action:
+    def _append(self, principal: Principal, order: RawCommand | Command, key: str) -> Action:
         campaign, before = self.campaign, self.campaign.game
-        action = campaign.ledger.append(claim_for(principal, key), principal, partial(self._decide, principal, order))
+        action = campaign.ledger.append(
+            idempotency_key_for(principal, key), principal, partial(self._decide, principal, order)
+        )
         if campaign.game[SWITCHED] or before[SWITCHED]:
             # The action is stored, and must be answered as such whatever becomes of this.
             with suppress(PersistenceError):
@@ -155,7 +157,7 @@ class Gateway:
     def _context(self, principal: Principal, game: Game) -> Context:
         return self.campaign.context(principal, game, self.discretion)
 
-    def _decide(self, principal: Principal, order: Order | Command, game: Game) -> Events:
+    def _decide(self, principal: Principal, order: RawCommand | Command, game: Game) -> Events:
         context, timers = self._context(principal, game), game[TIMERS].snapshot()
         if isinstance(order, Command):
             order.admit(context)
@@ -168,11 +170,11 @@ class Gateway:
         yield from events
         if game[TIMERS].snapshot() is not timers:
             started = (each for number, each in game[TIMERS].items() if timers.get(number) is not each)
-            note_timers(self.campaign.vault.database, self.campaign.slug, started)
+            note_timers(self.campaign.store.database, self.campaign.slug, started)
 
-    def _ask(self, principal: Principal, order: Order, key: str) -> Outcome:
+    def _ask(self, principal: Principal, order: RawCommand, key: str) -> Outcome:
         campaign, context = self.campaign, self._context(principal, self.campaign.game)
-        match campaign.system.catalogue.form(order.command).read(order.values, context):
+        match campaign.system.catalogue.spec(order.command).read(order.values, context):
             case Shortcut() as shortcut:
                 meant = shortcut.resolve(context, campaign)
                 if meant.opens:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from domain.core.commands import Form, Parameter
+from domain.core.commands import CommandSpec, Parameter
 from domain.core.engine.context import Context
 from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.core.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Speech, Text, clean
 from domain.core.roll_secrecy import AUDIENCE, without_its_audience
 from domain.core.wording.names import Fit, ambiguous, best, fold, near, unknown
@@ -21,7 +21,7 @@ LONGEST_NAME = 12
 MOST_BARE_WORDS = 24
 
 
-def parse(line: str, catalogue: Catalogue, context: Context) -> Order:
+def parse(line: str, catalogue: Catalogue, context: Context) -> RawCommand:
     line = line.strip().lstrip("\ufeff!/")
     line = catalogue.addressed(line) or line
     if not (start := clean(line[:LINE_LENGTH]).split()[:2]):
@@ -30,64 +30,68 @@ def parse(line: str, catalogue: Catalogue, context: Context) -> Order:
         line, start = meant, [RollDice.name]
     if (found := catalogue.lookup(start)) is None:
         raise catalogue.not_found(start[0], context.actor)
-    form, taken = found
-    form.admit(context)
-    key = next((each.key for each in form.parameters if isinstance(each.field, Lines)), None)
+    spec, taken = found
+    spec.admit(context)
+    key = next((each.key for each in spec.parameters if isinstance(each.field, Lines)), None)
     first, _, below = line.partition("\n")
     if not (key and below):
-        return _order_from(form, split(line)[taken:], catalogue, context)
-    values = _Reading(form, context, {key: below}).of(split(first.rstrip().removesuffix(f"{key}:"))[taken:])
-    return Order(form.name, values | {key: f"{values.get(key, '')}\n{below}"})
+        return _order_from(spec, split(line)[taken:], catalogue, context)
+    values = _Reading(spec, context, {key: below}).of(split(first.rstrip().removesuffix(f"{key}:"))[taken:])
+    return RawCommand(spec.name, values | {key: f"{values.get(key, '')}\n{below}"})
 
 
-def _order_from(form: type[Form], words: list[Word], catalogue: Catalogue, context: Context) -> Order:
+def _order_from(spec: type[CommandSpec], words: list[Word], catalogue: Catalogue, context: Context) -> RawCommand:
     """Looser readings are tried only for a line that would be refused, so they change the meaning of no other."""
     try:
-        return Order(form.name, _Reading(form, context).of(words))
+        return RawCommand(spec.name, _Reading(spec, context).of(words))
     except Refusal as refusal:
-        if values := _with_an_audience(form, words, context):
-            return Order(form.name, values)
-        if form.may_mean_dice and RollDice.name in catalogue and words and starts_with_dice(_phrase(words)):
-            dice = Order(RollDice.name, _Reading(RollDice, context).of(words))
+        if values := _with_an_audience(spec, words, context):
+            return RawCommand(spec.name, values)
+        if spec.may_mean_dice and RollDice.name in catalogue and words and starts_with_dice(_phrase(words)):
+            dice = RawCommand(RollDice.name, _Reading(RollDice, context).of(words))
             bare = [word for word in words if not word.key]
             # "roll 3d8 slash" is more likely an attempt at the game's own roll than a sum with a note.
-            is_a_pool = may_be_a_pool(bare[0].text) and _values_if_read(form, bare[1:], context, Fit.ALIAS)
+            is_a_pool = may_be_a_pool(bare[0].text) and _values_if_read(spec, bare[1:], context, Fit.ALIAS)
             if not (is_a_pool or may_be_a_slip(_phrase(bare))):
                 return dice
             refusal.offers += (Offer("Roll it as free-form dice", dice),)
-        elif (plainer := without_joining_words(words)) != words and (values := _values_if_read(form, plainer, context)):
-            return Order(form.name, values)
+        elif (plainer := without_joining_words(words)) != words and (values := _values_if_read(spec, plainer, context)):
+            return RawCommand(spec.name, values)
         else:
-            refusal.offers += _with_a_note(form, words, context)
+            refusal.offers += _with_a_note(spec, words, context)
         raise
 
 
-def _values_if_read(form: type[Form], words: list[Word], context: Context, least: Fit = Fit.INNER) -> dict[str, str]:
+def _values_if_read(
+    spec: type[CommandSpec], words: list[Word], context: Context, least: Fit = Fit.INNER
+) -> dict[str, str]:
     try:
-        return _Reading(form, context, least=least).of(words)
+        return _Reading(spec, context, least=least).of(words)
     except Refusal:
         return {}
 
 
-def _with_an_audience(form: type[Form], words: list[Word], context: Context) -> dict[str, str]:
+def _with_an_audience(spec: type[CommandSpec], words: list[Word], context: Context) -> dict[str, str]:
     """As in "roll str in secret"."""
     end = next((n for n, word in enumerate(words) if word.key), len(words))
-    hidden = without_its_audience(_phrase(words[:end])) if any(p.key == AUDIENCE.key for p in form.parameters) else None
+    hidden = without_its_audience(_phrase(words[:end])) if any(p.key == AUDIENCE.key for p in spec.parameters) else None
     if hidden is None:
         return {}
-    return _values_if_read(form, [*split(f"{hidden[0]} {AUDIENCE.key}:{hidden[1]}"), *words[end:]], context)
+    return _values_if_read(spec, [*split(f"{hidden[0]} {AUDIENCE.key}:{hidden[1]}"), *words[end:]], context)
 
 
-def _with_a_note(form: type[Form], words: list[Word], context: Context) -> tuple[Offer, ...]:
+def _with_a_note(spec: type[CommandSpec], words: list[Word], context: Context) -> tuple[Offer, ...]:
     """Offers to keep the words that fit no field. Only whole names count, as "at" is not short for Athletics."""
     end = next((n for n, word in enumerate(words) if word.key), len(words))
-    if end > MOST_BARE_WORDS or not any(each.key == "note" for each in form.parameters):
+    if end > MOST_BARE_WORDS or not any(each.key == "note" for each in spec.parameters):
         return ()
     for cut in range(min(end - 1, LONGEST_NAME), 0, -1):
-        values = _values_if_read(form, [*without_joining_words(words[:cut]), *words[end:]], context, Fit.ALIAS)
+        values = _values_if_read(spec, [*without_joining_words(words[:cut]), *words[end:]], context, Fit.ALIAS)
         if values and "note" not in values:
             note = _phrase(words[cut:end])
-            return (Offer(f"Keep {quoted(clipped(note, 40))} as a note", Order(form.name, values | {"note": note})),)
+            return (
+                Offer(f"Keep {quoted(clipped(note, 40))} as a note", RawCommand(spec.name, values | {"note": note})),
+            )
     return ()
 
 
@@ -110,12 +114,12 @@ class _Claim(NamedTuple):
 
 class _Reading:
     def __init__(
-        self, form: type[Form], context: Context, below: Mapping[str, str] | None = None, least: Fit = Fit.INNER
+        self, spec: type[CommandSpec], context: Context, below: Mapping[str, str] | None = None, least: Fit = Fit.INNER
     ) -> None:
         """`below` is the text under the first line, on which the choices in that line may depend."""
-        self.form, self.below, self.least = form, below or {}, least
+        self.spec, self.below, self.least = spec, below or {}, least
         self.values: dict[str, str] = {}
-        self.context = form.glance(self.below, context)
+        self.context = spec.glance(self.below, context)
 
     def of(self, words: list[Word]) -> dict[str, str]:
         bare = self._take_keyed(words)
@@ -132,16 +136,16 @@ class _Reading:
                 raise Refusal(f"“{parameter.key}” is given twice.", code=Code.INVALID)
             text = f"{self.values[parameter.key]},{text}"
         self.values[parameter.key] = text
-        self.context = self.form.glance({**self.below, **self.values}, self.context)
+        self.context = self.spec.glance({**self.below, **self.values}, self.context)
 
     def _open(self) -> list[Parameter]:
-        bare = (each for each in self.form.parameters if each.field.bare)
+        bare = (each for each in self.spec.parameters if each.field.bare)
         return [each for each in bare if each.key not in self.values or isinstance(each.field, Several)]
 
     def _keyed(self, word: Word) -> Parameter | None:
         if not word.key:
             return None
-        key, parameters = fold(word.key), self.form.parameters
+        key, parameters = fold(word.key), self.spec.parameters
         exact = [each for each in parameters if key == fold(each.key)]
         is_a_sum = word.source[len(word.key)] == "=" and any(getattr(p.field, "has_signs", False) for p in parameters)
         is_prose = any(isinstance(each.field, Speech) for each in parameters)
@@ -151,7 +155,7 @@ class _Reading:
         if len(alike) != 1:
             keys = listed((f"{each.key}:" for each in alike or parameters), "or") or "no fields"
             advice = f"It takes {keys} (if that is only text, put it in quotes)."
-            raise Refusal(f"“{self.form.name}” has no field {quoted(word.key)}. {advice}", code=Code.INVALID)
+            raise Refusal(f"“{self.spec.name}” has no field {quoted(word.key)}. {advice}", code=Code.INVALID)
         return alike[0]
 
     def _take_keyed(self, words: list[Word]) -> list[Word]:
@@ -169,7 +173,7 @@ class _Reading:
                 runs.append((parameter, run))
             else:
                 run.append(word)
-        for parameter, run in sorted(runs, key=lambda each: self.form.parameters.index(each[0])):
+        for parameter, run in sorted(runs, key=lambda each: self.spec.parameters.index(each[0])):
             if not run:
                 raise Refusal(f"Nothing follows “{parameter.key}:”.", code=Code.INVALID)
             length = self._value_length(parameter, run)
@@ -220,7 +224,7 @@ class _Reading:
     def _take_names(self, words: list[Word]) -> None:
         """The best match is taken first, since the field that it fills can settle what the other words mean."""
         if len(words) > MOST_BARE_WORDS:
-            raise Refusal(f"That is more words than “{self.form.name}” takes: {usage(self.form)}", code=Code.INVALID)
+            raise Refusal(f"That is more words than “{self.spec.name}” takes: {usage(self.spec)}", code=Code.INVALID)
         while words:
             claims = list(self._claims(words, self._open(), range(len(words))))
             claim = max(claims, key=lambda each: each.strength, default=None)
@@ -241,11 +245,11 @@ class _Reading:
 
     def _repeated(self, text: str) -> Refusal | None:
         """After "str", "int" is still a Foundation, and never the start of Intimidate."""
-        for each in self.form.parameters:
+        for each in self.spec.parameters:
             if each.field.bare and each.key in self.values and each.field.fits(text, self.context) >= Fit.ALIAS:
                 both = f"{quoted(self.values[each.key])} and {quoted(text)}"
                 return Refusal(
-                    f"{both} both name the {each.field.label}, and “{self.form.name}” takes one.", code=Code.INVALID
+                    f"{both} both name the {each.field.label}, and “{self.spec.name}” takes one.", code=Code.INVALID
                 )
         return None
 
@@ -262,11 +266,11 @@ class _Reading:
             picks = [field for field in picks if near(text, field.options(self.context), 0.5)] or picks
             options = [option for field in picks for option in field.options(self.context)]
             return unknown(text, options, listed((field.label for field in picks), "or"))
-        return Refusal(f"{quoted(text)} fits none of the fields. The command is: {usage(self.form)}", code=Code.INVALID)
+        return Refusal(f"{quoted(text)} fits none of the fields. The command is: {usage(self.spec)}", code=Code.INVALID)
 
     def _take_around(self, text: Parameter, words: list[Word]) -> None:
         """Free text is whatever is left once the other fields have taken their words from either end."""
-        for each in self.form.parameters[: self.form.parameters.index(text)]:
+        for each in self.spec.parameters[: self.spec.parameters.index(text)]:
             if words and each in self._open() and each.key != "as":
                 claims = self._claims(words, [each], range(1))
                 if claim := max(claims, key=lambda claim: claim.strength, default=None):
@@ -280,7 +284,7 @@ class _Reading:
         if words:
             self._give(text, _phrase(words))
         if words and not words[0].quoted:
-            self.values = self.form.reread(self.values, self.context)
+            self.values = self.spec.reread(self.values, self.context)
 
     def _claim_at_an_end(self, words: list[Word]) -> _Claim | None:
         picks = [each for each in self._open() if isinstance(each.field, Pick)]
@@ -290,12 +294,12 @@ class _Reading:
         return next((claim for claim in claims if claim.fit >= Fit.ALIAS), None)
 
 
-def spell(wanted: Order, catalogue: Catalogue, context: Context) -> str:
+def spell(wanted: RawCommand, catalogue: Catalogue, context: Context) -> str:
     """An order as someone could type it, with names in place of ids."""
-    form = catalogue.form(wanted.command)
-    given = form.glance(wanted.values, context).given
+    spec = catalogue.spec(wanted.command)
+    given = spec.glance(wanted.values, context).given
     texts = dict(wanted.values)
-    for each in (each for each in form.parameters if each.key in texts):
+    for each in (each for each in spec.parameters if each.key in texts):
         if texts[each.key].startswith("~"):
             value = given.get(each.attribute, texts[each.key])
             texts[each.key] = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
@@ -303,4 +307,4 @@ def spell(wanted: Order, catalogue: Catalogue, context: Context) -> str:
             texts[each.key] = ", ".join(f"{name} {rating}" for name, rating in given[each.attribute])
         elif isinstance(each.field, ActionNumber):
             texts[each.key] = texts[each.key].replace("-", "s")
-    return " ".join([form.name, *(f'{k}:"{v}"' if " " in v else f"{k}:{v}" for k, v in texts.items())])
+    return " ".join([spec.name, *(f'{k}:"{v}"' if " " in v else f"{k}:{v}" for k, v in texts.items())])

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from domain.core.actions import Action
 from domain.core.engine.refusal import Code
-from domain.core.engine.values import Order, Principal
+from domain.core.engine.values import Principal, RawCommand
 from domain.core.wording.prose import counted
 from services.cards.model import Card
 from services.members.people import Account
@@ -61,7 +61,7 @@ class Typed:
 
 @dataclass(frozen=True, slots=True)
 class Ordered:
-    order: Order
+    order: RawCommand
     reply_to: int | None = None
     opens: bool = False
     supersedes: int | None = None

@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 
 from domain.core.cast import current, party
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.core.fields import TITLE_LENGTH, Lines, Text
 from domain.core.roll_secrecy import AUDIENCE, without_its_audience
 from domain.tools.ai.commands import Act
@@ -26,9 +26,9 @@ _OF_A_SENTENCE = {
 # fmt: on
 
 
-def parse_or_do(line: str, catalogue: Catalogue, context: Context) -> Order:
+def parse_or_do(line: str, catalogue: Catalogue, context: Context) -> RawCommand:
     """Words that are no command are a deed. A line with a prefix, a key or a number was meant as a command."""
-    words, deed = line.split(), Order(Act.name, {"text": line})
+    words, deed = line.split(), RawCommand(Act.name, {"text": line})
     is_marked = (
         not words or words[0][0] in "!/" or bool(re.search(r"\w:\S|\d", line) and catalogue.recognises(words[0]))
     )
@@ -58,11 +58,11 @@ def _is_a_sentence(words: list[str]) -> bool:
     return bool(words) and (words[0] in _OPENERS or not _OF_A_SENTENCE.isdisjoint(words))
 
 
-def parse_or_say(line: str, catalogue: Catalogue, context: Context) -> Order:
+def parse_or_say(line: str, catalogue: Catalogue, context: Context) -> RawCommand:
     """Words are said aloud, unless they start as a command that keeps a secret."""
     found = catalogue.lookup(line.lstrip(" !/").split()[:2])
     if found is None or not _may_keep_a_secret(found[0], line):
-        return Order(Say.name, {"text": line})
+        return RawCommand(Say.name, {"text": line})
     if found[0] is Whisper:
         with suppress(Refusal):
             Whisper.read((whisper := parse(line, catalogue, context)).values, context)
@@ -74,8 +74,8 @@ def parse_or_say(line: str, catalogue: Catalogue, context: Context) -> Order:
     )
 
 
-def _may_keep_a_secret(form: type[Form], line: str) -> bool:
-    if form.screened and any(isinstance(each.field, Lines) for each in form.parameters):
+def _may_keep_a_secret(spec: type[CommandSpec], line: str) -> bool:
+    if spec.screened and any(isinstance(each.field, Lines) for each in spec.parameters):
         return True
-    keys = {each.key for each in form.parameters} & {AUDIENCE.key, "hidden"}
+    keys = {each.key for each in spec.parameters} & {AUDIENCE.key, "hidden"}
     return any(f"{key}:" in line.lower() for key in keys) or bool(keys and without_its_audience(line))

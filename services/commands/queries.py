@@ -5,7 +5,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from domain.core.commands import Command, Form
+from domain.core.commands import Command, CommandSpec
 from domain.core.engine.context import Context
 from services.cards.model import Card
 from services.commands.intents import Caller, Ordered
@@ -14,8 +14,8 @@ from services.runtime.campaign import Campaign
 R = TypeVar("R", bound=BaseModel)
 
 
-class Query(Form, ABC, Generic[R]):
-    """Its result is for the asker alone. Some also change the vault, as one that makes a sign-in link does."""
+class Query(CommandSpec, ABC, Generic[R]):
+    """Its result is for the asker alone. Some also change the private store, as one that makes a sign-in link does."""
 
     verb = "Show"
     is_live: ClassVar[bool] = False
@@ -38,7 +38,7 @@ class Errand(Query[R]):
         """Makes every check. `result` then gets the same context, whose game is from before the command."""
 
 
-class Shortcut(Form, ABC):
+class Shortcut(CommandSpec, ABC):
     verb = "Show"
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""Which chat channel belongs to which campaign. These are platform ids, so they live in the vault."""
+"""Which chat channel belongs to which campaign. These are platform ids, so they live in the private store."""
 
 from datetime import timedelta
 
@@ -6,7 +6,7 @@ from domain.core.engine.refusal import Refusal
 from domain.core.engine.values import Frozen
 from services.members import codes
 from services.store.database import Database
-from services.store.vault import EVERY_CAMPAIGN, Drawer, Vault
+from services.store.private_store import EVERY_CAMPAIGN, Bucket, PrivateStore
 
 
 class Channel(Frozen):
@@ -38,28 +38,28 @@ class Code(Frozen):
     slug: str
 
 
-BINDINGS = Drawer("binding", Binding)
-CODES = Drawer("binding-code", Code, timedelta(hours=1))
-CURSORS = Drawer("cursor", Cursor)
+BINDINGS = Bucket("binding", Binding)
+CODES = Bucket("binding-code", Code, timedelta(hours=1))
+CURSORS = Bucket("cursor", Cursor)
 
 
-def bound_on(vault: Vault, platform: str, server: str) -> Binding | None:
+def bound_on(store: PrivateStore, platform: str, server: str) -> Binding | None:
     """Any one of a server's bindings."""
-    bindings = vault.all(BINDINGS).values()
+    bindings = store.all(BINDINGS).values()
     return next((each for each in bindings if (each.channel.platform, each.channel.server) == (platform, server)), None)
 
 
 def issue_code(database: Database, slug: str) -> str:
-    return codes.issue(Vault(database, EVERY_CAMPAIGN), CODES, Code(slug=slug))
+    return codes.issue(PrivateStore(database, EVERY_CAMPAIGN), CODES, Code(slug=slug))
 
 
 def slug_behind(database: Database, typed: str) -> str:
     """The campaign that a code is for. The code is not used up."""
-    return _slug_in(Vault(database, EVERY_CAMPAIGN).get(CODES, codes.key_for(typed)))
+    return _slug_in(PrivateStore(database, EVERY_CAMPAIGN).get(CODES, codes.key_for(typed)))
 
 
 def redeem_code(database: Database, typed: str) -> str:
-    return _slug_in(codes.redeem(Vault(database, EVERY_CAMPAIGN), CODES, typed))
+    return _slug_in(codes.redeem(PrivateStore(database, EVERY_CAMPAIGN), CODES, typed))
 
 
 def _slug_in(code: Code | None) -> str:

@@ -21,7 +21,7 @@ from services.delivery.outlet import Outlet, Parcel, in_time
 from services.members.people import Account
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
-from services.store.vault import Drawer, Vault, digest
+from services.store.private_store import Bucket, PrivateStore, digest
 
 log = structlog.get_logger()
 
@@ -30,7 +30,7 @@ class Tried(Frozen):
     """Noted before a send. Without a receipt beside it, the letter may or may not have arrived."""
 
 
-TRIED = Drawer("letter-tried", Tried, timedelta(days=30))
+TRIED = Bucket("letter-tried", Tried, timedelta(days=30))
 
 
 class _Addressed(NamedTuple):
@@ -44,29 +44,29 @@ async def send_letters(
     campaigns: OpenCampaigns, outlet: Outlet, slug: str, channel: Channel, times: Mapping[int, datetime]
 ) -> None:
     """`times` gives the time of each action that has letters, by its number and in the order that they were played."""
-    vault = Vault(campaigns.database, slug)
+    store = PrivateStore(campaigns.database, slug)
     for each in await campaigns.visit(slug, lambda campaign: _addressed(campaign, channel.platform, times)):
         try:
             if each.needs_role:
-                binding = await asyncio.to_thread(campaigns.vault.get, BINDINGS, channel.key)
+                binding = await asyncio.to_thread(campaigns.store.get, BINDINGS, channel.key)
                 if binding is None or not await in_time(outlet.holds_role(each.account, binding)):
                     continue
             # The same from each of a campaign's channels, so that the platform keeps only one.
             nonce = digest(f"{slug} {each.key} {each.account.key}")[:25]
-            message = await _send_once(vault, outlet, Parcel(each.card, channel, each.account.id, nonce))
+            message = await _send_once(store, outlet, Parcel(each.card, channel, each.account.id, nonce))
         except Exception as error:
             log.info("a letter waits as a notice", campaign=slug, cause=type(error).__name__)
         else:
             table = DirectTable(channel=channel, slug=slug, reader=each.account.id)
-            await asyncio.to_thread(note_table, campaigns.vault, message, table)
-            await asyncio.to_thread(vault.put, RECEIPTS, each.key, Receipt())
+            await asyncio.to_thread(note_table, campaigns.store, message, table)
+            await asyncio.to_thread(store.put, RECEIPTS, each.key, Receipt())
 
 
-async def _send_once(vault: Vault, outlet: Outlet, parcel: Parcel) -> str:
-    is_in_doubt = await asyncio.to_thread(vault.get, TRIED, parcel.nonce) is not None
+async def _send_once(store: PrivateStore, outlet: Outlet, parcel: Parcel) -> str:
+    is_in_doubt = await asyncio.to_thread(store.get, TRIED, parcel.nonce) is not None
     if is_in_doubt and (found := await in_time(outlet.find_direct(parcel))):
         return found
-    await asyncio.to_thread(vault.put, TRIED, parcel.nonce, Tried())
+    await asyncio.to_thread(store.put, TRIED, parcel.nonce, Tried())
     return await in_time(outlet.send_direct(parcel))
 
 
@@ -86,5 +86,5 @@ def _addressed(campaign: Campaign, platform: str, times: Mapping[int, datetime])
             is_named = person.member == (host if letter.to == ANY_STORYTELLER else letter.to)
             if is_named or (letter.to == ANY_STORYTELLER and person.had_role):
                 addressed.append(_Addressed(receipt_key(letter, person.member), card, person.account, not is_named))
-    handed_over = campaign.vault.holding(RECEIPTS, [each.key for each in addressed])
+    handed_over = campaign.store.holding(RECEIPTS, [each.key for each in addressed])
     return [each for each in addressed if each.key not in handed_over]

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from domain.core.engine.values import Frozen
 from services.delivery.bindings import Channel
-from services.store.vault import Drawer, Vault
+from services.store.private_store import Bucket, PrivateStore
 
 
 class DirectTable(Frozen):
@@ -15,12 +15,12 @@ class DirectTable(Frozen):
     """Their account's id, by which erasing a member finds this too."""
 
 
-DIRECT_TABLES = Drawer("direct-table", DirectTable, timedelta(days=180))
+DIRECT_TABLES = Bucket("direct-table", DirectTable, timedelta(days=180))
 
 
-def note_table(vault: Vault, message: str, table: DirectTable) -> None:
-    vault.put(DIRECT_TABLES, f"{table.channel.platform}:{message}", table)
+def note_table(store: PrivateStore, message: str, table: DirectTable) -> None:
+    store.put(DIRECT_TABLES, f"{table.channel.platform}:{message}", table)
 
 
-def table_of(vault: Vault, platform: str, message: str) -> DirectTable | None:
-    return vault.get(DIRECT_TABLES, f"{platform}:{message}")
+def table_of(store: PrivateStore, platform: str, message: str) -> DirectTable | None:
+    return store.get(DIRECT_TABLES, f"{platform}:{message}")

@@ -13,7 +13,7 @@ from domain.tools.journal import QuestTurned, Rewritten, TornOut, Written
 from services.delivery.bindings import Channel
 from services.delivery.posted import POSTED
 from services.runtime.campaign import Campaign
-from services.store.vault import Drawer, Vault
+from services.store.private_store import Bucket, PrivateStore
 
 
 class Mending(Frozen):
@@ -24,7 +24,7 @@ class Mending(Frozen):
     cards: tuple[int, ...] = ()
 
 
-MENDING = Drawer("cards-to-mend", Mending)
+MENDING = Bucket("cards-to-mend", Mending)
 
 _JOURNAL_TOPICS = tuple(kind.stored_as for kind in (Written, Rewritten, QuestTurned))
 
@@ -33,32 +33,32 @@ def takes_something_back(action: Action) -> bool:
     return any(isinstance(event, Struck | Rewritten | TornOut) for event in action.events)
 
 
-def note_causes(vault: Vault, channel: Channel, positions: Sequence[int]) -> None:
-    kept = vault.get(MENDING, channel.key) or Mending()
-    vault.put(MENDING, channel.key, kept.model_copy(update={"causes": tuple({*kept.causes, *positions})}))
+def note_causes(store: PrivateStore, channel: Channel, positions: Sequence[int]) -> None:
+    kept = store.get(MENDING, channel.key) or Mending()
+    store.put(MENDING, channel.key, kept.model_copy(update={"causes": tuple({*kept.causes, *positions})}))
 
 
 def cards_to_mend(campaign: Campaign, channel: Channel) -> list[int]:
     """Oldest first."""
-    kept = campaign.vault.get(MENDING, channel.key) or Mending()
+    kept = campaign.store.get(MENDING, channel.key) or Mending()
     numbers = {*kept.cards, *(n for cause in kept.causes for n in _touched_by(cause, campaign, channel))}
     if kept.causes:
-        note_left(campaign.vault, channel, sorted(numbers))
+        note_left(campaign.store, channel, sorted(numbers))
     return sorted(numbers)
 
 
-def note_left(vault: Vault, channel: Channel, numbers: Sequence[int]) -> None:
+def note_left(store: PrivateStore, channel: Channel, numbers: Sequence[int]) -> None:
     if numbers:
-        vault.put(MENDING, channel.key, Mending(cards=tuple(numbers)))
+        store.put(MENDING, channel.key, Mending(cards=tuple(numbers)))
     else:
-        vault.discard(MENDING, channel.key)
+        store.discard(MENDING, channel.key)
 
 
 def _touched_by(position: int, campaign: Campaign, channel: Channel) -> Iterator[int]:
     ledger, game = campaign.ledger, campaign.game
     match ledger.at(position).lead:
         case Struck(text=""):
-            posted = campaign.vault.all(POSTED).items()
+            posted = campaign.store.all(POSTED).items()
             yield from (each.number for key, each in posted if each.picture and key.startswith(f"{channel.key}:"))
         case Struck(text=text):
             struck = Phrases([text])

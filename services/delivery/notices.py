@@ -14,7 +14,7 @@ from services.cards.model import Button, Card, Link, Style, Tone, runs
 from services.commands.intents import Answer, Caller
 from services.commands.queries import Query
 from services.runtime.campaign import Campaign
-from services.store.vault import Drawer, Vault, digest
+from services.store.private_store import Bucket, PrivateStore, digest
 
 MOST_KEPT = 50
 IS_A_NOTICE = "notice"
@@ -34,15 +34,15 @@ class Receipt(Frozen):
     """The letter was delivered, or its reader dismissed it."""
 
 
-KEPT = Drawer("notice", KeptAnswer, timedelta(days=90))
-RECEIPTS = Drawer("receipt", Receipt)
+KEPT = Bucket("notice", KeptAnswer, timedelta(days=90))
+RECEIPTS = Bucket("receipt", Receipt)
 
 
 def receipt_key(letter: Letter, reader: MemberId) -> str:
     return digest(f"{reader} {letter.number}")[:12]
 
 
-def keep(vault: Vault, member: MemberId, answer: Answer) -> None:
+def keep(store: PrivateStore, member: MemberId, answer: Answer) -> None:
     card = answer.card
     if card is None or IS_A_NOTICE in card.data:
         return
@@ -53,20 +53,20 @@ def keep(vault: Vault, member: MemberId, answer: Answer) -> None:
     )
     go_on = (Button("Go on", str(PanelControl(answer.panel, Move.SHOW)), Style.PRIMARY),)
     buttons = go_on if answer.panel else card.buttons
-    kept = KeptAnswer(member=member, kept_at=vault.now.timestamp(), title=card.title, lines=lines, buttons=buttons)
-    vault.put(KEPT, digest(f"{member} {card}")[:12], kept)
-    for key in list(_kept(vault, member))[:-MOST_KEPT]:
-        vault.take(KEPT, key)
+    kept = KeptAnswer(member=member, kept_at=store.now.timestamp(), title=card.title, lines=lines, buttons=buttons)
+    store.put(KEPT, digest(f"{member} {card}")[:12], kept)
+    for key in list(_kept(store, member))[:-MOST_KEPT]:
+        store.take(KEPT, key)
 
 
-def _kept(vault: Vault, member: MemberId) -> dict[str, KeptAnswer]:
-    own = ((key, each) for key, each in vault.all(KEPT).items() if each.member == member)
+def _kept(store: PrivateStore, member: MemberId) -> dict[str, KeptAnswer]:
+    own = ((key, each) for key, each in store.all(KEPT).items() if each.member == member)
     return dict(sorted(own, key=lambda pair: pair[1].kept_at))
 
 
 def unread_letters(campaign: Campaign, actor: Principal) -> dict[str, Letter]:
     letters = {receipt_key(letter, actor.member): letter for letter in letters_for(campaign.game, actor)}
-    read = campaign.vault.holding(RECEIPTS, list(letters))
+    read = campaign.store.holding(RECEIPTS, list(letters))
     return {key: letter for key, letter in letters.items() if key not in read}
 
 
@@ -76,7 +76,7 @@ def count_undelivered(campaign: Campaign, actor: Principal) -> int:
 
 
 def _cards(campaign: Campaign, actor: Principal) -> dict[str, Card]:
-    kept = _kept(campaign.vault, actor.member)
+    kept = _kept(campaign.store, actor.member)
     cards = {key: Card(each.title or "A notice", each.lines, buttons=each.buttons) for key, each in kept.items()}
     return cards | {key: campaign.letter_card(letter) for key, letter in unread_letters(campaign, actor).items()}
 
@@ -115,8 +115,8 @@ class ShowNotices(Query[Notices], command="notices"):
         cards = _cards(campaign, context.actor)
         for key in [key for key in cards if self.dismiss.lower() in (key, ALL)]:
             del cards[key]
-            if not campaign.vault.take(KEPT, key):
-                campaign.vault.put(RECEIPTS, key, Receipt())
+            if not campaign.store.take(KEPT, key):
+                campaign.store.put(RECEIPTS, key, Receipt())
         notices = (
             Notice(key=key, number=card.number, title=card.title, lines=tuple(map(str, card.body)))
             for key, card in cards.items()

@@ -19,7 +19,7 @@ from services.delivery.rounds import Round
 from services.runtime import metrics
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import head
-from services.store.vault import Drawer, Vault
+from services.store.private_store import Bucket, PrivateStore
 
 log = structlog.get_logger()
 
@@ -32,7 +32,7 @@ class InDoubt(Frozen):
     """Set while a process delivers to a channel. If the next process finds it, the last send may be unrecorded."""
 
 
-IN_DOUBT = Drawer("manned", InDoubt)
+IN_DOUBT = Bucket("manned", InDoubt)
 
 
 class _Held(NamedTuple):
@@ -126,7 +126,9 @@ class Outbox:
     def _channels_behind(self, slug: str) -> list[Channel]:
         """The channels with cards still to post. It does not open the campaign, so idle ones stay out of memory."""
         database, campaign = self._campaigns.database, self._campaigns.if_open(slug)
-        cursors = [c for c in Vault(database, slug).all(CURSORS).values() if c.channel.platform == self._platform]
+        cursors = [
+            c for c in PrivateStore(database, slug).all(CURSORS).values() if c.channel.platform == self._platform
+        ]
         end = 0 if not cursors else campaign.ledger.view.position if campaign else head(database, slug)
         return [cursor.channel for cursor in cursors if cursor.position < end]
 
@@ -159,7 +161,7 @@ class Outbox:
 
     def _take_channel(self, slug: str, channel: Channel) -> Pictures | None:
         """None while another process has it."""
-        locks, vault, key = self._campaigns.database.locks, Vault(self._campaigns.database, slug), channel.key
+        locks, store, key = self._campaigns.database.locks, PrivateStore(self._campaigns.database, slug), channel.key
         held = self._held.get(key)
         is_kept = held is not None and locks.holds(_lock_name(key))
         if not (is_kept or locks.take(_lock_name(key))):
@@ -170,8 +172,8 @@ class Outbox:
         self._held[key] = _Held(slug, time.monotonic(), pictures)
         if not is_kept:
             self._confirmed.discard(key)
-            if vault.get(IN_DOUBT, key) is None:
-                vault.put(IN_DOUBT, key, InDoubt())
+            if store.get(IN_DOUBT, key) is None:
+                store.put(IN_DOUBT, key, InDoubt())
                 self._confirmed.add(key)
         return pictures
 
@@ -179,7 +181,7 @@ class Outbox:
         locks = self._campaigns.database.locks
         try:
             if key in self._confirmed and locks.holds(_lock_name(key)):
-                Vault(self._campaigns.database, slug).take(IN_DOUBT, key)
+                PrivateStore(self._campaigns.database, slug).take(IN_DOUBT, key)
         except Exception as error:
             log.warning("a channel was left in doubt", campaign=slug, cause=str(error))
         self._confirmed.discard(key)

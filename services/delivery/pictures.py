@@ -18,7 +18,7 @@ from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.threads import in_thread
 from services.store.portrait_files import jpeg_of
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 
 log = structlog.get_logger()
 
@@ -88,8 +88,8 @@ class Pictures:
         self.forget(number)
         if attempt.result():
             pictured = wanted.posted.model_copy(update={"picture": picture_of(wanted.parcel.card)})
-            vault = Vault(self.campaigns.database, self.slug)
-            await asyncio.to_thread(vault.put_together, [pictured.item(self.channel)])
+            store = PrivateStore(self.campaigns.database, self.slug)
+            await asyncio.to_thread(store.put_together, [pictured.item(self.channel)])
 
     @property
     def may_have_landed(self) -> bool:
@@ -134,4 +134,4 @@ class Pictures:
 
 
 def _portrait(campaign: Campaign, name: str) -> bytes | None:
-    return None if name in campaign.game[STRUCK_PICTURES] else jpeg_of(campaign.vault, name)
+    return None if name in campaign.game[STRUCK_PICTURES] else jpeg_of(campaign.store, name)

@@ -3,7 +3,7 @@
 from domain.core.engine.values import Frozen
 from services.cards.model import Card
 from services.delivery.bindings import Channel
-from services.store.vault import Drawer, Item, digest
+from services.store.private_store import Bucket, Item, digest
 
 
 class Posted(Frozen):
@@ -20,8 +20,8 @@ class Posted(Frozen):
         return POSTED.item(posted_key(channel, self.number), self)
 
 
-POSTED = Drawer("posted", Posted)
-MESSAGES = Drawer("message", Posted)
+POSTED = Bucket("posted", Posted)
+MESSAGES = Bucket("message", Posted)
 
 
 def posted_key(channel: Channel, number: int) -> str:

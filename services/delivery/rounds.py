@@ -28,7 +28,7 @@ from services.delivery.threads import THREADS, latest_open_thread
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.threads import READERS, in_thread
-from services.store.vault import Drawer, Item, Vault, digest
+from services.store.private_store import Bucket, Item, PrivateStore, digest
 
 log = structlog.get_logger()
 
@@ -42,7 +42,7 @@ class Owed(Frozen):
     numbers: tuple[int, ...]
 
 
-OWED = Drawer("owed-edits", Owed, timedelta(days=30))
+OWED = Bucket("owed-edits", Owed, timedelta(days=30))
 
 
 class _Backlog(NamedTuple):
@@ -98,7 +98,7 @@ class Round:
             # Last, since a new card reopens its thread.
             await self._redraw(backlog.owed | backlog.waiting | undone)
         if backlog.end > max((position for position, _ in public), default=0):
-            await self._store([self._cursor(backlog.end)])
+            await self._keep([self._cursor(backlog.end)])
 
     async def mend(self, may_go_on: Callable[[], bool]) -> None:
         """Newest first, as those are the cards that people still see."""
@@ -110,11 +110,11 @@ class Round:
         except Exception as error:
             # As when a platform has had enough edits of old messages. It is no reason for a new card to wait.
             log.warning("old cards are mended later", campaign=self.slug, cause=str(error) or repr(error))
-        await asyncio.to_thread(note_left, self._vault, self.channel, numbers)
+        await asyncio.to_thread(note_left, self._store, self.channel, numbers)
 
     def _backlog(self, campaign: Campaign) -> _Backlog:
         causes: list[int] = []
-        cursor, end = campaign.vault.get(CURSORS, self.channel.key), campaign.ledger.view.position
+        cursor, end = campaign.store.get(CURSORS, self.channel.key), campaign.ledger.view.position
         count, latest, redraws, lettered = 0, list[tuple[int, Action]](), set[int](), dict[int, datetime]()
         has_secrets, with_letters = False, {each.number for each in campaign.game[LETTERS].values()}
         for position, action in campaign.ledger.read(after=cursor.position if cursor else end, through=end):
@@ -126,9 +126,9 @@ class Round:
             redraws.update(_redraws(action))
             causes += [position] if takes_something_back(action) else []
         if causes:
-            note_causes(campaign.vault, self.channel, causes)
-        self.has_mending = campaign.vault.get(MENDING, self.channel.key) is not None
-        owed = campaign.vault.get(OWED, self.channel.key) or Owed(numbers=())
+            note_causes(campaign.store, self.channel, causes)
+        self.has_mending = campaign.store.get(MENDING, self.channel.key) is not None
+        owed = campaign.store.get(OWED, self.channel.key) or Owed(numbers=())
         short_of = end if cursor and cursor.position < end else 0
         max_number = max((action.number for _, action in latest), default=0)
         requests = {number for number in waiting(campaign.game) if 0 < number < max_number}
@@ -141,7 +141,7 @@ class Round:
         """Returns whether an earlier card now shows the action, so that it needs none of its own."""
         if action.folds_into is None or action.folds_into not in await self._redraw(_redraws(action)):
             return False
-        await self._store([self._cursor(position)])
+        await self._keep([self._cursor(position)])
         return True
 
     async def _post(self, position: int, action: Action, summary: Card | None = None) -> None:
@@ -153,7 +153,7 @@ class Round:
         try:
             sent = await send_card(self.outlet, parcel, is_played_there=bool(thread), maybe_sent=not sure)
         except IsAForum:
-            if (post := await asyncio.to_thread(latest_open_thread, self._vault, self.channel)) is None:
+            if (post := await asyncio.to_thread(latest_open_thread, self._store, self.channel)) is None:
                 raise
             parcel = parcel._replace(place=post, reply_to=None)
             sent = await send_card(self.outlet, parcel, is_played_there=False, maybe_sent=not sure)
@@ -165,9 +165,9 @@ class Round:
             self.pictures.note(posted, sent.parcel)
         if summary is None and _redraws(action):
             # Stored before the edits, so that a quick reply to the card already finds it.
-            await self._store(items)
+            await self._keep(items)
             await self._redraw(_redraws(action))
-        await self._store([*items, self._cursor(position)])
+        await self._keep([*items, self._cursor(position)])
         self.confirmed.add(self.channel.key)
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
@@ -182,11 +182,11 @@ class Round:
         )
         reply_to = parent.message if parent and parent.place == place else None
         pings = () if summary else pings_for(campaign, self.channel.platform, action, card)
-        nonce = digest(f"{self.slug} {action.claim} {self.channel.key}")[:25]
+        nonce = digest(f"{self.slug} {action.idempotency_key} {self.channel.key}")[:25]
         return Parcel(card, self.channel, place, nonce, reply_to, pings), thread
 
     def _thread_of(self, campaign: Campaign, action: Action) -> str | None:
-        thread = campaign.vault.get(THREADS, action.claim)
+        thread = campaign.store.get(THREADS, action.idempotency_key)
         # What someone in a private thread has chosen to show the table goes to the channel, and only that.
         if thread is None or thread.channel != self.channel.key or thread.is_private == (action.audience is None):
             return None
@@ -205,7 +205,7 @@ class Round:
             try:
                 shown = None if posted.place in shut else await self._edit(posted, card)
             except Gone:
-                await asyncio.to_thread(self._vault.discard, POSTED, posted_key(self.channel, posted.number))
+                await asyncio.to_thread(self._store.discard, POSTED, posted_key(self.channel, posted.number))
                 continue
             if shown is None:
                 owed.add(posted.number)
@@ -213,7 +213,7 @@ class Round:
             elif shown is card:
                 current.add(posted.number)
         if owed != self._owed:
-            await self._store([OWED.item(self.channel.key, Owed(numbers=tuple(sorted(owed))))])
+            await self._keep([OWED.item(self.channel.key, Owed(numbers=tuple(sorted(owed))))])
             self._owed = owed
         return current
 
@@ -226,7 +226,7 @@ class Round:
             return None
         picture = posted.picture if shown.keeps_picture else ""
         posted = posted.model_copy(update={"wording": wording_of(shown.card), "picture": picture})
-        await self._store([posted.item(self.channel)])
+        await self._keep([posted.item(self.channel)])
         self.pictures.note(posted, shown)
         return shown.card
 
@@ -241,21 +241,21 @@ class Round:
             now for then in earlier if (now := self._posted(campaign, then.number)) and now.wording != then.wording
         ]
         unknown = (each.model_copy(update={"wording": "", "picture": ""}) for each in edited)
-        campaign.vault.put_together(each.item(self.channel) for each in unknown)
+        campaign.store.put_together(each.item(self.channel) for each in unknown)
         return {each.number for each in edited}
 
     def _posted(self, campaign: Campaign, number: int) -> Posted | None:
-        return campaign.vault.get(POSTED, posted_key(self.channel, number))
+        return campaign.store.get(POSTED, posted_key(self.channel, number))
 
     def _cursor(self, position: int) -> Item:
         return CURSORS.item(self.channel.key, Cursor(channel=self.channel, position=position))
 
     @property
-    def _vault(self) -> Vault:
-        return Vault(self.campaigns.database, self.slug)
+    def _store(self) -> PrivateStore:
+        return PrivateStore(self.campaigns.database, self.slug)
 
-    async def _store(self, items: list[Item]) -> None:
-        await asyncio.to_thread(self._vault.put_together, items)
+    async def _keep(self, items: list[Item]) -> None:
+        await asyncio.to_thread(self._store.put_together, items)
 
 
 def _summary(campaign: Campaign, missed: int, public: list[tuple[int, Action]]) -> Card:

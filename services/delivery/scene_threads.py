@@ -6,24 +6,24 @@ from domain.tools.scenes import ATTENDED, MAIN, SCENES
 from domain.tools.splitting import Attended, ForEveryScene, Split, scene_of
 from services.delivery.bindings import Channel
 from services.runtime.campaign import Campaign
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 
 
 class SceneThreads(Frozen):
     by_scene: dict[int, str]
 
 
-_THREADS = Drawer("scene-threads", SceneThreads)
+_THREADS = Bucket("scene-threads", SceneThreads)
 
 
 def _threads(campaign: Campaign, channel: Channel) -> dict[int, str]:
-    return kept.by_scene if (kept := campaign.vault.get(_THREADS, channel.key)) else {}
+    return kept.by_scene if (kept := campaign.store.get(_THREADS, channel.key)) else {}
 
 
 def note_thread(campaign: Campaign, channel: Channel, thread: str, action: Action) -> None:
     if isinstance(lead := action.lead, Split | Attended) and lead.branch.id != MAIN:
         others = {s: t for s, t in _threads(campaign, channel).items() if t != thread and s in campaign.game[SCENES]}
-        campaign.vault.put(_THREADS, channel.key, SceneThreads(by_scene=others | {lead.branch.id: thread}))
+        campaign.store.put(_THREADS, channel.key, SceneThreads(by_scene=others | {lead.branch.id: thread}))
 
 
 def thread_for(campaign: Campaign, channel: Channel, action: Action) -> str | None:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from domain.core.engine.values import Frozen
 from services.delivery.bindings import Channel
-from services.store.vault import Drawer, Vault
+from services.store.private_store import Bucket, PrivateStore
 
 
 class Thread(Frozen):
@@ -13,16 +13,16 @@ class Thread(Frozen):
     is_private: bool = False
 
 
-THREADS = Drawer("thread", Thread, timedelta(days=7))
-"""By the action's claim."""
-_LATEST = Drawer("latest-thread", Thread)
+THREADS = Bucket("thread", Thread, timedelta(days=7))
+"""By the action's idempotency key."""
+_LATEST = Bucket("latest-thread", Thread)
 
 
-def note_play_in(thread: Thread, claim: str, vault: Vault) -> None:
+def note_play_in(thread: Thread, idempotency_key: str, store: PrivateStore) -> None:
     latest = [] if thread.is_private else [_LATEST.item(thread.channel, thread)]
-    vault.put_together([THREADS.item(claim, thread), *latest])
+    store.put_together([THREADS.item(idempotency_key, thread), *latest])
 
 
-def latest_open_thread(vault: Vault, channel: Channel) -> str | None:
-    thread = vault.get(_LATEST, channel.key)
+def latest_open_thread(store: PrivateStore, channel: Channel) -> str | None:
+    thread = store.get(_LATEST, channel.key)
     return thread.id if thread else None

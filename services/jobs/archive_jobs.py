@@ -33,7 +33,7 @@ class _Seen(NamedTuple):
 
 
 class ArchiveJobs:
-    """What is due follows from the game and the vault, so a job cut short is done when the campaign next opens."""
+    """What is due follows from what is stored, so a job cut short is done when the campaign next opens."""
 
     def __init__(
         self, campaigns: OpenCampaigns, settings: Settings, clock: Callable[[], float] = time.monotonic

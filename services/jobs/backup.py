@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +31,8 @@ from services.store.checkpoints import CHECKPOINTS, checkpoint_of
 from services.store.database import Database
 from services.store.installing import Row, Taken, install
 from services.store.ledger import SLUG, head, stored_rows, system_of
+from services.store.private_store import COLUMNS, EVERY_CAMPAIGN, Bucket, Entry, PrivateStore
 from services.store.saved_history import CHAPTERS, HISTORY
-from services.store.vault import EVERY_CAMPAIGN, Drawer, Entry, Vault
 from services.store.verifying import checked
 from services.systems.system import Systems
 
@@ -67,14 +68,14 @@ def restore(database: Database, file: Path, systems: Systems) -> str:
                 raise Taken(slug)
             rulebook = systems.named(rows.system_in(next(lines), slug)).rulebook
             game = rulebook.new_game()
-            claims = [action.claim for _, action in checked(slug, partial(_rows_in, file), game, rulebook)]
-            private = (Entry(**json.loads(line)) for line in islice(lines, actions - 1, None))
+            keys = [action.idempotency_key for _, action in checked(slug, partial(_rows_in, file), game, rulebook)]
+            private = (Entry(*itemgetter(*COLUMNS)(json.loads(line))) for line in islice(lines, actions - 1, None))
             entries = list(filter(None, map(as_restored, private)))
             if game[IDENTITY].slug != slug:
                 raise ValueError
         made = CHECKPOINTS.item("", checkpoint_of(game)), RESTORED.item("", Restored())
         entries += (item.entry(database.clock()) for item in made)
-        stored = (Row(*each, claim) for each, claim in zip(_rows_in(file), claims, strict=True))
+        stored = (Row(*each, idempotency_key) for each, idempotency_key in zip(_rows_in(file), keys, strict=True))
         install(database, slug, stored, entries)
     except (Taken, IntegrityError):
         raise _taken(slug) from None
@@ -85,15 +86,19 @@ def restore(database: Database, file: Path, systems: Systems) -> str:
 def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
     yield json.dumps({"kodranni-backup": FORMAT, "slug": slug, "actions": actions}).encode()
     yield from (row for _, row in stored_rows(database, slug, through=actions))
-    # The vault is written before the actions that need it, so reading it after them misses nothing.
-    yield from (json.dumps(entry._asdict()).encode() for entry in private_entries(database, slug))
+    # The private store is written before the actions that need it, so reading it after them misses nothing.
+    yield from (
+        json.dumps(dict(zip(COLUMNS, entry, strict=True))).encode() for entry in private_entries(database, slug)
+    )
 
 
-def private_entries(database: Database, slug: str, sparing: Sequence[Drawer[Any]] = ()) -> list[Entry]:
+def private_entries(database: Database, slug: str, sparing: Sequence[Bucket[Any]] = ()) -> list[Entry]:
     """What a backup holds besides the record."""
     # A token never lapses, so restoring one would bring it back though it had since been revoked.
-    own = Vault(database, slug).entries((CHECKPOINTS, HISTORY, CHAPTERS, DRAWN_PAGES, TOKENS, RESTORED, *sparing))
-    bindings = Vault(database, EVERY_CAMPAIGN).all(BINDINGS).items()
+    own = PrivateStore(database, slug).entries(
+        (CHECKPOINTS, HISTORY, CHAPTERS, DRAWN_PAGES, TOKENS, RESTORED, *sparing)
+    )
+    bindings = PrivateStore(database, EVERY_CAMPAIGN).all(BINDINGS).items()
     return own + [BINDINGS.item(key, each).entry(database.clock()) for key, each in bindings if each.slug == slug]
 
 

@@ -28,7 +28,7 @@ class HistoryJob:
 
 def _save_if_far_behind(campaign: Campaign) -> None:
     try:
-        if campaign.ledger.view.position - saved_history.position_saved(campaign.vault) > FURTHEST_BEHIND - _LOOK_EVERY:
+        if campaign.ledger.view.position - saved_history.position_saved(campaign.store) > FURTHEST_BEHIND - _LOOK_EVERY:
             campaign.save_history_apart()
     except Exception as error:
         explain(error, campaign.slug)

@@ -59,7 +59,7 @@ class PaintingJob:
     async def _fulfil(self, slug: str, number: int, commission: Commission) -> None:
         def kept(campaign: Campaign) -> str:
             jpeg = redrawn(BytesIO(picture))
-            return keep_jpeg(campaign.vault, cropped(jpeg)[0] if commission.sitter else jpeg)
+            return keep_jpeg(campaign.store, cropped(jpeg)[0] if commission.sitter else jpeg)
 
         ending: Command
         try:

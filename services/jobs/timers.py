@@ -30,7 +30,7 @@ async def keep_firing(campaigns: OpenCampaigns) -> NoReturn:
 
 
 async def fire_due_timers(campaigns: OpenCampaigns) -> None:
-    notes, now = await asyncio.to_thread(campaigns.vault.all, DUE_TIMES), campaigns.database.clock()
+    notes, now = await asyncio.to_thread(campaigns.store.all, DUE_TIMES), campaigns.database.clock()
     due = sorted((each for each in notes.values() if each.due <= now), key=lambda each: each.due)
     await asyncio.gather(*(_attend(campaigns, each) for each in due))
 
@@ -38,7 +38,7 @@ async def fire_due_timers(campaigns: OpenCampaigns) -> None:
 async def _attend(campaigns: OpenCampaigns, note: DueTime) -> None:
     try:
         if await campaigns.in_turn(note.slug, partial(_fire, note)):
-            await asyncio.to_thread(campaigns.vault.take, DUE_TIMES, key_of(note))
+            await asyncio.to_thread(campaigns.store.take, DUE_TIMES, key_of(note))
     except Exception as error:
         explain(error, note.slug)
 

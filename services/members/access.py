@@ -12,7 +12,7 @@ from domain.core.engine.state import Game
 from domain.core.engine.values import Frozen, MemberId, Named, Principal
 from domain.core.members import REMOVALS
 from services.members.people import People
-from services.store.vault import Drawer, Vault, digest
+from services.store.private_store import Bucket, PrivateStore, digest
 
 ID_LENGTH = 6
 MOST_TOKENS = 100
@@ -47,7 +47,7 @@ class Pass(Frozen):
 
 
 class Issued(NamedTuple):
-    drawer: Drawer[Pass]
+    bucket: Bucket[Pass]
     key: str
     holder: Pass
 
@@ -57,9 +57,9 @@ class Issued(NamedTuple):
         return self.key[:ID_LENGTH]
 
 
-LINKS = Drawer("sign-in-link", Pass, timedelta(hours=24))
-SIGN_INS = Drawer("sign-in", Pass, timedelta(days=30))
-TOKENS = Drawer("api-token", Pass)
+LINKS = Bucket("sign-in-link", Pass, timedelta(hours=24))
+SIGN_INS = Bucket("sign-in", Pass, timedelta(days=30))
+TOKENS = Bucket("api-token", Pass)
 
 
 def pass_for(actor: Principal, game: Game, *, roaming: bool = False, landing: str = "") -> Pass:
@@ -72,23 +72,23 @@ def pass_for(actor: Principal, game: Game, *, roaming: bool = False, landing: st
 class Access:
     """Only digests of links, cookies and tokens are kept, so the database alone signs nobody in."""
 
-    vault: Vault
+    store: PrivateStore
     people: People
 
     @property
     def root(self) -> str:
-        return f"/c/{self.vault.scope}/"
+        return f"/c/{self.store.scope}/"
 
     def sign_in_link(self, holder: Pass) -> str:
         if not self.people.knows(holder.member):
             # Whoever has played only at the console has no name yet, and a cookie works only for a known member.
             self.people.add("", holder.member)
         secret = secrets.token_urlsafe(24)
-        self.vault.put(LINKS, digest(secret), self._dated(holder))
+        self.store.put(LINKS, digest(secret), self._dated(holder))
         return f"{self.root}enter/{secret}"
 
     def invited(self, link: str) -> Pass | None:
-        return self.vault.get(LINKS, digest(link))
+        return self.store.get(LINKS, digest(link))
 
     def redeem(self, link: str, nonce: str = "") -> str:
         """Exchanges a link for a cookie. A bad link gives a useless cookie. A link works once, except in the demo.
@@ -99,29 +99,29 @@ class Access:
         if holder := self.invited(link):
             if holder.roaming:
                 return self.sign_in(holder)
-            self.vault.take(LINKS, digest(link), in_exchange=SIGN_INS.item(digest(cookie), self._dated(holder)))
+            self.store.take(LINKS, digest(link), in_exchange=SIGN_INS.item(digest(cookie), self._dated(holder)))
         return cookie
 
     def sign_in(self, holder: Pass) -> str:
         cookie = secrets.token_urlsafe(32)
-        self.vault.put(SIGN_INS, digest(cookie), self._dated(holder))
+        self.store.put(SIGN_INS, digest(cookie), self._dated(holder))
         return cookie
 
     def signed_in(self, cookie: str) -> Pass | None:
         """The pass behind a cookie, with only the authority that its holder has now."""
-        holder = self.vault.get(SIGN_INS, digest(cookie)) if cookie else None
+        holder = self.store.get(SIGN_INS, digest(cookie)) if cookie else None
         return self.as_it_stands(holder) if holder and self.people.knows(holder.member) else None
 
     def new_token(self, holder: Pass) -> str:
-        if len(self.vault.texts(TOKENS)) >= MOST_TOKENS:
+        if len(self.store.texts(TOKENS)) >= MOST_TOKENS:
             raise Refusal(f"A campaign has at most {MOST_TOKENS} tokens. Revoke one first.", code=Code.LIMIT)
         # The prefix keeps it from starting with a hyphen, which a shell command would take for a flag.
         token = f"kod_{secrets.token_urlsafe(32)}"
-        self.vault.put(TOKENS, digest(token), self._dated(holder))
+        self.store.put(TOKENS, digest(token), self._dated(holder))
         return token
 
     def bearer_of(self, token: str) -> Pass | None:
-        return self.vault.get(TOKENS, digest(token)) if token else None
+        return self.store.get(TOKENS, digest(token)) if token else None
 
     def as_it_stands(self, holder: Pass) -> Pass:
         if holder.is_deputy and not self.people.holds_role(holder.member):
@@ -130,20 +130,20 @@ class Access:
 
     def passes(self, game: Game) -> list[Issued]:
         """Every signed-in browser, unused link and token that still works."""
-        kept = ((drawer, *each) for drawer in (SIGN_INS, LINKS, TOKENS) for each in self.vault.all(drawer).items())
+        kept = ((bucket, *each) for bucket in (SIGN_INS, LINKS, TOKENS) for each in self.store.all(bucket).items())
         return [Issued(*each) for each in kept if each[2].actor(game)]
 
     def end(self, issued: Issued) -> None:
-        self.vault.take(issued.drawer, issued.key)
+        self.store.take(issued.bucket, issued.key)
 
     def transfer(self, member: MemberId, to: MemberId, game: Game) -> None:
         """When two accounts are linked, the sign-ins of the first pass to the second."""
-        for drawer, key, holder in self.passes(game):
+        for bucket, key, holder in self.passes(game):
             if holder.member == member:
-                self.vault.revise(drawer, key, holder.model_copy(update={"member": to, "removals": game[REMOVALS][to]}))
+                self.store.revise(bucket, key, holder.model_copy(update={"member": to, "removals": game[REMOVALS][to]}))
 
     def sign_out(self, cookie: str) -> None:
-        self.vault.take(SIGN_INS, digest(cookie))
+        self.store.take(SIGN_INS, digest(cookie))
 
     def _dated(self, holder: Pass) -> Pass:
-        return holder.model_copy(update={"since": self.vault.now})
+        return holder.model_copy(update={"since": self.store.now})

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from services.store.vault import Drawer, Vault, digest
+from services.store.private_store import Bucket, PrivateStore, digest
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -18,13 +18,13 @@ def new() -> str:
     return "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(3))
 
 
-def issue(vault: Vault, drawer: Drawer[T], value: T) -> str:
-    vault.put(drawer, key_for(code := new()), value)
+def issue(store: PrivateStore, bucket: Bucket[T], value: T) -> str:
+    store.put(bucket, key_for(code := new()), value)
     return code
 
 
-def redeem(vault: Vault, drawer: Drawer[T], typed: str) -> T | None:
-    return vault.take(drawer, key_for(typed))
+def redeem(store: PrivateStore, bucket: Bucket[T], typed: str) -> T | None:
+    return store.take(bucket, key_for(typed))
 
 
 def key_for(typed: str) -> str:

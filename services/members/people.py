@@ -1,4 +1,4 @@
-"""Who the members are. Names and platform accounts stay in the vault, and the record holds only their ids."""
+"""Who the members are. Names and platform accounts stay in the private store, and the record holds only their ids."""
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,7 +12,7 @@ from pydantic import Field
 from domain.core.engine.values import Frozen, MemberId
 from domain.core.fields import NAME_LENGTH, clean
 from domain.core.wording.prose import clipped
-from services.store.vault import Drawer, Vault, digest
+from services.store.private_store import Bucket, PrivateStore, digest
 
 
 class Account(Frozen):
@@ -44,9 +44,9 @@ class Barred(Frozen):
     member: MemberId
 
 
-PROFILES = Drawer("profile", Profile)
-ACCOUNTS = Drawer("account", Mapped)
-BARRED = Drawer("barred-account", Barred)
+PROFILES = Bucket("profile", Profile)
+ACCOUNTS = Bucket("account", Mapped)
+BARRED = Bucket("barred-account", Barred)
 
 ROLE_TRUSTED_SECONDS = 24 * 3600
 """How long the role counts in a browser while no bot can ask the platform about it."""
@@ -75,71 +75,71 @@ def new_member_id() -> MemberId:
 
 @dataclass(frozen=True)
 class People:
-    vault: Vault
+    store: PrivateStore
     is_removed: Callable[[MemberId], bool] = lambda member: False
 
     def names(self) -> dict[MemberId, str]:
-        return {MemberId(member): profile.name for member, profile in self.vault.all(PROFILES).items()}
+        return {MemberId(member): profile.name for member, profile in self.store.all(PROFILES).items()}
 
     def add(self, name: str, member: MemberId | None = None) -> MemberId:
         member = member or new_member_id()
-        self.vault.put(PROFILES, member, Profile(name=clipped(clean(name), NAME_LENGTH) or "A player"))
+        self.store.put(PROFILES, member, Profile(name=clipped(clean(name), NAME_LENGTH) or "A player"))
         return member
 
     def knows(self, member: MemberId) -> bool:
-        return self.vault.get(PROFILES, member) is not None
+        return self.store.get(PROFILES, member) is not None
 
     def member_for(self, account: Account, role: Role | None = None) -> MemberId:
         """An account becomes a member when first seen, and its nickname and role are kept up to date."""
-        known = self.vault.get(ACCOUNTS, account.key)
-        if not known and (barred := self.vault.get(BARRED, self._digest(account))):
+        known = self.store.get(ACCOUNTS, account.key)
+        if not known and (barred := self.store.get(BARRED, self._digest(account))):
             if self.is_removed(barred.member):
                 return barred.member
-            self.vault.take(BARRED, self._digest(account))
+            self.store.take(BARRED, self._digest(account))
             known = Mapped(account=account.model_copy(update={"name": ""}), member=barred.member)
         mapped = (known or Mapped(account=account, member=new_member_id())).model_copy(update={"account": account})
         if role:
-            mapped = _with_role(mapped, role, self.vault.now).model_copy(update={"had_role": role.is_held})
+            mapped = _with_role(mapped, role, self.store.now).model_copy(update={"had_role": role.is_held})
         if mapped == known:
             return mapped.member
         if known:
-            self.vault.put(ACCOUNTS, account.key, mapped)
+            self.store.put(ACCOUNTS, account.key, mapped)
         else:
-            mapped = self.vault.put_if_absent(ACCOUNTS, account.key, mapped)
+            mapped = self.store.put_if_absent(ACCOUNTS, account.key, mapped)
         return self.add(account.name, mapped.member)
 
     def note_role(self, account: Account, role: Role) -> None:
-        if (known := self.vault.get(ACCOUNTS, account.key)) and (
-            mapped := _with_role(known, role, self.vault.now)
+        if (known := self.store.get(ACCOUNTS, account.key)) and (
+            mapped := _with_role(known, role, self.store.now)
         ) != known:
-            self.vault.revise(ACCOUNTS, account.key, mapped)
+            self.store.revise(ACCOUNTS, account.key, mapped)
 
     def holds_role(self, member: MemberId) -> bool:
         seen = (at for each in self.accounts_of(member) for at in each.role_seen.values())
-        return self.vault.now.timestamp() - max(seen, default=0) < ROLE_TRUSTED_SECONDS
+        return self.store.now.timestamp() - max(seen, default=0) < ROLE_TRUSTED_SECONDS
 
     def accounts_of(self, member: MemberId) -> list[Mapped]:
-        return [each for each in self.vault.all(ACCOUNTS).values() if each.member == member]
+        return [each for each in self.store.all(ACCOUNTS).values() if each.member == member]
 
     def merge(self, member: MemberId, into: MemberId) -> None:
         moved = (each.model_copy(update={"member": into}) for each in self.accounts_of(member))
-        self.vault.put_together(ACCOUNTS.item(each.account.key, each) for each in moved)
-        self.vault.take(PROFILES, member)
+        self.store.put_together(ACCOUNTS.item(each.account.key, each) for each in moved)
+        self.store.take(PROFILES, member)
 
     def bar(self, member: MemberId, accounts: Iterable[Account]) -> None:
         """Keeps an erased member out, under a name by which the Storyteller can still admit them."""
-        self.vault.put_together(BARRED.item(self._digest(each), Barred(member=member)) for each in accounts)
+        self.store.put_together(BARRED.item(self._digest(each), Barred(member=member)) for each in accounts)
         self.add(f"Erased member {member[-4:]}", member)
 
     def _digest(self, account: Account) -> str:
-        return digest(f"{self.vault.scope} {account.key}")
+        return digest(f"{self.store.scope} {account.key}")
 
     def on(self, platform: str) -> list[Mapped]:
-        return [each for each in self.vault.all(ACCOUNTS).values() if each.account.platform == platform]
+        return [each for each in self.store.all(ACCOUNTS).values() if each.account.platform == platform]
 
 
 class Names(Mapping[MemberId, str]):
-    """Members' names, read from the vault only when a command first asks for one. Most commands never do."""
+    """Members' names, read from the private store only when a command first asks for one. Most commands never do."""
 
     def __init__(self, people: People) -> None:
         self._people = people

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from domain.core.engine.state import Game
 from domain.core.engine.values import Frozen, MemberId
 from domain.core.members import REMOVALS, SHARE_LINKS_ENDED
-from services.store.vault import Drawer, Vault, digest
+from services.store.private_store import Bucket, PrivateStore, digest
 
 
 class Key(Frozen):
@@ -16,14 +16,14 @@ class Key(Frozen):
     """For the share link's: how often a removal had ended the link when this key was made."""
 
 
-SHARE = Drawer("share", Key)
-SIGNING = Drawer("signing-key", Key)
+SHARE = Bucket("share", Key)
+SIGNING = Bucket("signing-key", Key)
 """Never shown. Other keys are derived from it and the game, so that a removal ends them in the very same action."""
 
 
 @dataclass(frozen=True)
 class ViewingKeys:
-    vault: Vault
+    store: PrivateStore
     game: Game
 
     def share_key(self) -> str:
@@ -40,10 +40,10 @@ class ViewingKeys:
         )
 
     def replace_all(self) -> None:
-        self.vault.put_together(drawer.item("", self._new_key()) for drawer in (SHARE, SIGNING))
+        self.store.put_together(bucket.item("", self._new_key()) for bucket in (SHARE, SIGNING))
 
-    def _kept(self, drawer: Drawer[Key]) -> Key:
-        return self.vault.get(drawer, "") or self.vault.put_if_absent(drawer, "", self._new_key())
+    def _kept(self, bucket: Bucket[Key]) -> Key:
+        return self.store.get(bucket, "") or self.store.put_if_absent(bucket, "", self._new_key())
 
     def _new_key(self) -> Key:
         return Key(key=secrets.token_urlsafe(18), links_ended=self.game[SHARE_LINKS_ENDED])

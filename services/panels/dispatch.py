@@ -6,14 +6,14 @@ from functools import partial
 
 from domain.core.actions import Action
 from domain.core.asides import Aside
-from domain.core.commands import Command, Form
+from domain.core.commands import Command, CommandSpec
 from domain.core.engine.context import Context, Discretion
 from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.core.fields import takes_a_file
 from domain.core.letters import Letter, readers_for
 from domain.core.requests import Deny, still_waiting
-from services.cards.controls import Move, OrderControl, PanelControl, read_control
+from services.cards.controls import CommandControl, Move, PanelControl, read_control
 from services.cards.model import Card, Tone, offered, that_fit
 from services.commands import gateway, grammar
 from services.commands.gateway import Answered, Gateway, Missing, Outcome, Precondition, Refused, Stored
@@ -24,7 +24,7 @@ from services.panels.fields import Fields
 from services.panels.previews import stakes_now
 from services.panels.state import PANELS, Panel, open_fields
 from services.runtime.campaign import Campaign
-from services.store.vault import digest
+from services.store.private_store import digest
 from services.systems.catalogue import reply_key
 
 
@@ -49,8 +49,8 @@ def refused(refusal: Refusal) -> Answer:
     return Answer(card, objection=refusal.text, code=refusal.code)
 
 
-def claim_for(caller: Caller, intent: Intent) -> str:
-    return gateway.claim_for(caller.actor, _key_for(caller, intent))
+def idempotency_key_for(caller: Caller, intent: Intent) -> str:
+    return gateway.idempotency_key_for(caller.actor, _key_for(caller, intent))
 
 
 def _key_for(caller: Caller, intent: Intent) -> str:
@@ -75,7 +75,7 @@ class _Dispatch:
     def __init__(self, campaign: Campaign, caller: Caller, key: str) -> None:
         self.campaign, self.caller, self.key = campaign, caller, key
         self.catalogue, self.cards = campaign.system.catalogue, campaign.system.cards
-        self.claim, self.discretion = gateway.claim_for(caller.actor, key), Discretion()
+        self.idempotency_key, self.discretion = gateway.idempotency_key_for(caller.actor, key), Discretion()
 
     @property
     def context(self) -> Context:
@@ -84,7 +84,7 @@ class _Dispatch:
     def take(self, intent: Intent) -> Answer:
         control = read_control(intent.control) if isinstance(intent, Pressed) else None
         goes_straight_on = isinstance(intent, Ordered) and not intent.opens
-        if not goes_straight_on and (earlier := self.campaign.ledger.prepare(self.claim)):
+        if not goes_straight_on and (earlier := self.campaign.ledger.prepare(self.idempotency_key)):
             return self._stored(earlier)
         match intent, control:
             case Typed() as typed, _:
@@ -93,31 +93,31 @@ class _Dispatch:
                 return self._order(ordered)
             case Pressed() as press, PanelControl() as control:
                 return self._tap(control, press)
-            case _, OrderControl(order, opens):
+            case _, CommandControl(order, opens):
                 return self._order(Ordered(order, opens=opens or self._is_perilous(order)))
         raise TypeError(intent)
 
-    def _read(self, typed: Typed) -> Order:
+    def _read(self, typed: Typed) -> RawCommand:
         if typed.is_to_be_said:
             return parse_or_say(typed.line, self.catalogue, self.context)
         takes_deeds = self.caller.surface.takes_deeds and self.campaign.system.screen.is_solo(self.campaign.game)
         return (parse_or_do if takes_deeds else grammar.parse)(typed.line, self.catalogue, self.context)
 
-    def _is_perilous(self, order: Order) -> bool:
+    def _is_perilous(self, order: RawCommand) -> bool:
         """A button was drawn for the game as it stood, and one tap must not kill unseen."""
-        form = self.catalogue.form(order.command)
-        return form.is_perilous(form.glance(order.values, self.campaign.context(self.caller.actor)))
+        spec = self.catalogue.spec(order.command)
+        return spec.is_perilous(spec.glance(order.values, self.campaign.context(self.caller.actor)))
 
     def _order(self, ordered: Ordered) -> Answer:
-        form, values = self.catalogue.form(ordered.order.command), dict(ordered.order.values)
+        spec, values = self.catalogue.spec(ordered.order.command), dict(ordered.order.values)
         page = values.pop(long_cards.PAGE, "")
-        if ordered.reply_to and (key := reply_key(form)):
+        if ordered.reply_to and (key := reply_key(spec)):
             values.setdefault(key, str(ordered.reply_to))
-        order = Order(form.name, values)
-        opens = ordered.opens or (self.caller.surface.has_controls and form.asks_first(values, self.context))
+        order = RawCommand(spec.name, values)
+        opens = ordered.opens or (self.caller.surface.has_controls and spec.asks_first(values, self.context))
         return self._answer(Missing(order) if opens else self._execute(order), page)
 
-    def _execute(self, order: Order, precondition: Precondition | None = None) -> Outcome:
+    def _execute(self, order: RawCommand, precondition: Precondition | None = None) -> Outcome:
         return Gateway(self.campaign, self.caller, self.discretion, precondition).execute(
             self.caller.actor, order, self.key
         )
@@ -128,25 +128,27 @@ class _Dispatch:
                 return self._stored(action)
             case Answered(query, result):
                 card = query.card(result, self.context, self.campaign, self.caller)
-                again = str(OrderControl(query.order())) if query.is_live else ""
+                again = str(CommandControl(query.order())) if query.is_live else ""
                 return Answer(
                     long_cards.page_of(card, query.order(), page, self.caller.surface), again=again, result=result
                 )
             case Refused(code, text, offers):
                 raise Refusal(text, *offers, code=code)
             case Missing(order, supersedes=supersedes, would_be_public=would_be_public):
-                form, values = self.catalogue.form(order.command), dict(order.values)
-                form.admit(context := self.context)
-                panel = state.opened(self.claim[:12], form, values, context)
+                spec, values = self.catalogue.spec(order.command), dict(order.values)
+                spec.admit(context := self.context)
+                panel = state.opened(self.idempotency_key[:12], spec, values, context)
                 panel = panel.model_copy(update={"supersedes": supersedes})
-                return self._show(panel.for_the_table() if would_be_public else panel, form)
+                return self._show(panel.for_the_table() if would_be_public else panel, spec)
 
-    def _show(self, panel: Panel, form: type[Form], problem: Refusal | None = None, *, warns: bool = False) -> Answer:
+    def _show(
+        self, panel: Panel, spec: type[CommandSpec], problem: Refusal | None = None, *, warns: bool = False
+    ) -> Answer:
         self._sit_at(panel)
         context = self.context
-        answer, stakes = drawing.show(panel, form, context, self.caller.surface, self.cards, problem, warns=warns)
+        answer, stakes = drawing.show(panel, spec, context, self.caller.surface, self.cards, problem, warns=warns)
         seen = {"foreseen": stakes, "position": context.game.actions}
-        self.campaign.vault.put(PANELS, panel.id, panel.model_copy(update=seen))
+        self.campaign.store.put(PANELS, panel.id, panel.model_copy(update=seen))
         return answer
 
     def _sit_at(self, panel: Panel) -> None:
@@ -156,57 +158,57 @@ class _Dispatch:
         self._sit_at(before := self._own_panel(control))
         surface, context = self.caller.surface, self.context
         if control.move is Move.CANCEL:
-            self.campaign.vault.take(PANELS, before.id)
+            self.campaign.store.take(PANELS, before.id)
             return Answer(Card("", ("Cancelled. Nothing changed.",)))
-        form, values = self.catalogue.form(before.command), before.values
-        form.admit(context)
-        before = before.revised() if self._has_shifted(before, form, context) else before
-        panel = state.moved(before, form, control, press, context, surface)
-        if open_fields(form, form.glance(panel.values, context)) != open_fields(form, form.glance(values, context)):
+        spec, values = self.catalogue.spec(before.command), before.values
+        spec.admit(context)
+        before = before.revised() if self._has_shifted(before, spec, context) else before
+        panel = state.moved(before, spec, control, press, context, surface)
+        if open_fields(spec, spec.glance(panel.values, context)) != open_fields(spec, spec.glance(values, context)):
             # A subject gets a panel of its own, so nothing that is written there can be sent for another.
             own_id = digest(f"{panel.id} {self.caller.delivery}")[:12]
-            return self._show(state.opened(own_id, form, panel.values, context), form)
-        filled = control.move is Move.FILL and not surface.stepwise and Fields(panel, form, context, "").are_all_text
+            return self._show(state.opened(own_id, spec, panel.values, context), spec)
+        filled = control.move is Move.FILL and not surface.stepwise and Fields(panel, spec, context, "").are_all_text
         if not (filled or control.move is Move.SUBMIT):
-            return replace(self._show(panel, form), wants_text=control.move is Move.WRITE)
-        if form.is_proofread and (filled or self._reads_anew(before, panel, form, context)):
-            return self._show(panel, form)
+            return replace(self._show(panel, spec), wants_text=control.move is Move.WRITE)
+        if spec.is_proofread and (filled or self._reads_anew(before, panel, spec, context)):
+            return self._show(panel, spec)
         if not panel.was_seen_by(control):
-            return self._show(panel, form, warns=True)
+            return self._show(panel, spec, warns=True)
         try:
-            outcome = self._execute(Order(form.name, panel.values), partial(self._check_seen, before, context))
+            outcome = self._execute(RawCommand(spec.name, panel.values), partial(self._check_seen, before, context))
         except _Unseen:
-            return self._show(panel.revised(), form, warns=True)
+            return self._show(panel.revised(), spec, warns=True)
         match outcome:
             case Stored() if panel.supersedes:
-                close = Order(Deny.name, {"id": str(panel.supersedes), "note": "An edited one took its place."})
+                close = RawCommand(Deny.name, {"id": str(panel.supersedes), "note": "An edited one took its place."})
                 Gateway(self.campaign).execute(self.caller.actor, close, f"{self.key} superseded")
             case Refused(code, text, offers):
-                return replace(self._show(panel, form, Refusal(text, *offers, code=code)), wants_text=False)
+                return replace(self._show(panel, spec, Refusal(text, *offers, code=code)), wants_text=False)
             case Missing(would_be_public=True):
-                return self._show(panel.for_the_table(), form)
-            case Missing(order, key, text) if order.command == form.name:
-                return replace(self._show(panel, form, MissingField(key, text)), wants_text=False)
+                return self._show(panel.for_the_table(), spec)
+            case Missing(order, key, text) if order.command == spec.name:
+                return replace(self._show(panel, spec, MissingField(key, text)), wants_text=False)
         return self._answer(outcome)
 
     def _own_panel(self, control: PanelControl) -> Panel:
-        panel = self.campaign.vault.get(PANELS, control.panel)
+        panel = self.campaign.store.get(PANELS, control.panel)
         if panel is None:
             raise Refusal("That menu was closed, or has lapsed. Open it again.", code=Code.STALE)
         if panel.owner != self.caller.actor.member:
             raise Refusal("That menu is someone else’s. Open your own.", code=Code.FORBIDDEN)
         return panel
 
-    def _has_shifted(self, panel: Panel, form: type[Form], context: Context) -> bool:
+    def _has_shifted(self, panel: Panel, spec: type[CommandSpec], context: Context) -> bool:
         has_moved_on = panel.position != context.game.actions
-        return has_moved_on and panel.foreseen != stakes_now(form, panel.values, context, self.cards)
+        return has_moved_on and panel.foreseen != stakes_now(spec, panel.values, context, self.cards)
 
-    def _reads_anew(self, before: Panel, panel: Panel, form: type[Form], context: Context) -> bool:
+    def _reads_anew(self, before: Panel, panel: Panel, spec: type[CommandSpec], context: Context) -> bool:
         """A page sends its boxes with the submit button, so the file or its name may not have been shown yet."""
-        files = [each for each in form.parameters if takes_a_file(each.field)]
-        was, now = (form.glance(each.values, context).given for each in (before, panel))
+        files = [each for each in spec.parameters if takes_a_file(each.field)]
+        was, now = (spec.glance(each.values, context).given for each in (before, panel))
         is_another_file = any(was.get(each.attribute) != now.get(each.attribute) for each in files)
-        return is_another_file or before.foreseen != stakes_now(form, panel.values, context, self.cards)
+        return is_another_file or before.foreseen != stakes_now(spec, panel.values, context, self.cards)
 
     def _check_seen(self, panel: Panel, on_arrival: Context, command: Command, context: Context) -> None:
         """Another process may have moved the game on since the tap arrived."""

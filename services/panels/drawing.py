@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from domain.core.commands import Command, Form
+from domain.core.commands import Command, CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.refusal import Code, MissingField, Refusal
 from domain.core.requests import must_ask
@@ -33,7 +33,7 @@ class Shown(NamedTuple):
 
 def show(
     panel: Panel,
-    form: type[Form],
+    spec: type[CommandSpec],
     context: Context,
     surface: Surface,
     cards: CardSet,
@@ -41,27 +41,27 @@ def show(
     *,
     warns: bool = False,
 ) -> Shown:
-    verb = form.verb
+    verb = spec.verb
     foreseen: Sequence[Block] = ()
     try:
-        command = form.read(panel.values, context)
+        command = spec.read(panel.values, context)
         if isinstance(command, Command) and must_ask(command, context):
             verb = "Ask the Storyteller"
         foreseen = foreseen_for(command, context, cards)
     except Refusal as refusal:
         problem = problem or refusal
     verb = "Show the table" if panel.leaves_a_private_place else verb
-    fields = Fields(panel, form, context, missing=problem.key if isinstance(problem, MissingField) else "")
+    fields = Fields(panel, spec, context, missing=problem.key if isinstance(problem, MissingField) else "")
     arranged = (step_by_step if surface.stepwise else all_at_once)(fields, surface)
-    top = heading(form, fields.context, cards)
+    top = heading(spec, fields.context, cards)
     submit = Button(verb, panel.control(Move.SUBMIT), Style.PLAIN if problem else Style.PRIMARY)
     # With the submit button, Cancel and the way to any text boxes, they must fit one row.
     room = BUTTONS_TO_A_ROW - 2 - bool(arranged.prompt) - len(arranged.doors)
     extras = (*that_fit(map(offered, problem.offers if problem else ())), *top.buttons)[: min(2, room)]
     # If the refusal offers this same command with a confirmation, that button replaces the submit button.
-    is_confirming = problem and any(offer.order.command == form.name and not offer.opens for offer in problem.offers)
+    is_confirming = problem and any(offer.order.command == spec.name and not offer.opens for offer in problem.offers)
     row = extras if is_confirming and extras else (submit, *extras)
-    is_brief = form.is_brief and surface.leads_with_odds
+    is_brief = spec.is_brief and surface.leads_with_odds
     card = replace(
         top,
         body=(
@@ -92,4 +92,4 @@ def show(
         code=code,
         wants_text=fields.wait_on_text,
     )
-    return Shown(answer, stakes(foreseen, form, fields.context))
+    return Shown(answer, stakes(foreseen, spec, fields.context))

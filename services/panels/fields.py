@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from domain.core.commands import Form, Parameter
+from domain.core.commands import CommandSpec, Parameter
 from domain.core.engine.context import Context
 from domain.core.engine.values import token
 from domain.core.fields import NOTE_LENGTH, Lines, Text, takes_a_file
@@ -30,11 +30,11 @@ def leading_group(options: Sequence[Option[Any]]) -> Sequence[Option[Any]]:
 
 
 class Fields:
-    def __init__(self, panel: Panel, form: type[Form], context: Context, missing: str) -> None:
-        self.panel, self.missing, self.is_brief = panel, missing, form.is_brief
-        self.context = form.glance(panel.values, context)
+    def __init__(self, panel: Panel, spec: type[CommandSpec], context: Context, missing: str) -> None:
+        self.panel, self.missing, self.is_brief = panel, missing, spec.is_brief
+        self.context = spec.glance(panel.values, context)
         asked = (
-            each for each in open_fields(form, self.context) if not each.field.when or each.field.when(self.context)
+            each for each in open_fields(spec, self.context) if not each.field.when or each.field.when(self.context)
         )
         offers = {each: each.field.offers(self.context) for each in asked}
         self.chosen = {each: options for each, options in offers.items() if self._is_a_choice(each, options)}

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from domain.core.engine.values import Order
-from services.cards.controls import OrderControl
+from domain.core.engine.values import RawCommand
+from services.cards.controls import CommandControl
 from services.cards.model import Button, Card
 from services.commands.intents import Surface
 
@@ -11,12 +11,12 @@ PAGE = "-page"
 """A key in a button's order. No field has it, and nobody can type it."""
 
 
-def page_of(card: Card, query: Order, page: str, surface: Surface) -> Card:
+def page_of(card: Card, query: RawCommand, page: str, surface: Surface) -> Card:
     if not surface.stepwise or len(card.buttons) <= surface.menu_size:
         return card
     size = surface.menu_size - 1
     pages = -(-len(card.buttons) // size)
     number = int(page[:3]) % pages if page.isdecimal() else 0
-    onward = OrderControl(Order(query.command, {**query.values, PAGE: str(number + 1)}))
+    onward = CommandControl(RawCommand(query.command, {**query.values, PAGE: str(number + 1)}))
     turn = Button(f"More ({number + 1} of {pages})", str(onward))
     return replace(card, buttons=(*card.buttons[number * size : (number + 1) * size], turn))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from domain.core.commands import Command, Form, Parameter
+from domain.core.commands import Command, CommandSpec, Parameter
 from domain.core.engine.context import Context
 from domain.core.engine.refusal import Refusal
 from domain.core.engine.values import numbered, token
@@ -12,17 +12,17 @@ from domain.core.wording.prose import clipped, counted, listed
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Fact
 from services.panels.state import chosen_tokens
-from services.store.vault import digest
+from services.store.private_store import digest
 
 
-def heading(form: type[Form], context: Context, cards: CardSet) -> Card:
-    return cards.headings[form](context) if form in cards.headings else heading_by_default(form, context)
+def heading(spec: type[CommandSpec], context: Context, cards: CardSet) -> Card:
+    return cards.headings[spec](context) if spec in cards.headings else heading_by_default(spec, context)
 
 
-def heading_by_default(form: type[Form], context: Context) -> Card:
-    filled = (each for each in form.parameters if context.given.get(each.attribute) not in (None, "", ()))
+def heading_by_default(spec: type[CommandSpec], context: Context) -> Card:
+    filled = (each for each in spec.parameters if context.given.get(each.attribute) not in (None, "", ()))
     shown = (each for each in filled if each.key in context.stated or not each.field.when or each.field.when(context))
-    return Card(form.caption(), (form.summary(), *(Fact(each.name, worded(each, context)) for each in shown)))
+    return Card(spec.caption(), (spec.summary(), *(Fact(each.name, worded(each, context)) for each in shown)))
 
 
 def worded(parameter: Parameter, context: Context) -> str:
@@ -38,19 +38,19 @@ def worded(parameter: Parameter, context: Context) -> str:
     return context.stated.get(parameter.key, "") if isinstance(value, tuple) else clipped(str(value), NOTE_LENGTH)
 
 
-def stakes(foreseen: Sequence[Block], form: type[Form], given: Context) -> str:
+def stakes(foreseen: Sequence[Block], spec: type[CommandSpec], given: Context) -> str:
     """A digest of the cost and the danger of submitting a panel, by which a change in either is noticed."""
-    return digest(f"{form.is_perilous(given)} {list(map(str, foreseen))}")
+    return digest(f"{spec.is_perilous(given)} {list(map(str, foreseen))}")
 
 
-def foreseen_for(command: Form, context: Context, cards: CardSet) -> Sequence[Block]:
+def foreseen_for(command: CommandSpec, context: Context, cards: CardSet) -> Sequence[Block]:
     for gate in context.hooks.gates if isinstance(command, Command) else ():
         gate(command, context)
     return cards.foresee(command, context)
 
 
-def stakes_now(form: type[Form], values: Mapping[str, str], context: Context, cards: CardSet) -> str:
+def stakes_now(spec: type[CommandSpec], values: Mapping[str, str], context: Context, cards: CardSet) -> str:
     foreseen: Sequence[Block] = ()
     with suppress(Refusal):
-        foreseen = foreseen_for(form.read(values, context), context, cards)
-    return stakes(foreseen, form, form.glance(values, context))
+        foreseen = foreseen_for(spec.read(values, context), context, cards)
+    return stakes(foreseen, spec, spec.glance(values, context))

@@ -1,11 +1,11 @@
-"""A panel is a command being filled in by taps. It is kept in the vault, so it outlives the process."""
+"""A panel is a command being filled in by taps. It is kept in the private store, so it outlives the process."""
 
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import islice
 from typing import Any, Self
 
-from domain.core.commands import Form, Parameter
+from domain.core.commands import CommandSpec, Parameter
 from domain.core.engine.context import Context
 from domain.core.engine.refusal import Code, Refusal
 from domain.core.engine.values import Frozen, MemberId, Venue, token
@@ -13,7 +13,7 @@ from domain.core.fields import Several
 from domain.core.wording.names import Option
 from services.cards.controls import Move, PanelControl
 from services.commands.intents import Pressed, Surface
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 
 SUBMITTING = (Move.SUBMIT, Move.FILL)
 
@@ -60,7 +60,7 @@ MORE_FIELDS = "+"
 GROUP_MARK = "@"
 """Starts the value of a menu's entry that leads to a group of options."""
 
-PANELS = Drawer("panel", Panel, timedelta(days=7))
+PANELS = Bucket("panel", Panel, timedelta(days=7))
 
 
 def chosen_tokens(parameter: Parameter, context: Context) -> list[str]:
@@ -75,20 +75,20 @@ def portions(offers: Sequence[Option[Any]], surface: Surface) -> list[Sequence[O
     return [offers[start : start + size] for start in range(0, len(offers), size)]
 
 
-def open_fields(form: type[Form], shown: Context) -> Sequence[Parameter]:
+def open_fields(spec: type[CommandSpec], shown: Context) -> Sequence[Parameter]:
     """What a panel may change: its next subject alone, or once it has them all, anything but those."""
-    unchosen = (each for each in form.parameters if each.key in form.subjects and each.attribute not in shown.given)
-    return list(islice(unchosen, 1)) or [each for each in form.parameters if each.key not in form.subjects]
+    unchosen = (each for each in spec.parameters if each.key in spec.subjects and each.attribute not in shown.given)
+    return list(islice(unchosen, 1)) or [each for each in spec.parameters if each.key not in spec.subjects]
 
 
 def moved(
-    panel: Panel, form: type[Form], control: PanelControl, press: Pressed, context: Context, surface: Surface
+    panel: Panel, spec: type[CommandSpec], control: PanelControl, press: Pressed, context: Context, surface: Surface
 ) -> Panel:
     """The panel after a tap."""
-    parameters = {each.key: each for each in form.parameters}
-    shown = form.glance(panel.values, context)
+    parameters = {each.key: each for each in spec.parameters}
+    shown = spec.glance(panel.values, context)
     written = {key: text for key, text in press.written.items() if key in parameters}
-    if {control.key, *written} & parameters.keys() - {each.key for each in open_fields(form, shown)}:
+    if {control.key, *written} & parameters.keys() - {each.key for each in open_fields(spec, shown)}:
         raise Refusal("That was meant for something else, so nothing changed. Open it again.", code=Code.STALE)
     values = panel.values | {
         key: text for key, text in written.items() if not _is_as_shown(parameters[key], text, shown)
@@ -104,15 +104,15 @@ def moved(
         group = next(iter(press.chosen), "").removeprefix(GROUP_MARK)
     elif control.move is Move.FILL and surface.stepwise:
         # An answer that makes no sense keeps its question open.
-        understood = form.glance(values, context).given
+        understood = spec.glance(values, context).given
         focus = next(
             (key for key in press.written if key in parameters and parameters[key].attribute not in understood), ""
         )
         group, page = "", 0
     elif control.move in (Move.TOGGLE, Move.CHOOSE) and (parameter := parameters.get(control.key)):
-        before = form.glance(values, context)
+        before = spec.glance(values, context)
         values[parameter.key] = _choice(parameter, control, press.chosen, before, surface)
-        values = _still_offered(form, values, parameter, before)
+        values = _still_offered(spec, values, parameter, before)
         if not isinstance(parameter.field, Several):
             focus, group, page = "", "", 0
     stated = {key: text for key, text in values.items() if text.strip() or _overrides(parameters.get(key), shown)}
@@ -152,9 +152,11 @@ def _choice(
     return ",".join([*(each for each in held if each not in shown), *chosen])
 
 
-def _still_offered(form: type[Form], values: dict[str, str], changed: Parameter, before: Context) -> dict[str, str]:
+def _still_offered(
+    spec: type[CommandSpec], values: dict[str, str], changed: Parameter, before: Context
+) -> dict[str, str]:
     """Drops the later values that this change has made invalid, such as a second Exertion once the Echo is untagged."""
-    after = form.glance(values, before)
+    after = spec.glance(values, before)
 
     def offered(parameter: Parameter, context: Context) -> bool:
         offers = {token(option.value) for option in parameter.field.offers(context)}
@@ -168,15 +170,15 @@ def _still_offered(form: type[Form], values: dict[str, str], changed: Parameter,
         is_hidden = when is not None and when(before) and not when(after)
         return is_hidden or (offered(parameter, before) and not offered(parameter, after))
 
-    later = form.parameters[form.parameters.index(changed) + 1 :]
+    later = spec.parameters[spec.parameters.index(changed) + 1 :]
     lost = {each.key for each in later if each.key in values and is_lost(each)}
     return {key: text for key, text in values.items() if key not in lost}
 
 
-def opened(panel_id: str, form: type[Form], values: dict[str, str], context: Context) -> Panel:
+def opened(panel_id: str, spec: type[CommandSpec], values: dict[str, str], context: Context) -> Panel:
     """A new panel. Whoever it acts for is fixed now, so that switching character meanwhile surprises nobody."""
-    seen = form.glance(values, context)
-    for each in form.parameters:
+    seen = spec.glance(values, context)
+    for each in spec.parameters:
         value = each.value(values, seen)
         if each.key == "as" and value is not None:
             values = values | {each.key: token(value)}
@@ -185,6 +187,6 @@ def opened(panel_id: str, form: type[Form], values: dict[str, str], context: Con
             if each.field.is_closed and not offers:
                 raise Refusal(each.field.if_no_options or f"There is no {each.field.label} to choose just now.")
             if each.field.is_closed and len(offers) == 1:
-                return opened(panel_id, form, values | {each.key: token(offers[0].value)}, context)
+                return opened(panel_id, spec, values | {each.key: token(offers[0].value)}, context)
             break
-    return Panel(id=panel_id, owner=context.actor.member, command=form.name, values=values, venue=context.actor.venue)
+    return Panel(id=panel_id, owner=context.actor.member, command=spec.name, values=values, venue=context.actor.venue)

@@ -33,7 +33,7 @@ from services.runtime.workers import Workers
 from services.store import bulletins
 from services.store.historian import Historian
 from services.store.ledger import Ledger
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 from services.systems.system import System
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class NotReady(Refusal):
 @dataclass(frozen=True)
 class Campaign:
     ledger: Ledger
-    vault: Vault
+    store: PrivateStore
     system: System
     dice: Dice
     workers: Workers["Campaign"] = field(default_factory=Workers)
@@ -64,11 +64,11 @@ class Campaign:
         return self.ledger.slug
 
     def clock(self) -> datetime:
-        return self.vault.now
+        return self.store.now
 
     @cached_property
     def _historian(self) -> Historian:
-        return Historian(self.ledger, self.vault, self.system.rulebook, self.system.telling)
+        return Historian(self.ledger, self.store, self.system.rulebook, self.system.telling)
 
     @property
     def game(self) -> Game:
@@ -76,15 +76,15 @@ class Campaign:
 
     @cached_property
     def people(self) -> People:
-        return People(self.vault, is_removed=lambda member: self.game[REMOVED][member])
+        return People(self.store, is_removed=lambda member: self.game[REMOVED][member])
 
     @cached_property
     def access(self) -> Access:
-        return Access(self.vault, self.people)
+        return Access(self.store, self.people)
 
     @property
     def keys(self) -> ViewingKeys:
-        return ViewingKeys(self.vault, self.game)
+        return ViewingKeys(self.store, self.game)
 
     def share_link(self, page: str = "") -> str:
         return f"{self.access.root}{page}?key={self.keys.share_key()}"
@@ -165,13 +165,13 @@ class Campaign:
     def post_bulletins(self, since: Game | None = None) -> None:
         """Those that may have changed since that game. One that is lost to a crash is posted at the next opening."""
         position, game, _ = self.ledger.view
-        for kind, shelves, write in self.system.bulletins:
-            watched = (*shelves, SWITCHED, STRUCK_TEXTS)
+        for kind, collections, write in self.system.bulletins:
+            watched = (*collections, SWITCHED, STRUCK_TEXTS)
             if since is None or any(game[each].snapshot() is not since[each].snapshot() for each in watched):
-                bulletins.post(self.vault.database, kind, self.slug, position, write(Censor(game).game(game)))
+                bulletins.post(self.store.database, kind, self.slug, position, write(Censor(game).game(game)))
 
     def _others_bulletins(self, kind: str) -> dict[str, str]:
-        return {slug: text for slug, text in bulletins.read(self.vault.database, kind).items() if slug != self.slug}
+        return {slug: text for slug, text in bulletins.read(self.store.database, kind).items() if slug != self.slug}
 
     def _texts_ever_public(self) -> Iterator[str] | None:
         if self.system.annals:

@@ -24,7 +24,7 @@ from services.runtime.workers import Workers
 from services.store import checkpoints
 from services.store.database import Database
 from services.store.ledger import Ledger, head, system_of
-from services.store.vault import EVERY_CAMPAIGN, Vault
+from services.store.private_store import EVERY_CAMPAIGN, PrivateStore
 from services.systems.system import System, Systems
 
 T = TypeVar("T")
@@ -66,7 +66,7 @@ class OpenCampaigns:
         self, database: Database, systems: Systems, dice: Dice = system_dice, rate_limit: RateLimit | None = None
     ) -> None:
         self.database, self.systems = database, systems
-        self.vault = Vault(database, EVERY_CAMPAIGN)
+        self.store = PrivateStore(database, EVERY_CAMPAIGN)
         self.site: str | None = None
         """The address that links in chat use, once there is one that others can reach."""
         self.listeners: set[Listener] = set()
@@ -99,7 +99,7 @@ class OpenCampaigns:
         system = self.system_of(slug)
         ledger = Ledger(self.database, slug, system.rulebook)
         services = self.has_model, self.has_painter
-        campaign = Campaign(ledger, Vault(self.database, slug), system, self._dice, self.workers, *services)
+        campaign = Campaign(ledger, PrivateStore(self.database, slug), system, self._dice, self.workers, *services)
         if campaign.game[SWITCHED]:
             campaign.post_bulletins()
         return campaign
@@ -107,7 +107,9 @@ class OpenCampaigns:
     def needs_replay(self, slug: str) -> bool:
         """Whether opening would take long, as it does after an upgrade."""
         self.system_of(slug)
-        return head(self.database, slug) - checkpoints.position_saved(Vault(self.database, slug)) > READ_IN_A_MOMENT
+        return (
+            head(self.database, slug) - checkpoints.position_saved(PrivateStore(self.database, slug)) > READ_IN_A_MOMENT
+        )
 
     async def wait_until_open(self, slug: str) -> None:
         """Everyone who wants a campaign shares one opening, and waits for it without holding a thread."""

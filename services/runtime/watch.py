@@ -9,7 +9,7 @@ from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import JobFailed
 from services.store.ledger import heads
-from services.store.vault import sweep
+from services.store.private_store import sweep
 
 TICK_SECONDS = 0.25
 LOOK_SECONDS = 10

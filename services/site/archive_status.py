@@ -8,13 +8,13 @@ from services.site.publishing import LAST_ATTEMPT, TARGET, Attempt, Copy, is_beh
 
 
 def archive_status(campaign: Campaign) -> list[Block]:
-    last = campaign.vault.get(LAST_ATTEMPT, "") or Attempt(occasion="")
+    last = campaign.store.get(LAST_ATTEMPT, "") or Attempt(occasion="")
     blocks: list[Block] = [_freshness(campaign, last)]
     if last.built:
         blocks.append(Fact("Built", f"{_when(last.built, campaign)}, in {last.built.place}"))
     if last.published:
         blocks.append(Fact("Published", f"{_when(last.published, campaign)}, to {last.published.place}"))
-    if campaign.vault.get(TARGET, "") is None:
+    if campaign.store.get(TARGET, "") is None:
         blocks.append(f"To have it published, the host says where it goes: kodranni publish {campaign.slug}")
     if last.failure:
         blocks.append(Fact("The last try failed", last.failure))

@@ -11,8 +11,8 @@ from services.runtime.campaign import Campaign
 from services.site.drawn_pages import DrawnPages, Pages
 from services.site.edition import Edition
 from services.store.portrait_files import jpeg_of
+from services.store.private_store import digest
 from services.store.source_digest import source_digest
-from services.store.vault import digest
 
 Progress = Callable[[Sequence[int]], Iterable[int]]
 """Sees the game sessions go by."""
@@ -25,13 +25,13 @@ def archive_files(
     campaign: Campaign, address: str = "", progress: Progress = iter, earlier: Path | None = None
 ) -> Iterator[tuple[str, bytes]]:
     """`address` is where the archive will be read, for link previews. `earlier` is the folder of its last build."""
-    edition, drawn, pictures = Edition(campaign), DrawnPages(campaign.vault, earlier), set[bytes]()
+    edition, drawn, pictures = Edition(campaign), DrawnPages(campaign.store, earlier), set[bytes]()
     for pages in _ArchivePages(campaign, edition, address, drawn).all(progress):
         pictures.update(picture for html in pages.values() for picture in _PICTURE.findall(html))
         yield from pages.items()
     drawn.save()
     for picture in sorted(map(bytes.decode, pictures)):
-        yield picture, jpeg_of(campaign.vault, Path(picture).stem) or b""
+        yield picture, jpeg_of(campaign.store, Path(picture).stem) or b""
     for name, file in assets().items():
         if file.suffix != ".js" and (file.suffix != ".css" or file.stem in campaign.system.styles):
             yield f"assets/{name}", file.read_bytes()

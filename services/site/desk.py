@@ -41,7 +41,7 @@ def desk(campaign: Campaign, actor: Principal) -> Page:
 
 def _members(campaign: Campaign, context: Context) -> list[Card]:
     game, accounts = context.game, defaultdict[MemberId, list[Block]](list)
-    for each in campaign.vault.all(ACCOUNTS).values():
+    for each in campaign.store.all(ACCOUNTS).values():
         accounts[each.member].append(Fact(each.account.platform.capitalize(), each.account.name))
 
     signed_in = Counter(each.holder.member for each in campaign.access.passes(game))

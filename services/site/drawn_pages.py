@@ -6,11 +6,11 @@ from pathlib import Path
 
 from pydantic import RootModel
 
-from services.store.vault import Drawer, Vault, digest
+from services.store.private_store import Bucket, PrivateStore, digest
 
 Pages = dict[str, bytes]
 
-DRAWN_PAGES = Drawer("archive-pages", RootModel[dict[str, dict[str, str]]], timedelta(days=365))
+DRAWN_PAGES = Bucket("archive-pages", RootModel[dict[str, dict[str, str]]], timedelta(days=365))
 """For each folder: by the digest of their sources, pages' paths and checksums.
 
 The sources include secrets and struck words, which is why this is not kept in the archive.
@@ -20,9 +20,9 @@ The sources include secrets and struck words, which is why this is not kept in t
 class DrawnPages:
     """Without a folder, it knows of none and remembers none."""
 
-    def __init__(self, vault: Vault, folder: Path | None) -> None:
-        self._vault, self._folder = vault, folder
-        earlier = vault.get(DRAWN_PAGES, self._key) if folder else None
+    def __init__(self, store: PrivateStore, folder: Path | None) -> None:
+        self._store, self._folder = store, folder
+        earlier = store.get(DRAWN_PAGES, self._key) if folder else None
         self._earlier = earlier.root if earlier else {}
         self._now: dict[str, dict[str, str]] = {}
 
@@ -42,7 +42,7 @@ class DrawnPages:
 
     def save(self) -> None:
         if self._folder and self._now != self._earlier:
-            self._vault.put(DRAWN_PAGES, self._key, DRAWN_PAGES.model(self._now))
+            self._store.put(DRAWN_PAGES, self._key, DRAWN_PAGES.model(self._now))
 
     @property
     def _key(self) -> str:

@@ -82,10 +82,10 @@ def _first_steps(game: Game, who: Named | None) -> list[Button]:
 
 
 def waiting_requests(campaign: Campaign, context: Context) -> list[Card]:
-    forms = campaign.system.catalogue
+    specs = campaign.system.catalogue
     return [
         replace(
-            request_card(asked, Card("", number=number), context, forms),
+            request_card(asked, Card("", number=number), context, specs),
             buttons=(draft_buttons if asked.as_storyteller else decision_buttons)(number),
         )
         for number, asked in waiting(context.game).items()

@@ -23,7 +23,7 @@ from services.runtime.failures import log
 from services.site import shrinking
 from services.site.shrinking import MOST_PIXELS
 from services.store.portrait_files import keep_jpeg
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 
 LARGEST_FILE = 15_000_000
 LONGEST_SECONDS = 60
@@ -42,7 +42,7 @@ class Uncropped(Frozen):
     """Where the square lies, from 0 at the top or left to 100 at the bottom or right."""
 
 
-UNCROPPED = Drawer("uncropped-portrait", Uncropped)
+UNCROPPED = Bucket("uncropped-portrait", Uncropped)
 
 
 def set_portrait(campaign: Campaign, actor: Principal, character: Named, file: bytes | BinaryIO) -> Action | None:
@@ -59,15 +59,15 @@ def move_crop(campaign: Campaign, actor: Principal, character: Named, position: 
 
 
 def uncropped(campaign: Campaign, character: Named) -> Uncropped | None:
-    whole = campaign.vault.get(UNCROPPED, str(character.id))
+    whole = campaign.store.get(UNCROPPED, str(character.id))
     return whole if whole and whole.portrait in portrait_of(campaign.game, character) else None
 
 
 def _hang(campaign: Campaign, actor: Principal, character: Named, jpeg: bytes, position: int | None) -> Action | None:
     square, position = cropped(jpeg, position)
-    picture = keep_jpeg(campaign.vault, square)
+    picture = keep_jpeg(campaign.store, square)
     whole = Uncropped(base64=base64.b64encode(jpeg).decode(), portrait=picture, position=position)
-    campaign.vault.put(UNCROPPED, str(character.id), whole)
+    campaign.store.put(UNCROPPED, str(character.id), whole)
     if picture == campaign.game[PORTRAIT][character.id]:
         return None
     return Gateway(campaign).require(actor, SetPortrait(character=character, picture=picture))
@@ -86,7 +86,7 @@ def offer_art(campaign: Campaign, actor: Principal, caption: str, file: bytes | 
     """`nonce` is that of the page, so that a second tap offers nothing more."""
     PICTURES.require(campaign.game, actor)
     check_room(campaign.game)
-    digest = keep_jpeg(campaign.vault, redrawn(BytesIO(file) if isinstance(file, bytes) else file))
+    digest = keep_jpeg(campaign.store, redrawn(BytesIO(file) if isinstance(file, bytes) else file))
     offer = OfferArt(commission=Commission(words=clean(caption[:TITLE_LENGTH]), member=actor.member), digest=digest)
     return Gateway(campaign).require(actor, offer, nonce and f"{nonce} {digest}")
 

@@ -18,7 +18,7 @@ from services.runtime.settings import is_loopback
 from services.site.archive_folder import Files, Lineage, read_archive, write_archive
 from services.site.archiving import Progress, archive_files
 from services.site.git_branch import push_archive
-from services.store.vault import Drawer, digest
+from services.store.private_store import Bucket, digest
 
 log = structlog.get_logger()
 
@@ -54,9 +54,9 @@ class Restored(Frozen):
     """The campaign came from a backup, so an archive that does not say what it was made from may be a later one."""
 
 
-RESTORED = Drawer("restored", Restored)
-TARGET = Drawer("publishing-target", Target)
-LAST_ATTEMPT = Drawer("publishing-attempt", Attempt)
+RESTORED = Bucket("restored", Restored)
+TARGET = Bucket("publishing-target", Target)
+LAST_ATTEMPT = Bucket("publishing-attempt", Attempt)
 
 
 def checked_address(address: str) -> str:
@@ -84,31 +84,31 @@ def lock_name(slug: str) -> str:
 
 
 def is_due(campaign: Campaign) -> bool:
-    due, last = occasion(campaign.game), campaign.vault.get(LAST_ATTEMPT, "")
+    due, last = occasion(campaign.game), campaign.store.get(LAST_ATTEMPT, "")
     return bool(due or last) and (last is None or last.occasion != digest(due))
 
 
 def is_announcement_due(campaign: Campaign) -> bool:
-    due, last = announcement(campaign.game), campaign.vault.get(LAST_ATTEMPT, "")
+    due, last = announcement(campaign.game), campaign.store.get(LAST_ATTEMPT, "")
     return is_due(campaign) and any(due) and (last is None or last.announcement != due)
 
 
 def is_behind(campaign: Campaign) -> bool:
     """Whether anything has happened since the last attempt, other than the news of it."""
-    if (last := campaign.vault.get(LAST_ATTEMPT, "")) is None:
+    if (last := campaign.store.get(LAST_ATTEMPT, "")) is None:
         return False
     since = campaign.ledger.read(after=last.position, through=campaign.ledger.view.position)
     return any(not isinstance(action.lead, Published | PublishingFailed) for _, action in since)
 
 
 def has_failed(campaign: Campaign) -> bool:
-    last = campaign.vault.get(LAST_ATTEMPT, "")
+    last = campaign.store.get(LAST_ATTEMPT, "")
     return bool(last and last.failure)
 
 
 def publish(campaign: Campaign, home: Path, progress: Progress = iter, *, replaces_newer: bool = False) -> str:
     """Returns why it failed, if it did. Either way the table is told, unless there is nowhere to publish."""
-    target = campaign.vault.get(TARGET, "")
+    target = campaign.store.get(TARGET, "")
     failure = _attempt(campaign, target, home, progress, always_sends=True, replaces_newer=replaces_newer)
     _tell(campaign, target, failure)
     return failure
@@ -116,7 +116,7 @@ def publish(campaign: Campaign, home: Path, progress: Progress = iter, *, replac
 
 def refresh(campaign: Campaign, home: Path) -> None:
     """Brings the archive up to date. The table is told only when that starts to fail, and when it works again."""
-    target, had_failed = campaign.vault.get(TARGET, ""), has_failed(campaign)
+    target, had_failed = campaign.store.get(TARGET, ""), has_failed(campaign)
     failure = _attempt(campaign, target, home, iter, always_sends=had_failed)
     if bool(failure) != had_failed:
         _tell(campaign, target, failure)
@@ -132,7 +132,7 @@ def _attempt(
     replaces_newer: bool = False,
 ) -> str:
     slug, (position, game, _) = campaign.slug, campaign.ledger.view
-    last = campaign.vault.get(LAST_ATTEMPT, "") or Attempt(occasion="")
+    last = campaign.store.get(LAST_ATTEMPT, "") or Attempt(occasion="")
     folder, built, published, failure = home / "archives" / slug, last.built, last.published, ""
     try:
         checksum = campaign.run_apart(build, folder, target.address if target else "", progress)
@@ -153,7 +153,7 @@ def _attempt(
         built=built,
         published=published,
     )
-    campaign.vault.put(LAST_ATTEMPT, "", attempt)
+    campaign.store.put(LAST_ATTEMPT, "", attempt)
     return failure
 
 
@@ -174,7 +174,7 @@ def _lineage(campaign: Campaign, replaces_newer: bool) -> Lineage:
     def may_replace(mark: str) -> bool:
         if replaces_newer:
             return True
-        return campaign.ledger.has_passed(mark) if mark else campaign.vault.get(RESTORED, "") is None
+        return campaign.ledger.has_passed(mark) if mark else campaign.store.get(RESTORED, "") is None
 
     # The worker that built the archive may have read further than this process has.
     campaign.ledger.catch_up()

@@ -8,7 +8,7 @@ from domain.core.revert import REVERTED
 from domain.core.wording.prose import Narration
 from domain.tools.talk import VOICE
 from services.runtime.campaign import Campaign
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 
 LONGEST_READING = 4096
 """Characters, which is the most that OpenAI's format takes."""
@@ -21,16 +21,16 @@ class Uses(Frozen):
     count: int = 0
 
 
-_USES = Drawer("speech-uses", Uses, timedelta(days=2))
+_USES = Bucket("speech-uses", Uses, timedelta(days=2))
 
 
 def admit(campaign: Campaign, actor: Principal) -> None:
     """Counts one use of the service."""
     VOICE.require(campaign.game, actor)
     today = campaign.clock().date().isoformat()
-    if (count := (campaign.vault.get(_USES, today) or Uses()).count) >= MOST_IN_A_DAY:
+    if (count := (campaign.store.get(_USES, today) or Uses()).count) >= MOST_IN_A_DAY:
         raise Refusal("This table has used its allowance of the speech service for today.", code=Code.LIMIT)
-    campaign.vault.put(_USES, today, Uses(count=count + 1))
+    campaign.store.put(_USES, today, Uses(count=count + 1))
 
 
 def narration_of(campaign: Campaign, number: int) -> str:

@@ -1,1 +1,1 @@
-"""Storage: the append-only ledger, and the private vault beside it."""
+"""Storage: the append-only ledger, and the private private store beside it."""

@@ -9,8 +9,8 @@ from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.serialization import freeze, thaw
 from domain.core.engine.state import Game
 from domain.core.engine.values import Frozen
+from services.store.private_store import Bucket, PrivateStore
 from services.store.source_digest import source_digest
-from services.store.vault import Drawer, Vault
 
 log = structlog.get_logger()
 
@@ -28,16 +28,16 @@ class Checkpoint(Frozen):
         return cls(position=position, game=text, seal=hashlib.sha256(f"{code}{position}{text}".encode()).hexdigest())
 
     @classmethod
-    def found(cls, vault: Vault, drawer: Drawer[Self], code: str) -> Self | None:
+    def found(cls, store: PrivateStore, bucket: Bucket[Self], code: str) -> Self | None:
         try:
-            kept = vault.get(drawer, "")
+            kept = store.get(bucket, "")
         except ValueError:
-            log.warning("a checkpoint is damaged, and is passed over", campaign=vault.scope, drawer=drawer.name)
+            log.warning("a checkpoint is damaged, and is passed over", campaign=store.scope, bucket=bucket.name)
             return None
         return kept if kept and kept == cls.sealed(kept.position, kept.game, code) else None
 
 
-CHECKPOINTS = Drawer("checkpoint", Checkpoint)
+CHECKPOINTS = Bucket("checkpoint", Checkpoint)
 
 
 def checkpoint_of(game: Game) -> Checkpoint:
@@ -45,20 +45,20 @@ def checkpoint_of(game: Game) -> Checkpoint:
     return Checkpoint.sealed(game.settled.actions, freeze(game.settled), source_digest("domain"))
 
 
-def save(vault: Vault, game: Game) -> None:
-    vault.put(CHECKPOINTS, "", checkpoint_of(game))
+def save(store: PrivateStore, game: Game) -> None:
+    store.put(CHECKPOINTS, "", checkpoint_of(game))
 
 
-def position_saved(vault: Vault) -> int:
-    kept = Checkpoint.found(vault, CHECKPOINTS, source_digest("domain"))
+def position_saved(store: PrivateStore) -> int:
+    kept = Checkpoint.found(store, CHECKPOINTS, source_digest("domain"))
     return kept.position if kept else 0
 
 
-def load(vault: Vault, rulebook: Rulebook) -> tuple[int, Game]:
+def load(store: PrivateStore, rulebook: Rulebook) -> tuple[int, Game]:
     """The latest usable checkpoint, or else the start of the campaign."""
     try:
-        if kept := Checkpoint.found(vault, CHECKPOINTS, source_digest("domain")):
+        if kept := Checkpoint.found(store, CHECKPOINTS, source_digest("domain")):
             return kept.position, thaw(kept.game, rulebook)
     except (ValueError, KeyError):
-        log.warning("a checkpoint does not fit the rule system, and is passed over", campaign=vault.scope)
+        log.warning("a checkpoint does not fit the rule system, and is passed over", campaign=store.scope)
     return 0, rulebook.new_game()

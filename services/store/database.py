@@ -1,4 +1,4 @@
-"""One database, SQLite or PostgreSQL, holding the ledger's recorder and the vault's table."""
+"""One database, SQLite or PostgreSQL, holding the ledger's recorder and the private store's table."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -55,7 +55,7 @@ class Database:
     folder: Path | None = None
     """Where its files are, if they are on this machine."""
     clock: Callable[[], datetime] = system_clock
-    """The one source of the date and time, for the record, the vault and the rules."""
+    """The one source of the date and time, for the record, the private store and the rules."""
 
     @contextmanager
     def writing(self) -> Iterator["Statements"]:

@@ -14,7 +14,7 @@ from projections.history import History
 from projections.tales import Telling
 from services.store import saved_history
 from services.store.ledger import CHECKPOINT_EVERY, Ledger, View
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 
 log = structlog.get_logger()
 
@@ -25,8 +25,8 @@ _PATIENCE = 0.5
 class Historian:
     """The settled history stops short of the actions that may yet be reverted. Those are folded anew each time."""
 
-    def __init__(self, ledger: Ledger, vault: Vault, rulebook: Rulebook, telling: Telling) -> None:
-        self._ledger, self._vault = ledger, vault
+    def __init__(self, ledger: Ledger, store: PrivateStore, rulebook: Rulebook, telling: Telling) -> None:
+        self._ledger, self._store = ledger, store
         self._lock = threading.Lock()
         self._unwritten = self._settled = self._present = History(rulebook, telling, rulebook.new_game())
         self._saved_at = 0
@@ -70,7 +70,7 @@ class Historian:
         settled = self._settled
         if self._ledger.view.position - settled.position < CHECKPOINT_EVERY + _LONGEST_TAIL:
             return
-        if saved := saved_history.load(self._vault, settled.rulebook, settled.telling, beyond=settled.position):
+        if saved := saved_history.load(self._store, settled.rulebook, settled.telling, beyond=settled.position):
             self._settled, self._saved_at = saved, saved.position
 
     def _save(self) -> None:
@@ -78,9 +78,9 @@ class Historian:
             return
         self._saved_at = self._settled.position
         try:
-            with self._vault.database.locks.holding(f"history {self._ledger.slug}") as is_ours:
+            with self._store.database.locks.holding(f"history {self._ledger.slug}") as is_ours:
                 if is_ours:
-                    saved_history.save(self._vault, self._settled)
+                    saved_history.save(self._store, self._settled)
         except PersistenceError as error:
             log.warning("the history could not be saved", campaign=self._ledger.slug, cause=str(error))
 

@@ -14,13 +14,13 @@ from domain.core.engine.refusal import Refusal
 from services.store import rows
 from services.store.database import LEDGER_TABLE, Database
 from services.store.ledger import head, system_of
+from services.store.private_store import Entry
 from services.store.sqlite import NO_DELETE
-from services.store.vault import Entry
 
 _AT_ONCE = 50
 _REST = 3
 """How many times as long as it held SQLite's write lock it then leaves it to others."""
-_ACTION_AND_CLAIM = f"INSERT INTO {LEDGER_TABLE} VALUES (?, ?, ?, ?), (?, 1, ?, ?)"
+_ACTION_AND_KEY = f"INSERT INTO {LEDGER_TABLE} VALUES (?, ?, ?, ?), (?, 1, ?, ?)"
 _ENTRY = "INSERT INTO kodranni_vault VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
 
 _Statement = tuple[str, tuple[object, ...]]
@@ -29,7 +29,7 @@ _Statement = tuple[str, tuple[object, ...]]
 class Row(NamedTuple):
     position: int
     state: bytes
-    claim: str
+    idempotency_key: str
 
 
 class Taken(Refusal):
@@ -49,8 +49,8 @@ def reserving(database: Database, slug: str) -> Iterator[None]:
 
 def install(database: Database, slug: str, actions: Iterable[Row], entries: list[Entry]) -> None:
     def inserted(row: Row) -> _Statement:
-        claim = (rows.claim_stream(slug, row.claim), rows.CLAIM, b"%d" % row.position)
-        return _ACTION_AND_CLAIM, (slug, row.position, rows.ACTION, row.state, *claim)
+        idempotency_key = (rows.key_stream(slug, row.idempotency_key), rows.IDEMPOTENCY_KEY, b"%d" % row.position)
+        return _ACTION_AND_KEY, (slug, row.position, rows.ACTION, row.state, *idempotency_key)
 
     with reserving(database, slug):
         inserts = map(inserted, actions)
@@ -63,7 +63,7 @@ def install(database: Database, slug: str, actions: Iterable[Row], entries: list
 
 def _clear(database: Database, slug: str) -> None:
     if database.has_one_writer and head(database, slug):
-        # A claim's stream is the slug, a slash and a digest, and "0" sorts next after the slash.
+        # A idempotency key's stream is the slug, a slash and a digest, and "0" sorts next after the slash.
         streams = ("originator_id > ? AND originator_id < ?", (f"{slug}/", f"{slug}0"))
         for table, (condition, values) in (
             ("kodranni_vault", ("scope = ?", (slug,))),

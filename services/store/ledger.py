@@ -10,7 +10,7 @@ from typing import NamedTuple
 import structlog
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
-from domain.core.actions import Action, OutOfReach, record, replay_toward
+from domain.core.actions import Action, IdempotencyKey, OutOfReach, record, replay_toward
 from domain.core.engine.events import Event
 from domain.core.engine.refusal import Code, Refusal
 from domain.core.engine.rulebook import Rulebook
@@ -18,8 +18,8 @@ from domain.core.engine.state import Game
 from domain.core.engine.values import Principal
 from services.store import checkpoints, rows
 from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
+from services.store.private_store import PrivateStore, digest
 from services.store.secret_ids import secret_id
-from services.store.vault import Vault, digest
 
 log = structlog.get_logger()
 
@@ -47,9 +47,9 @@ class Ledger:
     def __init__(self, database: Database, slug: str, rulebook: Rulebook) -> None:
         self.slug = slug
         self._database, self._recorder, self._rulebook = database, database.recorder, rulebook
-        self._vault = Vault(database, slug)
+        self._store = PrivateStore(database, slug)
         self._lock = threading.RLock()
-        self._checkpoint, game = checkpoints.load(self._vault, rulebook)
+        self._checkpoint, game = checkpoints.load(self._store, rulebook)
         recent = list(stored_rows(database, slug, max(0, self._checkpoint - RECENT), self._checkpoint))
         self._seal = rows.seal_of(recent[-1][1]) if recent else b""
         self.view = View(self._checkpoint, game, tuple(self._action_in(*each) for each in recent))
@@ -150,37 +150,41 @@ class Ledger:
             replay_toward(end, game, recent[-1], reverted)
         self._advance(View(end, game, tuple(recent)), row)
 
-    def claimed(self, claim: str) -> Action | None:
+    def stored_under(self, idempotency_key: IdempotencyKey) -> Action | None:
         """The action that an earlier delivery of the same interaction made."""
-        found = self._recorder.select_events(rows.claim_stream(self.slug, claim))
+        found = self._recorder.select_events(rows.key_stream(self.slug, idempotency_key))
         return self.at(int(found[0].state)) if found else None
 
-    def prepare(self, claim: str) -> Action | None:
-        """Catches up, and looks for the claim. When there is nothing of either, as is usual, that takes one query."""
-        wanted = (self.slug, self.view.position + 1, rows.claim_stream(self.slug, claim), 1)
+    def prepare(self, idempotency_key: IdempotencyKey) -> Action | None:
+        """Catches up, and returns any action that is stored under this key. Usually that takes one query."""
+        wanted = (self.slug, self.view.position + 1, rows.key_stream(self.slug, idempotency_key), 1)
         if not self._database.read(f"{_ROW} UNION ALL {_ROW}", *wanted):
             return None
-        earlier = self.claimed(claim)
+        earlier = self.stored_under(idempotency_key)
         self.catch_up()
         return earlier
 
-    def append(self, claim: str, actor: Principal, decide: Callable[[Game], Iterable[Event]]) -> Action:
-        """Decides, evolves, then stores the action and its claim in one transaction. Only then is it visible."""
+    def append(
+        self, idempotency_key: IdempotencyKey, actor: Principal, decide: Callable[[Game], Iterable[Event]]
+    ) -> Action:
+        """Decides, evolves, then stores the action and its key in one transaction. Only then is it visible."""
         with self._lock:
             for _ in range(_ATTEMPTS):
                 position, game = self.view.position + 1, self.view.game.fork()
-                action = record(game, decide(game), actor, self._database.clock(), claim, self._secret_id)
+                action = record(game, decide(game), actor, self._database.clock(), idempotency_key, self._secret_id)
                 row = rows.sealed(action.model_dump_json().encode(), self._seal)
                 try:
                     self._recorder.insert_events(
                         [
                             StoredEvent(self.slug, position, rows.ACTION, row),
-                            StoredEvent(rows.claim_stream(self.slug, claim), 1, rows.CLAIM, b"%d" % position),
+                            StoredEvent(
+                                rows.key_stream(self.slug, idempotency_key), 1, rows.IDEMPOTENCY_KEY, b"%d" % position
+                            ),
                         ]
                     )
                 except IntegrityError:
                     # Another process got there first, or the driver repeated an insert that had succeeded.
-                    earlier = self.claimed(claim)
+                    earlier = self.stored_under(idempotency_key)
                     self.catch_up()
                     if earlier:
                         return earlier
@@ -202,7 +206,7 @@ class Ledger:
         if view.game.settled.actions - self._checkpoint >= CHECKPOINT_EVERY:
             self._checkpoint = view.game.settled.actions
             try:
-                checkpoints.save(self._vault, view.game)
+                checkpoints.save(self._store, view.game)
             except PersistenceError as error:
                 log.warning("checkpoint not saved", campaign=self.slug, cause=str(error))
 

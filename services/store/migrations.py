@@ -16,20 +16,20 @@ def _digest(text: str) -> str:
 def _move_legends_to_their_campaigns(statements: Statements) -> None:
     """Format 1 kept saved crawlers for the whole host, where no backup or erasure reached them."""
 
-    def drawer(scope: str, name: str) -> dict[str, Any]:
+    def bucket(scope: str, name: str) -> dict[str, Any]:
         rows = statements.rows("SELECT key, value FROM kodranni_vault WHERE scope = ? AND drawer = ?", scope, name)
         return {row["key"]: json.loads(row["value"]) for row in rows}
 
     def savers_in(slug: str) -> dict[str, dict[str, str]]:
-        by_browser = {_digest(f"{slug} {member}"): {"member": member} for member in drawer(slug, "profile")}
-        accounts = drawer(slug, "account").items()
+        by_browser = {_digest(f"{slug} {member}"): {"member": member} for member in bucket(slug, "profile")}
+        accounts = bucket(slug, "account").items()
         return by_browser | {
             _digest(key): {"member": e["member"], "account": e["account"]["id"]} for key, e in accounts
         }
 
-    sheets = drawer("", "saved-crawler")
-    for owner, shelf in drawer("", "saved-crawlers").items():
-        for crawler, code in shelf["codes"].items():
+    sheets = bucket("", "saved-crawler")
+    for owner, collection in bucket("", "saved-crawlers").items():
+        for crawler, code in collection["codes"].items():
             (slug, character), key = crawler.split(), _digest(re.sub(r"[\W_]", "", code))
             saver = savers_in(slug).get(owner, {"member": ""})
             kept = json.dumps({**sheets[key], "character": int(character), "owner": owner, **saver})

@@ -11,7 +11,7 @@ from domain.core.engine.rulebook import Rulebook
 from domain.core.revert import reverts_in
 
 ACTION = "action.1"
-CLAIM = "claim.1"
+IDEMPOTENCY_KEY = "claim.1"
 
 _A_REVERT = b'"table.reverted.'
 _OPENING = b'{"seal":"'
@@ -65,5 +65,5 @@ def _damaged(slug: str, position: int) -> Refusal:
     return Refusal(f"The record of “{slug}” is damaged at position {position}. {advice}", code=Code.UNAVAILABLE)
 
 
-def claim_stream(slug: str, claim: str) -> str:
-    return f"{slug}/{claim}"
+def key_stream(slug: str, idempotency_key: str) -> str:
+    return f"{slug}/{idempotency_key}"

@@ -1,4 +1,4 @@
-"""A history in the vault: a row for each ended chapter, written once, and a checkpoint for the rest."""
+"""A history in the private store: a row for each ended chapter, written once, and a checkpoint for the rest."""
 
 import hashlib
 from collections import Counter
@@ -13,8 +13,8 @@ from projections.chapters import Chapter
 from projections.history import Change, History
 from projections.tales import Telling
 from services.store.checkpoints import Checkpoint
+from services.store.private_store import Bucket, PrivateStore
 from services.store.source_digest import source_digest
-from services.store.vault import Drawer, Vault
 
 
 class _Rest(Frozen):
@@ -28,19 +28,19 @@ class _Rest(Frozen):
     faces: dict[MemberId, list[tuple[tuple[int, int], int]]]
 
 
-HISTORY = Drawer("history", Checkpoint)
-CHAPTERS = Drawer("history-chapter", RootModel[Chapter])
+HISTORY = Bucket("history", Checkpoint)
+CHAPTERS = Bucket("history-chapter", RootModel[Chapter])
 """Each is kept under the digest of its JSON, which shows any damage."""
 
 
-def save(vault: Vault, history: History) -> None:
+def save(store: PrivateStore, history: History) -> None:
     """The caller must be the only writer. Each row is a transaction of its own, so no roll waits long for one."""
     *ended, chapter = history.chapters
     chapters = {_key(each.model_dump_json()): each for each in map(CHAPTERS.model, ended)}
-    kept = vault.texts(CHAPTERS)
+    kept = store.texts(CHAPTERS)
     for key, each in chapters.items():
         if key != _key(kept.get(key, "")):
-            vault.put(CHAPTERS, key, each)
+            store.put(CHAPTERS, key, each)
     rest = _Rest.model_construct(
         ended=list(chapters),
         chapter=chapter,
@@ -50,21 +50,21 @@ def save(vault: Vault, history: History) -> None:
         changes=history.changes,
         faces={roller: list(faces.items()) for roller, faces in history.faces.items()},
     )
-    vault.put(HISTORY, "", Checkpoint.sealed(history.position, rest.model_dump_json(), _code()))
+    store.put(HISTORY, "", Checkpoint.sealed(history.position, rest.model_dump_json(), _code()))
     for key in kept.keys() - chapters.keys():
-        vault.discard(CHAPTERS, key)
+        store.discard(CHAPTERS, key)
 
 
-def position_saved(vault: Vault) -> int:
-    kept = Checkpoint.found(vault, HISTORY, _code())
+def position_saved(store: PrivateStore) -> int:
+    kept = Checkpoint.found(store, HISTORY, _code())
     return kept.position if kept else 0
 
 
-def load(vault: Vault, rulebook: Rulebook, telling: Telling, *, beyond: int) -> History | None:
+def load(store: PrivateStore, rulebook: Rulebook, telling: Telling, *, beyond: int) -> History | None:
     """None unless a whole one is saved, and has come further than the position `beyond`."""
-    if (kept := Checkpoint.found(vault, HISTORY, _code())) is None or kept.position <= beyond:
+    if (kept := Checkpoint.found(store, HISTORY, _code())) is None or kept.position <= beyond:
         return None
-    rest, texts = _Rest.model_validate_json(kept.game), vault.texts(CHAPTERS)
+    rest, texts = _Rest.model_validate_json(kept.game), store.texts(CHAPTERS)
     if any(key != _key(texts.get(key, "")) for key in rest.ended):
         return None
     return History(

@@ -46,7 +46,7 @@ class DurablePool(SQLiteConnectionPool):
         connection.row_factory = sqlite3.Row
         # Without fullfsync, macOS leaves a commit in the drive's cache.
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
-        # What is erased from the vault must not linger in the file's free pages.
+        # What is erased from the private store must not linger in the file's free pages.
         connection.execute("PRAGMA secure_delete=ON")
         return SQLiteConnection(connection, max_age=None)
 

@@ -12,7 +12,7 @@ from domain.core.engine.values import numbered
 from services.store import checkpoints, rows
 from services.store.database import Database
 from services.store.ledger import Ledger, head, stored_rows
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 
 Rows = Iterable[tuple[int, bytes]]
 
@@ -45,8 +45,8 @@ def _sealed(slug: str, stored: Rows, rulebook: Rulebook) -> Rows:
 
 def verify(database: Database, slug: str, rulebook: Rulebook) -> str:
     """Says what was checked. A checkpoint that disagrees is dropped, so that the next opening replays the record."""
-    vault = Vault(database, slug)
-    at, _ = checkpoints.load(vault, rulebook)
+    store = PrivateStore(database, slug)
+    at, _ = checkpoints.load(store, rulebook)
     end = head(database, slug)
     if end < at:
         raise Refusal(f"“{slug}” ends at position {end}, and once reached at least {at}.")
@@ -59,7 +59,7 @@ def verify(database: Database, slug: str, rulebook: Rulebook) -> str:
     events = sum(len(action.events) for _, action in played)
     # Compared at the end, since a revert after the checkpoint changes what had happened by then.
     if game != opened:
-        vault.take(checkpoints.CHECKPOINTS, "")
+        store.take(checkpoints.CHECKPOINTS, "")
         raise Refusal(
             f"The checkpoint of “{slug}” at position {at} disagreed with the record, and is dropped. "
             "Restart Kodranni if it is serving, then verify again."

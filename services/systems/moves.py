@@ -11,7 +11,7 @@ from domain.core.cast import party, persona
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event
 from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Order
+from domain.core.engine.values import Named, RawCommand
 from domain.core.fields import Schema
 from domain.core.wording.cues import Cues
 from domain.core.wording.names import fold
@@ -44,7 +44,7 @@ class Prose(NamedTuple):
     brief: str
     reads: Reads
     sentences: int = 2
-    kept_by: Callable[[str, Context, str], Order] | None = None
+    kept_by: Callable[[str, Context, str], RawCommand] | None = None
     """Makes a draft of the prose, given the request's words. It will be public, so it draws on nothing secret."""
 
 
@@ -62,9 +62,9 @@ class Move:
     """How to fill in its fields."""
     fields: Callable[[Context, str], Mapping[str, Schema]] = lambda context, words: {}
     """Their JSON schemas. The context is that of the answer's audience, and a name is an enumeration of what exists."""
-    orders: Callable[[Values, Context], Sequence[Order]] = lambda values, context: ()
+    orders: Callable[[Values, Context], Sequence[RawCommand]] = lambda values, context: ()
     """A game master's move gives one at most, so that one revert takes it back."""
-    meaning: Callable[[str, Context], Sequence[Order]] | None = None
+    meaning: Callable[[str, Context], Sequence[RawCommand]] | None = None
     """In place of `fields` and `orders`, where the engine can tell the rest from the player's words."""
     prose: Prose | None = None
     speaker: Callable[[Game], Speaker] | None = None
@@ -76,7 +76,7 @@ class Move:
     runs_the_game: bool = False
     """It is a game master's move, which applies at once where the AI is the game master."""
 
-    def orders_for(self, values: Values, words: str, context: Context) -> Sequence[Order]:
+    def orders_for(self, values: Values, words: str, context: Context) -> Sequence[RawCommand]:
         return self.meaning(words, context) if self.meaning else self.orders(values, context)
 
 

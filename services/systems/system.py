@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context, Gate, LooseEnd, Reaction, Sideline
 from domain.core.engine.events import Events
 from domain.core.engine.features import Feature
 from domain.core.engine.rulebook import Declaration, Rulebook, by_unique_name
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named, Principal
 from domain.core.wording.names import Option, find
 from projections import roster
@@ -44,7 +44,7 @@ class Bulletin(NamedTuple):
     """Something that a campaign tells the rest of its host, such as its scores."""
 
     kind: str
-    shelves: Sequence[Shelf[Any, Any]]
+    collections: Sequence[Collection[Any, Any]]
     """It is posted afresh whenever one of these changes."""
     write: Callable[[Game], BaseModel | None]
     """From the public game. None withdraws it."""
@@ -65,7 +65,7 @@ class Part:
     """A game's own rules, or something that games share, such as the table tools."""
 
     declared: Sequence[Declaration]
-    """Its shelves, slots and events."""
+    """Its collections, slots and events."""
     chapters: Chapters
     """Its commands, as help and the command reference group them."""
     cards: Sequence[CardSet] = ()
@@ -87,7 +87,7 @@ class Part:
     doors: Sequence[tuple[Feature, Button]] = ()
     """Each joins the browser's bar while its feature is on."""
     bulletins: Sequence[Bulletin] = ()
-    replaces: Sequence[type[Form] | Move] = ()
+    replaces: Sequence[type[CommandSpec] | Move] = ()
     """Commands and moves of other parts to leave out, so that its own can take their names."""
 
 
@@ -124,7 +124,7 @@ class System:
     """What an image service is told of a character, besides their name."""
     with_news: Callable[[Context], Game] = lambda context: context.game
     """The game with what other campaigns have struck of their own words in it, for showing its actions."""
-    adopt: Callable[[Game, Any], Events] = roster.adopt
+    import_events: Callable[[Game, Any], Events] = roster.import_events
     """The events that add a snapshot's contents to a game."""
     translate: Callable[[dict[str, Any]], tuple[dict[str, Any], list[str]]] = lambda document: (document, [])
     """Turns another program's export into a snapshot, and says what it left behind."""
@@ -146,8 +146,8 @@ class System:
         self.bulletins = [each for part in parts for each in part.bulletins]
         replaced = [each for part in parts for each in part.replaces]
         chapters = by_unique_name("chapters", (each for part in parts for each in part.chapters.items()))
-        kept = {title: [form for form in forms if form not in replaced] for title, forms in chapters.items()}
-        self.catalogue = Catalogue({title: forms for title, forms in kept.items() if forms})
+        kept = {title: [spec for spec in specs if spec not in replaced] for title, specs in chapters.items()}
+        self.catalogue = Catalogue({title: specs for title, specs in kept.items() if specs})
         self.explanations = [each for part in parts for each in part.explains]
         moves = (each for part in parts for each in part.moves if each not in replaced)
         self.moves = by_unique_name("moves", ((each.name, each) for each in moves))

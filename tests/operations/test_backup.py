@@ -17,7 +17,7 @@ from services.registry import SYSTEMS
 from services.runtime.settings import Settings
 from services.site.portraits import set_portrait
 from services.store.ledger import slugs
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 from tests.support.pictures import png
 from tests.support.process import Program
 from tests.support.public import archive_of
@@ -41,8 +41,8 @@ def empty(opened, tmp_path):
 
 
 def bind(campaigns, slug, position):
-    campaigns.vault.put(BINDINGS, CHANNEL.key, Binding(channel=CHANNEL, slug=slug, system="kodranni", role="3"))
-    campaigns.open(SLUG).vault.put(CURSORS, CHANNEL.key, Cursor(channel=CHANNEL, position=position))
+    campaigns.store.put(BINDINGS, CHANNEL.key, Binding(channel=CHANNEL, slug=slug, system="kodranni", role="3"))
+    campaigns.open(SLUG).store.put(CURSORS, CHANNEL.key, Cursor(channel=CHANNEL, position=position))
 
 
 def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
@@ -59,7 +59,7 @@ def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
     for source, target, file in zip((database, hosted, empty), (hosted, empty, None), files, strict=True):
         back_up(source, SLUG, file)
         if target:
-            reconnect(Vault(target, restore(target, file, SYSTEMS)))
+            reconnect(PrivateStore(target, restore(target, file, SYSTEMS)))
     assert files[0].read_bytes() == files[1].read_bytes() == files[2].read_bytes()
     table.campaign = campaigns_on(empty).open(SLUG)
     assert (archive_of(table), [(e.member, e.account.id) for e in table.campaign.people.on("discord")]) == (
@@ -67,7 +67,10 @@ def test_a_campaign_goes_from_sqlite_to_postgresql_and_back_unchanged(
         [(member, "900")],
     )
     last = table.campaign.ledger.view.recent[-1]
-    assert (table.campaign.ledger.claimed(last.claim), "is sound" in verified(empty, SLUG)) == (last, True)
+    assert (table.campaign.ledger.stored_under(last.idempotency_key), "is sound" in verified(empty, SLUG)) == (
+        last,
+        True,
+    )
 
 
 def test_a_backup_made_during_play_is_whole(table, database, file, opened, tmp_path):

@@ -101,7 +101,7 @@ async def test_a_long_history_is_folded_apart_while_its_own_table_plays_on(table
 def test_serve_answers_before_a_replay_is_done_and_a_worker_does_it(table, tmp_path):
     for _ in range(campaign_module.READ_IN_A_MOMENT):
         table.st("npc Wolf foundation:1")
-    table.campaign.vault.take(CHECKPOINTS, "")
+    table.campaign.store.take(CHECKPOINTS, "")
     program = Program(tmp_path)
     with program.serving("serve", "--port", 0):
         assert program.printed.index("is serving") < program.printed.index("is being replayed")
@@ -131,7 +131,7 @@ def test_a_hung_remote_holds_only_its_own_publishing(table, database, tmp_path):
                 console.speak(table.campaigns.open(slug), f"st: {line}")
             jobs.wake(slug)
 
-        table.campaign.vault.put(publishing.TARGET, "", publishing.target_of(None, remote.url, "gh-pages", ""))
+        table.campaign.store.put(publishing.TARGET, "", publishing.target_of(None, remote.url, "gh-pages", ""))
         play_a_session(SLUG)
         remote.wait_for_a_caller()
         play_a_session(SLUG)

@@ -17,7 +17,7 @@ from adapters.fluxer.catching_up import HEARD
 from services.chat import console
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
 from services.runtime import standby, supervisor
-from services.store.vault import Vault
+from services.store.private_store import PrivateStore
 from tests.support import discord_stand_in as on_discord
 from tests.support import fluxer_stand_in as on_fluxer
 from tests.support.fluxer_server import HURRIED, fluxer_server, until
@@ -36,15 +36,15 @@ def short_pauses(monkeypatch):
 def fail_reading(monkeypatch):
     """Makes the next three readings of a drawer fail, and gives those that are still to come."""
 
-    def fail(method, drawer):
-        failures, read = [OperationalError("the server is away")] * 3, getattr(Vault, method)
+    def fail(method, bucket):
+        failures, read = [OperationalError("the server is away")] * 3, getattr(PrivateStore, method)
 
-        def read_unless_away(vault, wanted, *key):
-            if wanted is drawer and failures:
+        def read_unless_away(store, wanted, *key):
+            if wanted is bucket and failures:
                 raise failures.pop()
-            return read(vault, wanted, *key)
+            return read(store, wanted, *key)
 
-        monkeypatch.setattr(Vault, method, read_unless_away)
+        monkeypatch.setattr(PrivateStore, method, read_unless_away)
         return failures
 
     return fail
@@ -65,8 +65,8 @@ async def test_discord_gets_its_cards_and_commands_though_the_database_was_away_
     discord, table, fail_reading
 ):
     channel = Channel(platform="discord", server=on_discord.GUILD, id=on_discord.CHANNEL)
-    table.campaigns.vault.put(BINDINGS, channel.key, Binding(channel=channel, slug=SLUG, system="kodranni", role="1"))
-    table.campaign.vault.put(CURSORS, channel.key, Cursor(channel=channel, position=table.position))
+    table.campaigns.store.put(BINDINGS, channel.key, Binding(channel=channel, slug=SLUG, system="kodranni", role="1"))
+    table.campaign.store.put(CURSORS, channel.key, Cursor(channel=channel, position=table.position))
     table.st(ROLL)
     failures, bot = fail_reading("all", BINDINGS), DiscordBot(table.campaigns)
     bot._connection.guild_ready_timeout = 0.01
@@ -147,13 +147,13 @@ def test_the_first_roll_after_a_long_outage_is_stored(postgres, opened, monkeypa
 
 
 def test_a_write_does_not_fail_on_a_connection_that_postgresql_has_since_closed(postgres, opened):
-    vault = Vault(opened(url := postgres.new_database()), SLUG)
+    store = PrivateStore(opened(url := postgres.new_database()), SLUG)
     with psycopg.connect(url) as other:
         other.execute(
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
             "WHERE datname = current_database() AND pid <> pg_backend_pid()"
         )
-    assert vault.take(CURSORS, "nowhere") is None
+    assert store.take(CURSORS, "nowhere") is None
 
 
 def test_connections_probe_a_silent_server_within_seconds_unless_the_url_says_otherwise(postgres, opened):

@@ -30,7 +30,7 @@ def copy(trial, opened):
 def site(table, database, trial, tmp_path):
     """The archive, published after the backup that the trial home will restore."""
     table.character("Mara", concept="Of Mill Lane")
-    table.campaign.vault.put(TARGET, "", target_of(tmp_path / "site", "", "", ""))
+    table.campaign.store.put(TARGET, "", target_of(tmp_path / "site", "", "", ""))
     table.st("session start")
     table.st("session end")
     assert publish(table.campaign, tmp_path) == ""
@@ -78,8 +78,8 @@ def test_old_links_and_channels_wait_for_the_host(table, database, trial, copy):
         access.sign_in(holder),
         access.sign_in_link(holder).rpartition("/")[2],
     )
-    table.campaigns.vault.put(BINDINGS, CHANNEL.key, Binding(channel=CHANNEL, slug=SLUG, system="kodranni", role="3"))
-    table.campaign.vault.put(CURSORS, CHANNEL.key, Cursor(channel=CHANNEL, position=1))
+    table.campaigns.store.put(BINDINGS, CHANNEL.key, Binding(channel=CHANNEL, slug=SLUG, system="kodranni", role="3"))
+    table.campaign.store.put(CURSORS, CHANNEL.key, Cursor(channel=CHANNEL, position=1))
     table.character("Mara")
     back_up(database, SLUG, trial.home / "old.kodranni")
 
@@ -88,12 +88,12 @@ def test_old_links_and_channels_wait_for_the_host(table, database, trial, copy):
         return [copy().keys.admits(key), bool(access.signed_in(cookie)), bool(access.invited(link))]
 
     def channels():
-        return list(campaigns_on(copy().vault.database).vault.all(BINDINGS))
+        return list(campaigns_on(copy().store.database).store.all(BINDINGS))
 
     trial.out("restore", "old.kodranni")
     assert (doors(), channels()) == ([False] * 3, [])
     assert "1 channel" in trial.out("reconnect", SLUG)
     assert (doors(), channels()) == ([False] * 3, [CHANNEL.key])
-    assert copy().vault.get(CURSORS, CHANNEL.key).position == table.position
+    assert copy().store.get(CURSORS, CHANNEL.key).position == table.position
     trial.out("reconnect", SLUG, "--old-links")
     assert doors() == [True] * 3

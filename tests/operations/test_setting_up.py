@@ -10,7 +10,7 @@ import pytest
 from aiohttp.test_utils import TestServer
 
 from services.delivery.bindings import BINDINGS, Binding, Channel
-from services.store.vault import EVERY_CAMPAIGN, Vault
+from services.store.private_store import EVERY_CAMPAIGN, PrivateStore
 from tests.support import discord_stand_in as on_discord
 from tests.support import fluxer_stand_in as on_fluxer
 from tests.support.fluxer_server import until
@@ -56,7 +56,7 @@ async def test_doctor_says_how_to_mend_each_thing(discord, fluxer, database, tmp
     for platform, ids in (("discord", on_discord), ("fluxer", on_fluxer)):
         channel = Channel(platform=platform, server=ids.GUILD, id=ids.CHANNEL)
         binding = Binding(channel=channel, slug="ford", system="kodranni", role="1")
-        Vault(database, EVERY_CAMPAIGN).put(BINDINGS, channel.key, binding)
+        PrivateStore(database, EVERY_CAMPAIGN).put(BINDINGS, channel.key, binding)
     tokens = {"discord_token": on_discord.TOKEN, "fluxer_token": on_fluxer.TOKEN, "fluxer_api_url": fluxer.url}
     said = await asyncio.to_thread(Program(tmp_path, discord.url, **tokens).out, "doctor", "--port", 0)
     assert said.count("has all that it needs") == 2

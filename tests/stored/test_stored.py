@@ -16,7 +16,7 @@ from domain.core import actions
 from domain.core.asks import Asked
 from domain.core.cast import CHARACTERS
 from domain.core.engine.rulebook import Rulebook
-from domain.core.engine.state import Shelf
+from domain.core.engine.state import Collection
 from domain.core.requests import Requested, waiting
 from domain.core.revert import REVERTED
 from domain.games.chrysalis.overruling import OVERRULED, Overruled
@@ -39,7 +39,7 @@ from tests.support.table import campaigns_on, verified
 HERE = Path(__file__).parent
 BACKUPS = sorted(HERE.glob("*/*.kodranni"))
 REWORDED = Rolled | TideOpened | ClaimSpoken | PassageWritten
-TALLY = Shelf("tally", int, int, 0)
+TALLY = Collection("tally", int, int, 0)
 
 
 def name_of(backup):
@@ -83,7 +83,7 @@ def holds(now, then):
 
 
 def test_a_stored_campaign_opens_whole_from_its_database_and_its_backup(campaign, backup, tmp_path):
-    database = campaign.vault.database
+    database = campaign.store.database
     verified(database, campaign.slug)
     for (_, row), (_, action) in zip(stored_rows(database, campaign.slug), campaign.ledger.read(), strict=True):
         for now, then in zip(action.model_dump(mode="json")["events"], json.loads(row)["events"], strict=True):
@@ -154,8 +154,8 @@ def test_its_story_is_told_as_it_was(campaign, as_read):
 
 
 def replayed(campaign, rulebook):
-    campaign.vault.take(checkpoints.CHECKPOINTS, "")
-    return Ledger(campaign.vault.database, campaign.slug, rulebook).view.game
+    campaign.store.take(checkpoints.CHECKPOINTS, "")
+    return Ledger(campaign.store.database, campaign.slug, rulebook).view.game
 
 
 def test_it_opens_to_the_same_game_though_revert_no_longer_reaches_as_far(campaign, monkeypatch):
@@ -172,9 +172,9 @@ def test_it_opens_to_the_same_game_though_a_roll_now_keeps_a_tally(campaign, mon
 
     monkeypatch.setattr(Rolled, "evolve", evolve)
     rules = campaign.system.rulebook
-    game = replayed(campaign, Rulebook([*rules.shelves.values(), *rules.events.values(), TALLY]))
+    game = replayed(campaign, Rulebook([*rules.collections.values(), *rules.events.values(), TALLY]))
     standing = (action for _, action in campaign.ledger.read() if action.number not in game[REVERTED])
-    assert game.shelves.pop((TALLY.name, 0)) == {
+    assert game.collections.pop((TALLY.name, 0)) == {
         0: sum(isinstance(e, Rolled) for each in standing for e in each.events)
     }
     assert game == campaign.game

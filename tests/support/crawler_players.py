@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 from domain.core.cast import party
-from domain.core.engine.values import Order, Principal, order
+from domain.core.engine.values import Principal, RawCommand, order
 from domain.games.crawler.combat.endings import Ending, FightEnded
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.sheets import HB
@@ -45,7 +45,7 @@ class Crawl(BareGame):
     def band(self):
         return Band(self.game, 0)
 
-    def give(self, wanted: Order, actor):
+    def give(self, wanted: RawCommand, actor):
         self.events += (events := self.run(self.system.catalogue.command_for(wanted, self.context(actor)), actor))
         return events
 

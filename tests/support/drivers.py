@@ -130,14 +130,14 @@ class TappingDriver(Driver):
 
     def _door_to(self, screen, key, wanted):
         """The entry of a menu that leads to the group which holds a choice."""
-        panel = self.campaign.vault.get(PANELS, read_control(screen.buttons["Cancel"]).panel)
+        panel = self.campaign.store.get(PANELS, read_control(screen.buttons["Cancel"]).panel)
         field = panel and next(each.field for each in self.catalogue[panel.command].parameters if each.key == key)
         offers = field.offers(self.campaign.context(self.campaign.storyteller)) if field else ()
         group = next((f"{each.group}…" for each in offers if each.label == wanted), None)
         return next(((control, options[group]) for control, options in screen.menus.items() if group in options), None)
 
     def _is_written(self, screen, key):
-        panel = self.campaign.vault.get(PANELS, read_control(screen.buttons["Cancel"]).panel)
+        panel = self.campaign.store.get(PANELS, read_control(screen.buttons["Cancel"]).panel)
         field = next(each.field for each in self.catalogue[panel.command].parameters if each.key == key)
         return isinstance(field, Text | Ratings | Faces)
 

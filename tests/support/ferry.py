@@ -8,8 +8,8 @@ from domain.core.cast import Entered, Presence, acting, newcomer, reader_for, ta
 from domain.core.commands import Command, Who
 from domain.core.engine.events import Event
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Shelf, Slot
-from domain.core.engine.values import Named, Order
+from domain.core.engine.state import Collection, Slot
+from domain.core.engine.values import Named, RawCommand
 from domain.core.fields import Number, Text
 from domain.core.timers import set_timer
 from domain.tools.turn_order import Initiative
@@ -21,8 +21,8 @@ from services.registry import SYSTEMS
 from services.systems.system import Part, System, Systems
 
 IS_NIGHT = Slot("night", bool, False)
-EXPERIENCE = Shelf("experience", int, int, 0)
-ITEMS = Shelf("items", int, str, "")
+EXPERIENCE = Collection("experience", int, int, 0)
+ITEMS = Collection("items", int, str, "")
 """Kodranni has a shelf of this name too."""
 
 
@@ -114,7 +114,7 @@ class Dusk(Command, command="dusk", who=Who.STORYTELLER):
 
     def decide(self, context):
         yield Announced(words="The sun is low.")
-        yield set_timer(context.game, "dusk", context.now + timedelta(hours=1), Order(Nightfall.name, {}))
+        yield set_timer(context.game, "dusk", context.now + timedelta(hours=1), RawCommand(Nightfall.name, {}))
 
 
 class Nightfall(Command, command="nightfall", who=Who.STORYTELLER):

@@ -6,7 +6,7 @@ import re
 from urllib.parse import urlencode, urlsplit
 
 from domain.core.commands import Command
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.core.fields import ActionNumber
 from services.commands.completion import complete
 from services.commands.intents import Ordered
@@ -68,13 +68,16 @@ async def all_that_is_shown(site, client, also=()):
 def all_that_is_said(table, actor):
     """What each command shows, offers in its menu and suggests, and says of each secret number."""
     said = []
-    for form in table.campaign.system.catalogue.values():
-        numbers = [each.key for each in form.parameters if isinstance(each.field, ActionNumber)]
-        orders = [Order(form.name, {}), *(Order(form.name, {key: f"s{n}"}) for key in numbers for n in range(1, 20))]
+    for spec in table.campaign.system.catalogue.values():
+        numbers = [each.key for each in spec.parameters if isinstance(each.field, ActionNumber)]
+        orders = [
+            RawCommand(spec.name, {}),
+            *(RawCommand(spec.name, {key: f"s{n}"}) for key in numbers for n in range(1, 20)),
+        ]
         for order in orders:
-            answer = table.take(actor, Ordered(order, opens=issubclass(form, Command)), delivery=f"{actor} {order}")
+            answer = table.take(actor, Ordered(order, opens=issubclass(spec, Command)), delivery=f"{actor} {order}")
             said += [repr(answer.card), answer.objection]
-        said += [repr(complete(form, each.key, {}, table.campaign.context(actor))) for each in form.parameters]
+        said += [repr(complete(spec, each.key, {}, table.campaign.context(actor))) for each in spec.parameters]
     return re.sub(r"enter/[\w-]+|\w{4}-\w{4}-\w{4}", "", "\n".join(said))
 
 

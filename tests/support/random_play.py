@@ -10,7 +10,7 @@ from domain.core.commands import Command
 from domain.core.dependents import with_dependents
 from domain.core.engine.refusal import Refusal
 from domain.core.engine.state import RevertPolicy
-from domain.core.engine.values import Order, token
+from domain.core.engine.values import RawCommand, token
 from domain.core.fields import Faces, FileText, Number, Ratings, Several, Text
 from domain.core.revert import REVERTED
 from domain.core.time_zones import TimeZone
@@ -56,36 +56,36 @@ class RandomPlay:
             table.load(characters=[{"name": name} for name in cast.values()])
         table.switch_everything_on()
         self.members = [table.campaign.storyteller.member, *(table.player(*pair).member for pair in cast.items())]
-        self.commands = [form for form in table.campaign.system.catalogue.values() if issubclass(form, Command)]
-        self.weights = [1 if form.name in SELDOM else 12 if form.name in OFTEN else 3 for form in self.commands]
+        self.commands = [spec for spec in table.campaign.system.catalogue.values() if issubclass(spec, Command)]
+        self.weights = [1 if spec.name in SELDOM else 12 if spec.name in OFTEN else 3 for spec in self.commands]
         self.weights = [w * (3 if f.name in favouring else 1) for w, f in zip(self.weights, self.commands, strict=True)]
 
     def narrow(self, reverts=60):
         """A few commands make most of the play, and reverts the rest, so that rare pairs of them meet."""
-        is_picked = [form.name in SCENE_SETTERS or self.random.random() < 0.15 for form in self.commands]
+        is_picked = [spec.name in SCENE_SETTERS or self.random.random() < 0.15 for spec in self.commands]
         self.weights = [
-            {"revert": reverts, "approve": 60}.get(form.name, 25 if picked else 1)
-            for form, picked in zip(self.commands, is_picked, strict=True)
+            {"revert": reverts, "approve": 60}.get(spec.name, 25 if picked else 1)
+            for spec, picked in zip(self.commands, is_picked, strict=True)
         ]
         self.deep_reverts = 0.07 * reverts / 60
         return self
 
     def wish(self):
         """Someone, and an order that they might give. It need not be legal."""
-        form = self.random.choices(self.commands, self.weights)[0]
+        spec = self.random.choices(self.commands, self.weights)[0]
         actor = self.table.campaign.actor(self.random.choice(self.members))
-        if not form.allows(actor):
+        if not spec.allows(actor):
             actor = self.table.campaign.storyteller
         values, context = {}, self.table.campaign.context(actor)
-        for each in form.parameters:
-            seen = form.glance(values, context)
+        for each in spec.parameters:
+            seen = spec.glance(values, context)
             needed = each.required and each.attribute not in seen.given
             likely = 0.15 if each.field.when and not each.field.when(seen) else 0.6
             if (needed or self.random.random() < likely) and (text := self._text(each, seen)):
                 values[each.key] = text
-        if form is Register:
+        if spec is Register:
             values = {key: text for key, text in values.items() if key.title() not in list(Stat)} | {"charm": "6"}
-        return actor, Order(form.name, values)
+        return actor, RawCommand(spec.name, values)
 
     @property
     def _revertible(self):
@@ -94,14 +94,14 @@ class RandomPlay:
     def deep_revert(self):
         """One of the oldest actions in reach, with all that depends on it."""
         chain = with_dependents(self.table.game, self.random.choice(self._revertible[:12]), self.table.game[REVERTED])
-        return self.table.campaign.storyteller, Order(
+        return self.table.campaign.storyteller, RawCommand(
             "revert", {"id": str(chain[0].number), "through": str(chain[-1].number)}
         )
 
     def step(self):
         if self.random.random() < 0.01:
             # No command uploads a portrait, and some need there to be one.
-            return Order("portrait", {}), Answer(action=self._upload())
+            return RawCommand("portrait", {}), Answer(action=self._upload())
         if turns := list(self.table.game[OPEN_TURNS]):
             # No command ends a turn of the AI's, and one needs a turn that has failed.
             campaign, ending = self.table.campaign, EndTurn(prompt=turns[0], reply=Reply(failure=Failure.SLOW))
@@ -110,7 +110,9 @@ class RandomPlay:
             # Nor does any bring a picture.
             campaign, (number, commission) = self.table.campaign, commissions[0]
             offer = OfferArt(commission=commission, digest=f"{-number:x}", number=number)
-            return Order(offer.name, {}), Answer(action=Gateway(campaign).require(campaign.system_principal, offer))
+            return RawCommand(offer.name, {}), Answer(
+                action=Gateway(campaign).require(campaign.system_principal, offer)
+            )
         goes_deep = self.random.random() < self.deep_reverts and self._revertible
         actor, order = self.deep_revert() if goes_deep else self.wish()
         return order, self.table.take(actor, Ordered(order), TEXT_ONLY)

@@ -8,7 +8,7 @@ from collections import Counter
 from aiohttp import web
 
 from adapters.discord.bot import Bot as DiscordBot
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from services.commands.gateway import Gateway
 from services.delivery.bindings import issue_code
 from services.members.people import ACCOUNTS, Account, Mapped
@@ -55,7 +55,7 @@ class Simulation(Driver):
             linked = self.campaign.people.add(name)
             for platform, account in (("discord", member["user"]), ("fluxer", user)):
                 account = Account(platform=platform, id=account["id"], name=account["username"])
-                self.campaign.vault.put(ACCOUNTS, account.key, Mapped(account=account, member=linked))
+                self.campaign.store.put(ACCOUNTS, account.key, Mapped(account=account, member=linked))
 
     async def end(self):
         await self._discord_bot.close()
@@ -79,24 +79,24 @@ class Simulation(Driver):
             for each in footers
         ]
 
-    async def give(self, who, form, card, values):
-        values = values | ({reply_key(form): str(card[0])} if card and reply_key(form) else {})
+    async def give(self, who, spec, card, values):
+        values = values | ({reply_key(spec): str(card[0])} if card and reply_key(spec) else {})
         values = {key: "yes" if key == "confirm" else text for key, text in values.items()}
-        if form.is_proofread:
+        if spec.is_proofread:
             # A fault is aimed at one interaction, and in chat this takes two.
-            stored = Gateway(self.campaign).require(self.campaign.storyteller, Order(form.name, values))
+            stored = Gateway(self.campaign).require(self.campaign.storyteller, RawCommand(spec.name, values))
             await until(self._is_idle)
             return stored.lead.told()
         (fault,) = self.random.choices(list(FAULTS), list(FAULTS.values()))
         source, victim = (self.random.choice(("discord", "fluxer")) for _ in range(2))
-        self.log.append((who, form.name, source, fault, victim))
+        self.log.append((who, spec.name, source, fault, victim))
         await self._redeliver_some()
         before, caught = self.campaign.ledger.view.position, asyncio.Event()
         if fault == "restart":
             await self._restart(abruptly=False)
         getattr(self, victim).mischief = self._mischief(fault, caught)
         send = self._by_discord if source == "discord" else self._by_fluxer
-        deliver, answer = await send(who, form, values, dropped=fault == "dropped on the way in")
+        deliver, answer = await send(who, spec, values, dropped=fault == "dropped on the way in")
         if fault == "delivered twice":
             await deliver()
         await until(lambda: self._is_idle() or (caught.is_set() and fault.startswith("crash")))
@@ -110,9 +110,9 @@ class Simulation(Driver):
             self._delayed.append(deliver)
         return shown
 
-    async def _by_discord(self, who, form, values, dropped):
+    async def _by_discord(self, who, spec, values, dropped):
         """An interaction that is dropped leaves no trace, so its player simply gives it again."""
-        interaction = self.discord.slash(self._people[who][0], form.name, values)
+        interaction = self.discord.slash(self._people[who][0], spec.name, values)
         number = self.campaign.game.public_actions + 1
         await self.discord.deliver(interaction)
         answered = self.discord.answers[interaction["id"]]
@@ -125,12 +125,12 @@ class Simulation(Driver):
 
         return lambda: self.discord.deliver(interaction), answer
 
-    async def _by_fluxer(self, who, form, values, dropped):
+    async def _by_fluxer(self, who, spec, values, dropped):
         """A message that the gateway drops is still in the channel, and is found on reconnecting."""
         user, since = self._people[who][1], self.fluxer.mark()
         if dropped:
             await self.server.stop()
-        message = await self.fluxer.say(user, "!" + line_for(form, values))
+        message = await self.fluxer.say(user, "!" + line_for(spec, values))
         event = next(e["d"] for e in reversed(self.fluxer.events) if e["d"].get("id") == message["id"])
         if dropped:
             await self.end()

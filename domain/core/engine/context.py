@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from domain.core.engine.events import Event, Events
 from domain.core.engine.features import Feature
 from domain.core.engine.state import Game
-from domain.core.engine.values import MemberId, Order, Principal
+from domain.core.engine.values import MemberId, Principal, RawCommand
 from domain.dice.source import Dice
 
 Gate = Callable[[Any, "Context"], None]
@@ -56,7 +56,7 @@ class Decision(Protocol):
 class Commands(Protocol):
     """Turns a stored order back into a command, for requests and timers."""
 
-    def command_for(self, order: Order, context: Context) -> Decision: ...
+    def command_for(self, order: RawCommand, context: Context) -> Decision: ...
 
     def __contains__(self, name: object) -> bool: ...
 

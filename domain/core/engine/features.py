@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from domain.core.engine.refusal import Offer, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Principal, order
 
 SWITCH = "feature"
 
-SWITCHED = Shelf("features", str, bool)
+SWITCHED = Collection("features", str, bool)
 
 
 class Feature(NamedTuple):

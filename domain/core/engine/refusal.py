@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 
 
 class Code(StrEnum):
@@ -25,7 +25,7 @@ class Offer(NamedTuple):
     """A button on a refusal, for what to do instead."""
 
     label: str
-    order: Order
+    order: RawCommand
     opens: bool = False
     """Shows the command's menu instead of running it."""
 

@@ -1,4 +1,4 @@
-"""A rule system's shelves, events, gates and reactions. It lists each of them, and nothing registers itself."""
+"""A rule system's collections, events, gates and reactions. It lists each of them, and nothing registers itself."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,11 +9,11 @@ from domain.core.engine.context import Gate, Hooks, LooseEnd, Reaction, Sideline
 from domain.core.engine.events import Event
 from domain.core.engine.features import Feature
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf, Slot
+from domain.core.engine.state import Collection, Game, Slot
 
 T = TypeVar("T")
 
-Declaration = Shelf[Any, Any] | Slot[Any] | type[Event]
+Declaration = Collection[Any, Any] | Slot[Any] | type[Event]
 
 
 class Collision(Exception):
@@ -29,10 +29,10 @@ def by_unique_name(kind: str, named: Iterable[tuple[str, T]]) -> dict[str, T]:
 
 
 def declared_in(*modules: ModuleType) -> list[Declaration]:
-    """The shelves, slots and events of these modules."""
+    """The collections, slots and events of these modules."""
     members = [each for module in modules for each in vars(module).values()]
     events = (each for each in members if isinstance(each, type) and issubclass(each, Event) and each.stored_as)
-    return [*(each for each in members if isinstance(each, Shelf | Slot)), *events]
+    return [*(each for each in members if isinstance(each, Collection | Slot)), *events]
 
 
 class Rulebook:
@@ -46,8 +46,10 @@ class Rulebook:
         features: Iterable[Feature] = (),
         sidelines: Iterable[Sideline] = (),
     ) -> None:
-        parts = [each.shelf if isinstance(each, Slot) else each for each in declared]
-        self.shelves = by_unique_name("shelves", ((each.name, each) for each in parts if isinstance(each, Shelf)))
+        parts = [each.collection if isinstance(each, Slot) else each for each in declared]
+        self.collections = by_unique_name(
+            "shelves", ((each.name, each) for each in parts if isinstance(each, Collection))
+        )
         self.events = by_unique_name("events", ((each.stored_as, each) for each in parts if isinstance(each, type)))
         self.hooks = Hooks(tuple(gates), tuple(reactions), tuple(loose_ends), tuple(features), tuple(sidelines))
         self._heirs: dict[str, list[type[Event]]] = defaultdict(list)
@@ -58,7 +60,7 @@ class Rulebook:
                 self._heirs[topic].append(kind)
 
     def new_game(self) -> Game:
-        return Game(self.shelves)
+        return Game(self.collections)
 
     def revive(self, stored: dict[str, Any]) -> Event:
         """An old event is upcast here, so that rules, cards and projections know only today's."""

@@ -8,25 +8,25 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from domain.core.engine.rulebook import Rulebook
-from domain.core.engine.state import Cell, Game, Shelf
+from domain.core.engine.state import Cell, Collection, Game
 
 
 def freeze(game: Game) -> str:
-    shelves = [
+    collections = [
         [name, owner, _codec(game.layout[name]).dump_python(list(held.items()), mode="json")]
-        for (name, owner), held in game.shelves.items()
+        for (name, owner), held in game.collections.items()
     ]
     counts = game.public_actions, game.secret_actions, game.last_id
-    return json.dumps([shelves, counts, game.recent_secrets, sorted(game.skipped)])
+    return json.dumps([collections, counts, game.recent_secrets, sorted(game.skipped)])
 
 
 def thaw(text: str, rulebook: Rulebook) -> Game:
-    shelves, (public, secret, last_id), recent_secrets, skipped = json.loads(text)
+    collections, (public, secret, last_id), recent_secrets, skipped = json.loads(text)
     held = {
-        (name, owner): dict(_codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook))
-        for name, owner, pairs in shelves
+        (name, owner): dict(_codec(rulebook.collections[name]).validate_python(pairs, context=rulebook))
+        for name, owner, pairs in collections
     }
-    return Game(rulebook.shelves, held, public, secret, last_id, tuple(recent_secrets), frozenset(skipped))
+    return Game(rulebook.collections, held, public, secret, last_id, tuple(recent_secrets), frozenset(skipped))
 
 
 def frozen_cells(values: Mapping[Cell, Any], game: Game) -> list[Any]:
@@ -40,12 +40,12 @@ def thawed_cells(frozen: list[Any], rulebook: Rulebook) -> dict[Cell, Any]:
     return {
         ((name, owner), key): value
         for name, owner, pairs in frozen
-        for key, value in _codec(rulebook.shelves[name]).validate_python(pairs, context=rulebook)
+        for key, value in _codec(rulebook.collections[name]).validate_python(pairs, context=rulebook)
     }
 
 
-def _codec(shelf: Shelf[Any, Any]) -> TypeAdapter[Any]:
-    types: tuple[Any, Any] = shelf.key_type, shelf.value_type
+def _codec(collection: Collection[Any, Any]) -> TypeAdapter[Any]:
+    types: tuple[Any, Any] = collection.key_type, collection.value_type
     return _pairs_of(*types)
 
 

@@ -1,4 +1,4 @@
-"""The state of a game: frozen values on named shelves, with a note of what each action changed.
+"""The state of a game: frozen values on named collections, with a note of what each action changed.
 
 Revert tells from those notes which later actions depend on an earlier one. Rules therefore keep each thing that can
 change alone (one Skill, one Harm track) in a cell of its own, so that unrelated actions never meet in one.
@@ -22,7 +22,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 Address = tuple[str, int]
-"""A shelf's name and the id of its owner, which is 0 for the campaign."""
+"""A collection's name and the id of its owner, which is 0 for the campaign."""
 Cell = tuple[Address, Any]
 
 
@@ -33,7 +33,7 @@ _EMPTY: Mapping[Any, Any] = MappingProxyType({})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Shelf(Generic[K, V]):
+class Collection(Generic[K, V]):
     """One kind of keyed value in the game."""
 
     name: str
@@ -41,27 +41,27 @@ class Shelf(Generic[K, V]):
     value_type: type[V]
     default: V | None = None
     fleeting: Callable[[V], bool] | None = None
-    """For shelves keyed by action number: which values may be forgotten once they are old."""
+    """For collections keyed by action number: which values may be forgotten once they are old."""
     lapsed: Callable[[Mapping[K, V], Container[int]], Iterable[K]] | None = None
-    """For any other shelf that must not grow for ever: the keys to forget, given the action numbers that are old."""
+    """For others that must not grow for ever: the keys to forget, given the action numbers that are old."""
     is_prose: bool = True
     """False where its strings are keys, or never public, so that striking leaves them alone."""
     owner: int = 0
 
-    def of(self, owner: Named) -> Shelf[K, V]:
+    def of(self, owner: Named) -> Collection[K, V]:
         return _owned(self, owner.id)
 
 
 @lru_cache(maxsize=4096)
-def _owned(shelf: Shelf[K, V], owner: int) -> Shelf[K, V]:
-    return Shelf(shelf.name, shelf.key_type, shelf.value_type, shelf.default, owner=owner)
+def _owned(collection: Collection[K, V], owner: int) -> Collection[K, V]:
+    return Collection(collection.name, collection.key_type, collection.value_type, collection.default, owner=owner)
 
 
 class Slot(Generic[V]):
     """A value that a game has just one of."""
 
     def __init__(self, name: str, value_type: type[V], default: V, *, is_prose: bool = True) -> None:
-        self.shelf = Shelf(name, int, value_type, default, is_prose=is_prose)
+        self.collection = Collection(name, int, value_type, default, is_prose=is_prose)
 
 
 class RevertPolicy(IntEnum):
@@ -101,9 +101,9 @@ class Revertible(NamedTuple):
 class Game:
     """Other threads may be reading a game, so it is never changed: each action is played on a `fork`."""
 
-    layout: Mapping[str, Shelf[Any, Any]] = field(compare=False, repr=False)
-    """The shelves that its rule system lists, by name."""
-    shelves: dict[Address, dict[Any, Any]] = field(default_factory=dict)
+    layout: Mapping[str, Collection[Any, Any]] = field(compare=False, repr=False)
+    """The collections that its rule system lists, by name."""
+    collections: dict[Address, dict[Any, Any]] = field(default_factory=dict)
     public_actions: int = 0
     secret_actions: int = 0
     last_id: int = 0
@@ -125,14 +125,16 @@ class Game:
     _copied: set[Address] = field(default_factory=set, compare=False)
 
     def fork(self) -> Game:
-        """A copy that shares each shelf until it first writes there."""
+        """A copy that shares each collection until it first writes there."""
         self._copied.clear()
         counts = self.public_actions, self.secret_actions, self.last_id, self.recent_secrets
-        return Game(self.layout, dict(self.shelves), *counts, self.skipped, self.revertible, self.trail, self.number)
+        return Game(
+            self.layout, dict(self.collections), *counts, self.skipped, self.revertible, self.trail, self.number
+        )
 
     def go_on_from(self, other: Game) -> None:
         """Takes the state that another replay of the same actions came to."""
-        self.shelves, self.skipped, self._copied = other.shelves, other.skipped, set()
+        self.collections, self.skipped, self._copied = other.collections, other.skipped, set()
         self.revertible, self.trail = other.revertible, other.trail
 
     @property
@@ -167,55 +169,55 @@ class Game:
         return Named(self._last_named, name)
 
     @overload
-    def __getitem__(self, place: Shelf[K, V]) -> Records[K, V]: ...
+    def __getitem__(self, place: Collection[K, V]) -> Records[K, V]: ...
     @overload
     def __getitem__(self, place: Slot[V]) -> V: ...
-    def __getitem__(self, place: Shelf[Any, Any] | Slot[Any]) -> Any:
-        return Records(self, place.shelf)[0] if isinstance(place, Slot) else Records(self, place)
+    def __getitem__(self, place: Collection[Any, Any] | Slot[Any]) -> Any:
+        return Records(self, place.collection)[0] if isinstance(place, Slot) else Records(self, place)
 
     def __setitem__(self, slot: Slot[V], value: V) -> None:
-        Records(self, slot.shelf)[0] = value
+        Records(self, slot.collection)[0] = value
 
     def write(self, cell: Cell, value: object) -> Any:
         """Sets a cell, or empties it if `value` is None. Returns what it held."""
         address, key = cell
-        if address not in self._copied or address not in self.shelves:
+        if address not in self._copied or address not in self.collections:
             if address[0] not in self.layout:
                 raise LookupError(f"The rule system does not list the shelf “{address[0]}”.")
-            self.shelves[address] = dict(self.shelves.get(address, ()))
+            self.collections[address] = dict(self.collections.get(address, ()))
             self._copied.add(address)
-        shelf = self.shelves[address]
-        before = shelf.get(key)
+        collection = self.collections[address]
+        before = collection.get(key)
         if value is not None:
-            shelf[key] = value
+            collection[key] = value
             return before
-        shelf.pop(key, None)
-        if not shelf:
-            del self.shelves[address]
+        collection.pop(key, None)
+        if not collection:
+            del self.collections[address]
         return before
 
 
 class Records(MutableMapping[K, V]):
-    """One shelf of one game, in key order, so that the order in which values were set makes no difference."""
+    """One collection of one game, in key order, so that the order in which values were set makes no difference."""
 
     __slots__ = ("_address", "_default", "_game", "_is_by_action")
 
-    def __init__(self, game: Game, shelf: Shelf[K, V]) -> None:
+    def __init__(self, game: Game, collection: Collection[K, V]) -> None:
         self._game = game
-        self._address = (shelf.name, shelf.owner)
-        self._default = shelf.default
-        self._is_by_action = shelf.fleeting is not None
+        self._address = (collection.name, collection.owner)
+        self._default = collection.default
+        self._is_by_action = collection.fleeting is not None
 
     @property
     def _held(self) -> Mapping[Any, V]:
-        return self._game.shelves.get(self._address, _EMPTY)
+        return self._game.collections.get(self._address, _EMPTY)
 
     def snapshot(self) -> Mapping[K, V]:
-        """The shelf's contents. On a fresh fork, a write replaces this object, so `is` tells whether it has changed."""
+        """Its contents. On a fresh fork, a write replaces this object, so `is` tells whether it has changed."""
         return self._held
 
     def __getitem__(self, key: K) -> V:
-        value: V | None = self._game.shelves.get(self._address, _EMPTY).get(key, self._default)
+        value: V | None = self._game.collections.get(self._address, _EMPTY).get(key, self._default)
         if value is None:
             raise KeyError(key)
         return value

@@ -82,7 +82,7 @@ class Principal:
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class RawCommand:
     """A command as text, not yet checked: what a typed line, a slash command and a button all become."""
 
     command: str
@@ -102,9 +102,9 @@ def token(value: object) -> str:
             return str(value)
 
 
-def order(command: str, /, **values: object) -> Order:
+def order(command: str, /, **values: object) -> RawCommand:
     """An order from Python values. Write `as_` and `from_` for the keys that are Python's keywords."""
-    return Order(command, {key.rstrip("_"): token(v) for key, v in values.items() if v not in (None, ())})
+    return RawCommand(command, {key.rstrip("_"): token(v) for key, v in values.items() if v not in (None, ())})
 
 
 def numbered(number: int) -> str:

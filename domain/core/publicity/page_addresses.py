@@ -4,7 +4,7 @@ import re
 from itertools import count
 
 from domain.core.cast import ADDRESSED_IN_LATIN, Presence, cast
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.wording.names import fold, in_latin
 
@@ -30,7 +30,7 @@ class PageAddress(Frozen):
         return _spelt(_stem(self.name, is_in_latin=self.is_in_latin), self.ordinal)
 
 
-FIXED_ADDRESSES = Shelf("fixed-page-addresses", int, PageAddress)
+FIXED_ADDRESSES = Collection("fixed-page-addresses", int, PageAddress)
 """For characters who were finalised or renamed. Any other's address follows from its name and order of creation."""
 
 

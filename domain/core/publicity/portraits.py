@@ -7,11 +7,11 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 
-PORTRAIT = Shelf("portrait", int, str, "", is_prose=False)
-EVER_PORTRAYED = Shelf("ever-portrayed", str, bool)
+PORTRAIT = Collection("portrait", int, str, "", is_prose=False)
+EVER_PORTRAYED = Collection("ever-portrayed", str, bool)
 """Every picture that a character has had, since past game sessions still show theirs."""
 
 MOST_PORTRAITS = 50

@@ -4,12 +4,12 @@ from domain.core.campaign import PREFERENCES, SESSION
 from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, RevertPolicy, Shelf, Slot
+from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
 from domain.core.engine.values import Audience
 from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
 
 PUBLISHINGS_ASKED = Slot("publishing-asked", int, 0)
-WITHDRAWALS = Shelf("withdrawals", int, int, 0)
+WITHDRAWALS = Collection("withdrawals", int, int, 0)
 """By a thing's id, how often its public text was changed or taken back. Each time, the archive is rebuilt at once."""
 ARCHIVE_ADDRESS = Slot("archive-address", str, "", is_prose=False)
 

@@ -7,7 +7,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, Named
 from domain.core.fields import Text
 from domain.core.publicity.portraits import EVER_PORTRAYED
@@ -19,8 +19,8 @@ LONGEST_STRIKE = 1900
 MOST_COUNTED = 300_000
 """Characters that are searched to count a strike's places. No roll can be made meanwhile, so past this none are."""
 
-STRUCK_TEXTS = Shelf("struck-texts", str, bool)
-STRUCK_PICTURES = Shelf("struck-pictures", str, bool)
+STRUCK_TEXTS = Collection("struck-texts", str, bool)
+STRUCK_PICTURES = Collection("struck-pictures", str, bool)
 
 
 class Struck(Event, topic="table.struck.1"):

@@ -37,16 +37,16 @@ def texts_in(values: Iterable[object]) -> set[str]:
 
 def public_texts(games: Iterable[Game]) -> set[str]:
     """The texts in these games that the public can read. It leaves out drafts and short-lived things like requests."""
-    # States of one game share most of their shelves and values, so each is read once.
+    # States of one game share most of their collections and values, so each is read once.
     values: dict[int, object] = {}
-    shelves_read: dict[Address, object] = {}
+    collections_read: dict[Address, object] = {}
     drafts: dict[int, Named] = {}
     for game in games:
         if drafts != (drafts := {who.id: who for who in cast(game, Presence.DRAFT)}):
-            shelves_read.clear()
-        for (name, owner), held in game.shelves.items():
+            collections_read.clear()
+        for (name, owner), held in game.collections.items():
             is_public = game.layout[name].is_prose and not game.layout[name].fleeting and owner not in drafts
-            if is_public and shelves_read.get((name, owner)) is not held:
-                shelves_read[name, owner] = held
+            if is_public and collections_read.get((name, owner)) is not held:
+                collections_read[name, owner] = held
                 values.update((id(value), value) for key, value in held.items() if value != drafts.get(key))
     return texts_in(values.values())

@@ -10,7 +10,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Order
+from domain.core.engine.values import Named, RawCommand
 from domain.core.fields import NAME_LENGTH, Pick, Speech, Text, among, on_or_off
 from domain.core.roll_secrecy import Sight
 from domain.core.wording.prose import signed
@@ -146,9 +146,9 @@ class AskRoll(Command, command="ask roll", who=Who.STORYTELLER, example="ask rol
         check_who_is_asked(context.game, self.characters, "who")
         values = {"modifier": str(self.modifier or "")}
         if self.roll.name in Trait.__members__:
-            wanted = Order(Attempt.TEST.value, values | {"trait": self.roll.value})
+            wanted = RawCommand(Attempt.TEST.value, values | {"trait": self.roll.value})
         else:
-            wanted = Order(self.roll.value, values)
+            wanted = RawCommand(self.roll.value, values)
         if wanted.command not in (Attempt.TEST, Attempt.ODDS):
             the_encounter(context.game)
         yield RollAsked(who=self.characters, wanted=wanted, label=self.label, stakes=self.stakes, sight=Sight.PUBLIC)

@@ -9,7 +9,7 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 from domain.core.fields import Pick, Text
 from domain.core.roll_secrecy import Throw
@@ -53,7 +53,7 @@ class Attacked(Throw, topic="chrysalis.attacked.1"):
         return f"{self.attacker} {outcome} with {self.kind}. {self.leaves}".strip()
 
 
-ATTACKS = Shelf("chrysalis-attacks", int, Attacked, fleeting=lambda attack: True)
+ATTACKS = Collection("chrysalis-attacks", int, Attacked, fleeting=lambda attack: True)
 
 
 def others(context: Context) -> Sequence[Option[Named]]:

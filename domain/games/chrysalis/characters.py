@@ -8,7 +8,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import MemberId, Named
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
 from domain.core.members import Registrant, members
@@ -20,8 +20,8 @@ POINTS = 6
 HIGHEST_STAT = 20
 """Only the GM goes past six."""
 
-STATS = Shelf("chrysalis-stats", Stat, int, 0)
-ROLE_OF = Shelf("chrysalis-role-of", int, str, "", is_prose=False)
+STATS = Collection("chrysalis-stats", Stat, int, 0)
+ROLE_OF = Collection("chrysalis-role-of", int, str, "", is_prose=False)
 
 
 class StatsSet(CharacterEvent, topic="chrysalis.stats-set.1"):

@@ -10,8 +10,8 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Game, Shelf
-from domain.core.engine.values import Named, Order
+from domain.core.engine.state import Collection, Game
+from domain.core.engine.values import Named, RawCommand
 from domain.core.fields import Text
 from domain.core.roll_secrecy import AUDIENCE, Sight, Throw, is_unasked, veil_for
 from domain.games.chrysalis.d20 import D20, FACES, SIDES, by_chance, throw
@@ -43,7 +43,7 @@ class Checked(Throw, topic="chrysalis.checked.1"):
         return rolled + against + {None: ".", True: ", and succeeds.", False: ", and fails."}[self.succeeds]
 
 
-CHECKS = Shelf("chrysalis-checks", int, Checked, fleeting=lambda check: True)
+CHECKS = Collection("chrysalis-checks", int, Checked, fleeting=lambda check: True)
 
 
 class Check(Command, command="roll", example="roll stealth difficulty:moderate", aliases=("r", "check")):
@@ -102,6 +102,6 @@ class AskCheck(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll a
     skill: Annotated[str, ROLLABLE]
     difficulty: Annotated[str, DIFFICULTY] = ""
 
-    def wanted(self, context: Context) -> Order:
+    def wanted(self, context: Context) -> RawCommand:
         number = str(number_of(context.game, self.difficulty)) if self.difficulty else ""
-        return Order(Check.name, {"skill": self.skill, "difficulty": number})
+        return RawCommand(Check.name, {"skill": self.skill, "difficulty": number})

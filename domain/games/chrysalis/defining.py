@@ -53,10 +53,10 @@ _BONUS = re.compile(r"(.*?[^\W\d])[ :=]*(?:\+|(?P<minus>[-−–]))? ?(\d{1,9})"
 
 def define(game: Game, event: type[Defined], entry: Entry) -> Events:
     """An entry that exists keeps its id and its spelling, by which the others know it."""
-    shelf, skills = game[SHELF_OF[event.kind]], game[SKILLS]
-    if (earlier := shelf.get(fold(entry.name))) is None:
+    collection, skills = game[SHELF_OF[event.kind]], game[SKILLS]
+    if (earlier := collection.get(fold(entry.name))) is None:
         _check_name(event.kind, entry.name)
-        if len(shelf) >= MOST_OF_A_KIND:
+        if len(collection) >= MOST_OF_A_KIND:
             raise Refusal(f"A handbook holds at most {MOST_OF_A_KIND} of each kind of entry.", code=Code.LIMIT)
     named = earlier.named if earlier else game.new(entry.name)
     entry = entry.model_copy(update={"name": named.name, "id": named.id})

@@ -10,7 +10,7 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, MemberId, Named
 from domain.core.fields import Pick
 from domain.core.letters import ANY_STORYTELLER, post
@@ -27,7 +27,7 @@ class Attempt(Frozen):
     """The record as it read when it was copied."""
 
 
-ATTEMPTS = Shelf("chrysalis-attempts", int, Attempt, is_prose=False)
+ATTEMPTS = Collection("chrysalis-attempts", int, Attempt, is_prose=False)
 
 
 def todays_attempt(context: Context, character: Named, record: Named) -> Attempt | None:

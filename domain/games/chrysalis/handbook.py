@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Number, Options, Pick, Schema
 from domain.core.wording.names import Fit, Option, fold
@@ -95,13 +95,13 @@ class Role(Entry):
         return ", ".join(f"{name} {signed(bonus)}" for name, bonus in self.bonuses) or "no bonus"
 
 
-SKILLS = Shelf("chrysalis-skills", str, Skill, is_prose=False)
-DIFFICULTIES = Shelf("chrysalis-difficulties", str, Difficulty, is_prose=False)
-ATTACK_TYPES = Shelf("chrysalis-attack-types", str, AttackType, is_prose=False)
-ROLES = Shelf("chrysalis-roles", str, Role, is_prose=False)
+SKILLS = Collection("chrysalis-skills", str, Skill, is_prose=False)
+DIFFICULTIES = Collection("chrysalis-difficulties", str, Difficulty, is_prose=False)
+ATTACK_TYPES = Collection("chrysalis-attack-types", str, AttackType, is_prose=False)
+ROLES = Collection("chrysalis-roles", str, Role, is_prose=False)
 
 
-SHELF_OF: dict[Kind, Shelf[str, Any]] = dict(zip(Kind, (SKILLS, DIFFICULTIES, ATTACK_TYPES, ROLES), strict=True))
+SHELF_OF: dict[Kind, Collection[str, Any]] = dict(zip(Kind, (SKILLS, DIFFICULTIES, ATTACK_TYPES, ROLES), strict=True))
 
 
 class Defined(Event):
@@ -161,8 +161,8 @@ def rollables(game: Game) -> list[Option[str]]:
     return [*skills, *(Option(stat.value, stat, "The stat alone", (stat[:3],), stat) for stat in Stat)]
 
 
-def named_in(shelf: Shelf[str, Any]) -> Options:
-    return lambda context: [Option(each.name, each.name, str(each)) for each in context.game[shelf].values()]
+def named_in(collection: Collection[str, Any]) -> Options:
+    return lambda context: [Option(each.name, each.name, str(each)) for each in context.game[collection].values()]
 
 
 def _difficulties(context: Context) -> Sequence[Option[str]]:

@@ -9,7 +9,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import AnyEvent, Event, Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, numbered
 from domain.core.fields import ActionNumber, Pick, Text
 from domain.core.wording.names import Option
@@ -36,7 +36,7 @@ class Ruling(Frozen):
         return f"it {'succeeds' if self.succeeds else 'fails'}{self.note and f' ({self.note})'}"
 
 
-OVERRULED = Shelf("chrysalis-overruled", int, Ruling)
+OVERRULED = Collection("chrysalis-overruled", int, Ruling)
 """Kept for good, since the chronicle tells each roll as it was ruled."""
 
 

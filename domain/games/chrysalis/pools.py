@@ -7,7 +7,7 @@ from domain.core.cast import CHARACTERS, CharacterEvent, Presence, acting, is_st
 from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 from domain.core.fields import Number, Pick, Text, among, never
 from domain.games.chrysalis.characters import STATS
@@ -15,7 +15,7 @@ from domain.games.chrysalis.handbook import Pool, Stat
 
 AT_ZERO = {Pool.HEALTH: "Incapacitated", Pool.COMPOSURE: "Conscious surrender"}
 
-LOST = Shelf("chrysalis-lost", Pool, int, 0)
+LOST = Collection("chrysalis-lost", Pool, int, 0)
 
 
 def full_pool(game: Game, character: Named) -> int:

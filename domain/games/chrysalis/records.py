@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from domain.core.cast import persona, plays
 from domain.core.engine.context import Context
-from domain.core.engine.state import Shelf
+from domain.core.engine.state import Collection
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Options
 from domain.core.wording.names import Option
@@ -32,8 +32,8 @@ class Record(Frozen):
         return Named(self.id, f"record {self.number}")
 
 
-RECORDS = Shelf("chrysalis-records", int, Record)
-NUMBERS = Shelf("chrysalis-record-numbers", int, bool)
+RECORDS = Collection("chrysalis-records", int, Record)
+NUMBERS = Collection("chrysalis-record-numbers", int, bool)
 """Every record number in use or used before, so that none is given twice."""
 
 Among = Callable[[Context, Record], bool]

@@ -23,7 +23,7 @@ _LONGEST_WAIT = timedelta(minutes=30)
 
 
 def _open_turns(context: Context) -> int:
-    """A turn whose reply was reverted stays on the shelf, and must not count for ever."""
+    """A turn whose reply was reverted stays on the collection, and must not count for ever."""
     return sum(context.now - each.since < _LONGEST_WAIT for each in context.game[OPEN_TURNS].values())
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 
 from domain.core.engine.events import Event
-from domain.core.engine.state import Game, RevertPolicy, Shelf
-from domain.core.engine.values import Audience, Frozen, MemberId, Named, Order
+from domain.core.engine.state import Collection, Game, RevertPolicy
+from domain.core.engine.values import Audience, Frozen, MemberId, Named, RawCommand
 from domain.core.letters import post
 
 
@@ -32,7 +32,7 @@ class Speaker(Frozen):
     sentences: int = 2
     knows: tuple[str, ...] = ()
     """What they can draw on, besides the scene. It is public too."""
-    answered_by: Order | None = None
+    answered_by: RawCommand | None = None
     """What a player gives to say more to them."""
 
 
@@ -60,13 +60,13 @@ class OpenTurn(Frozen):
     since: datetime
 
 
-OPEN_TURNS = Shelf("ai-open-turns", int, OpenTurn, fleeting=lambda turn: True, is_prose=False)
+OPEN_TURNS = Collection("ai-open-turns", int, OpenTurn, fleeting=lambda turn: True, is_prose=False)
 """By the action that prompted each."""
-RETRIES = Shelf("ai-retries", int, Turn, fleeting=lambda turn: True, is_prose=False)
+RETRIES = Collection("ai-retries", int, Turn, fleeting=lambda turn: True, is_prose=False)
 """By a reply, the turn that its Retry button would start."""
-AWAITED = Shelf("ai-awaited-rolls", int, Turn, fleeting=lambda turn: True, is_prose=False)
+AWAITED = Collection("ai-awaited-rolls", int, Turn, fleeting=lambda turn: True, is_prose=False)
 """By a call for a roll, the turn that is told once the roll is made."""
-RETOLD = Shelf("ai-retold", int, int)
+RETOLD = Collection("ai-retold", int, int)
 
 
 class Prompted(Event, topic="ai.prompted.1"):
@@ -126,7 +126,7 @@ class Reply(Frozen):
     stored: tuple[int, ...] = ()
     """A copilot's requests, or what a game master did."""
     assumed: tuple[str, ...] = ()
-    suggestions: tuple[Order, ...] = ()
+    suggestions: tuple[RawCommand, ...] = ()
     """For a player's own tap."""
     refusal: str = ""
     failure: Failure | None = None

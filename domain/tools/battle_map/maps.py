@@ -10,7 +10,7 @@ from domain.core.cast import CHARACTERS
 from domain.core.engine.events import Event
 from domain.core.engine.features import Feature
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf, Slot
+from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
 from domain.core.engine.values import Audience, Frozen, Named, stored_by_name
 from domain.core.wording.prose import listed, quoted
 
@@ -83,10 +83,10 @@ class Token(Frozen):
 GRID = Slot("map-grid", Grid, Grid())
 MAP_CARD = Slot("map-card", int, 0)
 """The action whose card shows the map as it stands."""
-GROUND = Shelf("map-ground", str, Ground, Ground.FLOOR, is_prose=False)
-SEEN = Shelf("map-seen", str, bool, False)
+GROUND = Collection("map-ground", str, Ground, Ground.FLOOR, is_prose=False)
+SEEN = Collection("map-seen", str, bool, False)
 """Both by square."""
-TOKENS = Shelf("map-tokens", int, Token)
+TOKENS = Collection("map-tokens", int, Token)
 
 
 class Piece(NamedTuple):

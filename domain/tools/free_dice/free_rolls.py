@@ -13,7 +13,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.values import Frozen, Named, Order, order
+from domain.core.engine.values import Frozen, Named, RawCommand, order
 from domain.core.fields import Text, never
 from domain.core.roll_secrecy import (
     AUDIENCE,
@@ -117,7 +117,9 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
         if note := next((each.note for each in rolls_in(rolls, context) if may_name_an_audience(each.note)), None):
             context.confide()
             ways = {"Roll it in private": Sight.PRIVATE, "Roll it in the open": Sight.PUBLIC}
-            offers = (Offer(label, Order(cls.name, {**values, AUDIENCE.key: sight})) for label, sight in ways.items())
+            offers = (
+                Offer(label, RawCommand(cls.name, {**values, AUDIENCE.key: sight})) for label, sight in ways.items()
+            )
             raise Refusal(f"Is {quoted(note)} a note, or should the roll be hidden?", *offers, code=Code.AMBIGUOUS)
         return command
 
@@ -156,5 +158,5 @@ class AskDice(Ask, command="ask dice", who=Who.STORYTELLER, example="ask dice al
 
     expression: Annotated[str, Expression("Dice", bare=True, example="2d6 + 1")]
 
-    def wanted(self, context: Context) -> Order:
+    def wanted(self, context: Context) -> RawCommand:
         return order(RollDice.name, expression=self.expression)

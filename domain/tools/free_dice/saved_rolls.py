@@ -8,7 +8,7 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.state import Collection, Game, RevertPolicy
 from domain.core.engine.values import Audience, Frozen, MemberId, order
 from domain.core.fields import NAME_LENGTH, Pick, Text
 from domain.core.wording.names import Option, best, fold
@@ -26,7 +26,7 @@ class Saved(Frozen):
     expression: str
 
 
-SAVED = Shelf("saved-rolls", str, Saved, is_prose=False)
+SAVED = Collection("saved-rolls", str, Saved, is_prose=False)
 
 
 def _key(member: MemberId, name: str) -> str:
@@ -34,8 +34,12 @@ def _key(member: MemberId, name: str) -> str:
 
 
 def saved_options(context: Context) -> Sequence[Option[str]]:
-    shelf, prefix = context.game[SAVED], f"{context.actor.member} "
-    return [Option(shelf[key].name, shelf[key].name, shelf[key].expression) for key in shelf if key.startswith(prefix)]
+    collection, prefix = context.game[SAVED], f"{context.actor.member} "
+    return [
+        Option(collection[key].name, collection[key].name, collection[key].expression)
+        for key in collection
+        if key.startswith(prefix)
+    ]
 
 
 class RollSaved(Event, topic="tools.roll-saved.1"):

@@ -8,7 +8,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Offer, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named, order
 from domain.core.fields import Number, Options, Pick
 from domain.core.wording.names import Option, fold
@@ -29,10 +29,10 @@ class RandomTable(Frozen):
         return size_of(self.listing, is_deck=self.is_deck)
 
 
-TABLES = Shelf("random-tables", int, RandomTable, is_prose=False)
+TABLES = Collection("random-tables", int, RandomTable, is_prose=False)
 # Kept apart from TABLES so that revert sees two tables of one name as touching the same thing.
-TABLE_NAMES = Shelf("table-names", str, bool)
-DRAWN = Shelf("drawn-cards", int, tuple[int, ...], ())
+TABLE_NAMES = Collection("table-names", str, bool)
+DRAWN = Collection("drawn-cards", int, tuple[int, ...], ())
 
 
 def cards_left(game: Game, deck: Named) -> list[int]:

@@ -19,7 +19,7 @@ from services.delivery.bindings import BINDINGS, CURSORS
 from services.members.people import BARRED
 from services.runtime.campaign import Campaign
 from services.store.checkpoints import CHECKPOINTS
-from services.store.vault import EVERY_CAMPAIGN, Vault
+from services.store.private_store import EVERY_CAMPAIGN, PrivateStore
 
 _KEPT = "Their characters stay in the story, free to claim. Backups made before now still hold the old details."
 _STILL_OUT = "The removal stands. A digest of each account is kept to recognise it by, until “member admit”."
@@ -71,9 +71,9 @@ class EraseMember(Errand[Erasure], command="member erase", example="member erase
         was_removed = context.game[REMOVED][self.player]
         accounts = [each.account for each in campaign.people.accounts_of(self.player)]
         for each in accounts:
-            Vault(campaign.vault.database, EVERY_CAMPAIGN).erase(each.id, sparing=[BINDINGS])
-            campaign.vault.erase(each.id, sparing=[CHECKPOINTS, CURSORS])
-        campaign.vault.erase(self.player, sparing=[CHECKPOINTS, BARRED])
+            PrivateStore(campaign.store.database, EVERY_CAMPAIGN).erase(each.id, sparing=[BINDINGS])
+            campaign.store.erase(each.id, sparing=[CHECKPOINTS, CURSORS])
+        campaign.store.erase(self.player, sparing=[CHECKPOINTS, BARRED])
         if was_removed:
             campaign.people.bar(self.player, accounts)
         return Erasure(stays_removed=was_removed)

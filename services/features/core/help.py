@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Annotated
 
 from domain.core.cast import current, unmapped
-from domain.core.commands import Command, Form, Who
+from domain.core.commands import Command, CommandSpec, Who
 from domain.core.engine.context import Context
 from domain.core.engine.refusal import Refusal
 from domain.core.engine.values import Frozen
@@ -74,8 +74,8 @@ class Help(Query[HelpTopic], command="help", example="help roll", aliases=("?", 
         return HelpTopic(
             scope=scope,
             chapters=tuple(
-                HelpChapter(title=title, commands=tuple(_help_for(form, context) for form in forms))
-                for title, forms in chapters.items()
+                HelpChapter(title=title, commands=tuple(_help_for(spec, context) for spec in specs))
+                for title, specs in chapters.items()
             ),
             character=character.name if character else None,
             rules=tuple(RuleHelp(title=each.title, text=each.text) for each in rules),
@@ -116,7 +116,7 @@ class Help(Query[HelpTopic], command="help", example="help roll", aliases=("?", 
 
     def _commands(self, catalogue: Catalogue, context: Context) -> tuple[Scope, Chapters] | None:
         chapters, family = _allowed_chapters(catalogue, context), catalogue.family(self.topic)
-        family = [form for form in family if form.allows(context.actor)] or family
+        family = [spec for spec in family if spec.allows(context.actor)] or family
         if self.topic not in chapters and len(family) <= 1 and (found := catalogue.lookup(self.topic.split())):
             return Scope.COMMAND, {found[0].caption(): [found[0]]}
         if self.topic not in chapters and family:
@@ -157,19 +157,19 @@ def _rules_card(rules: tuple[Fact, ...], explained: Sequence[Explanation]) -> Ca
 
 
 def _allowed_chapters(catalogue: Catalogue, context: Context) -> Chapters:
-    allowed = {title: [f for f in forms if f.is_offered(context)] for title, forms in catalogue.chapters.items()}
-    return {title: forms for title, forms in allowed.items() if forms}
+    allowed = {title: [f for f in specs if f.is_offered(context)] for title, specs in catalogue.chapters.items()}
+    return {title: specs for title, specs in allowed.items() if specs}
 
 
-def _help_for(form: type[Form], context: Context) -> CommandHelp:
+def _help_for(spec: type[CommandSpec], context: Context) -> CommandHelp:
     return CommandHelp(
-        name=form.name,
-        summary=form.summary(),
-        usage=usage(form),
-        example=form.example,
-        needs_approval=form.who is Who.BY_REQUEST and not context.actor.storyteller,
-        is_allowed=form.allows(context.actor),
-        details=dict(form.details),
+        name=spec.name,
+        summary=spec.summary(),
+        usage=usage(spec),
+        example=spec.example,
+        needs_approval=spec.who is Who.BY_REQUEST and not context.actor.storyteller,
+        is_allowed=spec.allows(context.actor),
+        details=dict(spec.details),
     )
 
 
@@ -198,9 +198,9 @@ def _summary(command: CommandHelp) -> str:
     return command.summary + (approval if command.is_allowed else " Only the Storyteller can use it.")
 
 
-def _button(form: type[Form]) -> Button:
-    runs_at_once = not issubclass(form, Command) and not any(each.field.when is None for each in form.parameters)
-    return (runs if runs_at_once else opens)(form.caption(), form)
+def _button(spec: type[CommandSpec]) -> Button:
+    runs_at_once = not issubclass(spec, Command) and not any(each.field.when is None for each in spec.parameters)
+    return (runs if runs_at_once else opens)(spec.caption(), spec)
 
 
 def _chapter_card(chapter: HelpChapter, catalogue: Catalogue) -> Card:
@@ -213,7 +213,7 @@ def _chapter_card(chapter: HelpChapter, catalogue: Catalogue) -> Card:
 
 
 def _command_card(command: CommandHelp, catalogue: Catalogue) -> Card:
-    form = catalogue[command.name]
+    spec = catalogue[command.name]
     facts = {"Typed": command.usage, "For example": command.example, **command.details}
     body: tuple[Block, ...] = (_summary(command), *(Fact(label, text) for label, text in facts.items()))
-    return Card(form.caption(), body, buttons=(opens("Open its menu", form),) if command.is_allowed else ())
+    return Card(spec.caption(), body, buttons=(opens("Open its menu", spec),) if command.is_allowed else ())

@@ -166,7 +166,7 @@ class BindingCode(Query[IssuedCode], command="code", who=Who.STORYTELLER):
     screened = True
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> IssuedCode:
-        return IssuedCode(code=bindings.issue_code(campaign.vault.database, campaign.slug))
+        return IssuedCode(code=bindings.issue_code(campaign.store.database, campaign.slug))
 
     def card(self, result: IssuedCode, context: Context, campaign: Campaign, caller: Caller) -> Card:
         advice = "A server manager gives it to “bind” in the channel. It works once, within an hour."

@@ -14,14 +14,14 @@ from services.commands.intents import Caller
 from services.commands.queries import Query
 from services.members import codes
 from services.runtime.campaign import Campaign
-from services.store.vault import Drawer
+from services.store.private_store import Bucket
 
 
 class Linking(Frozen):
     member: MemberId
 
 
-LINKINGS = Drawer("linking-code", Linking, timedelta(minutes=10))
+LINKINGS = Bucket("linking-code", Linking, timedelta(minutes=10))
 
 
 class LinkProgress(Frozen):
@@ -41,11 +41,11 @@ class LinkAccounts(Query[LinkProgress], command="link"):
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> LinkProgress:
         if not self.code:
-            return LinkProgress(code=codes.issue(campaign.vault, LINKINGS, Linking(member=context.actor.member)))
+            return LinkProgress(code=codes.issue(campaign.store, LINKINGS, Linking(member=context.actor.member)))
         if caller.account is None:
             raise Refusal("Get the code here, and give it to “link” in chat.")
         # Spent even if refused below, since it may have been typed where others can read it.
-        linking = codes.redeem(campaign.vault, LINKINGS, self.code)
+        linking = codes.redeem(campaign.store, LINKINGS, self.code)
         if linking is None:
             raise Refusal("That code is wrong, used or over ten minutes old. Get a new one with “link”.")
         if linking.member == context.actor.member:

@@ -34,7 +34,7 @@ class ListMembers(Query[Members], command="member list", who=Who.STORYTELLER, al
     for_people_only = True
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Members:
-        game, accounts = context.game, campaign.vault.all(ACCOUNTS).values()
+        game, accounts = context.game, campaign.store.all(ACCOUNTS).values()
 
         def described(member: MemberId, name: str) -> Member:
             own = [each for each in accounts if each.member == member]

@@ -45,8 +45,8 @@ def _sign_in_of(issued: Issued, context: Context, campaign: Campaign) -> OpenSig
         id=issued.id,
         member=holder.member,
         name=context.people.get(holder.member) or str(holder.seat or "The Storyteller"),
-        is_unused_link=issued.drawer is LINKS,
-        is_token=issued.drawer is TOKENS,
+        is_unused_link=issued.bucket is LINKS,
+        is_token=issued.bucket is TOKENS,
         as_storyteller=bool(actor and actor.storyteller),
         since=holder.since,
     )
@@ -70,7 +70,7 @@ class ListSignIns(Paged[OpenSignIns], command="member signins", who=Who.STORYTEL
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> OpenSignIns:
         known = (
-            e for e in campaign.access.passes(context.game) if e.holder.member in context.people or e.drawer is TOKENS
+            e for e in campaign.access.passes(context.game) if e.holder.member in context.people or e.bucket is TOKENS
         )
         passes = [each for each in known if self.player in (None, each.holder.member)]
         sign_ins = (_sign_in_of(each, context, campaign) for each in passes)

@@ -76,7 +76,7 @@ def _page(context: Context, query: Mapping[str, str]) -> Page:
     PICTURES.require(context.game, context.actor)
     gallery = reversed(list(Censor(context.game).game(context.game)[GALLERY].values()))
     cards = [_in_the_gallery(art, context.game) for art in gallery if may_see(art, context.actor)]
-    makers = [opens(form.caption(), form) for form in (MakeSceneArt, MakePortrait) if context.has_painter]
+    makers = [opens(spec.caption(), spec) for spec in (MakeSceneArt, MakePortrait) if context.has_painter]
     return Page("Pictures", "pictures.html", {"actor": context.actor, "cards": cards, "commands": makers})
 
 

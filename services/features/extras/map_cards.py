@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from domain.core.engine.context import Context
 from domain.core.engine.state import Game
-from domain.core.engine.values import Order, order, token
+from domain.core.engine.values import RawCommand, order, token
 from domain.tools.battle_map.mapping import (
     BRUSHES,
     AddToken,
@@ -23,7 +23,7 @@ from domain.tools.battle_map.maps import BATTLE_MAP, GRID, MAP_CARD, SEEN, MapSh
 from projections.censor import Censor
 from projections.site import Page
 from services.cards.card_set import CardSet
-from services.cards.controls import OrderControl
+from services.cards.controls import CommandControl
 from services.cards.model import Card, Picture, opens
 from services.systems.system import MemberPage
 
@@ -54,7 +54,7 @@ def map_on_show(game: Game) -> list[Card]:
 class Tool(NamedTuple):
     group: str
     label: str
-    order: Order
+    order: RawCommand
     """A square completes it."""
     hint: str
     takes_an_area: bool = False
@@ -82,7 +82,7 @@ def _page(context: Context, query: Mapping[str, str]) -> Page:
     is_telling, game = context.actor.storyteller, Censor(context.game).game(context.game)
     tools = _tools(replace(context, game=game))
     tool = tools.get(query.get("tool", "")) or next(iter(tools.values()), None)
-    forms = (RemoveToken, NewMap, PutMapAway) if game[GRID].width else (NewMap,)
+    specs = (RemoveToken, NewMap, PutMapAway) if game[GRID].width else (NewMap,)
     shown = {
         "actor": context.actor,
         "grid": game[GRID],
@@ -90,8 +90,8 @@ def _page(context: Context, query: Mapping[str, str]) -> Page:
         "fogged": lambda square: is_telling and not game[SEEN][square],
         "tools": tools,
         "tool": tool,
-        "control": str(OrderControl(tool.order)) if tool else "",
-        "commands": [opens(form.caption(), form) for form in forms if is_telling],
+        "control": str(CommandControl(tool.order)) if tool else "",
+        "commands": [opens(spec.caption(), spec) for spec in specs if is_telling],
     }
     return Page("The map", "map.html", shown)
 

@@ -7,7 +7,7 @@ from domain.core.commands import Who
 from domain.core.engine.context import Context
 from domain.core.engine.features import Feature
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen, Order, order
+from domain.core.engine.values import Frozen, RawCommand, order
 from domain.core.wording.prose import Narration, clipped, listed
 from domain.tools.ai.commands import AskTheAi, is_listening
 from domain.tools.journal import Kind, writings
@@ -68,7 +68,7 @@ class PlayReel(Shortcut, command="reel play", who=Who.STORYTELLER):
         return Ordered(order(Say.name, text=reel_of(campaign)))
 
 
-def _narrated(prose: str, context: Context, words: str) -> Order:
+def _narrated(prose: str, context: Context, words: str) -> RawCommand:
     return order(Say.name, text=f"Previously, in {context.game[PREFERENCES].name}… {prose}")
 
 

@@ -20,7 +20,7 @@ from domain.core.cast import Presence, acting, characters, players_of, plays, re
 from domain.core.engine.context import Context
 from domain.core.engine.refusal import MissingField
 from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Order, numbered, token
+from domain.core.engine.values import Named, RawCommand, numbered, token
 from domain.core.fields import ActionNumber, Pick, never, on_or_off
 from domain.core.reminders import Reminded
 from domain.core.requests import waiting
@@ -65,14 +65,14 @@ class AnswerAsk(Shortcut, command="answer", example="answer 7"):
     def resolve(self, context: Context, campaign: Campaign) -> Ordered:
         ask = standing_ask(context.game, self.ask)
         who = one_of_the_asked(context.game, self.ask, self.character or self._whoever_has_rolled(context, ask))
-        form, is_hidden = campaign.system.catalogue[ask.wanted.command], ask.sight is not Sight.PUBLIC
+        spec, is_hidden = campaign.system.catalogue[ask.wanted.command], ask.sight is not Sight.PUBLIC
         context.confide(is_hidden)
         note = " · ".join(filter(None, [ask.label, ask.stakes if is_hidden else ""]))
         values = {**ask.wanted.values, "asked": str(self.ask), "as": token(who), "note": note}
         values = {key: text for key, text in values.items() if text}
         # A hidden request's card does not say what the roll is for, so the player sees its menu before rolling.
-        shows_first = self.adjust or is_hidden or form.is_perilous(form.glance(values, context))
-        return Ordered(Order(form.name, values), opens=shows_first and who in awaited(context, self.ask))
+        shows_first = self.adjust or is_hidden or spec.is_perilous(spec.glance(values, context))
+        return Ordered(RawCommand(spec.name, values), opens=shows_first and who in awaited(context, self.ask))
 
     def _whoever_has_rolled(self, context: Context, ask: Asked) -> Named | None:
         """Finds the character even after they have rolled, so that a second press is told that they already have."""

@@ -55,14 +55,14 @@ def _as_read(table: Found, *, is_deck: bool, is_alone: bool) -> list[Block]:
     return []
 
 
-def _heading(form: type[AddTable], context: Context) -> Card:
+def _heading(spec: type[AddTable], context: Context) -> Card:
     chosen = chosen_so_far(context)
     is_alone = len(chosen) == 1
-    body = [b for each in chosen[:MOST_TABLES_SHOWN] for b in _as_read(each, is_deck=form.is_deck, is_alone=is_alone)]
+    body = [b for each in chosen[:MOST_TABLES_SHOWN] for b in _as_read(each, is_deck=spec.is_deck, is_alone=is_alone)]
     if len(chosen) > MOST_TABLES_SHOWN:
         body.append(f"And {len(chosen) - MOST_TABLES_SHOWN} more.")
     name = context.given.get("called") if is_alone else None
-    return Card(f"{form.caption()}: {name}" if name else form.caption(), tuple(body) or (form.summary(),))
+    return Card(f"{spec.caption()}: {name}" if name else spec.caption(), tuple(body) or (spec.summary(),))
 
 
 CARDS.heads(AddTable)(lambda context: _heading(AddTable, context))

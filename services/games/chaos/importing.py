@@ -23,7 +23,7 @@ USUAL_HEALTH = 7
 _TRAITS = [Option(trait, trait, aliases=TRAIT_NAMES[trait]) for trait in Trait]
 
 
-def adopt(game: Game, snapshot: ChaosSnapshot) -> Events:
+def import_events(game: Game, snapshot: ChaosSnapshot) -> Events:
     world = [(kind, line) for kind, lines in snapshot.world.items() for line in lines]
     if not (snapshot.characters or world):
         raise Refusal("The snapshot holds no characters, people, places or threads.")

@@ -5,7 +5,7 @@ from functools import partial
 
 from domain.core.cast import persona
 from domain.core.engine.context import Context
-from domain.core.engine.values import Order, order
+from domain.core.engine.values import RawCommand, order
 from domain.core.fields import NAME_LENGTH, Schema
 from domain.games.chaos.adventure.encounters import encounter_in
 from domain.games.chaos.adventure.market import Buy, Sell, wares
@@ -34,7 +34,7 @@ def _is_a_choice(way: Way, context: Context) -> bool:
     return _choice(way, context) is not None
 
 
-def _chosen(way: Way, values: Values, context: Context) -> Sequence[Order]:
+def _chosen(way: Way, values: Values, context: Context) -> Sequence[RawCommand]:
     """A roll is asked for, since it is the player's to make."""
     deed = choice.deed if (choice := _choice(way, context)) else None
     if not isinstance(deed, Deed):
@@ -65,7 +65,7 @@ def _trade(way: Way, deed: type[Deed], sample: Sample, items: Callable[[Context]
     )
 
 
-def _met(values: Values, context: Context) -> Sequence[Order]:
+def _met(values: Values, context: Context) -> Sequence[RawCommand]:
     region = Region.KEEP if context.game[SCENE].is_safe else Region.REALM
     return [order(AddLore.name, kind=Kind.PERSON, name=values["name"], note=values["who_they_are"], in_=region)]
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import party
 from domain.core.engine.state import Game
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.core.wording.prose import clipped
 from domain.games.chaos.adventure.souls import Create
 from domain.games.chaos.choices import Choice, choices_for
 from domain.games.chaos.core.rolls import Roll
 from domain.games.chaos.core.turns import BOOKMARK, Deed
-from services.cards.controls import OrderControl
+from services.cards.controls import CommandControl
 from services.cards.model import LONGEST_LABEL, Button, Style, opens, runs
 
 
@@ -22,7 +22,7 @@ def button_for(choice: Choice, game: Game, *, is_for_anyone: bool = False) -> Bu
     wanted = replace(choice.deed, page=game[BOOKMARK].page).order()
     values = {key: text for key, text in wanted.values.items() if not (is_for_anyone and key == "as")}
     takes_faces = isinstance(choice.deed, Roll) and game[PREFERENCES].physical_dice
-    return Button(label, str(OrderControl(Order(wanted.command, values), opens=takes_faces)))
+    return Button(label, str(CommandControl(RawCommand(wanted.command, values), opens=takes_faces)))
 
 
 def odds_of(choice: Choice, game: Game) -> str:

@@ -1,7 +1,7 @@
 """The Chaos on the game screen."""
 
 from domain.core.cast import party
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event
 from domain.core.engine.state import Game
@@ -35,8 +35,8 @@ def _hand(game: Game, who: Named) -> Hand:
 
 def _groups(context: Context) -> list[Group]:
     def run(who: Named) -> Vitals:
-        forms: dict[str, type[Form]] = {"Damage": TakeDamage, "Gear": AddGear, "Silver": ChangeSilver}
-        buttons = [opens("Call", AskRoll, who=who), *(opens(label, form, as_=who) for label, form in forms.items())]
+        specs: dict[str, type[CommandSpec]] = {"Damage": TakeDamage, "Gear": AddGear, "Silver": ChangeSilver}
+        buttons = [opens("Call", AskRoll, who=who), *(opens(label, spec, as_=who) for label, spec in specs.items())]
         return _vitals(context.game, who)._replace(buttons=buttons)
 
     tools = [opens("Scene", SetScene), opens("Encounter", StartEncounter), runs("Watch", MarkWatch)]

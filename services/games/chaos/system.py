@@ -30,7 +30,7 @@ from services.features.extras.part import EXTRAS
 from services.features.tools.again import RollAgain
 from services.features.tools.part import TOOLS
 from services.games.chaos import queries, turn_cards
-from services.games.chaos.importing import adopt
+from services.games.chaos.importing import import_events
 from services.games.chaos.moves import MOVES
 from services.games.chaos.narrator import NARRATOR, after_a_turn
 from services.games.chaos.rules_in_brief import RULES_IN_BRIEF
@@ -96,6 +96,6 @@ CHAOS = System(
     scene=queries.scene_cards,
     screen=SCREEN,
     narrator=NARRATOR,
-    adopt=adopt,
+    import_events=import_events,
     demo=Demo("The Chaos", lines=lambda: ["st: create"]),
 )

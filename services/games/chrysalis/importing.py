@@ -32,7 +32,7 @@ _STATS = [Option(stat, stat) for stat in Stat]
 _POOLS = [Option(pool, pool) for pool in Pool]
 
 
-def adopt(game: Game, snapshot: ChrysalisSnapshot) -> Events:
+def import_events(game: Game, snapshot: ChrysalisSnapshot) -> Events:
     if not (snapshot.characters or snapshot.skills or snapshot.difficulties or snapshot.attack_types or snapshot.roles):
         raise Refusal("The snapshot holds no characters, skills, difficulties, attack types or roles.")
     yield Imported(characters=len(snapshot.characters))

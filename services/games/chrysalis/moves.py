@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from domain.core.engine.context import Context
-from domain.core.engine.values import Order, order
+from domain.core.engine.values import RawCommand, order
 from domain.core.fields import NAME_LENGTH, Schema
 from domain.games.chrysalis.characters import Register
 from domain.games.chrysalis.checks import AskCheck, Check
@@ -23,7 +23,7 @@ def _pool(context: Context, words: str) -> dict[str, Schema]:
     return {"target": party_member(context, words), "pool": one_of(Pool), "points": number(1, 30)}
 
 
-def _sheet(values: Values, context: Context) -> Sequence[Order]:
+def _sheet(values: Values, context: Context) -> Sequence[RawCommand]:
     """Six points, the most on the first stat. A stat that is named twice gets both shares."""
     points = dict.fromkeys(map(str.lower, Stat), 0)
     for stat, share in zip(values["best_stats"], (3, 2, 1), strict=True):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import persona
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.state import Game
 from domain.core.engine.values import Frozen, Named
@@ -63,13 +63,13 @@ def _restriction(view: RecordView) -> list[Block]:
 def _changes(view: RecordView, context: Context) -> tuple[Button, ...]:
     if not view.may_change:
         return ()
-    forms: dict[str, type[Form]] = {
+    specs: dict[str, type[CommandSpec]] = {
         "Edit": EditRecord,
         "Restrict": RestrictRecord,
         **({"Open to all": UnrestrictRecord, "Unlock for someone": UnlockRecord} if view.is_restricted else {}),
         "Remove": RemoveRecord,
     }
-    return tuple(opens(label, form, record=view.record) for label, form in forms.items() if form.allows(context.actor))
+    return tuple(opens(label, spec, record=view.record) for label, spec in specs.items() if spec.allows(context.actor))
 
 
 class ReadRecord(Query[RecordView], command="record read", example="record read 1"):

@@ -52,7 +52,7 @@ def _groups(context: Context) -> list[Group]:
 
 def _founding(game: Game) -> list[FoundingStep]:
     advice = f"{counted(len(party(game)), 'character')} so far. Players register theirs, once they are invited."
-    handbook = [opens(form.caption(), form) for form in (DefineSkill, DefineRole)]
+    handbook = [opens(spec.caption(), spec) for spec in (DefineSkill, DefineRole)]
     return [
         FoundingStep("The handbook", "It starts with the guide’s skills and roles. Add your own.", True, handbook),
         FoundingStep("The characters", advice, bool(party(game)), [opens("Register one", Register)]),

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.core.cast import UNREVEALED, Presence, cast, characters, own_character, plays
 from domain.core.casting import RevealSheet
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.state import Game
 from domain.core.engine.values import Frozen, Named
@@ -112,14 +112,14 @@ def _handbook_card(handbook: Handbook) -> Card:
     body.append(Fact("Difficulties", ", ".join(f"{each.name} {each}" for each in handbook.difficulties) or "none"))
     body += [Fact(f"{each.name} attack", str(each)) for each in handbook.attack_types]
     body += [Fact(each.name, str(each)) for each in handbook.roles]
-    changes: dict[str, type[Form]] = {
+    changes: dict[str, type[CommandSpec]] = {
         "Skill": DefineSkill,
         "Difficulty": DefineDifficulty,
         "Attack type": DefineAttack,
         "Role": DefineRole,
         "Remove one": Undefine,
     }
-    return Card("The handbook", tuple(body), buttons=tuple(opens(label, form) for label, form in changes.items()))
+    return Card("The handbook", tuple(body), buttons=tuple(opens(label, spec) for label, spec in changes.items()))
 
 
 class ShowHandbook(Query[Handbook], command="handbook", aliases=("skills", "roles")):
@@ -140,7 +140,7 @@ def scene(game: Game) -> list[Card]:
 
 
 def desk_cards(game: Game) -> dict[str, list[Card]]:
-    forms: dict[str, type[Form]] = {
+    specs: dict[str, type[CommandSpec]] = {
         "Register one": Register,
         "Give a role": AssignRole,
         "Correct a stat": CorrectStat,
@@ -148,5 +148,5 @@ def desk_cards(game: Game) -> dict[str, list[Card]]:
         "Heal": Heal,
     }
     body = tuple(Fact(who.name, _pools(game, who)) for who in cast(game, Presence.PLAYING))
-    roster = Card("Characters", body, buttons=tuple(opens(label, form) for label, form in forms.items()))
+    roster = Card("Characters", body, buttons=tuple(opens(label, spec) for label, spec in specs.items()))
     return {"The game": [roster, _handbook_card(_handbook(game))]}

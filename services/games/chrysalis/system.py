@@ -28,7 +28,7 @@ from services.features.extras.part import EXTRAS, SPLITTING
 from services.features.tools.again import RollAgain
 from services.features.tools.part import TOOLS
 from services.games.chrysalis import record_cards, roll_cards, sheet_cards
-from services.games.chrysalis.importing import adopt
+from services.games.chrysalis.importing import import_events
 from services.games.chrysalis.moves import MOVES
 from services.games.chrysalis.screen import SCREEN
 from services.systems.catalogue import Chapters
@@ -92,6 +92,6 @@ CHRYSALIS = System(
     screen=SCREEN,
     desk=sheet_cards.desk_cards,
     member_pages={"records": record_cards.RECORDS_PAGE},
-    adopt=adopt,
+    import_events=import_events,
     demo=Demo("The Station", snapshot=lambda: _DEMO_CAST),
 )

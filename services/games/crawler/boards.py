@@ -49,8 +49,8 @@ def _daily_news(game: Game) -> DailyNews | None:
     return DailyNews(campaign=game[PREFERENCES].name, scores=scores) if DAILY.is_on(game) and scores else None
 
 
-_DAILY = Bulletin("crawler-daily", (SCORES, PREFERENCES.shelf), _daily_news)
-BULLETINS = (_DAILY, STRIKES, Bulletin(BULLETIN, (GHOSTS, RESULTS, PREFERENCES.shelf), news_of))
+_DAILY = Bulletin("crawler-daily", (SCORES, PREFERENCES.collection), _daily_news)
+BULLETINS = (_DAILY, STRIKES, Bulletin(BULLETIN, (GHOSTS, RESULTS, PREFERENCES.collection), news_of))
 
 
 class DailyPlace(Frozen):
@@ -89,9 +89,9 @@ class ShowLeaderboard(Query[Leaderboard], command="daily board", aliases=("daily
             return f"{counted(score.floors, 'floor')}, from level {score.level}: {listed(score.crawlers, most=4)}"
 
         places: list[Block] = [Fact(f"{each.place}. {each.campaign}", line(each.score)) for each in result.places]
-        form = EndDaily if band_attended(context).daily else StartDaily
+        spec = EndDaily if band_attended(context).daily else StartDaily
         body = (result.modifier, *(places or ["Nobody has cleared a floor of it yet."]))
-        return Card(f"The daily dungeon of {result.day}", body, buttons=(runs(form.button, form, Style.PRIMARY),))
+        return Card(f"The daily dungeon of {result.day}", body, buttons=(runs(spec.button, spec, Style.PRIMARY),))
 
 
 class Rung(Frozen):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from domain.core.cast import party
 from domain.core.engine.context import Context
-from domain.core.engine.values import Named, Order, order
+from domain.core.engine.values import Named, RawCommand, order
 from domain.core.fields import NAME_LENGTH, Schema
 from domain.games.crawler.character.checks import AskCheck, Check
 from domain.games.crawler.character.editing import FIGURE_NAMES, LearnAttack, LearnSkill, SetFigure, WriteBio
@@ -53,7 +53,7 @@ def _attack_fields(context: Context, words: str) -> dict[str, Schema]:
     }
 
 
-def _attack(values: Values, context: Context) -> Sequence[Order]:
+def _attack(values: Values, context: Context) -> Sequence[RawCommand]:
     """The engine works the ranks out from the bonus to hit, as a model does no arithmetic."""
     who, ranks = _who(values, context), None
     if who and values["to_hit"] != _UNSAID:
@@ -62,30 +62,30 @@ def _attack(values: Values, context: Context) -> Sequence[Order]:
     return [order(LearnAttack.name, as_=values["who"], ranks=ranks, **fields)]
 
 
-def _item(values: Values, context: Context) -> Sequence[Order]:
+def _item(values: Values, context: Context) -> Sequence[RawCommand]:
     slot = None if values["worn_on"] == "nowhere" else values["worn_on"]
     return [order(AddItem.name, as_=values["who"], name=values["name"], slot=slot)]
 
 
-def _story(values: Values, context: Context) -> Sequence[Order]:
+def _story(values: Values, context: Context) -> Sequence[RawCommand]:
     """It goes after what is written there."""
     who, entry = _who(values, context), Entry(values["entry"])
     before = context.game[STORY.of(who)][entry] if who and entry in _LASTING else ""
     return [order(WriteBio.name, as_=values["who"], entry=entry, text=f"{before} {values['text']}".strip())]
 
 
-def _spell(values: Values, context: Context) -> Sequence[Order]:
+def _spell(values: Values, context: Context) -> Sequence[RawCommand]:
     fields, leaves = {key: values[key] for key in ("name", "damage", "mana")}, values["leaves"]
     reach = {"all": values["reaches"] == "all", "leaves": None if leaves == _NOTHING else leaves}
     return [order(ForgeSpell.name, as_=values["who"], **fields, **reach)]
 
 
-def _class(values: Values, context: Context) -> Sequence[Order]:
+def _class(values: Values, context: Context) -> Sequence[RawCommand]:
     first, second, third = (f"{each} +{_STEPS[each]}" for each in values["gifts"])
     return [order(ForgeClass.name, as_=values["who"], name=values["name"], first=first, second=second, third=third)]
 
 
-def _ancestry(values: Values, context: Context) -> Sequence[Order]:
+def _ancestry(values: Values, context: Context) -> Sequence[RawCommand]:
     gains, loses = values["gains"], values["loses"]
     traits = f"{gains} +{_STEPS[gains]}, {loses} -{_STEPS[loses]}"
     return [order(ForgeRace.name, as_=values["who"], name=values["name"], traits=traits)]

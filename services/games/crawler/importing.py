@@ -28,7 +28,7 @@ from projections.public import imported_cast
 _STATS = [Option(stat, stat, aliases=STAT_NAMES[stat]) for stat in Stat]
 
 
-def adopt(game: Game, snapshot: CrawlerSnapshot) -> Events:
+def import_events(game: Game, snapshot: CrawlerSnapshot) -> Events:
     if not snapshot.characters:
         raise Refusal("The snapshot holds no characters.")
     is_a_new_crawl, band = not party(game), Band(game, MAIN)

@@ -37,7 +37,7 @@ from services.games.crawler.importing import crawler_from
 from services.games.crawler.strikes_elsewhere import struck_in
 from services.members import codes
 from services.runtime.campaign import Campaign
-from services.store.vault import Drawer, Vault, digest, in_any_campaign
+from services.store.private_store import Bucket, PrivateStore, digest, in_any_campaign
 from services.systems.system import MemberPage
 
 MOST_SAVED = 20
@@ -70,7 +70,7 @@ class Saved(Frozen):
 
 
 class Kept(Saved):
-    """It lies in the vault of the campaign where it was saved, and so is backed up and erased with that."""
+    """It lies in the private store of the campaign where it was saved, and so is backed up and erased with that."""
 
     character: int
     owner: str
@@ -78,7 +78,7 @@ class Kept(Saved):
     account: str = ""
 
 
-_KEPT = Drawer("saved-legend", Kept)
+_KEPT = Bucket("saved-legend", Kept)
 
 
 def _owner(campaign: Campaign, caller: Caller) -> str:
@@ -88,12 +88,12 @@ def _owner(campaign: Campaign, caller: Caller) -> str:
 
 def _own(campaign: Campaign, caller: Caller) -> list[tuple[str, Kept]]:
     """Each with the slug of its campaign."""
-    return in_any_campaign(campaign.vault.database, _KEPT, holding=_owner(campaign, caller))
+    return in_any_campaign(campaign.store.database, _KEPT, holding=_owner(campaign, caller))
 
 
 def _within_reach(campaign: Campaign, caller: Caller) -> list[tuple[str, Kept]]:
     """One's own from any campaign, and for the Storyteller all that were saved in this one."""
-    here = [(campaign.slug, each) for each in campaign.vault.all(_KEPT).values()] if caller.actor.storyteller else []
+    here = [(campaign.slug, each) for each in campaign.store.all(_KEPT).values()] if caller.actor.storyteller else []
     return list({each.code: (slug, each) for slug, each in (*_own(campaign, caller), *here)}.values())
 
 
@@ -126,7 +126,7 @@ class SaveCrawler(Query[Saved], command="legend save"):
             member=caller.actor.member,
             account=caller.account.id if caller.account else "",
         )
-        campaign.vault.put(_KEPT, codes.key_for(kept.code), kept)
+        campaign.store.put(_KEPT, codes.key_for(kept.code), kept)
         return Saved(code=kept.code, sheet=kept.sheet)
 
     def card(self, result: Saved, context: Context, campaign: Campaign, caller: Caller) -> Card:
@@ -179,7 +179,7 @@ class ForgetCrawler(ListCrawlers, command="legend forget", example="legend forge
         home = next((slug for slug, each in _within_reach(campaign, caller) if codes.key_for(each.code) == key), None)
         if home is None:
             raise Refusal("You have saved no crawler under that code.", code=Code.UNKNOWN)
-        Vault(campaign.vault.database, home).discard(_KEPT, key)
+        PrivateStore(campaign.store.database, home).discard(_KEPT, key)
         return super().result(context, campaign, caller)
 
 
@@ -195,7 +195,7 @@ class BringCrawler(Shortcut, command="legend bring", example="legend bring ABCD-
     called: Annotated[str, Text("Another name, if theirs is taken", NAME_LENGTH, key="name")] = ""
 
     def resolve(self, context: Context, campaign: Campaign) -> Ordered:
-        if not (found := in_any_campaign(campaign.vault.database, _KEPT, key=codes.key_for(self.code))):
+        if not (found := in_any_campaign(campaign.store.database, _KEPT, key=codes.key_for(self.code))):
             raise Refusal("No crawler is saved under that code, on this host.", code=Code.UNKNOWN)
         saved = _as_it_reads(*found[0], context)
         return Ordered(order(ImportCrawler.name, sheet=saved.sheet.model_dump_json(), name=self.called or None))
@@ -266,7 +266,7 @@ def _page(context: Context, query: Mapping[str, str]) -> Page:
     )
     sheets = [for_the_road(game, who) for who in own]
     files = [(each, f"data:application/json,{quote(each.model_dump_json())}") for each in sheets]
-    commands = [opens(form.caption(), form) for form in (SaveCrawler, ListCrawlers, BringCrawler, ImportCrawler)]
+    commands = [opens(spec.caption(), spec) for spec in (SaveCrawler, ListCrawlers, BringCrawler, ImportCrawler)]
     return Page("Legends", "crawler/legends.html", {"actor": context.actor, "files": files, "commands": commands})
 
 

@@ -5,13 +5,13 @@ from functools import partial
 
 from domain.core.cast import persona
 from domain.core.engine.context import Context
-from domain.core.engine.values import Order, order
+from domain.core.engine.values import RawCommand, order
 from domain.games.crawler.play.choices import Way
 from domain.games.crawler.play.own_words import STAT_CUES, AskTurn, order_meant
 from services.systems.moves import DESCRIBE, Move, solo_move
 
 
-def _meant(way: Way, words: str, context: Context) -> Sequence[Order]:
+def _meant(way: Way, words: str, context: Context) -> Sequence[RawCommand]:
     """A roll is asked for, since it is the player's to make."""
     if not ((who := persona(context)) and (wanted := order_meant(context.game, who, way, words))):
         return []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.core.campaign import PREFERENCES
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.core.wording.prose import clipped
 from domain.games.crawler.character.inventory import Use
 from domain.games.crawler.character.making import Create
@@ -16,7 +16,7 @@ from domain.games.crawler.core.bands import Band, Fight, Phase
 from domain.games.crawler.core.rounds import waited_for
 from domain.games.crawler.play.choices import Choice, Way, choices_for
 from domain.tools.scenes import SCENES, scenes_of
-from services.cards.controls import OrderControl
+from services.cards.controls import CommandControl
 from services.cards.model import LONGEST_LABEL, Button, Style, opens, runs
 
 MOST_ON_A_CARD = 10
@@ -24,7 +24,7 @@ MOST_ON_A_CARD = 10
 
 def button_for(choice: Choice, band: Band) -> Button:
     takes_faces = choice.way in (Way.ATTACK, Way.TRY, Way.FLEE) and band.game[PREFERENCES].physical_dice
-    return Button(clipped(choice.label, LONGEST_LABEL), str(OrderControl(choice.order, opens=takes_faces)))
+    return Button(clipped(choice.label, LONGEST_LABEL), str(CommandControl(choice.order, opens=takes_faces)))
 
 
 def _for_anyone(choice: Choice) -> Choice:
@@ -32,7 +32,7 @@ def _for_anyone(choice: Choice) -> Choice:
     if choice.way is not Way.TAKE:
         return choice
     return choice._replace(
-        label=f"Take {choice.subject}", order=Order(TakeLoot.name, {"item": choice.order.values["item"]})
+        label=f"Take {choice.subject}", order=RawCommand(TakeLoot.name, {"item": choice.order.values["item"]})
     )
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.core.cast import Presence, characters, plays
-from domain.core.commands import Form, Who
+from domain.core.commands import CommandSpec, Who
 from domain.core.engine.context import Context
 from domain.core.engine.state import Game
 from domain.core.engine.values import Frozen, Named, order
@@ -91,7 +91,7 @@ class Tab(StrEnum):
     STORY = "story"
 
 
-_EDITS: dict[Tab, tuple[type[Form], ...]] = {
+_EDITS: dict[Tab, tuple[type[CommandSpec], ...]] = {
     Tab.IDENTITY: (SetFigure,),
     Tab.COMBAT: (LearnAttack,),
     Tab.SKILLS: (LearnSkill,),
@@ -153,7 +153,7 @@ class ShowSheet(Query[ShownSheet[CrawlerSheet]], command="sheet", example="sheet
         longest = LONGEST_FACT if self.tab is Tab.STORY else 3 * LONGEST_FACT
         tabs = (runs(tab.title(), ShowSheet, as_=who, tab=tab) for tab in Tab if tab is not self.tab)
         is_theirs = context.actor.storyteller or plays(context.game, context.actor, who)
-        edits = (opens(form.caption(), form, as_=who) for form in _EDITS[self.tab] if is_theirs)
+        edits = (opens(spec.caption(), spec, as_=who) for spec in _EDITS[self.tab] if is_theirs)
         return Card(
             f"{sheet.name} · {sheet.calling}" + (f" · {sheet.status}" if sheet.status != "active" else ""),
             (*(Fact(label, clipped(text, longest)) for label, text in facts if text), *result.links(campaign, caller)),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from domain.core.campaign import AiMode, ChangeSettings
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event
 from domain.core.engine.state import Game
@@ -63,10 +63,10 @@ def _vitals(game: Game, who: Named) -> Vitals:
 
 def _doors(game: Game) -> list[Button]:
     """To each feature that is on."""
-    shown: tuple[type[Form], ...] = (ShowLeaderboard, ShowLadder, ListCrawlers)
-    opened: tuple[type[Form], ...] = (CallFavour, ForgeSpell, ForgeClass, ForgeRace)
-    doors = [*((form, runs) for form in shown), *((form, opens) for form in opened)]
-    return [door(form.caption(), form) for form, door in doors if form.needs and form.needs.is_on(game)]
+    shown: tuple[type[CommandSpec], ...] = (ShowLeaderboard, ShowLadder, ListCrawlers)
+    opened: tuple[type[CommandSpec], ...] = (CallFavour, ForgeSpell, ForgeClass, ForgeRace)
+    doors = [*((spec, runs) for spec in shown), *((spec, opens) for spec in opened)]
+    return [door(spec.caption(), spec) for spec, door in doors if spec.needs and spec.needs.is_on(game)]
 
 
 def _hand(game: Game, who: Named) -> Hand:
@@ -83,7 +83,7 @@ def _hand(game: Game, who: Named) -> Hand:
     checks.append(Chip(opens("Check", Check), ""))
     can_attack = band.fight and band.fight.is_the_crawlers_turn and actions_left(game, who)
     attacks = [Chip(opens(e.name, MakeAttack, with_=e.name), e.damage) for e in attacks_of(game, who) if can_attack]
-    tools = [Chip(opens(form.caption(), form), "") for form in (Use, Equip, TakeDamage, Heal, SetHabit)]
+    tools = [Chip(opens(spec.caption(), spec), "") for spec in (Use, Equip, TakeDamage, Heal, SetHabit)]
     tools.append(Chip(runs(ShowWorld.button, ShowWorld), ""))
     tools += [Chip(button, "") for button in _doors(game)]
     others = [each for each in (*attacks, *(checks if chips else ()), *tools) if that_fit([each.button])]

@@ -71,7 +71,7 @@ from services.features.tools.again import RollAgain
 from services.features.tools.part import TOOLS
 from services.games.crawler import boards, fight_cards, legends, queries, roll_cards, town_cards, world_cards
 from services.games.crawler.drafts import DRAFTS
-from services.games.crawler.importing import adopt
+from services.games.crawler.importing import import_events
 from services.games.crawler.moves import MOVES
 from services.games.crawler.narrator import NARRATOR, likeness
 from services.games.crawler.screen import SCREEN
@@ -180,6 +180,6 @@ CRAWLER = System(
     narrator=NARRATOR,
     likeness=likeness,
     with_news=with_ghosts_as_they_read,
-    adopt=adopt,
+    import_events=import_events,
     demo=Demo("The Crawler", lines=lambda: ["st: settings ai:solo", "st: create build:Brawler"]),
 )

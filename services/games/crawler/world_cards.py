@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.features import Feature
 from domain.core.engine.values import Frozen
@@ -73,7 +73,7 @@ def _told(step: Step) -> str:
 
 def _wizard(steps: tuple[Step, ...], context: Context) -> Card:
     body = (Fact(each.title, _told(each)) for each in steps)
-    forms: dict[str, type[Form]] = {
+    specs: dict[str, type[CommandSpec]] = {
         "Setting": SetPreset,
         "Rules": SetRules,
         "Tropes": ToggleTrope,
@@ -81,7 +81,7 @@ def _wizard(steps: tuple[Step, ...], context: Context) -> Card:
         "Features": Switch,
         "House rule": AddRule,
     }
-    buttons = tuple(opens(label, form) for label, form in forms.items() if context.actor.storyteller)
+    buttons = tuple(opens(label, spec) for label, spec in specs.items() if context.actor.storyteller)
     return Card("The world", tuple(body), buttons=buttons)
 
 

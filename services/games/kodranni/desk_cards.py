@@ -1,6 +1,6 @@
 """Kodranni's part of the Storyteller's desk."""
 
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.state import Game
 from domain.core.wording.prose import listed
 from domain.games.kodranni.community.diagram import AXES, AddAxis, RemoveAxis, RenameAxis, ruler
@@ -47,19 +47,19 @@ def _myths(game: Game) -> Card:
         )
         for myth in active_myths(game)
     )
-    changes: dict[str, type[Form]] = {
+    changes: dict[str, type[CommandSpec]] = {
         "Add an effect": CompoundMyth,
         "Retell": EditMyth,
         "Corrupt": CorruptMyth,
         "Retire": RetireMyth,
     }
-    buttons = (opens("Craft a Myth", CraftMyth), *(opens(label, form) for label, form in changes.items() if rows))
+    buttons = (opens("Craft a Myth", CraftMyth), *(opens(label, spec) for label, spec in changes.items() if rows))
     advice = "Press an effect to switch it off or on." if rows else "None yet."
     return Card("Foundation Myths", (advice,), rows, buttons=buttons)
 
 
 def _diagram(game: Game) -> Card:
-    forms: dict[str, type[Form]] = {
+    specs: dict[str, type[CommandSpec]] = {
         "Move someone": SetStanding,
         "Place an NPC": PlaceNpc,
         "Take someone off": RemoveStanding,
@@ -70,11 +70,11 @@ def _diagram(game: Game) -> Card:
         "Remove an axis": RemoveAxis,
     }
     body = (Fact("Ruler", str(ruler(game) or "The seat is empty")), Fact("Axes", listed(game[AXES]) or "None"))
-    return Card("The Diagram", body, buttons=tuple(opens(label, form) for label, form in forms.items()))
+    return Card("The Diagram", body, buttons=tuple(opens(label, spec) for label, spec in specs.items()))
 
 
 def _corrections() -> Card:
-    forms: dict[str, type[Form]] = {
+    specs: dict[str, type[CommandSpec]] = {
         "A Foundation": CorrectFoundation,
         "A Skill": CorrectSkill,
         "Exertion": AwardExertion,
@@ -86,4 +86,4 @@ def _corrections() -> Card:
         "Set an NPC apart": StandApart,
     }
     advice = "Each goes on the record. For a recent mistake, revert it in the audit trail."
-    return Card("Corrections", (advice,), buttons=tuple(opens(label, form) for label, form in forms.items()))
+    return Card("Corrections", (advice,), buttons=tuple(opens(label, spec) for label, spec in specs.items()))

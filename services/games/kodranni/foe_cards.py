@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Annotated
 
-from domain.core.commands import Form, Who
+from domain.core.commands import CommandSpec, Who
 from domain.core.engine.context import Context
 from domain.core.engine.state import Game
 from domain.core.engine.values import Frozen
@@ -60,14 +60,14 @@ def roster_card(roster: Roster) -> Card:
         body += [Fact(listed((each.foe.named for each in kin), most=4), figures), *(str(e) for e in kin if e.harm)]
     if not body:
         return Card("There is no foe yet.", buttons=(opens("Add a foe", AddFoe, Style.PRIMARY),))
-    forms: dict[str, type[Form]] = {
+    specs: dict[str, type[CommandSpec]] = {
         "Roll": FoeRoll,
         "Harm": Harm,
         "Add": AddFoe,
         "Change": EditFoe,
         "Remove": RemoveFoe,
     }
-    return Card("Foes", tuple(body), buttons=tuple(opens(label, form) for label, form in forms.items()))
+    return Card("Foes", tuple(body), buttons=tuple(opens(label, spec) for label, spec in specs.items()))
 
 
 def quick_roll(game: Game, foe: Foe, to: int | None) -> Button:

@@ -61,7 +61,7 @@ _FORTUNES = [Option(each, each) for each in Fortune]
 _RUNGS = [Option(rung, rung, aliases=(rung.replace("our", "or"),)) for rung in Rung]
 
 
-def adopt(game: Game, snapshot: KodranniSnapshot) -> Events:
+def import_events(game: Game, snapshot: KodranniSnapshot) -> Events:
     if not (snapshot.characters or snapshot.fortunes or snapshot.myths or snapshot.diagram):
         raise Refusal("The snapshot holds no characters, Fortunes, Myths or Diagram.")
     yield Imported(characters=len(snapshot.characters))

@@ -124,9 +124,9 @@ def _open_claims(context: Context) -> Iterator[int]:
 
 def _founding(game: Game) -> list[FoundingStep]:
     fortunes = [opens(f"{each}: {LEVELS[game[FORTUNES][each]]}", SetFortune, fortune=each) for each in Fortune]
-    diagram = [opens(form.caption(), form) for form in (PlaceNpc, AddAxis, RenameAxis)]
+    diagram = [opens(spec.caption(), spec) for spec in (PlaceNpc, AddAxis, RenameAxis)]
     people = cast(game, Presence.PLAYING, Presence.DRAFT)
-    is_peopled = bool(ruler(game)) or any(game[shelf] for shelf in (OUTSIDERS, FIGURES))
+    is_peopled = bool(ruler(game)) or any(game[collection] for collection in (OUTSIDERS, FIGURES))
     return [
         FoundingStep("The Fortunes", "How does the community stand?", len(game[FORTUNES]) > 0, fortunes),
         FoundingStep("The Diagram", f"Who matters, in {listed(game[AXES]) or 'what'}?", is_peopled, diagram),

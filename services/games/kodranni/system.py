@@ -35,7 +35,7 @@ from services.games.kodranni import (
 )
 from services.games.kodranni.ai.moves import MOVES
 from services.games.kodranni.desk_cards import desk_cards
-from services.games.kodranni.importing import adopt
+from services.games.kodranni.importing import import_events
 from services.games.kodranni.reference_export import translate
 from services.games.kodranni.rules_in_brief import RULES_IN_BRIEF
 from services.games.kodranni.screen import SCREEN
@@ -129,7 +129,7 @@ KODRANNI = System(
     desk=desk_cards,
     member_pages={"weighing": DRAFT_PAGE},
     likeness=likeness,
-    adopt=adopt,
+    import_events=import_events,
     translate=translate,
     demo=Demo(
         "Saltmarrow",

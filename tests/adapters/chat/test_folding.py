@@ -13,10 +13,10 @@ async def test_a_decision_edits_its_request_and_posts_nothing(chat):
 
 async def test_a_decision_delivered_again_after_a_crash_still_posts_nothing(chat):
     await chat.give("Wren", "item add", name="Spear")
-    vault = chat.server.campaign.vault
-    ((key, cursor),) = vault.all(CURSORS).items()
+    store = chat.server.campaign.store
+    ((key, cursor),) = store.all(CURSORS).items()
     await chat.give("st", "approve", id="4")
-    vault.put(CURSORS, key, cursor)
+    store.put(CURSORS, key, cursor)
     await chat.give("Odo", "roll", foundation="str")
     assert (chat.footers()[3:], len(chat.direct("Wren"))) == (["#4", "#6"], 1)
 
@@ -37,8 +37,8 @@ async def test_a_decision_has_its_own_card_where_the_request_cannot_be_edited(ch
 
 async def test_a_decision_has_its_own_card_in_a_channel_that_never_had_the_request(chat):
     await chat.give("Wren", "item add", name="Spear")
-    vault = chat.server.campaign.vault
-    for key in vault.all(POSTED):
-        vault.discard(POSTED, key)
+    store = chat.server.campaign.store
+    for key in store.all(POSTED):
+        store.discard(POSTED, key)
     await chat.give("st", "approve", id="4")
     assert "#4 is approved" in chat.text(5)

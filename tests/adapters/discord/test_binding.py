@@ -19,7 +19,7 @@ async def test_the_bot_asks_for_no_privileged_intent(unbound):
 async def test_binding_founds_a_campaign_and_brings_its_commands(unbound):
     assert unbound.st.available_commands(unbound.channel) == ()
     assert "now plays The Ford" in text((await unbound.bind()).response)
-    always_on = {name for name, form in unbound.campaign.system.catalogue.items() if not form.needs}
+    always_on = {name for name, spec in unbound.campaign.system.catalogue.items() if not spec.needs}
     assert set(unbound.st.available_commands(unbound.channel)) == always_on
 
 
@@ -62,8 +62,8 @@ async def test_an_unmapped_player_is_told_what_to_do_and_can_do_it_from_there(se
     sol = server.join("Sol")
     told = (await sol.slash(server.channel, "roll")).response
     assert "no character yet" in text(told)
-    form = await sol.click(told, label="Create a character")
-    draft = await sol.submit_modal(form, {"name": "Ysolde", "concept": "A scout", "tie": "Watches the pass"})
+    spec = await sol.click(told, label="Create a character")
+    draft = await sol.submit_modal(spec, {"name": "Ysolde", "concept": "A scout", "tie": "Watches the pass"})
     assert "Next: roll your Birth Omen" in text(draft.response)
 
 

@@ -43,8 +43,8 @@ async def test_a_panel_and_its_modal_opened_from_a_letter_reach_the_same_campaig
     )
     letter, reader = await hidden_roll(server, barn), server.st.user
     await hidden_roll(server, server.channel)
-    form = await reader.click(letter, label="Dice")
-    panel = (await reader.submit_modal(form, {"expression": "3d4"})).response
+    spec = await reader.click(letter, label="Dice")
+    panel = (await reader.submit_modal(spec, {"expression": "3d4"})).response
     panel = (await reader.click(panel, label="More")).response
     panel = (await reader.click(panel, label="Public")).response
     await reader.click(panel, label="Roll")
@@ -73,5 +73,5 @@ async def test_a_letter_does_not_reach_a_campaign_bound_since(server):
 
 async def test_a_letter_that_is_no_longer_remembered_says_where_to_go(server):
     letter = await hidden_roll(server, server.channel)
-    server.campaigns.vault.discard(DIRECT_TABLES, f"discord:{letter.id}")
+    server.campaigns.store.discard(DIRECT_TABLES, f"discord:{letter.id}")
     assert "too old" in text((await server.st.user.click(letter, label="Reveal")).response)

@@ -6,7 +6,7 @@ from simcord.components import validate_message_state, validate_modal
 from adapters.discord import slash
 from adapters.discord.drawing import SURFACE, modal_of, view_of
 from domain.core.commands import Command
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.games.kodranni.sheet.skills import RULING
 from services.commands.intents import Ordered, Pressed
 from services.registry import SYSTEMS
@@ -70,13 +70,15 @@ def crowded(table):
 
 def everything_reachable(table, actor):
     """Every command's panel, with each field brought forward and its first choice taken."""
-    for form in table.campaign.system.catalogue.values():
-        keys = {each.key for each in form.parameters}
+    for spec in table.campaign.system.catalogue.values():
+        keys = {each.key for each in spec.parameters}
         for values in ({}, {key: text for key, text in {"as": "Hero", "to": "3"}.items() if key in keys}):
             yield (
-                table.take(actor, Ordered(Order(form.name, values)), SURFACE) if not issubclass(form, Command) else None
+                table.take(actor, Ordered(RawCommand(spec.name, values)), SURFACE)
+                if not issubclass(spec, Command)
+                else None
             )
-            answer = table.take(actor, Ordered(Order(form.name, values), opens=True), SURFACE)
+            answer = table.take(actor, Ordered(RawCommand(spec.name, values), opens=True), SURFACE)
             yield answer
             for key in keys if answer.panel else ():
                 yield table.take(actor, Pressed(f"panel|{answer.panel}|focus|{key}|"), SURFACE)

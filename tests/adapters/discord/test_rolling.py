@@ -36,8 +36,8 @@ async def test_roll_oppose_restart_revert(server):
     assert list(screen(server.card(4)).buttons) == ["Oppose", "Again", "More"]
 
     await server.restart()
-    form = await server.st.click(server.card(4), label="Oppose")
-    npc = (await server.st.submit_modal(form, {"name": "Wolf"})).response
+    spec = await server.st.click(server.card(4), label="Oppose")
+    npc = (await server.st.submit_modal(spec, {"name": "Wolf"})).response
     await server.st.click(npc, label="Foundation: 2")
     server.dice.load(6, 7, 10)
     await server.st.click(npc, label="Roll")

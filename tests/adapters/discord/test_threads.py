@@ -25,8 +25,8 @@ async def test_a_forum_post_is_bound_by_itself_and_takes_every_card(server):
 async def test_a_forum_that_is_bound_already_goes_on_playing_in_its_posts(server):
     forum = server.guild.create_forum_channel("games")
     channel = Channel(platform="discord", server=str(server.guild.id), id=str(forum.id))
-    server.campaigns.vault.put(BINDINGS, channel.key, Binding(channel=channel, slug=SLUG, system="kodranni", role="1"))
-    server.campaign.vault.put(CURSORS, channel.key, Cursor(channel=channel, position=0))
+    server.campaigns.store.put(BINDINGS, channel.key, Binding(channel=channel, slug=SLUG, system="kodranni", role="1"))
+    server.campaign.store.put(CURSORS, channel.key, Cursor(channel=channel, position=0))
     post = await server.thread(parent=forum)
     await server.wren.slash(post, "roll", foundation="str")
     await server.odo.slash(server.channel, "roll", foundation="dex")

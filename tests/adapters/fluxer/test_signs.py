@@ -27,9 +27,9 @@ async def test_a_panels_done_is_not_the_sign_of_revert(server):
 
 async def test_a_legend_stored_with_an_older_sign_still_works(server):
     panel = await server.say(server.wren, "!roll")
-    stored = server.campaigns.vault.get(LEGENDS, panel["id"])
+    stored = server.campaigns.store.get(LEGENDS, panel["id"])
     keys = tuple(key.model_copy(update={"emoji": "↩️"}) if key.label == "Done" else key for key in stored.keys)
-    server.campaigns.vault.put(LEGENDS, panel["id"], stored.model_copy(update={"keys": keys}))
+    server.campaigns.store.put(LEGENDS, panel["id"], stored.model_copy(update={"keys": keys}))
     assert "Done" not in legend(await server.tap(server.wren, panel, "↩️"))
 
 

@@ -4,18 +4,18 @@ import pytest
 
 from domain.core.cast import CHARACTERS, Own, plays
 from domain.core.commands import Command, Who
-from domain.core.engine.values import MemberId, Order, Principal, token
+from domain.core.engine.values import MemberId, Principal, RawCommand, token
 from domain.core.requests import Requested
-from services.cards.controls import OrderControl
+from services.cards.controls import CommandControl
 from services.commands.intents import Ordered, Pressed, Typed
 from services.registry import SYSTEMS
 from tests.support.random_play import RandomPlay
 
-FORMS = list(SYSTEMS.named("kodranni").catalogue.values())
+SPECS = list(SYSTEMS.named("kodranni").catalogue.values())
 
 
-def each_of(forms):
-    return pytest.mark.parametrize("form", forms, ids=lambda form: form.name)
+def each_of(specs):
+    return pytest.mark.parametrize("form", specs, ids=lambda spec: spec.name)
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def wren(table):
 
 def ways_to_give(order):
     line = " ".join([order.command, *(f"{key}:{text}" for key, text in order.values.items())])
-    controls = (str(OrderControl(order, opens)) for opens in (False, True))
+    controls = (str(CommandControl(order, opens)) for opens in (False, True))
     return [Typed(line), Ordered(order), *map(Pressed, controls)]
 
 
@@ -41,17 +41,17 @@ def refusals(table, actor, intents):
 
 
 def test_the_storytellers_commands_are_those_of_the_contract():
-    reserved = {form.name for form in FORMS if form.who is Who.STORYTELLER}
+    reserved = {spec.name for spec in SPECS if spec.who is Who.STORYTELLER}
     families = {"tide open", "tide close", "omen set", "omen list", "omen clear", "myth craft", "draft finalise"}
     single = {"npc", "call", "approve", "deny", "exertion", "rest", "harm", "heal", "stabilise", "fortune", "degrade"}
     assert reserved >= families | single
 
 
-@each_of([form for form in FORMS if form.who is Who.STORYTELLER])
-def test_a_player_can_neither_run_nor_open_nor_submit_a_storytellers_command(table, wren, form):
-    assert all("Only the Storyteller" in why for why in refusals(table, wren, ways_to_give(Order(form.name, {}))))
+@each_of([spec for spec in SPECS if spec.who is Who.STORYTELLER])
+def test_a_player_can_neither_run_nor_open_nor_submit_a_storytellers_command(table, wren, spec):
+    assert all("Only the Storyteller" in why for why in refusals(table, wren, ways_to_give(RawCommand(spec.name, {}))))
     deputy = table.campaign.actor(wren.member, has_role=True)
-    if panel := table.take(deputy, Ordered(Order(form.name, {}), opens=True)).panel:
+    if panel := table.take(deputy, Ordered(RawCommand(spec.name, {}), opens=True)).panel:
         submit = Pressed(f"panel|{panel}|submit||")
         assert "Only the Storyteller" in refusals(table, wren, [submit])[0]
         assert "someone else’s" in refusals(table, table.player("Sol"), [submit])[0]
@@ -60,11 +60,11 @@ def test_a_player_can_neither_run_nor_open_nor_submit_a_storytellers_command(tab
 NEEDED_FIRST = {"claim second": {"id": "1"}, "answer": {"id": "1"}, "dice": {"expression": "d6"}, "say": {"text": "Hm"}}
 
 
-@each_of([form for form in FORMS if any(isinstance(each.field, Own) for each in form.parameters)])
-def test_a_player_cannot_act_as_anothers_character(table, wren, form):
+@each_of([spec for spec in SPECS if any(isinstance(each.field, Own) for each in spec.parameters)])
+def test_a_player_cannot_act_as_anothers_character(table, wren, spec):
     bran = next(who for who in table.game[CHARACTERS].values() if who.name == "Bran")
     for name in ("Bran", "Odo", token(bran)):
-        order = Order(form.name, {"as": name} | NEEDED_FIRST.get(form.name, {}))
+        order = RawCommand(spec.name, {"as": name} | NEEDED_FIRST.get(spec.name, {}))
         assert all("not your character" in why for why in refusals(table, wren, ways_to_give(order)))
 
 
@@ -82,7 +82,7 @@ def test_a_player_can_press_no_storytellers_control_on_any_card(table):
 
 
 def test_whatever_a_player_does_outright_changes_no_sheet_but_their_own(table):
-    for_players = [form.name for form in FORMS if issubclass(form, Command) and form.who is not Who.STORYTELLER]
+    for_players = [spec.name for spec in SPECS if issubclass(spec, Command) and spec.who is not Who.STORYTELLER]
     play, acted = RandomPlay(table, seed=5, favouring=for_players), set()
     for _ in range(1500):
         actor, order = play.wish()
@@ -104,4 +104,4 @@ def test_help_offers_a_player_only_what_they_may_do(table, wren):
     offered = {
         b.control.split("|")[1] for each in chapters for b in table.take(wren, Pressed(each.control)).card.buttons
     }
-    assert offered == {form.name for form in FORMS if form.who is not Who.STORYTELLER}
+    assert offered == {spec.name for spec in SPECS if spec.who is not Who.STORYTELLER}

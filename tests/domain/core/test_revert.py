@@ -267,7 +267,7 @@ def test_a_revert_across_a_checkpoint_replays_only_from_there(table, database, m
     table.st(f"revert {rolls[10]}")
     table.st(f"revert {rolls[11]}")
     table.st("dice d6")
-    position, kept = checkpoints.load(table.campaign.vault, RULES)
+    position, kept = checkpoints.load(table.campaign.store, RULES)
     monkeypatch.setattr(RULES, "new_game", None)
     assert (position > 10, kept.skipped) == (True, {rolls[10], rolls[11]})
     assert Ledger(database, SLUG, RULES).view.game == table.game

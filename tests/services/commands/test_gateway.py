@@ -8,7 +8,7 @@ import pytest
 
 from domain.core.engine.events import tell
 from domain.core.engine.refusal import Code
-from domain.core.engine.values import Agency, Order, numbered, order
+from domain.core.engine.values import Agency, RawCommand, numbered, order
 from domain.core.requests import Requested
 from services.chat import console
 from services.commands.gateway import Gateway, Missing, Refused, Stored
@@ -83,15 +83,15 @@ def test_an_assistant_that_the_host_trusts_applies_its_changes(table, execute, a
     "command", ["member remove", "handover", "invite", "signin", "share", "settings", "strike text", "publish", "link"]
 )
 def test_no_assistant_reaches_members_access_settings_striking_or_publishing(execute, assistant, command):
-    outcome = execute(replace(assistant, may_apply=True), Order(command, {}))
+    outcome = execute(replace(assistant, may_apply=True), RawCommand(command, {}))
     assert outcome == Refused(Code.FORBIDDEN, f"Only a person can use “{command}”.")
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_form_has_a_valid_json_schema(database, system):
     campaign = Table(database, system=system).campaign
-    for form in campaign.system.catalogue.values():
-        jsonschema.Draft202012Validator.check_schema(form.schema(campaign.context(campaign.storyteller)))
+    for spec in campaign.system.catalogue.values():
+        jsonschema.Draft202012Validator.check_schema(spec.schema(campaign.context(campaign.storyteller)))
 
 
 @pytest.mark.parametrize(
@@ -105,10 +105,10 @@ def test_every_form_has_a_valid_json_schema(database, system):
 )
 def test_json_that_fits_a_commands_schema_is_understood(table, execute, command, given, told):
     table.character("Kiln, the")
-    st, form = table.campaign.storyteller, table.campaign.system.catalogue[command]
-    schema = jsonschema.Draft202012Validator(form.schema(table.campaign.context(st)))
+    st, spec = table.campaign.storyteller, table.campaign.system.catalogue[command]
+    schema = jsonschema.Draft202012Validator(spec.schema(table.campaign.context(st)))
     assert (schema.is_valid(given), schema.is_valid(given | {next(iter(given)): 7})) == (True, False)
-    assert told in " ".join(tell(execute(st, form.order_from(given)).action.events))
+    assert told in " ".join(tell(execute(st, spec.raw_command_from(given)).action.events))
 
 
 def test_nothing_but_the_gateway_appends_to_a_ledger():

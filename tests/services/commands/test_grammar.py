@@ -104,11 +104,11 @@ def test_names_that_differ_only_by_case_or_accent_can_each_be_named(table):
 
 
 @pytest.mark.parametrize("form", CATALOGUE.values(), ids=CATALOGUE)
-def test_each_commands_example_is_a_line_for_that_command(form):
-    assert CATALOGUE.lookup(form.example.split()[:2])[0] is form
+def test_each_commands_example_is_a_line_for_that_command(spec):
+    assert CATALOGUE.lookup(spec.example.split()[:2])[0] is spec
 
 
-_KEYS = sorted({f"{each.key}:" for form in CATALOGUE.values() for each in form.parameters})
+_KEYS = sorted({f"{each.key}:" for spec in CATALOGUE.values() for each in spec.parameters})
 _WORDS = some.sampled_from([*_KEYS, "Mara", "str", "1", "-1", "#2", "“", "'", "all", ",", "~5", "d8"]) | some.text(
     max_size=8
 )

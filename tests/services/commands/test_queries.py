@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 from pydantic import BaseModel
 
-from domain.core.engine.values import Agency, Order, token
+from domain.core.engine.values import Agency, RawCommand, token
 from domain.core.fields import Number
 from services.cards.model import Button, Card, Fact, Link
 from services.commands.gateway import Answered, Gateway
@@ -106,12 +106,12 @@ def played(database, system):
 
 
 def queries_of(table):
-    return [form for form in table.campaign.system.catalogue.values() if issubclass(form, Query)]
+    return [spec for spec in table.campaign.system.catalogue.values() if issubclass(spec, Query)]
 
 
-def orders_for(form, table):
+def orders_for(spec, table):
     """With nothing given, and with each value that the Storyteller is offered, so players try secret ones too."""
-    match form.name:
+    match spec.name:
         case "help":
             given = [{"topic": "roll"}, {"topic": "journal"}]
         case "invite":
@@ -120,9 +120,9 @@ def orders_for(form, table):
             given = [{"player": table.player("Guest").member, "confirm": "yes"}]
         case _:
             context = table.campaign.context(table.campaign.storyteller)
-            picks = (each for each in form.parameters if not isinstance(each.field, Number))
+            picks = (each for each in spec.parameters if not isinstance(each.field, Number))
             given = [{each.key: token(option.value)} for each in picks for option in each.field.offers(context)]
-    return [Order(form.name, values) for values in [{}, *given]]
+    return [RawCommand(spec.name, values) for values in [{}, *given]]
 
 
 def caller_for(actor):
@@ -136,7 +136,7 @@ def ask(table, actor, order):
 
 def outcomes_for(table, actor):
     """In the catalogue's order, in which “invite” makes the link that “member signout” then ends."""
-    return [(form, ask(table, actor, order)) for form in queries_of(table) for order in orders_for(form, table)]
+    return [(spec, ask(table, actor, order)) for spec in queries_of(table) for order in orders_for(spec, table)]
 
 
 @pytest.fixture(scope="module", params=SYSTEMS)
@@ -159,8 +159,8 @@ def told_to(table, name, only=None):
     """Every result as JSON, and every refusal."""
     return "\n".join(
         outcome.result.model_dump_json() if isinstance(outcome, Answered) else repr(outcome)
-        for form, outcome in table.outcomes[name]
-        if only is None or form.name in only
+        for spec, outcome in table.outcomes[name]
+        if only is None or spec.name in only
     )
 
 
@@ -173,21 +173,21 @@ def parts_of(value):
 
 def test_every_query_answers_the_storyteller_and_each_that_a_player_may_use_answers_a_player(asked):
     def answered(name):
-        return {form.name for form, outcome in asked.outcomes[name] if isinstance(outcome, Answered)}
+        return {spec.name for spec, outcome in asked.outcomes[name] if isinstance(outcome, Answered)}
 
     # Nobody gives the code of a saved crawler.
-    assert answered("st") == {form.name for form in queries_of(asked)} - {"legend forget"}
+    assert answered("st") == {spec.name for spec in queries_of(asked)} - {"legend forget"}
     # Wren has no draft, and does not ask to be erased.
-    allowed = {form.name for form in queries_of(asked) if form.allows(asked.wren)}
+    allowed = {spec.name for spec in queries_of(asked) if spec.allows(asked.wren)}
     assert answered("Wren") == allowed - {"draft show", "member erase", "legend forget"}
 
 
 def test_a_result_is_json_that_fits_its_models_schema_and_reads_back_the_same(asked):
     validators = {
-        form: jsonschema.Draft202012Validator(
-            get_type_hints(form.result)["return"].model_json_schema(mode="serialization")
+        spec: jsonschema.Draft202012Validator(
+            get_type_hints(spec.result)["return"].model_json_schema(mode="serialization")
         )
-        for form in queries_of(asked)
+        for spec in queries_of(asked)
     }
     for _, answer in asked.answers:
         model, text = get_type_hints(answer.query.result)["return"], answer.result.model_dump_json()
@@ -203,12 +203,12 @@ def test_a_result_holds_no_part_of_a_card(asked):
 
 def test_a_card_is_drawn_the_same_from_a_results_json_and_drawing_changes_nothing(asked):
     campaign = asked.campaign
-    before = (campaign.vault.entries(), asked.position)
+    before = (campaign.store.entries(), asked.position)
     for actor, answer in asked.answers:
         read_back = type(answer.result).model_validate_json(answer.result.model_dump_json())
         rest = (campaign.context(actor), campaign, caller_for(actor))
         assert answer.query.card(read_back, *rest) == answer.query.card(answer.result, *rest)
-    assert (campaign.vault.entries(), asked.position) == before
+    assert (campaign.store.entries(), asked.position) == before
 
 
 def test_no_secret_is_in_a_players_result_or_refusal(asked):
@@ -227,7 +227,7 @@ def test_struck_words_are_blacked_out_of_a_result(asked, query):
 def test_a_sheet_signs_in_a_person_and_never_their_assistant(table):
     with_two_players(table)
     assistant = replace(table.wren, agency=Agency.ASSISTANT)
-    assert ask(table, assistant, Order("sheet", {})).result.sign_in is None
+    assert ask(table, assistant, RawCommand("sheet", {})).result.sign_in is None
     assert table.campaign.access.passes(table.game) == []
-    assert ask(table, table.wren, Order("sheet", {})).result.sign_in.startswith(SITE)
+    assert ask(table, table.wren, RawCommand("sheet", {})).result.sign_in.startswith(SITE)
     assert len(table.campaign.access.passes(table.game)) == 1

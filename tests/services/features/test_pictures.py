@@ -29,9 +29,9 @@ async def painted(table, media, **settings):
 async def test_an_upload_reaches_the_shared_screen_only_once_the_storyteller_shows_it(table):
     site = Site(table.campaigns, table.campaign)
     wren, odo, viewer = await site.signed_in(table.wren), await site.signed_in(table.odo), await site.viewer()
-    form = {"csrf": wren.csrf, "nonce": "one page", "caption": "The <b>ford</b>"}
+    spec = {"csrf": wren.csrf, "nonce": "one page", "caption": "The <b>ford</b>"}
     for _ in range(2):
-        assert (await wren.post("art/offer", data=form, files={"picture": png(3)})).status_code < 400
+        assert (await wren.post("art/offer", data=spec, files={"picture": png(3)})).status_code < 400
     (art,) = table.game[GALLERY].values()
 
     async def who_sees_it():
@@ -42,7 +42,7 @@ async def test_an_upload_reaches_the_shared_screen_only_once_the_storyteller_sho
     card = table.st("picture show The").posted
     assert await who_sees_it() == [True, True, True]
     assert f'{art.digest}.jpg" alt="The &lt;b&gt;ford' in (await viewer.get("table.html")).text
-    assert png_of(card.picture, jpeg_of(table.campaign.vault, art.digest)).startswith(b"\x89PNG")
+    assert png_of(card.picture, jpeg_of(table.campaign.store, art.digest)).startswith(b"\x89PNG")
     table.st("picture remove The")
     assert (await who_sees_it(), table.card(card.number).picture) == ([False] * 3, None)
 

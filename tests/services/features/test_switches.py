@@ -17,13 +17,13 @@ FEATURES = [
     pytest.param(name, feature, id=f"{name}-{feature.name}")
     for name in ("kodranni", "crawler")
     for feature in SYSTEMS[name].rulebook.hooks.features
-    if any(form.needs is feature for form in SYSTEMS[name].catalogue.values())
+    if any(spec.needs is feature for spec in SYSTEMS[name].catalogue.values())
 ]
 
 
 def listed_for(table, actor):
     helped = {each.name for chapter in table.take(actor, "help").result.chapters for each in chapter.commands}
-    assert helped == {form.name for form in allowed(table.campaign, actor)}
+    assert helped == {spec.name for spec in allowed(table.campaign, actor)}
     return helped
 
 
@@ -31,7 +31,7 @@ def listed_for(table, actor):
 def test_a_feature_that_is_off_is_not_listed_and_refuses_plainly(database, system, feature):
     table = Table(database, system=system)
     catalogue, st = table.campaign.system.catalogue, table.campaign.storyteller
-    names = {name for name, form in catalogue.items() if form.needs is feature}
+    names = {name for name, spec in catalogue.items() if spec.needs is feature}
     for name in names:
         assert (
             f"is off at this table. The Storyteller switches it on with “feature {feature.name} on”"

@@ -58,7 +58,7 @@ class Host:
 @pytest.fixture
 def host(table, tmp_path, monkeypatch):
     monkeypatch.setattr(archive_jobs, "Lanes", AtOnce)
-    table.campaign.vault.put(TARGET, "", target_of(tmp_path / "www", "", "", "https://ford.example/"))
+    table.campaign.store.put(TARGET, "", target_of(tmp_path / "www", "", "", "https://ford.example/"))
     table.character("Mara")
     host = Host(table, tmp_path)
     host.play("session start")
@@ -118,7 +118,7 @@ def test_play_in_an_open_game_session_waits_for_its_end(host):
 def test_a_change_that_the_archive_does_not_show_is_not_sent(host, monkeypatch):
     pushes = []
     monkeypatch.setattr(publishing, "push_archive", lambda *arguments: pushes.append(arguments))
-    host.table.campaign.vault.put(TARGET, "", target_of(None, "git@ford.example:ford.git", "pages", ""))
+    host.table.campaign.store.put(TARGET, "", target_of(None, "git@ford.example:ford.git", "pages", ""))
     for line in ("session end", "note add A plot title:Plot", "journal add We crossed at dawn"):
         host.play(line)
         host.wait(100)

@@ -8,7 +8,7 @@ from adapters.discord import drawing as on_discord
 from adapters.fluxer import drawing as on_fluxer
 from adapters.fluxer.keys import owned_keys
 from domain.core.commands import Command
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from domain.games.kodranni.sheet.skills import RULING
 from services.cards.model import Menu
 from services.commands.intents import Ordered, Pressed
@@ -97,11 +97,11 @@ def test_more_finds_an_old_card_among_secret_actions(table):
 
 def test_no_menu_on_fluxer_lists_more_than_ten(busy):
     st, seen = busy.campaign.storyteller, 0
-    orders = [Order(name, {}) for name in busy.campaign.system.catalogue] + [Order("sheet", {"as": "Mara"})]
+    orders = [RawCommand(name, {}) for name in busy.campaign.system.catalogue] + [RawCommand("sheet", {"as": "Mara"})]
     orders += [
-        Order("help", {"topic": title}) for title in [*busy.campaign.system.catalogue.chapters, "Rules and Skills"]
+        RawCommand("help", {"topic": title}) for title in [*busy.campaign.system.catalogue.chapters, "Rules and Skills"]
     ]
-    for order in [*orders, Order("oppose", {"id": str(busy.game.public_actions - 1)})]:
+    for order in [*orders, RawCommand("oppose", {"id": str(busy.game.public_actions - 1)})]:
         is_a_command = issubclass(busy.campaign.system.catalogue[order.command], Command)
         cards = [busy.take(st, Ordered(order, opens=is_a_command), on_fluxer.SURFACE).card]
         for label in ("Done", "More ("):
@@ -115,6 +115,6 @@ def test_no_menu_on_fluxer_lists_more_than_ten(busy):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_sign_stands_for_one_command_but_for_yes_and_no(system):
     meanings = defaultdict(set)
-    for form in SYSTEMS[system].catalogue.values():
-        meanings[form.sign].add(form.name)
+    for spec in SYSTEMS[system].catalogue.values():
+        meanings[spec.sign].add(spec.name)
     assert {sign for sign, names in meanings.items() if len(names) > 1} <= {"", "✅", "❌"}

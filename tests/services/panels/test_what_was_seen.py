@@ -112,19 +112,19 @@ def test_every_command_whose_text_is_drawn_from_another_field_names_that_as_its_
 
     table = Table(database, "other", system)
     context, drawn = replace(table.campaign.context(table.campaign.storyteller), given=Watched()), []
-    for form in table.campaign.system.catalogue.values():
-        for each in (each for each in form.parameters if isinstance(each.field, Text)):
+    for spec in table.campaign.system.catalogue.values():
+        for each in (each for each in spec.parameters if isinstance(each.field, Text)):
             try:
                 each.suggestion(context)
             except LookupError as source:
-                drawn += [(form, p) for p in form.parameters if p.attribute == source.args[0]]
+                drawn += [(spec, p) for p in spec.parameters if p.attribute == source.args[0]]
     # A table's name is suggested by the file that comes with it, and by nothing that is stored.
-    assert {form.name for form, source in drawn if source.key not in form.subjects} == {"table add", "deck add"}
+    assert {spec.name for spec, source in drawn if source.key not in spec.subjects} == {"table add", "deck add"}
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_no_two_commands_share_a_heading(system):
-    captions = Counter(form.caption() for form in SYSTEMS[system].catalogue.values())
+    captions = Counter(spec.caption() for spec in SYSTEMS[system].catalogue.values())
     assert [caption for caption, count in captions.items() if count > 1] == []
 
 

@@ -66,7 +66,7 @@ def table(database):
 
 
 def offer_art(table, actor, caption):
-    digest = keep_jpeg(table.campaign.vault, caption.encode())
+    digest = keep_jpeg(table.campaign.store, caption.encode())
     offer = OfferArt(commission=Commission(words=caption, member=actor.member), digest=digest)
     Gateway(table.campaign).require(actor, offer)
     return f"art/{digest}.jpg"

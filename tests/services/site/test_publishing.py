@@ -26,7 +26,7 @@ def git(repository, *arguments):
 @pytest.fixture
 def remote(table, tmp_path):
     git(tmp_path, "init", "--bare", "remote.git")
-    table.campaign.vault.put(TARGET, "", target_of(None, str(tmp_path / "remote.git"), "pages", ADDRESS))
+    table.campaign.store.put(TARGET, "", target_of(None, str(tmp_path / "remote.git"), "pages", ADDRESS))
     table.character("Mara", concept="Of 14 Mill Lane")
     return tmp_path / "remote.git"
 

@@ -29,7 +29,7 @@ async def all_that_a_player_gets(table):
     client = await site.signed_in(table.wren)
     pages = await all_that_is_shown(site, client, also=["earlier"])
     by_api = [actions_after("0", campaign, reader) for reader in (table.wren, the_table())]
-    offers = [offer_of(form, campaign, table.wren) for form in allowed(campaign, table.wren)]
+    offers = [offer_of(spec, campaign, table.wren) for spec in allowed(campaign, table.wren)]
     found = earlier(campaign, table.wren, {"words": WORD}).context["feed"]
     return f"{pages} {by_api} {offers} {found} {state_for(campaign, table.wren)} {all_that_is_said(table, table.wren)}"
 
@@ -99,5 +99,5 @@ def test_a_strike_in_a_long_story_reads_only_so_much_of_it(long_story, monkeypat
 
 def test_the_history_keeps_no_copy_of_narration_and_the_book_has_all_of_it(long_story):
     long_story.campaign.history()
-    assert sum(len(entry.value) for entry in long_story.campaign.vault.entries() if "history" in entry.drawer) < 100_000
+    assert sum(len(entry.value) for entry in long_story.campaign.store.entries() if "history" in entry.bucket) < 100_000
     assert archive_of(long_story)["book.md"].count(b"- Line ") == 600

@@ -18,7 +18,7 @@ from services.store import checkpoints, ledger
 from services.store.database import LEDGER_TABLE
 from services.store.ledger import Ledger, slugs
 from services.store.opening import open_database
-from services.store.vault import Drawer, Vault, sweep
+from services.store.private_store import Bucket, PrivateStore, sweep
 from tests.support.table import RULES, SLUG, Table, campaigns_on
 
 
@@ -60,7 +60,7 @@ def test_a_refusal_after_the_first_event_stores_and_shows_none_of_them(table):
     with pytest.raises(Refusal):
         table.campaign.ledger.append("claim", table.campaign.storyteller, decide)
     assert (table.position, table.game[FORTUNES][Fortune.SURPLUS]) == (before, 2)
-    assert table.campaign.ledger.claimed("claim") is None
+    assert table.campaign.ledger.stored_under("claim") is None
 
 
 def test_an_action_whose_claim_is_taken_is_not_stored_either(table):
@@ -117,17 +117,17 @@ def test_opening_from_a_checkpoint_gives_the_same_game_as_replay(table, connect,
     table.character("Mara")
     for _ in range(11 + REVERT_REACH):
         table.say("Mara", "roll slash")
-    assert checkpoints.load(table.campaign.vault, RULES)[0] == 10
+    assert checkpoints.load(table.campaign.store, RULES)[0] == 10
     assert Ledger(connect(), SLUG, RULES).view == table.campaign.ledger.view
 
 
 @pytest.mark.parametrize("damage", ["'not json'", "replace(value, 'The Ford', 'The Fort')"])
 def test_a_damaged_checkpoint_is_ignored(table, database, damage):
-    checkpoints.save(table.campaign.vault, table.game)
-    assert checkpoints.load(table.campaign.vault, RULES)[0] == 1
+    checkpoints.save(table.campaign.store, table.game)
+    assert checkpoints.load(table.campaign.store, RULES)[0] == 1
     with database.writing() as statements:
         statements.run(f"UPDATE kodranni_vault SET value = {damage} WHERE drawer = 'checkpoint'")
-    assert checkpoints.load(table.campaign.vault, RULES)[0] == 0
+    assert checkpoints.load(table.campaign.store, RULES)[0] == 0
     assert Ledger(database, SLUG, RULES).view.game == table.game
 
 
@@ -161,12 +161,16 @@ class Note(Frozen):
     text: str
 
 
-def test_the_vault_keeps_the_first_value_gives_one_up_once_and_forgets_the_expired(database):
-    vault, notes, stale = Vault(database, SLUG), Drawer("note", Note), Drawer("stale", Note, timedelta(seconds=-1))
-    assert [vault.put_if_absent(notes, "k", Note(text=text)).text for text in ("100% a", "b")] == ["100% a"] * 2
-    assert Vault(database, "fell").get(notes, "k") is None
-    assert [vault.take(notes, "k"), vault.take(notes, "k")] == [Note(text="100% a"), None]
-    vault.put(stale, "k", Note(text="old"))
-    assert (vault.get(stale, "k"), vault.all(stale)) == (None, {})
+def test_the_private_store_keeps_the_first_value_gives_one_up_once_and_forgets_the_expired(database):
+    store, notes, stale = (
+        PrivateStore(database, SLUG),
+        Bucket("note", Note),
+        Bucket("stale", Note, timedelta(seconds=-1)),
+    )
+    assert [store.put_if_absent(notes, "k", Note(text=text)).text for text in ("100% a", "b")] == ["100% a"] * 2
+    assert PrivateStore(database, "fell").get(notes, "k") is None
+    assert [store.take(notes, "k"), store.take(notes, "k")] == [Note(text="100% a"), None]
+    store.put(stale, "k", Note(text="old"))
+    assert (store.get(stale, "k"), store.all(stale)) == (None, {})
     sweep(database)
     assert not database.read("SELECT * FROM kodranni_vault")

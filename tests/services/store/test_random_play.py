@@ -27,7 +27,7 @@ STEPS = 1500
 
 
 def less_reverts(game):
-    return {address: held for address, held in game.shelves.items() if address[0] != REVERTED.name}
+    return {address: held for address, held in game.collections.items() if address[0] != REVERTED.name}
 
 
 def reverted(table, action):
@@ -86,8 +86,8 @@ class CheckedPlay:
             assert str(table.campaign.card_for(action))
         assert replayed == table.game, "the live game is not what a replay gives"
         assert thaw(freeze(table.game), rulebook) == table.game
-        checkpoints.save(table.campaign.vault, table.game)
-        reopened = Ledger(table.campaign.vault.database, table.campaign.slug, rulebook).view.game
+        checkpoints.save(table.campaign.store, table.game)
+        reopened = Ledger(table.campaign.store.database, table.campaign.slug, rulebook).view.game
         assert (reopened, reopened.revertible) == (table.game, table.game.revertible)
 
 
@@ -95,7 +95,7 @@ class CheckedPlay:
 def test_in_play_through_nearly_every_command_the_live_game_is_its_replay(database, system, request):
     """`make soak` plays on until every command has been accepted."""
     is_soak = request.config.getoption("soak")
-    commands = {form.name for form in SYSTEMS[system].catalogue.values() if issubclass(form, Command)}
+    commands = {spec.name for spec in SYSTEMS[system].catalogue.values() if issubclass(spec, Command)}
     untried = set(commands)
     for seed in range(60 if is_soak else 4):
         untried -= CheckedPlay(database, system, seed, untried).run(1500 if is_soak else 450).accepted

@@ -27,7 +27,7 @@ def at_once(table):
 
 
 def after_a_restart(table):
-    return campaigns_on(table.campaign.vault.database).open(SLUG)
+    return campaigns_on(table.campaign.store.database).open(SLUG)
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def played(table):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_it_is_the_same_at_once_in_steps_and_from_the_vault(database, system):
+def test_it_is_the_same_at_once_in_steps_and_from_the_private_store(database, system):
     table = Table(database, system=system)
     play = RandomPlay(table, seed=2, favouring={"session start", "session end"})
     for step in range(1, 601):
@@ -60,7 +60,7 @@ def test_a_restart_reads_only_the_end_of_the_record(played, monkeypatch):
     read = campaign.ledger.read
     monkeypatch.setattr(campaign.ledger, "read", lambda after, through: read_from.append(after) or read(after, through))
     assert campaign.history() == at_once(played)
-    assert min(read_from) == saved_history.position_saved(campaign.vault) > played.position - 15
+    assert min(read_from) == saved_history.position_saved(campaign.store) > played.position - 15
 
 
 def test_a_revert_of_what_was_saved_takes_it_out_of_the_story(played):
@@ -79,10 +79,10 @@ def test_a_damaged_chapter_is_folded_again(played, database):
             "UPDATE kodranni_vault SET value = replace(value, 'Mara', 'Mira') WHERE drawer = ?", CHAPTERS.name
         )
     assert after_a_restart(played).history() == at_once(played)
-    assert "Mira" not in "".join(played.campaign.vault.texts(CHAPTERS).values())
+    assert "Mira" not in "".join(played.campaign.store.texts(CHAPTERS).values())
 
 
 def test_a_backup_leaves_it_out(played, database, tmp_path):
-    assert played.campaign.vault.texts(CHAPTERS)
+    assert played.campaign.store.texts(CHAPTERS)
     back_up(database, SLUG, tmp_path / "ford.kodranni")
     assert b'"drawer": "history' not in gzip.decompress((tmp_path / "ford.kodranni").read_bytes())

@@ -11,7 +11,7 @@ from domain.core.cast import CHARACTERS
 from domain.core.commands import Command
 from domain.core.engine.events import Event
 from domain.core.engine.rulebook import Collision
-from domain.core.engine.state import Shelf
+from domain.core.engine.state import Collection
 from domain.core.engine.values import Agency
 from domain.core.timers import TIMERS
 from services.cards.card_set import CardSet
@@ -134,7 +134,7 @@ async def test_a_timer_fires_once_when_due_in_a_campaign_that_no_process_has_ope
     an_hour_passes(table)
     await asyncio.gather(*map(fire_due_timers, processes))
     assert (table.position - before, table.game[IS_NIGHT]) == (1, True)
-    assert (table.campaign.ledger.view.recent[-1].agency, table.campaigns.vault.all(DUE_TIMES)) == (Agency.SYSTEM, {})
+    assert (table.campaign.ledger.view.recent[-1].agency, table.campaigns.store.all(DUE_TIMES)) == (Agency.SYSTEM, {})
 
 
 @pytest.mark.parametrize("meanwhile", ["revert 1", "nightfall"])
@@ -144,7 +144,7 @@ async def test_a_timer_that_was_reverted_or_overtaken_does_nothing_and_is_forgot
     before = table.game.public_actions
     an_hour_passes(table)
     await fire_due_timers(table.campaigns)
-    assert (table.game.public_actions, len(table.game[TIMERS]), table.campaigns.vault.all(DUE_TIMES)) == (before, 0, {})
+    assert (table.game.public_actions, len(table.game[TIMERS]), table.campaigns.store.all(DUE_TIMES)) == (before, 0, {})
 
 
 async def test_reverting_what_a_timer_did_does_not_fire_it_again(table):
@@ -187,7 +187,7 @@ def two_cards_for_one_event():
 @pytest.mark.parametrize(
     "part",
     [
-        Part([Shelf(CHARACTERS.name, int, int)], {}),
+        Part([Collection(CHARACTERS.name, int, int)], {}),
         Part([Twin], {}),
         Part([], {"More": [Namesake]}),
         Part([], {"The ferry": []}),
@@ -200,6 +200,6 @@ def test_a_name_that_is_taken_twice_raises(part):
         System("clash", (RULES, part, TOOLS, TABLE))
 
 
-def test_a_shelf_that_the_system_does_not_list_cannot_be_written(table):
+def test_a_collection_that_the_system_does_not_list_cannot_be_written(table):
     with pytest.raises(LookupError, match="does not list"):
-        table.game.fork()[Shelf("unlisted", int, int)][0] = 1
+        table.game.fork()[Collection("unlisted", int, int)][0] = 1

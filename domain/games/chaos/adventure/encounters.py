@@ -9,7 +9,7 @@ from domain.core.commands import Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen
 from domain.core.fields import NAME_LENGTH, Number, Text
 from domain.core.wording.names import Fit, Option, best
@@ -88,7 +88,7 @@ class Encounter(Frozen):
         return self.is_wavering or (self.is_unaware and not self.guards_the_prize)
 
 
-_ENCOUNTER = Shelf("chaos-encounter", int, Encounter)
+_ENCOUNTER = Collection("chaos-encounter", int, Encounter)
 
 
 def encounter_in(game: Game) -> Encounter | None:

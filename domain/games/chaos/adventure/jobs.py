@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any
 
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.games.chaos.adventure.encounters import Creature
 from domain.games.chaos.core.chance import Chance
@@ -52,9 +52,9 @@ class Job(Frozen):
     is_won: bool = False
 
 
-LEADS = Shelf("chaos-leads", int, Job)
+LEADS = Collection("chaos-leads", int, Job)
 """Jobs on offer."""
-_JOB = Shelf("chaos-job", int, Job)
+_JOB = Collection("chaos-job", int, Job)
 
 
 def job_in(game: Game) -> Job | None:

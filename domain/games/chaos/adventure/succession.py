@@ -3,7 +3,7 @@
 from domain.core.cast import party
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.wording.prose import the
 from domain.games.chaos.adventure.encounters import EncounterEnded, Ending, encounter_in
@@ -27,7 +27,7 @@ class Remains(Frozen):
         return f"{self.name}’s remains"
 
 
-REMAINS = Shelf("chaos-remains", int, Remains)
+REMAINS = Collection("chaos-remains", int, Remains)
 
 
 class RemainsMoved(Event, topic="chaos.remains-moved.1"):

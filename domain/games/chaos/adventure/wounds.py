@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from domain.core.cast import PRESENCE, CharacterEvent, Presence
 from domain.core.engine.events import Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named, stored_by_name
 from domain.core.fields import TITLE_LENGTH, Number, Text
 from domain.core.wording.prose import signed
@@ -15,7 +15,7 @@ from domain.games.chaos.core.gear import armour_of
 from domain.games.chaos.core.sheets import HEALTH, HIGHEST_HEALTH, SHAKEN, Health
 from domain.games.chaos.core.turns import Deed
 
-EPITAPHS = Shelf("chaos-epitaphs", int, str, "")
+EPITAPHS = Collection("chaos-epitaphs", int, str, "")
 
 
 @stored_by_name

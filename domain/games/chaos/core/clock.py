@@ -1,7 +1,7 @@
 """Time in the story. It divides the book into days."""
 
 from domain.core.engine.events import Event
-from domain.core.engine.state import Game, Shelf, Slot
+from domain.core.engine.state import Collection, Game, Slot
 
 HOUR = 60
 DAY = 24 * HOUR
@@ -12,7 +12,7 @@ _TIMES_OF_DAY = {5: "night", 8: "dawn", 12: "morning", 14: "midday", 18: "aftern
 
 CLOCK = Slot("chaos-clock", int, MORNING)
 """In minutes from the first midnight."""
-DAYS = Shelf("chaos-days", int, int)
+DAYS = Collection("chaos-days", int, int)
 """For each day after the first, the action in which it began."""
 
 

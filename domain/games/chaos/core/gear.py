@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from domain.core.cast import CharacterEvent
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Pick
 from domain.core.wording.names import Option
@@ -41,7 +41,7 @@ class Item(Frozen):
         return f"{self.name} ({self.uses})" if self.uses else self.name
 
 
-GEAR = Shelf("chaos-gear", int, Item)
+GEAR = Collection("chaos-gear", int, Item)
 
 
 def trait_on(card: Card) -> Trait | None:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.core.cast import PRESENCE, CharacterEvent, Presence
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Pick, among
 from domain.core.wording.prose import listed
@@ -38,11 +38,11 @@ class Health(Frozen):
         return f"{self.current} of {self.most}"
 
 
-ORIGINS = Shelf("chaos-origins", int, Origin, Origin())
-TRAITS = Shelf("chaos-traits", Trait, int)
-HEALTH = Shelf("chaos-health", int, Health)
-SILVER = Shelf("chaos-silver", int, int, 0)
-SHAKEN = Shelf("chaos-shaken", int, bool, False)
+ORIGINS = Collection("chaos-origins", int, Origin, Origin())
+TRAITS = Collection("chaos-traits", Trait, int)
+HEALTH = Collection("chaos-health", int, Health)
+SILVER = Collection("chaos-silver", int, int, 0)
+SHAKEN = Collection("chaos-shaken", int, bool, False)
 
 
 class SheetWritten(CharacterEvent, topic="chaos.sheet-written.1"):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.games.chaos.core.cards import read_card
 from domain.tools.random_tables.card_files import as_the_table_has_it, cards_added, tables_in
 
@@ -38,7 +38,7 @@ class Table(StrEnum):
     WARES = "Wares"
 
 
-OUT = Shelf("chaos-cards-out", Table, tuple[int, ...], ())
+OUT = Collection("chaos-cards-out", Table, tuple[int, ...], ())
 """The cards of each table that have been drawn since it was last shuffled."""
 
 

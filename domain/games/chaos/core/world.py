@@ -8,7 +8,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import TITLE_LENGTH, Options, Pick, Text, among
 from domain.core.wording.names import Option, fold
@@ -38,7 +38,7 @@ class Lore(Frozen):
     """For a thread that is closed."""
 
 
-WORLD = Shelf("chaos-world", int, Lore)
+WORLD = Collection("chaos-world", int, Lore)
 
 
 class WorldChanged(Event):

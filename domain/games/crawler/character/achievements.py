@@ -6,7 +6,7 @@ from enum import StrEnum
 from domain.core.cast import CharacterEvent
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen
 from domain.core.wording.prose import Fanfare
 from domain.games.crawler.core.decks import Table, lines_of, read_achievement
@@ -27,7 +27,7 @@ class Trophy(Frozen):
     text: str = ""
 
 
-TROPHIES = Shelf("crawler-trophies", str, Trophy)
+TROPHIES = Collection("crawler-trophies", str, Trophy)
 
 
 class Achieved(CharacterEvent, topic="crawler.achieved.1"):

@@ -12,7 +12,7 @@ from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Code, Refusal
 from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Order, order
+from domain.core.engine.values import Named, RawCommand, order
 from domain.core.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
 from domain.core.roll_secrecy import AUDIENCE, Sight, Throw, Veil, is_unasked, veil_for
 from domain.core.wording.names import Option, fold
@@ -173,7 +173,7 @@ class AskCheck(Ask, command="ask check", who=Who.STORYTELLER, example="ask check
     skill: Annotated[str, Pick("skill or stat", _any_skill, bare=True)]
     dc: Annotated[int, DC]
 
-    def wanted(self, context: Context) -> Order:
+    def wanted(self, context: Context) -> RawCommand:
         return order(Check.name, skill=self.skill, dc=self.dc)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 from domain.core.wording.prose import Fanfare, listed
 from domain.games.crawler.character.making import kit_of
@@ -52,10 +52,12 @@ def class_for(game: Game, who: Named) -> Card:
     return max(cards_of(game, Table.CLASSES), key=lambda c: sum(done[feat] / n for feat, n in deeds_on(c).items()))
 
 
-def _new_to(game: Game, shelf: Shelf[int, Learnt], offered: tuple[Learnt, ...]) -> tuple[Learnt, ...]:
+def _new_to(game: Game, collection: Collection[int, Learnt], offered: tuple[Learnt, ...]) -> tuple[Learnt, ...]:
     """A class never takes the place of something better."""
-    better = (each for each in offered if not (old := known_as(game, shelf, each.name)[1]) or old.ranks < each.ranks)
-    return tuple(better)[: MOST_LEARNT - len(game[shelf])]
+    better = (
+        each for each in offered if not (old := known_as(game, collection, each.name)[1]) or old.ranks < each.ranks
+    )
+    return tuple(better)[: MOST_LEARNT - len(game[collection])]
 
 
 def reveal_class(event: Event, context: Context) -> Events:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from domain.core.cast import PRESENCE, CharacterEvent, Presence
 from domain.core.engine.events import Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.roll_secrecy import Throw
 from domain.games.crawler.character.editing import longest
@@ -28,7 +28,7 @@ class Saves(Frozen):
         return TO_SETTLE_IT in (self.made, self.failed)
 
 
-DEATH_SAVES_MADE = Shelf("crawler-death-saves", int, Saves)
+DEATH_SAVES_MADE = Collection("crawler-death-saves", int, Saves)
 """They last for the fight, even for someone who is healed and falls again."""
 
 

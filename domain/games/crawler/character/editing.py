@@ -75,8 +75,8 @@ class Unlearnt(CharacterEvent, topic="crawler.unlearnt.1"):
 
     def evolve(self, game: Game) -> None:
         game[LAST_LEARNT][self.character.id] = game.number
-        for shelf in (ATTACKS.of(self.character), SKILLS.of(self.character)):
-            game[shelf].remove_where(lambda each: each.name == self.name)
+        for collection in (ATTACKS.of(self.character), SKILLS.of(self.character)):
+            game[collection].remove_where(lambda each: each.name == self.name)
 
     def told(self) -> str:
         return f"{self.character} no longer has {self.name}."

@@ -8,7 +8,7 @@ from domain.core.commands import Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
 from domain.core.wording.names import fold
 from domain.core.wording.prose import counted, listed, quoted
@@ -21,7 +21,7 @@ from domain.games.crawler.core.stats import STAT, Ailment, Attack, Boons, Stat
 from domain.games.crawler.core.worlds import CLASS_FORGE, RACE_FORGE, SPELL_FORGE
 from domain.tools.free_dice.plain_dice import plain_dice
 
-FORGED_SPELLS = Shelf("crawler-forged-spells", str, bool)
+FORGED_SPELLS = Collection("crawler-forged-spells", str, bool)
 
 _ILL = replace(
     AILMENT, bare=False, options=among((each for each in Ailment if each is not Ailment.MENDING), AILMENT_NAMES)

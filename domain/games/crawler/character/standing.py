@@ -7,7 +7,7 @@ from domain.core.cast import CharacterEvent
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.fields import Pick
 from domain.core.wording.names import Option
 from domain.core.wording.prose import signed
@@ -33,7 +33,7 @@ EARNED_BY = {
 _OPINIONS = {0: "despised", 5: "tolerated", 12: "watched", 25: "a favourite"}
 """Each holds below its number."""
 
-STANDINGS = Shelf("crawler-standing", int, int, 0)
+STANDINGS = Collection("crawler-standing", int, int, 0)
 
 
 class Favour(StrEnum):

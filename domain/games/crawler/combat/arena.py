@@ -10,7 +10,7 @@ from domain.core.cast import party, players_of
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.state import Collection, Game, RevertPolicy
 from domain.core.engine.values import Frozen, MemberId, Named
 from domain.core.fields import Pick
 from domain.core.publicity.texts import with_texts
@@ -75,13 +75,13 @@ class Duel(Frozen):
     since: datetime
 
 
-DUELS = Shelf("crawler-duels", int, Duel)
+DUELS = Collection("crawler-duels", int, Duel)
 """By challenger."""
 
 
-VISITORS = Shelf("crawler-visiting-ghosts", str, str, is_prose=False)
+VISITORS = Collection("crawler-visiting-ghosts", str, str, is_prose=False)
 """The slug of each other campaign's ghost that has fought here, by its name."""
-STRUCK_AT_HOME = Shelf("crawler-ghosts-struck-at-home", str, str, is_prose=False)
+STRUCK_AT_HOME = Collection("crawler-ghosts-struck-at-home", str, str, is_prose=False)
 """How such names now read in their own campaigns. No event writes it: it is filled in only to show a card."""
 
 

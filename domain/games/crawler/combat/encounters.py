@@ -9,7 +9,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, Named, order
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
 from domain.core.wording.names import Option, fold
@@ -28,7 +28,7 @@ from domain.games.crawler.core.worlds import DIRECTOR, LOOT_DROPS, Tweak
 
 MOST_MOBS = 20
 
-PREPARED = Shelf("crawler-prepared-mobs", int, Mob, is_prose=False)
+PREPARED = Collection("crawler-prepared-mobs", int, Mob, is_prose=False)
 
 
 def in_brief(mob: Mob) -> str:

@@ -51,8 +51,8 @@ class FightEnded(Event, topic="crawler.fight-ended.1"):
             del game[DEATH_SAVES_MADE][each.id]
         for mob in band.mobs:
             del game[mobs_in(self.scene)][mob.id], game[MOB_HB][mob.id]
-        for shelf in (FIGHTS, FIGHT_LENGTHS, HAZARD):
-            del game[shelf][self.scene]
+        for collection in (FIGHTS, FIGHT_LENGTHS, HAZARD):
+            del game[collection][self.scene]
 
     def told(self) -> str:
         wording = {

@@ -2,7 +2,7 @@
 
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.combat_stats import best_skill, check_bonus
@@ -28,7 +28,7 @@ class Hazard(Frozen):
         return f"{self.name}: each round, {self.stat} at DC {self.dc} or take {self.points}"
 
 
-HAZARD = Shelf("crawler-hazard", int, Hazard)
+HAZARD = Collection("crawler-hazard", int, Hazard)
 
 
 class HazardMet(Event, topic="crawler.hazard-met.1"):

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from domain.core.campaign import PREFERENCES
 from domain.core.engine.context import Context
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen
 from domain.games.crawler.core.worlds import ARENA
 
@@ -42,8 +42,8 @@ class ArenaNews(Frozen):
     results: tuple[Result, ...]
 
 
-GHOSTS = Shelf("crawler-ghosts", int, Duellist)
-RESULTS = Shelf("crawler-duel-results", int, Result, is_prose=False)
+GHOSTS = Collection("crawler-ghosts", int, Duellist)
+RESULTS = Collection("crawler-duel-results", int, Result, is_prose=False)
 
 
 def season_of(moment: datetime) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 from domain.core.fields import Pick
 from domain.core.wording.names import Option
@@ -32,7 +32,7 @@ GISTS = {
 _ALIASES = {Stance.BRACE: ("block",), Stance.INTERRUPT: ("guard", "cover", "protect")}
 _STANCES = [Option(each, each.title(), GISTS[each], _ALIASES.get(each, ())) for each in Stance]
 
-HABITS = Shelf("crawler-habits", int, Stance)
+HABITS = Collection("crawler-habits", int, Stance)
 
 
 class Reacted(CharacterEvent, topic="crawler.reacted.1"):

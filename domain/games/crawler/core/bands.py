@@ -9,7 +9,7 @@ from domain.core.campaign import PREFERENCES
 from domain.core.engine.context import Context
 from domain.core.engine.features import Feature
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.wording.prose import listed
 from domain.games.crawler.core.items import Item
@@ -119,14 +119,14 @@ class DailyRun(Frozen):
     """Each crawler's HB and mana, which they have again when it ends."""
 
 
-DAILY_RUNS = Shelf("crawler-daily-runs", int, DailyRun)
-SPOTS = Shelf("crawler-spots", int, Spot, Spot())
-FIGHTS = Shelf("crawler-fights", int, Fight)
-FIGHT_LENGTHS = Shelf("crawler-fight-lengths", int, int, 0)
+DAILY_RUNS = Collection("crawler-daily-runs", int, DailyRun)
+SPOTS = Collection("crawler-spots", int, Spot, Spot())
+FIGHTS = Collection("crawler-fights", int, Fight)
+FIGHT_LENGTHS = Collection("crawler-fight-lengths", int, int, 0)
 """In actions. A fight's end clears the count, so that nothing done in it is reverted without the end."""
-MOBS = Shelf("crawler-mobs", int, Mob)
-MOB_HB = Shelf("crawler-mob-hb", int, Pool)
-LOOT = Shelf("crawler-loot", int, Item)
+MOBS = Collection("crawler-mobs", int, Mob)
+MOB_HB = Collection("crawler-mob-hb", int, Pool)
+LOOT = Collection("crawler-loot", int, Item)
 """Each scene has its own mobs, and its own loot."""
 
 
@@ -135,11 +135,11 @@ def is_solo(game: Game) -> bool:
     return game[PREFERENCES].ai.runs_the_game
 
 
-def mobs_in(scene: int) -> Shelf[int, Mob]:
+def mobs_in(scene: int) -> Collection[int, Mob]:
     return MOBS.of(Named(scene, ""))
 
 
-def loot_in(scene: int) -> Shelf[int, Item]:
+def loot_in(scene: int) -> Collection[int, Item]:
     return LOOT.of(Named(scene, ""))
 
 

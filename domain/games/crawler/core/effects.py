@@ -8,7 +8,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Number, Pick, among
 from domain.core.wording.names import Option
@@ -48,7 +48,7 @@ USUAL = {
     Ailment.MENDING: Effect(ailment=Ailment.MENDING, rounds=3, points=1),
 }
 
-EFFECTS = Shelf("crawler-effects", Ailment, Effect)
+EFFECTS = Collection("crawler-effects", Ailment, Effect)
 
 
 class EffectSet(Event, topic="crawler.effect-set.1"):

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 
 
 class Feat(StrEnum):
@@ -41,7 +41,7 @@ class Feat(StrEnum):
     LEVELS = "levels"
 
 
-FEATS = Shelf("crawler-feats", Feat, int, 0)
+FEATS = Collection("crawler-feats", Feat, int, 0)
 
 
 class Tallied(CharacterEvent, topic="crawler.tallied.1"):

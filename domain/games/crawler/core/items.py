@@ -6,7 +6,7 @@ from enum import StrEnum
 from domain.core.cast import CharacterEvent
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.wording.names import Option
 from domain.games.crawler.core.stats import Ailment, Attack, Boons
@@ -66,8 +66,8 @@ class Item(Frozen):
         return f"{self.name} ({self.uses})" if self.uses else self.name
 
 
-INVENTORY = Shelf("crawler-inventory", int, Item)
-READY = Shelf("crawler-ready", Berth, tuple[int, ...], ())
+INVENTORY = Collection("crawler-inventory", int, Item)
+READY = Collection("crawler-ready", Berth, tuple[int, ...], ())
 
 
 def carried(game: Game, who: Named) -> list[tuple[Named, Item]]:

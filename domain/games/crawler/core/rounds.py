@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from domain.core.cast import CharacterEvent
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.games.crawler.core.bands import Band, Phase, band_of
 from domain.games.crawler.core.effects import is_stunned
@@ -34,9 +34,9 @@ class Intent(Frozen):
     is_spent: bool = False
 
 
-ACTIONS_SPENT = Shelf("crawler-actions-spent", int, int, 0)
-REACTIONS = Shelf("crawler-reactions", int, Reaction)
-INTENTS = Shelf("crawler-intents", int, Intent)
+ACTIONS_SPENT = Collection("crawler-actions-spent", int, int, 0)
+REACTIONS = Collection("crawler-reactions", int, Reaction)
+INTENTS = Collection("crawler-intents", int, Intent)
 
 
 def actions_left(game: Game, who: Named) -> int:
@@ -48,9 +48,9 @@ def actions_left(game: Game, who: Named) -> int:
 
 def forget_the_round(band: Band) -> None:
     for each in (*band.crawlers, *band.mobs):
-        for shelf in (ACTIONS_SPENT, REACTIONS, INTENTS):
-            if each.id in band.game[shelf]:
-                del band.game[shelf][each.id]
+        for collection in (ACTIONS_SPENT, REACTIONS, INTENTS):
+            if each.id in band.game[collection]:
+                del band.game[collection][each.id]
 
 
 def attacks_to_come(band: Band) -> dict[Named, Named]:

@@ -1,6 +1,6 @@
 """What a town's rumours have promised of a floor. The dungeon keeps each promise."""
 
-from domain.core.engine.state import Shelf
+from domain.core.engine.state import Collection
 from domain.core.engine.values import Frozen
 from domain.games.crawler.core.bands import Band
 
@@ -13,7 +13,7 @@ class Foretelling(Frozen):
     """The boss has it."""
 
 
-FORETOLD = Shelf("crawler-foretold", int, Foretelling, Foretelling())
+FORETOLD = Collection("crawler-foretold", int, Foretelling, Foretelling())
 
 
 def foretold(band: Band, floor: int) -> Foretelling:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from domain.core.cast import CharacterEvent
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.wording.names import fold
 from domain.games.crawler.core.stats import USUAL_SCORE, Attack, Boons, Skill, Stat, modifier
@@ -74,22 +74,22 @@ class Gift(Frozen):
         return f"{self.name} ({self.boons})"
 
 
-SCORES = Shelf("crawler-scores", Stat, int, USUAL_SCORE)
-ENHANCED = Shelf("crawler-enhanced", Stat, int, 0)
+SCORES = Collection("crawler-scores", Stat, int, USUAL_SCORE)
+ENHANCED = Collection("crawler-enhanced", Stat, int, 0)
 """Kept for the record, as a modifier comes from the unenhanced score."""
-FIGURES = Shelf("crawler-figures", Figure, int, 0)
-HB = Shelf("crawler-hb", int, Pool, Pool())
-MANA = Shelf("crawler-mana", int, Pool, Pool())
-LEVEL = Shelf("crawler-level", int, int, 1)
-XP = Shelf("crawler-xp", int, int, 0)
-GOLD = Shelf("crawler-gold", int, int, 0)
-INSPIRED = Shelf("crawler-inspired", int, bool, False)
-STORY = Shelf("crawler-story", Entry, str, "")
-ATTACKS = Shelf("crawler-attacks", int, Attack)
-SKILLS = Shelf("crawler-skills", int, Skill)
-LAST_LEARNT = Shelf("crawler-last-learnt", int, int)
+FIGURES = Collection("crawler-figures", Figure, int, 0)
+HB = Collection("crawler-hb", int, Pool, Pool())
+MANA = Collection("crawler-mana", int, Pool, Pool())
+LEVEL = Collection("crawler-level", int, int, 1)
+XP = Collection("crawler-xp", int, int, 0)
+GOLD = Collection("crawler-gold", int, int, 0)
+INSPIRED = Collection("crawler-inspired", int, bool, False)
+STORY = Collection("crawler-story", Entry, str, "")
+ATTACKS = Collection("crawler-attacks", int, Attack)
+SKILLS = Collection("crawler-skills", int, Skill)
+LAST_LEARNT = Collection("crawler-last-learnt", int, int)
 """An action's number. A place on the sheet depends on what was there before, so these actions revert in order."""
-GIFTS = Shelf("crawler-gifts", Entry, tuple[Gift, ...], ())
+GIFTS = Collection("crawler-gifts", Entry, tuple[Gift, ...], ())
 
 
 def modifier_of(game: Game, who: Named, stat: Stat) -> int:
@@ -109,15 +109,15 @@ def gifts_of(game: Game, who: Named) -> list[Gift]:
     return [each for gifts in game[GIFTS.of(who)].values() for each in gifts if each.level <= game[LEVEL][who.id]]
 
 
-def known_as(game: Game, shelf: Shelf[int, Learnt], name: str) -> tuple[int, Learnt | None]:
+def known_as(game: Game, collection: Collection[int, Learnt], name: str) -> tuple[int, Learnt | None]:
     """Its place on the sheet, or the place that it would take."""
-    known = game[shelf]
+    known = game[collection]
     found = ((place, each) for place, each in known.items() if fold(each.name) == fold(name))
     return next(found, (max(known, default=0) + 1, None))
 
 
-def check_room_for(game: Game, shelf: Shelf[int, Learnt], new: Learnt) -> None:
-    if len(game[shelf]) >= MOST_LEARNT and not known_as(game, shelf, new.name)[1]:
+def check_room_for(game: Game, collection: Collection[int, Learnt], new: Learnt) -> None:
+    if len(game[collection]) >= MOST_LEARNT and not known_as(game, collection, new.name)[1]:
         raise Refusal(f"A sheet holds at most {MOST_LEARNT} attacks, and as many skills.", code=Code.LIMIT)
 
 

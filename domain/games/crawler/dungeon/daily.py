@@ -7,7 +7,7 @@ from domain.core.commands import Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.state import Collection, Game, RevertPolicy
 from domain.core.engine.values import Frozen
 from domain.core.revert import Reverted
 from domain.core.wording.prose import Fanfare, counted
@@ -41,9 +41,9 @@ class Score(Frozen):
         return -self.floors, self.level, self.at
 
 
-SCORES = Shelf("crawler-daily-scores", str, Score)
+SCORES = Collection("crawler-daily-scores", str, Score)
 """The campaign's best, by day."""
-VOIDED = Shelf("crawler-voided-runs", int, bool, False)
+VOIDED = Collection("crawler-voided-runs", int, bool, False)
 """By the action that began each. Apart from the run, so that no later revert can take it back."""
 
 

@@ -6,7 +6,7 @@ from domain.core.cast import party
 from domain.core.commands import Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Number
 from domain.core.wording.prose import listed
@@ -34,7 +34,7 @@ class Reward(Frozen):
         return listed(f"{amount} {unit}" for amount, unit in ((self.gold, "gold"), (self.xp, "XP each")) if amount)
 
 
-REWARDS = Shelf("crawler-rewards", int, Reward)
+REWARDS = Collection("crawler-rewards", int, Reward)
 """Of the quests that have not yet paid."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Order, order
+from domain.core.engine.values import Named, RawCommand, order
 from domain.games.crawler.character.checks import chance_of_success
 from domain.games.crawler.character.inventory import Use, is_an_upgrade, would_help
 from domain.games.crawler.character.standing import PRICES, STANDINGS, CallFavour, Favour
@@ -60,7 +60,7 @@ class Way(SoloWay):
 class Choice(NamedTuple):
     way: Way
     label: str
-    order: Order
+    order: RawCommand
     """It names no crawler, so that whoever presses its button acts as their own."""
     figure: str = ""
     subject: str = ""

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, RevertPolicy, Shelf
+from domain.core.engine.state import Collection, Game, RevertPolicy
 from domain.games.crawler.core.bands import FIGHT_LENGTHS, FIGHTS, Band
 from domain.games.crawler.play.autoplay import is_play
 from domain.tools.scenes import scene_in
 
-MOVES = Shelf("crawler-moves", int, int, fleeting=lambda scene: True)
+MOVES = Collection("crawler-moves", int, int, fleeting=lambda scene: True)
 """The scene of each recent action. One cell for the latest would make each action depend on the one before."""
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from domain.core.campaign import PREFERENCES, AiMode
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.wording.prose import Lesson
 from domain.games.crawler.character.achievements import Achieved
 from domain.games.crawler.character.checks import Checked, InspirationSet
@@ -75,7 +75,7 @@ LESSONS = {
     Rule.ACHIEVEMENTS: "Achievements come from real play, and stay in the trophy case on your sheet.",
 }
 
-TAUGHT = Shelf("crawler-taught", Rule, bool, False)
+TAUGHT = Collection("crawler-taught", Rule, bool, False)
 
 
 class Taught(Event, topic="crawler.taught.1"):

@@ -10,7 +10,7 @@ from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Refusal
 from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Order, token
+from domain.core.engine.values import Named, RawCommand, token
 from domain.core.fields import Pick, Text, among
 from domain.core.roll_secrecy import Sight
 from domain.core.wording.cues import affirmed, hinted_at
@@ -36,7 +36,7 @@ def _named(words: str, names: Sequence[str]) -> str | None:
     return next(iter(hinted_at(words, {name: ",".join([name, *name.split()]) for name in names})), None)
 
 
-def order_meant(game: Game, who: Named, way: Way, words: str) -> Order | None:
+def order_meant(game: Game, who: Named, way: Way, words: str) -> RawCommand | None:
     """Of the present choices of one way, the one that the words name, or else the likeliest."""
     choices = {each.subject: each for each in reversed(choices_for(game, who)) if each.way is way}
     if not choices:
@@ -47,7 +47,7 @@ def order_meant(game: Game, who: Named, way: Way, words: str) -> Order | None:
         values["with"] = attack
     if way is Way.TRY and (stats := hinted_at(words, STAT_CUES)):
         values["stat"] = stats[0]
-    return Order(wanted.command, values | ({} if way in (Way.GO_ON, Way.REST, Way.TOWN) else {"as": token(who)}))
+    return RawCommand(wanted.command, values | ({} if way in (Way.GO_ON, Way.REST, Way.TOWN) else {"as": token(who)}))
 
 
 def _way_meant(game: Game, who: Named, choices: Sequence[Choice], words: str) -> Way | None:
@@ -101,4 +101,4 @@ class AskTurn(Command, command="ask turn", who=Who.STORYTELLER, example="ask tur
         if not (wanted := order_meant(context.game, who, self.way, self.words)):
             raise Refusal(f"{who} cannot {self.way} just now.")
         values = {key: value for key, value in wanted.values.items() if key not in ("as", "inspire")}
-        yield TurnAsked(who=(who,), wanted=Order(wanted.command, values), label="", stakes="", sight=Sight.PUBLIC)
+        yield TurnAsked(who=(who,), wanted=RawCommand(wanted.command, values), label="", stakes="", sight=Sight.PUBLIC)

@@ -6,7 +6,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, Frozen, Named
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among
 from domain.core.wording.names import fold
@@ -35,8 +35,8 @@ class Unlock(Frozen):
     slaying: str = ""
 
 
-UNLOCKS = Shelf("crawler-unlocks", int, Unlock, is_prose=False)
-MET = Shelf("crawler-residents-met", str, bool, is_prose=False)
+UNLOCKS = Collection("crawler-unlocks", int, Unlock, is_prose=False)
+MET = Collection("crawler-residents-met", str, bool, is_prose=False)
 
 
 class UnlockSet(Event, topic="crawler.unlock-set.1"):

@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Pick
 from domain.core.wording.names import Option
@@ -58,10 +58,10 @@ class Town(Frozen):
     rumours: tuple[str, ...]
 
 
-TOWNS = Shelf("crawler-towns", int, Town)
+TOWNS = Collection("crawler-towns", int, Town)
 """By the floor that lies below each."""
-_STOCK = Shelf("crawler-stock", int, Ware)
-_BOARD = Shelf("crawler-board", int, Notice)
+_STOCK = Collection("crawler-stock", int, Ware)
+_BOARD = Collection("crawler-board", int, Notice)
 
 
 def floor_below(band: Band) -> int:
@@ -116,8 +116,8 @@ class TakenFromTown(Event, topic="crawler.taken-from-town.1"):
     thing: Named
 
     def evolve(self, game: Game) -> None:
-        for shelf in (_STOCK, _BOARD):
-            game[shelf.of(Named(self.floor, ""))].pop(self.thing.id, None)
+        for collection in (_STOCK, _BOARD):
+            game[collection.of(Named(self.floor, ""))].pop(self.thing.id, None)
 
 
 def _wares(context: Context, band: Band, floor: int) -> Iterator[Ware]:

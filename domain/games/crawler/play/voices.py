@@ -8,7 +8,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Game, RevertPolicy, Shelf, Slot
+from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import NAME_LENGTH, TITLE_LENGTH, Number, Speech, Text
 from domain.core.wording.prose import Narration, listed
@@ -43,7 +43,7 @@ class Tuning(Frozen):
 
 
 TUNING = Slot("crawler-tuning", Tuning, Tuning())
-SPOKE_UP = Shelf("crawler-spoke-up", int, bool, fleeting=lambda spoke: True)
+SPOKE_UP = Collection("crawler-spoke-up", int, bool, fleeting=lambda spoke: True)
 
 _MANNERS = {
     Temper.SNARK: ("sincere", "dry", "witheringly sarcastic"),

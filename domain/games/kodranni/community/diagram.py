@@ -9,7 +9,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf, Slot
+from domain.core.engine.state import Collection, Game, Slot
 from domain.core.engine.values import Named
 from domain.core.fields import NAME_LENGTH, Pick, Text
 from domain.core.wording.names import Option, fold
@@ -31,10 +31,10 @@ class Rung(StrEnum):
 
 AXES = Slot("axes", tuple[Named, ...], ())
 RULER = Slot("ruler", int, 0)
-FIGURES = Shelf("figures", int, Named)
+FIGURES = Collection("figures", int, Named)
 """Named NPCs who have no sheet."""
-STANDING = Shelf("standing", int, Rung)
-OUTSIDERS = Shelf("outsiders", int, str)
+STANDING = Collection("standing", int, Rung)
+OUTSIDERS = Collection("outsiders", int, str)
 """Each Outsider, and whom they belong to."""
 
 

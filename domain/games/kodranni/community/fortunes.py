@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.fields import Pick, among
 from domain.core.wording.names import Option
 
@@ -20,7 +20,7 @@ class Fortune(StrEnum):
 
 
 LEVELS = ("Crisis", "Strained", "Steady", "Abundance")
-FORTUNES = Shelf("fortunes", Fortune, int, 2)
+FORTUNES = Collection("fortunes", Fortune, int, 2)
 
 
 class FortuneSet(Event, topic="kodranni.fortune-set.1"):

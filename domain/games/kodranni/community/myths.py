@@ -6,7 +6,7 @@ from enum import StrEnum
 from domain.core.cast import IN_STORY, NPCS, PRESENCE
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Options
 from domain.core.wording.names import Option, fold
@@ -74,9 +74,9 @@ class Myth(Frozen):
     is_corrupted: bool = False
 
 
-MYTHS = Shelf("myths", int, Myth)
-EFFECTS = Shelf("myth-effects", int, Effect)
-RETIRED_MYTHS = Shelf("retired-myths", int, bool, False)
+MYTHS = Collection("myths", int, Myth)
+EFFECTS = Collection("myth-effects", int, Effect)
+RETIRED_MYTHS = Collection("retired-myths", int, bool, False)
 
 
 def active_myths(game: Game) -> list[Myth]:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, Frozen, Named, numbered
 from domain.core.fields import Pick, Several
 from domain.core.wording.names import Fit, Option, fold
@@ -51,7 +51,7 @@ class Foe(Frozen):
         return self.foundations.get(foundation, self.rating) if foundation else self.rating
 
 
-FOES = Shelf("foes", int, Foe, is_prose=False)
+FOES = Collection("foes", int, Foe, is_prose=False)
 
 
 def is_down(game: Game, foe: Named) -> bool:

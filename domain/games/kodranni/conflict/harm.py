@@ -9,8 +9,8 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import MissingField, Offer, Refusal
-from domain.core.engine.state import Game, Shelf
-from domain.core.engine.values import MemberId, Named, Order, numbered
+from domain.core.engine.state import Collection, Game
+from domain.core.engine.values import MemberId, Named, RawCommand, numbered
 from domain.core.fields import ActionNumber, Number, Pick, Several, never
 from domain.core.wording.names import Option
 from domain.core.wording.prose import listed
@@ -53,7 +53,7 @@ class HarmReckoned(Event, topic="kodranni.harm-reckoned.1"):
         return self.rolls
 
 
-DEALT = Shelf("harm-dealt", int, HarmReckoned, fleeting=lambda harm: True)
+DEALT = Collection("harm-dealt", int, HarmReckoned, fleeting=lambda harm: True)
 
 
 def last_dealt(game: Game, character: Named, rolls: Iterable[int]) -> int | None:
@@ -185,7 +185,7 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
         if (earlier := last_dealt(game, self.character, rolls)) and earlier != self.besides:
             # Defaults are left out, so that the order fits on a button.
             values = {key: text for key, text in self.order().values.items() if (key, text) != ("share", "1")}
-            again = Offer("Deal it again", Order(self.name, values | {"besides": str(earlier)}))
+            again = Offer("Deal it again", RawCommand(self.name, values | {"besides": str(earlier)}))
             raise Refusal(f"{self.character} has already taken Harm from that roll, in {numbered(earlier)}.", again)
         worn = game[ARMOUR][self.character.id].protection
         return HarmReckoned(

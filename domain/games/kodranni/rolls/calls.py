@@ -10,7 +10,7 @@ from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import MissingField
 from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Order
+from domain.core.engine.values import Named, RawCommand
 from domain.core.fields import Several
 from domain.core.roll_secrecy import Sight
 from domain.core.timers import start_reminder
@@ -32,12 +32,14 @@ def foundation_for(foundation: Foundation | None, skill: Skill | None) -> Founda
     raise MissingField("skill", "Choose a Skill, or a Foundation alone for a Primitive roll.")
 
 
-def _roll_of(foundation: Foundation | None, skill: Skill | None, tier: Tier) -> Order:
-    return Order(_ROLL, {"foundation": foundation_for(foundation, skill), "skill": skill or "", "tier": tier, "to": ""})
+def _roll_of(foundation: Foundation | None, skill: Skill | None, tier: Tier) -> RawCommand:
+    return RawCommand(
+        _ROLL, {"foundation": foundation_for(foundation, skill), "skill": skill or "", "tier": tier, "to": ""}
+    )
 
 
-def _seen_as(roll: Order, sight: Sight) -> Order:
-    return Order(roll.command, {**roll.values, "audience": sight})
+def _seen_as(roll: RawCommand, sight: Sight) -> RawCommand:
+    return RawCommand(roll.command, {**roll.values, "audience": sight})
 
 
 def _from_a_call(stored: dict[str, Any]) -> dict[str, Any]:
@@ -133,7 +135,7 @@ class AskRoll(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll al
     tier: Annotated[Tier, TIER] = Tier.D8
     on_tide: Annotated[bool | None, ON_TIDE] = None
 
-    def wanted(self, context: Context) -> Order:
+    def wanted(self, context: Context) -> RawCommand:
         return _roll_of(self.foundation, self.skill, self.tier)
 
     def asked(self, context: Context, **fields: Any) -> Asked:

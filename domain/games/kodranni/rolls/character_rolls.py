@@ -11,7 +11,7 @@ from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Refusal
 from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Order
+from domain.core.engine.values import Named, RawCommand
 from domain.core.fields import Number, Pick, Several
 from domain.core.roll_secrecy import Sight, is_unasked, veil_for
 from domain.games.kodranni.community.myths import ON_ROLLS, Kind, in_force, taggable
@@ -181,7 +181,7 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         """Replying to a call answers it, as its button does."""
         given = self.order()
         if self.asked is None and open_call(game, self.to):
-            check_response(game, self.to, Order(given.command, {**given.values, "to": ""}), self.character)
+            check_response(game, self.to, RawCommand(given.command, {**given.values, "to": ""}), self.character)
             return self.to
         check_response(game, self.asked, given, self.character)
         return self.asked

@@ -1,6 +1,6 @@
 """An exchange is a roll and a reply to it. Its loser's shortfall is what Harm is worked out from."""
 
-from collections.abc import Collection
+from collections.abc import ValuesView
 
 from domain.core.engine.refusal import Refusal
 from domain.core.engine.state import Game
@@ -20,7 +20,7 @@ def exchange(game: Game, number: int) -> dict[int, Rolled]:
     return {number: roll} | {reply: game[ROLLS][reply] for reply in replies}
 
 
-def shortfall(rolls: Collection[Rolled], who: Named) -> int:
+def shortfall(rolls: ValuesView[Rolled], who: Named) -> int:
     own = next((roll for roll in rolls if roll.who and roll.who.id == who.id), None)
     if own is None:
         raise Refusal(f"{who} had no part in that roll. Give the points of Harm yourself instead.")
@@ -28,7 +28,7 @@ def shortfall(rolls: Collection[Rolled], who: Named) -> int:
     return next((roll.marks for roll in rolls if roll is not own), alone) - own.marks
 
 
-def loser_of(rolls: Collection[Rolled]) -> Named | None:
+def loser_of(rolls: ValuesView[Rolled]) -> Named | None:
     """None after a tie between two who could both be harmed, or if the loser has no sheet."""
     fewest = min(roll.marks for roll in rolls)
     losers = [roll.who for roll in rolls if roll.who and roll.marks == fewest]

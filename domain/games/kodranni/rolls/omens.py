@@ -9,7 +9,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context, LooseEnd
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, Frozen, Named
 from domain.core.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
 from domain.core.wording.prose import listed
@@ -36,7 +36,7 @@ class SceneOmen(Frozen):
     hidden: bool
 
 
-SCENE = Shelf("scene-omens", int, SceneOmen)
+SCENE = Collection("scene-omens", int, SceneOmen)
 
 
 def scene_omens(game: Game, face: int | None = None) -> list[SceneOmen]:

@@ -7,7 +7,7 @@ from domain.core.cast import CHARACTERS, players_of
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import REPLY_REACH, Game, Shelf
+from domain.core.engine.state import REPLY_REACH, Collection, Game
 from domain.core.engine.values import Frozen, MemberId, Named, numbered, stored_by_name
 from domain.core.revert import REVERTED
 from domain.core.roll_secrecy import Throw
@@ -135,7 +135,7 @@ class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": fr
         return players_of(game, [opposed.character]) if opposed and opposed.character else ()
 
 
-ROLLS = Shelf("rolls", int, Rolled, fleeting=lambda roll: True)
+ROLLS = Collection("rolls", int, Rolled, fleeting=lambda roll: True)
 
 
 def standing_roll(game: Game, number: int) -> Rolled:

@@ -8,7 +8,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context, LooseEnd
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import MissingField, Offer, Refusal
-from domain.core.engine.state import Game, Shelf, Slot
+from domain.core.engine.state import Collection, Game, Slot
 from domain.core.engine.values import Frozen, Named, numbered, order
 from domain.core.fields import NAME_LENGTH, Number, Pick, Several, Text, among
 from domain.core.wording.names import Option, fold
@@ -69,7 +69,7 @@ class Tide(Frozen):
         return Side.A if omen in self.against_a else Side.B if omen in self.against_b else None
 
 
-TIDES = Shelf("tides", int, Tide)
+TIDES = Collection("tides", int, Tide)
 OPEN_TIDE = Slot("open-tide", int, 0)
 
 

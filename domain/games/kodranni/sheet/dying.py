@@ -13,7 +13,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context, LooseEnd
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import Pick, Text
 from domain.core.wording.names import Option
@@ -26,8 +26,8 @@ class Death(Frozen):
     epitaph: str
 
 
-DYING = Shelf("dying", int, bool, False)
-DEATHS = Shelf("deaths", int, Death)
+DYING = Collection("dying", int, bool, False)
+DEATHS = Collection("deaths", int, Death)
 
 
 class BeganDying(CharacterEvent, topic="kodranni.began-dying.1"):

@@ -24,7 +24,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, Frozen, Named, order
 from domain.core.fields import TITLE_LENGTH, Pick, Text
 from domain.core.wording.names import Option, fold
@@ -45,9 +45,9 @@ class Echo(Frozen):
     fact: str = ""
 
 
-ECHOES = Shelf("echoes", int, Echo)
-BORNE = Shelf("borne-echoes", int, bool)
-APART = Shelf("apart", int, bool, False)
+ECHOES = Collection("echoes", int, Echo)
+BORNE = Collection("borne-echoes", int, bool)
+APART = Collection("apart", int, bool, False)
 """NPCs who are no part of the community, and so know no Decadence."""
 
 

@@ -8,7 +8,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 from domain.core.fields import Number, Pick, Several, among, never, on_or_off
 from domain.core.wording.prose import listed
@@ -16,7 +16,7 @@ from domain.games.kodranni.sheet.dying import DYING, Died, depend_on_stabilising
 from domain.games.kodranni.sheet.foundations import FULL_TRACK, HARM, most_exertion
 from domain.games.kodranni.sheet.inventory import rations_for
 
-EXERTION = Shelf("exertion", int, int, 0)
+EXERTION = Collection("exertion", int, int, 0)
 
 
 class Length(StrEnum):

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 from domain.core.fields import Pick, among
 
@@ -42,8 +42,8 @@ PHYSICAL = frozenset(TRACK_OF[foundation] for foundation in FAMILIES["Physical"]
 USUAL_RATINGS = range(1, 4)
 FULL_TRACK = 3
 
-RATINGS = Shelf("foundations", Foundation, int, 1)
-HARM = Shelf("harm", Track, int, 0)
+RATINGS = Collection("foundations", Foundation, int, 1)
+HARM = Collection("harm", Track, int, 0)
 
 foundations = among(Foundation, {each: (each[:3],) for each in Foundation})
 tracks = among(Track, {track: (each, each[:3]) for each, track in TRACK_OF.items()})

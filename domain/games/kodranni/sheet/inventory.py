@@ -20,7 +20,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named
 from domain.core.fields import NAME_LENGTH, Number, Pick, Several, Text, among, never
 from domain.core.wording.names import Option, fold
@@ -64,9 +64,9 @@ class Item(Frozen):
         return self.name if self.count == 1 else f"{self.name} ×{self.count}"
 
 
-ARMOUR = Shelf("armour", int, Armour, Armour())
-SUPPLIES = Shelf("supplies", Supply, int, 0)
-ITEMS = Shelf("items", str, Item)
+ARMOUR = Collection("armour", int, Armour, Armour())
+SUPPLIES = Collection("supplies", Supply, int, 0)
+ITEMS = Collection("items", str, Item)
 
 
 class ArmourChanged(CharacterEvent, topic="kodranni.armour-changed.1"):

@@ -6,7 +6,7 @@ from typing import NamedTuple, NewType
 
 from domain.core.cast import CharacterEvent
 from domain.core.engine.context import Context
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named, stored_by_name
 from domain.core.fields import Pick
 from domain.core.wording.names import Option
@@ -62,7 +62,7 @@ class Training(NamedTuple):
     practice: int = 0
 
 
-TRAINING = Shelf("skills", Skill, Training, Training())
+TRAINING = Collection("skills", Skill, Training, Training())
 
 _SPELLINGS = {"Tailoring & Armory": ("Tailoring & Armoury", "Armoury")}
 UNTRAINED = sorted(

@@ -8,14 +8,14 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 from domain.core.fields import NAME_LENGTH, Pick, Text
 from domain.core.wording.names import Option, fold
 
 MOST_TRAITS = 50
 
-TRAITS = Shelf("traits", str, str)
+TRAITS = Collection("traits", str, str)
 TRAIT = Text("Trait", NAME_LENGTH)
 
 

@@ -21,7 +21,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import AnyEvent, Event, Events
 from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Frozen, Named, numbered
 from domain.core.fields import ActionNumber, Pick, Text, on_or_off
 from domain.core.wording.names import Option
@@ -51,7 +51,7 @@ class Claim(Frozen):
     marks: tuple[AnyEvent, ...] = ()
 
 
-CLAIMS = Shelf("claims", int, Claim)
+CLAIMS = Collection("claims", int, Claim)
 
 
 def claims_about(game: Game, character: Named, *stages: Stage) -> dict[int, Claim]:

@@ -10,7 +10,7 @@ from domain.core.commands import Command
 from domain.core.engine.context import Context
 from domain.core.engine.events import Events
 from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named
 from domain.core.fields import Number, Ratings, Several
 from domain.core.wording.names import Option
@@ -28,7 +28,7 @@ class Budget(StrEnum):
 
 
 STARTING = {Budget.FOUNDATION: 4, Budget.SKILL: 12}
-UNSPENT = Shelf("unspent", Budget, int, 0)
+UNSPENT = Collection("unspent", Budget, int, 0)
 
 
 def foundation_cost(rating: int) -> int:

@@ -14,7 +14,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named, numbered
 from domain.core.fields import ActionNumber, Number, Pick, Text, never
 from domain.core.wording.prose import counted, listed, signed
@@ -36,7 +36,7 @@ from domain.games.kodranni.weighing.drafts import Budget, shift_budget
 MOST_NOTES = 50
 _PLACES_IN_AN_ACTION = 1_000_000
 
-NOTES = Shelf("notes", int, str)
+NOTES = Collection("notes", int, str)
 
 
 class Marked(Event, topic="kodranni.marked.1"):

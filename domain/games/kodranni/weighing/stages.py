@@ -29,7 +29,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine.context import Context
 from domain.core.engine.events import Event, Events
 from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
-from domain.core.engine.state import Game, Shelf
+from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Audience, MemberId, Named, numbered, order
 from domain.core.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.core.letters import ANY_STORYTELLER, post
@@ -59,8 +59,8 @@ class Gift(StrEnum):
     GUIDING_HAND = "Guiding Hand"
 
 
-PASSAGES = Shelf("passages", Passage, str, "")
-GIFTS = Shelf("gifts", Gift, int)
+PASSAGES = Collection("passages", Passage, str, "")
+GIFTS = Collection("gifts", Gift, int)
 
 
 def worth(gift: Gift, face: int) -> tuple[Budget, int]:
@@ -109,8 +109,8 @@ class DraftRejected(Event, topic="kodranni.draft-rejected.1"):
         if self.tells:
             post(game, self.tells, self)
         del game[TAKEN_NAMES][self.character.name]
-        for shelf in (CHARACTERS, PRESENCE, PLAYERS):
-            del game[shelf][self.character.id]
+        for collection in (CHARACTERS, PRESENCE, PLAYERS):
+            del game[collection][self.character.id]
 
     def told(self) -> str:
         fate = "discarded by its player" if self.is_discarded else "set aside"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from domain.core.engine.context import Context
-from domain.core.engine.values import Order, order
+from domain.core.engine.values import RawCommand, order
 from domain.core.fields import NAME_LENGTH, Schema
 from domain.core.wording.names import fold
 from domain.games.kodranni.conflict.harm import Harm
@@ -88,7 +88,7 @@ _SUPPLY = re.compile(r"(?:.*\bdays?\b.* )?(food|rations?|provisions|water)")
 _EVERYONE, _USUAL, _UNSTATED = "all", "usual", "none"
 
 
-def _loot(values: Values, context: Context) -> Sequence[Order]:
+def _loot(values: Values, context: Context) -> Sequence[RawCommand]:
     """A small model lists food and water as items too, or instead."""
     who, items, days = values["who"], [], {"food": values["days_of_food"], "water": values["days_of_water"]}
     for each in values["items"]:
@@ -104,13 +104,13 @@ def _titled(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-def _foes(values: Values, context: Context) -> Sequence[Order]:
+def _foes(values: Values, context: Context) -> Sequence[RawCommand]:
     (rating, rank), skill = _RANKS[values["prowess"]], _WEAPONS[values["weapon"]]
     numbers = {"foundations": f"{RULING[skill]} {rating}", "skills": f"{skill} {rank}"}
     return [order(AddFoe.name, name=_titled(values["name"]), count=values["count"], armour=values["armour"], **numbers)]
 
 
-def _sheet(values: Values, context: Context) -> Sequence[Order]:
+def _sheet(values: Values, context: Context) -> Sequence[RawCommand]:
     """The Foundations follow from the Skills, so that the sheet is good at what it is for."""
     skills = list(dict.fromkeys(map(Skill, values["skills"])))
     foundations = dict.fromkeys(RULING[skill] for skill in skills)

@@ -1,6 +1,6 @@
 """The Weighing at the table: a draft's card, which always shows what is next."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -79,7 +79,7 @@ def next_advice(weighing: Weighing) -> Fact:
     return Fact("Next", f"{_ADVICE[weighing.due[0]]}." if weighing.due else "the Storyteller finalises.")
 
 
-def draft_buttons(weighing: Weighing, actor: Principal, without: Collection[Step] = ()) -> tuple[Button, ...]:
+def draft_buttons(weighing: Weighing, actor: Principal, without: Sequence[Step] = ()) -> tuple[Button, ...]:
     who = weighing.character
     describe, gifts = opens("Describe", Describe, as_=who), runs("Roll your d20s", RollGifts, as_=who)
     button_for = {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from domain.core.cast import PRESENCE, Presence, audience_of, cast, current
-from domain.core.commands import Form
+from domain.core.commands import CommandSpec
 from domain.core.engine.context import Context
 from domain.core.engine.state import Game
 from domain.core.engine.values import Named, Principal, order
@@ -22,7 +22,7 @@ from domain.games.kodranni.weighing.stages import Create, DraftRejected, Finalis
 from projections.games.kodranni.pages import RULES
 from projections.games.kodranni.sheet import SkillLine, sheet_of
 from projections.site import Page
-from services.cards.controls import OrderControl
+from services.cards.controls import CommandControl
 from services.cards.model import Button, Card, Style, opens, runs
 from services.cards.request_cards import request_card
 from services.games.kodranni.weighing.claim_cards import claim_card
@@ -67,8 +67,8 @@ def _pips(
 
 
 def _belongings(game: Game, who: Named) -> dict[str, list[Held]]:
-    def remove(form: type[Form], **values: object) -> Button:
-        return runs("Remove", form, as_=who, **values)
+    def remove(spec: type[CommandSpec], **values: object) -> Button:
+        return runs("Remove", spec, as_=who, **values)
 
     echoes = [
         Held(each.named.name, WEIGHTS[each.weight], remove(DropEcho, echo=each.named)) for each in carried(game, who)
@@ -94,7 +94,7 @@ def _claims(context: Context, who: Named) -> dict[str, list[Card]]:
 
 def _requests(context: Context, who: Named) -> list[Card]:
     own = ((n, each.asked) for n, each in context.game[REQUESTS].items() if each.asked.asker == who)
-    return [request_card(asked, Card("", number=number), context, forms={}) for number, asked in own]
+    return [request_card(asked, Card("", number=number), context, specs={}) for number, asked in own]
 
 
 def _ending(context: Context) -> Finalised | DraftRejected | None:
@@ -129,14 +129,14 @@ def _draw(context: Context, query: Mapping[str, str]) -> Page:
 
     def rating(foundation: Foundation) -> list[Pip]:
         def set_to(level: int) -> str:
-            return str(OrderControl(order(DraftFoundation.name, as_=who, foundation=foundation, rating=level)))
+            return str(CommandControl(order(DraftFoundation.name, as_=who, foundation=foundation, rating=level)))
 
         now = sheet.foundations[foundation]
         return _pips(now, 1, TOP_RATING, unspent[Budget.FOUNDATION], foundation_cost, set_to)
 
     def rank(skill: Skill) -> list[Pip]:
         def set_to(level: int) -> str:
-            return str(OrderControl(order(DraftSkill.name, as_=who, skill=skill, rank=level)))
+            return str(CommandControl(order(DraftSkill.name, as_=who, skill=skill, rank=level)))
 
         return _pips(sheet.skills.get(skill, SkillLine()).rank, 0, TOP_RANK, unspent[Budget.SKILL], skill_cost, set_to)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.core.engine.values import Order
+from domain.core.engine.values import RawCommand
 from services.commands.intents import Ordered
 from tests.domain.games.kodranni.faces import showing, shown
 
@@ -16,7 +16,7 @@ def state(table):
 
 
 def preview(table, command, **values):
-    answer = table.take(table.campaign.storyteller, Ordered(Order(command, values), opens=True))
+    answer = table.take(table.campaign.storyteller, Ordered(RawCommand(command, values), opens=True))
     assert answer.action is None
     return str(answer.card)
 

@@ -13,6 +13,8 @@ from services.store.database import Database
 T = TypeVar("T", bound=BaseModel)
 
 EVERY_CAMPAIGN = ""
+COLUMNS = ("drawer", "key", "value", "expires")
+"""What an entry's fields are called in the database and in backups."""
 _ONE = "scope = ? AND drawer = ? AND key = ?"
 _FRESH = "(expires IS NULL OR expires > ?)"
 _EMPTY = "DELETE FROM kodranni_vault WHERE scope = ? AND drawer = ?"
@@ -25,14 +27,14 @@ def digest(secret: str) -> str:
 
 
 class Entry(NamedTuple):
-    drawer: str
+    bucket: str
     key: str
     value: str
     expires: int | None
 
 
 @dataclass(frozen=True)
-class Drawer(Generic[T]):
+class Bucket(Generic[T]):
     name: str
     model: type[T]
     lifetime: timedelta | None = None
@@ -44,20 +46,20 @@ class Drawer(Generic[T]):
 class Item(NamedTuple):
     """An entry that is yet to be stored."""
 
-    drawer: str
+    bucket: str
     key: str
     value: str
     lifetime: timedelta | None
 
     def entry(self, now: datetime) -> Entry:
         return Entry(
-            self.drawer, self.key, self.value, int((now + self.lifetime).timestamp()) if self.lifetime else None
+            self.bucket, self.key, self.value, int((now + self.lifetime).timestamp()) if self.lifetime else None
         )
 
 
 @dataclass(frozen=True)
-class Vault:
-    """One campaign's drawers, or those of EVERY_CAMPAIGN."""
+class PrivateStore:
+    """One campaign's buckets, or those of EVERY_CAMPAIGN."""
 
     database: Database
     scope: str
@@ -70,56 +72,56 @@ class Vault:
     def _seconds(self) -> int:
         return int(self.now.timestamp())
 
-    def get(self, drawer: Drawer[T], key: str) -> T | None:
+    def get(self, bucket: Bucket[T], key: str) -> T | None:
         query = f"SELECT value FROM kodranni_vault WHERE {_ONE} AND {_FRESH}"
-        rows = self.database.read(query, self.scope, drawer.name, key, self._seconds)
-        return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
+        rows = self.database.read(query, self.scope, bucket.name, key, self._seconds)
+        return bucket.model.model_validate_json(rows[0]["value"]) if rows else None
 
-    def all(self, drawer: Drawer[T]) -> dict[str, T]:
-        return {key: drawer.model.model_validate_json(text) for key, text in self.texts(drawer).items()}
+    def all(self, bucket: Bucket[T]) -> dict[str, T]:
+        return {key: bucket.model.model_validate_json(text) for key, text in self.texts(bucket).items()}
 
-    def texts(self, drawer: Drawer[Any]) -> dict[str, str]:
-        """A drawer's values as they are stored."""
+    def texts(self, bucket: Bucket[Any]) -> dict[str, str]:
+        """A bucket's values as they are stored."""
         query = f"SELECT key, value FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH} ORDER BY key"
-        rows = self.database.read(query, self.scope, drawer.name, self._seconds)
+        rows = self.database.read(query, self.scope, bucket.name, self._seconds)
         return {row["key"]: row["value"] for row in rows}
 
-    def keys(self, drawer: Drawer[Any], starting: str) -> list[str]:
+    def keys(self, bucket: Bucket[Any], starting: str) -> list[str]:
         query = "SELECT key FROM kodranni_vault WHERE scope = ? AND drawer = ? AND substr(key, 1, ?) = ?"
-        return [row["key"] for row in self.database.read(query, self.scope, drawer.name, len(starting), starting)]
+        return [row["key"] for row in self.database.read(query, self.scope, bucket.name, len(starting), starting)]
 
-    def holding(self, drawer: Drawer[Any], keys: Sequence[str]) -> set[str]:
+    def holding(self, bucket: Bucket[Any], keys: Sequence[str]) -> set[str]:
         """Those of `keys` under which something is kept."""
         if not keys:
             return set()
         query = (
             f"SELECT key FROM kodranni_vault WHERE scope = ? AND drawer = ? AND key IN ({', '.join('?' * len(keys))})"
         )
-        return {row["key"] for row in self.database.read(query, self.scope, drawer.name, *keys)}
+        return {row["key"] for row in self.database.read(query, self.scope, bucket.name, *keys)}
 
-    def entries(self, sparing: Sequence[Drawer[Any]] = ()) -> list[Entry]:
+    def entries(self, sparing: Sequence[Bucket[Any]] = ()) -> list[Entry]:
         query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND {'drawer <> ? AND ' * len(sparing)}{_FRESH}"
         rows = self.database.read(query, self.scope, *(each.name for each in sparing), self._seconds)
-        return sorted(Entry(*(row[column] for column in Entry._fields)) for row in rows)
+        return sorted(Entry(*(row[column] for column in COLUMNS)) for row in rows)
 
-    def entries_in(self, drawer: str) -> list[Entry]:
+    def entries_in(self, bucket: str) -> list[Entry]:
         query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH}"
-        rows = self.database.read(query, self.scope, drawer, self._seconds)
-        return [Entry(*(row[column] for column in Entry._fields)) for row in rows]
+        rows = self.database.read(query, self.scope, bucket, self._seconds)
+        return [Entry(*(row[column] for column in COLUMNS)) for row in rows]
 
-    def empty(self, drawer: str) -> None:
+    def empty(self, bucket: str) -> None:
         with self.database.writing() as statements:
-            statements.run(_EMPTY, self.scope, drawer)
+            statements.run(_EMPTY, self.scope, bucket)
 
-    def move(self, drawer: str, into: str) -> None:
-        """Empties one drawer into another, in which whatever is there already stays."""
-        entries = self.entries_in(drawer)
+    def move(self, bucket: str, into: str) -> None:
+        """Empties one bucket into another, in which whatever is there already stays."""
+        entries = self.entries_in(bucket)
         with self.database.writing() as statements:
             for entry in entries:
-                statements.run(_INSERT + "NOTHING", self.scope, *entry._replace(drawer=into))
-            statements.run(_EMPTY, self.scope, drawer)
+                statements.run(_INSERT + "NOTHING", self.scope, *entry._replace(bucket=into))
+            statements.run(_EMPTY, self.scope, bucket)
 
-    def erase(self, identity: str, sparing: Sequence[Drawer[Any]]) -> None:
+    def erase(self, identity: str, sparing: Sequence[Bucket[Any]]) -> None:
         """Removes whatever is kept under an id, or holds it as a value."""
         spared = "drawer <> ? AND " * len(sparing)
         with self.database.writing() as statements:
@@ -128,8 +130,8 @@ class Vault:
                 *(self.scope, *(each.name for each in sparing), identity, f'%"{identity}"%'),
             )
 
-    def put(self, drawer: Drawer[T], key: str, value: T) -> None:
-        self.put_together([drawer.item(key, value)])
+    def put(self, bucket: Bucket[T], key: str, value: T) -> None:
+        self.put_together([bucket.item(key, value)])
 
     def put_together(self, items: Iterable[Item]) -> None:
         with self.database.writing() as statements:
@@ -140,40 +142,40 @@ class Vault:
                     *item.entry(self.now),
                 )
 
-    def put_if_absent(self, drawer: Drawer[T], key: str, value: T) -> T:
+    def put_if_absent(self, bucket: Bucket[T], key: str, value: T) -> T:
         """Returns whichever value got there first, in any process."""
         with self.database.writing() as statements:
-            statements.run(_INSERT + "NOTHING", self.scope, *drawer.item(key, value).entry(self.now))
-        return self.get(drawer, key) or value
+            statements.run(_INSERT + "NOTHING", self.scope, *bucket.item(key, value).entry(self.now))
+        return self.get(bucket, key) or value
 
-    def revise(self, drawer: Drawer[T], key: str, value: T) -> None:
+    def revise(self, bucket: Bucket[T], key: str, value: T) -> None:
         """Changes a value if it is still there, and leaves its expiry alone."""
         with self.database.writing() as statements:
             statement = f"UPDATE kodranni_vault SET value = ? WHERE {_ONE}"
-            statements.run(statement, value.model_dump_json(), self.scope, drawer.name, key)
+            statements.run(statement, value.model_dump_json(), self.scope, bucket.name, key)
 
-    def discard(self, drawer: Drawer[Any], key: str) -> None:
+    def discard(self, bucket: Bucket[Any], key: str) -> None:
         """Unlike `take`, it does not read the value, which may be damaged."""
         with self.database.writing() as statements:
-            statements.run(f"DELETE FROM kodranni_vault WHERE {_ONE}", self.scope, drawer.name, key)
+            statements.run(f"DELETE FROM kodranni_vault WHERE {_ONE}", self.scope, bucket.name, key)
 
-    def take(self, drawer: Drawer[T], key: str, *, in_exchange: Item | None = None) -> T | None:
+    def take(self, bucket: Bucket[T], key: str, *, in_exchange: Item | None = None) -> T | None:
         """Removes a value and returns it, to one caller only. Only that caller's `in_exchange` is kept."""
         statement = f"DELETE FROM kodranni_vault WHERE {_ONE} AND {_FRESH} RETURNING value"
         with self.database.writing() as statements:
-            rows = statements.rows(statement, self.scope, drawer.name, key, self._seconds)
+            rows = statements.rows(statement, self.scope, bucket.name, key, self._seconds)
             if rows and in_exchange:
                 statements.run(_INSERT + "NOTHING", self.scope, *in_exchange.entry(self.now))
-        return drawer.model.model_validate_json(rows[0]["value"]) if rows else None
+        return bucket.model.model_validate_json(rows[0]["value"]) if rows else None
 
 
-def in_any_campaign(database: Database, drawer: Drawer[T], *, key: str = "", holding: str = "") -> list[tuple[str, T]]:
+def in_any_campaign(database: Database, bucket: Bucket[T], *, key: str = "", holding: str = "") -> list[tuple[str, T]]:
     """What is kept under a key, or else holds an id as a value, each with its campaign's slug."""
     condition, wanted = ("key = ?", key) if key else ("value LIKE ?", f'%"{holding}"%')
     rows = database.read(
-        f"SELECT scope, value FROM kodranni_vault WHERE drawer = ? AND {condition}", drawer.name, wanted
+        f"SELECT scope, value FROM kodranni_vault WHERE drawer = ? AND {condition}", bucket.name, wanted
     )
-    return [(row["scope"], drawer.model.model_validate_json(row["value"])) for row in rows]
+    return [(row["scope"], bucket.model.model_validate_json(row["value"])) for row in rows]
 
 
 def sweep(database: Database) -> None:
