@@ -38,7 +38,7 @@ eval: install
 	$(BIN)/python -m evals $(ARGS)
 
 docs: install
-	$(BIN)/python -m services.reference docs
+	$(BIN)/python -m docs.reference.write
 
 pictures: install
 	$(BIN)/python -m docs.pictures.take

@@ -8,6 +8,7 @@ import pytest
 from typer.main import get_command
 
 from adapters.cli.main import app
+from docs.reference.write import reference
 from domain.core.cast import party, reader_for
 from domain.core.commands import Who
 from domain.core.engine.refusal import Code, Refusal
@@ -15,7 +16,6 @@ from domain.core.engine.values import Principal
 from domain.core.requests import REQUESTS
 from services.chat import console
 from services.commands import grammar
-from services.reference import reference
 from services.registry import SYSTEMS
 from services.site.portraits import offer_art, set_portrait
 from tests.support.pictures import png

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -14,6 +15,7 @@ from domain.core.engine.rulebook import Declaration, Rulebook, by_unique_name
 from domain.core.engine.state import Collection, Game
 from domain.core.engine.values import Named, Principal
 from domain.core.wording.names import Option, find
+from domain.tools.random_tables.card_files import lists_in
 from projections import roster
 from projections.annals import Annals
 from projections.public import Snapshot
@@ -32,6 +34,14 @@ class Explanation(NamedTuple):
     title: str
     text: str
     aliases: tuple[str, ...] = ()
+
+
+def explanations_in(package: str) -> list[Explanation]:
+    """From its rules_in_brief.md, where each line is “- Title, other words for it: the rule”, under a group's heading."""
+    groups = lists_in(files(package) / "rules_in_brief.md").items()
+    lines = ((group, *line.split(": ", 1)) for group, rules in groups for line in rules)
+    named = ((group, names.split(", "), text) for group, names, text in lines)
+    return [Explanation(group, names[0], text, tuple(names[1:])) for group, names, text in named]
 
 
 class MemberPage(NamedTuple):

@@ -117,7 +117,7 @@ def test_its_cards_say_what_they_said(campaign, as_read):
         )
         if then.startswith("A player asks"):
             then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
-        if is_told_otherwise_now(action, campaign.game):
+        if is_told_otherwise_now(action, campaign.game) or "(taken out)" in now:
             assert now.splitlines()[-1] == then.splitlines()[-1]
         elif isinstance(action.lead, Requested | Asked):
             # These have gained lines, and no longer wait for someone who has left play.

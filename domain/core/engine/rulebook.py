@@ -1,7 +1,9 @@
-"""A rule system's collections, events, gates and reactions. It lists each of them, and nothing registers itself."""
+"""A rule system's collections, events, gates and reactions. Nothing registers itself by being imported."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from importlib import import_module
+from pkgutil import walk_packages
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -29,8 +31,10 @@ def by_unique_name(kind: str, named: Iterable[tuple[str, T]]) -> dict[str, T]:
 
 
 def declared_in(*modules: ModuleType) -> list[Declaration]:
-    """The collections, slots and events of these modules."""
-    members = [each for module in modules for each in vars(module).values()]
+    """The collections, slots and events of these modules, and of every module in those that are packages."""
+    inner = (found for each in modules for found in walk_packages(getattr(each, "__path__", []), f"{each.__name__}."))
+    everywhere = (*modules, *(import_module(found.name) for found in inner))
+    members = [each for module in everywhere for each in vars(module).values()]
     events = (each for each in members if isinstance(each, type) and issubclass(each, Event) and each.stored_as)
     return [*(each for each in members if isinstance(each, Collection | Slot)), *events]
 

@@ -17,6 +17,7 @@ from domain.core.wording.prose import listed, quoted
 from domain.games.chrysalis.characters import ROLE_OF
 from domain.games.chrysalis.handbook import (
     ATTACK_TYPES,
+    COLLECTION_OF,
     DECEPTION,
     HACKING,
     HARDEST,
@@ -24,7 +25,6 @@ from domain.games.chrysalis.handbook import (
     PERCEPTION,
     ROLES,
     ROLLABLE,
-    SHELF_OF,
     SKILLS,
     AttackDefined,
     AttackType,
@@ -53,7 +53,7 @@ _BONUS = re.compile(r"(.*?[^\W\d])[ :=]*(?:\+|(?P<minus>[-−–]))? ?(\d{1,9})"
 
 def define(game: Game, event: type[Defined], entry: Entry) -> Events:
     """An entry that exists keeps its id and its spelling, by which the others know it."""
-    collection, skills = game[SHELF_OF[event.kind]], game[SKILLS]
+    collection, skills = game[COLLECTION_OF[event.kind]], game[SKILLS]
     if (earlier := collection.get(fold(entry.name))) is None:
         _check_name(event.kind, entry.name)
         if len(collection) >= MOST_OF_A_KIND:
@@ -139,7 +139,7 @@ class DefineRole(
 
 
 def _entries(context: Context) -> Sequence[Option[str]]:
-    return named_in(SHELF_OF[context.given["kind"]])(context) if "kind" in context.given else ()
+    return named_in(COLLECTION_OF[context.given["kind"]])(context) if "kind" in context.given else ()
 
 
 class Undefine(
@@ -159,7 +159,7 @@ class Undefine(
     def decide(self, context: Context) -> Events:
         if users := self._users(context.game):
             raise Refusal(f"{self.called} is still needed by {listed(users)}.")
-        entry = context.game[SHELF_OF[self.kind]][fold(self.called)]
+        entry = context.game[COLLECTION_OF[self.kind]][fold(self.called)]
         yield Undefined(kind=self.kind, entry=entry.named)
 
     def _users(self, game: Game) -> list[str]:

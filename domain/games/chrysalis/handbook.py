@@ -101,7 +101,9 @@ ATTACK_TYPES = Collection("chrysalis-attack-types", str, AttackType, is_prose=Fa
 ROLES = Collection("chrysalis-roles", str, Role, is_prose=False)
 
 
-SHELF_OF: dict[Kind, Collection[str, Any]] = dict(zip(Kind, (SKILLS, DIFFICULTIES, ATTACK_TYPES, ROLES), strict=True))
+COLLECTION_OF: dict[Kind, Collection[str, Any]] = dict(
+    zip(Kind, (SKILLS, DIFFICULTIES, ATTACK_TYPES, ROLES), strict=True)
+)
 
 
 class Defined(Event):
@@ -110,7 +112,7 @@ class Defined(Event):
     uses: tuple[Named, ...] = ()
 
     def evolve(self, game: Game) -> None:
-        game[SHELF_OF[self.kind]][fold(self.entry.name)] = self.entry
+        game[COLLECTION_OF[self.kind]][fold(self.entry.name)] = self.entry
 
     def told(self) -> str:
         return f"The {self.kind} {self.entry.name} is set: {self.entry}."
@@ -144,7 +146,7 @@ class Undefined(Event, topic="chrysalis.undefined.1"):
     entry: Named
 
     def evolve(self, game: Game) -> None:
-        del game[SHELF_OF[self.kind]][fold(self.entry.name)]
+        del game[COLLECTION_OF[self.kind]][fold(self.entry.name)]
 
     def told(self) -> str:
         return f"The {self.kind} {self.entry} is removed."

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import TypeVar
 
 from domain.core.engine.events import Event
@@ -15,8 +16,12 @@ Title = TypeVar("Title", bound=str)
 
 @cache
 def tables_in(package: str, deck: str) -> Mapping[str, tuple[str, ...]]:
-    text = files(package).joinpath("decks", f"{deck.lower()}.md").read_text(encoding="utf-8")
-    sections = (section.splitlines() for section in text.split("\n## ")[1:])
+    return lists_in(files(package) / "decks" / f"{deck.lower()}.md")
+
+
+def lists_in(file: Traversable) -> dict[str, tuple[str, ...]]:
+    """The items of each Markdown list, by the heading above it."""
+    sections = (section.splitlines() for section in f"\n{file.read_text(encoding='utf-8')}".split("\n## ")[1:])
     return {title: tuple(line.removeprefix("- ") for line in lines if line) for title, *lines in sections}
 
 

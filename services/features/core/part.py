@@ -1,24 +1,18 @@
 """What every rule system includes: members, requests, revert, game sessions and the site."""
 
+from domain import core
 from domain.core import (
-    asides,
-    asks,
     campaign,
-    cast,
     casting,
-    letters,
     loose_ends,
     members,
     pings,
     reminders,
     requests,
     revert,
-    roll_secrecy,
-    timers,
 )
-from domain.core.engine import state
 from domain.core.engine.rulebook import declared_in
-from domain.core.publicity import page_addresses, portraits, publication, striking
+from domain.core.publicity import portraits, publication, striking
 from domain.tools.free_dice.free_rolls import RollDice
 from domain.tools.turn_order import Initiative
 from projections import tales
@@ -55,14 +49,10 @@ _CHAPTERS: Chapters = {
         striking.StrikePortraits,
     ),
 }
-_DECLARED = declared_in(
-    asides, asks, campaign, cast, casting, letters, loose_ends, members, page_addresses, pings, portraits, publication,
-    reminders, requests, revert, roll_secrecy, state, striking, timers,
-)
 # fmt: on
 
 TABLE = Part(
-    declared=_DECLARED,
+    declared=declared_in(core),
     chapters=_CHAPTERS,
     cards=[cards.CARDS],
     loose_ends=[loose_ends.CALLS, loose_ends.REQUESTS],

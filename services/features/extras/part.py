@@ -1,7 +1,6 @@
 """The optional features, as a part for a rule system to include."""
 
 from domain.core import switching
-from domain.core.engine import features
 from domain.core.engine.rulebook import declared_in
 from domain.tools import art, contacts, conversation, scenes, splitting
 from domain.tools.battle_map import mapping, maps
@@ -30,7 +29,7 @@ _CHAPTERS: Chapters = {
 # fmt: on
 
 EXTRAS = Part(
-    declared=declared_in(art, contacts, conversation, features, maps, switching),
+    declared=declared_in(art, contacts, conversation, maps),
     chapters=_CHAPTERS,
     cards=[art_cards.CARDS, contact_cards.CARDS, map_cards.CARDS],
     reactions=[conversation.remember_own_words],

@@ -2,7 +2,7 @@
 
 from domain.core import roll_secrecy
 from domain.core.engine.rulebook import declared_in
-from domain.tools import journal, talk, turn_order, whispers
+from domain.tools import free_dice, journal, random_tables, talk, turn_order, whispers
 from domain.tools.free_dice import free_rolls, saved_rolls
 from domain.tools.random_tables import adding_tables, table_rolls, tables
 from services.delivery.notices import ShowNotices
@@ -38,13 +38,10 @@ _CHAPTERS: Chapters = {
         journal.AddRule, journal_cards.ListNotes, journal.AddNote, story_cards.Book,
     ),
 }
-_DECLARED = declared_in(
-    free_rolls, journal, saved_rolls, table_rolls, tables, talk, turn_order, whispers,
-)
 # fmt: on
 
 TOOLS = Part(
-    declared=_DECLARED,
+    declared=declared_in(free_dice, journal, random_tables, talk, turn_order, whispers),
     chapters=_CHAPTERS,
     reactions=[turn_order.forfeit_the_turn],
     loose_ends=[turn_order.RUNNING_TURNS],

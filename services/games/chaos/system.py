@@ -1,11 +1,11 @@
 """The Chaos as a rule system."""
 
 from domain.core.engine.rulebook import declared_in
+from domain.games import chaos
 from domain.games.chaos import own_words, refereeing
 from domain.games.chaos.adventure import (
     encounters,
     fighting,
-    jobs,
     keep,
     market,
     realm,
@@ -16,7 +16,7 @@ from domain.games.chaos.adventure import (
     watches,
     wounds,
 )
-from domain.games.chaos.core import clock, gear, rolls, scenes, sheets, tables, turns, world
+from domain.games.chaos.core import tables, world
 from domain.tools.ai.commands import Act
 from projections.games.chaos import tales
 from projections.games.chaos.annals import ANNALS
@@ -33,10 +33,9 @@ from services.games.chaos import queries, turn_cards
 from services.games.chaos.importing import import_events
 from services.games.chaos.moves import MOVES
 from services.games.chaos.narrator import NARRATOR, after_a_turn
-from services.games.chaos.rules_in_brief import RULES_IN_BRIEF
 from services.games.chaos.screen import SCREEN
 from services.systems.catalogue import Chapters
-from services.systems.system import Demo, Part, System
+from services.systems.system import Demo, Part, System, explanations_in
 
 # fmt: off
 _CHAPTERS: Chapters = {
@@ -60,19 +59,15 @@ _CHAPTERS: Chapters = {
     ),
     "Running it yourself": (refereeing.SetReferee, refereeing.SetScene, refereeing.AskRoll, refereeing.SetMood),
 }
-_DECLARED = declared_in(
-    clock, encounters, fighting, gear, jobs, keep, refereeing, rolls, scenes, sheets, souls, succession, tables, turns,
-    watches, world, wounds,
-)
 # fmt: on
 
 _RULES = Part(
-    declared=_DECLARED,
+    declared=declared_in(chaos),
     chapters=_CHAPTERS,
     cards=[turn_cards.CARDS],
     telling=[tales.TELLING],
     reactions=[succession.mourn, tables.check_own_cards, after_a_turn],
-    explains=RULES_IN_BRIEF,
+    explains=explanations_in("services.games.chaos"),
     moves=MOVES,
     replaces=[Act],
 )

@@ -2,6 +2,7 @@
 
 from domain.core.casting import RevealSheet
 from domain.core.engine.rulebook import declared_in
+from domain.games import chrysalis
 from domain.games.chrysalis import (
     attacks,
     characters,
@@ -11,10 +12,8 @@ from domain.games.chrysalis import (
     defining,
     filing,
     hacking,
-    handbook,
     overruling,
     pools,
-    records,
     restricting,
 )
 from projections.games.chrysalis import tales
@@ -53,14 +52,10 @@ _CHAPTERS: Chapters = {
         defining.DefineRole, defining.Undefine,
     ),
 }
-_DECLARED = declared_in(
-    attacks, characters, checks, deception, defaults, filing, hacking, handbook, overruling, pools, records,
-    restricting,
-)
 # fmt: on
 
 _RULES = Part(
-    declared=_DECLARED,
+    declared=declared_in(chrysalis),
     chapters=_CHAPTERS,
     moves=MOVES,
     cards=[record_cards.CARDS, roll_cards.CARDS],

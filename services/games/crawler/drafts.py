@@ -1,7 +1,7 @@
 """What the assistant can draft. Each draft is an order that adds or changes one thing, so none can drop another."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from domain.core.cast import party
 from domain.core.engine.context import Context
@@ -36,6 +36,10 @@ def _dice_in(words: str) -> Schema:
 
 def _numbers_in(words: str, *usual: object) -> Schema:
     return one_of(re.findall(r"(?<![\dd])\d{1,8}(?![\dd])", words)[:10] or usual)
+
+
+def _for_a_crawler(**fields: Schema) -> Callable[[Context, str], dict[str, Schema]]:
+    return lambda context, words: {"who": party_member(context, words), **fields}
 
 
 def _who(values: Values, context: Context) -> Named | None:
@@ -157,11 +161,9 @@ DRAFTS = (
             Sample("add a coil of rope to my inventory", {"who": "Edda", "name": "Coil of rope", "worn_on": "nowhere"}),
         ),
         cues="inventory, hotlist, finds, wears, item, gear, potion",
-        fields=lambda context, words: {
-            "who": party_member(context, words),
-            "name": text(NAME_LENGTH),
-            "worn_on": one_of(["nowhere", *(each for each in Berth if each is not Berth.HOTLIST)]),
-        },
+        fields=_for_a_crawler(
+            name=text(NAME_LENGTH), worn_on=one_of(["nowhere", *(each for each in Berth if each is not Berth.HOTLIST)])
+        ),
         orders=_item,
     ),
     Move(
@@ -174,7 +176,7 @@ DRAFTS = (
             Sample("backstory: I was a vet", {"who": "Edda", "entry": "backstory", "text": "She was a vet."}),
         ),
         cues="backstory, sponsor, trauma, regret, race, note, bio",
-        fields=lambda context, words: {"who": party_member(context, words), "entry": one_of(Entry), "text": text(300)},
+        fields=_for_a_crawler(entry=one_of(Entry), text=text(300)),
         orders=_story,
     ),
     Move(
@@ -189,14 +191,13 @@ DRAFTS = (
         cues="forge, design a spell, invent a spell, new spell",
         is_legal=lambda context: SPELL_FORGE.is_on(context.game),
         brief="A spell with more damage or more reach needs more mana.",
-        fields=lambda context, words: {
-            "who": party_member(context, words),
-            "name": text(NAME_LENGTH),
-            "damage": one_of(("1d4", "1d6", "1d8", "2d6", "3d6", "4d6")),
-            "mana": number(1, MOST_MANA),
-            "reaches": one_of(("one", "all")),
-            "leaves": one_of((_NOTHING, *(each for each in Ailment if each is not Ailment.MENDING))),
-        },
+        fields=_for_a_crawler(
+            name=text(NAME_LENGTH),
+            damage=one_of(("1d4", "1d6", "1d8", "2d6", "3d6", "4d6")),
+            mana=number(1, MOST_MANA),
+            reaches=one_of(("one", "all")),
+            leaves=one_of((_NOTHING, *(each for each in Ailment if each is not Ailment.MENDING))),
+        ),
         orders=_spell,
     ),
     Move(
@@ -211,11 +212,7 @@ DRAFTS = (
         cues="class, new class, forge a class",
         is_legal=lambda context: CLASS_FORGE.is_on(context.game),
         brief="Choose what it gains at each of three levels.",
-        fields=lambda context, words: {
-            "who": party_member(context, words),
-            "name": text(NAME_LENGTH),
-            "gifts": several(one_of(_STEPS), 3, 3),
-        },
+        fields=_for_a_crawler(name=text(NAME_LENGTH), gifts=several(one_of(_STEPS), 3, 3)),
         orders=_class,
     ),
     Move(
@@ -227,12 +224,9 @@ DRAFTS = (
         cues="ancestry, new race, forge a race, species",
         is_legal=lambda context: RACE_FORGE.is_on(context.game),
         brief="It gains in one figure, and loses in another.",
-        fields=lambda context, words: {
-            "who": party_member(context, words),
-            "name": text(NAME_LENGTH),
-            "gains": one_of(_STEPS),
-            "loses": one_of(each for each in _STEPS if each != "DR"),
-        },
+        fields=_for_a_crawler(
+            name=text(NAME_LENGTH), gains=one_of(_STEPS), loses=one_of(each for each in _STEPS if each != "DR")
+        ),
         orders=_ancestry,
     ),
     Move(

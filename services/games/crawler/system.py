@@ -4,11 +4,11 @@ from functools import partial
 from itertools import chain
 
 from domain.core.engine.rulebook import declared_in
+from domain.games import crawler
 from domain.games.crawler.character import (
     achievements,
     checks,
     classes,
-    dying,
     editing,
     forges,
     inventory,
@@ -20,26 +20,16 @@ from domain.games.crawler.combat import (
     attacking,
     encounters,
     endings,
-    hazards,
     initiative,
-    ladder,
     loot,
     mob_turns,
     phases,
     reacting,
 )
 from domain.games.crawler.core import (
-    bands,
-    dice,
     effects,
-    feats,
-    items,
     levels,
     purses,
-    rounds,
-    rumours,
-    sheets,
-    spots,
     worlds,
     wounds,
 )
@@ -120,17 +110,10 @@ _CHAPTERS: Chapters = {
         legends.ImportCrawler, legends.ForgetCrawler,
     ),
 }
-_DECLARED = declared_in(
-    achievements, attacking, bands, checks, classes, editing, effects, encounters, endings, feats, floors, initiative,
-    items, current_card, lessons, levels, loot, making, mob_turns, own_words, phases, purses, quests, reacting, rounds,
-    sheets, spots, dice, voices, wounds,
-    arena, branches, daily, dying, rumours, forges, hazards, ladder, legends, residents, autoplay, standing, town,
-    worlds,
-)
 # fmt: on
 
 _RULES = Part(
-    declared=_DECLARED,
+    declared=declared_in(crawler, legends),
     chapters=_CHAPTERS,
     cards=[fight_cards.CARDS, roll_cards.CARDS, town_cards.CARDS, world_cards.CARDS, boards.CARDS],
     telling=[tales.TELLING],

@@ -6,11 +6,12 @@ from domain.core.casting import RevealSheet
 from domain.core.engine.rulebook import declared_in
 from domain.core.engine.state import Game
 from domain.core.engine.values import Named
+from domain.games import kodranni
 from domain.games.kodranni import corrections, degrade
-from domain.games.kodranni.community import diagram, fortunes, living_myths, mythcraft, myths, resolution, standing
+from domain.games.kodranni.community import diagram, fortunes, living_myths, mythcraft, resolution, standing
 from domain.games.kodranni.conflict import foe_rolls, foes, harm, roster
-from domain.games.kodranni.rolls import calls, character_rolls, npcs, omens, roll_record, tide, tide_links
-from domain.games.kodranni.sheet import dying, echoes, exertion, foundations, inventory, practice, skills, traits
+from domain.games.kodranni.rolls import calls, character_rolls, npcs, omens, tide, tide_links
+from domain.games.kodranni.sheet import dying, echoes, exertion, inventory, traits
 from domain.games.kodranni.weighing import claims, drafts, marks, rewording, stages, wanting
 from projections.games.kodranni import figures, tales
 from projections.games.kodranni.pages import pages_of
@@ -37,13 +38,12 @@ from services.games.kodranni.ai.moves import MOVES
 from services.games.kodranni.desk_cards import desk_cards
 from services.games.kodranni.importing import import_events
 from services.games.kodranni.reference_export import translate
-from services.games.kodranni.rules_in_brief import RULES_IN_BRIEF
 from services.games.kodranni.screen import SCREEN
 from services.games.kodranni.skills_in_brief import SKILLS_IN_BRIEF
 from services.games.kodranni.weighing import claim_cards, draft_cards
 from services.games.kodranni.weighing.draft_page import DRAFT_PAGE
 from services.systems.catalogue import Chapters
-from services.systems.system import Demo, Part, System
+from services.systems.system import Demo, Part, System, explanations_in
 
 # fmt: off
 _CHAPTERS: Chapters = {
@@ -82,23 +82,18 @@ _CHAPTERS: Chapters = {
         rewording.DropEcho, stages.DiscardDraft, stages.Finalise, stages.RejectDraft,
     ),
 }
-_DECLARED = declared_in(
-    calls, claims, corrections, degrade, diagram, drafts, dying, echoes, exertion, foes, fortunes, foundations, harm,
-    inventory, living_myths, marks, myths, omens, practice, resolution, rewording, roll_record, skills, tide,
-    tide_links, traits, wanting, stages,
-)
 _CARDS = (claim_cards, foe_cards, leads, roll_cards, roll_panels, scene_cards, upkeep_panels, draft_cards)
 # fmt: on
 
 _RULES = Part(
-    declared=_DECLARED,
+    declared=declared_in(kodranni),
     chapters=_CHAPTERS,
     moves=MOVES,
     cards=[module.CARDS for module in _CARDS],
     telling=[tales.TELLING, figures.TELLING],
     loose_ends=[dying.STILL_DYING, tide.UNENDED_TIDE, omens.SCENE_OMENS],
     sidelines=[foes.is_a_downed_foe],
-    explains=[*RULES_IN_BRIEF, *SKILLS_IN_BRIEF],
+    explains=[*explanations_in("services.games.kodranni"), *SKILLS_IN_BRIEF],
 )
 
 _FILES = files("services.games.kodranni")
