@@ -12,7 +12,7 @@ from pathlib import Path
 
 from domain.core.actions import replay
 from domain.core.cast import party
-from domain.core.engine.values import MemberId, Named, Principal, order
+from domain.core.engine import MemberId, Named, Principal, order
 from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.intents import Answer, Caller, Ordered

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from domain.core.actions import Action
-from domain.core.engine.state import Game
+from domain.core.engine import Game
 from domain.core.wording.prose import Narration
 from projections.markdown import line, plain
 

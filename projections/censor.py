@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import Self, TypeVar
 
-from domain.core.engine.state import Game
+from domain.core.engine import Game
 from domain.core.publicity.page_addresses import FIXED_ADDRESSES, page_addresses
 from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.core.publicity.texts import with_texts

@@ -6,10 +6,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from domain.core.campaign import Session
-from domain.core.engine.events import Event
+from domain.core.engine import Event, Game
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.serialization import frozen_cells, thawed_cells
-from domain.core.engine.state import Cell, Game
+from domain.core.engine.state import Cell
 from projections.tales import Motif, Tale
 
 ROLLS_TOLD = 12

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from domain.core.cast import player_of
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.dice.luck import Luck, Tally, by_size, luck_of
 from projections.censor import Censor
 from projections.history import History

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from domain.core.cast import CHARACTERS
+from domain.core.engine import Collection, Game, Named
 from domain.core.engine.rulebook import by_unique_name
-from domain.core.engine.state import Cell, Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine.state import Cell
 
 
 class Reading(NamedTuple):

@@ -12,9 +12,9 @@ from typing import NamedTuple, Self
 from domain.core.actions import Action, OutOfReach, replay
 from domain.core.campaign import SESSION, Imported, Session, SessionTurned
 from domain.core.cast import PRESENCE, UNREVEALED, audience_of
+from domain.core.engine import Game, MemberId, RevertPolicy
 from domain.core.engine.rulebook import Rulebook
-from domain.core.engine.state import Cell, Game, RevertPolicy
-from domain.core.engine.values import MemberId
+from domain.core.engine.state import Cell
 from domain.core.revert import reverts_in
 from domain.core.roll_secrecy import Throw
 from projections.chapters import Chapter

@@ -8,15 +8,12 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from domain.core.campaign import IDENTITY, PREFERENCES
 from domain.core.cast import CHARACTERS, UNREVEALED, audience_of, newcomer
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Events, Game, Named, Refusal
 from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, clean
 from domain.core.publicity.page_addresses import page_addresses
 from domain.core.publicity.portraits import PORTRAIT
 from domain.core.publicity.striking import STRUCK_PICTURES
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 
 FORMAT = 1
 

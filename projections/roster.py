@@ -2,8 +2,7 @@
 
 from domain.core.campaign import Imported
 from domain.core.cast import Entered, Presence, newcomer
-from domain.core.engine.events import Events
-from domain.core.engine.state import Game
+from domain.core.engine import Events, Game
 from projections.public import Portrayed, Snapshot, heading_of, page_names, portrait_of, public_cast
 from projections.site import Page, cast_pages
 

@@ -11,9 +11,8 @@ import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from domain.core.engine.values import numbered
-from domain.core.wording.names import fold
-from domain.core.wording.prose import counted, listed, signed
+from domain.core.engine import numbered
+from domain.core.wording import counted, fold, listed, signed
 from projections.public import S
 
 # The standard library has a `site` too, so this one is found by its place beside the packages.

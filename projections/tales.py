@@ -7,9 +7,7 @@ from typing import NamedTuple, TypeGuard
 from domain.core.actions import Action
 from domain.core.cast import CHARACTERS, Entered, Presence
 from domain.core.casting import RetirementSet
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Event, Game, Named
 from domain.core.revert import REVERTED
 from domain.tools.free_dice.free_rolls import DiceRolled
 from domain.tools.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written

@@ -5,10 +5,7 @@ from collections.abc import Mapping
 from domain.core.cast import unclaimed
 from domain.core.casting import Assigned
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import MemberId, Named
+from domain.core.engine import Context, Events, MemberId, Named, Refusal
 from services.chat import console
 from services.commands.founding import found, import_snapshot
 from services.commands.gateway import Gateway

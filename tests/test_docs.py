@@ -11,8 +11,7 @@ from adapters.cli.main import app
 from docs.reference.write import reference
 from domain.core.cast import party, reader_for
 from domain.core.commands import Who
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Principal
+from domain.core.engine import Code, Principal, Refusal
 from domain.core.requests import REQUESTS
 from services.chat import console
 from services.commands import grammar

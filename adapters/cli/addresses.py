@@ -3,7 +3,7 @@
 import errno
 import socket
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 
 
 def listen(host: str, port: int) -> tuple[socket.socket, str]:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import track
 
 from adapters.cli.common import Slug, opened_campaigns
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.runtime.settings import read_settings
 from services.site import publishing
 

@@ -5,7 +5,7 @@ import time
 
 from adapters.model.addresses import language_model_in
 from adapters.model.hosted import HostedModel
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from domain.tools.ai.turns import Failure, Prompted, Replied
 from services.assistant.cards import FAILURES
 from services.assistant.job import AssistantJob

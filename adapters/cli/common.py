@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.jobs.archive_jobs import ArchiveJobs
 from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns

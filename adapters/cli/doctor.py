@@ -12,8 +12,8 @@ from adapters.cli import addresses
 from adapters.cli.assisting import check_model
 from adapters.cli.common import Port, opened_campaigns
 from adapters.cli.platforms import PLATFORMS, check_token
-from domain.core.engine.refusal import Refusal
-from domain.core.wording.prose import counted, listed
+from domain.core.engine import Refusal
+from domain.core.wording import counted, listed
 from services.delivery.bindings import BINDINGS, Binding
 from services.jobs.backup_folder import backups_in, folder_of
 from services.jobs.restoring import is_cut_off

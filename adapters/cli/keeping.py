@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from adapters.cli.common import Slug, opened_campaigns
-from domain.core.engine.refusal import Refusal
-from domain.core.wording.prose import counted
+from domain.core.engine import Refusal
+from domain.core.wording import counted
 from services.jobs import backup as backups
 from services.jobs import restoring
 from services.runtime.open_campaigns import UnknownCampaign

@@ -14,7 +14,7 @@ from adapters.cli import archiving, doctor, keeping, programs, setting_up, tools
 from adapters.cli.assisting import assistant_job, once_it_has_answered
 from adapters.cli.common import Port, Slug, contents_of, keeping_up, opened_campaigns
 from domain.core.campaign import PREFERENCES
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.api.input_lines import lines_in
 from services.api.reports import report_of
 from services.chat import console

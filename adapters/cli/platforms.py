@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.chat.checkup import Checkup
 from services.delivery.bindings import Channel
 from services.runtime.settings import Settings

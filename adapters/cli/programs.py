@@ -8,7 +8,7 @@ import typer
 from adapters.cli.assisting import assistant_job
 from adapters.cli.common import Slug, keeping_up, opened_campaigns
 from domain.core.cast import CHARACTERS, REMOVED
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from services.chat.console import principal_called
 from services.jobs.archive_jobs import ArchiveJobs
 from services.members.access import TOKENS, Issued, Pass, pass_for

@@ -18,7 +18,7 @@ from adapters.cli.tunnel import Tunnel, tunnel_to
 from adapters.model.media import painter_in, speech_in
 from adapters.web.app import build_app
 from domain.core.campaign import PREFERENCES, SESSION
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.jobs.archive_jobs import ArchiveJobs
 from services.jobs.history_job import HistoryJob
 from services.jobs.painting import PaintingJob

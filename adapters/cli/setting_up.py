@@ -10,7 +10,7 @@ from pydantic import HttpUrl, SecretStr, ValidationError
 from adapters.cli.assisting import check_model
 from adapters.cli.common import opened_campaigns
 from adapters.cli.platforms import PLATFORMS, check_token, where_to_get_a_token
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.chat.checkup import Checkup
 from services.commands.founding import found, slug_for
 from services.delivery.bindings import issue_code

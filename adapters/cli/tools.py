@@ -9,8 +9,7 @@ from typing import Annotated
 import typer
 
 from adapters.cli.common import Slug, contents_of, opened_campaigns
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import order
+from domain.core.engine import Refusal, order
 from domain.core.fields import clean
 from domain.dice.spellings import in_our_notation
 from domain.tools.free_dice.expressions import FACES, outcome_of, result_of

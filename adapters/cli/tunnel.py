@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.runtime.supervisor import JobFailed
 
 CONNECT_SECONDS = 120

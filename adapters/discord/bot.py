@@ -19,8 +19,8 @@ from adapters.discord.listing import NOT_LISTED, Listing
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.refusals import NEEDED
 from adapters.discord.responding import reply_to, respond
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import RawCommand, Venue
+from domain.core.engine import RawCommand, Refusal
+from domain.core.engine.values import Venue
 from services.cards.markdown import shortened
 from services.cards.model import Card, Choice
 from services.chat.platform import CANNOT_POST, Chat, Speaker

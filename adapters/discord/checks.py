@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import aiohttp
 import discord
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.chat.checkup import Checkup
 from services.delivery.bindings import Channel
 

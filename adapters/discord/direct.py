@@ -3,7 +3,7 @@
 import discord
 
 from adapters.discord.speakers import PLATFORM
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from domain.core.engine.values import Venue
 from services.chat.platform import LEFT_THE_SERVER, Chat, Speaker
 from services.delivery.direct_tables import DirectTable

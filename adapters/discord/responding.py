@@ -10,7 +10,7 @@ import structlog
 
 from adapters.discord.drawing import modal_of, plain_text_of, view_of
 from adapters.discord.refusals import ALREADY_ANSWERED, is_about_content
-from domain.core.wording.prose import counted
+from domain.core.wording import counted
 from services.cards.model import Card, Style, runs
 from services.commands.intents import Answer
 from services.delivery.notices import ShowNotices

@@ -12,7 +12,7 @@ import discord
 from discord import AppCommandOptionType as OptionType
 
 from domain.core.commands import CommandSpec, Parameter, Who
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand
 from domain.core.fields import Faces, Ratings, Text, nothing
 from domain.core.members import Person
 from services.cards.markdown import shortened

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.core.engine.values import Venue
 from services.chat.platform import Chat, Speaker
 from services.delivery.bindings import Channel

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from adapters.fluxer.speakers import Speakers
-from domain.core.engine.refusal import Refusal
-from domain.core.wording.names import Option, find
+from domain.core.engine import Refusal
+from domain.core.wording import Option, find
 from services.cards.model import Card
 from services.chat.platform import Chat, Speaker
 from services.commands.words import split

@@ -20,7 +20,7 @@ from adapters.fluxer.outlet import FluxerOutlet, Messages
 from adapters.fluxer.reactions import Reactions
 from adapters.fluxer.speakers import PLATFORM, Speakers, is_from_a_person
 from adapters.fluxer.typed import attached_text, gives_a_secret_away, with_a_warning, with_its_file
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.chat.addressing import line_for_the_ai
 from services.chat.platform import UNBOUND, Chat
 from services.commands.intents import Answer, Typed

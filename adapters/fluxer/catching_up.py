@@ -12,10 +12,9 @@ from adapters.fluxer.keys import NO, YES
 from adapters.fluxer.outlet import Messages
 from adapters.fluxer.reactions import REACTION, Reactions
 from adapters.fluxer.speakers import Speakers, is_from_a_person
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen, Refusal
 from domain.core.requests import waiting
-from domain.core.wording.prose import counted
+from domain.core.wording import counted
 from services.cards.model import Card
 from services.chat.platform import Chat
 from services.delivery.bindings import Binding

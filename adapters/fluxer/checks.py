@@ -8,7 +8,7 @@ from adapters.fluxer.addresses import discover
 from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected, refused_token
 from adapters.fluxer.limits import Limits
 from adapters.fluxer.speakers import ADMINISTRATOR
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.chat.checkup import Checkup
 from services.delivery.bindings import Channel
 

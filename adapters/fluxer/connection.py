@@ -23,7 +23,7 @@ from fluxer.http import HTTPClient, RateLimiter
 
 from adapters.fluxer.addresses import api_for
 from adapters.fluxer.limits import Limits
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.delivery.outlet import in_time
 
 Json = dict[str, Any]

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from datetime import timedelta
 from string import ascii_lowercase
 
-from domain.core.engine.values import Frozen, Venue
-from domain.core.wording.names import fold
+from domain.core.engine import Frozen
+from domain.core.engine.values import Venue
+from domain.core.wording import fold
 from services.cards.controls import CommandControl, Move, read_control
 from services.cards.model import Button, Buttons, Card, Style
 from services.commands.intents import Pressed

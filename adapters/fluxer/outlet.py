@@ -10,7 +10,7 @@ from adapters.fluxer.drawing import alt_text, message_of
 from adapters.fluxer.keys import LEGENDS, Legend, public_keys
 from adapters.fluxer.reactions import Reactions, Urgency
 from adapters.fluxer.speakers import Speakers
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.delivery.bindings import Binding, Channel
 from services.delivery.outlet import PICTURE_FILE, Gone, IsAForum, Parcel, Unreachable, Unsendable
 from services.members.people import Account

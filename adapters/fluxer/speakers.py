@@ -3,7 +3,7 @@
 from typing import Any
 
 from adapters.fluxer.connection import Connection, Json, Rejected
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.core.engine.values import Venue
 from services.chat.platform import LEFT_THE_SERVER, Speaker
 from services.delivery.bindings import Channel

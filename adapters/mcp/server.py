@@ -9,8 +9,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from adapters.mcp.transport import StdioServer
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Agency, Principal
+from domain.core.engine import Code, Principal, Refusal
+from domain.core.engine.values import Agency
 from domain.core.requests import Requested
 from domain.tools.talk import Say
 from services.api.ordering import allowed, form_called, offer_of, take_fields, take_line

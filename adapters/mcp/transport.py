@@ -11,7 +11,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 from mcp.types import INVALID_REQUEST, ErrorData, JSONRPCError
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.api.input_lines import lines_in
 
 

@@ -15,7 +15,7 @@ from adapters.web.api_answers import API, REFUSALS, respond
 from adapters.web.bearers import Authorised, Bearer, bearer_in
 from adapters.web.crowds import TooCrowded
 from adapters.web.visitors import campaigns_of, crowds_of
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from services.api.actions import CURSOR, ActionPage, actions_after
 from services.api.ordering import CommandOffer, allowed, offer_of, take_fields, take_line
 from services.api.repeats import once

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from adapters.web.bearers import NoToken
-from domain.core.engine.refusal import Code
+from domain.core.engine import Code
 from services.api.reports import Report
 from services.runtime.failures import explain
 

@@ -19,7 +19,7 @@ from adapters.web.crowds import Crowds
 from adapters.web.guards import Guards, OpenToOtherSites, TooLarge, refuse_as_too_large
 from adapters.web.views import PageCache, not_found, notice, way_back
 from adapters.web.visitors import Barred
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from projections.site import assets
 from services.runtime.campaign import NotReady
 from services.runtime.failures import explain

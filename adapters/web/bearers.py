@@ -7,8 +7,7 @@ from fastapi import Depends, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from adapters.web.visitors import campaigns_of
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Principal
+from domain.core.engine import Code, Principal, Refusal
 from services.members.access import TOKENS
 from services.runtime.campaign import Campaign
 from services.store.ledger import SLUG

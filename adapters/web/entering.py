@@ -12,8 +12,7 @@ from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, campaigns_
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import current
 from domain.core.commands import CommandSpec
-from domain.core.engine.state import Game
-from domain.core.engine.values import MemberId
+from domain.core.engine import Game, MemberId
 from projections.site import SHARED_STYLES, render
 from services.members.access import Pass, pass_for
 from services.members.people import ACCOUNTS

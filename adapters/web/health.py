@@ -8,8 +8,8 @@ from eventsourcing.persistence import PersistenceError
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 
-from domain.core.engine.values import Frozen
-from domain.core.wording.prose import listed
+from domain.core.engine import Frozen
+from domain.core.wording import listed
 from services.runtime.supervisor import Supervisor
 from services.store.database import Database
 from services.store.private_store import EVERY_CAMPAIGN, Bucket, PrivateStore

@@ -13,8 +13,7 @@ from starlette.formparsers import MultiPartParser
 from adapters.web.views import not_found, notice, page_cache_of
 from adapters.web.visitors import Recognised, campaigns_of
 from domain.core.cast import plays
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Named
+from domain.core.engine import Named, Refusal
 from domain.tools.art import GALLERY, PICTURES, may_see
 from services.site.portraits import move_crop, offer_art, set_portrait, uncropped
 from services.store.portrait_files import jpeg_of

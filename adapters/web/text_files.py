@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 from starlette.datastructures import UploadFile
 
 from adapters.web.visitors import Recognised, campaigns_of
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.commands.text_files import text_of
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)

@@ -14,7 +14,7 @@ from fastapi.responses import HTMLResponse
 
 from adapters.web.visitors import SHARE_COOKIE, SIGN_IN_COOKIE, Barred, Visitor, remember
 from domain.core.campaign import PREFERENCES
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from projections.site import SHARED_STYLES, Drawn, draw, render, root_from
 from services.runtime.campaign import Campaign, NotReady
 from services.runtime.threads import READERS, in_thread

@@ -8,8 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 
 from adapters.web.crowds import BURST, PER_SECOND, Crowds
-from domain.core.engine.state import Game
-from domain.core.engine.values import Principal
+from domain.core.engine import Game, Principal
 from services.members.access import SIGN_INS, Access, Pass
 from services.members.people import People
 from services.members.viewing import ViewingKeys

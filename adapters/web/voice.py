@@ -9,7 +9,7 @@ from starlette.datastructures import UploadFile
 
 from adapters.web.views import not_found
 from adapters.web.visitors import Recognised, Visitor, campaigns_of
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.core.fields import clean
 from services.commands.words import LINE_LENGTH
 from services.runtime.media import ServiceFailed, Speech

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from domain.core.commands import CommandSpec, Parameter
 from domain.core.fields import ActionNumber, Number, Several, Text
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from services.assistant.part import COPILOT
 from services.features.core.part import TABLE
 from services.features.extras.part import EXTRAS
@@ -16,7 +16,7 @@ from services.systems.catalogue import Chapters, usage
 from services.systems.system import System
 
 _SHARED: Chapters = {**TOOLS.chapters, **EXTRAS.chapters, **COPILOT.chapters, **TABLE.chapters}
-_SHARED_FORMS = {spec for specs in _SHARED.values() for spec in specs}
+_SHARED_SPECS = {spec for specs in _SHARED.values() for spec in specs}
 _INTRODUCTION = """\
 # Commands
 
@@ -48,7 +48,7 @@ def _link_to(system: System) -> str:
 
 
 def _page_of(system: System) -> str:
-    replaced = listed(f"`{spec.name}`" for part in system.parts for spec in part.replaces if spec in _SHARED_FORMS)
+    replaced = listed(f"`{spec.name}`" for part in system.parts for spec in part.replaces if spec in _SHARED_SPECS)
     introduction = (
         f"# {system.title}’s commands\n\n"
         "`make docs` writes this page from the code. [Commands](commands.md) says how to read it, and has the\n"

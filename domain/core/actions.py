@@ -8,10 +8,9 @@ from typing import Self
 from pydantic import AliasChoices, Field
 
 from domain.core.asides import Aside
-from domain.core.engine.events import AnyEvent, Event
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import REPLY_REACH, Effect, Game, Revertible, RevertPolicy
-from domain.core.engine.values import Agency, Audience, Frozen, MemberId, Principal
+from domain.core.engine import AnyEvent, Audience, Event, Frozen, Game, MemberId, Principal, Refusal, RevertPolicy
+from domain.core.engine.state import REPLY_REACH, Effect, Revertible
+from domain.core.engine.values import Agency
 
 REVERT_REACH = 50
 LONGEST_TRAIL = 1000

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from domain.core.engine.events import AnyEvent, Event
-from domain.core.engine.state import Game
-from domain.core.engine.values import Audience, MemberId
+from domain.core.engine import AnyEvent, Audience, Event, Game, MemberId
 from domain.core.letters import post
 
 

@@ -7,16 +7,27 @@ from typing import Annotated, Any, ClassVar, cast
 
 from domain.core.cast import CHARACTERS, PRESENCE, Presence, is_abandoned, party_first, plays, require
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import AnyEvent, Event, Events, Upcaster
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Frozen, Named, RawCommand, numbered
+from domain.core.engine import (
+    AnyEvent,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MissingField,
+    Named,
+    RawCommand,
+    Refusal,
+    RevertPolicy,
+    numbered,
+)
+from domain.core.engine.events import Upcaster
 from domain.core.fields import TITLE_LENGTH, ActionNumber, Several, Text, never
 from domain.core.roll_secrecy import AUDIENCE, Sight, Throw
 from domain.core.timers import start_reminder, stop_reminder
-from domain.core.wording.names import Option
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, listed
 
 MOST_ASKED = 30
 

@@ -5,15 +5,22 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Slot
-from domain.core.engine.values import Audience, Frozen, MemberId
+from domain.core.engine import (
+    Audience,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MemberId,
+    MissingField,
+    Refusal,
+    RevertPolicy,
+    Slot,
+)
 from domain.core.fields import NAME_LENGTH, TITLE_LENGTH, Pick, Text, among, on_or_off
 from domain.core.time_zones import TimeZone
-from domain.core.wording.names import Option
-from domain.core.wording.prose import counted
+from domain.core.wording import Option, counted
 
 
 class Identity(Frozen):

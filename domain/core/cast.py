@@ -4,14 +4,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Collection, Game, Slot
-from domain.core.engine.values import Audience, MemberId, Named, Principal, order
+from domain.core.engine import (
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Game,
+    MemberId,
+    Named,
+    Offer,
+    Principal,
+    Refusal,
+    Slot,
+    order,
+)
 from domain.core.fields import Options, Pick
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, fold, listed
 
 MOST_CHARACTERS = 500
 LINKING = "If you play here from another account or the site, “link” joins the two."

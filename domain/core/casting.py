@@ -30,15 +30,11 @@ from domain.core.cast import (
     unclaimed,
 )
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game, RevertPolicy
-from domain.core.engine.values import Audience, MemberId, Named
+from domain.core.engine import Audience, Context, Event, Events, Game, MemberId, Named, Refusal, RevertPolicy
 from domain.core.fields import NAME_LENGTH, Pick, Text
 from domain.core.members import MEMBER
 from domain.core.publicity.page_addresses import PageAddress, fix_address, page_addresses
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 
 
 class Assigned(CharacterEvent, topic="table.character-assigned.1"):

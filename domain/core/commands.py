@@ -11,13 +11,24 @@ from typing import Any, ClassVar, Self, dataclass_transform, get_type_hints
 
 from domain.core.actions import evolve
 from domain.core.cast import REMOVED, audience_of
-from domain.core.engine.context import Context, NeedsDice, Rehearsal, no_dice
-from domain.core.engine.events import Event, Events
+from domain.core.engine import (
+    Code,
+    Context,
+    Event,
+    Events,
+    MissingField,
+    Named,
+    Offer,
+    Principal,
+    RawCommand,
+    Refusal,
+    order,
+)
+from domain.core.engine.context import NeedsDice, Rehearsal, no_dice
 from domain.core.engine.features import Feature
-from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
-from domain.core.engine.values import Agency, Named, Principal, RawCommand, order, token
+from domain.core.engine.values import Agency, token
 from domain.core.fields import ActionNumber, Field
-from domain.core.wording.prose import listed, quoted
+from domain.core.wording import listed, quoted
 
 MOST_REACTIONS_DEEP = 10
 

@@ -3,7 +3,8 @@
 from collections.abc import Container
 
 from domain.core.actions import Action, replay, rewound
-from domain.core.engine.state import Game, Revertible
+from domain.core.engine import Game
+from domain.core.engine.state import Revertible
 
 
 def with_dependents(game: Game, first: Revertible, reverted: Container[int]) -> list[Action]:

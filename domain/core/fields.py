@@ -8,11 +8,10 @@ from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from typing import Any, ClassVar, TypeVar
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Context, Refusal
 from domain.core.engine.values import token
-from domain.core.wording.names import Fit, Option, best, find, fold
-from domain.core.wording.prose import quoted
+from domain.core.wording import Fit, Option, find, fold, quoted
+from domain.core.wording.names import best
 
 E = TypeVar("E", bound=StrEnum)
 

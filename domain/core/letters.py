@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 
 from domain.core.cast import own_characters, seat_of
-from domain.core.engine.events import AnyEvent, Event
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, MemberId, Principal
+from domain.core.engine import AnyEvent, Collection, Event, Frozen, Game, MemberId, Principal
 
 MOST_LETTERS = 100
 ANY_STORYTELLER = MemberId("storyteller")

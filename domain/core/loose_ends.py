@@ -6,15 +6,11 @@ from typing import Annotated
 from domain.core.asides import Aside
 from domain.core.asks import AskWithdrawn, unanswered_asks
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context, LooseEnd
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import numbered
+from domain.core.engine import Context, Event, Events, Game, MissingField, Refusal, numbered
+from domain.core.engine.context import LooseEnd
 from domain.core.fields import Several
 from domain.core.requests import Decided, Outcome, waiting
-from domain.core.wording.names import Option
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, listed
 
 NOTHING_OPEN = "Nothing is left open."
 

@@ -7,14 +7,22 @@ from typing import Annotated
 from domain.core.campaign import STORYTELLER
 from domain.core.cast import CHARACTERS, PLAYERS, REMOVED
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
-from domain.core.engine.values import Audience, MemberId
+from domain.core.engine import (
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Game,
+    MemberId,
+    Refusal,
+    RevertPolicy,
+    Slot,
+)
 from domain.core.fields import Options, Pick, on_or_off
 from domain.core.requests import Decided, Outcome, waiting
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 
 REMOVALS = Collection("removals", MemberId, int, 0)
 """How often each member has been removed. A sign-in made before their latest removal never works again."""

@@ -4,12 +4,9 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Audience, MemberId
+from domain.core.engine import Audience, Collection, Context, Event, Events, Game, MemberId, RevertPolicy
 from domain.core.fields import Pick
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 
 
 class Pings(StrEnum):

@@ -7,18 +7,25 @@ from domain.core.asks import ASKS, still_to_roll, unanswered_asks
 from domain.core.campaign import STORYTELLER
 from domain.core.cast import players_of
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, RevertPolicy
-from domain.core.engine.values import Audience, MemberId, Named, numbered
+from domain.core.engine import (
+    Audience,
+    Code,
+    Context,
+    Event,
+    Events,
+    Game,
+    MemberId,
+    Named,
+    Refusal,
+    RevertPolicy,
+    numbered,
+)
 from domain.core.fields import ActionNumber
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.pings import wants_news
 from domain.core.requests import waiting
 from domain.core.timers import REMIND
-from domain.core.wording.names import Option
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, listed
 
 
 class Reminded(Event, topic="table.reminded.1"):

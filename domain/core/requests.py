@@ -8,16 +8,35 @@ from typing import Annotated, Self
 from domain.core.campaign import STORYTELLER
 from domain.core.cast import REMOVED, current, seat_of
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context, Decision, Discretion
-from domain.core.engine.events import AnyEvent, Event, Events, tell
-from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Agency, Audience, Frozen, MemberId, Named, Principal, RawCommand, numbered, order
+from domain.core.engine import (
+    AnyEvent,
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MemberId,
+    MissingField,
+    Named,
+    Offer,
+    Principal,
+    RawCommand,
+    Refusal,
+    RevertPolicy,
+    numbered,
+    order,
+    tell,
+)
+from domain.core.engine.context import Decision, Discretion
+from domain.core.engine.values import Agency
 from domain.core.fields import NAME_LENGTH, ActionNumber, Text
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.pings import wants_news
 from domain.core.timers import start_reminder, stop_reminder
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 
 MOST_WAITING = 20
 

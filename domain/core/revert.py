@@ -8,15 +8,27 @@ from domain.core.asides import in_the_open
 from domain.core.cast import CHARACTERS, plays
 from domain.core.commands import Command, Who
 from domain.core.dependents import with_dependents
-from domain.core.engine.context import Context
-from domain.core.engine.events import AnyEvent, Event, Events, tell
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Collection, Game, Revertible, RevertPolicy
-from domain.core.engine.values import Audience, MemberId, numbered, order
+from domain.core.engine import (
+    AnyEvent,
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Game,
+    MemberId,
+    Offer,
+    Refusal,
+    RevertPolicy,
+    numbered,
+    order,
+    tell,
+)
+from domain.core.engine.state import Revertible
 from domain.core.fields import ActionNumber, never
 from domain.core.requests import REQUESTS, Decided, Outcome, waiting
-from domain.core.wording.names import Option
-from domain.core.wording.prose import clipped, counted, listed
+from domain.core.wording import Option, clipped, counted, listed
 
 REVERTED = Collection("reverted", int, int)
 """Each reverted action, and the action that reverted it."""

@@ -10,14 +10,26 @@ from typing import Annotated, Self
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import STORYTELLER_NAMES, player_of
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import AnyEvent, Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import REPLY_REACH, Collection, Game, RevertPolicy
-from domain.core.engine.values import Audience, Frozen, MemberId, Named, Venue, numbered
+from domain.core.engine import (
+    AnyEvent,
+    Audience,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MemberId,
+    Named,
+    Refusal,
+    RevertPolicy,
+    numbered,
+)
+from domain.core.engine.state import REPLY_REACH
+from domain.core.engine.values import Venue
 from domain.core.fields import ActionNumber, Pick
 from domain.core.letters import ANY_STORYTELLER, post, recall
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 
 
 class Sight(StrEnum):

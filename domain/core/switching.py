@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
+from domain.core.engine import Context, Event, Events, Game, Refusal
 from domain.core.engine.features import SWITCH, SWITCHED, Feature
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
 from domain.core.fields import Pick, on_or_off
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 
 
 class FeatureSwitched(Event, topic="table.feature-switched.1"):

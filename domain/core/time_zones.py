@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from domain.core.engine.context import Context
+from domain.core.engine import Context
 from domain.core.fields import Text
-from domain.core.wording.names import Option, find
+from domain.core.wording import Option, find
 
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([-+−–]) ?(0?[0-9]|1[0-4])(?:[:.]?([0-5][0-9]))?", re.IGNORECASE)
 

@@ -3,11 +3,20 @@
 from datetime import datetime, timedelta
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Audience, Named, RawCommand, order
+from domain.core.engine import (
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Game,
+    Named,
+    RawCommand,
+    Refusal,
+    RevertPolicy,
+    order,
+)
 
 MOST_TIMERS = 1000
 REMIND_AFTER = timedelta(days=1)

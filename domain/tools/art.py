@@ -6,17 +6,27 @@ from typing import Annotated
 
 from domain.core.cast import CHARACTERS, Presence, acting
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
+from domain.core.engine import (
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MemberId,
+    Named,
+    Principal,
+    Refusal,
+    RevertPolicy,
+    Slot,
+)
 from domain.core.engine.features import Feature
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
-from domain.core.engine.values import Audience, Frozen, MemberId, Named, Principal
 from domain.core.fields import NOTE_LENGTH, Pick, Speech
 from domain.core.letters import ANY_STORYTELLER, LETTERS, post
 from domain.core.publicity.portraits import PortraitSet, check_sitter
-from domain.core.wording.names import Option
-from domain.core.wording.prose import clipped
+from domain.core.wording import Option, clipped
 
 PICTURES = Feature("pictures", "Scene art and portraits, uploaded or made by the host’s image service.")
 

@@ -5,14 +5,10 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
+from domain.core.engine import Audience, Code, Collection, Context, Event, Events, Frozen, Game, Named, Refusal
 from domain.core.engine.features import Feature
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, Frozen, Named
 from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.core.wording.prose import Fanfare
 
 NPC_MEMORY = Feature("contacts", "NPCs have dialogue buttons, take your own words, and remember what they were told.")

@@ -6,15 +6,21 @@ from typing import Annotated, TypeVar
 
 from domain.core.cast import name_of, persona
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Frozen, Named, order
+from domain.core.engine import (
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MissingField,
+    Named,
+    RevertPolicy,
+    order,
+)
 from domain.core.fields import NOTE_LENGTH, Pick, Speech, never
+from domain.core.wording import Option, clipped, fold
 from domain.core.wording.cues import stem
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import clipped
 from domain.tools.ai.commands import have_it_said, is_listening
 from domain.tools.ai.turns import Speaker
 from domain.tools.contacts import CONTACT, CONTACTS, NPC_MEMORY, Contact, contact_called

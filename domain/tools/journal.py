@@ -8,15 +8,23 @@ from typing import Annotated, ClassVar, Self
 from domain.core.campaign import SESSION
 from domain.core.cast import name_of, persona
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, Frozen, MemberId, Named
+from domain.core.engine import (
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MemberId,
+    MissingField,
+    Named,
+    Refusal,
+)
 from domain.core.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.core.publicity.publication import WITHDRAWALS
-from domain.core.wording.names import Option
-from domain.core.wording.prose import clipped
+from domain.core.wording import Option, clipped
 
 MOST_WRITINGS = 2000
 LONGEST_WRITING = 3000

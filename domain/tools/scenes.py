@@ -4,13 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from domain.core.cast import CHARACTERS, current, party
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
+from domain.core.engine import Collection, Context, Event, Game, Named, Slot
 from domain.core.engine.features import Feature
-from domain.core.engine.state import Collection, Game, Slot
-from domain.core.engine.values import Named
 from domain.core.fields import Pick, never
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 
 SPLIT_PARTY = Feature("split party", "The party can be split into scenes, each with its own thread or feed.")
 

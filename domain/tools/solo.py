@@ -5,9 +5,7 @@ from enum import StrEnum
 from typing import Self
 
 from domain.core.cast import Presence, acting, current, own_character, party
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.values import Named, order
+from domain.core.engine import Code, Context, Named, Offer, Refusal, order
 from domain.core.fields import Number, never
 
 LOOK = "look"

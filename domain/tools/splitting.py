@@ -6,15 +6,21 @@ from typing import Annotated
 
 from domain.core.cast import Presence, party_first, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Named
+from domain.core.engine import (
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Game,
+    MissingField,
+    Named,
+    Refusal,
+    RevertPolicy,
+)
 from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, Pick, Several, Speech, Text
 from domain.core.switching import Switch
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, fold, listed
 from domain.tools.battle_map.maps import MapShown
 from domain.tools.scenes import (
     ATTENDED,

@@ -5,12 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import Own, Presence, characters, is_storyteller, persona
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
+from domain.core.engine import Audience, Code, Context, Event, Events, Game, Named, Refusal, RevertPolicy
 from domain.core.engine.features import Feature
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, RevertPolicy
-from domain.core.engine.values import Agency, Audience, Named
+from domain.core.engine.values import Agency
 from domain.core.fields import NAME_LENGTH, Pick, Speech, Text, on_or_off
 from domain.core.roll_secrecy import Sight, is_in_a_private_thread, sights
 

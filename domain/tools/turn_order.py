@@ -8,14 +8,24 @@ from typing import Annotated, NamedTuple
 
 from domain.core.cast import CHARACTERS, PRESENCE, Presence, cast, party_first, players_of, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context, LooseEnd
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game, RevertPolicy, Slot
-from domain.core.engine.values import Frozen, MemberId, Named, stored_by_name
+from domain.core.engine import (
+    Code,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MemberId,
+    MissingField,
+    Named,
+    Refusal,
+    RevertPolicy,
+    Slot,
+)
+from domain.core.engine.context import LooseEnd
+from domain.core.engine.values import stored_by_name
 from domain.core.fields import NAME_LENGTH, ActionNumber, Pick, Several, Text, never
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import quoted
+from domain.core.wording import Option, fold, quoted
 from domain.dice.source import draw
 from domain.tools.free_dice.expressions import Expression, outcome_of, worded
 

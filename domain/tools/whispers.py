@@ -7,15 +7,11 @@ from typing import Annotated, Any
 
 from domain.core.cast import IN_STORY, NPCS, STORYTELLER_NAMES, characters, name_of, persona, player_of, reader_for
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game, RevertPolicy
-from domain.core.engine.values import Audience, MemberId, Named
+from domain.core.engine import Audience, Code, Context, Event, Events, Game, MemberId, Named, Refusal, RevertPolicy
 from domain.core.fields import Lines, Pick, Several, never
 from domain.core.letters import ANY_STORYTELLER, post
-from domain.core.wording.names import Fit, Option, best, fold
-from domain.core.wording.prose import listed, quoted
+from domain.core.wording import Fit, Option, fold, listed, quoted
+from domain.core.wording.names import best
 
 LONGEST_WHISPER = 1500
 

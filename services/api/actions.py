@@ -3,8 +3,7 @@
 from pydantic import BaseModel, Field
 
 from domain.core.actions import Action
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Principal
+from domain.core.engine import Code, Principal, Refusal
 from services.api.reports import ActionReport, action_report, id_of
 from services.runtime.campaign import Campaign
 

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import CHARACTERS, Presence, cast, current, party, player_of, unmapped
-from domain.core.engine.context import Context
-from domain.core.engine.values import Principal, order
+from domain.core.engine import Context, Principal, order
 from domain.tools.ai.turns import OPEN_TURNS, Replied
 from domain.tools.journal import Kind, writings
 from services.cards.model import Button, Card, offered

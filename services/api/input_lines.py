@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 
 LONGEST_LINE = 2_000_000
 """Room for the largest file that a command takes, with every character escaped as JSON."""

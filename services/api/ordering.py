@@ -6,9 +6,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from domain.core.commands import Command, CommandSpec
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Principal
-from domain.core.wording.names import fold
+from domain.core.engine import Principal, Refusal
+from domain.core.wording import fold
 from services.chat.console import without_menus
 from services.commands.intents import Answer, Caller, Ordered, Typed
 from services.commands.queries import Errand

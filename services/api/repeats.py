@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from domain.core.engine.refusal import Code
-from domain.core.engine.values import Frozen
+from domain.core.engine import Code, Frozen
 from services.api.reports import Report
 from services.commands.gateway import idempotency_key_for
 from services.commands.intents import Caller

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from domain.core.actions import Action
-from domain.core.engine.refusal import Code
+from domain.core.engine import Code
 from domain.core.engine.values import Agency
 from services.cards.model import Card
 from services.commands.intents import Answer

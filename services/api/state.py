@@ -4,7 +4,7 @@ from typing import Any
 
 from domain.core.campaign import PREFERENCES, SESSION
 from domain.core.cast import current
-from domain.core.engine.values import Principal, numbered
+from domain.core.engine import Principal, numbered
 from domain.core.requests import waiting
 from services.assistant.briefing import latest_cards
 from services.runtime.campaign import Campaign

@@ -6,10 +6,10 @@ from itertools import islice
 from domain.core.actions import Action
 from domain.core.campaign import SESSION
 from domain.core.cast import party
-from domain.core.engine.values import MemberId, Named, Principal, numbered
+from domain.core.engine import MemberId, Named, Principal, numbered
 from domain.core.requests import Requested
 from domain.core.revert import REVERTED, Reverted
-from domain.core.wording.prose import clipped, listed
+from domain.core.wording import clipped, listed
 from domain.tools.ai.turns import Prompted, Replied, Source, Task
 from domain.tools.journal import Kind, writings
 from services.cards.model import Card

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from domain.core.engine.refusal import Offer
-from domain.core.engine.state import Game
-from domain.core.engine.values import RawCommand, numbered
+from domain.core.engine import Game, Offer, RawCommand, numbered
 from domain.core.requests import REQUESTS, Outcome
 from domain.core.revert import Revert
-from domain.core.wording.prose import Narration, clipped, listed
+from domain.core.wording import clipped, listed
+from domain.core.wording.prose import Narration
 from domain.tools.ai.commands import Retry
 from domain.tools.ai.turns import OPEN_TURNS, RETOLD, RETRIES, Failure, Prompted, Replied, Task
 from services.cards.card_set import CardSet

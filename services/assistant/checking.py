@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand
 from domain.core.fields import clean
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 
 LONGEST_PROSE = 1500
 

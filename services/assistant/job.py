@@ -8,7 +8,7 @@ from typing import NoReturn
 from eventsourcing.persistence import PersistenceError
 
 from domain.core.actions import Action
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from domain.tools.ai.turns import OPEN_TURNS, Failure, Reply, Turn
 from services.assistant.model import Model
 from services.assistant.turn import AiTurn, Limits, ending_key

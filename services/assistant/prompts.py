@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from itertools import chain, zip_longest
 
-from domain.core.engine.values import Named
+from domain.core.engine import Named
 from domain.core.fields import Schema
+from domain.core.wording import counted
 from domain.core.wording.cues import NOTHING_KNOWN, Cues, Known, hinted_at, restarted
-from domain.core.wording.prose import counted
 from domain.tools.ai.turns import Source, Speaker
 from services.assistant.model import Prompt
 from services.assistant.sources import SETTING

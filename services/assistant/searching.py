@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from domain.core.engine.values import Principal
+from domain.core.engine import Principal
+from domain.core.wording import clipped
 from domain.core.wording.cues import stem
-from domain.core.wording.prose import clipped
 from domain.tools.ai.turns import Source
 from services.assistant.briefing import CARD_LENGTH, is_story, source_for
 from services.runtime.campaign import Campaign

@@ -5,9 +5,8 @@ import re
 from domain.core.asides import in_the_open
 from domain.core.campaign import SESSION
 from domain.core.cast import CHARACTERS
-from domain.core.engine.context import Context
-from domain.core.engine.values import Principal
-from domain.core.wording.prose import clipped
+from domain.core.engine import Context, Principal
+from domain.core.wording import clipped
 from domain.tools.ai.turns import Source, Turn
 from projections.censor import Censor
 from services.assistant.briefing import CARD_LENGTH, cards_numbered, latest_cards, scene, the_table

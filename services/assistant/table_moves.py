@@ -1,7 +1,6 @@
 """The moves that a copilot has in every game."""
 
-from domain.core.engine.context import Context
-from domain.core.engine.values import RawCommand, order
+from domain.core.engine import Context, RawCommand, order
 from domain.core.fields import TITLE_LENGTH
 from domain.tools.journal import AddQuest, WriteStory
 from services.assistant.sources import session_in

@@ -12,11 +12,11 @@ import structlog
 from domain.core.asks import Asked
 from domain.core.campaign import PREFERENCES, AiMode
 from domain.core.cast import party, reader_for
-from domain.core.engine.context import Context, Discretion
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Agency, Frozen, Principal, RawCommand
+from domain.core.engine import Code, Context, Frozen, Principal, RawCommand, Refusal
+from domain.core.engine.context import Discretion
+from domain.core.engine.values import Agency
+from domain.core.wording import counted
 from domain.core.wording.cues import Known
-from domain.core.wording.prose import counted
 from domain.tools.ai.commands import EndTurn
 from domain.tools.ai.turns import OPEN_TURNS, Failure, Reply, Source, Speaker, Task, Turn
 from projections.censor import Censor

@@ -7,10 +7,7 @@ from domain.core.actions import Action
 from domain.core.asides import Aside, in_the_open
 from domain.core.cast import CHARACTERS, players_of
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.events import tell
-from domain.core.engine.state import Game, RevertPolicy
-from domain.core.engine.values import numbered, order
+from domain.core.engine import Context, Game, RevertPolicy, numbered, order, tell
 from domain.core.letters import Letter
 from domain.core.requests import Requested
 from domain.core.revert import REVERTED, Revert

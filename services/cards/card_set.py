@@ -3,10 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from domain.core.commands import Command, CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, tell
+from domain.core.engine import Context, Event, Game, tell
 from domain.core.engine.rulebook import Collision
-from domain.core.engine.state import Game
 from projections.handlers import Handlers
 from services.cards.model import Block, Button, Card, Fact
 

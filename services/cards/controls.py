@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand, Refusal
 
 LONGEST_CONTROL = 100
 """Discord’s limit on a custom id."""

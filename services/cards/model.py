@@ -7,8 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from domain.core.commands import CommandSpec, Who
-from domain.core.engine.refusal import Offer
-from domain.core.engine.values import Audience, MemberId, Principal, numbered, order
+from domain.core.engine import Audience, MemberId, Offer, Principal, numbered, order
 from domain.tools.battle_map.maps import MapView
 from services.cards.controls import LONGEST_CONTROL, CommandControl
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.values import order
+from domain.core.engine import Context, order
 from domain.core.fields import Field, Text, takes_a_file
 from domain.core.requests import REQUESTS, Approve, Deny, Outcome, Requested, Withdraw, as_it_stands
 from domain.core.revert import Revert, Reverted

@@ -4,10 +4,10 @@ import secrets
 from dataclasses import replace
 
 from domain.core.cast import STORYTELLER_NAMES, Presence, characters, reader_for
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Principal
+from domain.core.engine import Code, Principal, Refusal
 from domain.core.fields import clean
-from domain.core.wording.names import Fit, Option, ambiguous, best, fold, unknown
+from domain.core.wording import Fit, Option, fold
+from domain.core.wording.names import ambiguous, best, unknown
 from services.commands.intents import TEXT_ONLY, Answer, Caller, Typed
 from services.members.people import new_member_id
 from services.panels import dispatch

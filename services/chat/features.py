@@ -1,8 +1,7 @@
 """Which features a server's campaigns have on, known without opening them, for a platform that lists its commands."""
 
+from domain.core.engine import Frozen, Game
 from domain.core.engine.features import SWITCHED
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen
 from services.delivery.bindings import BINDINGS, Binding
 from services.store import bulletins
 from services.store.database import Database

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from domain.core.campaign import PREFERENCES, Preferences
 from domain.core.cast import current
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Principal, RawCommand, Venue
+from domain.core.engine import Code, Principal, RawCommand, Refusal
+from domain.core.engine.values import Venue
 from services.cards.model import Card, Choice, Tone
 from services.chat.role_checks import RoleChecks
 from services.commands.completion import complete

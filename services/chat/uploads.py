@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import aiohttp
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.commands.text_files import check_size, text_of
 
 PATIENCE = 10

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from domain.core.cast import REMOVED
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
+from domain.core.engine import Context
 from domain.core.engine.values import token
 from domain.core.fields import Several
-from domain.core.wording.names import fit, fold
+from domain.core.wording import fold
+from domain.core.wording.names import fit
 from projections.censor import Censor
 from services.cards.censoring import censored
 from services.cards.model import Choice

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from domain.core.timers import TimerSet
 from services.store.database import Database
 from services.store.private_store import EVERY_CAMPAIGN, Bucket, PrivateStore

@@ -8,14 +8,12 @@ from pydantic import ValidationError
 from domain.core.actions import Action
 from domain.core.campaign import IDENTITY, Founded
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context, no_dice
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Principal
+from domain.core.engine import Code, Context, Events, Principal, Refusal
+from domain.core.engine.context import no_dice
 from domain.core.fields import NAME_LENGTH, clean
 from domain.core.publicity.page_addresses import slug_of
-from domain.core.wording.names import fold, in_latin
-from domain.core.wording.prose import quoted
+from domain.core.wording import fold, quoted
+from domain.core.wording.names import in_latin
 from projections.public import FORMAT, Snapshot
 from services.commands.gateway import Gateway
 from services.members.people import new_member_id

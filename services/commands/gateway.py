@@ -13,12 +13,10 @@ from pydantic import BaseModel
 
 from domain.core.actions import Action
 from domain.core.commands import Command
-from domain.core.engine.context import Context, Discretion
-from domain.core.engine.events import Events
+from domain.core.engine import Code, Context, Events, Game, MissingField, Offer, Principal, RawCommand, Refusal
+from domain.core.engine.context import Discretion
 from domain.core.engine.features import SWITCHED
-from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Principal, RawCommand, Venue
+from domain.core.engine.values import Venue
 from domain.core.requests import decide_or_ask
 from domain.core.roll_secrecy import AUDIENCE, Sight
 from domain.core.timers import TIMERS

@@ -5,13 +5,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from domain.core.commands import CommandSpec, Parameter
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.values import RawCommand
+from domain.core.engine import Code, Context, Offer, RawCommand, Refusal
 from domain.core.fields import ActionNumber, Faces, Lines, Pick, Ratings, Several, Speech, Text, clean
 from domain.core.roll_secrecy import AUDIENCE, without_its_audience
-from domain.core.wording.names import Fit, ambiguous, best, fold, near, unknown
-from domain.core.wording.prose import clipped, listed, quoted
+from domain.core.wording import Fit, clipped, fold, listed, quoted
+from domain.core.wording.names import ambiguous, best, near, unknown
 from domain.tools.free_dice.free_rolls import RollDice
 from services.commands.dice_habits import as_a_dice_command, may_be_a_pool, may_be_a_slip, starts_with_dice
 from services.commands.words import LINE_LENGTH, Word, split, without_joining_words

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from domain.core.actions import Action
-from domain.core.engine.refusal import Code
-from domain.core.engine.values import Principal, RawCommand
-from domain.core.wording.prose import counted
+from domain.core.engine import Code, Principal, RawCommand
+from domain.core.wording import counted
 from services.cards.model import Card
 from services.members.people import Account
 

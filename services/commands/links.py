@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from domain.core.campaign import SESSION, SessionTurned
-from domain.core.engine.events import Event
+from domain.core.engine import Event
 from domain.core.engine.values import Agency
 from domain.core.publicity.publication import ARCHIVE_ADDRESS
 from projections.public import Portrayed

@@ -5,9 +5,7 @@ from contextlib import suppress
 
 from domain.core.cast import current, party
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import RawCommand
+from domain.core.engine import Code, Context, RawCommand, Refusal
 from domain.core.fields import TITLE_LENGTH, Lines, Text
 from domain.core.roll_secrecy import AUDIENCE, without_its_audience
 from domain.tools.ai.commands import Act

@@ -6,7 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 from pydantic import BaseModel
 
 from domain.core.commands import Command, CommandSpec
-from domain.core.engine.context import Context
+from domain.core.engine import Context
 from services.cards.model import Card
 from services.commands.intents import Caller, Ordered
 from services.runtime.campaign import Campaign

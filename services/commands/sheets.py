@@ -4,9 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, cast
 
 from domain.core.cast import CHARACTERS, audience_of, require_to_see
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Frozen, Game, Named
 from projections.public import S, page_names
 from services.cards.model import Block
 from services.commands.intents import Caller

@@ -1,6 +1,6 @@
 """A text file that someone brings, from whichever surface."""
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from domain.core.fields import NOT_TEXT
 from domain.tools.random_tables.table_files.reading import LARGEST_FILE
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from domain.core.fields import clean
 
 LINE_LENGTH = 2000

@@ -2,8 +2,7 @@
 
 from datetime import timedelta
 
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen, Refusal
 from services.members import codes
 from services.store.database import Database
 from services.store.private_store import EVERY_CAMPAIGN, Bucket, PrivateStore

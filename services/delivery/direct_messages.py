@@ -10,7 +10,7 @@ import structlog
 
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import REMOVED
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from domain.core.letters import ANY_STORYTELLER, LETTERS
 from domain.core.pings import wants_news
 from services.cards.model import Card, Fact

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from services.delivery.bindings import Channel
 from services.store.private_store import Bucket, PrivateStore
 

@@ -6,7 +6,7 @@ There may be thousands, so they are listed first, and then edited one at a time 
 from collections.abc import Iterator, Sequence
 
 from domain.core.actions import Action
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from domain.core.publicity.striking import Struck
 from domain.core.wording.phrases import Phrases
 from domain.tools.journal import QuestTurned, Rewritten, TornOut, Written

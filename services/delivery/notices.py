@@ -4,11 +4,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
 
-from domain.core.engine.context import Context
-from domain.core.engine.values import Frozen, MemberId, Principal
+from domain.core.engine import Context, Frozen, MemberId, Principal
 from domain.core.fields import Text, never
 from domain.core.letters import Letter, letters_for
-from domain.core.wording.prose import counted
+from domain.core.wording import counted
 from services.cards.controls import Move, PanelControl
 from services.cards.model import Button, Card, Link, Style, Tone, runs
 from services.commands.intents import Answer, Caller

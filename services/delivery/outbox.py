@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import structlog
 from eventsourcing.persistence import PersistenceError
 
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from services.delivery.bindings import CURSORS, Channel
 from services.delivery.outlet import Outlet, Unreachable
 from services.delivery.pictures import Pictures

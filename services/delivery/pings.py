@@ -4,7 +4,8 @@ from domain.core.actions import Action
 from domain.core.asides import in_the_open
 from domain.core.campaign import STORYTELLER
 from domain.core.cast import REMOVED
-from domain.core.engine.values import Agency, MemberId
+from domain.core.engine import MemberId
+from domain.core.engine.values import Agency
 from domain.core.letters import ANY_STORYTELLER
 from domain.core.pings import wants_calls, wants_news
 from domain.core.reminders import Reminded

@@ -1,6 +1,6 @@
 """Which message shows each action in a channel, and what it showed when it was last sent or edited."""
 
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from services.cards.model import Card
 from services.delivery.bindings import Channel
 from services.store.private_store import Bucket, Item, digest

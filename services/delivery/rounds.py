@@ -9,10 +9,10 @@ from typing import NamedTuple
 import structlog
 
 from domain.core.actions import Action
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from domain.core.letters import LETTERS
 from domain.core.requests import waiting
-from domain.core.wording.prose import clipped
+from domain.core.wording import clipped
 from services.cards.model import Block, Card, Fact
 from services.commands.links import with_live_link
 from services.delivery.bindings import CURSORS, Channel, Cursor

@@ -1,7 +1,7 @@
 """A scene's thread is the one in which the Storyteller split it off, or last turned to it."""
 
 from domain.core.actions import Action
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from domain.tools.scenes import ATTENDED, MAIN, SCENES
 from domain.tools.splitting import Attended, ForEveryScene, Split, scene_of
 from services.delivery.bindings import Channel

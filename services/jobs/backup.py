@@ -18,7 +18,7 @@ from typing import Any
 from eventsourcing.persistence import IntegrityError
 
 from domain.core.campaign import IDENTITY
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from domain.core.timers import TIMERS
 from services.commands.due_times import note_timers
 from services.delivery.bindings import BINDINGS

@@ -6,7 +6,7 @@ from io import BytesIO
 
 from domain.core.cast import CHARACTERS
 from domain.core.commands import Command
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.tools.art import COMMISSIONS, Commission, FailCommission, OfferArt
 from projections.censor import Censor
 from services.commands.gateway import Gateway

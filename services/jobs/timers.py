@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from eventsourcing.persistence import PersistenceError
 
-from domain.core.engine.refusal import Code
+from domain.core.engine import Code
 from domain.core.timers import TIMERS, DropTimer, FireTimer
 from services.commands.due_times import DUE_TIMES, DueTime, key_of
 from services.commands.gateway import Gateway, Refused

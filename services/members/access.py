@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from domain.core.campaign import STORYTELLER
 from domain.core.cast import CHARACTERS, reader_for
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, MemberId, Named, Principal
+from domain.core.engine import Code, Frozen, Game, MemberId, Named, Principal, Refusal
 from domain.core.members import REMOVALS
 from services.members.people import People
 from services.store.private_store import Bucket, PrivateStore, digest

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from domain.core.engine.values import Frozen, MemberId
+from domain.core.engine import Frozen, MemberId
 from domain.core.fields import NAME_LENGTH, clean
-from domain.core.wording.prose import clipped
+from domain.core.wording import clipped
 from services.store.private_store import Bucket, PrivateStore, digest
 
 

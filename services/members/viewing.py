@@ -4,8 +4,7 @@ import hmac
 import secrets
 from dataclasses import dataclass
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, MemberId
+from domain.core.engine import Frozen, Game, MemberId
 from domain.core.members import REMOVALS, SHARE_LINKS_ENDED
 from services.store.private_store import Bucket, PrivateStore, digest
 

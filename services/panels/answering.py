@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import structlog
 
-from domain.core.engine.values import numbered
+from domain.core.engine import numbered
 from services.commands.intents import Answer
 from services.panels.dispatch import refused
 from services.runtime import metrics

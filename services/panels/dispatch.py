@@ -7,9 +7,8 @@ from functools import partial
 from domain.core.actions import Action
 from domain.core.asides import Aside
 from domain.core.commands import Command, CommandSpec
-from domain.core.engine.context import Context, Discretion
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.values import RawCommand
+from domain.core.engine import Code, Context, MissingField, RawCommand, Refusal
+from domain.core.engine.context import Discretion
 from domain.core.fields import takes_a_file
 from domain.core.letters import Letter, readers_for
 from domain.core.requests import Deny, still_waiting

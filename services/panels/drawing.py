@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from domain.core.commands import Command, CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, MissingField, Refusal
+from domain.core.engine import Code, Context, MissingField, Refusal
 from domain.core.requests import must_ask
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from services.cards.card_set import CardSet
 from services.cards.controls import Move
 from services.cards.model import Block, Button, Style, Tone, offered, that_fit

@@ -5,10 +5,10 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from domain.core.commands import CommandSpec, Parameter
-from domain.core.engine.context import Context
+from domain.core.engine import Context
 from domain.core.engine.values import token
 from domain.core.fields import NOTE_LENGTH, Lines, Text, takes_a_file
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from services.cards.controls import Move
 from services.cards.model import Button, Buttons, Input, Menu, Prompt, Style
 from services.panels.state import OVERVIEW, Panel, chosen_tokens, open_fields

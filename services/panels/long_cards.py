@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand
 from services.cards.controls import CommandControl
 from services.cards.model import Button, Card
 from services.commands.intents import Surface

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from domain.core.commands import Command, CommandSpec, Parameter
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import numbered, token
+from domain.core.engine import Context, Refusal, numbered
+from domain.core.engine.values import token
 from domain.core.fields import NOTE_LENGTH, ActionNumber, FileText
-from domain.core.wording.prose import clipped, counted, listed
+from domain.core.wording import clipped, counted, listed
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Card, Fact
 from services.panels.state import chosen_tokens

@@ -6,11 +6,10 @@ from itertools import islice
 from typing import Any, Self
 
 from domain.core.commands import CommandSpec, Parameter
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Frozen, MemberId, Venue, token
+from domain.core.engine import Code, Context, Frozen, MemberId, Refusal
+from domain.core.engine.values import Venue, token
 from domain.core.fields import Several
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from services.cards.controls import Move, PanelControl
 from services.commands.intents import Pressed, Surface
 from services.store.private_store import Bucket

@@ -5,7 +5,7 @@ from typing import Any
 
 from domain.core.commands import Parameter
 from domain.core.fields import Ratings
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from services.cards.controls import Move
 from services.cards.model import Button, Buttons
 from services.commands.intents import Surface

@@ -6,7 +6,7 @@ from typing import Any
 from domain.core.commands import Parameter
 from domain.core.engine.values import token
 from domain.core.fields import Pick, Several
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from services.cards.controls import Move
 from services.cards.model import Buttons, Choice, Menu
 from services.commands.intents import Surface

@@ -10,11 +10,10 @@ from typing import TypeVar
 from domain.core.actions import Action
 from domain.core.campaign import STORYTELLER
 from domain.core.cast import REMOVED
-from domain.core.engine.context import Context, Discretion
+from domain.core.engine import Code, Context, Game, MemberId, Principal, Refusal
+from domain.core.engine.context import Discretion
 from domain.core.engine.features import SWITCHED
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Agency, MemberId, Principal
+from domain.core.engine.values import Agency
 from domain.core.letters import Letter
 from domain.core.publicity.striking import STRUCK_TEXTS
 from domain.dice.source import Dice

@@ -5,7 +5,7 @@ import re
 import structlog
 from eventsourcing.persistence import PersistenceError
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 
 log = structlog.get_logger()
 

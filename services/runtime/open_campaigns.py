@@ -12,8 +12,8 @@ from functools import partial
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
+from domain.core.engine import Code, Refusal
 from domain.core.engine.features import SWITCHED
-from domain.core.engine.refusal import Code, Refusal
 from domain.dice.source import Dice
 from services.runtime import metrics
 from services.runtime.campaign import READ_IN_A_MOMENT, Campaign, NotReady

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 
 _MOST_REMEMBERED = 10_000
 

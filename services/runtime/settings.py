@@ -13,7 +13,7 @@ from dotenv import dotenv_values
 from pydantic import Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 
 DEFAULT_PORT = 8742
 PREFIX = "KODRANNI_"

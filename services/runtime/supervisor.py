@@ -7,7 +7,7 @@ from typing import Any, NoReturn, TypeVar
 import structlog
 from eventsourcing.persistence import PersistenceError
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.runtime import metrics
 from services.runtime.failures import explain
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from services.runtime import worker_process
 from services.runtime.failures import explain
 

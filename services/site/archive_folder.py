@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 
 MANIFEST = ".kodranni-archive"
 

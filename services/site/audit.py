@@ -11,13 +11,12 @@ from domain.core.actions import Action
 from domain.core.asides import Aside, with_asides_opened
 from domain.core.campaign import PREFERENCES, SESSION
 from domain.core.cast import CHARACTERS, seat_of
-from domain.core.engine.events import tell
-from domain.core.engine.state import RevertPolicy
-from domain.core.engine.values import Agency, Principal, numbered
+from domain.core.engine import Principal, RevertPolicy, numbered, tell
+from domain.core.engine.values import Agency
 from domain.core.requests import Decided, Requested
 from domain.core.revert import REVERTED, Revert, Reverted
 from domain.core.time_zones import zone_called
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 from projections.site import Page
 from services.cards.model import Button, Card, Fact, opens
 from services.runtime.campaign import Campaign

@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from domain.core.actions import Action
-from domain.core.engine.state import RevertPolicy
-from domain.core.engine.values import Principal
+from domain.core.engine import Principal, RevertPolicy
 from domain.core.revert import Revert
 from services.cards.model import Button, Card, opens, runs
 from services.commands.intents import Answer

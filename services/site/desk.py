@@ -5,15 +5,12 @@ from collections import Counter, defaultdict
 from domain.core.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
 from domain.core.cast import CHARACTERS, REMOVED, player_of
 from domain.core.casting import AssignCharacter, RenameCharacter, RetireCharacter
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import MemberId, Principal
+from domain.core.engine import Context, Game, MemberId, Principal
 from domain.core.members import AdmitMember, RemoveMember
 from domain.core.publicity.publication import ARCHIVE_ADDRESS, Publish
 from domain.core.publicity.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
 from domain.core.switching import Switch
-from domain.core.wording.names import fold
-from domain.core.wording.prose import listed
+from domain.core.wording import fold, listed
 from projections.site import Page
 from services.cards.model import Block, Card, Fact, Link, Style, Tone, opens, runs
 from services.features.core.invitations import BindingCode, Invite, Share

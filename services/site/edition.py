@@ -7,7 +7,7 @@ from itertools import islice
 
 from domain.core.campaign import SESSION
 from domain.core.cast import CHARACTERS
-from domain.core.engine.values import Named
+from domain.core.engine import Named
 from domain.core.publicity.portraits import EVER_PORTRAYED
 from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.core.revert import REVERTED

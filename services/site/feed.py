@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 from domain.core.actions import Action
 from domain.core.cast import CharacterEvent
-from domain.core.engine.values import Principal
-from domain.core.wording.names import fold
+from domain.core.engine import Principal
+from domain.core.wording import fold
 from domain.tools.scenes import SCENES, scene_attended, scenes_of
 from domain.tools.splitting import scene_of
 from projections.site import Page

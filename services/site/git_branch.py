@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.site.archive_folder import MANIFEST, Files, Lineage, write_archive
 
 PATIENCE = 300

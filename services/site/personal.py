@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from domain.core.cast import PLAYERS, REMOVED, current
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import MemberId, Principal
+from domain.core.engine import MemberId, Principal, Refusal
 from projections.public import page_names
 from projections.site import Page
 from services.delivery.notices import unread_letters

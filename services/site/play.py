@@ -6,11 +6,8 @@ from dataclasses import replace
 from domain.core.asks import awaited, unanswered_asks
 from domain.core.campaign import PREFERENCES, SESSION, ChangeSettings, StartSession
 from domain.core.cast import PRESENCE, Presence, cast, current, unmapped
-from domain.core.engine.context import Context
+from domain.core.engine import Context, Game, Named, Offer, Principal, order
 from domain.core.engine.features import SWITCHED
-from domain.core.engine.refusal import Offer
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Principal, order
 from domain.core.letters import letters_for
 from domain.core.requests import waiting
 from domain.tools.scenes import SCENES, scene_attended, scenes_of

@@ -11,8 +11,7 @@ from typing import BinaryIO
 from PIL import Image, ImageOps
 
 from domain.core.actions import Action
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Frozen, Named, Principal
+from domain.core.engine import Code, Frozen, Named, Principal, Refusal
 from domain.core.fields import TITLE_LENGTH, clean
 from domain.core.publicity.portraits import PORTRAIT, SetPortrait, check_sitter
 from domain.tools.art import PICTURES, Commission, OfferArt, check_room

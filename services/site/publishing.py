@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 
 import structlog
 
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen, Refusal
 from domain.core.publicity.publication import Published, PublishingFailed, ReportPublishing, announcement, occasion
 from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign

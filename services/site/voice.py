@@ -2,8 +2,7 @@
 
 from datetime import timedelta
 
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Frozen, Principal
+from domain.core.engine import Code, Frozen, Principal, Refusal
 from domain.core.revert import REVERTED
 from domain.core.wording.prose import Narration
 from domain.tools.talk import VOICE

@@ -5,10 +5,9 @@ from typing import Self
 
 import structlog
 
+from domain.core.engine import Frozen, Game
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.serialization import freeze, thaw
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen
 from services.store.private_store import Bucket, PrivateStore
 from services.store.source_digest import source_digest
 

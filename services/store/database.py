@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from eventsourcing.persistence import AggregateRecorder, OperationalError
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.store.locks import Locks
 from services.store.rows import ACTION
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import NamedTuple
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.store import rows
 from services.store.database import LEDGER_TABLE, Database
 from services.store.ledger import head, system_of

@@ -11,11 +11,8 @@ import structlog
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
 from domain.core.actions import Action, IdempotencyKey, OutOfReach, record, replay_toward
-from domain.core.engine.events import Event
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Event, Game, Principal, Refusal
 from domain.core.engine.rulebook import Rulebook
-from domain.core.engine.state import Game
-from domain.core.engine.values import Principal
 from services.store import checkpoints, rows
 from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
 from services.store.private_store import PrivateStore, digest

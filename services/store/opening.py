@@ -5,7 +5,7 @@ from pathlib import Path
 
 from eventsourcing.persistence import PersistenceError
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.store.database import Database
 from services.store.sqlite import open_sqlite
 

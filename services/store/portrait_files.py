@@ -3,7 +3,7 @@
 import base64
 import hashlib
 
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from services.store.private_store import Bucket, PrivateStore
 
 

@@ -16,7 +16,7 @@ from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.rows import DictRow, dict_row
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.store.database import INDEXES, LEDGER_TABLE, TABLES, Database, Statements, check_format
 from services.store.locks import Locks
 from services.store.migrations import upgrade

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import RootModel
 
+from domain.core.engine import Frozen, MemberId
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.serialization import freeze, frozen_cells, thaw, thawed_cells
-from domain.core.engine.values import Frozen, MemberId
 from projections.chapters import Chapter
 from projections.history import Change, History
 from projections.tales import Telling

@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from domain.core.actions import Action, replay_toward
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Game, Refusal, numbered
 from domain.core.engine.rulebook import Rulebook
-from domain.core.engine.state import Game
-from domain.core.engine.values import numbered
 from services.store import checkpoints, rows
 from services.store.database import Database
 from services.store.ledger import Ledger, head, stored_rows

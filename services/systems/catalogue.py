@@ -5,13 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from domain.core.commands import Command, CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Offer, Refusal
+from domain.core.engine import Code, Context, Offer, Principal, RawCommand, Refusal, order
 from domain.core.engine.rulebook import by_unique_name
-from domain.core.engine.values import Principal, RawCommand, order
 from domain.core.fields import ActionNumber, takes_a_file
-from domain.core.wording.names import fold
-from domain.core.wording.prose import listed, quoted
+from domain.core.wording import fold, listed, quoted
 
 Chapters = Mapping[str, Sequence[type[CommandSpec]]]
 

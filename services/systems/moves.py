@@ -8,13 +8,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from domain.core.cast import party, persona
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, RawCommand
+from domain.core.engine import Context, Event, Game, Named, RawCommand
 from domain.core.fields import Schema
+from domain.core.wording import fold
 from domain.core.wording.cues import Cues
-from domain.core.wording.names import fold
 from domain.tools.ai.turns import Speaker
 from domain.tools.solo import SoloWay
 

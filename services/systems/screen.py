@@ -4,10 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Game, Named
 from services.cards.model import Button, Card
 
 

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context, Gate, LooseEnd, Reaction, Sideline
-from domain.core.engine.events import Events
+from domain.core.engine import Collection, Context, Events, Game, Named, Principal
+from domain.core.engine.context import Gate, LooseEnd, Reaction, Sideline
 from domain.core.engine.features import Feature
 from domain.core.engine.rulebook import Declaration, Rulebook, by_unique_name
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named, Principal
-from domain.core.wording.names import Option, find
+from domain.core.wording import Option, find
 from domain.tools.random_tables.card_files import lists_in
 from projections import roster
 from projections.annals import Annals
@@ -37,7 +35,7 @@ class Explanation(NamedTuple):
 
 
 def explanations_in(package: str) -> list[Explanation]:
-    """From its rules_in_brief.md, where each line is “- Title, other words for it: the rule”, under a group's heading."""
+    """From its rules_in_brief.md, whose lines are “- Title, other words for it: the rule”, under headings."""
     groups = lists_in(files(package) / "rules_in_brief.md").items()
     lines = ((group, *line.split(": ", 1)) for group, rules in groups for line in rules)
     named = ((group, names.split(", "), text) for group, names, text in lines)

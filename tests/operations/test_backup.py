@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from domain.core.cast import party
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
 from services.jobs.archive_jobs import ArchiveJobs
 from services.jobs.backup import back_up, restore

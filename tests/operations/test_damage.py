@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.games.kodranni.community.fortunes import FORTUNES, Fortune
 from services.chat import console
 from services.store import checkpoints, sqlite

@@ -9,7 +9,7 @@ from functools import partial
 import psutil
 import pytest
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from services.chat import console
 from services.commands.founding import found
 from services.jobs.archive_jobs import ArchiveJobs

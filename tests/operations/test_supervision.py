@@ -12,7 +12,7 @@ from eventsourcing.persistence import OperationalError
 
 from adapters.web import health
 from adapters.web.app import build_app
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.runtime import supervisor, watch
 from services.runtime.supervisor import JobFailed, Supervisor
 from tests.support import discord_stand_in as on_discord

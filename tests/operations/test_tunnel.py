@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from adapters.cli import serving, tunnel
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.runtime import supervisor
 from services.runtime.settings import Settings
 from tests.support.cloudflared import Cloudflared

@@ -15,7 +15,7 @@ from pathlib import Path
 from domain.core.asides import Aside
 from domain.core.cast import CHARACTERS, party
 from domain.core.commands import Command
-from domain.core.engine.values import RawCommand, order
+from domain.core.engine import RawCommand, order
 from domain.core.publicity.publication import PublishingAsked, ReportPublishing
 from domain.core.timers import set_timer
 from domain.games.crawler.character.dying import Died, Scarred

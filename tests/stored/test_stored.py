@@ -15,8 +15,8 @@ import pytest
 from domain.core import actions
 from domain.core.asks import Asked
 from domain.core.cast import CHARACTERS
+from domain.core.engine import Collection
 from domain.core.engine.rulebook import Rulebook
-from domain.core.engine.state import Collection
 from domain.core.requests import Requested, waiting
 from domain.core.revert import REVERTED
 from domain.games.chrysalis.overruling import OVERRULED, Overruled

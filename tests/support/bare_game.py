@@ -3,8 +3,7 @@
 from datetime import UTC, datetime
 
 from domain.core.actions import record
-from domain.core.engine.context import Context
-from domain.core.engine.values import Principal
+from domain.core.engine import Context, Principal
 from domain.core.requests import decide_or_ask
 from services.commands.founding import Found
 from services.registry import SYSTEMS

@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 from domain.core.cast import party
-from domain.core.engine.values import Principal, RawCommand, order
+from domain.core.engine import Principal, RawCommand, order
 from domain.games.crawler.combat.endings import Ending, FightEnded
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.sheets import HB

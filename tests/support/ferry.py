@@ -6,10 +6,7 @@ from typing import Annotated
 from domain.core.asides import Aside
 from domain.core.cast import Entered, Presence, acting, newcomer, reader_for, target
 from domain.core.commands import Command, Who
-from domain.core.engine.events import Event
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Slot
-from domain.core.engine.values import Named, RawCommand
+from domain.core.engine import Collection, Event, Named, RawCommand, Refusal, Slot
 from domain.core.fields import Number, Text
 from domain.core.timers import set_timer
 from domain.tools.turn_order import Initiative

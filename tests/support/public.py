@@ -6,7 +6,7 @@ import re
 from urllib.parse import urlencode, urlsplit
 
 from domain.core.commands import Command
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand
 from domain.core.fields import ActionNumber
 from services.commands.completion import complete
 from services.commands.intents import Ordered

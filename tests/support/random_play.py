@@ -8,9 +8,8 @@ from importlib.resources import files
 from domain.core.cast import party
 from domain.core.commands import Command
 from domain.core.dependents import with_dependents
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import RevertPolicy
-from domain.core.engine.values import RawCommand, token
+from domain.core.engine import RawCommand, Refusal, RevertPolicy
+from domain.core.engine.values import token
 from domain.core.fields import Faces, FileText, Number, Ratings, Several, Text
 from domain.core.revert import REVERTED
 from domain.core.time_zones import TimeZone

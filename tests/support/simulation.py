@@ -8,7 +8,7 @@ from collections import Counter
 from aiohttp import web
 
 from adapters.discord.bot import Bot as DiscordBot
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand
 from services.commands.gateway import Gateway
 from services.delivery.bindings import issue_code
 from services.members.people import ACCOUNTS, Account, Mapped

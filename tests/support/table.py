@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from domain.core.engine.values import Principal
+from domain.core.engine import Principal
 from domain.core.roll_secrecy import HIDDEN
 from services.cards.model import Card, Menu
 from services.chat import console

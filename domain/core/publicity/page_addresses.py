@@ -4,9 +4,9 @@ import re
 from itertools import count
 
 from domain.core.cast import ADDRESSED_IN_LATIN, Presence, cast
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
-from domain.core.wording.names import fold, in_latin
+from domain.core.engine import Collection, Frozen, Game, Named
+from domain.core.wording import fold
+from domain.core.wording.names import in_latin
 
 LONGEST_STEM = 40
 

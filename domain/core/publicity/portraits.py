@@ -4,11 +4,7 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent, Presence, acting, require, require_own
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Collection, Context, Events, Game, Named, Refusal
 
 PORTRAIT = Collection("portrait", int, str, "", is_prose=False)
 EVER_PORTRAYED = Collection("ever-portrayed", str, bool)

@@ -2,10 +2,7 @@
 
 from domain.core.campaign import PREFERENCES, SESSION
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
-from domain.core.engine.values import Audience
+from domain.core.engine import Audience, Collection, Context, Event, Events, Game, RevertPolicy, Slot
 from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
 
 PUBLISHINGS_ASKED = Slot("publishing-asked", int, 0)

@@ -4,15 +4,11 @@ from typing import Annotated
 
 from domain.core.cast import Presence, target
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, Named
+from domain.core.engine import Audience, Code, Collection, Context, Event, Events, Game, Named, Refusal
 from domain.core.fields import Text
 from domain.core.publicity.portraits import EVER_PORTRAYED
+from domain.core.wording import counted, quoted
 from domain.core.wording.phrases import Phrases, words_of
-from domain.core.wording.prose import counted, quoted
 
 MOST_STRIKES = 200
 LONGEST_STRIKE = 1900

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from domain.core.cast import Presence, cast
-from domain.core.engine.state import Address, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
+from domain.core.engine.state import Address
 
 
 def with_texts(value: Any, rewrite: Callable[[str], str]) -> Any:

@@ -11,7 +11,7 @@ from typing import Generic, Self, TypeVar
 
 from anyascii import anyascii
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from domain.core.engine.values import token
 from domain.core.wording.prose import listed, quoted
 

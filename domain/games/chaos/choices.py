@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.games.chaos.adventure.encounters import Encounter, encounter_in
 from domain.games.chaos.adventure.fighting import Attack, Dodge, EndEncounter, Parley, Run
 from domain.games.chaos.adventure.jobs import job_in

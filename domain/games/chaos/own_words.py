@@ -4,14 +4,10 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.campaign import PREFERENCES
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Offer, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, order
+from domain.core.engine import Context, Events, Game, Named, Offer, Refusal, order
 from domain.core.fields import TITLE_LENGTH
+from domain.core.wording import clipped, listed
 from domain.core.wording.cues import affirmed, hinted_at
-from domain.core.wording.prose import clipped, listed
 from domain.games.chaos.adventure.encounters import encounter_in
 from domain.games.chaos.adventure.market import Buy, Sell, wares
 from domain.games.chaos.adventure.resting import Length, Rest

@@ -7,13 +7,10 @@ from typing import Annotated
 from domain.core.asks import LABEL, STAKES, WHO, Asked, check_who_is_asked
 from domain.core.cast import party
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, RawCommand
+from domain.core.engine import Context, Event, Events, Game, Named, RawCommand
 from domain.core.fields import NAME_LENGTH, Pick, Speech, Text, among, on_or_off
 from domain.core.roll_secrecy import Sight
-from domain.core.wording.prose import signed
+from domain.core.wording import signed
 from domain.games.chaos.adventure.encounters import the_encounter
 from domain.games.chaos.core.chance import Chance
 from domain.games.chaos.core.rolls import MODIFIER, Attempt

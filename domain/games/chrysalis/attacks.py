@@ -6,14 +6,10 @@ from typing import Annotated
 
 from domain.core.cast import Presence, acting, characters, require
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Collection, Context, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import Pick, Text
 from domain.core.roll_secrecy import Throw
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.games.chrysalis.d20 import D20, FACES, by_chance, modifier, throw
 from domain.games.chrysalis.handbook import ATTACK_TYPES, AttackType, Pool, named_in
 from domain.games.chrysalis.pools import POOL, shift

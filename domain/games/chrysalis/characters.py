@@ -5,15 +5,10 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent, Entered, Presence, check_room, is_storyteller, newcomer, target
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import MemberId, Named
+from domain.core.engine import Collection, Context, Events, Game, MemberId, MissingField, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
 from domain.core.members import Registrant, members
-from domain.core.wording.names import fold
-from domain.core.wording.prose import counted
+from domain.core.wording import counted, fold
 from domain.games.chrysalis.handbook import ROLES, Stat, named_in
 
 POINTS = 6

@@ -7,11 +7,7 @@ from typing import Annotated
 from domain.core.asks import ASKED, Ask, Asked, asked_for, check_response, respond
 from domain.core.cast import Presence, acting, name_of, persona, require, unmapped
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named, RawCommand
+from domain.core.engine import Collection, Context, Events, Game, MissingField, Named, RawCommand
 from domain.core.fields import Text
 from domain.core.roll_secrecy import AUDIENCE, Sight, Throw, is_unasked, veil_for
 from domain.games.chrysalis.d20 import D20, FACES, SIDES, by_chance, throw

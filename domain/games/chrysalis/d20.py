@@ -3,14 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, stored_by_name
+from domain.core.engine import Context, Game, Named, Refusal
+from domain.core.engine.values import stored_by_name
 from domain.core.fields import Faces
 from domain.core.roll_secrecy import may_enter_dice, require_physical_dice
-from domain.core.wording.names import fold
-from domain.core.wording.prose import counted
+from domain.core.wording import counted, fold
 from domain.games.chrysalis.characters import ROLE_OF, STATS
 from domain.games.chrysalis.handbook import ROLES, stat_behind
 

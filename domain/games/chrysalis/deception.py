@@ -5,11 +5,7 @@ from typing import Annotated
 
 from domain.core.cast import NPCS, Presence, acting, reader_for, require
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import MemberId, Named
+from domain.core.engine import Context, Event, Events, Game, MemberId, Named, Refusal
 from domain.core.fields import Pick
 from domain.core.letters import post
 from domain.core.roll_secrecy import Throw, Veil

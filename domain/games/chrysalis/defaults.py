@@ -2,8 +2,7 @@
 
 from domain.core.campaign import PREFERENCES, PreferencesSet
 from domain.core.cast import MOST_TO_A_MEMBER
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game
+from domain.core.engine import Event, Events, Game
 from domain.games.chrysalis.defining import define
 from domain.games.chrysalis.handbook import (
     DECEPTION,

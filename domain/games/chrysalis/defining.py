@@ -7,13 +7,9 @@ from typing import Annotated
 
 from domain.core.cast import CHARACTERS
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
+from domain.core.engine import Code, Context, Events, Game, MissingField, Refusal
 from domain.core.fields import Number, Pick, Several, Text, among
-from domain.core.wording.names import Option, by_name, fold
-from domain.core.wording.prose import listed, quoted
+from domain.core.wording import Option, by_name, fold, listed, quoted
 from domain.games.chrysalis.characters import ROLE_OF
 from domain.games.chrysalis.handbook import (
     ATTACK_TYPES,

@@ -6,11 +6,7 @@ from typing import Annotated, Any
 
 from domain.core.cast import Presence, acting, characters
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Audience, MemberId, Named
+from domain.core.engine import Audience, Code, Context, Event, Events, Game, MemberId, MissingField, Named, Refusal
 from domain.core.fields import TITLE_LENGTH, Lines, Pick, Several, Text
 from domain.core.publicity.publication import WITHDRAWALS
 from domain.games.chrysalis.handbook import DIFFICULTY, ROLES, named_in, number_of

@@ -7,11 +7,7 @@ from typing import Annotated
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import NPCS, Presence, acting, reader_for, require
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, MemberId, Named
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, MemberId, Named, Refusal
 from domain.core.fields import Pick
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.roll_secrecy import Throw, Veil

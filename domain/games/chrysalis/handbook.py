@@ -5,13 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Event, Frozen, Game, Named
 from domain.core.fields import Number, Options, Pick, Schema
-from domain.core.wording.names import Fit, Option, fold
-from domain.core.wording.prose import listed, signed
+from domain.core.wording import Fit, Option, fold, listed, signed
 
 HARDEST = 50
 LARGEST_BONUS = 20

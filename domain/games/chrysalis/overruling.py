@@ -6,13 +6,9 @@ from typing import Annotated
 from domain.core.asks import RESPONSES
 from domain.core.cast import CHARACTERS
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import AnyEvent, Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, numbered
+from domain.core.engine import AnyEvent, Collection, Context, Event, Events, Frozen, Game, Refusal, numbered
 from domain.core.fields import ActionNumber, Pick, Text
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.chrysalis.attacks import ATTACKS, Attacked, damage_from
 from domain.games.chrysalis.checks import CHECKS, Checked
 from domain.games.chrysalis.pools import shift

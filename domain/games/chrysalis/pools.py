@@ -5,10 +5,7 @@ from typing import Annotated
 
 from domain.core.cast import CHARACTERS, CharacterEvent, Presence, acting, is_storyteller, require, require_own, target
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Collection, Context, Events, Game, Named
 from domain.core.fields import Number, Pick, Text, among, never
 from domain.games.chrysalis.characters import STATS
 from domain.games.chrysalis.handbook import Pool, Stat

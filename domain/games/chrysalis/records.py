@@ -3,11 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from domain.core.cast import persona, plays
-from domain.core.engine.context import Context
-from domain.core.engine.state import Collection
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Frozen, Named
 from domain.core.fields import Options
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.chrysalis.characters import ROLE_OF
 
 

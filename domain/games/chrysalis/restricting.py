@@ -6,11 +6,7 @@ from typing import Annotated
 
 from domain.core.cast import Presence, characters, reader_for
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import MemberId, Named
+from domain.core.engine import Code, Context, Event, Events, Game, MemberId, Named, Refusal
 from domain.core.fields import Pick
 from domain.core.letters import post
 from domain.games.chrysalis.filing import LOCK, OWN_RECORD, READERS, READING_ROLES, RecordChanged, as_it_stands

@@ -5,13 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import IN_STORY, NPCS, CharacterEvent, Entered, Presence, characters, newcomer, target
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Ratings, Text, on_or_off
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.kodranni.community.diagram import AXES, JoinedAsOutcast
 from domain.games.kodranni.community.standing import is_placed, leave_altogether
 from domain.games.kodranni.sheet.echoes import APART

@@ -6,13 +6,9 @@ from typing import Annotated
 
 from domain.core.cast import Presence, characters, party, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, Named, Refusal
 from domain.core.fields import Faces, Pick, Several, among
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import counted, listed
 from domain.dice.source import draw
 from domain.games.kodranni.sheet.exertion import Length
 from domain.games.kodranni.sheet.practice import threshold

@@ -7,13 +7,10 @@ from domain.core.asks import Responded
 from domain.core.campaign import PREFERENCES, AiMode
 from domain.core.cast import Presence, acting, persona, require
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.values import Agency, Named, numbered, order
+from domain.core.engine import Code, Context, Event, Events, Named, Offer, Refusal, numbered, order
+from domain.core.engine.values import Agency
 from domain.core.fields import NAME_LENGTH, ActionNumber, Speech, Text, never
-from domain.core.wording.names import Option
-from domain.core.wording.prose import clipped
+from domain.core.wording import Option, clipped
 from domain.tools.ai.turns import AWAITED, OPEN_TURNS, RETRIES, Prompted, Replied, Reply, Speaker, Task, Turn
 
 LONGEST_QUESTION = 1000

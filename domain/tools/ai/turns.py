@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
 
-from domain.core.engine.events import Event
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Audience, Frozen, MemberId, Named, RawCommand
+from domain.core.engine import Audience, Collection, Event, Frozen, Game, MemberId, Named, RawCommand, RevertPolicy
 from domain.core.letters import post
 
 

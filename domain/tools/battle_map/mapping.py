@@ -6,13 +6,9 @@ from typing import Annotated, ClassVar
 
 from domain.core.cast import CHARACTERS, Presence, cast, persona, plays
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Events, Game, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.tools.battle_map.maps import (
     BATTLE_MAP,
     GRID,

@@ -7,12 +7,10 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from domain.core.cast import CHARACTERS
-from domain.core.engine.events import Event
+from domain.core.engine import Audience, Code, Collection, Event, Frozen, Game, Named, Refusal, RevertPolicy, Slot
 from domain.core.engine.features import Feature
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
-from domain.core.engine.values import Audience, Frozen, Named, stored_by_name
-from domain.core.wording.prose import listed, quoted
+from domain.core.engine.values import stored_by_name
+from domain.core.wording import listed, quoted
 
 BATTLE_MAP = Feature("map", "The Storyteller draws a battle map, with tokens and fog of war.")
 

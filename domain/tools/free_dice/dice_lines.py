@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.wording.prose import quoted
+from domain.core.engine import Code, Refusal
+from domain.core.wording import quoted
 from domain.dice.dialects import LABEL
 from domain.dice.grammar import LONGEST, is_an_expression
 from domain.dice.spellings import DICE, in_our_notation, with_our_dice

@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Context, Refusal
 from domain.core.fields import Faces, Text
 from domain.core.roll_secrecy import may_enter_dice
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import counted, listed
 from domain.dice.evaluation import ByChance, ByHand, Handful, Outcome
 from domain.dice.grammar import LONGEST, parse
 from domain.dice.mending import explained

@@ -10,10 +10,7 @@ from pydantic import StrictBool
 from domain.core.asks import ASKED, Ask, Asked, asked_for, check_response, respond
 from domain.core.cast import PRESENCE, Presence, acting, name_of, persona
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.values import Frozen, Named, RawCommand, order
+from domain.core.engine import Code, Context, Events, Frozen, Named, Offer, RawCommand, Refusal, order
 from domain.core.fields import Text, never
 from domain.core.roll_secrecy import (
     AUDIENCE,
@@ -25,8 +22,7 @@ from domain.core.roll_secrecy import (
     veil_for,
     without_its_audience,
 )
-from domain.core.wording.names import fold
-from domain.core.wording.prose import clipped, quoted
+from domain.core.wording import clipped, fold, quoted
 from domain.dice.evaluation import Handful
 from domain.tools.free_dice.expressions import FACES, Expression, faces_thrown, outcomes_of, result_of
 from domain.tools.free_dice.saved_rolls import DiceLine, rolls_in, saved_options

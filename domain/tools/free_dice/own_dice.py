@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Context, Refusal
 from domain.core.roll_secrecy import require_physical_dice
-from domain.core.wording.prose import counted
+from domain.core.wording import counted
 
 
 @dataclass

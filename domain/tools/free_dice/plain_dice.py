@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.wording.prose import quoted
+from domain.core.engine import Code, Refusal
+from domain.core.wording import quoted
 from domain.dice.spellings import in_our_notation
 
 MOST_DICE = 20

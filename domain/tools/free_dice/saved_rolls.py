@@ -5,14 +5,24 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Audience, Frozen, MemberId, order
+from domain.core.engine import (
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MemberId,
+    Offer,
+    Refusal,
+    RevertPolicy,
+    order,
+)
 from domain.core.fields import NAME_LENGTH, Pick, Text
-from domain.core.wording.names import Option, best, fold
-from domain.core.wording.prose import quoted
+from domain.core.wording import Option, fold, quoted
+from domain.core.wording.names import best
 from domain.dice.grammar import is_an_expression
 from domain.dice.spellings import in_our_notation
 from domain.tools.free_dice.dice_lines import Wanted, read_line

@@ -6,13 +6,9 @@ from functools import partial
 from typing import Annotated, ClassVar
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Events, MissingField, Named, Refusal
 from domain.core.fields import NAME_LENGTH, TITLE_LENGTH, FileText, Pick, Several, Text, clean, on_or_off
-from domain.core.wording.names import Option
-from domain.core.wording.prose import clipped, listed, quoted
+from domain.core.wording import Option, clipped, listed, quoted
 from domain.tools.random_tables.table_files.found import Answers, Doubt, Found, Reading
 from domain.tools.random_tables.table_files.reading import LARGEST_FILE, tables_in
 from domain.tools.random_tables.tables import TABLES, TableSet, size_of, table_called

@@ -6,9 +6,8 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import TypeVar
 
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
-from domain.core.wording.names import fold
+from domain.core.engine import Event, Game
+from domain.core.wording import fold
 from domain.tools.random_tables.tables import TableSet, table_called
 
 Title = TypeVar("Title", bound=str)

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from domain.core.fields import NAME_LENGTH, clean
-from domain.core.wording.prose import clipped, listed, quoted
+from domain.core.wording import clipped, listed, quoted
 from domain.tools.free_dice.plain_dice import plain_dice
 
 TagT = TypeVar("TagT", bound=StrEnum)

@@ -6,9 +6,7 @@ from typing import Annotated, Any
 
 from domain.core.cast import name_of, persona
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Events, Frozen, Named
 from domain.core.fields import Pick
 from domain.core.roll_secrecy import AUDIENCE, Sight, Throw, require_physical_dice, veil_for
 from domain.dice.evaluation import Handful, Outcome

@@ -5,14 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import name_of, persona
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Offer, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named, order
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Named, Offer, Refusal, order
 from domain.core.fields import Number, Options, Pick
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import Option, counted, fold, listed
 from domain.dice.source import draw
 from domain.tools.random_tables.listings import Listing, totals_of
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from domain.core.actions import Action
 from domain.core.asides import in_the_open
 from domain.core.asks import AskWithdrawn
-from domain.core.engine.events import Event, tell
-from domain.core.engine.state import Game
+from domain.core.engine import Event, Game, tell
 from domain.core.requests import Decided
 from domain.core.wording.prose import Narration
 from domain.games.chaos.adventure.watches import WatchMarked

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from domain.core.cast import PRESENCE, Presence
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.games.chaos.adventure.encounters import Encounter, encounter_in
 from domain.games.chaos.adventure.keep import KEEP
 from domain.games.chaos.adventure.standing import mood_of

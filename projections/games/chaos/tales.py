@@ -1,7 +1,6 @@
 """What the chronicle of The Chaos tells, and how the figures on its sheets read."""
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.core.wording.prose import capitalised
 from domain.games.chaos.adventure.encounters import EncounterEnded, Ending
 from domain.games.chaos.adventure.wounds import Died, Wound, Wounded

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from domain.core.cast import CHARACTERS
-from domain.core.engine.state import Game
+from domain.core.engine import Game
 from domain.games.chrysalis.records import RECORDS, Record
 from projections.games.chrysalis.snapshot import ChrysalisSheet, ChrysalisSnapshot
 from projections.site import Page, cast_pages

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from domain.core.cast import NICKNAMES, NPCS, PRESENCE, Presence
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.games.chrysalis.characters import HIGHEST_STAT, ROLE_OF, STATS
 from domain.games.chrysalis.d20 import modifier
 from domain.games.chrysalis.handbook import ATTACK_TYPES, DIFFICULTIES, HARDEST, ROLES, SKILLS, Pool, Stat

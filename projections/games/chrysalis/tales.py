@@ -1,7 +1,6 @@
 """What a Chrysalis chronicle tells, and how the figures on its sheets read."""
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.games.chrysalis.attacks import Attacked
 from domain.games.chrysalis.characters import ROLE_OF, STATS
 from domain.games.chrysalis.checks import Checked

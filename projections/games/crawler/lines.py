@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.core.fields import clean
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 from domain.games.crawler.character.achievements import Rarity
 from domain.games.crawler.character.editing import LONGEST_BACKSTORY
 from domain.games.crawler.core.items import HIGHEST_WORTH, Berth, Item

@@ -5,8 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from domain.core.cast import PRESENCE, Presence
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.games.crawler.character.achievements import TROPHIES
 from domain.games.crawler.character.standing import STANDINGS
 from domain.games.crawler.core.bands import MOB_HB, Band

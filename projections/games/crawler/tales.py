@@ -1,8 +1,7 @@
 """What the chronicle of a crawl tells, and how the figures on its sheets read."""
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import listed
+from domain.core.engine import Game, Named
+from domain.core.wording import listed
 from domain.games.crawler.character.achievements import Achieved, Rarity
 from domain.games.crawler.character.classes import ClassRevealed
 from domain.games.crawler.character.dying import Died

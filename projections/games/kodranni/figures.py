@@ -1,8 +1,7 @@
 """How each figure on a Kodranni sheet reads, for the record of what made it."""
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import counted, listed
+from domain.core.engine import Game, Named
+from domain.core.wording import counted, listed
 from domain.games.kodranni.community.diagram import STANDING, standing
 from domain.games.kodranni.sheet import echoes
 from domain.games.kodranni.sheet.exertion import EXERTION, exertion_left

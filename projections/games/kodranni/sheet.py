@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from domain.core.cast import NICKNAMES, NPCS, PRESENCE, Presence
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.games.kodranni.community.diagram import standing
 from domain.games.kodranni.community.myths import traits_of
 from domain.games.kodranni.corrections import MOST_PRACTICE

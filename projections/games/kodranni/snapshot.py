@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from domain.core.engine.state import Game
+from domain.core.engine import Game
 from domain.games.kodranni.community.diagram import AXES, FIGURES, OUTSIDERS, people, ruler, standing
 from domain.games.kodranni.community.fortunes import FORTUNES, Fortune
 from domain.games.kodranni.community.myths import EFFECTS, MYTHS, RETIRED_MYTHS, Kind, active_myths

@@ -1,7 +1,7 @@
 """What a Kodranni chronicle tells."""
 
-from domain.core.engine.state import Game
-from domain.core.wording.prose import counted
+from domain.core.engine import Game
+from domain.core.wording import counted
 from domain.games.kodranni.community.diagram import RulerSet
 from domain.games.kodranni.community.fortunes import LEVELS, FortuneSet
 from domain.games.kodranni.community.living_myths import MythRetired, MythRetold

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
+from domain.core.engine import Context
 from domain.core.requests import WAITING_REQUEST, still_waiting
 from services.cards.request_cards import AMEND_COMMAND
 from services.commands.intents import Ordered

@@ -6,9 +6,7 @@ from dataclasses import replace
 from domain.core.campaign import Founded, Imported, PreferencesSet, SessionTurned
 from domain.core.cast import CHARACTERS, Entered, unclaimed
 from domain.core.casting import PlayCharacter
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import numbered
+from domain.core.engine import Context, Game, numbered
 from domain.core.loose_ends import ClearTable, still_open
 from domain.core.publicity.publication import Publish, Published, PublishingFailed
 from domain.core.requests import REQUESTS, Decided, Outcome, Requested, waiting

@@ -6,12 +6,10 @@ from typing import Annotated
 
 from domain.core.cast import REMOVED, is_storyteller
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.values import Frozen, MemberId
+from domain.core.engine import Code, Context, Frozen, MemberId, MissingField, Refusal
 from domain.core.fields import Pick, on_or_off
 from domain.core.members import Leave, Person, members
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from services.cards.model import Card
 from services.commands.intents import Caller
 from services.commands.queries import Errand

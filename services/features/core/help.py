@@ -8,12 +8,10 @@ from typing import Annotated
 
 from domain.core.cast import current, unmapped
 from domain.core.commands import Command, CommandSpec, Who
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen
+from domain.core.engine import Context, Frozen, Refusal
 from domain.core.fields import NAME_LENGTH, Text
-from domain.core.wording.names import Fit, Option, best, fold, near
-from domain.core.wording.prose import listed, quoted
+from domain.core.wording import Fit, Option, fold, listed, quoted
+from domain.core.wording.names import best, near
 from services.cards.model import Block, Button, Card, Fact, offered, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query

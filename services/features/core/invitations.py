@@ -5,12 +5,10 @@ from typing import Annotated
 from domain.core.cast import IN_STORY, REMOVED, characters, player_of, require
 from domain.core.casting import AssignCharacter
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import MissingField, Offer, Refusal
-from domain.core.engine.values import Frozen, MemberId, Named, order
+from domain.core.engine import Context, Frozen, MemberId, MissingField, Named, Offer, Refusal, order
 from domain.core.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.core.members import Person, members
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 from services.cards.model import Block, Card, Fact, Link, opens
 from services.commands.intents import Caller
 from services.commands.queries import Errand, Query

@@ -4,9 +4,7 @@ from datetime import timedelta
 from typing import Annotated
 
 from domain.core.cast import current
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen, MemberId
+from domain.core.engine import Context, Frozen, MemberId, Refusal
 from domain.core.fields import Text
 from domain.core.requests import waiting
 from services.cards.model import Card, Fact, Tone

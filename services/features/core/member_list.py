@@ -2,10 +2,8 @@
 
 from domain.core.cast import CHARACTERS, REMOVED, player_of
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.values import Frozen, MemberId
-from domain.core.wording.names import fold
-from domain.core.wording.prose import listed
+from domain.core.engine import Context, Frozen, MemberId
+from domain.core.wording import fold, listed
 from services.cards.model import Card, Fact
 from services.commands.intents import Caller
 from services.commands.queries import Query

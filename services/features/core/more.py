@@ -2,11 +2,9 @@
 
 from typing import Annotated
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.values import Frozen, numbered
+from domain.core.engine import Code, Context, Frozen, Refusal, numbered
 from domain.core.fields import ActionNumber
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from services.cards.action_cards import MORE_COMMAND
 from services.cards.model import Button, Card
 from services.commands.intents import Caller

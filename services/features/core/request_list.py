@@ -1,9 +1,8 @@
 """The list of requests that wait for the Storyteller."""
 
-from domain.core.engine.context import Context
-from domain.core.engine.values import Frozen, numbered
+from domain.core.engine import Context, Frozen, numbered
 from domain.core.requests import Withdraw, as_it_stands, waiting
-from domain.core.wording.prose import clipped
+from domain.core.wording import clipped
 from services.cards.model import Button, Card, Fact, runs
 from services.cards.request_cards import decision_buttons, proposal
 from services.commands.intents import Caller

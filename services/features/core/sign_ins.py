@@ -5,14 +5,11 @@ from typing import Annotated
 
 from domain.core.campaign import PREFERENCES
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen, MemberId
+from domain.core.engine import Context, Frozen, MemberId, Refusal
 from domain.core.fields import Text, never
 from domain.core.members import MEMBER
 from domain.core.time_zones import zone_called
-from domain.core.wording.names import fold
-from domain.core.wording.prose import counted
+from domain.core.wording import counted, fold
 from services.cards.model import Card, Fact, runs
 from services.commands.intents import Caller
 from services.commands.paging import Paged

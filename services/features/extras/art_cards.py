@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
+from domain.core.engine import Context, Game
 from domain.tools.art import (
     GALLERY,
     PICTURES,

@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Frozen, Game, Named
 from domain.core.fields import never
-from domain.core.wording.prose import Narration, clipped
+from domain.core.wording import clipped
+from domain.core.wording.prose import Narration
 from domain.tools.contacts import (
     CONTACT,
     CONTACTS,

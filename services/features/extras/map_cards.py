@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import RawCommand, order, token
+from domain.core.engine import Context, Game, RawCommand, order
+from domain.core.engine.values import token
 from domain.tools.battle_map.mapping import (
     BRUSHES,
     AddToken,

@@ -4,11 +4,10 @@ from itertools import cycle, islice
 
 from domain.core.campaign import PREFERENCES
 from domain.core.commands import Who
-from domain.core.engine.context import Context
+from domain.core.engine import Context, Frozen, RawCommand, Refusal, order
 from domain.core.engine.features import Feature
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen, RawCommand, order
-from domain.core.wording.prose import Narration, clipped, listed
+from domain.core.wording import clipped, listed
+from domain.core.wording.prose import Narration
 from domain.tools.ai.commands import AskTheAi, is_listening
 from domain.tools.journal import Kind, writings
 from domain.tools.talk import LONGEST_SPEECH, Say

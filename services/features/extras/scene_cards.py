@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.core.cast import players_of
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.wording.prose import clipped, listed
+from domain.core.engine import Context, Game
+from domain.core.wording import clipped, listed
 from domain.tools.scenes import SCENES, scene_attended, scenes_of, together
 from domain.tools.splitting import Attend, InScene, Meanwhile, Merge, Merged, Split
 from services.cards.card_set import CardSet

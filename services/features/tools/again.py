@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import order
+from domain.core.engine import Context, Refusal, order
 from domain.core.fields import ActionNumber, never
 from domain.core.roll_secrecy import Sight, Throw
 from domain.tools.free_dice.free_rolls import DiceRolled, RollDice

@@ -17,16 +17,13 @@ from domain.core.asks import (
     still_to_roll,
 )
 from domain.core.cast import Presence, acting, characters, players_of, plays, reader_for
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, RawCommand, numbered, token
+from domain.core.engine import Context, Game, MissingField, Named, RawCommand, numbered
+from domain.core.engine.values import token
 from domain.core.fields import ActionNumber, Pick, never, on_or_off
 from domain.core.reminders import Reminded
 from domain.core.requests import waiting
 from domain.core.roll_secrecy import Sight
-from domain.core.wording.names import Option
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, listed
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, runs
 from services.cards.request_cards import decision_buttons

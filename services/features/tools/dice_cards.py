@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from fractions import Fraction
 
-from domain.core.engine.state import Game
-from domain.core.wording.prose import clipped
+from domain.core.engine import Game
+from domain.core.wording import clipped
 from domain.dice.evaluation import Fate, Handful, Landed
 from domain.dice.grammar import is_an_expression, parse
 from domain.dice.tree import Count

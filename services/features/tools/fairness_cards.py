@@ -1,7 +1,6 @@
 """Are the dice fair? The answer in chat."""
 
-from domain.core.engine.context import Context
-from domain.core.engine.values import Frozen
+from domain.core.engine import Context, Frozen
 from projections.fairness import fairness_of
 from services.cards.model import Block, Card, Fact, Gauge
 from services.commands.intents import Caller

@@ -6,11 +6,9 @@ from typing import Annotated
 
 from domain.core.campaign import SESSION
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen
+from domain.core.engine import Context, Frozen, Game
 from domain.core.fields import never
-from domain.core.wording.prose import clipped
+from domain.core.wording import clipped
 from domain.tools.journal import (
     GAME_SESSION,
     JOURNAL,

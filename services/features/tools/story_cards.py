@@ -5,13 +5,10 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.campaign import SESSION, SessionTurned
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen
+from domain.core.engine import Context, Frozen, Game, Refusal
 from domain.core.fields import never
 from domain.core.publicity.publication import ARCHIVE_ADDRESS
-from domain.core.wording.prose import clipped, listed
+from domain.core.wording import clipped, listed
 from domain.tools.journal import (
     GAME_SESSION,
     Kind,

@@ -6,12 +6,9 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Frozen, Game, Named
 from domain.core.roll_secrecy import Sight
-from domain.core.wording.names import fold
-from domain.core.wording.prose import counted
+from domain.core.wording import counted, fold
 from domain.dice.grammar import is_an_expression
 from domain.dice.spellings import with_our_dice
 from domain.tools.free_dice.free_rolls import RollDice

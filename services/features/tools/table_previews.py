@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.wording.prose import clipped, listed, quoted
+from domain.core.engine import Context, Refusal
+from domain.core.wording import clipped, listed, quoted
 from domain.tools.random_tables.adding_tables import AddDeck, AddTable, chosen_so_far, named_lines
 from domain.tools.random_tables.listings import Entry, Listing
 from domain.tools.random_tables.table_files.found import Found

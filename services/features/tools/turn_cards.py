@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.core.cast import players_of
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen
+from domain.core.engine import Context, Frozen, Game
 from domain.tools.turn_order import (
     TURN_CARD,
     TURN_ORDER,

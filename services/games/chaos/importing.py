@@ -3,12 +3,9 @@
 from domain.core.campaign import Imported
 from domain.core.cast import Entered, Presence
 from domain.core.casting import RetirementSet
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Events, Game, Named, Refusal
 from domain.core.fields import clean
-from domain.core.wording.names import Option, by_name
+from domain.core.wording import Option, by_name
 from domain.games.chaos.adventure.keep import KEEP, KeepNamed
 from domain.games.chaos.adventure.wounds import Died
 from domain.games.chaos.core.gear import MOST_GEAR, Item, armour_of, gain, weapon_of

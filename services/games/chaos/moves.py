@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from domain.core.cast import persona
-from domain.core.engine.context import Context
-from domain.core.engine.values import RawCommand, order
+from domain.core.engine import Context, RawCommand, order
 from domain.core.fields import NAME_LENGTH, Schema
 from domain.games.chaos.adventure.encounters import encounter_in
 from domain.games.chaos.adventure.market import Buy, Sell, wares

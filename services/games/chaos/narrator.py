@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from domain.core.asks import AskWithdrawn, unanswered_asks
 from domain.core.cast import CharacterEvent, party
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, Named
 from domain.core.wording.prose import Narration, capitalised
 from domain.games.chaos.adventure.encounters import EncounterBegan, EncounterEnded, encounter_in
 from domain.games.chaos.adventure.fighting import GritTested, Struck

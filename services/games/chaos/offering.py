@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import party
-from domain.core.engine.state import Game
-from domain.core.engine.values import RawCommand
-from domain.core.wording.prose import clipped
+from domain.core.engine import Game, RawCommand
+from domain.core.wording import clipped
 from domain.games.chaos.adventure.souls import Create
 from domain.games.chaos.choices import Choice, choices_for
 from domain.games.chaos.core.rolls import Roll

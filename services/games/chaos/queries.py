@@ -5,11 +5,10 @@ from typing import Annotated
 
 from domain.core.campaign import PREFERENCES, AiMode, ChangeSettings
 from domain.core.cast import Presence, characters
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Frozen, Game, Named
 from domain.core.fields import Pick
-from domain.core.wording.prose import Narration, clipped
+from domain.core.wording import clipped
+from domain.core.wording.prose import Narration
 from domain.games.chaos.adventure.encounters import encounter_in
 from domain.games.chaos.adventure.standing import foe_in_brief, previously, whereabouts
 from domain.games.chaos.core.scenes import SCENE, decks_referee

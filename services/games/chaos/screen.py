@@ -2,10 +2,7 @@
 
 from domain.core.cast import party
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Game, Named
 from domain.games.chaos.adventure.encounters import StartEncounter, encounter_in
 from domain.games.chaos.adventure.market import AddGear, ChangeSilver
 from domain.games.chaos.adventure.standing import foe_in_brief, mood_of, previously, whereabouts

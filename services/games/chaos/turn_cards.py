@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
+from domain.core.engine import Context, Game
 from domain.games.chaos.adventure.keep import JobTaken
 from domain.games.chaos.adventure.standing import previously
 from domain.games.chaos.adventure.watches import WatchMarked

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from domain.core.engine.context import Context
-from domain.core.engine.values import RawCommand, order
+from domain.core.engine import Context, RawCommand, order
 from domain.core.fields import NAME_LENGTH, Schema
 from domain.games.chrysalis.characters import Register
 from domain.games.chrysalis.checks import AskCheck, Check

@@ -7,11 +7,9 @@ from typing import Annotated
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import persona
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Frozen, Game, Named
 from domain.core.fields import Pick
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.games.chrysalis.filing import EditRecord, FileRecord, RecordChanged, RecordFiled, RemoveRecord
 from domain.games.chrysalis.hacking import Alerted, Hack, Hacked, todays_attempt
 from domain.games.chrysalis.records import RECORDS, records

@@ -3,9 +3,7 @@
 from enum import StrEnum
 
 from domain.core.cast import persona
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Frozen, Game, Named
 from domain.games.chrysalis.hacking import todays_attempt
 from domain.games.chrysalis.records import Record, Restriction, may_change, may_read
 from projections.games.chrysalis.pages import filed

@@ -6,12 +6,10 @@ from dataclasses import replace
 from domain.core.actions import Action
 from domain.core.cast import players_of, reader_for
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, numbered
+from domain.core.engine import Context, Frozen, Game, numbered
 from domain.core.revert import REVERTED
 from domain.core.roll_secrecy import Throw
-from domain.core.wording.prose import clipped, signed
+from domain.core.wording import clipped, signed
 from domain.games.chrysalis.attacks import Attack, Attacked
 from domain.games.chrysalis.checks import Check, Checked
 from domain.games.chrysalis.d20 import D20, SIDES, bonuses_on

@@ -1,10 +1,8 @@
 """Chrysalis on the browser's game screen."""
 
 from domain.core.cast import NPCS, Presence, cast, party
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import counted, listed, signed
+from domain.core.engine import Context, Game, Named
+from domain.core.wording import counted, listed, signed
 from domain.games.chrysalis.attacks import Attack
 from domain.games.chrysalis.characters import Register
 from domain.games.chrysalis.checks import AskCheck, Check

@@ -7,11 +7,9 @@ from typing import Annotated
 from domain.core.cast import UNREVEALED, Presence, cast, characters, own_character, plays
 from domain.core.casting import RevealSheet
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Frozen, Game, Named
 from domain.core.fields import Pick
-from domain.core.wording.prose import signed
+from domain.core.wording import signed
 from domain.games.chrysalis.attacks import Attack
 from domain.games.chrysalis.characters import AssignRole, CorrectStat, Register
 from domain.games.chrysalis.checks import Check

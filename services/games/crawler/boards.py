@@ -5,10 +5,8 @@ from datetime import UTC, date
 
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import current, players_of
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen
-from domain.core.wording.prose import counted, listed
+from domain.core.engine import Context, Frozen, Game
+from domain.core.wording import counted, listed
 from domain.games.crawler.combat.arena import (
     DUELS,
     GISTS,

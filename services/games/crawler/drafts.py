@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from domain.core.cast import party
-from domain.core.engine.context import Context
-from domain.core.engine.values import Named, RawCommand, order
+from domain.core.engine import Context, Named, RawCommand, order
 from domain.core.fields import NAME_LENGTH, Schema
 from domain.games.crawler.character.checks import AskCheck, Check
 from domain.games.crawler.character.editing import FIGURE_NAMES, LearnAttack, LearnSkill, SetFigure, WriteBio

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from domain.core.cast import players_of
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.core.revert import Reverted
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import counted, listed
 from domain.games.crawler.character.dying import DEATH_SAVES_MADE
 from domain.games.crawler.combat.encounters import FightBegan
 from domain.games.crawler.combat.hazards import HAZARD

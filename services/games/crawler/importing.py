@@ -3,11 +3,8 @@
 from domain.core.campaign import Imported
 from domain.core.cast import Entered, Presence, party
 from domain.core.casting import RetirementSet
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import MemberId, Named
-from domain.core.wording.names import Option, by_name, fold
+from domain.core.engine import Code, Events, Game, MemberId, Named, Refusal
+from domain.core.wording import Option, by_name, fold
 from domain.games.crawler.character.achievements import Achieved, Trophy
 from domain.games.crawler.character.editing import longest
 from domain.games.crawler.character.making import BARE_EVADE, USUAL_HB

@@ -10,14 +10,10 @@ from pydantic import ValidationError
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import CHARACTERS, PRESENCE, Presence, cast, check_room, is_storyteller, newcomer, plays
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, MemberId, Named, order
+from domain.core.engine import Code, Context, Event, Events, Frozen, Game, MemberId, Named, Refusal, order
 from domain.core.fields import NAME_LENGTH, FileText, Text
 from domain.core.members import Registrant, members
-from domain.core.wording.prose import clipped, counted, listed
+from domain.core.wording import clipped, counted, listed
 from domain.games.crawler.character.achievements import Rarity
 from domain.games.crawler.character.editing import longest
 from domain.games.crawler.core.feats import Feat

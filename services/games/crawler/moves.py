@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from domain.core.cast import persona
-from domain.core.engine.context import Context
-from domain.core.engine.values import RawCommand, order
+from domain.core.engine import Context, RawCommand, order
 from domain.games.crawler.play.choices import Way
 from domain.games.crawler.play.own_words import STAT_CUES, AskTurn, order_meant
 from services.systems.moves import DESCRIBE, Move, solo_move

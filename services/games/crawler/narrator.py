@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import clipped, listed
+from domain.core.engine import Event, Game, Named
+from domain.core.wording import clipped, listed
 from domain.games.crawler.character.achievements import TROPHIES
 from domain.games.crawler.character.checks import Checked
 from domain.games.crawler.combat.attacking import Attacked

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from domain.core.campaign import PREFERENCES
-from domain.core.engine.values import RawCommand
-from domain.core.wording.prose import clipped
+from domain.core.engine import RawCommand
+from domain.core.wording import clipped
 from domain.games.crawler.character.inventory import Use
 from domain.games.crawler.character.making import Create
 from domain.games.crawler.combat.attacking import MakeAttack

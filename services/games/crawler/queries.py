@@ -6,11 +6,10 @@ from typing import Annotated
 
 from domain.core.cast import Presence, characters, plays
 from domain.core.commands import CommandSpec, Who
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named, order
+from domain.core.engine import Context, Frozen, Game, Named, order
 from domain.core.fields import Number, Pick, among
-from domain.core.wording.prose import Narration, clipped, listed, signed
+from domain.core.wording import clipped, listed, signed
+from domain.core.wording.prose import Narration
 from domain.games.crawler.character.editing import LearnAttack, LearnSkill, SetFigure, WriteBio
 from domain.games.crawler.character.inventory import AddItem, Drop, Equip, Give, Stow
 from domain.games.crawler.combat.encounters import AddMob, in_brief

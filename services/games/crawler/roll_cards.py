@@ -5,11 +5,9 @@ from dataclasses import replace
 
 from domain.core.asks import still_to_roll
 from domain.core.cast import reader_for
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Game, Named
 from domain.core.roll_secrecy import Sight
-from domain.core.wording.prose import listed, signed
+from domain.core.wording import listed, signed
 from domain.games.crawler.character.checks import Check, CheckAsked, Checked, Outcome, chance_of_success
 from domain.games.crawler.character.making import Create, builds, kit_of
 from domain.games.crawler.combat.attacking import Attacked, MakeAttack

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 
 from domain.core.campaign import AiMode, ChangeSettings
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import signed
+from domain.core.engine import Context, Event, Game, Named
+from domain.core.wording import signed
 from domain.games.crawler.character.achievements import Achieved
 from domain.games.crawler.character.checks import AskCheck, Check, Inspire
 from domain.games.crawler.character.classes import ClassRevealed

@@ -1,9 +1,7 @@
 """A ghost or a legend takes its words to other campaigns, and a strike at home must follow them there."""
 
 from domain.core.campaign import IDENTITY
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen
+from domain.core.engine import Context, Frozen, Game
 from domain.core.publicity.striking import STRUCK_TEXTS
 from domain.games.crawler.combat.arena import STRUCK_AT_HOME, VISITORS
 from projections.censor import Censor

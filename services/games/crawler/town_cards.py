@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import Narration, clipped
+from domain.core.engine import Game, Named
+from domain.core.wording import clipped
+from domain.core.wording.prose import Narration
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.play.town import (
     TOWNS,

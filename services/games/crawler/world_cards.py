@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
+from domain.core.engine import Context, Frozen
 from domain.core.engine.features import Feature
-from domain.core.engine.values import Frozen
 from domain.core.switching import FeatureSwitched, Switch
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.games.crawler.core.worlds import WORLD, Facet, WorldSet
 from domain.games.crawler.dungeon.world_setup import SetPreset, SetRules, SetTone, ToggleTrope
 from domain.tools.journal import AddRule, Kind, writings

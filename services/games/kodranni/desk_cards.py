@@ -1,8 +1,8 @@
 """Kodranni's part of the Storyteller's desk."""
 
 from domain.core.commands import CommandSpec
-from domain.core.engine.state import Game
-from domain.core.wording.prose import listed
+from domain.core.engine import Game
+from domain.core.wording import listed
 from domain.games.kodranni.community.diagram import AXES, AddAxis, RemoveAxis, RenameAxis, ruler
 from domain.games.kodranni.community.fortunes import FORTUNES, LEVELS, Fortune, SetFortune
 from domain.games.kodranni.community.living_myths import CorruptMyth, EditMyth, RetireMyth

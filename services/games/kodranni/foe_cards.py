@@ -5,10 +5,8 @@ from itertools import groupby
 from typing import Annotated
 
 from domain.core.commands import CommandSpec, Who
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen
-from domain.core.wording.prose import counted, listed
+from domain.core.engine import Context, Frozen, Game
+from domain.core.wording import counted, listed
 from domain.games.kodranni.conflict.foe_rolls import FoeRoll
 from domain.games.kodranni.conflict.foes import FOES, Foe, FoesPrepared, is_down
 from domain.games.kodranni.conflict.harm import Harm

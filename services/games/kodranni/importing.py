@@ -7,12 +7,9 @@ from typing import Any
 from domain.core.campaign import Imported
 from domain.core.cast import Entered, Presence
 from domain.core.casting import Nicknamed, RetirementSet
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Events, Game, Named, Refusal
 from domain.core.fields import clean
-from domain.core.wording.names import Option, by_name, find, fold
+from domain.core.wording import Option, by_name, find, fold
 from domain.games.kodranni.community.diagram import (
     AXES,
     AxisRemoved,

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.core.cast import CHARACTERS
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Game, Named
 from domain.games.kodranni.community.fortunes import FORTUNES, Fortune, SetFortune
 from domain.games.kodranni.community.mythcraft import CompoundMyth, ToggleEffect
 from domain.games.kodranni.community.myths import EffectSet, MythCrafted

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from domain.core.wording.prose import signed
+from domain.core.wording import signed
 from domain.dice.odds import at_least
 from domain.games.kodranni.rolls.pool import Pool
 from services.cards.model import Block, Fact

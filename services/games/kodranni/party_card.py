@@ -1,9 +1,7 @@
 """The whole party at a glance, with the upkeep that it needs."""
 
 from domain.core.cast import party
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Frozen, Game, Named
 from domain.games.kodranni.conflict.harm import Heal
 from domain.games.kodranni.sheet.dying import DYING
 from domain.games.kodranni.sheet.exertion import AwardExertion, Length, Rest, exertion_left

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH
-from domain.core.wording.prose import clipped, counted, quoted
+from domain.core.wording import clipped, counted, quoted
 from domain.games.kodranni.community.myths import Kind
 from domain.games.kodranni.sheet.foundations import Foundation
 

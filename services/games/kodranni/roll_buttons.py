@@ -4,9 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.cast import plays
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen, numbered, order
+from domain.core.engine import Context, Frozen, Refusal, numbered, order
 from domain.core.fields import ActionNumber
 from domain.core.roll_secrecy import Sight
 from domain.games.kodranni.conflict.foe_rolls import FoeRoll

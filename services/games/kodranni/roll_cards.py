@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from domain.core.campaign import PREFERENCES, AiMode
-from domain.core.engine.state import Game
-from domain.core.engine.values import numbered
+from domain.core.engine import Game, numbered
 from domain.core.publicity.portraits import PORTRAIT
 from domain.core.publicity.striking import STRUCK_PICTURES
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import counted, listed
 from domain.games.kodranni.conflict.harm import Harm
 from domain.games.kodranni.conflict.roster import KeepFoe
 from domain.games.kodranni.rolls.pool import LEAST_MARK

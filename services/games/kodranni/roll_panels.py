@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.core.cast import Presence, cast
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, numbered
+from domain.core.engine import Context, Game, Named, numbered
 from domain.core.roll_secrecy import AUDIENCE, Sight
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import counted, listed
 from domain.games.kodranni.community.myths import traits_of
 from domain.games.kodranni.conflict.foe_rolls import FoeRoll
 from domain.games.kodranni.conflict.foes import FOES

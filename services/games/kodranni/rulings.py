@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import listed
+from domain.core.engine import Game, Named
+from domain.core.wording import listed
 from domain.games.kodranni.community.diagram import OUTSIDERS, RULER, standing
 from domain.games.kodranni.community.myths import ON_ROLLS, active_myths, in_force, traits_of
 from domain.games.kodranni.conflict.foes import Foe

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, numbered
+from domain.core.engine import Context, Frozen, Game, numbered
 from domain.core.revert import Reverted
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.games.kodranni.rolls.omens import CONSEQUENCES, ClearOmens, Consequence, SetOmen, scene_omens
 from domain.games.kodranni.rolls.tide import OPEN_TIDE, TIDES, CloseTide, OpenTide, Side, Tide, TideMoved, TideOpened
 from projections.games.kodranni.tales import tide_ends, tide_outcome

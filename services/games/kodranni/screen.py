@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 
 from domain.core.cast import Presence, cast, is_a_draft, own_characters, party
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import counted, listed
+from domain.core.engine import Context, Event, Game, Named
+from domain.core.wording import counted, listed
 from domain.games.kodranni.community.diagram import AXES, FIGURES, OUTSIDERS, AddAxis, RenameAxis, ruler
 from domain.games.kodranni.community.fortunes import FORTUNES, LEVELS, Fortune, SetFortune
 from domain.games.kodranni.community.standing import PlaceNpc

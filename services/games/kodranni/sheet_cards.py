@@ -11,10 +11,9 @@ from domain.core.cast import (
     plays,
 )
 from domain.core.casting import RevealSheet
-from domain.core.engine.context import Context
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Named
 from domain.core.fields import Pick
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.games.kodranni.community.resolution import ResolveEcho
 from domain.games.kodranni.community.standing import SetStanding
 from domain.games.kodranni.conflict.harm import Harm, Heal

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from domain.core.wording.prose import clipped, counted, listed
+from domain.core.wording import clipped, counted, listed
 from domain.games.kodranni.sheet.echoes import WEIGHTS
 from domain.games.kodranni.sheet.foundations import FAMILIES, TRACK_OF, Foundation
 from domain.games.kodranni.sheet.inventory import Armour, Item

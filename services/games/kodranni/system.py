@@ -3,9 +3,8 @@
 from importlib.resources import files
 
 from domain.core.casting import RevealSheet
+from domain.core.engine import Game, Named
 from domain.core.engine.rulebook import declared_in
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
 from domain.games import kodranni
 from domain.games.kodranni import corrections, degrade
 from domain.games.kodranni.community import diagram, fortunes, living_myths, mythcraft, resolution, standing

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 
-from domain.core.engine.context import Context
-from domain.core.engine.values import Frozen
-from domain.core.wording.prose import listed
+from domain.core.engine import Context, Frozen
+from domain.core.wording import listed
 from domain.games.kodranni.community.diagram import Rung
 from domain.games.kodranni.community.fortunes import LEVELS, SetFortune
 from domain.games.kodranni.community.mythcraft import CraftMyth

@@ -6,11 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from domain.core.cast import party
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import counted, listed
+from domain.core.engine import Context, Game, Named, Refusal
+from domain.core.wording import counted, listed
 from domain.games.kodranni.conflict.foes import FOES
 from domain.games.kodranni.conflict.harm import Harm, harm_from, protection_worn
 from domain.games.kodranni.degrade import Degrade, least_practised, skills_lost

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from domain.core.engine.values import order
+from domain.core.engine import order
 from services.commands.gateway import Gateway
 from services.jobs.timers import fire_due_timers
 

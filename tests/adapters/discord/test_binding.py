@@ -4,7 +4,7 @@ import discord
 import pytest
 from simcord.backend.serializers import guild_create_payload
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.chat.platform import Speaker
 from services.delivery.bindings import Channel, issue_code
 from services.members.people import Account

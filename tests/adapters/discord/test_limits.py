@@ -6,7 +6,7 @@ from simcord.components import validate_message_state, validate_modal
 from adapters.discord import slash
 from adapters.discord.drawing import SURFACE, modal_of, view_of
 from domain.core.commands import Command
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand
 from domain.games.kodranni.sheet.skills import RULING
 from services.commands.intents import Ordered, Pressed
 from services.registry import SYSTEMS

@@ -4,7 +4,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from adapters.discord.bot import play_on_discord
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from tests.support.table import campaigns_on
 
 

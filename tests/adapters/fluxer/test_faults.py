@@ -12,7 +12,7 @@ from adapters.fluxer.bot import Bot, play_on_fluxer
 from adapters.fluxer.keys import NO, YES
 from adapters.fluxer.limits import WINDOW
 from adapters.fluxer.outlet import MESSAGES
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.commands.founding import import_snapshot
 from tests.support.fluxer_server import fluxer_server, text, until
 from tests.support.fluxer_stand_in import CHANNEL, STORYTELLER_ROLE, TOKEN

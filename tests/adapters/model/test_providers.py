@@ -7,7 +7,7 @@ import pytest
 
 from adapters.cli.assisting import check_model
 from adapters.model import client, media
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.assistant.model import ModelFailed, Prompt
 from services.runtime.media import ServiceFailed
 from services.runtime.settings import Settings, read_settings

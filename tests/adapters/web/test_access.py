@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from domain.core.engine.values import Principal
+from domain.core.engine import Principal
 from services.cards.model import Link
 from services.commands.intents import Caller, Typed
 from services.members.people import Account, Role

@@ -4,7 +4,8 @@ import pytest
 
 from domain.core.cast import CHARACTERS, Own, plays
 from domain.core.commands import Command, Who
-from domain.core.engine.values import MemberId, Principal, RawCommand, token
+from domain.core.engine import MemberId, Principal, RawCommand
+from domain.core.engine.values import token
 from domain.core.requests import Requested
 from services.cards.controls import CommandControl
 from services.commands.intents import Ordered, Pressed, Typed

@@ -2,7 +2,7 @@ import pytest
 
 from domain.core import actions
 from domain.core.actions import REVERT_REACH, replay
-from domain.core.engine.values import numbered
+from domain.core.engine import numbered
 from domain.core.revert import REVERTED
 from services.store import checkpoints, ledger
 from services.store.ledger import Ledger

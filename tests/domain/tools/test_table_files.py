@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.tools.random_tables.adding_tables import AddTable
 from domain.tools.random_tables.listings import totals_of
 from domain.tools.random_tables.table_files.found import Answers

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.core.cast import persona
-from domain.core.engine.values import order
+from domain.core.engine import order
 from services.assistant.part import COPILOT, GAME_MASTER
 from services.commands.intents import Pressed
 from services.features.core.part import TABLE

@@ -6,9 +6,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from domain.core.engine.events import tell
-from domain.core.engine.refusal import Code
-from domain.core.engine.values import Agency, RawCommand, numbered, order
+from domain.core.engine import Code, RawCommand, numbered, order, tell
+from domain.core.engine.values import Agency
 from domain.core.requests import Requested
 from services.chat import console
 from services.commands.gateway import Gateway, Missing, Refused, Stored

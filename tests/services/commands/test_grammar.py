@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as some
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.commands import grammar
 from services.registry import SYSTEMS
 from services.runtime.rate_limit import RateLimit

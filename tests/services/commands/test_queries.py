@@ -10,7 +10,8 @@ import jsonschema
 import pytest
 from pydantic import BaseModel
 
-from domain.core.engine.values import Agency, RawCommand, token
+from domain.core.engine import RawCommand
+from domain.core.engine.values import Agency, token
 from domain.core.fields import Number
 from services.cards.model import Button, Card, Fact, Link
 from services.commands.gateway import Answered, Gateway

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from domain.core.engine.values import numbered
+from domain.core.engine import numbered
 from domain.tools.battle_map.maps import Ground, public_view
 from services.cards.pictures.plate import png_of
 from tests.support.discord_server import discord_server

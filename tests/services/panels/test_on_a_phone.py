@@ -8,7 +8,7 @@ from adapters.discord import drawing as on_discord
 from adapters.fluxer import drawing as on_fluxer
 from adapters.fluxer.keys import owned_keys
 from domain.core.commands import Command
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand
 from domain.games.kodranni.sheet.skills import RULING
 from services.cards.model import Menu
 from services.commands.intents import Ordered, Pressed

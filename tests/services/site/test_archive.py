@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from domain.core.cast import party
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.site.archive_folder import MANIFEST, write_archive
 from services.site.portraits import set_portrait
 from tests.support.pictures import png

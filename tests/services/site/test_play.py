@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from domain.core.engine.values import order
+from domain.core.engine import order
 from services.commands.intents import BROWSER, Ordered, Pressed
 from services.site.audit import audit
 from services.site.feed import CARDS_AT_A_TIME, earlier, latest

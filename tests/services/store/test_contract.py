@@ -9,8 +9,7 @@ import pytest
 from eventsourcing.persistence import IntegrityError, StoredEvent
 
 from domain.core.actions import REVERT_REACH
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen, Refusal
 from domain.games.kodranni.community.fortunes import FORTUNES, Fortune, set_fortune
 from services.commands.intents import Caller, Typed
 from services.panels import dispatch

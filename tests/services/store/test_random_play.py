@@ -8,8 +8,8 @@ import pytest
 from domain.core import dependents
 from domain.core.actions import record, replay
 from domain.core.commands import Command
+from domain.core.engine import RevertPolicy
 from domain.core.engine.serialization import freeze, thaw
-from domain.core.engine.state import RevertPolicy
 from domain.core.revert import REVERTED, Revert, reverts_in
 from domain.games.kodranni.community.diagram import AXES, FIGURES, MOST_AXES
 from domain.games.kodranni.community.fortunes import FORTUNES, Fortune

@@ -9,9 +9,8 @@ import pytest
 
 from domain.core.cast import CHARACTERS
 from domain.core.commands import Command
-from domain.core.engine.events import Event
+from domain.core.engine import Collection, Event
 from domain.core.engine.rulebook import Collision
-from domain.core.engine.state import Collection
 from domain.core.engine.values import Agency
 from domain.core.timers import TIMERS
 from services.cards.card_set import CardSet

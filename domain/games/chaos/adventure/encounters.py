@@ -6,13 +6,10 @@ from typing import Annotated
 
 from domain.core.cast import party, unmapped
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Text
-from domain.core.wording.names import Fit, Option, best
+from domain.core.wording import Fit, Option
+from domain.core.wording.names import best
 from domain.core.wording.prose import capitalised, the
 from domain.games.chaos.core.cards import NUMBERS, Card, Tag, read_card
 from domain.games.chaos.core.chance import FACES, Chance, Handful

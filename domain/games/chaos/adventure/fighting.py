@@ -4,10 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Events, Game, Named, Refusal
 from domain.core.wording.prose import capitalised
 from domain.games.chaos.adventure.encounters import (
     Encounter,

@@ -3,9 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Event, Events, Frozen, Game, Named
 from domain.games.chaos.adventure.encounters import Creature
 from domain.games.chaos.core.chance import Chance
 from domain.games.chaos.core.gear import gain, item_on

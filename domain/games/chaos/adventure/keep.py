@@ -4,13 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Offer, Refusal
-from domain.core.engine.state import Game, Slot
-from domain.core.engine.values import Named, order
+from domain.core.engine import Context, Event, Events, Game, Named, Offer, Refusal, Slot, order
 from domain.core.fields import Pick
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.core.wording.prose import capitalised, the
 from domain.games.chaos.adventure.encounters import creature_on, require_peace
 from domain.games.chaos.adventure.jobs import (

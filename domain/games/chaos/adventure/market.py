@@ -5,13 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import Presence, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Events, Game, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.chaos.adventure.keep import require_the_keep
 from domain.games.chaos.adventure.succession import trouble_of
 from domain.games.chaos.core.cards import NUMBERS, Tag, read_card

@@ -1,10 +1,7 @@
 """The Realm: the road to a site, its rooms, and the road home."""
 
 from domain.core.commands import Who
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Events, Game, Named, Refusal
 from domain.core.wording.prose import the
 from domain.games.chaos.adventure.encounters import encounter_in, meet, require_peace
 from domain.games.chaos.adventure.jobs import Job, job_changed, job_in

@@ -3,10 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Events, Game, Named, Refusal
 from domain.core.fields import Pick, among
 from domain.games.chaos.adventure.encounters import require_peace
 from domain.games.chaos.adventure.watches import WATCH_MINUTES, take_time

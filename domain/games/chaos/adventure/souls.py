@@ -5,11 +5,7 @@ from typing import Annotated
 
 from domain.core.cast import TAKEN_NAMES, Entered, Presence, check_room, newcomer, party, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Events, Game, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among
 from domain.core.wording.prose import Narration
 from domain.games.chaos.adventure.keep import KEEP, KeepNamed, arrive

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from domain.core.cast import Presence, cast, party
-from domain.core.engine.state import Game
-from domain.core.wording.prose import capitalised, counted, the
+from domain.core.engine import Game
+from domain.core.wording import counted
+from domain.core.wording.prose import capitalised, the
 from domain.games.chaos.adventure.encounters import Encounter, encounter_in
 from domain.games.chaos.adventure.jobs import job_in
 from domain.games.chaos.adventure.watches import WATCHES, WATCHES_TO_A_CHANGE

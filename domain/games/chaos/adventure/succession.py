@@ -1,10 +1,7 @@
 """Death is real. The world goes on, and whoever comes next may find what the dead were carrying."""
 
 from domain.core.cast import party
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Named
 from domain.core.wording.prose import the
 from domain.games.chaos.adventure.encounters import EncounterEnded, Ending, encounter_in
 from domain.games.chaos.adventure.jobs import job_changed, job_in

@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from domain.core.engine.events import Events
-from domain.core.engine.state import Game
+from domain.core.engine import Events, Game
 from domain.games.chaos.adventure.encounters import encounter_in
 from domain.games.chaos.adventure.watches import suffer, take_time
 from domain.games.chaos.core.chance import Chance

@@ -1,9 +1,7 @@
 """Each meaningful action in a perilous place marks a watch, and the sixth changes the situation."""
 
 from domain.core.cast import party
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Slot
-from domain.core.engine.values import Named
+from domain.core.engine import Event, Events, Game, Named, Slot
 from domain.games.chaos.adventure.encounters import encounter_in, meet
 from domain.games.chaos.adventure.wounds import suffer_a_blow
 from domain.games.chaos.core.cards import Tag

@@ -5,11 +5,10 @@ from enum import StrEnum
 from typing import Annotated, NamedTuple
 
 from domain.core.cast import PRESENCE, CharacterEvent, Presence
-from domain.core.engine.events import Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named, stored_by_name
+from domain.core.engine import Collection, Events, Game, Named
+from domain.core.engine.values import stored_by_name
 from domain.core.fields import TITLE_LENGTH, Number, Text
-from domain.core.wording.prose import signed
+from domain.core.wording import signed
 from domain.games.chaos.core.chance import FACES, Chance, Handful
 from domain.games.chaos.core.gear import armour_of
 from domain.games.chaos.core.sheets import HEALTH, HIGHEST_HEALTH, SHAKEN, Health

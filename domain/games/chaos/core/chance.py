@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from domain.core.engine.events import Events
-from domain.core.engine.state import Game
+from domain.core.engine import Events, Game
 from domain.core.engine.values import stored_by_name
 from domain.core.fields import Faces
 from domain.core.roll_secrecy import may_enter_dice

@@ -1,7 +1,6 @@
 """Time in the story. It divides the book into days."""
 
-from domain.core.engine.events import Event
-from domain.core.engine.state import Collection, Game, Slot
+from domain.core.engine import Collection, Event, Game, Slot
 
 HOUR = 60
 DAY = 24 * HOUR

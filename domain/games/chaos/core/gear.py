@@ -3,13 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Events, Frozen, Game, Named
 from domain.core.fields import Pick
-from domain.core.wording.names import Option
-from domain.core.wording.prose import signed
+from domain.core.wording import Option, signed
 from domain.games.chaos.core.cards import Card, Tag
 from domain.games.chaos.core.sheets import Trait
 

@@ -10,14 +10,11 @@ from itertools import product
 from typing import Annotated, NamedTuple
 
 from domain.core.asks import ASKED, check_response, respond
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named, stored_by_name
+from domain.core.engine import Context, Events, Frozen, Game, Named
+from domain.core.engine.values import stored_by_name
 from domain.core.fields import Number, Text
 from domain.core.roll_secrecy import Throw, is_unasked
-from domain.core.wording.names import Fit, fold
-from domain.core.wording.prose import signed
+from domain.core.wording import Fit, fold, signed
 from domain.games.chaos.core.chance import FACES, SIDES, Chance, Handful
 from domain.games.chaos.core.gear import gear_of
 from domain.games.chaos.core.scenes import SCENE

@@ -3,9 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game, Slot
-from domain.core.engine.values import Frozen
+from domain.core.engine import Event, Frozen, Game, Slot
 from domain.core.wording.prose import Narration
 from domain.games.chaos.core.sheets import Trait
 

@@ -3,10 +3,9 @@
 from enum import StrEnum
 
 from domain.core.cast import PRESENCE, CharacterEvent, Presence
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Frozen, Game, Named
 from domain.core.fields import Pick, among
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 
 HIGHEST_TRAIT = 18
 HIGHEST_HEALTH = 99

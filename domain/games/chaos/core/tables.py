@@ -2,9 +2,7 @@
 
 from enum import StrEnum
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
+from domain.core.engine import Collection, Context, Event, Events, Game
 from domain.games.chaos.core.cards import read_card
 from domain.tools.random_tables.card_files import as_the_table_has_it, cards_added, tables_in
 

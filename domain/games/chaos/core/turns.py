@@ -8,10 +8,7 @@ from typing import Annotated
 
 from domain.core.cast import Presence, require
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, Slot
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Context, Event, Events, Frozen, Game, Named, Slot
 from domain.games.chaos.core.chance import Chance
 from domain.games.chaos.core.clock import CLOCK, after
 from domain.games.chaos.core.scenes import decks_referee

@@ -5,13 +5,9 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Code, Collection, Context, Event, Events, Frozen, Game, Named, Refusal
 from domain.core.fields import TITLE_LENGTH, Options, Pick, Text, among
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.games.chaos.core.scenes import decks_referee
 
 MOST_LORE = 2000

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game
 from domain.core.wording.prose import Fanfare
 from domain.games.crawler.core.decks import Table, lines_of, read_achievement
 from domain.games.crawler.core.feats import FEATS, Feat, Tallied

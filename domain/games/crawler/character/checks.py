@@ -8,14 +8,10 @@ from typing import Annotated
 from domain.core.asks import ASKED, Ask, Asked, check_response, respond
 from domain.core.cast import CharacterEvent, Presence, party, require, target
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, RawCommand, order
+from domain.core.engine import Code, Context, Events, Game, Named, RawCommand, Refusal, order
 from domain.core.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
 from domain.core.roll_secrecy import AUDIENCE, Sight, Throw, Veil, is_unasked, veil_for
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.combat_stats import D20, bare, check_bonus
 from domain.games.crawler.core.dice import D20Roll, d20

@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import Fanfare, listed
+from domain.core.engine import Collection, Context, Event, Events, Game, Named
+from domain.core.wording import listed
+from domain.core.wording.prose import Fanfare
 from domain.games.crawler.character.making import kit_of
 from domain.games.crawler.core.budgets import CLASS_LEVELS
 from domain.games.crawler.core.decks import Card, Table, boons_on, cards_of, read_achievement

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 
 from domain.core.cast import PRESENCE, CharacterEvent, Presence
-from domain.core.engine.events import Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Events, Frozen, Game, Named
 from domain.core.roll_secrecy import Throw
 from domain.games.crawler.character.editing import longest
 from domain.games.crawler.core.bands import Band

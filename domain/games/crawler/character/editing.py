@@ -7,14 +7,9 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent, Presence, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, Number, Pick, Speech, Text, among
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import signed
+from domain.core.wording import Option, fold, signed
 from domain.games.crawler.core.effects import AILMENT
 from domain.games.crawler.core.feats import FEATS
 from domain.games.crawler.core.sheets import (

@@ -5,13 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Collection, Game
+from domain.core.engine import Code, Collection, Context, Events, Game, MissingField, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
-from domain.core.wording.names import fold
-from domain.core.wording.prose import counted, listed, quoted
+from domain.core.wording import counted, fold, listed, quoted
 from domain.games.crawler.character.editing import DICE, Editing, SheetEdited
 from domain.games.crawler.core import budgets
 from domain.games.crawler.core.bands import is_solo

@@ -5,13 +5,9 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Events, Game, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Options, Pick, Text, among
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.games.crawler.character.editing import DICE, Editing
 from domain.games.crawler.core.bands import Band, band_attended, band_of
 from domain.games.crawler.core.combat_stats import attacks_of, weight_of

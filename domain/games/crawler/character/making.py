@@ -5,13 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import CHARACTERS, TAKEN_NAMES, Entered, Presence, check_room, newcomer
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
+from domain.core.engine import Context, Events, Game, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, fold, listed
 from domain.games.crawler.core.decks import (
     Card,
     Table,

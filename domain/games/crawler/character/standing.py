@@ -4,13 +4,9 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game
+from domain.core.engine import Collection, Context, Event, Events, Game, Refusal
 from domain.core.fields import Pick
-from domain.core.wording.names import Option
-from domain.core.wording.prose import signed
+from domain.core.wording import Option, signed
 from domain.games.crawler.character.checks import InspirationSet
 from domain.games.crawler.character.inventory import receive
 from domain.games.crawler.core.bands import Band, band_of

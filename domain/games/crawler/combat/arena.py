@@ -7,15 +7,23 @@ from typing import Annotated, Self
 
 from domain.core.campaign import IDENTITY
 from domain.core.cast import party, players_of
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Frozen, MemberId, Named
+from domain.core.engine import (
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MemberId,
+    Named,
+    Refusal,
+    RevertPolicy,
+)
 from domain.core.fields import Pick
 from domain.core.publicity.texts import with_texts
 from domain.core.roll_secrecy import Throw
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.crawler.combat.ladder import (
     GHOSTS,
     MOST_IN_A_SEASON,

@@ -5,14 +5,10 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.asks import ASKED, check_response, respond
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Offer, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, order
+from domain.core.engine import Context, Events, Game, Named, Offer, Refusal, order
 from domain.core.fields import Pick, Text
 from domain.core.roll_secrecy import Throw
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.crawler.core.bands import FIGHTS, MOB_HB, NO_FIGHT, Band, Mob, band_attended
 from domain.games.crawler.core.combat_stats import attacks_of, can_afford, damage_of, likely_damage, to_hit
 from domain.games.crawler.core.dice import Blow, strike

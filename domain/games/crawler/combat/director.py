@@ -2,8 +2,7 @@
 
 from statistics import fmean
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.combat_stats import attacks_of, can_afford, dr_of, evade_of, likely_damage
 from domain.games.crawler.core.sheets import HB

@@ -6,14 +6,10 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, Named, order
+from domain.core.engine import Audience, Code, Collection, Context, Event, Events, Game, Named, Offer, Refusal, order
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import Narration, listed
+from domain.core.wording import Option, fold, listed
+from domain.core.wording.prose import Narration
 from domain.games.crawler.character.editing import DICE
 from domain.games.crawler.combat.director import direction
 from domain.games.crawler.combat.hazards import perhaps_a_hazard

@@ -4,11 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.prose import counted, listed
+from domain.core.engine import Context, Event, Events, Game, Named
+from domain.core.wording import counted, listed
 from domain.games.crawler.character.checks import Outcome, roll_check
 from domain.games.crawler.character.dying import DEATH_SAVES_MADE
 from domain.games.crawler.combat.hazards import HAZARD

@@ -1,9 +1,6 @@
 """A hazard works at each clean-up, on both sides. Whoever fails its check takes damage, which ignores DR."""
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.combat_stats import best_skill, check_bonus
 from domain.games.crawler.core.decks import Table, any_of, cards_of, stats_on

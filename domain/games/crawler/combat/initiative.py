@@ -4,10 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Events, Named, Refusal
 from domain.core.roll_secrecy import Throw
 from domain.games.crawler.core.bands import band_attended
 from domain.games.crawler.core.combat_stats import bare, check_bonus

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from domain.core.campaign import PREFERENCES
-from domain.core.engine.context import Context
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen
+from domain.core.engine import Collection, Context, Frozen, Game
 from domain.games.crawler.core.worlds import ARENA
 
 BULLETIN = "crawler-arena"

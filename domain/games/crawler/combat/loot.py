@@ -6,14 +6,9 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Event, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import Pick, Several, on_or_off
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, fold, listed
 from domain.games.crawler.character.inventory import ItemForm, ready
 from domain.games.crawler.core.bands import FIGHTS, Band, band_attended, loot_in
 from domain.games.crawler.core.items import Item, gain, options_among

@@ -4,14 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import TITLE_LENGTH, Number, Pick, Text
 from domain.core.roll_secrecy import Throw
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.crawler.combat.attacking import MOB, require_living
 from domain.games.crawler.combat.reacting import BRACE_DR, DODGE_EVADE, RIPOSTE
 from domain.games.crawler.core.bands import MOB_HB, Band, Mob, Phase, band_attended

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from domain.core.commands import Who
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game
+from domain.core.engine import Event, Events, Game
 from domain.core.fields import Pick, on_or_off
 from domain.games.crawler.character.dying import roll_death_saves
 from domain.games.crawler.combat.hazards import HAZARD, endure_the_room

@@ -5,13 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Collection, Context, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import Pick
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.crawler.core.bands import Band, Phase, band_attended
 from domain.games.crawler.core.rounds import REACTIONS, Reaction, Stance, attacks_to_come, waited_for
 from domain.games.crawler.core.sheets import require_standing

@@ -6,12 +6,9 @@ from datetime import date
 from enum import IntEnum, StrEnum
 
 from domain.core.campaign import PREFERENCES
-from domain.core.engine.context import Context
+from domain.core.engine import Collection, Context, Frozen, Game, Named, Refusal
 from domain.core.engine.features import Feature
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.games.crawler.core.items import Item
 from domain.games.crawler.core.sheets import Pool, is_standing
 from domain.games.crawler.core.stats import Ailment, Stat

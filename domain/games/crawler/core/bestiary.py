@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from domain.core.engine.context import Context
+from domain.core.engine import Context
 from domain.core.fields import NAME_LENGTH
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 from domain.games.crawler.core.bands import Band, Mob
 from domain.games.crawler.core.decks import Card, Table, Tag, ailment_on, any_of, cards_of, fit_for, floor_of, item_on
 from domain.games.crawler.core.items import Item

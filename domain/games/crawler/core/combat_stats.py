@@ -1,8 +1,7 @@
 """The figures that a fight uses, with gear and gifts counted in."""
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
-from domain.core.wording.names import fold
+from domain.core.engine import Game, Named
+from domain.core.wording import fold
 from domain.games.crawler.core.bands import band_of
 from domain.games.crawler.core.items import Berth, Item, held_in, worn
 from domain.games.crawler.core.sheets import ATTACKS, FIGURES, HB, LEVEL, MANA, SKILLS, Figure, gifts_of, modifier_of

@@ -3,9 +3,7 @@
 from enum import StrEnum
 from functools import lru_cache
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
+from domain.core.engine import Code, Context, Game, Refusal
 from domain.games.crawler.core.feats import Feat
 from domain.games.crawler.core.items import HIGHEST_WORTH, Berth, Item
 from domain.games.crawler.core.sheets import HIGHEST_POOL

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from domain.core.engine.values import stored_by_name
 from domain.core.fields import Faces
 from domain.core.roll_secrecy import Throw, may_enter_dice
-from domain.core.wording.prose import signed
+from domain.core.wording import signed
 from domain.games.crawler.core.combat_stats import D20
 from domain.tools.free_dice.own_dice import OwnDice
 from domain.tools.free_dice.plain_dice import MOST_SIDES, PlainDice

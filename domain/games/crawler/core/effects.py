@@ -5,14 +5,9 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Named, Refusal
 from domain.core.fields import Number, Pick, among
-from domain.core.wording.names import Option
-from domain.core.wording.prose import counted
+from domain.core.wording import Option, counted
 from domain.games.crawler.core.bands import MOB_HB, Band, band_attended
 from domain.games.crawler.core.sheets import is_standing
 from domain.games.crawler.core.stats import Ailment

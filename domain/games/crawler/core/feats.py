@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.state import Collection, Game
+from domain.core.engine import Collection, Game
 
 
 class Feat(StrEnum):

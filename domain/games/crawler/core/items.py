@@ -4,11 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
-from domain.core.wording.names import Option
+from domain.core.engine import Code, Collection, Events, Frozen, Game, Named, Refusal
+from domain.core.wording import Option
 from domain.games.crawler.core.stats import Ailment, Attack, Boons
 
 MOST_ITEMS = 500

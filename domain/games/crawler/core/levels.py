@@ -5,13 +5,10 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent, Presence, party_first, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, MissingField, Named
 from domain.core.fields import Number, Several
-from domain.core.wording.prose import Fanfare, listed
+from domain.core.wording import listed
+from domain.core.wording.prose import Fanfare
 from domain.games.crawler.core.sheets import HB, HIGHEST_LEVEL, HIGHEST_POOL, LEVEL, MANA, XP, Pool, full
 
 LARGEST_AWARD = 100_000

@@ -6,13 +6,9 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent, Presence, require, target
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, Named, Refusal
 from domain.core.fields import Number
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.games.crawler.core.sheets import GOLD
 
 STARTING_GOLD = 25

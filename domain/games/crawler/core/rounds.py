@@ -3,9 +3,7 @@
 from enum import StrEnum
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Frozen, Game, Named, Refusal
 from domain.games.crawler.core.bands import Band, Phase, band_of
 from domain.games.crawler.core.effects import is_stunned
 from domain.games.crawler.core.sheets import is_standing, require_standing

@@ -1,7 +1,6 @@
 """What a town's rumours have promised of a floor. The dungeon keeps each promise."""
 
-from domain.core.engine.state import Collection
-from domain.core.engine.values import Frozen
+from domain.core.engine import Collection, Frozen
 from domain.games.crawler.core.bands import Band
 
 

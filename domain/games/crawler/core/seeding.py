@@ -5,7 +5,7 @@ from datetime import date
 from hashlib import sha256
 from itertools import count
 
-from domain.core.engine.context import Context
+from domain.core.engine import Context
 from domain.dice.source import Dice
 from domain.games.crawler.core.bands import Band
 

@@ -4,10 +4,8 @@ from enum import StrEnum
 from typing import TypeVar
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
-from domain.core.wording.names import fold
+from domain.core.engine import Code, Collection, Frozen, Game, Named, Refusal
+from domain.core.wording import fold
 from domain.games.crawler.core.stats import USUAL_SCORE, Attack, Boons, Skill, Stat, modifier
 
 Learnt = TypeVar("Learnt", bound=Skill)

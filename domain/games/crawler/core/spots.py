@@ -1,7 +1,6 @@
 """Where a band is in the dungeon."""
 
-from domain.core.engine.events import Event
-from domain.core.engine.state import Game
+from domain.core.engine import Event, Game
 from domain.games.crawler.core.bands import FIGHTS, SPOTS, Band, Spot
 from domain.tools.scenes import scenes_of
 

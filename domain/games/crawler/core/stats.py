@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 
-from domain.core.engine.values import Frozen
+from domain.core.engine import Frozen
 from domain.core.fields import Pick, among
-from domain.core.wording.prose import listed, signed
+from domain.core.wording import listed, signed
 
 USUAL_SCORE = 10
 HIGHEST_SCORE = 50

@@ -5,9 +5,7 @@ from typing import Annotated
 
 from domain.core.cast import Presence, require
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Events, Named
 from domain.games.crawler.core.bands import Band, band_attended, band_of
 from domain.games.crawler.core.dice import FACES
 from domain.tools.free_dice.own_dice import OwnDice

@@ -2,11 +2,9 @@
 
 from enum import StrEnum
 
-from domain.core.engine.events import Event
+from domain.core.engine import Event, Frozen, Game, Slot
 from domain.core.engine.features import Feature
-from domain.core.engine.state import Game, Slot
-from domain.core.engine.values import Frozen
-from domain.core.wording.prose import counted, listed, signed
+from domain.core.wording import counted, listed, signed
 from domain.games.crawler.core.stats import Attack
 
 LOOT_DROPS = Feature("loot", "Mobs drop items and gold.", changes_rules=True, starts_on=True)

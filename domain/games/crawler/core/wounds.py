@@ -6,11 +6,7 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent, Presence, persona, require, target
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, Named, Refusal
 from domain.core.fields import Number
 from domain.games.crawler.core.bands import MOB_HB, Band
 from domain.games.crawler.core.combat_stats import dr_of

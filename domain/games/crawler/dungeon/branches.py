@@ -1,10 +1,8 @@
 """What a split or a merge does to a crawl, and what each scene hears of the others."""
 
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game
-from domain.core.wording.prose import listed
+from domain.core.engine import Context, Event, Events, Game
+from domain.core.wording import listed
 from domain.games.crawler.character.dying import Died
 from domain.games.crawler.combat.endings import Ending, FightEnded
 from domain.games.crawler.core.bands import SPOTS, Band, Spot, band_of, loot_in

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game, RevertPolicy
-from domain.core.engine.values import Frozen
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Refusal, RevertPolicy
 from domain.core.revert import Reverted
-from domain.core.wording.prose import Fanfare, counted
+from domain.core.wording import counted
+from domain.core.wording.prose import Fanfare
 from domain.games.crawler.combat.endings import Ending, FightEnded, end_fight
 from domain.games.crawler.combat.loot import leave_loot
 from domain.games.crawler.core.bands import DAILY_RUNS, SPOTS, Band, DailyRun

@@ -4,10 +4,7 @@ from enum import Enum, StrEnum, auto
 from typing import Annotated
 
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Events, Named, Refusal
 from domain.core.fields import Number
 from domain.games.crawler.combat.encounters import described, generate
 from domain.games.crawler.combat.loot import drop, leave_loot

@@ -3,8 +3,7 @@
 from typing import Annotated
 
 from domain.core.asks import ASKED, check_response, respond
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Events, Refusal
 from domain.core.fields import Text
 from domain.games.crawler.character.checks import INSPIRE, InspirationSet, Outcome, roll_check
 from domain.games.crawler.combat.encounters import described

@@ -1,7 +1,6 @@
 """A table's own cards are read when they are added, so that a bad one is refused then and not in a fight."""
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
+from domain.core.engine import Context, Event, Events
 from domain.games.crawler.character.classes import deeds_on
 from domain.games.crawler.character.making import kit_of
 from domain.games.crawler.core.decks import (

@@ -4,12 +4,9 @@ from typing import Annotated
 
 from domain.core.cast import party
 from domain.core.commands import Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Named
 from domain.core.fields import Number
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.games.crawler.core.feats import Feat, Tallied
 from domain.games.crawler.core.levels import LARGEST_AWARD, award_xp
 from domain.games.crawler.core.purses import LARGEST_SUM, Source, share_gold

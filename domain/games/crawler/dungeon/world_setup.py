@@ -4,12 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
+from domain.core.engine import Code, Context, Events, Game, MissingField, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Options, Pick, Text, on_or_off
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.crawler.combat.encounters import described
 from domain.games.crawler.core.decks import DEEPEST_FLOOR, Table, facet_on, lines_of, read_facet
 from domain.games.crawler.core.worlds import WORLD, Facet, World, WorldSet

@@ -1,10 +1,9 @@
 """What the dungeon does by itself after each action: end a fight that is over, and in solo play the mobs' part."""
 
 from domain.core.cast import CHARACTERS, party
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game, RevertPolicy
-from domain.core.wording.prose import Fanfare, counted
+from domain.core.engine import Context, Event, Events, Game, RevertPolicy
+from domain.core.wording import counted
+from domain.core.wording.prose import Fanfare
 from domain.games.crawler.character.checks import InspirationSet
 from domain.games.crawler.character.dying import claim_the_fallen, roll_them_out
 from domain.games.crawler.combat.endings import Ending, FightEnded, end_fight

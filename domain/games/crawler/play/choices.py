@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, RawCommand, order
+from domain.core.engine import Game, Named, RawCommand, order
 from domain.games.crawler.character.checks import chance_of_success
 from domain.games.crawler.character.inventory import Use, is_an_upgrade, would_help
 from domain.games.crawler.character.standing import PRICES, STANDINGS, CallFavour, Favour

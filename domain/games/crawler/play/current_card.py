@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game, RevertPolicy
+from domain.core.engine import Collection, Context, Event, Events, Game, RevertPolicy
 from domain.games.crawler.core.bands import FIGHT_LENGTHS, FIGHTS, Band
 from domain.games.crawler.play.autoplay import is_play
 from domain.tools.scenes import scene_in

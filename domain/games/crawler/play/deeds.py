@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, Named
 from domain.games.crawler.character.checks import Checked, InspirationSet, Outcome
 from domain.games.crawler.combat.attacking import Attacked
 from domain.games.crawler.combat.endings import Ending, FightEnded

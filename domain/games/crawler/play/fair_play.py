@@ -3,9 +3,7 @@
 from collections.abc import Container
 
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Offer, Refusal
-from domain.core.engine.values import order
+from domain.core.engine import Context, Offer, Refusal, order
 from domain.core.switching import Switch
 from domain.games.crawler.character.checks import AskCheck, Check
 from domain.games.crawler.character.inventory import Drop, Equip, Give, Stow, Use

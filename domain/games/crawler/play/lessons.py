@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from domain.core.campaign import PREFERENCES, AiMode
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
+from domain.core.engine import Collection, Context, Event, Events, Game
 from domain.core.wording.prose import Lesson
 from domain.games.crawler.character.achievements import Achieved
 from domain.games.crawler.character.checks import Checked, InspirationSet

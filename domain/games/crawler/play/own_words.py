@@ -6,15 +6,12 @@ from typing import Annotated
 from domain.core.asks import Asked
 from domain.core.cast import Presence, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, RawCommand, token
+from domain.core.engine import Context, Events, Game, Named, RawCommand, Refusal
+from domain.core.engine.values import token
 from domain.core.fields import Pick, Text, among
 from domain.core.roll_secrecy import Sight
+from domain.core.wording import listed
 from domain.core.wording.cues import affirmed, hinted_at
-from domain.core.wording.prose import listed
 from domain.games.crawler.core.bands import band_of
 from domain.games.crawler.core.combat_stats import attacks_of
 from domain.games.crawler.core.stats import Stat

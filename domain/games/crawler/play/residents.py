@@ -3,14 +3,9 @@
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, Frozen, Named
+from domain.core.engine import Audience, Collection, Context, Event, Events, Frozen, Game, MissingField, Named
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among
-from domain.core.wording.names import fold
-from domain.core.wording.prose import clipped
+from domain.core.wording import clipped, fold
 from domain.games.crawler.core.decks import Table, lines_of, read_achievement
 from domain.games.crawler.core.feats import Feat, Tallied
 from domain.games.crawler.core.wounds import MobHurt

@@ -3,13 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Named, Refusal
 from domain.core.fields import Pick
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.core.wording.prose import the
 from domain.dice.source import draw
 from domain.games.crawler.character.inventory import is_an_upgrade, is_useful, own_items, receive

@@ -5,13 +5,10 @@ from typing import Annotated
 
 from domain.core.cast import name_of, persona
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Collection, Game, RevertPolicy, Slot
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, MissingField, Named, RevertPolicy, Slot
 from domain.core.fields import NAME_LENGTH, TITLE_LENGTH, Number, Speech, Text
-from domain.core.wording.prose import Narration, listed
+from domain.core.wording import listed
+from domain.core.wording.prose import Narration
 from domain.games.crawler.combat.attacking import Attacked
 from domain.games.crawler.core.decks import Table, Temper, lines_of, read_remark
 from domain.games.crawler.core.wounds import Hurt, MobHurt

@@ -6,13 +6,9 @@ from typing import Annotated
 
 from domain.core.cast import CHARACTERS
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game, Slot
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Collection, Context, Event, Events, Game, Named, Refusal, Slot
 from domain.core.fields import NAME_LENGTH, Pick, Text
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.games.kodranni.sheet.dying import has_left_the_diagram
 
 DEFAULT_AXES = ("Arms", "Faith", "Coin", "Blood")

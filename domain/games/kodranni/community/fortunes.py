@@ -4,11 +4,9 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.state import Collection, Game
+from domain.core.engine import Collection, Context, Event, Events, Game
 from domain.core.fields import Pick, among
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 
 
 class Fortune(StrEnum):

@@ -5,11 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, Named, Refusal
 from domain.core.fields import TITLE_LENGTH, Text
 from domain.games.kodranni.community.mythcraft import ACTIVE_MYTH, TRIGGER, check_title
 from domain.games.kodranni.community.myths import (

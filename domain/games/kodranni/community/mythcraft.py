@@ -4,13 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import TITLE_LENGTH, Faces, Number, Pick, Several, Text
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.games.kodranni.community.myths import (
     EFFECTS,
     MOST_EFFECTS,

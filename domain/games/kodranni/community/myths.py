@@ -4,13 +4,9 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from domain.core.cast import IN_STORY, NPCS, PRESENCE
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Event, Frozen, Game, Named
 from domain.core.fields import Options
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import listed, signed
+from domain.core.wording import Option, fold, listed, signed
 from domain.games.kodranni.sheet.skills import Skill
 from domain.games.kodranni.sheet.traits import TRAITS
 

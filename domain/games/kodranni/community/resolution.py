@@ -5,13 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import PRESENCE, Presence, plays
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Event, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import Number, Pick, Several, Text, among, on_or_off
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.kodranni.community.diagram import Rung, axes
 from domain.games.kodranni.community.fortunes import FORTUNES, Fortune, set_fortune
 from domain.games.kodranni.community.myths import craft

@@ -5,13 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import CHARACTERS, Own, Presence, characters, is_storyteller, own_character, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Event, Events, Game, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Pick, Text, among
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.games.kodranni.community.diagram import (
     AXIS,
     FIGURES,

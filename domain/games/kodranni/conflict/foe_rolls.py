@@ -5,12 +5,9 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Events, Game, Named
 from domain.core.roll_secrecy import Sight, veil_for
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.kodranni.conflict.foes import FOES, NO_FOES, AnyOfAKind, Foe, foe_dice, foes
 from domain.games.kodranni.rolls.dice_and_omen import FACES, NOTE, OMEN, aftermath, check_hand_rolled, throw
 from domain.games.kodranni.rolls.pool import TIER, Pool, Tier

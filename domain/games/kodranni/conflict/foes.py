@@ -6,13 +6,9 @@ from typing import Any
 
 from pydantic import Field
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, Frozen, Named, numbered
+from domain.core.engine import Audience, Collection, Context, Event, Frozen, Game, Named, numbered
 from domain.core.fields import Pick, Several
-from domain.core.wording.names import Fit, Option, fold
-from domain.core.wording.prose import listed
+from domain.core.wording import Fit, Option, fold, listed
 from domain.games.kodranni.rolls.pool import Reason, Source, Tier
 from domain.games.kodranni.sheet.foundations import FULL_TRACK, HARM, TRACK_OF, Foundation, Track, harm_of
 from domain.games.kodranni.sheet.inventory import Armour, ArmourKind

@@ -6,14 +6,22 @@ from typing import Annotated
 from domain.core.asides import Aside
 from domain.core.cast import CHARACTERS, CharacterEvent, Presence, characters, players_of, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField, Offer, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import MemberId, Named, RawCommand, numbered
+from domain.core.engine import (
+    Collection,
+    Context,
+    Event,
+    Events,
+    Game,
+    MemberId,
+    MissingField,
+    Named,
+    Offer,
+    RawCommand,
+    Refusal,
+    numbered,
+)
 from domain.core.fields import ActionNumber, Number, Pick, Several, never
-from domain.core.wording.names import Option
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, listed
 from domain.games.kodranni.conflict.foes import FOES, FoeHarmed, foes, is_down
 from domain.games.kodranni.rolls.exchanges import exchange, loser_of, shortfall
 from domain.games.kodranni.rolls.roll_record import recent_rolls

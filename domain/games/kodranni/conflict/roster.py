@@ -8,13 +8,9 @@ from typing import Annotated, Any
 
 from domain.core.cast import TAKEN_NAMES
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Context, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Ratings, Text, among
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 from domain.games.kodranni.conflict.foes import (
     FOES,
     MOST_FOES,

@@ -6,11 +6,7 @@ from typing import Annotated, Any
 from domain.core.asks import ASKS, Ask, Asked, asked_for, check_who_is_asked, still_to_roll
 from domain.core.cast import NPCS, party_first
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import MissingField
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, RawCommand
+from domain.core.engine import Context, Events, Game, MissingField, Named, RawCommand
 from domain.core.fields import Several
 from domain.core.roll_secrecy import Sight
 from domain.core.timers import start_reminder

@@ -7,11 +7,7 @@ from typing import Annotated, NamedTuple
 from domain.core.asks import ASKED, check_response, respond
 from domain.core.cast import CHARACTERS, NPCS, UNREVEALED, Presence, acting, own_character, require, require_own
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, RawCommand
+from domain.core.engine import Context, Events, Game, Named, RawCommand, Refusal
 from domain.core.fields import Number, Pick, Several
 from domain.core.roll_secrecy import Sight, is_unasked, veil_for
 from domain.games.kodranni.community.myths import ON_ROLLS, Kind, in_force, taggable

@@ -2,14 +2,10 @@
 
 from typing import Any
 
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Events, Game, Named, Refusal
 from domain.core.fields import Faces, Number, Text
 from domain.core.roll_secrecy import Veil, may_enter_dice, require_physical_dice
-from domain.core.wording.prose import counted
+from domain.core.wording import counted
 from domain.games.kodranni.community.myths import Kind, in_force
 from domain.games.kodranni.rolls.omens import CONSEQUENCES, OMEN_SIDES, OmenFired, scene_omens
 from domain.games.kodranni.rolls.pool import Pool, Tier

@@ -2,10 +2,8 @@
 
 from collections.abc import ValuesView
 
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, numbered
-from domain.core.wording.prose import listed
+from domain.core.engine import Game, Named, Refusal, numbered
+from domain.core.wording import listed
 from domain.games.kodranni.rolls.roll_record import ROLLS, Rolled, replies_to, standing_roll
 
 

@@ -6,12 +6,10 @@ from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.state import Game
+from domain.core.engine import Context, Events, Game
 from domain.core.fields import NAME_LENGTH, Number, Text
 from domain.core.roll_secrecy import Sight, veil_for
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 from domain.games.kodranni.rolls.dice_and_omen import FACES, NOTE, OMEN, aftermath, check_hand_rolled, throw
 from domain.games.kodranni.rolls.pool import TIER, Pool, Reason, Source, Tier
 from domain.games.kodranni.rolls.replies import IN_REPLY_TO, ON_TIDE, SIDE, SIGHT, Reply

@@ -6,13 +6,10 @@ from typing import Annotated
 
 from domain.core.asides import Aside
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context, LooseEnd
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, Frozen, Named
+from domain.core.engine import Audience, Code, Collection, Context, Event, Events, Frozen, Game, Named, Refusal
+from domain.core.engine.context import LooseEnd
 from domain.core.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 
 OMEN_SIDES = 20
 MOST_ON_A_FACE = 3

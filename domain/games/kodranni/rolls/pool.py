@@ -5,8 +5,8 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named, stored_by_name
+from domain.core.engine import Frozen, Game, Named
+from domain.core.engine.values import stored_by_name
 from domain.core.fields import Pick, among
 from domain.games.kodranni.community.myths import ON_ROLLS, Effect, Kind, in_force
 from domain.games.kodranni.sheet.echoes import is_decadent, is_overburdened

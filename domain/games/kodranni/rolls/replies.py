@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from domain.core.engine.context import Context
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, numbered
+from domain.core.engine import Code, Context, Game, Named, Refusal, numbered
 from domain.core.fields import ActionNumber, Pick, never
 from domain.core.roll_secrecy import AUDIENCE, HIDDEN, Sight, as_private_as_its_place
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.kodranni.rolls.roll_record import ROLLS, Link, Opposed, Rolled, recent_rolls, standing_roll
 from domain.games.kodranni.rolls.tide import OPEN_TIDE, TIDES, Side, sides_called
 

@@ -4,15 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from domain.core.cast import CHARACTERS, players_of
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.state import REPLY_REACH, Collection, Game
-from domain.core.engine.values import Frozen, MemberId, Named, numbered, stored_by_name
+from domain.core.engine import Collection, Context, Events, Frozen, Game, MemberId, Named, Refusal, numbered
+from domain.core.engine.state import REPLY_REACH
+from domain.core.engine.values import stored_by_name
 from domain.core.revert import REVERTED
 from domain.core.roll_secrecy import Throw
-from domain.core.wording.names import Option
-from domain.core.wording.prose import counted
+from domain.core.wording import Option, counted
 from domain.games.kodranni.rolls.older_rolls import from_version_1
 from domain.games.kodranni.rolls.omens import OMEN_SIDES, Consequence, OmenFired, scene_omens
 from domain.games.kodranni.rolls.pool import LEAST_MARK, Pool

@@ -5,14 +5,24 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context, LooseEnd
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField, Offer, Refusal
-from domain.core.engine.state import Collection, Game, Slot
-from domain.core.engine.values import Frozen, Named, numbered, order
+from domain.core.engine import (
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MissingField,
+    Named,
+    Offer,
+    Refusal,
+    Slot,
+    numbered,
+    order,
+)
+from domain.core.engine.context import LooseEnd
 from domain.core.fields import NAME_LENGTH, Number, Pick, Several, Text, among
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import counted
+from domain.core.wording import Option, counted, fold
 from domain.games.kodranni.community.myths import ON_TIDES, Kind, in_force, taggable
 from domain.games.kodranni.rolls.omens import OMEN_SIDES
 

@@ -6,13 +6,9 @@ from typing import Annotated
 
 from domain.core.cast import NPCS
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import numbered
+from domain.core.engine import Code, Context, Event, Events, Game, Refusal, numbered
 from domain.core.fields import ActionNumber
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.kodranni.rolls.exchanges import exchange
 from domain.games.kodranni.rolls.replies import NO_TIDE, SIDE, side_on_the_tide, usual_side
 from domain.games.kodranni.rolls.roll_record import ROLLS, Rolled, recent_rolls

@@ -10,14 +10,10 @@ from typing import Annotated
 from domain.core.campaign import SESSION
 from domain.core.cast import PRESENCE, CharacterEvent, Presence, cast, characters, require, target
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context, LooseEnd
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Collection, Context, Events, Frozen, Game, MissingField, Named, Refusal
+from domain.core.engine.context import LooseEnd
 from domain.core.fields import Pick, Text
-from domain.core.wording.names import Option
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, listed
 from domain.games.kodranni.sheet.traits import TRAIT, gain_trait
 
 

@@ -21,14 +21,22 @@ from domain.core.cast import (
     require,
 )
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, Offer, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, Frozen, Named, order
+from domain.core.engine import (
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    Named,
+    Offer,
+    Refusal,
+    order,
+)
 from domain.core.fields import TITLE_LENGTH, Pick, Text
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import listed
+from domain.core.wording import Option, fold, listed
 from domain.games.kodranni.sheet.foundations import echo_capacity
 
 INDIVIDUAL, GROUP, PIVOTAL = 1, 2, 3

@@ -5,13 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent, Presence, party, party_first, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Collection, Context, Event, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import Number, Pick, Several, among, never, on_or_off
-from domain.core.wording.prose import listed
+from domain.core.wording import listed
 from domain.games.kodranni.sheet.dying import DYING, Died, depend_on_stabilising
 from domain.games.kodranni.sheet.foundations import FULL_TRACK, HARM, most_exertion
 from domain.games.kodranni.sheet.inventory import rations_for

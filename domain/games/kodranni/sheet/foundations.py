@@ -3,8 +3,7 @@
 from enum import StrEnum
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Collection, Game, Named
 from domain.core.fields import Pick, among
 
 

@@ -17,14 +17,9 @@ from domain.core.cast import (
     require,
 )
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Code, Collection, Context, Events, Frozen, Game, MissingField, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Pick, Several, Text, among, never
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import Option, counted, fold, listed
 
 MOST_ITEMS = 200
 MOST_OF_A_THING = 9999

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from domain.core.engine.events import Events
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, stored_by_name
+from domain.core.engine import Events, Game, Named
+from domain.core.engine.values import stored_by_name
 from domain.games.kodranni.sheet.foundations import RATINGS
 from domain.games.kodranni.sheet.skills import RULING, TOP_RANK, TRAINING, Skill, Training, TrainingChanged
 

@@ -5,11 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple, NewType
 
 from domain.core.cast import CharacterEvent
-from domain.core.engine.context import Context
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named, stored_by_name
+from domain.core.engine import Collection, Context, Game, Named
+from domain.core.engine.values import stored_by_name
 from domain.core.fields import Pick
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.kodranni.sheet.foundations import Foundation
 
 Skill = NewType("Skill", str)

@@ -5,13 +5,9 @@ from typing import Annotated
 
 from domain.core.cast import IN_STORY, CharacterEvent, target
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Code, Collection, Context, Events, Game, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Pick, Text
-from domain.core.wording.names import Option, fold
+from domain.core.wording import Option, fold
 
 MOST_TRAITS = 50
 

@@ -18,13 +18,21 @@ from domain.core.cast import (
     require,
 )
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import AnyEvent, Event, Events
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Frozen, Named, numbered
+from domain.core.engine import (
+    AnyEvent,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    Named,
+    Refusal,
+    numbered,
+)
 from domain.core.fields import ActionNumber, Pick, Text, on_or_off
-from domain.core.wording.names import Option
+from domain.core.wording import Option
 from domain.games.kodranni.weighing.drafts import Budget, own_draft, shift_budget
 
 

@@ -7,14 +7,9 @@ from typing import Annotated, TypeVar
 
 from domain.core.cast import CharacterEvent, Presence, acting, cast, own_character, plays, require
 from domain.core.commands import Command
-from domain.core.engine.context import Context
-from domain.core.engine.events import Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named
+from domain.core.engine import Collection, Context, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import Number, Ratings, Several
-from domain.core.wording.names import Option
-from domain.core.wording.prose import counted
+from domain.core.wording import Option, counted
 from domain.games.kodranni.sheet.foundations import FOUNDATION, RATINGS, Foundation, foundations, set_foundation
 from domain.games.kodranni.sheet.skills import SKILL, TOP_RANK, TRAINING, Skill, Training, ranked, set_skill, skills
 

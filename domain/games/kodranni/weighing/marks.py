@@ -11,13 +11,9 @@ from domain.core.cast import (
     target,
 )
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Named, numbered
+from domain.core.engine import Code, Collection, Context, Event, Events, Game, MissingField, Named, Refusal, numbered
 from domain.core.fields import ActionNumber, Number, Pick, Text, never
-from domain.core.wording.prose import counted, listed, signed
+from domain.core.wording import counted, listed, signed
 from domain.games.kodranni.sheet.foundations import (
     FULL_TRACK,
     HARM,

@@ -15,14 +15,9 @@ from domain.core.cast import (
     require,
 )
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Audience, Named
+from domain.core.engine import Audience, Code, Context, Event, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import TITLE_LENGTH, Pick, Text
-from domain.core.wording.names import fold
-from domain.core.wording.prose import listed
+from domain.core.wording import fold, listed
 from domain.games.kodranni.sheet.echoes import (
     BORNE,
     ECHOES,

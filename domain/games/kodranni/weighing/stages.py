@@ -26,17 +26,28 @@ from domain.core.cast import (
     target,
 )
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import Code, MissingField, Offer, Refusal
-from domain.core.engine.state import Collection, Game
-from domain.core.engine.values import Audience, MemberId, Named, numbered, order
+from domain.core.engine import (
+    Audience,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Game,
+    MemberId,
+    MissingField,
+    Named,
+    Offer,
+    Refusal,
+    numbered,
+    order,
+)
 from domain.core.fields import NAME_LENGTH, Pick, Text, never, on_or_off
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.publicity.page_addresses import PageAddress, fix_address, free_address
 from domain.core.requests import waiting
 from domain.core.roll_secrecy import require_physical_dice
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import counted, listed
 from domain.games.kodranni.community.diagram import AXES, JoinedAsOutcast
 from domain.games.kodranni.rolls.dice_and_omen import OMEN
 from domain.games.kodranni.rolls.omens import OMEN_SIDES

@@ -5,14 +5,9 @@ from typing import Annotated, NamedTuple
 
 from domain.core.cast import Presence, require
 from domain.core.commands import Command, Who
-from domain.core.engine.context import Context
-from domain.core.engine.events import Event, Events
-from domain.core.engine.refusal import MissingField, Refusal
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Context, Event, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Pick, Several, Text
-from domain.core.wording.names import Option, fold
-from domain.core.wording.prose import counted, listed
+from domain.core.wording import Option, counted, fold, listed
 from domain.games.kodranni.sheet.foundations import RATINGS, USUAL_RATINGS, Foundation, foundations
 from domain.games.kodranni.sheet.skills import TRAINING, Skill, Training
 from domain.games.kodranni.sheet.traits import TRAITS, gain_trait

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from domain.core.engine.refusal import Code, MissingField, Refusal
+from domain.core.engine import Code, MissingField, Refusal
 from domain.core.fields import clean
-from domain.core.wording.names import fold
-from domain.core.wording.prose import quoted
+from domain.core.wording import fold, quoted
 from domain.dice.grammar import is_an_expression
 from domain.dice.tree import MOST_SIDES
 from domain.tools.random_tables.listings import (

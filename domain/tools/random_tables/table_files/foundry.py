@@ -8,8 +8,8 @@ from itertools import groupby
 from markupsafe import Markup
 from pydantic import AliasChoices, BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 
-from domain.core.engine.refusal import Refusal
-from domain.core.wording.prose import quoted
+from domain.core.engine import Refusal
+from domain.core.wording import quoted
 from domain.tools.random_tables.table_files.found import Found, Reading, by_ranges, equally_likely, weighted
 from domain.tools.random_tables.table_files.ranges import Row, Span, die_named_in, without_its_die
 

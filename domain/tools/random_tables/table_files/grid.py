@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.wording.names import fold
-from domain.core.wording.prose import quoted
+from domain.core.engine import Code, Refusal
+from domain.core.wording import fold, quoted
 from domain.tools.random_tables.table_files import found
 from domain.tools.random_tables.table_files.found import COLUMN_WORDS, Doubt, Found, Reading, die_among, title_among
 from domain.tools.random_tables.table_files.plain import unwrapped

@@ -10,8 +10,8 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from domain.core.engine.refusal import Refusal
-from domain.core.wording.prose import quoted
+from domain.core.engine import Refusal
+from domain.core.wording import quoted
 from domain.tools.random_tables.table_files import grid, plain
 from domain.tools.random_tables.table_files.found import Found, Reading
 from domain.tools.random_tables.table_files.grid import Grid

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from domain.core.engine.refusal import Code, Refusal
-from domain.core.wording.names import fold
-from domain.core.wording.prose import counted, quoted
+from domain.core.engine import Code, Refusal
+from domain.core.wording import counted, fold, quoted
 from domain.tools.random_tables.listings import totals_of
 from domain.tools.random_tables.table_files import found
 from domain.tools.random_tables.table_files.found import (

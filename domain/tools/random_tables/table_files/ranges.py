@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 from domain.dice.spellings import DICE, with_our_dice
 
 _NUMBER = r"[+\-−–]?[0-9]{1,4}"

@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from typing import TypeVar
 
-from domain.core.engine.refusal import Code, Refusal
+from domain.core.engine import Code, Refusal
 from domain.core.fields import NAME_LENGTH, clean
-from domain.core.wording.names import fold
-from domain.core.wording.prose import clipped, listed, quoted
+from domain.core.wording import clipped, fold, listed, quoted
 from domain.tools.random_tables.table_files import foundry, markdown, plain, spreadsheet
 from domain.tools.random_tables.table_files.found import Answers, Doubt, Found, equally_likely
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from domain.core.wording.prose import quoted
+from domain.core.wording import quoted
 from domain.tools.random_tables.table_files import grid
 from domain.tools.random_tables.table_files.found import Answers, Doubt, Found
 from domain.tools.random_tables.table_files.grid import Cells, Grid, is_a_date, is_a_header

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from domain.core.engine.context import Context
-from domain.core.engine.values import RawCommand, order
+from domain.core.engine import Context, RawCommand, order
 from domain.core.fields import NAME_LENGTH, Schema
-from domain.core.wording.names import fold
+from domain.core.wording import fold
 from domain.games.kodranni.conflict.harm import Harm
 from domain.games.kodranni.conflict.roster import MOST_OF_A_KIND, AddFoe
 from domain.games.kodranni.corrections import AddCharacter

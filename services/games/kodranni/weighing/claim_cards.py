@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from domain.core.cast import IN_STORY, cast, is_a_draft, players_of
-from domain.core.engine.events import tell
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named
+from domain.core.engine import Game, Named, tell
 from domain.games.kodranni.weighing.claims import (
     CLAIMS,
     AcceptClaim,

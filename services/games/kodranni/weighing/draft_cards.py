@@ -14,12 +14,8 @@ from domain.core.cast import (
     plays,
     require,
 )
-from domain.core.engine.context import Context
-from domain.core.engine.events import tell
-from domain.core.engine.refusal import Offer
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named, Principal, order
-from domain.core.wording.prose import counted, listed
+from domain.core.engine import Context, Frozen, Game, Named, Offer, Principal, order, tell
+from domain.core.wording import counted, listed
 from domain.games.kodranni.sheet.echoes import INDIVIDUAL, AddEcho, ShareEcho
 from domain.games.kodranni.sheet.inventory import AddItem
 from domain.games.kodranni.weighing.claims import (

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from domain.core.cast import PRESENCE, Presence, audience_of, cast, current
 from domain.core.commands import CommandSpec
-from domain.core.engine.context import Context
-from domain.core.engine.state import Game
-from domain.core.engine.values import Named, Principal, order
+from domain.core.engine import Context, Game, Named, Principal, order
 from domain.core.letters import letters_for
 from domain.core.requests import REQUESTS
 from domain.games.kodranni.sheet.echoes import WEIGHTS, carried

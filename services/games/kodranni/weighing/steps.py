@@ -3,8 +3,7 @@
 from enum import StrEnum
 
 from domain.core.cast import Presence, cast
-from domain.core.engine.state import Game
-from domain.core.engine.values import Frozen, Named
+from domain.core.engine import Frozen, Game, Named
 from domain.games.kodranni.sheet.echoes import MOST_IN_A_DRAFT, carried
 from domain.games.kodranni.sheet.foundations import RATINGS, Foundation
 from domain.games.kodranni.weighing.drafts import UNSPENT, Budget, foundation_cost

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from domain.games.chaos.core.cards import Tag, read_card
 from domain.games.chaos.core.tables import Table, built_in
 from tests.support.chaos_table import ChaosTable

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from tests.support.table import Table
 
 

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from domain.core.engine.values import numbered
+from domain.core.engine import numbered
 from domain.core.publicity.publication import occasion
 from services.delivery import notices
 from tests.support.public import all_that_is_said, all_that_is_shown, archive_of

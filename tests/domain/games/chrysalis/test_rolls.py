@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from domain.core.engine.values import order
+from domain.core.engine import order
 from services.cards.model import Card
 from services.commands.intents import Ordered
 from services.delivery import notices

@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from domain.core.cast import party
-from domain.core.engine.refusal import Refusal
-from domain.core.engine.values import Principal, order
+from domain.core.engine import Principal, Refusal, order
 from domain.games.crawler.character.making import builds, kit_of
 from domain.games.crawler.core import budgets
 from domain.games.crawler.core.combat_stats import boons_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.core.engine.values import order
+from domain.core.engine import order
 from domain.games.crawler.combat.encounters import FightBegan
 from domain.games.crawler.combat.loot import LootDropped
 from domain.games.crawler.play.town import TOWNS, board_of, stock_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.core.engine.values import order
+from domain.core.engine import order
 from domain.games.crawler.play.voices import Remarked
 from tests.support.bare_game import HOST
 from tests.support.crawler_players import Crawl, sensible

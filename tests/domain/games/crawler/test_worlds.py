@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.core.engine.values import order
+from domain.core.engine import order
 from domain.games.crawler.combat.hazards import HAZARD
 from domain.games.crawler.core.decks import Table, facet_on, lines_of
 from domain.games.crawler.core.worlds import FEATURES

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.core.engine.values import RawCommand
+from domain.core.engine import RawCommand
 from services.commands.intents import Ordered
 from tests.domain.games.kodranni.faces import showing, shown
 

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.core.engine.values import numbered
+from domain.core.engine import numbered
 from tests.domain.games.kodranni.faces import shown
 
 

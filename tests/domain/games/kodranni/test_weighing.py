@@ -1,7 +1,7 @@
 import pytest
 
 from domain.core.cast import CHARACTERS
-from domain.core.engine.values import numbered
+from domain.core.engine import numbered
 from domain.games.kodranni.weighing.drafts import UNSPENT, Budget
 from services.delivery.notices import waiting
 from services.site.feed import latest

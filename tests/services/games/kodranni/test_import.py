@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from domain.core.engine.refusal import Refusal
+from domain.core.engine import Refusal
 from services.commands.founding import import_snapshot
 from tests.support.table import Table
 
