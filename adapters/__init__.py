@@ -1,1 +1,1 @@
-"""Translation only: no rule and no card layout. Internal; see docs/interface.md for what is offered."""
+"""Translation only: no rule and no card layout. Internal; see docs/reference/interface.md for what is offered."""

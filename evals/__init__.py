@@ -1,1 +1,1 @@
-"""Measures the built-in assistant with a real model. docs/ai.md has the method and the figures."""
+"""Measures the built-in assistant with a real model. docs/playing/ai.md has the method and the figures."""

@@ -179,7 +179,7 @@ def test_each_example_in_the_reference_is_understood(database, system):
 
 
 def test_the_interface_lists_every_refusal_code():
-    section = text_of(ROOT / "docs/interface.md").partition("## Refusal codes")[2].partition("\n## ")[0]
+    section = text_of(ROOT / "docs/reference/interface.md").partition("## Refusal codes")[2].partition("\n## ")[0]
     assert re.findall(r"^\| `(.+?)` \|", section, re.M) == list(Code)
 
 

@@ -1,4 +1,4 @@
-"""A campaign's whole private record as one file: gzipped JSON lines. docs/operations.md gives the format."""
+"""A campaign's whole private record as one file: gzipped JSON lines. docs/hosting/operations.md gives the format."""
 
 import gzip
 import hashlib

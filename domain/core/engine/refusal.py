@@ -7,7 +7,7 @@ from domain.core.engine.values import RawCommand
 
 
 class Code(StrEnum):
-    """Why an order was refused, for programs. docs/interface.md lists them, and each keeps its meaning."""
+    """Why an order was refused, for programs. docs/reference/interface.md lists them, and each keeps its meaning."""
 
     RULE = "rule"
     FORBIDDEN = "forbidden"

@@ -1,4 +1,4 @@
-"""What a new Chrysalis campaign starts with. docs/chrysalis.md says which of it is the guide's."""
+"""What a new Chrysalis campaign starts with. docs/games/chrysalis.md says which of it is the guide's."""
 
 from domain.core.campaign import PREFERENCES, PreferencesSet
 from domain.core.cast import MOST_TO_A_MEMBER

@@ -20,7 +20,7 @@ from tests.support.table import Table
 from tests.support.two_players import with_two_players
 
 EXAMPLES = 25
-MANUAL = (Path(__file__).parents[3] / "docs/api.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/api.md").read_text(encoding="utf-8")
 
 
 def client_for(table, actor, **more):
