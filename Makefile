@@ -39,6 +39,7 @@ eval: install
 
 docs: install
 	$(BIN)/python -m docs.reference.write
+	$(BIN)/python -m tests.test_offered
 
 pictures: install
 	$(BIN)/python -m docs.pictures.take

@@ -2,7 +2,7 @@
 FROM python:3.11-slim AS build
 COPY . /source
 RUN python -m venv /opt/kodranni \
-    && /opt/kodranni/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+    && /opt/kodranni/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[ai]"
 
 FROM python:3.11-slim
 # git is for publishing the archive to a branch.

@@ -3,6 +3,7 @@ import os
 from contextlib import closing
 
 import pytest
+import structlog
 from aiohttp.test_utils import TestServer
 
 from services.store.sqlite import open_sqlite
@@ -10,6 +11,12 @@ from tests.support.media_stand_in import MediaStandIn
 from tests.support.model_stand_in import model_stand_in
 from tests.support.postgres import running_postgres
 from tests.support.table import Table
+
+
+def pytest_configure():
+    # By default structlog draws every local variable of a traceback, which takes seconds on a busy machine.
+    plain = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
+    structlog.configure(processors=[structlog.processors.add_log_level, plain])
 
 
 def pytest_collection_finish():

@@ -2,7 +2,10 @@
 
 import re
 import shlex
+import sys
 from pathlib import Path
+from types import ModuleType
+from unittest.mock import patch
 
 import pytest
 from typer.main import get_command
@@ -17,12 +20,14 @@ from services.chat import console
 from services.commands import grammar
 from services.registry import SYSTEMS
 from services.site.portraits import offer_art, set_portrait
+from services.systems.system import Systems
 from tests.support.pictures import png
 from tests.support.process import Program
 from tests.support.table import Table
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("d*/*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("deploy/*.md")])
+PAGE_CALLED = {page.stem: page for page in PAGES}
 GUIDES = ["players", "storyteller", "tools", "site", "fluxer", "checklist", "chrysalis", "chaos", "crawler"]
 GUIDES += ["extras", "crawler-worlds"]
 
@@ -118,7 +123,7 @@ def is_a_pattern(line):
 
 
 def test_the_command_reference_is_up_to_date():
-    assert {page.name: text_of(page) for page in ROOT.glob("docs/commands*.md")} == reference(), "make docs"
+    assert {page.name: text_of(page) for page in ROOT.glob("docs/reference/commands*.md")} == reference(), "make docs"
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -138,7 +143,7 @@ def test_each_command_in_a_guide_is_accepted(database, guide):
         table.say(*line.strip().split(": ", 1))
     set_portrait(table.campaign, table.campaign.storyteller, party(table.game)[0], png(0))
     lookup = table.campaign.system.catalogue.lookup
-    starts = ((line, lookup(line.lstrip("!").split()[:2])) for line in code_in(ROOT / f"docs/{guide}.md"))
+    starts = ((line, lookup(line.lstrip("!").split()[:2])) for line in code_in(PAGE_CALLED[guide]))
     commands = [(line, found[0]) for line, found in starts if found and len(line.split()) > found[1]]
     assert commands
     for line, spec in commands:
@@ -185,7 +190,7 @@ def test_the_interface_lists_every_refusal_code():
 
 @pytest.mark.parametrize("page", ["architecture", "rule-systems"])
 def test_each_file_that_a_page_for_developers_names_exists(page):
-    paths = [each for each in code_in(ROOT / f"docs/{page}.md") if re.fullmatch(r"[a-z_]+/[a-z_/]*(\.py)?", each)]
+    paths = [each for each in code_in(PAGE_CALLED[page]) if re.fullmatch(r"[a-z_]+/[a-z_/]*(\.py)?", each)]
     assert paths
     assert [each for each in paths if not (ROOT / each).exists()] == []
 
@@ -212,3 +217,28 @@ def test_each_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_the_index_lists_every_page():
+    listed = {
+        (ROOT / "docs" / link).resolve() for link in re.findall(r"\]\(([^)#]+)", text_of(ROOT / "docs/README.md"))
+    }
+    assert set(ROOT.glob("docs/*/*.md")) - listed == set()
+
+
+def test_each_page_that_the_product_names_exists():
+    folders = ("adapters", "domain", "projections", "services", "site", "deploy")
+    sources = (file for each in folders for file in (ROOT / each).rglob("*") if file.suffix in (".py", ".html", ".js"))
+    named = {path for file in sources for path in re.findall(r"docs/[\w/-]+\.md", text_of(file))}
+    assert (len(named) > 2, [path for path in named if not (ROOT / path).exists()]) == (True, [])
+
+
+def test_the_tutorials_game_plays_as_the_tutorial_says(database):
+    tutorial, module = text_of(PAGE_CALLED["tutorial"]), ModuleType("pearls")
+    with patch.dict(sys.modules, pearls=module):
+        exec("\n".join(re.findall(r"```python\n(.*?)```", tutorial, re.S)), vars(module))
+        table = Table(database, system="pearls", systems=Systems(module.PEARLS))
+        table.dice.load(5, 4, 6, 1)
+        for turn in re.search(r"```console\n(.*?)```", tutorial, re.S)[1].split("> ")[1:]:
+            line, _, answer = turn.strip().partition("\n")
+            assert console.speak(table.campaign, line).text == answer

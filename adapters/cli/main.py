@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+from importlib.metadata import version
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
@@ -175,8 +176,16 @@ for command in (
     app.command()(command)
 
 
+def _print_the_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"kodranni {version('kodranni')}")
+        raise typer.Exit
+
+
 @app.callback()
-def before_any_command() -> None:
+def before_any_command(
+    _: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_the_version)] = False,
+) -> None:
     for stray in stray_settings():
         print(stray, file=sys.stderr)
 

@@ -13,6 +13,7 @@ from services.chat.console import principal_called
 from services.jobs.archive_jobs import ArchiveJobs
 from services.members.access import TOKENS, Issued, Pass, pass_for
 from services.runtime.campaign import Campaign
+from services.runtime.extras import Extra
 from services.runtime.settings import read_settings
 from services.store.private_store import digest
 
@@ -72,7 +73,8 @@ def mcp(
     apply: Annotated[bool, typer.Option("--apply", help="As the Storyteller, change the game without asking.")] = False,
 ) -> None:
     """Serve the Model Context Protocol on standard input and output, for an assistant of your own."""
-    # Imported late, so that the other commands start without its library.
+    if advice := Extra.MCP.advice:
+        raise Refusal(advice)
     from adapters.mcp.server import Seat, server_for
 
     with opened_campaigns() as campaigns, closing(ArchiveJobs(campaigns, read_settings())) as archiving:
@@ -83,7 +85,8 @@ def mcp(
 
 def tui(slug: Slug, who: Annotated[str, typer.Option("--as", help=_WHO)] = "st") -> None:
     """Play a solo game on a terminal screen, or follow one that is being played elsewhere."""
-    # Imported late, so that the other commands start without its library.
+    if advice := Extra.TUI.advice:
+        raise Refusal(advice)
     from adapters.tui.screen import GameScreen
 
     settings = read_settings()

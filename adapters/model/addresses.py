@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pydantic import HttpUrl, SecretStr
 
+from services.runtime.extras import Extra
 from services.runtime.settings import PREFIX, Settings, bare_token, stray_settings
 
 _OWN_MODELS = {
@@ -31,7 +32,7 @@ def address_of(service: str, model: str, key: SecretStr | None, url: HttpUrl | N
     provider, name = (prefix.lower(), rest) if is_prefixed else ("openai", model)
     secret = bare_token(key.get_secret_value()) if key else ""
     if url:
-        return Address(provider, name, secret, str(url).rstrip("/"))
+        return Address(provider, name, secret, str(url).rstrip("/"), Extra.AI.advice)
     setting = f"{PREFIX}{service.upper()}_"
     makers = [provider] if is_prefixed else [p for p, own in _OWN_MODELS.items() if re.fullmatch(own, name.lower())]
     if strays := [
@@ -41,7 +42,7 @@ def address_of(service: str, model: str, key: SecretStr | None, url: HttpUrl | N
     elif not makers or (service != "ai" and makers != ["openai"]):
         lacking = f"Nothing says where “{name}” runs. Set {setting}URL, or name its provider, as in openai:{name}."
     else:
-        lacking = "" if secret else f"It needs {setting}KEY, or {setting}URL for a server of your own."
+        lacking = Extra.AI.advice if secret else f"It needs {setting}KEY, or {setting}URL for a server of your own."
     return Address(next(iter(makers), provider), name, secret, None, lacking)
 
 

@@ -1,6 +1,5 @@
-"""Writes the command reference into a folder: the shared commands, and a page for each rule system. See `make docs`."""
+"""Writes the command reference: the shared commands, and a page for each rule system. See `make docs`."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -88,4 +87,4 @@ def _field(parameter: Parameter) -> str:
 
 if __name__ == "__main__":
     for name, text in reference().items():
-        Path(sys.argv[1], name).write_text(text, encoding="utf-8", newline="\n")
+        Path(__file__).with_name(name).write_text(text, encoding="utf-8", newline="\n")

@@ -1,21 +1,22 @@
-"""Whatever a release offered is still offered. `stored/offered` lists it, a thing to a line, and is never edited."""
+"""`offered.txt` lists all that programs may rely on, so that a removal shows in a diff. `make docs` writes it."""
 
+import tempfile
+from contextlib import closing
 from pathlib import Path
 
+from fastapi.routing import iter_route_contexts
 from typer.main import get_command
 
 from adapters.cli.main import app
+from adapters.web.app import build_app
 from services.api.reports import report_of
 from services.registry import SYSTEMS
 from services.runtime.settings import Settings
+from services.store.sqlite import open_sqlite
+from tests.support.public import archive_of
 from tests.support.table import Table
-from tests.support.web_client import Site
 
-RELEASED = {
-    line for each in Path(__file__).parent.glob("stored/offered/*.txt") for line in each.read_text().splitlines()
-}
-ASKED_FOR_ONLY_TO_UNDO_ANOTHERS = ("initiative", "turn end")
-"""Anyone still starts a turn order, and ends their own."""
+LIST = Path(__file__).with_name("offered.txt")
 PLAYED = {
     "kodranni": ["roll str", "dice d6"],
     "chrysalis": ["roll stealth hard", "attack melee Bran", "dice d6"],
@@ -27,17 +28,9 @@ PLAYED = {
 def commands():
     for name, system in SYSTEMS.items():
         for spec in system.catalogue.values():
-            for called in (spec.name, *spec.former_names):
-                yield f"{name} command {called}: {spec.who.name.lower()}"
-                # The Storyteller may use any command.
-                yield f"{name} command {called}: storyteller"
-                if spec.name in ASKED_FOR_ONLY_TO_UNDO_ANOTHERS:
-                    yield f"{name} command {called}: anyone"
-                yield from (f"{name} alias {alias}: {called}" for alias in spec.aliases)
-                for each in spec.parameters:
-                    for key in (each.key, *each.field.former_keys):
-                        yield f"{name} field {called}: {key}"
-                        yield f"{name} field {called}: {key}{' (bare)' * each.field.bare}"
+            yield f"{name} command {spec.name}: {spec.who.name.lower()}"
+            yield from (f"{name} alias {alias}: {spec.name}" for alias in spec.aliases)
+            yield from (f"{name} field {spec.name}: {e.key}{' (bare)' * e.field.bare}" for e in spec.parameters)
 
 
 def command_line():
@@ -75,15 +68,25 @@ def json_keys(table):
         yield from (f"{system.name} play {key}" for key in keys_in(report_of(table.say("Mara", line)).as_json()))
 
 
-async def test_no_released_command_field_flag_setting_route_or_json_key_has_gone(database):
-    offered = {*commands(), *command_line()}
-    for slug, system in {"ford": "kodranni", "station": "chrysalis", "keep": "chaos", "pit": "crawler"}.items():
-        table = Table(database, slug, system)
+def routes(table):
+    for route in iter_route_contexts(build_app(table.campaigns).routes):
+        yield from (f"route {method} {route.path}" for method in route.methods or ())
+    yield from (f"{table.campaign.system.name} page {path}" for path in archive_of(table) if "assets/" not in path)
+
+
+def offered(database):
+    lines = {*commands(), *command_line()}
+    for system in SYSTEMS:
+        table = Table(database, system, system)
         table.load(characters=[{"name": "Mara"}, {"name": "Bran"}])
-        offered.update(json_keys(table))
-    campaign = table.campaigns.open("ford")
-    stranger, key = Site(table.campaigns, campaign).stranger(), campaign.keys.share_key()
-    for line in RELEASED:
-        if line.startswith("route ") and (await stranger.get(f"http://localhost{line[6:]}?key={key}")).is_success:
-            offered.add(line)
-    assert (sorted(RELEASED - offered), len(RELEASED) > 1000) == ([], True)
+        lines.update(routes(table), json_keys(table))
+    return "".join(f"{line}\n" for line in sorted(lines))
+
+
+def test_the_list_is_what_is_offered_today(database):
+    assert LIST.read_text(encoding="utf-8") == offered(database), "make docs, and put any removal in the changelog"
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home, closing(open_sqlite(Path(home, "offered.sqlite3"))) as database:
+        LIST.write_text(offered(database), encoding="utf-8", newline="\n")
