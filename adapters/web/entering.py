@@ -4,14 +4,13 @@ import secrets
 from collections.abc import Callable
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from adapters.web.views import notice
 from adapters.web.visitors import SIGN_IN_COOKIE, Barred, Recognised, campaigns_of, no_entry, remember
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import current
-from domain.core.commands import CommandSpec
 from domain.core.engine import Game, MemberId
 from projections.site import SHARED_STYLES, render
 from services.members.access import Pass, pass_for
@@ -80,7 +79,7 @@ def _is_the_same_seat(invited: Pass, seated: Pass, game: Game) -> bool:
 
 
 @router.post("/enter/{link}")
-async def enter(request: Request, slug: str, link: str, nonce: Annotated[str, CommandSpec()] = "") -> Response:
+async def enter(request: Request, slug: str, link: str, nonce: Annotated[str, Form()] = "") -> Response:
     return await _with_campaign(request, slug, lambda c: _seated(request, c, c.access.redeem(link, nonce)))
 
 
@@ -88,8 +87,8 @@ async def enter(request: Request, slug: str, link: str, nonce: Annotated[str, Co
 async def change_seat(
     request: Request,
     visitor: Recognised,
-    csrf: Annotated[str, CommandSpec()],
-    member: Annotated[MemberId, CommandSpec()],
+    csrf: Annotated[str, Form()],
+    member: Annotated[MemberId, Form()],
 ) -> RedirectResponse:
     visitor.check_csrf(csrf)
     if not (visitor.holder and visitor.holder.roaming and member in seats(visitor.campaign)):
@@ -115,7 +114,7 @@ def before_leaving(visitor: Recognised) -> HTMLResponse:
 
 
 @router.post("/leave")
-async def leave(request: Request, visitor: Recognised, csrf: Annotated[str, CommandSpec()]) -> HTMLResponse:
+async def leave(request: Request, visitor: Recognised, csrf: Annotated[str, Form()]) -> HTMLResponse:
     visitor.check_csrf(csrf)
     await campaigns_of(request).visit(visitor.campaign.slug, lambda campaign: campaign.access.sign_out(visitor.cookie))
     response = notice("You have left the table", "This browser is signed out.")

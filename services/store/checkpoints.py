@@ -21,6 +21,8 @@ class Checkpoint(Frozen):
     game: str
     seal: str
     """Binds it to the code that built it. Another release, or damage, breaks the seal."""
+    reached: int = 0
+    """How long the record was when it was saved."""
 
     @classmethod
     def sealed(cls, position: int, text: str, code: str) -> Self:
@@ -33,7 +35,7 @@ class Checkpoint(Frozen):
         except ValueError:
             log.warning("a checkpoint is damaged, and is passed over", campaign=store.scope, bucket=bucket.name)
             return None
-        return kept if kept and kept == cls.sealed(kept.position, kept.game, code) else None
+        return kept if kept and kept.seal == cls.sealed(kept.position, kept.game, code).seal else None
 
 
 CHECKPOINTS = Bucket("checkpoint", Checkpoint)
@@ -41,7 +43,8 @@ CHECKPOINTS = Bucket("checkpoint", Checkpoint)
 
 def checkpoint_of(game: Game) -> Checkpoint:
     """It is taken from before the actions that revert reaches, so that replaying those makes them revertible again."""
-    return Checkpoint.sealed(game.settled.actions, freeze(game.settled), source_digest("domain"))
+    sealed = Checkpoint.sealed(game.settled.actions, freeze(game.settled), source_digest("domain"))
+    return sealed.model_copy(update={"reached": game.actions})
 
 
 def save(store: PrivateStore, game: Game) -> None:
@@ -50,7 +53,7 @@ def save(store: PrivateStore, game: Game) -> None:
 
 def position_saved(store: PrivateStore) -> int:
     kept = Checkpoint.found(store, CHECKPOINTS, source_digest("domain"))
-    return kept.position if kept else 0
+    return kept.reached if kept else 0
 
 
 def load(store: PrivateStore, rulebook: Rulebook) -> tuple[int, Game]:

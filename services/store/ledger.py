@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import structlog
@@ -166,6 +167,9 @@ class Ledger:
     ) -> Action:
         """Decides, evolves, then stores the action and its key in one transaction. Only then is it visible."""
         with self._lock:
+            # The insert would refuse a repeat too, but only after its dice had been thrown.
+            if idempotency_key in map(attrgetter("idempotency_key"), self.view.recent):
+                return next(each for each in self.view.recent if each.idempotency_key == idempotency_key)
             for _ in range(_ATTEMPTS):
                 position, game = self.view.position + 1, self.view.game.fork()
                 action = record(game, decide(game), actor, self._database.clock(), idempotency_key, self._secret_id)

@@ -44,7 +44,7 @@ def _sealed(slug: str, stored: Rows, rulebook: Rulebook) -> Rows:
 def verify(database: Database, slug: str, rulebook: Rulebook) -> str:
     """Says what was checked. A checkpoint that disagrees is dropped, so that the next opening replays the record."""
     store = PrivateStore(database, slug)
-    at, _ = checkpoints.load(store, rulebook)
+    at = checkpoints.position_saved(store)
     end = head(database, slug)
     if end < at:
         raise Refusal(f"“{slug}” ends at position {end}, and once reached at least {at}.")

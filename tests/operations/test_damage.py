@@ -21,7 +21,7 @@ ROLL = "npc Wolf foundation:3"
 def tamper(table, database):
     for face in (4, 5, 6):
         table.roll("st", "npc Wolf foundation:1", faces=[face])
-    checkpoints.save(table.campaign.store, table.position, table.game)
+    checkpoints.save(table.campaign.store, table.game)
 
     def run(statement):
         with database.writing() as statements:
@@ -60,9 +60,9 @@ def test_an_unreadable_action_is_named_on_opening(database, tamper):
 
 
 def test_verify_drops_a_checkpoint_that_disagrees_with_replay(table, database):
-    wrong = table.game.fork()
+    wrong = table.game.settled.fork()
     wrong[FORTUNES][Fortune.SURPLUS] = 0
-    checkpoints.save(table.campaign.store, table.position, wrong)
+    checkpoints.save(table.campaign.store, wrong)
     with pytest.raises(Refusal, match="disagreed with the record"):
         verified(database, SLUG)
     assert ("is sound" in verified(database, SLUG), Ledger(database, SLUG, RULES).view.game) == (True, table.game)

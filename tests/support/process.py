@@ -1,19 +1,28 @@
-"""The installed `kodranni` command, run as a person would run it."""
+"""The `kodranni` command, in a process of its own. With another `command`, or `is_forked` off, it starts from cold."""
 
 import os
 import re
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
+from threading import Thread
+
+from tests.support.forked import Forked
 
 KODRANNI = Path(sys.executable).with_name("kodranni")
 
 
+def _feed(pipe, text):
+    with suppress(BrokenPipeError), pipe:
+        pipe.write(text)
+
+
 class Program:
     def __init__(self, home, discord_url=None, **settings):
-        self.home = self.folder = home
+        self.home, self.folder, self.is_forked = home, home, True
         self.command = [sys.executable, "-m", "tests.support.launch", discord_url] if discord_url else [KODRANNI]
         # Without its bytecode, each start would compile the whole program.
         unwanted = ("KODRANNI_", "PYTHONDONTWRITEBYTECODE")
@@ -23,11 +32,13 @@ class Program:
         }
 
     def run(self, *arguments, stdin=""):
-        command, where = [*self.command, *map(str, arguments)], {"env": self.env, "cwd": self.folder}
-        # In a session of its own it has no terminal, so even a hidden prompt reads what it is given.
-        return subprocess.run(
-            command, input=stdin, capture_output=True, encoding="utf-8", start_new_session=True, **where
-        )
+        with TemporaryFile("w+", encoding="utf-8") as errors, self.start(*arguments, stderr=errors) as process:
+            feeding = Thread(target=_feed, args=(process.stdin, stdin))
+            feeding.start()
+            printed, status = process.stdout.read(), process.wait()
+            feeding.join()
+            errors.seek(0)
+            return subprocess.CompletedProcess(arguments, status, printed, errors.read())
 
     def out(self, *arguments, stdin=""):
         result = self.run(*arguments, stdin=stdin)
@@ -40,7 +51,9 @@ class Program:
         return result.stderr
 
     def start(self, *arguments, stderr=None):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
+        if self.is_forked and self.command == [KODRANNI]:
+            return Forked(list(map(str, arguments)), self.env, self.folder, stderr)
+        pipes = {"start_new_session": True, "stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
         return subprocess.Popen(
             [*self.command, *map(str, arguments)], encoding="utf-8", env=self.env, cwd=self.folder, **pipes
         )

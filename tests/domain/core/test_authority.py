@@ -16,7 +16,7 @@ SPECS = list(SYSTEMS.named("kodranni").catalogue.values())
 
 
 def each_of(specs):
-    return pytest.mark.parametrize("form", specs, ids=lambda spec: spec.name)
+    return pytest.mark.parametrize("spec", specs, ids=lambda spec: spec.name)
 
 
 @pytest.fixture

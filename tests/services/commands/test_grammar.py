@@ -103,7 +103,7 @@ def test_names_that_differ_only_by_case_or_accent_can_each_be_named(table):
     assert "could mean" in table.refusal("st", "exertion MARA +1")
 
 
-@pytest.mark.parametrize("form", CATALOGUE.values(), ids=CATALOGUE)
+@pytest.mark.parametrize("spec", CATALOGUE.values(), ids=CATALOGUE)
 def test_each_commands_example_is_a_line_for_that_command(spec):
     assert CATALOGUE.lookup(spec.example.split()[:2])[0] is spec
 

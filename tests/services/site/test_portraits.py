@@ -190,6 +190,7 @@ def command_of(process):
 @pytest.mark.slow
 async def test_large_portraits_that_arrive_together_take_the_memory_of_one(tmp_path):
     program, side = Program(tmp_path), 7700
+    program.is_forked = False
     program.out("new", "ford")
     program.out("play", "ford", stdin="st: character add Mara")
     huge = png_of_rows((side, side), 8, 2, [b"\0" + b"\x80\x10\x10" * side] * side)

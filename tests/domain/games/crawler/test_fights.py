@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.crawler_table import crawler_table
+from tests.support.table import verified
 
 
 def test_a_fight_starts_in_phase_2_and_after_phase_6_comes_phase_2_of_the_next_round(table):
@@ -247,8 +248,9 @@ def test_a_crawlers_return_is_not_reverted_without_the_end_of_the_fight_that_cou
     assert f"later actions depend on it: #{end} " in pair.refusal("st", f"revert {back}")
 
 
-def test_a_mobs_leaving_is_not_reverted_without_the_round_that_began_without_it(table):
+def test_a_mobs_leaving_can_be_reverted_after_a_round_that_it_would_not_have_changed(table):
     table.fight("Rat hb:9", "Bear hb:9")
     gone = table.act("st", "mob remove Rat")
     table.next_round()
-    assert "cannot be reverted alone" in table.refusal("st", f"revert {gone}")
+    assert table.st(f"revert {gone}").action.lead.targets == (gone,)
+    assert "is sound" in verified(table.campaign.store.database, table.campaign.slug)
