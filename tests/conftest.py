@@ -10,6 +10,7 @@ from services.store.sqlite import open_sqlite
 from tests.support.media_stand_in import MediaStandIn
 from tests.support.model_stand_in import model_stand_in
 from tests.support.postgres import running_postgres
+from tests.support.rules import Rules
 from tests.support.table import Table
 
 
@@ -51,6 +52,11 @@ def database(tmp_path):
 @pytest.fixture
 def table(database):
     return Table(database)
+
+
+@pytest.fixture
+def rules():
+    return Rules()
 
 
 @pytest.fixture

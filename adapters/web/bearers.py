@@ -18,7 +18,7 @@ _BEARER = HTTPBearer(auto_error=False, description="From `kodranni token SLUG WH
 
 class NoToken(Refusal):
     def __init__(self) -> None:
-        """The same whether or not the campaign exists."""
+        """The refusal of a bad token, which is the same whether or not the campaign exists."""
         super().__init__("That needs a valid token for this campaign, from “kodranni token”.", code=Code.FORBIDDEN)
 
 

@@ -27,7 +27,7 @@ class Barred(Exception):
 
 
 def no_entry() -> Barred:
-    """The same whether or not the campaign exists."""
+    """The refusal of a stranger, which is the same whether or not the campaign exists."""
     return Barred(403, "This door is shut", "Ask the Storyteller for a link, or type “sheet” in your table’s chat.")
 
 

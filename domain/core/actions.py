@@ -148,7 +148,7 @@ def rewound(game: Game, number: int) -> tuple[Game, Sequence[Action]]:
 
 
 def _without_its_past(game: Game) -> Game:
-    """Otherwise each kept game would keep those before it, back to the start of the campaign."""
+    """A copy of the game that holds no earlier states, which would otherwise chain back to the campaign's start."""
     kept = game.fork()
     kept.revertible, kept.trail = (), ()
     return kept

@@ -254,7 +254,7 @@ def _parameter(attribute: dataclasses.Field[Any], field: Field) -> Parameter:
 
 
 class Command(CommandSpec, ABC):
-    """A form that changes the game."""
+    """An order that changes the game."""
 
     @abstractmethod
     def decide(self, context: Context) -> Events:

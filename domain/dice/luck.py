@@ -18,7 +18,7 @@ class Luck(NamedTuple):
     excess: float
     """How far the average die fell above its mean, as a fraction of the mean."""
     deviations: float
-    """The same, in standard deviations."""
+    """How far the throw lies from the average, in standard deviations."""
     evenness: float
     """The chance that fair dice would spread over their faces at least this unevenly."""
 

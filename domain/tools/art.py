@@ -232,7 +232,7 @@ class OfferArt(Command, command="picture offer"):
 
 
 class FailCommission(Command, command="picture fail"):
-    """Only the host's own job gives this."""
+    """Ends a commission for which no picture came. No catalogue lists it, as the host's own job gives it."""
 
     number: int
     cause: str

@@ -31,7 +31,7 @@ def together(game: Game, scene: int) -> list[Named]:
 
 
 def scene_attended(context: Context) -> int:
-    """That which the order names, or else its character's, or else wherever whoever gives it is."""
+    """The scene that a command is for: the one that it names, or its character's, or else where its giver is."""
     game, actor = context.game, context.actor
     if not game[SCENES]:
         return MAIN
@@ -66,4 +66,4 @@ def _where_they_are(context: Context) -> Named | None:
 
 
 SCENE = Pick("scene", _open_to, suggest=_where_they_are, when=never)
-"""So that a request or a button means the scene in which it was made."""
+"""A field that nobody is asked for. It ties a request or a button to the scene in which it was made."""

@@ -45,6 +45,6 @@ HERO = replace(acting(Presence.PLAYING), suggest=hero, when=_is_unclear)
 
 
 def check_still(offered_at: int | None, now: int) -> None:
-    """So that a second tap, a second player's, or one on an old card does not move things on twice."""
+    """Refuses a second tap, a second player's, or one on an old card, so that nothing moves on twice."""
     if offered_at not in (None, now):
         raise Refusal("Things have moved on since that was offered.", WHAT_NOW, code=Code.STALE)

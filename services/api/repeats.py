@@ -13,7 +13,7 @@ from services.store.private_store import Bucket
 
 class FirstAnswer(Frozen):
     member: str
-    """So that it is erased with them."""
+    """Whose answer it is, so that it is erased with that member."""
     report: str
 
 

@@ -1,4 +1,4 @@
-"""Forms that are not commands: a query gives a typed result, and a shortcut stands for another order."""
+"""Orders that are not commands: a query gives a typed result, and a shortcut stands for another order."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar, Generic, TypeVar

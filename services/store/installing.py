@@ -63,7 +63,7 @@ def install(database: Database, slug: str, actions: Iterable[Row], entries: list
 
 def _clear(database: Database, slug: str) -> None:
     if database.has_one_writer and head(database, slug):
-        # A idempotency key's stream is the slug, a slash and a digest, and "0" sorts next after the slash.
+        # An idempotency key's stream is the slug, a slash and a digest, and "0" sorts next after the slash.
         streams = ("originator_id > ? AND originator_id < ?", (f"{slug}/", f"{slug}0"))
         for table, (condition, values) in (
             ("kodranni_vault", ("scope = ?", (slug,))),

@@ -91,7 +91,7 @@ class Part:
     on_show: Sequence[Callable[[Game], Sequence[Card]]] = ()
     """What it adds to the shared screen."""
     pins: Sequence[Callable[[Context], Sequence[Card]]] = ()
-    """And to the game screen."""
+    """What it pins on the game screen."""
     doors: Sequence[tuple[Feature, Button]] = ()
     """Each joins the browser's bar while its feature is on."""
     bulletins: Sequence[Bulletin] = ()

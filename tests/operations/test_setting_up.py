@@ -84,6 +84,7 @@ async def test_a_python_with_no_certificates_of_its_own_trusts_those_of_the_syst
         program = Program(tmp_path, fluxer_token=on_fluxer.TOKEN, fluxer_api_url=http.make_url("/v1"))
         program.env |= {"SSL_CERT_FILE": str(tmp_path / "none"), "SSL_CERT_DIR": str(tmp_path / "none")}
         store = f"import truststore._openssl as system; system._CA_FILE_CANDIDATES = {system_store}"
+        program.is_forked = False
         program.command = [sys.executable, "-c", f"{store}; from adapters.cli.main import main; main()"]
         return (await asyncio.to_thread(program.run, "doctor", "--port", 0)).stdout
 

@@ -26,7 +26,10 @@ class BareGame:
 
     def run(self, command, actor=PLAYER):
         """Returns its events. A refusal is raised."""
+        return self.act_on(command, actor).events
+
+    def act_on(self, command, actor):
         game = self.game.fork()
         action = record(game, decide_or_ask(command, self.context(actor, game)), actor, NOON, "", secret_id=int)
         self.game = game
-        return action.events
+        return action

@@ -20,7 +20,7 @@ from services.systems.system import Part, System, Systems
 IS_NIGHT = Slot("night", bool, False)
 EXPERIENCE = Collection("experience", int, int, 0)
 ITEMS = Collection("items", int, str, "")
-"""Kodranni has a shelf of this name too."""
+"""Kodranni has a collection of this name too."""
 
 
 class Rowed(Event, topic="ferry.rowed.1"):

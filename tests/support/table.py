@@ -53,7 +53,35 @@ def verified(database, slug):
     return verify(database, slug, campaigns_on(database).system_of(slug).rulebook)
 
 
-class Table:
+class Sitting:
+    """What a test does at any table that can `load` a snapshot and `say` a line."""
+
+    def character(self, name, **sheet):
+        """Takes the snapshot's own keys. The character carries one Echo unless told otherwise, to avoid Decadence."""
+        self.load(characters=[{"name": name, "echoes": [{"title": f"{name}’s oath"}], **sheet}])
+
+    def st(self, line):
+        return self.say("st", line)
+
+    def act(self, who, line):
+        """Returns the number of the action that the line made."""
+        return self.say(who, line).action.number
+
+    def roll(self, who, line="str", *, faces, omen=10):
+        """The pool must be exactly as large as `faces`. Returns the answer, whose first event is the roll."""
+        self.dice.load(*faces, omen)
+        answer = self.say(who, line if line.startswith("npc ") else f"roll {line}")
+        assert answer.action.events[0].faces == tuple(faces)
+        return answer
+
+    def snapshot(self):
+        return self.system.snapshot(self.game)
+
+    def sheet(self, name):
+        return next(sheet for sheet in self.snapshot().characters if sheet.name == name)
+
+
+class Table(Sitting):
     def __init__(self, database, slug=SLUG, system="kodranni", systems=SYSTEMS):
         self.dice, self.now = LoadedDice(), None
         """Set `now` to stop the clock there."""
@@ -62,7 +90,7 @@ class Table:
         self.campaigns.has_model = self.campaigns.has_painter = True
         found(database, slug, "The Ford", systems.named(system))
         self.campaign = self.campaigns.open(slug)
-        self._deliveries = count()
+        self.system, self._deliveries = self.campaign.system, count()
 
     @property
     def game(self):
@@ -74,10 +102,6 @@ class Table:
 
     def load(self, **snapshot):
         return import_snapshot(self.campaign, json.dumps(snapshot).encode())[0]
-
-    def character(self, name, **sheet):
-        """Takes the snapshot's own keys. The character carries one Echo unless told otherwise, to avoid Decadence."""
-        self.load(characters=[{"name": name, "echoes": [{"title": f"{name}’s oath"}], **sheet}])
 
     def player(self, name, character=None):
         """A member who has claimed a character, for tests that go through `take`."""
@@ -120,13 +144,6 @@ class Table:
             if not feature.is_on(self.game):
                 self.st(f"feature {feature.name} on")
 
-    def st(self, line):
-        return self.say("st", line)
-
-    def act(self, who, line):
-        """Returns the number of the action that the line made."""
-        return self.say(who, line).action.number
-
     def refusal(self, who, line):
         """The line must be refused, and must store nothing. Returns why."""
         position = self.position
@@ -136,13 +153,6 @@ class Table:
         assert self.position == position
         return answer.objection
 
-    def roll(self, who, line="str", *, faces, omen=10):
-        """The pool must be exactly as large as `faces`. Returns the answer, whose first event is the roll."""
-        self.dice.load(*faces, omen)
-        answer = self.say(who, line if line.startswith("npc ") else f"roll {line}")
-        assert answer.action.events[0].faces == tuple(faces)
-        return answer
-
     def secret(self, nth):
         """The id of the campaign's nth secret action, as it is typed."""
         secrets = [action.number for _, action in self.campaign.ledger.read() if action.number < 0]
@@ -151,9 +161,3 @@ class Table:
     def reveal(self):
         """The latest hidden roll. Returns the number of the action."""
         return self.act("st", f"reveal s{-next(iter(self.game[HIDDEN]))}")
-
-    def snapshot(self):
-        return self.campaign.system.snapshot(self.game)
-
-    def sheet(self, name):
-        return next(sheet for sheet in self.snapshot().characters if sheet.name == name)

@@ -93,7 +93,7 @@ class Context:
     has_model: bool = False
     """Whether the host has named a language model."""
     has_painter: bool = False
-    """And a service that makes pictures."""
+    """Whether the host has named an image service."""
     bulletins: Callable[[str], Mapping[str, str]] = lambda kind: {}
     """What the host's other campaigns have posted of one kind, as JSON, by their slugs."""
     texts_ever_public: Callable[[], Iterable[str] | None] = lambda: None

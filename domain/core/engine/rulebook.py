@@ -52,7 +52,7 @@ class Rulebook:
     ) -> None:
         parts = [each.collection if isinstance(each, Slot) else each for each in declared]
         self.collections = by_unique_name(
-            "shelves", ((each.name, each) for each in parts if isinstance(each, Collection))
+            "collections", ((each.name, each) for each in parts if isinstance(each, Collection))
         )
         self.events = by_unique_name("events", ((each.stored_as, each) for each in parts if isinstance(each, type)))
         self.hooks = Hooks(tuple(gates), tuple(reactions), tuple(loose_ends), tuple(features), tuple(sidelines))

@@ -43,7 +43,7 @@ class Collection(Generic[K, V]):
     fleeting: Callable[[V], bool] | None = None
     """For collections keyed by action number: which values may be forgotten once they are old."""
     lapsed: Callable[[Mapping[K, V], Container[int]], Iterable[K]] | None = None
-    """For others that must not grow for ever: the keys to forget, given the action numbers that are old."""
+    """For collections with other keys: which keys to forget, given the action numbers that are old."""
     is_prose: bool = True
     """False where its strings are keys, or never public, so that striking leaves them alone."""
     owner: int = 0
@@ -183,7 +183,7 @@ class Game:
         address, key = cell
         if address not in self._copied or address not in self.collections:
             if address[0] not in self.layout:
-                raise LookupError(f"The rule system does not list the shelf “{address[0]}”.")
+                raise LookupError(f"The rule system does not list the collection “{address[0]}”.")
             self.collections[address] = dict(self.collections.get(address, ()))
             self._copied.add(address)
         collection = self.collections[address]
@@ -259,7 +259,7 @@ class Records(MutableMapping[K, V]):
         self.shift(key, self._held.get(key, 0) + amount or None, by=amount)
 
     def set_count(self: Records[K, int], key: K, count: int) -> None:
-        """For such a count. At 0 its cell is empty, as it is when the additions cancel out."""
+        """Sets a count that `add` also changes. At 0 its cell is empty, as it is when the additions cancel out."""
         self._set(key, count or None)
 
     def depends_on(self, key: K) -> None:

@@ -126,7 +126,7 @@ class Retry(Command, command="retry", example="retry 7"):
 
 
 class EndTurn(Command, command="ai reply"):
-    """Only the host's own job gives this."""
+    """Ends the AI's turn. No catalogue lists it, as the host's own job gives it."""
 
     prompt: int
     reply: Reply

@@ -38,7 +38,7 @@ def as_the_table_has_it(game: Game, title: str, built_in: tuple[str, ...]) -> tu
 
 
 def cards_added(event: Event, titles: Iterable[Title]) -> Sequence[tuple[Title, str]]:
-    """So that a bad card is refused when its table is added, and not in the middle of the fight that draws it."""
+    """Refuses a bad card when its table is added, and not in the middle of the fight that draws it."""
     if not isinstance(event, TableSet):
         return ()
     name = fold(event.table.name)

@@ -40,7 +40,7 @@ class RecordView(Frozen):
     may_change: bool
     contents: Contents | None
     clearance: Clearance | None
-    """Only for a reader who may change the record."""
+    """It is given only to a reader who may change the record."""
 
 
 def may_open(context: Context, record: Record) -> bool:

@@ -192,7 +192,7 @@ def two_cards_for_one_event():
         Part([], {"The ferry": []}),
         Part([], {}, cards=two_cards_for_one_event()),
     ],
-    ids=["shelf", "topic", "command", "chapter", "card"],
+    ids=["collection", "topic", "command", "chapter", "card"],
 )
 def test_a_name_that_is_taken_twice_raises(part):
     with pytest.raises(Collision):

@@ -18,7 +18,7 @@ class Duellist(Frozen):
     """A crawler's fighting figures. Left at the arena, they are a ghost."""
 
     key: str
-    """The same on the whole host."""
+    """Names an account alike in every campaign of the host."""
     name: str
     level: int
     hb: int

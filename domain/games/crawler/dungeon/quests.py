@@ -47,7 +47,7 @@ class RewardOffered(Written, topic="crawler.reward-offered.1"):
 
 
 class RewardClaimed(Event, topic="crawler.reward-claimed.1"):
-    """So that a quest which is reopened does not pay twice."""
+    """Notes that a quest has paid, so that one which is reopened does not pay twice."""
 
     quest: Named
 

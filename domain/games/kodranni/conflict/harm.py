@@ -25,7 +25,7 @@ from domain.core.wording import Option, listed
 from domain.games.kodranni.conflict.foes import FOES, FoeHarmed, foes, is_down
 from domain.games.kodranni.rolls.exchanges import exchange, loser_of, shortfall
 from domain.games.kodranni.rolls.roll_record import recent_rolls
-from domain.games.kodranni.sheet.dying import DYING, BeganDying, depend_on_stabilising
+from domain.games.kodranni.sheet.dying import DYING, BeganDying, depends_on_stabilising
 from domain.games.kodranni.sheet.exertion import shift_exertion
 from domain.games.kodranni.sheet.foundations import FULL_TRACK, HARM, PHYSICAL, TRACK, Track, tracks
 from domain.games.kodranni.sheet.inventory import ARMOUR
@@ -78,7 +78,7 @@ class TrackChanged(CharacterEvent, topic="kodranni.track-changed.1"):
     def evolve(self, game: Game) -> None:
         game[HARM.of(self.character)][self.track] = self.after
         if self.after < self.before == FULL_TRACK:
-            depend_on_stabilising(game, self.character)
+            depends_on_stabilising(game, self.character)
 
     def told(self) -> str:
         if self.after == self.before:

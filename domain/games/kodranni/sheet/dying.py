@@ -73,10 +73,10 @@ class EpitaphSet(CharacterEvent, topic="kodranni.epitaph-set.1"):
         return f"Of {self.character} it is said: {self.epitaph}"
 
 
-def depend_on_stabilising(game: Game, character: Named) -> None:
-    """Rewrites Dying unchanged, so that an earlier stabilising cannot be reverted without this action too."""
+def depends_on_stabilising(game: Game, character: Named) -> None:
+    """An earlier stabilising cannot be reverted without this action too."""
     if character.id not in game[DYING]:
-        del game[DYING][character.id]
+        game[DYING].depends_on(character.id)
 
 
 def has_left_the_diagram(game: Game, person: int) -> bool:

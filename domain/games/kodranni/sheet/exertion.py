@@ -8,7 +8,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine import Collection, Context, Event, Events, Game, MissingField, Named, Refusal
 from domain.core.fields import Number, Pick, Several, among, never, on_or_off
 from domain.core.wording import listed
-from domain.games.kodranni.sheet.dying import DYING, Died, depend_on_stabilising
+from domain.games.kodranni.sheet.dying import DYING, Died, depends_on_stabilising
 from domain.games.kodranni.sheet.foundations import FULL_TRACK, HARM, most_exertion
 from domain.games.kodranni.sheet.inventory import rations_for
 
@@ -37,7 +37,7 @@ class ExertionChanged(CharacterEvent, topic="kodranni.exertion-changed.1"):
     def evolve(self, game: Game) -> None:
         game[EXERTION][self.character.id] = self.after
         if self.after == 0 and FULL_TRACK in game[HARM.of(self.character)].values():
-            depend_on_stabilising(game, self.character)
+            depends_on_stabilising(game, self.character)
 
     def told(self) -> str:
         if self.before == self.after:

@@ -22,49 +22,49 @@ def preview(table, command, **values):
 
 
 @pytest.mark.parametrize("track", ["Bleeding", "Shock", "Disgrace"])
-def test_harm_that_leaves_any_track_at_three_makes_a_character_dying(table, track):
-    table.character("Mara", harm={"Fever": 2})
-    table.st(f"harm Mara {track} 2")
-    assert state(table) == ("active", 3)
-    table.st(f"harm Mara {track} 1")
-    assert state(table) == ("dying", 3)
+def test_harm_that_leaves_any_track_at_three_makes_a_character_dying(rules, track):
+    rules.character("Mara", harm={"Fever": 2})
+    rules.st(f"harm Mara {track} 2")
+    assert state(rules) == ("active", 3)
+    rules.st(f"harm Mara {track} 1")
+    assert state(rules) == ("dying", 3)
 
 
-def test_a_track_filled_by_a_split_makes_a_character_dying(table):
-    table.character("Mara", harm={"Fever": 2})
-    table.st("harm Mara Bleeding 2 split:Fever")
-    assert state(table) == ("dying", 3)
+def test_a_track_filled_by_a_split_makes_a_character_dying(rules):
+    rules.character("Mara", harm={"Fever": 2})
+    rules.st("harm Mara Bleeding 2 split:Fever")
+    assert state(rules) == ("dying", 3)
 
 
 @pytest.mark.parametrize(
     ("line", "spent"), [("", 1), ("exertion:0", 1), ("exertion:1", 1), ("exertion:2 echo:Mara", 2)]
 )
-def test_a_dying_roll_spends_one_unless_it_asks_for_more(table, line, spent):
-    dying(table)
-    assert shown(table.say("Mara", f"roll str {line}"))["pool"] == 1 + spent
-    assert state(table) == ("dying", 3 - spent)
+def test_a_dying_roll_spends_one_unless_it_asks_for_more(rules, line, spent):
+    dying(rules)
+    assert shown(rules.say("Mara", f"roll str {line}"))["pool"] == 1 + spent
+    assert state(rules) == ("dying", 3 - spent)
 
 
-def test_the_roll_that_spends_the_last_exertion_resolves_and_then_kills(table):
-    dying(table, exertion=1)
-    tide = table.act("st", "tide open Ford a:6 b:6 size:small")
-    assert shown(table.roll("Mara", f"slash to:{tide}", faces=showing(2), omen=20))["marks"] == 2
-    assert table.sheet("Mara").skills["Slash"].practice == 1
-    assert table.snapshot().tide.marker == 7
-    assert state(table) == ("dead", 0)
+def test_the_roll_that_spends_the_last_exertion_resolves_and_then_kills(rules):
+    dying(rules, exertion=1)
+    tide = rules.act("st", "tide open Ford a:6 b:6 size:small")
+    assert shown(rules.roll("Mara", f"slash to:{tide}", faces=showing(2), omen=20))["marks"] == 2
+    assert rules.sheet("Mara").skills["Slash"].practice == 1
+    assert rules.snapshot().tide.marker == 7
+    assert state(rules) == ("dead", 0)
 
 
-def test_becoming_dying_with_no_exertion_kills(table):
-    dying(table, exertion=0)
-    assert state(table) == ("dead", 0)
+def test_becoming_dying_with_no_exertion_kills(rules):
+    dying(rules, exertion=0)
+    assert state(rules) == ("dead", 0)
 
 
-def test_draining_the_last_exertion_kills_only_the_dying(table):
-    dying(table)
-    table.character("Bran")
-    table.st("exertion Mara -3")
-    table.st("exertion Bran -3")
-    assert (table.sheet("Mara").status, table.sheet("Bran").status) == ("dead", "active")
+def test_draining_the_last_exertion_kills_only_the_dying(rules):
+    dying(rules)
+    rules.character("Bran")
+    rules.st("exertion Mara -3")
+    rules.st("exertion Bran -3")
+    assert (rules.sheet("Mara").status, rules.sheet("Bran").status) == ("dead", "active")
 
 
 @pytest.mark.parametrize(("exertion", "warned"), [(1, True), (2, False)])
@@ -80,65 +80,65 @@ def test_the_preview_of_harm_that_would_kill_says_so(table, exertion, warned):
     assert ("Mara dies" in preview(table, "harm", character="Mara", track="Fever", points="3")) is warned
 
 
-def test_stabilising_ends_dying_and_leaves_the_track_at_three(table):
-    dying(table)
-    assert "Storyteller" in table.refusal("Mara", "stabilise Mara")
-    table.st("stabilise Mara trait:Lame")
-    table.roll("Mara", faces=[5])
-    assert state(table) == ("active", 3)
-    assert (table.sheet("Mara").harm, table.sheet("Mara").traits) == ({"Fever": 3}, ["Lame"])
+def test_stabilising_ends_dying_and_leaves_the_track_at_three(rules):
+    dying(rules)
+    assert "Storyteller" in rules.refusal("Mara", "stabilise Mara")
+    rules.st("stabilise Mara trait:Lame")
+    rules.roll("Mara", faces=[5])
+    assert state(rules) == ("active", 3)
+    assert (rules.sheet("Mara").harm, rules.sheet("Mara").traits) == ({"Fever": 3}, ["Lame"])
 
 
-def test_only_fresh_harm_to_the_full_track_makes_the_stabilised_dying_again(table):
-    dying(table)
-    table.st("stabilise Mara")
-    good_roll = table.roll("Mara", faces=[5]).action.number
-    table.st(f"harm Mara Fever from:{good_roll}")
-    table.st("harm Mara Bleeding 1")
-    assert state(table) == ("active", 3)
-    table.st("harm Mara Fever 1")
-    assert state(table) == ("dying", 3)
+def test_only_fresh_harm_to_the_full_track_makes_the_stabilised_dying_again(rules):
+    dying(rules)
+    rules.st("stabilise Mara")
+    good_roll = rules.roll("Mara", faces=[5]).action.number
+    rules.st(f"harm Mara Fever from:{good_roll}")
+    rules.st("harm Mara Bleeding 1")
+    assert state(rules) == ("active", 3)
+    rules.st("harm Mara Fever 1")
+    assert state(rules) == ("dying", 3)
 
 
-def test_a_track_at_three_cannot_be_healed_while_dying(table):
-    dying(table, harm={"Fog": 2})
-    assert "stabilise" in table.refusal("st", "heal Mara Fever 1")
-    table.st("heal Mara Fog 1")
-    table.st("stabilise Mara")
-    table.st("heal Mara Fever 1")
-    assert table.sheet("Mara").harm == {"Fever": 2, "Fog": 1}
+def test_a_track_at_three_cannot_be_healed_while_dying(rules):
+    dying(rules, harm={"Fog": 2})
+    assert "stabilise" in rules.refusal("st", "heal Mara Fever 1")
+    rules.st("heal Mara Fog 1")
+    rules.st("stabilise Mara")
+    rules.st("heal Mara Fever 1")
+    assert rules.sheet("Mara").harm == {"Fever": 2, "Fog": 1}
 
 
-def test_rest_gives_the_dying_exertion_and_does_not_stabilise(table):
-    dying(table, exertion=1)
-    table.st("rest long")
-    assert state(table) == ("dying", 3)
+def test_rest_gives_the_dying_exertion_and_does_not_stabilise(rules):
+    dying(rules, exertion=1)
+    rules.st("rest long")
+    assert state(rules) == ("dying", 3)
 
 
-def test_the_dead_cannot_roll_and_keep_their_sheet_as_a_memorial(table):
-    table.character("Mara", traits=["One-eyed"], skills={"Slash": {"rank": 2}})
-    table.st("death Mara She held the ford")
-    assert "dead" in table.refusal("Mara", "roll str")
-    assert "dead" in table.refusal("st", "roll as:Mara str")
-    mara = table.sheet("Mara")
+def test_the_dead_cannot_roll_and_keep_their_sheet_as_a_memorial(rules):
+    rules.character("Mara", traits=["One-eyed"], skills={"Slash": {"rank": 2}})
+    rules.st("death Mara She held the ford")
+    assert "dead" in rules.refusal("Mara", "roll str")
+    assert "dead" in rules.refusal("st", "roll as:Mara str")
+    mara = rules.sheet("Mara")
     assert (mara.status, mara.epitaph) == ("dead", "She held the ford")
     assert (mara.traits, mara.skills["Slash"].rank) == (["One-eyed"], 2)
 
 
-def test_the_dead_leave_the_diagram_when_the_game_session_ends(table):
-    table.character("Mara")
+def test_the_dead_leave_the_diagram_when_the_game_session_ends(rules):
+    rules.character("Mara")
     for line in ("standing ruler as:Mara", "session start", "death Mara"):
-        table.st(line)
-    assert (len(table.sheet("Mara").standing), table.snapshot().diagram.ruler) == (4, "Mara")
+        rules.st(line)
+    assert (len(rules.sheet("Mara").standing), rules.snapshot().diagram.ruler) == (4, "Mara")
     for line in ("session end", "session start"):
-        table.st(line)
-        assert (table.sheet("Mara").standing, table.snapshot().diagram.ruler) == ({}, None)
+        rules.st(line)
+        assert (rules.sheet("Mara").standing, rules.snapshot().diagram.ruler) == ({}, None)
 
 
-def test_outside_a_game_session_the_dead_leave_the_diagram_at_once(table):
-    table.character("Mara")
-    table.st("death Mara")
-    assert table.sheet("Mara").standing == {}
+def test_outside_a_game_session_the_dead_leave_the_diagram_at_once(rules):
+    rules.character("Mara")
+    rules.st("death Mara")
+    assert rules.sheet("Mara").standing == {}
 
 
 def test_a_death_by_a_roll_offers_a_successor_whose_legacy_is_told_and_takes_an_epitaph(table):

@@ -3,25 +3,25 @@ import pytest
 HARDY = {"Resolve": 2, "Constitution": 2, "Charisma": 2}
 
 
-def weary(table, name="Mara", left=1, **sheet):
-    table.character(name, foundations=HARDY, exertion={"current": left}, **sheet)
+def weary(rules, name="Mara", left=1, **sheet):
+    rules.character(name, foundations=HARDY, exertion={"current": left}, **sheet)
 
 
-def exertion(table, name="Mara"):
-    return table.sheet(name).exertion.current
+def exertion(rules, name="Mara"):
+    return rules.sheet(name).exertion.current
 
 
 @pytest.mark.parametrize(("amount", "after"), [("+1", 4), ("+3", 6), ("+9", 6), ("-2", 1), ("-9", 0)])
-def test_the_storyteller_awards_or_drains_within_nothing_and_the_maximum(table, amount, after):
-    weary(table, left=3)
-    table.st(f"exertion Mara {amount}")
-    assert exertion(table) == after
+def test_the_storyteller_awards_or_drains_within_nothing_and_the_maximum(rules, amount, after):
+    weary(rules, left=3)
+    rules.st(f"exertion Mara {amount}")
+    assert exertion(rules) == after
 
 
 @pytest.mark.parametrize("line", ["exertion Mara +1", "rest long"])
-def test_a_player_cannot_restore_exertion(table, line):
-    weary(table)
-    assert "Storyteller" in table.refusal("Mara", line)
+def test_a_player_cannot_restore_exertion(rules, line):
+    weary(rules)
+    assert "Storyteller" in rules.refusal("Mara", line)
 
 
 @pytest.mark.parametrize(
@@ -37,42 +37,42 @@ def test_a_player_cannot_restore_exertion(table, line):
         ("long meal:Mara lacking:Mara", 2),
     ],
 )
-def test_a_rest_gives_one_or_two_with_one_more_for_a_meal_and_one_less_for_want(table, rest, gain):
-    weary(table)
-    table.st(f"rest {rest}")
-    assert exertion(table) == 1 + gain
+def test_a_rest_gives_one_or_two_with_one_more_for_a_meal_and_one_less_for_want(rules, rest, gain):
+    weary(rules)
+    rules.st(f"rest {rest}")
+    assert exertion(rules) == 1 + gain
 
 
-def test_a_rest_stops_at_the_maximum(table):
-    weary(table, left=5)
-    table.st("rest long meal:Mara")
-    assert exertion(table) == 6
+def test_a_rest_stops_at_the_maximum(rules):
+    weary(rules, left=5)
+    rules.st("rest long meal:Mara")
+    assert exertion(rules) == 6
 
 
-def test_one_rest_covers_the_party_with_exceptions(table):
+def test_one_rest_covers_the_party_with_exceptions(rules):
     party = ("Mara", "Bran", "Ysolde", "Ulf")
     for name in party:
-        weary(table, name)
-    table.st("rest long meal:Mara lacking:Bran absent:Ysolde")
-    assert [exertion(table, name) for name in party] == [4, 2, 1, 3]
+        weary(rules, name)
+    rules.st("rest long meal:Mara lacking:Bran absent:Ysolde")
+    assert [exertion(rules, name) for name in party] == [4, 2, 1, 3]
 
 
-def test_a_rest_uses_no_supplies_and_heals_no_harm(table):
-    weary(table, food=2, water=3, harm={"Bleeding": 2})
-    table.st("rest long meal:Mara")
-    mara = table.sheet("Mara")
+def test_a_rest_uses_no_supplies_and_heals_no_harm(rules):
+    weary(rules, food=2, water=3, harm={"Bleeding": 2})
+    rules.st("rest long meal:Mara")
+    mara = rules.sheet("Mara")
     assert (mara.food, mara.water, mara.harm) == (2, 3, {"Bleeding": 2})
 
 
-def test_healing_restores_no_exertion(table):
-    weary(table, harm={"Fever": 2})
-    table.st("heal Mara Fever 2")
-    assert exertion(table) == 1
+def test_healing_restores_no_exertion(rules):
+    weary(rules, harm={"Fever": 2})
+    rules.st("heal Mara Fever 2")
+    assert exertion(rules) == 1
 
 
-def test_exertion_falls_with_its_maximum_and_does_not_rise_with_it(table):
-    weary(table, left=6)
-    table.st("correct foundation Mara res 1")
-    assert exertion(table) == 5
-    table.st("correct foundation Mara res 3")
-    assert exertion(table) == 5
+def test_exertion_falls_with_its_maximum_and_does_not_rise_with_it(rules):
+    weary(rules, left=6)
+    rules.st("correct foundation Mara res 1")
+    assert exertion(rules) == 5
+    rules.st("correct foundation Mara res 3")
+    assert exertion(rules) == 5

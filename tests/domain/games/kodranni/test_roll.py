@@ -27,22 +27,22 @@ OVER_CAPACITY = [*AT_CAPACITY, {"title": "Debt", "weight": 1}]
         pytest.param({"echoes": [], "harm": {"Bleeding": 1}}, "dex exertion:1", 1, id="the floor comes last"),
     ],
 )
-def test_the_pool_is_foundation_skill_and_exertion_less_penalties(table, sheet, line, pool):
-    table.character("Mara", **SWORDSWOMAN, **sheet)
-    assert shown(table.say("Mara", f"roll {line}"))["pool"] == pool
+def test_the_pool_is_foundation_skill_and_exertion_less_penalties(rules, sheet, line, pool):
+    rules.character("Mara", **SWORDSWOMAN, **sheet)
+    assert shown(rules.say("Mara", f"roll {line}"))["pool"] == pool
 
 
-def test_the_last_point_of_exertion_is_spent_without_penalty(table):
-    table.character("Mara", **SWORDSWOMAN, exertion={"current": 1})
-    assert shown(table.say("Mara", "roll slash exertion:1"))["pool"] == 7
-    assert shown(table.say("Mara", "roll slash"))["pool"] == 4
+def test_the_last_point_of_exertion_is_spent_without_penalty(rules):
+    rules.character("Mara", **SWORDSWOMAN, exertion={"current": 1})
+    assert shown(rules.say("Mara", "roll slash exertion:1"))["pool"] == 7
+    assert shown(rules.say("Mara", "roll slash"))["pool"] == 4
 
 
 @pytest.mark.parametrize(("line", "left"), [("", 3), ("echo:Mara", 3), ("exertion:1", 2), ("exertion:2 echo:Mara", 1)])
-def test_a_roll_costs_the_exertion_that_it_spends(table, line, left):
-    table.character("Mara")
-    table.say("Mara", f"roll str {line}")
-    assert table.sheet("Mara").exertion.current == left
+def test_a_roll_costs_the_exertion_that_it_spends(rules, line, left):
+    rules.character("Mara")
+    rules.say("Mara", f"roll str {line}")
+    assert rules.sheet("Mara").exertion.current == left
 
 
 @pytest.mark.parametrize(
@@ -54,29 +54,29 @@ def test_a_roll_costs_the_exertion_that_it_spends(table, line, left):
         (0, "exertion:1", "0 Exertion left"),
     ],
 )
-def test_a_roll_spends_one_or_two_with_an_echo_and_never_more_than_is_left(table, left, line, why):
-    table.character("Mara", exertion={"current": left})
-    assert why in table.refusal("Mara", f"roll str {line}")
+def test_a_roll_spends_one_or_two_with_an_echo_and_never_more_than_is_left(rules, left, line, why):
+    rules.character("Mara", exertion={"current": left})
+    assert why in rules.refusal("Mara", f"roll str {line}")
 
 
 @pytest.mark.parametrize(("word", "sides"), [("", 8), ("d6", 6), ("disadvantage", 6), ("d12", 12), ("advantage", 12)])
-def test_the_tier_is_d8_unless_there_is_advantage_or_disadvantage(table, word, sides):
-    table.character("Mara")
-    assert shown(table.roll("Mara", f"str {word}", faces=[sides]))["tier"] == sides
-    assert str(sides) in table.refusal("st", f"roll as:Mara str {word} faces:{sides + 1}")
+def test_the_tier_is_d8_unless_there_is_advantage_or_disadvantage(rules, word, sides):
+    rules.character("Mara")
+    assert shown(rules.roll("Mara", f"str {word}", faces=[sides]))["tier"] == sides
+    assert str(sides) in rules.refusal("st", f"roll as:Mara str {word} faces:{sides + 1}")
 
 
 @pytest.mark.parametrize(("sides", "marks"), [(6, 2), (8, 4), (12, 8)])
-def test_a_face_of_five_or_more_is_a_mark(table, sides, marks):
+def test_a_face_of_five_or_more_is_a_mark(rules, sides, marks):
     every_face = range(1, sides + 1)
-    assert shown(table.roll("st", f"npc Wolf foundation:{sides} d{sides}", faces=every_face))["marks"] == marks
+    assert shown(rules.roll("st", f"npc Wolf foundation:{sides} d{sides}", faces=every_face))["marks"] == marks
 
 
 @pytest.mark.parametrize("marks", [0, 3])
-def test_no_card_calls_a_roll_a_success_or_a_failure(table, marks):
-    table.character("Mara", **SWORDSWOMAN)
-    roll = table.roll("Mara", faces=showing(marks, 3 - marks))
-    cards = (roll.text + npc(table, 1, f"to:{number(roll)}").text).lower()
+def test_no_card_calls_a_roll_a_success_or_a_failure(rules, marks):
+    rules.character("Mara", **SWORDSWOMAN)
+    roll = rules.roll("Mara", faces=showing(marks, 3 - marks))
+    cards = (roll.text + npc(rules, 1, f"to:{number(roll)}").text).lower()
     assert "succe" not in cards
     assert "fail" not in cards
 
@@ -84,42 +84,42 @@ def test_no_card_calls_a_roll_a_success_or_a_failure(table, marks):
 @pytest.mark.parametrize(
     ("line", "pool"), [("foundation:2", 2), ("foundation:3 skill:2 exertion:2", 7), ("foundation:0", 1)]
 )
-def test_an_npc_rolls_the_stated_sum_with_no_sheet_and_no_penalties(table, line, pool):
-    assert shown(table.st(f"npc Wolf {line}"))["pool"] == pool
-    assert table.snapshot().characters == []
+def test_an_npc_rolls_the_stated_sum_with_no_sheet_and_no_penalties(rules, line, pool):
+    assert shown(rules.st(f"npc Wolf {line}"))["pool"] == pool
+    assert rules.snapshot().characters == []
 
 
 @pytest.mark.parametrize(("own", "other", "margin"), [(4, 1, 3), (2, 4, -2), (2, 2, 0)])
-def test_the_margin_is_own_marks_less_the_others(table, own, other, margin):
-    table.character("Mara", **SWORDSWOMAN)
-    wolf = npc(table, other)
+def test_the_margin_is_own_marks_less_the_others(rules, own, other, margin):
+    rules.character("Mara", **SWORDSWOMAN)
+    wolf = npc(rules, other)
     assert shown(wolf)["margin"] is None
-    assert shown(table.roll("Mara", f"slash to:{number(wolf)}", faces=showing(own, 6 - own)))["margin"] == margin
+    assert shown(rules.roll("Mara", f"slash to:{number(wolf)}", faces=showing(own, 6 - own)))["margin"] == margin
 
 
-def test_the_pairs_of_an_exchange_need_not_match(table):
-    table.character("Mara", **SWORDSWOMAN)
-    table.character("Bran")
-    blow = table.roll("Mara", "str slash d12", faces=showing(4, 2))
-    assert shown(table.roll("Bran", f"gui deception d6 to:{number(blow)}", faces=[6]))["margin"] == -3
+def test_the_pairs_of_an_exchange_need_not_match(rules):
+    rules.character("Mara", **SWORDSWOMAN)
+    rules.character("Bran")
+    blow = rules.roll("Mara", "str slash d12", faces=showing(4, 2))
+    assert shown(rules.roll("Bran", f"gui deception d6 to:{number(blow)}", faces=[6]))["margin"] == -3
 
 
-def test_each_reply_to_a_roll_is_an_exchange_of_its_own(table):
-    howl = number(npc(table, 2))
-    replies = [npc(table, marks, f"to:{howl}", name="Hound") for marks in (3, 0, 2)]
+def test_each_reply_to_a_roll_is_an_exchange_of_its_own(rules):
+    howl = number(npc(rules, 2))
+    replies = [npc(rules, marks, f"to:{howl}", name="Hound") for marks in (3, 0, 2)]
     assert [shown(reply)["margin"] for reply in replies] == [1, -2, 0]
 
 
-def test_no_character_opposes_their_own_roll(table):
-    table.character("Mara")
-    own = table.act("Mara", "roll str")
-    assert "own roll" in table.refusal("Mara", f"roll dex to:{own}")
-    assert "own roll" in table.refusal("st", f"roll as:Mara dex to:{own}")
+def test_no_character_opposes_their_own_roll(rules):
+    rules.character("Mara")
+    own = rules.act("Mara", "roll str")
+    assert "own roll" in rules.refusal("Mara", f"roll dex to:{own}")
+    assert "own roll" in rules.refusal("st", f"roll as:Mara dex to:{own}")
 
 
-def test_a_roll_can_be_answered_500_actions_later(table):
-    howl = number(npc(table, 2))
+def test_a_roll_can_be_answered_500_actions_later(rules):
+    howl = number(npc(rules, 2))
     for each in range(499):
-        table.st(f"fortune Surplus {each % 2}")
-    reply = npc(table, 3, f"to:{howl}", name="Hound")
+        rules.st(f"fortune Surplus {each % 2}")
+    reply = npc(rules, 3, f"to:{howl}", name="Hound")
     assert (number(reply), shown(reply)["margin"]) == (howl + 500, 1)

@@ -48,19 +48,19 @@ def test_there_are_six_archetypes_of_twelve_skills():
 
 
 @pytest.mark.parametrize("archetype", GUIDEBOOK)
-def test_a_skill_named_alone_is_rolled_with_its_ruling_foundation(table, archetype):
-    table.character("Mara")
+def test_a_skill_named_alone_is_rolled_with_its_ruling_foundation(rules, archetype):
+    rules.character("Mara")
     for skill, foundation in ruling_foundations(archetype).items():
-        roll = table.roll("Mara", f'"{skill}"', faces=[5]).action.events[0]
+        roll = rules.roll("Mara", f'"{skill}"', faces=[5]).action.events[0]
         assert (roll.skill, roll.foundation[:3]) == (skill, foundation)
 
 
-def test_anyone_may_roll_any_skill_at_rank_0_with_any_foundation(table):
-    table.character("Mara", foundations={"Guile": 3})
-    assert shown(table.say("Mara", "roll gui farming"))["pool"] == 3
+def test_anyone_may_roll_any_skill_at_rank_0_with_any_foundation(rules):
+    rules.character("Mara", foundations={"Guile": 3})
+    assert shown(rules.say("Mara", "roll gui farming"))["pool"] == 3
 
 
 @pytest.mark.parametrize("rank", [-1, 4])
-def test_ranks_run_from_0_to_3(table, rank):
-    table.character("Mara")
-    assert "3" in table.refusal("st", f"correct skill Mara slash {rank}")
+def test_ranks_run_from_0_to_3(rules, rank):
+    rules.character("Mara")
+    assert "3" in rules.refusal("st", f"correct skill Mara slash {rank}")

@@ -31,14 +31,14 @@ def exchange(table, tide, *, a, b, omen=10):
         ("preset:superior", 8, 11),
     ],
 )
-def test_the_length_is_both_weights_less_one_and_the_marker_starts_at_a(table, weights, start, length):
-    opened(table, f"{weights} size:battle")
-    assert (marker(table), table.snapshot().tide.length) == (start, length)
+def test_the_length_is_both_weights_less_one_and_the_marker_starts_at_a(rules, weights, start, length):
+    opened(rules, f"{weights} size:battle")
+    assert (marker(rules), rules.snapshot().tide.length) == (start, length)
 
 
 @pytest.mark.parametrize("weights", ["a:1 b:6", "a:6 b:1"])
-def test_a_side_weighs_two_or_more(table, weights):
-    assert "2" in table.refusal("st", f"tide open Ford {weights} size:small")
+def test_a_side_weighs_two_or_more(rules, weights):
+    assert "2" in rules.refusal("st", f"tide open Ford {weights} size:small")
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,9 @@ def test_a_side_weighs_two_or_more(table, weights):
         ("battle", 6, 0, 2),
     ],
 )
-def test_an_exchange_moves_the_marker_toward_the_losers_rout(table, size, a, b, steps):
-    exchange(table, opened(table, f"a:6 b:12 size:{size}"), a=a, b=b)
-    assert marker(table) == 6 + steps
+def test_an_exchange_moves_the_marker_toward_the_losers_rout(rules, size, a, b, steps):
+    exchange(rules, opened(rules, f"a:6 b:12 size:{size}"), a=a, b=b)
+    assert marker(rules) == 6 + steps
 
 
 @pytest.mark.parametrize(
@@ -78,86 +78,86 @@ def test_an_exchange_moves_the_marker_toward_the_losers_rout(table, size, a, b, 
         ("small footing:slight pressed:b", [1], [20]),
     ],
 )
-def test_size_and_footing_set_the_omen_faces_that_move_one_step(table, terms, against_a, against_b):
-    tide, moves = opened(table, f"a:6 b:12 size:{terms}"), {}
+def test_size_and_footing_set_the_omen_faces_that_move_one_step(rules, terms, against_a, against_b):
+    tide, moves = opened(rules, f"a:6 b:12 size:{terms}"), {}
     for omen in range(1, 21):
-        before = marker(table)
-        npc(table, 1, f"to:{tide}", omen=omen)
-        if step := marker(table) - before:
+        before = marker(rules)
+        npc(rules, 1, f"to:{tide}", omen=omen)
+        if step := marker(rules) - before:
             moves[omen] = step
     assert moves == dict.fromkeys(against_a, -1) | dict.fromkeys(against_b, 1)
 
 
-def test_an_uneven_footing_names_the_pressed_side(table):
-    assert "side" in table.refusal("st", "tide open Ford a:6 b:6 size:battle footing:slight")
+def test_an_uneven_footing_names_the_pressed_side(rules):
+    assert "side" in rules.refusal("st", "tide open Ford a:6 b:6 size:battle footing:slight")
 
 
 @pytest.mark.parametrize("side", ["a", "b"])
 @pytest.mark.parametrize(("omen", "after"), [(1, 5), (20, 7)])
-def test_an_omen_moves_the_same_way_whoever_rolled(table, side, omen, after):
-    npc(table, 1, f"to:{opened(table)} side:{side}", omen=omen)
-    assert marker(table) == after
+def test_an_omen_moves_the_same_way_whoever_rolled(rules, side, omen, after):
+    npc(rules, 1, f"to:{opened(rules)} side:{side}", omen=omen)
+    assert marker(rules) == after
 
 
 @pytest.mark.parametrize(("side", "after"), [("", 7), ("side:a", 7), ("side:b", 5)])
-def test_a_character_is_on_side_a_unless_they_name_a_side(table, side, after):
-    table.character("Mara")
-    opening = table.roll("Mara", f"str to:{opened(table)} {side}", faces=showing(1))
-    assert marker(table) == 6
-    npc(table, 0, f"to:{number(opening)}")
-    assert marker(table) == after
+def test_a_character_is_on_side_a_unless_they_name_a_side(rules, side, after):
+    rules.character("Mara")
+    opening = rules.roll("Mara", f"str to:{opened(rules)} {side}", faces=showing(1))
+    assert marker(rules) == 6
+    npc(rules, 0, f"to:{number(opening)}")
+    assert marker(rules) == after
 
 
 @pytest.mark.parametrize(("side", "after"), [("", 5), ("side:b", 5), ("side:a", 7)])
-def test_an_npc_is_on_side_b_unless_it_names_a_side(table, side, after):
-    table.character("Mara")
-    opening = npc(table, 1, f"to:{opened(table)} {side}")
-    table.roll("Mara", f"str to:{number(opening)}", faces=showing(0, 1))
-    assert marker(table) == after
+def test_an_npc_is_on_side_b_unless_it_names_a_side(rules, side, after):
+    rules.character("Mara")
+    opening = npc(rules, 1, f"to:{opened(rules)} {side}")
+    rules.roll("Mara", f"str to:{number(opening)}", faces=showing(0, 1))
+    assert marker(rules) == after
 
 
-def test_an_npc_with_a_sheet_is_on_side_b(table):
-    table.character("Ulf", npc=True)
-    assert "side B" in table.roll("st", f"as:Ulf str to:{opened(table)}", faces=[5]).text
+def test_an_npc_with_a_sheet_is_on_side_b(rules):
+    rules.character("Ulf", npc=True)
+    assert "side B" in rules.roll("st", f"as:Ulf str to:{opened(rules)}", faces=[5]).text
 
 
-def test_replies_stay_linked_and_alternate_sides(table):
-    reply = exchange(table, opened(table), a=1, b=1)
-    npc(table, 4, f"to:{number(reply)}")
-    assert marker(table) == 3
+def test_replies_stay_linked_and_alternate_sides(rules):
+    reply = exchange(rules, opened(rules), a=1, b=1)
+    npc(rules, 4, f"to:{number(reply)}")
+    assert marker(rules) == 3
 
 
-def test_rolls_that_are_not_linked_move_nothing(table):
-    earlier = npc(table, 0)
-    opened(table)
-    aside = npc(table, 0, omen=1)
+def test_rolls_that_are_not_linked_move_nothing(rules):
+    earlier = npc(rules, 0)
+    opened(rules)
+    aside = npc(rules, 0, omen=1)
     for roll in (earlier, aside):
-        npc(table, 4, f"to:{number(roll)}", name="Hound", omen=1)
-    assert marker(table) == 6
+        npc(rules, 4, f"to:{number(roll)}", name="Hound", omen=1)
+    assert marker(rules) == 6
 
 
-def test_both_omens_of_an_exchange_count_along_with_its_margin(table):
-    opening = npc(table, 0, f"to:{opened(table)}", omen=20)
-    assert marker(table) == 7
-    npc(table, 2, f"to:{number(opening)}", name="Hound", omen=20)
-    assert marker(table) == 10
+def test_both_omens_of_an_exchange_count_along_with_its_margin(rules):
+    opening = npc(rules, 0, f"to:{opened(rules)}", omen=20)
+    assert marker(rules) == 7
+    npc(rules, 2, f"to:{number(opening)}", name="Hound", omen=20)
+    assert marker(rules) == 10
 
 
 @pytest.mark.parametrize(("a", "b", "routed"), [(0, 3, "A"), (0, 9, "A"), (2, 0, "B"), (9, 0, "B")])
-def test_a_routs_at_nothing_and_b_at_the_length(table, a, b, routed):
-    assert f"Side {routed} routs" in exchange(table, opened(table, "a:3 b:3 size:small"), a=a, b=b).text
-    assert marker(table) is None
+def test_a_routs_at_nothing_and_b_at_the_length(rules, a, b, routed):
+    assert f"Side {routed} routs" in exchange(rules, opened(rules, "a:3 b:3 size:small"), a=a, b=b).text
+    assert marker(rules) is None
 
 
 @pytest.mark.parametrize(("a", "b", "after"), [(0, 2, 1), (1, 0, 4)])
-def test_one_step_short_of_an_end_nobody_routs(table, a, b, after):
-    exchange(table, opened(table, "a:3 b:3 size:small"), a=a, b=b)
-    assert marker(table) == after
+def test_one_step_short_of_an_end_nobody_routs(rules, a, b, after):
+    exchange(rules, opened(rules, "a:3 b:3 size:small"), a=a, b=b)
+    assert marker(rules) == after
 
 
-def test_the_margin_goes_first_so_the_omen_cannot_undo_a_rout(table):
-    assert "Side B routs" in exchange(table, opened(table, "a:3 b:3 size:small"), a=2, b=0, omen=1).text
-    assert marker(table) is None
+def test_the_margin_goes_first_so_the_omen_cannot_undo_a_rout(rules):
+    assert "Side B routs" in exchange(rules, opened(rules, "a:3 b:3 size:small"), a=2, b=0, omen=1).text
+    assert marker(rules) is None
 
 
 def test_an_opening_omen_can_end_the_tide_before_the_reply_comes(table):
@@ -168,19 +168,19 @@ def test_an_opening_omen_can_end_the_tide_before_the_reply_comes(table):
     assert (marker(table), table.st("tide history").text) == (None, history)
 
 
-def test_rolls_on_a_closed_tide_do_not_move_the_next(table):
-    first = opened(table)
-    opening = npc(table, 0, f"to:{first}")
-    table.st("tide close")
-    opened(table)
-    npc(table, 4, f"to:{number(opening)}", name="Hound", omen=20)
-    assert marker(table) == 6
-    assert "over" in table.refusal("st", f"npc Wolf foundation:1 to:{first}")
+def test_rolls_on_a_closed_tide_do_not_move_the_next(rules):
+    first = opened(rules)
+    opening = npc(rules, 0, f"to:{first}")
+    rules.st("tide close")
+    opened(rules)
+    npc(rules, 4, f"to:{number(opening)}", name="Hound", omen=20)
+    assert marker(rules) == 6
+    assert "over" in rules.refusal("st", f"npc Wolf foundation:1 to:{first}")
 
 
-def test_one_tide_is_open_at_a_time(table):
-    opened(table)
-    assert "still open" in table.refusal("st", "tide open Hill a:3 b:3 size:small")
+def test_one_tide_is_open_at_a_time(rules):
+    opened(rules)
+    assert "still open" in rules.refusal("st", "tide open Hill a:3 b:3 size:small")
 
 
 def test_a_closed_tide_is_history_and_no_part_of_the_tracker(table):
@@ -192,20 +192,20 @@ def test_a_closed_tide_is_history_and_no_part_of_the_tracker(table):
 
 
 @pytest.mark.parametrize("line", ["tide open Hill a:3 b:3 size:small", "tide close"])
-def test_only_the_storyteller_opens_and_closes_a_tide(table, line):
-    table.character("Mara")
-    assert "Storyteller" in table.refusal("Mara", line)
+def test_only_the_storyteller_opens_and_closes_a_tide(rules, line):
+    rules.character("Mara")
+    assert "Storyteller" in rules.refusal("Mara", line)
 
 
-def test_reverting_one_pairs_exchange_leaves_another_pairs_later_one(table):
-    tide = opened(table, "a:6 b:6 size:small")
-    first = exchange(table, tide, a=2, b=0).action
-    exchange(table, tide, a=0, b=1)
-    revert = table.st(f"revert {first.number}")
-    assert (revert.action.lead.targets, marker(table), revert.posted.picture.gauge.marker) == ((first.number,), 5, 5)
+def test_reverting_one_pairs_exchange_leaves_another_pairs_later_one(rules):
+    tide = opened(rules, "a:6 b:6 size:small")
+    first = exchange(rules, tide, a=2, b=0).action
+    exchange(rules, tide, a=0, b=1)
+    revert = rules.st(f"revert {first.number}")
+    assert (revert.action.lead.targets, marker(rules), revert.posted.picture.gauge.marker) == ((first.number,), 5, 5)
 
 
-def test_a_later_exchange_goes_too_if_alone_it_would_be_a_rout(table):
-    tide = opened(table, "a:2 b:6 size:small")
-    first, second = exchange(table, tide, a=2, b=0).action, exchange(table, tide, a=0, b=2).action
-    assert f"depend on it: #{second.number} " in table.refusal("st", f"revert {first.number}")
+def test_a_later_exchange_goes_too_if_alone_it_would_be_a_rout(rules):
+    tide = opened(rules, "a:2 b:6 size:small")
+    first, second = exchange(rules, tide, a=2, b=0).action, exchange(rules, tide, a=0, b=2).action
+    assert f"depend on it: #{second.number} " in rules.refusal("st", f"revert {first.number}")
