@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from domain.core.campaign import PREFERENCES
-from domain.tools.journal import Kind, writings
+from domain.tools.story.journal import Kind, writings
 from projections.chronicle import Chronicle, Told
 from projections.markdown import bullets, line, plain
 from projections.tales import Tale

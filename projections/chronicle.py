@@ -11,7 +11,7 @@ from typing import NamedTuple
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import CHARACTERS
 from domain.core.time_zones import day_of
-from domain.tools.journal import Kind, writings
+from domain.tools.story.journal import Kind, writings
 from projections.censor import Censor
 from projections.chapters import Entry
 from projections.history import CHANGES_KEPT, Change, History

@@ -10,8 +10,8 @@ from domain.core.casting import RetirementSet
 from domain.core.engine import Event, Game, Named
 from domain.core.revert import REVERTED
 from domain.tools.free_dice.free_rolls import DiceRolled
-from domain.tools.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
-from domain.tools.talk import Said, Voice
+from domain.tools.story.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
+from domain.tools.story.talk import Said, Voice
 from projections.figures import Figures
 from projections.handlers import Handlers
 

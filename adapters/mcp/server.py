@@ -12,7 +12,7 @@ from adapters.mcp.transport import StdioServer
 from domain.core.engine import Code, Principal, Refusal
 from domain.core.engine.values import Agency
 from domain.core.requests import Requested
-from domain.tools.talk import Say
+from domain.tools.story.talk import Say
 from services.api.ordering import allowed, form_called, offer_of, take_fields, take_line
 from services.api.reports import report_of
 from services.api.state import state_for

@@ -13,7 +13,7 @@ from adapters.web.ambience import tracks_for
 from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, campaigns_of
 from adapters.web.voice import speech_for
-from domain.tools.talk import VOICE
+from domain.tools.story.talk import VOICE
 from projections.site import render
 from services.commands.completion import complete_line
 from services.commands.intents import BROWSER, Answer, Caller, Intent, Pressed, Typed

@@ -24,7 +24,7 @@ from domain.core.wording.cues import stem
 from domain.tools.ai.commands import have_it_said, is_listening
 from domain.tools.ai.turns import Speaker
 from domain.tools.contacts import CONTACT, CONTACTS, NPC_MEMORY, Contact, contact_called
-from domain.tools.talk import Said
+from domain.tools.story.talk import Said
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from domain.core.requests import Requested
 from domain.core.revert import REVERTED, Reverted
 from domain.core.wording import clipped, listed
 from domain.tools.ai.turns import Prompted, Replied, Source, Task
-from domain.tools.journal import Kind, writings
+from domain.tools.story.journal import Kind, writings
 from services.cards.model import Card
 from services.runtime.campaign import Campaign
 

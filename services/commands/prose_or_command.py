@@ -9,8 +9,8 @@ from domain.core.engine import Code, Context, RawCommand, Refusal
 from domain.core.fields import TITLE_LENGTH, Lines, Text
 from domain.core.roll_secrecy import AUDIENCE, without_its_audience
 from domain.tools.ai.commands import Act
-from domain.tools.talk import Say
-from domain.tools.whispers import Whisper
+from domain.tools.story.talk import Say
+from domain.tools.story.whispers import Whisper
 from services.commands.grammar import parse
 from services.systems.catalogue import Catalogue
 

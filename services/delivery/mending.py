@@ -9,7 +9,7 @@ from domain.core.actions import Action
 from domain.core.engine import Frozen
 from domain.core.publicity.striking import Struck
 from domain.core.wording.phrases import Phrases
-from domain.tools.journal import QuestTurned, Rewritten, TornOut, Written
+from domain.tools.story.journal import QuestTurned, Rewritten, TornOut, Written
 from services.delivery.bindings import Channel
 from services.delivery.posted import POSTED
 from services.runtime.campaign import Campaign

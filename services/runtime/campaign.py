@@ -17,7 +17,7 @@ from domain.core.engine.values import Agency
 from domain.core.letters import Letter
 from domain.core.publicity.striking import STRUCK_TEXTS
 from domain.dice.source import Dice
-from domain.tools.talk import Said
+from domain.tools.story.talk import Said
 from projections.censor import Censor
 from projections.chronicle import Chronicle
 from projections.history import History

@@ -12,7 +12,7 @@ from domain.core.publicity.portraits import EVER_PORTRAYED
 from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.core.revert import REVERTED
 from domain.core.roll_secrecy import Throw
-from domain.tools.journal import Kind, writings
+from domain.tools.story.journal import Kind, writings
 from projections.book import book
 from projections.censor import Censor
 from projections.chapters import endings

@@ -5,7 +5,7 @@ from datetime import timedelta
 from domain.core.engine import Code, Frozen, Principal, Refusal
 from domain.core.revert import REVERTED
 from domain.core.wording.prose import Narration
-from domain.tools.talk import VOICE
+from domain.tools.story.talk import VOICE
 from services.runtime.campaign import Campaign
 from services.store.private_store import Bucket
 

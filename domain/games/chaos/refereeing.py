@@ -18,7 +18,7 @@ from domain.games.chaos.core.scenes import REFEREE, SCENE, Ground, Mood, Referee
 from domain.games.chaos.core.sheets import TRAIT_NAMES, Trait
 from domain.games.chaos.core.tables import Table
 from domain.games.chaos.core.turns import Turn
-from domain.tools.talk import LONGEST_SPEECH
+from domain.tools.story.talk import LONGEST_SPEECH
 
 _REFEREES = {Referee.DECKS: ("engine", "cards", "solo"), Referee.PERSON: ("human", "me", "storyteller", "gm")}
 

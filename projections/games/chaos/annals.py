@@ -13,8 +13,8 @@ from domain.games.chaos.core.clock import DAYS, time_of_day
 from domain.games.chaos.core.turns import PageTurned
 from domain.games.chaos.core.world import Region, WorldChanged
 from domain.tools.ai.turns import Replied, Task
-from domain.tools.journal import Kind, QuestTurned, Written, writings
-from domain.tools.talk import Said, Voice
+from domain.tools.story.journal import Kind, QuestTurned, Written, writings
+from domain.tools.story.talk import Said, Voice
 from projections.annals import Annals, Beat, Day, Leaf
 from projections.games.chaos.snapshot import ChaosSheet, ChaosSnapshot, snapshot_of
 from projections.markdown import bullets, line

@@ -21,7 +21,7 @@ from domain.tools.contacts import (
     RevealContact,
 )
 from domain.tools.conversation import MEMORIES, Talk, Talked
-from domain.tools.talk import Say
+from domain.tools.story.talk import Say
 from services.cards.card_set import CardSet
 from services.cards.model import LONGEST_LABEL, Block, Button, Card, Fact, Style, opens, runs, that_fit
 from services.commands.intents import Caller

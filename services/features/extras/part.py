@@ -4,7 +4,7 @@ from domain.core import switching
 from domain.core.engine.rulebook import declared_in
 from domain.tools import art, contacts, conversation, scenes, splitting
 from domain.tools.battle_map import mapping, maps
-from domain.tools.talk import VOICE
+from domain.tools.story.talk import VOICE
 from services.cards.model import opens, runs
 from services.chat.features import FEATURES_ON
 from services.features.extras import art_cards, contact_cards, map_cards, reels, scene_cards

@@ -9,7 +9,7 @@ from domain.core.commands import Who
 from domain.core.engine import Context, Frozen, Game
 from domain.core.fields import never
 from domain.core.wording import clipped
-from domain.tools.journal import (
+from domain.tools.story.journal import (
     GAME_SESSION,
     JOURNAL,
     NOTES,

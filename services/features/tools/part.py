@@ -2,9 +2,10 @@
 
 from domain.core import roll_secrecy
 from domain.core.engine.rulebook import declared_in
-from domain.tools import free_dice, journal, random_tables, talk, turn_order, whispers
+from domain.tools import free_dice, random_tables, story, turn_order
 from domain.tools.free_dice import free_rolls, saved_rolls
 from domain.tools.random_tables import adding_tables, table_rolls, tables
+from domain.tools.story import journal, talk, whispers
 from services.delivery.notices import ShowNotices
 from services.features.tools import (
     ask_cards,
@@ -41,7 +42,7 @@ _CHAPTERS: Chapters = {
 # fmt: on
 
 TOOLS = Part(
-    declared=declared_in(free_dice, journal, random_tables, talk, turn_order, whispers),
+    declared=declared_in(free_dice, random_tables, story, turn_order),
     chapters=_CHAPTERS,
     reactions=[turn_order.forfeit_the_turn],
     loose_ends=[turn_order.RUNNING_TURNS],

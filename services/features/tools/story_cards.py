@@ -9,7 +9,7 @@ from domain.core.engine import Context, Frozen, Game, Refusal
 from domain.core.fields import never
 from domain.core.publicity.publication import ARCHIVE_ADDRESS
 from domain.core.wording import clipped, listed
-from domain.tools.journal import (
+from domain.tools.story.journal import (
     GAME_SESSION,
     Kind,
     WriteStory,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from domain.core.engine import Game
-from domain.tools.talk import Said, Voice
+from domain.tools.story.talk import Said, Voice
 from services.cards.card_set import CardSet
 from services.cards.model import Card
 

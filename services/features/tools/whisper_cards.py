@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from domain.core.engine import Game
-from domain.tools.whispers import Whispered
+from domain.tools.story.whispers import Whispered
 from services.cards.card_set import CardSet
 from services.cards.model import Card
 

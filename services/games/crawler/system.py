@@ -46,7 +46,7 @@ from domain.games.crawler.play import (
     voices,
 )
 from domain.tools.ai.commands import Act, AskTheAi
-from domain.tools.journal import AddQuest
+from domain.tools.story.journal import AddQuest
 from domain.tools.turn_order import Initiative
 from projections.games.crawler import tales
 from projections.games.crawler.pages import SECTIONS, pages_of

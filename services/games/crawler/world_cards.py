@@ -9,7 +9,7 @@ from domain.core.switching import FeatureSwitched, Switch
 from domain.core.wording import listed
 from domain.games.crawler.core.worlds import WORLD, Facet, WorldSet
 from domain.games.crawler.dungeon.world_setup import SetPreset, SetRules, SetTone, ToggleTrope
-from domain.tools.journal import AddRule, Kind, writings
+from domain.tools.story.journal import AddRule, Kind, writings
 from services.cards.card_set import CardSet
 from services.cards.model import Card, Fact, opens
 from services.commands.intents import Caller

@@ -2,7 +2,7 @@
 
 import pytest
 
-from domain.tools.talk import LONGEST_SPEECH
+from domain.tools.story.talk import LONGEST_SPEECH
 from services.site.archiving import archive_files
 
 

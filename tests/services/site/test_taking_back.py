@@ -6,7 +6,7 @@ import pytest
 
 from domain.core.requests import waiting
 from domain.core.wording.phrases import Phrases
-from domain.tools.talk import Said, Voice
+from domain.tools.story.talk import Said, Voice
 from projections.censor import BAR
 from services.api.actions import actions_after
 from services.api.ordering import allowed, offer_of

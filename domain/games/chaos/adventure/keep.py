@@ -30,9 +30,9 @@ from domain.games.chaos.core.sheets import silver_changed
 from domain.games.chaos.core.tables import Table
 from domain.games.chaos.core.turns import DeckDeed, Doing
 from domain.games.chaos.core.world import Kind, Lore, Region, close_thread, note
-from domain.tools.journal import Kind as Writing
-from domain.tools.journal import Written, write
 from domain.tools.solo import WHAT_NOW
+from domain.tools.story.journal import Kind as Writing
+from domain.tools.story.journal import Written, write
 
 MOST_LEADS = 4
 

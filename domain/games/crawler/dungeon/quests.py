@@ -10,7 +10,7 @@ from domain.core.wording import listed
 from domain.games.crawler.core.feats import Feat, Tallied
 from domain.games.crawler.core.levels import LARGEST_AWARD, award_xp
 from domain.games.crawler.core.purses import LARGEST_SUM, Source, share_gold
-from domain.tools.journal import JOURNAL, MOST_WRITINGS, AddQuest, Kind, QuestTurned, Written, write
+from domain.tools.story.journal import JOURNAL, MOST_WRITINGS, AddQuest, Kind, QuestTurned, Written, write
 
 
 class Goal(Frozen):
