@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import archives, chat, dice, floors, history, hosted, ledger, lives, neighbours, prompts, site
+from benchmarks import archives, chat, dice, floors, history, hosted, ledger, lives, neighbours, prompts, site, story
 from services.runtime.logs import start_logging
 
 BENCHMARKS = {
@@ -14,6 +14,7 @@ BENCHMARKS = {
         dice.notation,
         ledger.storing,
         ledger.length,
+        story.lines,
         chat.press,
         hosted.throughput,
         site.pages,

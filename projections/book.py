@@ -21,10 +21,12 @@ def book(chronicle: Chronicle) -> Iterator[str]:
     lists = {
         "The fallen": [(who.name, who.epitaph) for who in chronicle.fallen()],
         "Quests": [
-            (quest.named.name, "Open. " + quest.text if quest.outcome is None else "Done. " + quest.outcome)
+            (quest.named.name, f"Open. {quest.text}" if quest.outcome is None else "Done. " + quest.outcome)
             for quest in writings(game, Kind.QUEST)
         ],
-        "House rules": [(rule.named.name if rule.is_titled else "", rule.text) for rule in writings(game, Kind.RULE)],
+        "House rules": [
+            (rule.named.name if rule.is_titled else "", str(rule.text)) for rule in writings(game, Kind.RULE)
+        ],
     }
     for title, entries in lists.items():
         if entries:

@@ -55,7 +55,7 @@ class Chronicle:
         self._written: dict[int, list[Tale]] = defaultdict(list)
         for each in writings(self.game, Kind.STORY):
             title = each.named.name if each.is_titled else f"{each.signed} tells it"
-            self._written[each.session].append(Tale(Motif.STORY, title, each.text, weight=8))
+            self._written[each.session].append(Tale(Motif.STORY, title, str(each.text), weight=8))
         self._told: dict[int, Told] = {}
 
     def chapters(self, in_full: int) -> list[Told]:

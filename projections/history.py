@@ -15,10 +15,12 @@ from domain.core.cast import PRESENCE, UNREVEALED, audience_of
 from domain.core.engine import Game, MemberId, RevertPolicy
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.state import Cell
+from domain.core.engine.words import words_in
 from domain.core.revert import reverts_in
 from domain.core.roll_secrecy import Throw
+from domain.tools.story.talk import Said
 from projections.chapters import Chapter
-from projections.tales import Motif, Step, Tale, Telling, is_narration
+from projections.tales import Motif, Step, Tale, Telling
 
 CHANGES_KEPT = 40
 
@@ -34,7 +36,7 @@ class Change(NamedTuple):
 class History:
     """One that others can see is never changed: it is `continued` as a copy."""
 
-    rulebook: Rulebook
+    rulebook: Rulebook = field(compare=False)
     telling: Telling
     game: Game
     chapters: list[Chapter] = field(default_factory=lambda: [Chapter(after=0)])
@@ -90,7 +92,7 @@ class History:
     def _note_tales(self, action: Action) -> None:
         for place, event in enumerate(action.events):
             tale = self.telling.tale_of(event, action.number, self.game)
-            if is_narration(event):
+            if isinstance(event, Said):
                 self.chapters[-1] = self.chapters[-1]._replace(has_narration=True)
             elif isinstance(tale, Step):
                 self.steps[tale.of] = (*self.steps.get(tale.of, ()), tale.point)
@@ -102,9 +104,9 @@ class History:
         cells = (*written, *self._unveiled(written))
         if not (read := [each for cell in cells if (each := self.telling.figures.read(self.game, cell))]):
             return
-        cause = next(
-            (told for e in action.events if e.revert_policy is not RevertPolicy.PAPERWORK and (told := e.told())), ""
-        )
+        deeds = (each for each in action.events if each.revert_policy is not RevertPolicy.PAPERWORK)
+        # A sentence is kept here for good, so it must not be one with words that can be taken back.
+        cause = next((told for e in deeds if all(words.sealed for words in words_in(e)) and (told := e.told())), "")
         session = self.game[SESSION].number * self.game[SESSION].open
         for character, (figure, value) in dict.fromkeys(read):
             if audience_of(self.game, character) is None:

@@ -14,6 +14,7 @@ from domain.core.publicity.page_addresses import page_addresses
 from domain.core.publicity.portraits import PORTRAIT
 from domain.core.publicity.striking import STRUCK_PICTURES
 from domain.core.wording import fold
+from domain.tools.story.talk import Said, Voice
 
 FORMAT = 1
 
@@ -80,6 +81,13 @@ def heading_of(game: Game) -> dict[str, Any]:
 def portrait_of(game: Game, character: Named) -> str:
     picture = game[PORTRAIT][character.id]
     return f"portraits/{picture}.jpg" if picture and picture not in game[STRUCK_PICTURES] else ""
+
+
+def face_of(line: Said, game: Game) -> str:
+    """The portrait of whoever speaks a line, if they have one that all may see."""
+    who = line.character or next((each for each in game[CHARACTERS].values() if each.name == line.npc), None)
+    is_shown = who and line.voice is Voice.IN_CHARACTER and audience_of(game, who) is None
+    return portrait_of(game, who) if who and is_shown else ""
 
 
 def page_names(game: Game) -> dict[int, str]:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from domain.core.engine import numbered
 from domain.core.wording import counted, fold, listed, signed
+from projections.prose import prose
 from projections.public import S
 
 # The standard library has a `site` too, so this one is found by its place beside the packages.
@@ -75,9 +77,14 @@ def _templates() -> Environment:
     templates.filters.update(
         counted=counted, listed=listed, numbered=numbered, signed=signed, kind=lambda value: type(value).__name__
     )
-    templates.filters.update(anchor=lambda name: "-".join(fold(name).split()), qr=_qr_code)
+    templates.filters.update(anchor=lambda name: "-".join(fold(name).split()), qr=_qr_code, prose=prose)
     templates.globals.update(live=False, actor=None, signposts={}, sitter=None, address="", is_still=False)
     return templates
+
+
+@cache
+def privacy_policy() -> Markup:
+    return Markup(MarkdownIt().render((SITE / "privacy.md").read_text(encoding="utf-8")))
 
 
 def _qr_code(url: str) -> Markup:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
 from domain.core.actions import Action
 from domain.core.cast import CHARACTERS, Entered, Presence
@@ -11,7 +11,7 @@ from domain.core.engine import Event, Game, Named
 from domain.core.revert import REVERTED
 from domain.tools.free_dice.free_rolls import DiceRolled
 from domain.tools.story.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
-from domain.tools.story.talk import Said, Voice
+from domain.tools.story.talk import Said
 from projections.figures import Figures
 from projections.handlers import Handlers
 
@@ -95,15 +95,15 @@ def _noted_dice(roll: DiceRolled, number: int, game: Game) -> Tale | None:
 @TELLING.tale_of.register
 def _quest(event: Written, number: int, game: Game) -> Tale | None:
     """As the journal now has it, so that what is rewritten or taken out is so here too."""
-    quest = game[JOURNAL].get(event.writing.named.id)
+    quest = game[JOURNAL].get(event.writing.id)
     is_told = quest and quest.kind is Kind.QUEST and not isinstance(event, Rewritten)
-    return Tale(Motif.OATH, f"A quest: {quest.named}", quest.text, weight=5) if quest and is_told else None
+    return Tale(Motif.OATH, f"A quest: {quest.named}", str(quest.text), weight=5) if quest and is_told else None
 
 
 @TELLING.tale_of.register
 def _quest_done(event: QuestTurned, number: int, game: Game) -> Tale | None:
-    quest = game[JOURNAL].get(event.quest.id)
-    if event.outcome is None or quest is None or game[LAST_TURNED][event.quest.id] != number:
+    quest = game[JOURNAL].get(event.quest)
+    if event.outcome is None or quest is None or game[LAST_TURNED][event.quest] != number:
         return None
     return Tale(Motif.OATH, f"The quest “{quest.named}” is done.", event.outcome, weight=7)
 
@@ -112,12 +112,8 @@ ReadNarration = Callable[[int, int], Iterator[tuple[int, Tale]]]
 """Gives the narration between two positions in the record, each line with its action's number."""
 
 
-def is_narration(event: Event) -> TypeGuard[Said]:
-    return isinstance(event, Said) and event.voice is Voice.NARRATION
-
-
 def narration_in(actions: Iterable[Action], game: Game) -> Iterator[tuple[int, Tale]]:
     """There can be a great deal of it, so the history keeps no copy, and it is read from the record when it is told."""
-    standing = (each for each in actions if each.audience is None and each.number not in game[REVERTED])
-    for action in standing:
-        yield from ((action.number, Tale(Motif.NARRATION, e.text, weight=1)) for e in action.events if is_narration(e))
+    for action in (each for each in actions if each.audience is None and each.number not in game[REVERTED]):
+        lines = (each for each in action.events if isinstance(each, Said) and each.is_public(game) and each.text)
+        yield from ((action.number, Tale(Motif.NARRATION, each.told(), weight=1)) for each in lines)

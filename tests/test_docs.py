@@ -122,6 +122,10 @@ def is_a_pattern(line):
     return bool(re.search(r"\b[A-Z]{3,}\b|…|\[|:$", line))
 
 
+def test_the_manual_has_the_privacy_policy_that_the_site_serves():
+    assert text_of(ROOT / "docs/hosting/privacy.md") == text_of(ROOT / "site/privacy.md"), "make docs"
+
+
 def test_the_command_reference_is_up_to_date():
     assert {page.name: text_of(page) for page in ROOT.glob("docs/reference/commands*.md")} == reference(), "make docs"
 

@@ -14,6 +14,7 @@ from adapters.cli.common import Port, opened_campaigns
 from adapters.cli.platforms import PLATFORMS, check_token
 from domain.core.engine import Refusal
 from domain.core.wording import counted, listed
+from services.chat.story_places import places_of
 from services.delivery.bindings import BINDINGS, Binding
 from services.jobs.backup_folder import backups_in, folder_of
 from services.jobs.restoring import is_cut_off
@@ -97,6 +98,10 @@ def _platform(platform: str, settings: Settings, bindings: list[Binding]) -> Ite
         return
     checkup = check_token(platform, token, settings, [binding.channel for binding in bound])
     yield f"the token is {checkup.bot}’s."
+    if checkup.why_deaf:
+        with opened_campaigns() as campaigns:
+            is_wanted = any(place.is_on for each in bound for place in places_of(campaigns.store, each.channel))
+        yield Refusal(checkup.why_deaf) if is_wanted else f"“story on” needs one more switch. {checkup.why_deaf}"
     if not bound:
         yield f"no channel is bound yet. Invite the bot, then use “bind”: {checkup.invite}"
     for binding in bound:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, repeat
 from typing import Any
 
@@ -15,21 +16,25 @@ from discord import InteractionType, app_commands
 from adapters.discord import direct, slash, speakers
 from adapters.discord.checks import invite_link, missing_from, refused_token
 from adapters.discord.drawing import SURFACE
+from adapters.discord.history import DiscordHistory
 from adapters.discord.listing import NOT_LISTED, Listing
+from adapters.discord.messages import Replies
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.refusals import NEEDED
-from adapters.discord.responding import reply_to, respond
-from domain.core.engine import RawCommand, Refusal
+from adapters.discord.responding import respond
+from domain.core.engine import Code, RawCommand, Refusal, numbered
 from domain.core.engine.values import Venue
+from domain.tools.story.taking_back import DeleteLine
 from services.cards.markdown import shortened
 from services.cards.model import Card, Choice
 from services.chat.platform import CANNOT_POST, Chat, Speaker
-from services.chat.replies import answer_message
+from services.chat.posts import Author
 from services.chat.uploads import fetch_text
 from services.commands.intents import Answer, Ordered, Pressed
 from services.delivery.bindings import Binding, bound_on
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.supervisor import outlasting_outages
 from services.systems.catalogue import file_key
 
 log = structlog.get_logger()
@@ -41,19 +46,21 @@ _LONGEST_RATE_LIMIT = 30
 """Seconds that discord.py may sleep out a 429. Past that it raises, as a day's limit would hold a task for hours."""
 
 SHUT_OUT = "The bot is not in this private thread, so the others here do not see this. Mention the bot to let it in."
-ROLE_MENTIONED = (
-    "That mentions my role, and Discord does not show me the text of such a message. "
-    "Mention me instead, by the entry marked APP, or start with /help."
+NOT_KEPT = (
+    "That is not kept. It is table talk or a bot’s, or its author has no character here or has asked to be left out."
 )
 
 
 async def play_on_discord(campaigns: OpenCampaigns, token: str, shard: int = 0, shards: int = 1) -> None:
     """discord.py reconnects by itself once logged in. Until then, an outage is waited out here."""
+    reads_posts = True
     for pause in chain((1, 5, 15), repeat(60)):
         try:
-            async with Bot(campaigns, shard, shards) as bot:
+            async with Bot(campaigns, shard, shards, reads_posts=reads_posts) as bot:
                 await bot.start(token)
             return
+        except discord.PrivilegedIntentsRequired:
+            reads_posts = False
         except discord.LoginFailure:
             raise refused_token() from None
         except (OSError, aiohttp.ClientError, discord.DiscordException) as error:
@@ -68,8 +75,8 @@ def _is_muted(interaction: discord.Interaction) -> bool:
 
 
 class Bot(discord.Client):
-    def __init__(self, campaigns: OpenCampaigns, shard: int = 0, shards: int = 1) -> None:
-        intents = discord.Intents(guilds=True, guild_messages=True)
+    def __init__(self, campaigns: OpenCampaigns, shard: int = 0, shards: int = 1, *, reads_posts: bool = False) -> None:
+        intents = discord.Intents(guilds=True, guild_messages=True, message_content=reads_posts)
         super().__init__(
             intents=intents,
             allowed_mentions=discord.AllowedMentions.none(),
@@ -78,7 +85,10 @@ class Bot(discord.Client):
             shard_id=shard if shards > 1 else None,
             shard_count=shards if shards > 1 else None,
         )
-        self.chat = Chat(campaigns, speakers.PLATFORM, SURFACE, DiscordOutlet(self))
+        outlet = DiscordOutlet(self)
+        self._history = DiscordHistory(self, outlet.voices)
+        self.chat = Chat(campaigns, speakers.PLATFORM, SURFACE, outlet, self._history)
+        self._replies = Replies(self, self.chat, self._history)
         self.listing = Listing(self, self.chat)
 
     async def setup_hook(self) -> None:
@@ -88,6 +98,9 @@ class Bot(discord.Client):
                 self.application_id, slash.global_commands(self.chat.campaigns.systems)
             )
 
+    async def on_connect(self) -> None:
+        self.chat.listener.note_gap()
+
     async def on_ready(self) -> None:
         log.info("Discord is connected", invite=invite_link(self))
         bindings = [each for each in await self.chat.resume() if self.get_guild(int(each.channel.server))]
@@ -96,6 +109,11 @@ class Bot(discord.Client):
             self.listing.note(binding)
         for binding in {each.channel.server: each for each in bindings}.values():
             self.listing.start(binding)
+        for binding in bindings:
+            try:
+                await outlasting_outages(partial(self._replies.catch_up, binding))
+            except (OSError, aiohttp.ClientError, discord.DiscordException, Refusal) as error:
+                log.warning("a channel was not caught up", campaign=binding.slug, cause=str(error))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         """Discord drops a server's commands when the bot is removed, and the server's bindings outlive that."""
@@ -119,22 +137,20 @@ class Bot(discord.Client):
                     await self.chat.note_table(str(shown), table)
 
     async def on_message(self, message: discord.Message) -> None:
-        """Without the content intent, Discord shows the text of a message only if it pings the bot."""
-        # A pin or a forward has a reference too.
-        reference = message.reference if message.type is discord.MessageType.reply else None
-        if message.author.bot or not (message.guild and self.user):
-            return
-        # Discord's picker offers the bot's own role beside the bot, under the same name.
-        role = message.guild.self_role if message.guild.self_role in message.role_mentions else None
-        if not (reference or role or self.user in message.mentions):
-            return
-        speaker = await speakers.of_message(self.chat, message)
-        parent = str(reference.message_id) if reference else None
-        text = message.content.replace(role.mention, self.user.mention) if role else message.content
-        if role and not text and await self.chat.binding(speaker.channel):
-            await reply_to(message, Card("", (ROLE_MENTIONED,)))
-        elif card := await answer_message(self.chat, speaker, str(message.id), parent, text, self.user.id):
-            await reply_to(message, card)
+        if message.guild and not self._history.why_deaf:
+            await asyncio.gather(self.chat.listener.hear(self._history.post_of(message)), self._replies.answer(message))
+        else:
+            await self._replies.answer(message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        if (post := self._history.post_of(event.message)).author is not Author.BOT:
+            await self.chat.listener.hear_edit(post)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self.chat.listener.hear_deletion(str(event.channel_id), [str(event.message_id)])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self.chat.listener.hear_deletion(str(event.channel_id), [str(each) for each in event.message_ids])
 
     async def _answer(self, interaction: discord.Interaction) -> Answer:
         table = await direct.table_pressed(self.chat, interaction)
@@ -147,6 +163,8 @@ class Bot(discord.Client):
         if data.get("name") == slash.UNBIND:
             return Answer(await self.chat.unbind(speaker))
         binding = await self.chat.bound(speaker.channel)
+        if data.get("name") == slash.KEEP_THIS_LINE:
+            return await self._keep_a_line(interaction, binding, speaker)
         intent: Ordered | Pressed
         if interaction.type is InteractionType.modal_submit:
             intent = Pressed(data["custom_id"], written=dict(slash.read_modal(data)))
@@ -157,6 +175,8 @@ class Bot(discord.Client):
         else:
             intent = Ordered(await self._with_its_file(binding, slash.read_invocation(data).order, data))
         answer = await self.chat.take(binding, speaker, str(interaction.id), intent)
+        if speaker.thread and answer.action:
+            await self.chat.missed.start_in(speaker.thread, interaction.id)
         if answer.card and answer.is_for_its_thread and speaker.venue is Venue.PRIVATE_THREAD:
             with_advice = replace(answer.card, body=(*answer.card.body, SHUT_OUT))
             return replace(answer, card=with_advice if await self._is_shut_out_of(speaker.thread) else None)
@@ -182,18 +202,35 @@ class Bot(discord.Client):
         return RawCommand(order.command, values)
 
     async def _from_message_menu(self, binding: Binding, label: str, message: str) -> Ordered:
-        number = await self.chat.number_of(binding, message)
-        if number is None:
-            raise Refusal(f"“{label}” works on this campaign’s cards, and that message is not one.")
         catalogue = self.chat.catalogue_of(binding)
         command = next((name for name, spec in catalogue.items() if spec.message_menu == label), label)
-        return Ordered(RawCommand(command, {}), reply_to=number)
+        if (number := await self.chat.number_of(binding, message, command)) is None:
+            what = "lines" if command.startswith("story") else "cards"
+            raise Refusal(f"“{label}” works on this campaign’s {what}, and that message is not one.")
+        return Ordered(RawCommand(command, {}), reply_to=number, opens=command == DeleteLine.name)
+
+    async def _keep_a_line(self, interaction: discord.Interaction, binding: Binding, speaker: Speaker) -> Answer:
+        """Discord shows the message that a menu is used on, with or without the content intent."""
+        data: Mapping[str, Any] = interaction.data or {}
+        place: Any = interaction.channel
+        stored = data["resolved"]["messages"][data["target_id"]]
+        post = self._history.post_of(discord.Message(state=self._connection, channel=place, data=stored))
+        is_own = post.account.id == speaker.account.id
+        if not (await self.chat.is_storyteller(binding, speaker) or is_own):
+            raise Refusal("Only its author or the Storyteller can keep a post.", code=Code.FORBIDDEN)
+        post = post._replace(roles=speaker.roles if is_own else None)
+        if post.author is not Author.PERSON or not (
+            line := await self.chat.listener.keep_one(post, speaker.story_place(binding), binding)
+        ):
+            raise Refusal(NOT_KEPT)
+        return Answer(Card("", (f"It is in the story, as {numbered(line.number)}.",)))
 
     async def _bind(self, interaction: discord.Interaction, speaker: Speaker, given: Mapping[str, str]) -> Answer:
         if missing_from(interaction.app_permissions, is_a_post=speakers.is_a_forum_post(interaction.channel)).value:
             raise Refusal(f"The bot needs {NEEDED} in this channel. Grant them, then bind again.")
         name, code, system = (given.get(key, "") for key in ("name", "code", "system"))
         binding, card = await self.chat.bind(speaker, given["role"], name=name, code=code, system=system)
+        await self.chat.missed.note_heard(binding.channel.id, interaction.id)
         is_listed = await self.listing.in_a_moment(binding)
         return Answer(card if is_listed else replace(card, body=(*card.body, NOT_LISTED)))
 

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 import aiohttp
 import discord
 
+from adapters.discord.history import INTENT_ADVICE
 from domain.core.engine import Refusal
 from services.chat.checkup import Checkup
 from services.delivery.bindings import Channel
 
 WHERE = """\
 1. Open https://discord.com/developers/applications and choose New Application.
-2. On its Bot page, choose Reset Token and copy the token. Leave every privileged intent off."""
+2. On its Bot page, choose Reset Token and copy the token.
+3. To let it keep role-play, switch on Message Content Intent there too. It needs no other privileged intent."""
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True
 )
-FOR_PICTURES = discord.Permissions(attach_files=True)
-"""Asked for, and never required."""
+WELCOME = discord.Permissions(attach_files=True, manage_webhooks=True, manage_messages=True)
+"""For pictures, voices, and replacing a `Pask: …` post. They are asked for, and never required."""
 
 # The bot has no voice, so the warnings about voice libraries would only alarm.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -28,7 +30,7 @@ def refused_token() -> Refusal:
 
 
 def invite_link(client: discord.Client) -> str:
-    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS | FOR_PICTURES)
+    return discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS | WELCOME)
 
 
 def missing_from(held: discord.Permissions, *, is_a_post: bool) -> discord.Permissions:
@@ -47,7 +49,9 @@ async def check(token: str, channels: Sequence[Channel]) -> Checkup:
             raise refused_token() from None
         except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
             raise Refusal(f"Discord could not be reached ({error}). Check this machine’s connection.") from None
-        return Checkup(str(client.user), invite_link(client), lacking)
+        flags = client.application_flags
+        reads_posts = flags.gateway_message_content or flags.gateway_message_content_limited
+        return Checkup(str(client.user), invite_link(client), lacking, "" if reads_posts else INTENT_ADVICE)
 
 
 async def _lacking(client: discord.Client, channel: Channel) -> list[str]:

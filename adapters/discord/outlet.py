@@ -9,7 +9,8 @@ import discord
 import structlog
 
 from adapters.discord.drawing import alt_text, view_of, without_controls
-from adapters.discord.refusals import THREAD_ARCHIVED, is_about_content, translated
+from adapters.discord.refusals import is_about_content, reopening, translated
+from adapters.discord.voices import DiscordVoices
 from services.cards.model import Card
 from services.delivery.bindings import Binding
 from services.delivery.outlet import PICTURE_FILE, Gone, Parcel
@@ -25,7 +26,7 @@ class DiscordOutlet:
     can_keep_a_picture = True
 
     def __init__(self, client: discord.Client) -> None:
-        self._client = client
+        self._client, self.voices = client, DiscordVoices(client)
 
     async def send(self, parcel: Parcel) -> str:
         place, mentions = self._place(parcel), _mentions(parcel)
@@ -55,14 +56,7 @@ class DiscordOutlet:
                 await _whole_or_plain(without_picture, parcel.card)
 
         with _editing():
-            try:
-                await edit()
-            except discord.HTTPException as error:
-                if error.code != THREAD_ARCHIVED:
-                    raise
-                # A send reopens a thread by itself, and an edit does not.
-                await self._client.http.edit_channel(parcel.place, archived=False)
-                await edit()
+            await reopening(self._client, parcel.place, edit)
 
     async def add_picture(self, parcel: Parcel, message: str, png: bytes) -> None:
         # The pings stay, or whoever follows theirs would find no mention. An edit does not ping again.

@@ -1,6 +1,6 @@
 """What each of Discord's refusals means: the place takes nothing, or only this message is at fault."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 import discord
@@ -38,3 +38,14 @@ def translated() -> Iterator[None]:
         if (error.status == 403 or is_gone) and not is_about_content(error):
             raise Unreachable(f"the bot needs {NEEDED} here.") from error
         raise Unsendable(error.text) from error
+
+
+async def reopening(client: discord.Client, place: str, edit: Callable[[], Awaitable[object]]) -> None:
+    """A send reopens an archived thread by itself, and an edit does not."""
+    try:
+        await edit()
+    except discord.HTTPException as error:
+        if error.code != THREAD_ARCHIVED:
+            raise
+        await client.http.edit_channel(place, archived=False)
+        await edit()

@@ -40,10 +40,10 @@ async def respond(interaction: discord.Interaction, work: Coroutine[Any, Any, An
         return None
 
 
-async def reply_to(message: discord.Message, card: Card) -> None:
+async def reply_to(message: discord.Message, card: Card, *, pings: bool = False) -> None:
     """A typed message can only be answered in the open."""
     try:
-        await message.reply(view=view_of(card), mention_author=False)
+        await message.reply(view=view_of(card), mention_author=pings)
     except discord.HTTPException as error:
         if not is_about_content(error):
             raise

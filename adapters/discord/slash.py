@@ -22,6 +22,7 @@ Json = dict[str, Any]
 
 BIND, UNBIND = "bind", "unbind"
 FILE = "file"
+KEEP_THIS_LINE = "Keep this line"
 
 
 def _option(name: str, description: str, kind: OptionType = OptionType.string, **more: object) -> Json:
@@ -55,7 +56,7 @@ def server_commands(catalogue: Catalogue, features: Container[str] = ()) -> list
     for name, spec in catalogue.items():
         if not spec.needs or spec.needs.starts_on or spec.needs.name in features:
             families[name.split()[0]].append(spec)
-    menus = [spec.message_menu for spec in catalogue.values() if spec.message_menu]
+    menus = [KEEP_THIS_LINE, *(spec.message_menu for spec in catalogue.values() if spec.message_menu)]
     return [
         *(_command(word, family) for word, family in families.items()),
         *({"name": label, "type": discord.AppCommandType.message.value} for label in menus),

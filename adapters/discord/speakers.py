@@ -9,13 +9,13 @@ import discord
 from domain.core.engine import Refusal
 from domain.core.engine.values import Venue
 from services.chat.platform import Chat, Speaker
-from services.delivery.bindings import Channel
+from services.delivery.bindings import Binding, Channel
 from services.members.people import Account
 
 PLATFORM = "discord"
 
 
-def _account(user: discord.User | discord.Member) -> Account:
+def account_of(user: discord.User | discord.Member) -> Account:
     return Account(platform=PLATFORM, id=str(user.id), name=user.display_name)
 
 
@@ -35,7 +35,7 @@ def _speaker(user: discord.User | discord.Member, place: Any, *, manages: bool, 
         raise Refusal("Kodranni plays in a server’s channels, not in direct messages.")
     in_thread = isinstance(place, discord.Thread)
     return Speaker(
-        account=_account(user),
+        account=account_of(user),
         channel=Channel(
             platform=PLATFORM, server=str(user.guild.id), id=str(place.parent_id if in_thread else place.id)
         ),
@@ -66,5 +66,20 @@ async def of_interaction(chat: Chat, interaction: discord.Interaction) -> Speake
 
 
 async def of_message(chat: Chat, message: discord.Message) -> Speaker:
-    speaker = _speaker(message.author, message.channel, manages=False, mentioned=[*map(_account, message.mentions)])
+    speaker = _speaker(message.author, message.channel, manages=False, mentioned=[*map(account_of, message.mentions)])
     return await _seated(chat, speaker, message.channel)
+
+
+async def of_old_message(client: discord.Client, binding: Binding, message: discord.Message) -> Speaker:
+    """Raises NotFound if its author has left the server."""
+    member = await client.http.get_member(binding.channel.server, message.author.id)
+    place: Mapping[str, Any] = await client.http.get_channel(message.channel.id)
+    account = account_of(message.author)
+    return Speaker(
+        account=account.model_copy(update={"name": member.get("nick") or account.name}),
+        channel=binding.channel,
+        roles=frozenset([binding.channel.server, *map(str, member["roles"])]),
+        thread=None if str(message.channel.id) == binding.channel.id else str(message.channel.id),
+        venue=Venue.PRIVATE_THREAD if place["type"] == discord.ChannelType.private_thread.value else Venue.OPEN,
+        mentioned={str(each.id): account_of(each) for each in message.mentions},
+    )

@@ -38,6 +38,8 @@ class Occasion(NamedTuple):
     pressed: str | None = None
     """The speaker's own card, if that is what they tapped or replied to."""
     pressed_a_panel: bool = False
+    is_late: bool = False
+    """Its author may be long gone, so the answer pings them."""
 
 
 class Answering:
@@ -120,7 +122,8 @@ def _drawn(occasion: Occasion, answer: Answer) -> tuple[Json, Legend]:
         takes_a_file=bool(card.prompt and card.prompt.inputs[0].takes_a_file),
         asks=(card.prompt.inputs[0].key, card.prompt.control) if card.prompt else None,
     )
-    return message_of(card, legend.keys, owner="" if occasion.is_direct else speaker.account.name), legend
+    owner, pings = "" if occasion.is_direct else speaker.account.name, [speaker.account.id] if occasion.is_late else []
+    return message_of(card, legend.keys, owner=owner, pings=pings), legend
 
 
 def _parted(answer: Answer) -> tuple[Answer | None, Answer | None]:

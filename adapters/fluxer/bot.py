@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
+from dataclasses import replace
 from functools import partial
 from itertools import chain, repeat
 from typing import Any
@@ -14,12 +15,14 @@ from adapters.fluxer.answering import NO_TABLE, Answering, Occasion
 from adapters.fluxer.catching_up import CatchingUp, Tap
 from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected
 from adapters.fluxer.drawing import SURFACE
+from adapters.fluxer.history import FluxerHistory
 from adapters.fluxer.keys import Legend
 from adapters.fluxer.limits import Limits
 from adapters.fluxer.outlet import FluxerOutlet, Messages
 from adapters.fluxer.reactions import Reactions
 from adapters.fluxer.speakers import PLATFORM, Speakers, is_from_a_person
 from adapters.fluxer.typed import attached_text, gives_a_secret_away, with_a_warning, with_its_file
+from adapters.fluxer.voices import FluxerVoices
 from domain.core.engine import Refusal
 from services.chat.addressing import line_for_the_ai
 from services.chat.platform import UNBOUND, Chat
@@ -56,10 +59,13 @@ class Bot:
         self.connection = Connection(api_url, limits or Limits(), self._on_event)
         self._reactions = Reactions(self.connection, self._spawn)
         self._messages = Messages(self.connection, self._reactions, campaigns.store)
-        self.chat = Chat(campaigns, PLATFORM, SURFACE, FluxerOutlet(self.connection, self._messages))
+        voices = FluxerVoices(self.connection, self._messages)
+        self._history = FluxerHistory(self.connection, self._messages, voices)
+        outlet = FluxerOutlet(self.connection, self._messages, voices)
+        self.chat = Chat(campaigns, PLATFORM, SURFACE, outlet, self._history)
         self._speakers = Speakers(self.connection)
         self._answering = Answering(self._messages, self.chat)
-        self._catching_up = CatchingUp(self.chat, self.connection, self._messages, self._speakers, self._reactions)
+        self._catching_up = CatchingUp(self.chat, self.connection, self._history, self._speakers, self._reactions)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._is_stopping = False
 
@@ -79,10 +85,19 @@ class Bot:
         if self._is_stopping:
             # Whichever process plays next hears it, or finds it as it catches up.
             return
+        listener = self.chat.listener
         if name == "READY":
+            listener.note_gap()
             self._spawn(self._on_ready())
-        elif name == "MESSAGE_CREATE" and is_from_a_person(event):
-            self._spawn(self._on_message(event))
+        elif name == "MESSAGE_CREATE":
+            if event.get("guild_id"):
+                self._spawn(listener.hear(self._history.post_of(event)))
+            if is_from_a_person(event):
+                self._spawn(self._on_message(event))
+        elif name == "MESSAGE_UPDATE" and event.get("guild_id") and event["author"]["id"] != self.connection.bot_id:
+            self._spawn(listener.hear_edit(self._history.post_of(event)))
+        elif name in ("MESSAGE_DELETE", "MESSAGE_DELETE_BULK"):
+            self._spawn(listener.hear_deletion(event["channel_id"], event.get("ids") or [event["id"]]))
         elif name == "MESSAGE_REACTION_ADD" and event["user_id"] != self.connection.bot_id:
             tap = Tap(event["channel_id"], event["message_id"], event["emoji"].get("name") or "", event["user_id"])
             self._spawn(self._on_tap(tap, event, delivery))
@@ -103,15 +118,15 @@ class Bot:
     def _lock(self, name: str) -> asyncio.Lock:
         return self._locks.setdefault(name, asyncio.Lock())
 
-    async def _on_message(self, message: Json) -> None:
+    async def _on_message(self, message: Json, is_late: bool = False) -> None:
         # One person's messages are answered in order. A channel's are stored in order, but answered in any.
         async with self._lock(f"user {message['author']['id']}"):
             async with self._lock(f"channel {message['channel_id']}"):
-                heard = await self._hear(message)
+                heard = await self._hear(message, is_late)
             if heard:
                 await self._answering.give(*heard)
 
-    async def _hear(self, message: Json) -> tuple[Occasion, Answer, Binding | None, str] | None:
+    async def _hear(self, message: Json, is_late: bool) -> tuple[Occasion, Answer, Binding | None, str] | None:
         text, user, is_direct = message.get("content") or "", message["author"]["id"], not message.get("guild_id")
         parent = (message.get("message_reference") or {}).get("message_id")
         legend = await self._messages.legend(parent) if parent else None
@@ -129,7 +144,7 @@ class Bot:
         if not (command or press or is_a_file):
             return None
         speaker = await self._speakers.speaker(channel, user, message, own.venue if own and not command else None)
-        occasion = Occasion(speaker, message["channel_id"], is_direct, message["id"], reply_to=message["id"])
+        occasion = Occasion(speaker, message["channel_id"], is_direct, message["id"], message["id"], is_late=is_late)
         prefix = command.prefix if command else await self.chat.prefix(binding)
         if binding and not is_direct:
             await self._messages.note_table(user, channel)
@@ -139,10 +154,10 @@ class Bot:
             elif binding is None:
                 raise Refusal(UNBOUND)
             elif command:
-                number = await self.chat.number_of(binding, parent) if parent else None
+                number = await self.chat.number_of(binding, parent, command.line) if parent else None
                 catalogue = self.chat.catalogue_of(binding)
                 line = await with_its_file(command.line, message, catalogue, self.connection)
-                answer = await self.chat.take(binding, speaker, message["id"], Typed(line, number))
+                answer = await self.chat.take(binding, speaker, message["id"], Typed(line, number, is_late=is_late))
                 if not is_direct and gives_a_secret_away(line, answer, catalogue):
                     is_deleted = await self._messages.delete(message["channel_id"], message["id"])
                     answer = with_a_warning(answer, is_deleted=is_deleted)
@@ -153,8 +168,8 @@ class Bot:
                 answer = await self.chat.take(binding, speaker, message["id"], press)
         except Refusal as refusal:
             answer = refused(refusal)
-        if not is_direct and not speaker.thread:
-            await self._catching_up.heard(channel.id, message["id"])
+        if not is_direct:
+            await self.chat.missed.note_heard(message["channel_id"], message["id"])
         return occasion, answer, binding, prefix
 
     async def _table_of(self, message: Json, replied_to: Legend | None) -> Channel | None:
@@ -164,7 +179,7 @@ class Bot:
             return replied_to.channel
         return await self._messages.last_table(message["author"]["id"])
 
-    async def _on_tap(self, tap: Tap, event: Json, delivery: str) -> None:
+    async def _on_tap(self, tap: Tap, event: Json, delivery: str, is_late: bool = False) -> None:
         async with self._lock(f"user {tap.user}"):
             async with self._lock(f"channel {tap.place}"):
                 legend = await self._messages.legend(tap.message)
@@ -184,8 +199,8 @@ class Bot:
                 except Refusal as refusal:
                     await self._answering.say(tap.place, refusal.text, delivery)
                     return
-                answer = await self.chat.take(binding, speaker, delivery, press)
-            occasion = Occasion(speaker, tap.place, not event.get("guild_id"), delivery, reply_to=tap.message)
+                answer = await self.chat.take(binding, speaker, delivery, replace(press, is_late=is_late))
+            occasion = Occasion(speaker, tap.place, not event.get("guild_id"), delivery, tap.message, is_late=is_late)
             if legend.owner:
                 occasion = occasion._replace(pressed=tap.message, pressed_a_panel=legend.is_panel)
             await self._answering.give(occasion, answer, binding, await self.chat.prefix(binding))

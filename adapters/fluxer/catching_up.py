@@ -1,37 +1,28 @@
-"""After a gap too long to resume, the gateway replays nothing. This finds what was missed in a channel."""
+"""After a gap too long to resume, the gateway replays nothing. This finds the commands and taps that were missed."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import secrets
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from adapters.fluxer.connection import Connection, Json, Rejected
-from adapters.fluxer.drawing import message_of
-from adapters.fluxer.keys import NO, YES
-from adapters.fluxer.outlet import Messages
+from adapters.fluxer.history import FluxerHistory
+from adapters.fluxer.keys import LEGENDS, NO, YES
 from adapters.fluxer.reactions import REACTION, Reactions
 from adapters.fluxer.speakers import Speakers, is_from_a_person
-from domain.core.engine import Frozen, Refusal
+from domain.core.engine import Refusal
 from domain.core.requests import waiting
-from domain.core.wording import counted
-from services.cards.model import Card
+from services.chat.missed import MOST_ANSWERED_LATE
 from services.chat.platform import Chat
+from services.chat.posts import A_DAY_OF_IDS
 from services.delivery.bindings import Binding
 from services.delivery.posted import POSTED, Posted, posted_key
 from services.runtime.campaign import Campaign
-from services.store.private_store import Bucket, digest
 
-FRESH_FOR = timedelta(minutes=5)
-PAGES_SEARCHED = 10
-DECISIONS = ("approve", "deny")
-
-
-class Heard(Frozen):
-    message: int
-
-
-HEARD = Bucket("fluxer-heard", Heard)
+NEVER_TOO_LATE = ("approve", "deny", "story leave-out", "story edit", "story delete")
+_ALREADY_HEEDED = "story off"
 
 
 class Tap(NamedTuple):
@@ -41,69 +32,75 @@ class Tap(NamedTuple):
     user: str
 
 
-def _is_stale(message: Json, now: datetime) -> bool:
-    return now - datetime.fromisoformat(message["timestamp"]) > FRESH_FOR
+OnMessage = Callable[[Json, bool], Awaitable[None]]
+OnTap = Callable[[Tap, Json, str, bool], Awaitable[None]]
+"""Each is told whether what it gets came too late to run unasked."""
 
 
 @dataclass(frozen=True)
 class CatchingUp:
     chat: Chat
     connection: Connection
-    messages: Messages
+    history: FluxerHistory
     speakers: Speakers
     reactions: Reactions
 
-    async def run(
-        self,
-        binding: Binding,
-        on_message: Callable[[Json], Awaitable[None]],
-        on_tap: Callable[[Tap, Json, str], Awaitable[None]],
-    ) -> None:
-        """Decisions count however late they are found. Other commands run only while they are fresh."""
-        channel, stale = binding.channel, 0
-        here = {"guild_id": channel.server, "channel_id": channel.id}
-        missed = await self._missed_messages(binding)
+    async def run(self, binding: Binding, on_message: OnMessage, on_tap: OnTap) -> None:
         # What was missed is not to be turned away because a replay is under way.
         await self.chat.campaigns.wait_until_open(binding.slug)
+        requests = await self._waiting_cards(binding)
+        for place, last in (await self.chat.missed.last_heard_in(binding)).items():
+            await self.chat.listener.catch_up(place)
+            here = self.speakers.whereabouts(binding.channel, place)
+            recent = await self.history.messages_after(place, last - A_DAY_OF_IDS)
+            missed = [each for each in recent if int(each["id"]) > last]
+            await self._answer_commands(binding, [each | here for each in missed], on_message)
+            if missed:
+                await self.chat.missed.note_heard(place, missed[-1]["id"])
+            cards = (each for each in recent if each["id"] not in {card.message for card in requests})
+            for tap in [tap for card in cards for tap in await self._taps_on(card)][-MOST_ANSWERED_LATE:]:
+                await on_tap(tap, here, f"missed {tap} {secrets.token_hex(4)}", True)
+        for card in requests:
+            await self._decide(binding, card, on_tap)
+
+    async def _answer_commands(self, binding: Binding, missed: list[Json], on_message: OnMessage) -> None:
+        commands = []
         for message in filter(is_from_a_person, missed):
-            command = await self.chat.command_in(message.get("content") or "", binding)
-            if command and (command.name in DECISIONS or not _is_stale(message, self.chat.campaigns.database.clock())):
-                await on_message(message | here)
-            elif command:
-                stale += 1
-        if stale:
-            away = f"{counted(stale, 'command')} came while I was away, over five minutes ago, and did not run."
-            notice = message_of(Card("", (f"{away} Give any that still matter again.",)), ())
-            await self.messages.post(channel.id, notice, None, digest(f"{channel.id} away {missed[-1]['id']}"))
-        if missed:
-            await self.heard(channel.id, missed[-1]["id"])
-        for card in await self._waiting_cards(binding):
-            taps = await self._taps(card)
-            decisive = [tap for tap in taps if await self._is_storytellers(binding, tap, here)]
-            # Fluxer does not say which tap came first, so Storytellers who disagree must tap again.
-            if len({tap.emoji for tap in decisive}) == 1:
-                await on_tap(decisive[0], here, f"missed {decisive[0]}")
-            for tap in taps:
-                self.reactions.lift(*tap)
+            if command := await self.chat.command_in(message.get("content") or "", binding):
+                found = self.chat.catalogue_of(binding).lookup(command.line.split()[:2])
+                is_late = self.chat.missed.is_late(datetime.fromisoformat(message["timestamp"]))
+                name = found[0].name if found else command.name
+                if name != _ALREADY_HEEDED and not (is_late and name in ("bind", "unbind")):
+                    commands.append((message, is_late and name not in NEVER_TOO_LATE))
+        too_old = [message["id"] for message, is_late in commands if is_late][:-MOST_ANSWERED_LATE]
+        for message, is_late in commands:
+            if message["id"] not in too_old:
+                await on_message(message, is_late)
+
+    async def _taps_on(self, card: Json) -> list[Tap]:
+        """The bot lifts each tap that it hears, so any that is still on one of its log's cards was missed."""
+        if card["author"]["id"] != self.connection.bot_id:
+            return []
+        emojis = [each["emoji"]["name"] for each in card.get("reactions") or () if each["count"] > 1 and each.get("me")]
+        legend = await asyncio.to_thread(self.chat.campaigns.store.get, LEGENDS, card["id"]) if emojis else None
+        return await self._taps(card["channel_id"], card["id"], emojis) if legend and not legend.is_panel else []
+
+    async def _decide(self, binding: Binding, card: Posted, on_tap: OnTap) -> None:
+        """A decision counts however late it is found."""
+        here = {"guild_id": binding.channel.server, "channel_id": binding.channel.id}
+        taps = await self._taps(card.place, card.message, (YES, NO))
+        decisive = [tap for tap in taps if await self._is_storytellers(binding, tap, here)]
+        # Fluxer does not say which tap came first, so Storytellers who disagree must tap again.
+        if len({tap.emoji for tap in decisive}) == 1:
+            await on_tap(decisive[0], here, f"missed {decisive[0]}", False)
+        for tap in taps:
+            self.reactions.lift(*tap)
 
     async def _is_storytellers(self, binding: Binding, tap: Tap, here: Json) -> bool:
         try:
             return await self.chat.is_storyteller(binding, await self.speakers.speaker(binding.channel, tap.user, here))
         except Refusal:
             return False
-
-    async def heard(self, channel: str, message: str) -> None:
-        def advance() -> None:
-            last = self.chat.campaigns.store.get(HEARD, channel)
-            if last is None or last.message < int(message):
-                self.chat.campaigns.store.put(HEARD, channel, Heard(message=int(message)))
-
-        await asyncio.to_thread(advance)
-
-    async def _missed_messages(self, binding: Binding) -> list[Json]:
-        """Oldest first."""
-        last = await asyncio.to_thread(self.chat.campaigns.store.get, HEARD, binding.channel.id)
-        return (await self.messages.history(binding.channel.id, PAGES_SEARCHED, last.message))[::-1] if last else []
 
     async def _waiting_cards(self, binding: Binding) -> list[Posted]:
         def cards(campaign: Campaign) -> list[Posted]:
@@ -112,13 +109,13 @@ class CatchingUp:
 
         return await self.chat.campaigns.visit(binding.slug, cards)
 
-    async def _taps(self, card: Posted) -> list[Tap]:
+    async def _taps(self, place: str, message: str, emojis: Iterable[str]) -> list[Tap]:
         taps = []
-        for emoji in (YES, NO):
-            ids = {"channel_id": card.place, "message_id": card.message, "emoji": emoji}
+        for emoji in emojis:
+            ids = {"channel_id": place, "message_id": message, "emoji": emoji}
             try:
                 users = await self.connection.call("GET", REACTION, None, {"limit": 100}, **ids)
             except Rejected:
                 return []
-            taps += [Tap(card.place, card.message, emoji, u["id"]) for u in users if u["id"] != self.connection.bot_id]
+            taps += [Tap(place, message, emoji, each["id"]) for each in users if each["id"] != self.connection.bot_id]
         return taps

@@ -14,8 +14,8 @@ from services.delivery.bindings import Channel
 
 WHERE = "In Fluxer’s user settings, create an application, and copy its bot’s token."
 
-_ATTACH_FILES, _MANAGE_MESSAGES = 1 << 15, 1 << 13
-"""For pictures, and for deleting a secret that is typed in the open. They are asked for, and never required."""
+_ATTACH_FILES, _MANAGE_WEBHOOKS, _MANAGE_MESSAGES = 1 << 15, 1 << 29, 1 << 13
+"""For pictures, voices, and deleting a secret that is typed in the open. They are asked for, and never required."""
 _SEND_IN_THREADS = 1 << 38
 _THREAD_PERMISSIONS = 1 << 34 | 1 << 35 | 1 << 36 | _SEND_IN_THREADS
 
@@ -40,7 +40,7 @@ async def check(token: str, api_url: str | None, channels: Sequence[Channel]) ->
         except NoAnswer as error:
             advice = "Check this machine’s connection, and KODRANNI_FLUXER_API_URL if it is set."
             raise Refusal(f"Fluxer could not be reached ({error}). {advice}") from None
-    wanted = sum(PERMISSIONS.values()) | _ATTACH_FILES | _MANAGE_MESSAGES
+    wanted = sum(PERMISSIONS.values()) | _ATTACH_FILES | _MANAGE_WEBHOOKS | _MANAGE_MESSAGES
     invite = f"{app}/oauth2/authorize?client_id={me['id']}&scope=bot&permissions={wanted}"
     return Checkup(me["username"], invite, lacking)
 

@@ -11,7 +11,7 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Self
 from urllib.parse import quote, urlsplit
@@ -137,15 +137,18 @@ class Connection(fluxer.Client):
     async def call(
         self, method: str, path: str, body: Json | None = None, query: Json | None = None, **ids: str
     ) -> Any:
-        await self.limits.admit(method, path, ids.get("channel_id", ""))
+        await self.limits.admit(method, path, ids.get("channel_id") or ids.get("webhook_id", ""))
         return await self._request(method, path, ids, json=body, params=query)
 
-    async def upload(self, method: str, path: str, body: Json, name: str, png: bytes, **ids: str) -> None:
-        await self.limits.admit(method, path, ids.get("channel_id", ""), can_wait=True)
+    async def upload(
+        self, method: str, path: str, body: Json, files: Mapping[str, bytes], query: Json | None = None, **ids: str
+    ) -> Any:
+        await self.limits.admit(method, path, ids.get("channel_id") or ids["webhook_id"], can_wait=True)
         form = aiohttp.FormData(quote_fields=False)
         form.add_field("payload_json", json.dumps(body))
-        form.add_field("files[0]", png, filename=name, content_type="image/png")
-        await self._request(method, path, ids, data=form, max_retries=0)
+        for place, (name, content) in enumerate(files.items()):
+            form.add_field(f"files[{place}]", content, filename=name)
+        return await self._request(method, path, ids, data=form, params=query, max_retries=0)
 
     async def _request(self, method: str, path: str, ids: dict[str, str], **parts: object) -> Any:
         http: Any = self._http

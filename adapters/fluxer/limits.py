@@ -17,6 +17,9 @@ _PER_WINDOW = {
     ("PATCH", _MESSAGES + "/{message_id}"): 20,
     ("DELETE", _MESSAGES + "/{message_id}"): 20,
     ("GET", _MESSAGES): 100,
+    ("POST", "/webhooks/{webhook_id}/{token}"): 10,
+    ("PATCH", "/webhooks/{webhook_id}/{token}/messages/{message_id}"): 5,
+    ("DELETE", "/webhooks/{webhook_id}/{token}/messages/{message_id}"): 5,
     ("POST", "/users/@me/channels"): 40,
 }
 _REACTIONS_PER_WINDOW = 30

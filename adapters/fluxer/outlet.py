@@ -1,9 +1,10 @@
 """Sends, edits and deletes the bot's messages, and keeps the legend of each."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import partial
 
 from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected
 from adapters.fluxer.drawing import alt_text, message_of
@@ -13,6 +14,7 @@ from adapters.fluxer.speakers import Speakers
 from domain.core.engine import Refusal
 from services.delivery.bindings import Binding, Channel
 from services.delivery.outlet import PICTURE_FILE, Gone, IsAForum, Parcel, Unreachable, Unsendable
+from services.delivery.voices import Voices
 from services.members.people import Account
 from services.store.private_store import Bucket, PrivateStore
 
@@ -50,15 +52,19 @@ class Messages:
         return str(sent["id"])
 
     async def edit(self, place: str, message: str, body: Json, legend: Legend) -> None:
+        edit = partial(self._connection.call, "PATCH", MESSAGE, body, channel_id=place, message_id=message)
+        await self.reopening(place, edit)
+        await self.explain(place, message, legend)
+
+    async def reopening(self, place: str, edit: Callable[[], Awaitable[object]]) -> None:
+        """A send reopens an archived thread by itself, and an edit does not."""
         try:
-            await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
+            await edit()
         except Rejected as error:
             if error.code != _THREAD_ARCHIVED:
                 raise
-            # A send reopens a thread by itself, and an edit does not.
             await self._connection.call("PATCH", "/channels/{channel_id}", {"archived": False}, channel_id=place)
-            await self._connection.call("PATCH", MESSAGE, body, channel_id=place, message_id=message)
-        await self.explain(place, message, legend)
+            await edit()
 
     async def close(self, place: str, message: str, body: Json) -> None:
         """For a panel that has been used. Deleting it would put a line in the server's audit log."""
@@ -115,8 +121,8 @@ class FluxerOutlet:
     # Fluxer takes a file off its message once an embed shows it, so a later edit cannot name that file.
     can_keep_a_picture = False
 
-    def __init__(self, connection: Connection, messages: Messages) -> None:
-        self._connection, self._messages = connection, messages
+    def __init__(self, connection: Connection, messages: Messages, voices: Voices) -> None:
+        self._connection, self._messages, self.voices = connection, messages, voices
 
     async def send(self, parcel: Parcel) -> str:
         legend = _legend(parcel)
@@ -136,7 +142,7 @@ class FluxerOutlet:
         body["attachments"] = [{"id": 0, "filename": PICTURE_FILE, "description": alt_text(parcel.card)}]
         ids = {"channel_id": parcel.place, "message_id": message}
         with _editing():
-            await self._connection.upload("PATCH", MESSAGE, body, PICTURE_FILE, png, **ids)
+            await self._connection.upload("PATCH", MESSAGE, body, {PICTURE_FILE: png}, None, **ids)
 
     async def find(self, parcel: Parcel) -> str | None:
         return await self._find(parcel, _legend(parcel))

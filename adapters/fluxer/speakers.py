@@ -36,6 +36,11 @@ class Speakers:
             place = (await self._thread(place))["parent_id"]
         return Channel(platform=PLATFORM, server=message["guild_id"], id=place)
 
+    def whereabouts(self, channel: Channel, place: str) -> Json:
+        """What a live event says of its place, and a message from the history does not."""
+        kind = {} if place == channel.id else {"channel_type": _PUBLIC_THREADS[-1]}
+        return {"guild_id": channel.server, "channel_id": place, **kind}
+
     async def _thread(self, place: str) -> Json:
         if place not in self._threads:
             self._threads[place] = await self._place(place)

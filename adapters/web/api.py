@@ -100,7 +100,7 @@ async def actions(
     request: Request,
     bearer: Authorised,
     after: Annotated[str, Query(pattern=CURSOR, description="An action’s id, 0 for the start, or `latest`.")] = "0",
-    public: Annotated[bool, Query(description="Leave out the private actions that this token may see.")] = False,
+    public: Annotated[bool, Query(description="Give only what strangers may read, as for an overlay.")] = False,
 ) -> Any:
     """Gives the actions that this token may see, 100 at a time.
 
@@ -110,7 +110,7 @@ async def actions(
     def page(cursor: str, campaign: Campaign) -> ActionPage:
         # The token is checked again, as a stream may outlast it.
         actor = bearer_in(campaign, bearer.token).actor
-        return actions_after(cursor, campaign, the_table() if public else actor)
+        return actions_after(cursor, campaign, the_table() if public else actor, is_for_members=not public)
 
     campaigns = campaigns_of(request)
     campaigns.rate_limit.admit(f"{bearer.actor.member} unasked")

@@ -20,7 +20,7 @@ from adapters.web.guards import Guards, OpenToOtherSites, TooLarge, refuse_as_to
 from adapters.web.views import PageCache, not_found, notice, way_back
 from adapters.web.visitors import Barred
 from domain.core.engine import Refusal
-from projections.site import assets
+from projections.site import SHARED_STYLES, assets, privacy_policy, render
 from services.runtime.campaign import NotReady
 from services.runtime.failures import explain
 from services.runtime.media import Speech
@@ -53,6 +53,10 @@ def build_app(
     @app.get("/", include_in_schema=False)
     async def porch() -> HTMLResponse:
         return notice("Kodranni", "Each campaign has its own link. Ask your Storyteller for it.")
+
+    @app.get("/privacy", include_in_schema=False)
+    async def privacy() -> HTMLResponse:
+        return HTMLResponse(render("privacy.html", policy=privacy_policy(), assets="/assets/", styles=SHARED_STYLES))
 
     # Python's own table. The shared one takes in Windows' registry, where a script may be listed as plain text.
     media_types = MimeTypes()

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from adapters.web.api_answers import API, refusal_for
 from adapters.web.views import notice, way_back
-from services.site import portraits
+from services.runtime import redrawing
 
 LARGEST_FORM = 700_000
 """Room for the largest table’s file, which a form’s encoding can treble."""
@@ -43,7 +43,7 @@ class Guards:
 
         app = self._app
         if scope["type"] == "http" and scope["method"] == "POST":
-            largest = LARGEST_FORM + _takes_a_file(scope) * portraits.LARGEST_FILE
+            largest = LARGEST_FORM + _takes_a_file(scope) * redrawing.LARGEST_FILE
             if int(Headers(scope=scope).get("content-length", 0)) > largest:
                 app = refuse_as_too_large(scope)
             receive = _limited(receive, largest)
@@ -64,7 +64,7 @@ class OpenToOtherSites:
 def refuse_as_too_large(scope: Scope) -> Response:
     if scope["path"].startswith(API):
         return refusal_for(TooLarge(413, f"A body holds at most {LARGEST_FORM:,} bytes"))
-    advice = portraits.TOO_LARGE if _takes_a_file(scope) else f"A form holds at most {LARGEST_FORM:,} bytes."
+    advice = redrawing.TOO_LARGE if _takes_a_file(scope) else f"A form holds at most {LARGEST_FORM:,} bytes."
     return notice("That is too much to send", advice, 413, back=way_back(Request(scope)))
 
 

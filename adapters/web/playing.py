@@ -18,7 +18,7 @@ from projections.site import render
 from services.commands.completion import complete_line
 from services.commands.intents import BROWSER, Answer, Caller, Intent, Pressed, Typed
 from services.panels import dispatch
-from services.panels.answering import answer_to
+from services.panels.answering import answer_to, pace_of
 from services.site.confirmation import Confirmed, confirmed
 from services.site.personal import DESK, PLAY, SEARCHES, is_personal, seats
 
@@ -45,7 +45,7 @@ async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
         # Without scripts one page has one nonce, so what was pressed is part of the delivery's name.
         delivery = f"{form.get('nonce') or secrets.token_hex(8)} {intent}"
         # What a page asks by itself, to keep a card current, must not use up its reader's own pace.
-        pace = f"{actor.member} unasked" if "unasked" in form else actor.member
+        pace = f"{actor.member} unasked" if "unasked" in form else pace_of(actor.member, intent)
     caller = Caller(actor, delivery, BROWSER, site=campaigns.site or str(request.base_url).rstrip("/"))
     answer = await answer_to(campaigns, visitor.campaign.slug, pace, lambda c: dispatch.take(c, caller, intent))
     outcome = (

@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
@@ -15,14 +14,16 @@ from adapters.web.visitors import Recognised, campaigns_of
 from domain.core.cast import plays
 from domain.core.engine import Named, Refusal
 from domain.tools.art import GALLERY, PICTURES, may_see
-from services.site.portraits import move_crop, offer_art, set_portrait, uncropped
+from services.delivery.lines import AVATARS
+from services.runtime.redrawing import ONE_AT_A_TIME
+from services.site.portraits import attachment_called, move_crop, offer_art, set_portrait, uncropped
 from services.store.portrait_files import jpeg_of
+from services.store.private_store import PrivateStore
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
 
-# Uploads wait on disk and are redrawn in turn, so memory does not grow with how many arrive.
+# Uploads wait on disk, so memory does not grow with how many arrive.
 MultiPartParser.spool_max_size = 16_384
-_ONE_AT_A_TIME = ThreadPoolExecutor(1, "portraits")
 _POSITIONS = frozenset(map(str, range(101)))
 
 
@@ -33,6 +34,28 @@ async def portrait(request: Request, visitor: Recognised, picture: str) -> Respo
     if jpeg is None:
         raise not_found()
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
+
+
+@router.get(f"/{AVATARS}/{{picture}}.jpg")
+async def avatar(request: Request, slug: str, picture: str) -> Response:
+    """A chat platform fetches this for a voiced line, and has no key. The portrait's own digest cannot be guessed."""
+
+    def find() -> bytes | None:
+        return jpeg_of(PrivateStore(campaigns_of(request).database, slug), picture)
+
+    if (jpeg := await asyncio.to_thread(find)) is None:
+        raise not_found()
+    campaign = await campaigns_of(request).visit(slug, lambda campaign: campaign)
+    if not (await page_cache_of(request).cached(campaign)).edition.shows(picture):
+        raise not_found()
+    return Response(jpeg, media_type="image/jpeg")
+
+
+@router.get("/attached/{name}.jpg")
+async def attached(visitor: Recognised, name: str) -> Response:
+    if (jpeg := await asyncio.to_thread(attachment_called, name, visitor.campaign, visitor.actor)) is None:
+        raise not_found()
+    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=60"})
 
 
 @router.get("/uncropped/{page}.jpg")
@@ -68,7 +91,7 @@ async def upload(request: Request, visitor: Recognised, page: str) -> Response:
                 file = sent.file if isinstance(sent := form.get("portrait"), UploadFile) else b""
                 hang = partial(set_portrait, campaign, actor, character, file)
             # It does not queue with the campaign's commands, so redrawing a large photograph holds up nobody's roll.
-            await asyncio.wrap_future(_ONE_AT_A_TIME.submit(hang))
+            await asyncio.wrap_future(ONE_AT_A_TIME.submit(hang))
     except Refusal as refusal:
         return notice("That cannot be a portrait", refusal.text, 400, back=sheet)
     await campaigns.learn({campaign.slug: campaign.ledger.view.position})
@@ -95,7 +118,7 @@ async def offer(request: Request, visitor: Recognised) -> Response:
             visitor.check_csrf(form.get("csrf"))
             file = sent.file if isinstance(sent := form.get("picture"), UploadFile) else b""
             caption, nonce = str(form.get("caption", "")), str(form.get("nonce", ""))
-            await asyncio.wrap_future(_ONE_AT_A_TIME.submit(offer_art, campaign, actor, caption, file, nonce))
+            await asyncio.wrap_future(ONE_AT_A_TIME.submit(offer_art, campaign, actor, caption, file, nonce))
     except Refusal as refusal:
         return notice("That picture was not taken", refusal.text, 400, back=page)
     await campaigns.learn({campaign.slug: campaign.ledger.view.position})

@@ -1,11 +1,13 @@
 """Writes the command reference: the shared commands, and a page for each rule system. See `make docs`."""
 
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from domain.core.commands import CommandSpec, Parameter
 from domain.core.fields import ActionNumber, Number, Several, Text
 from domain.core.wording import listed
+from projections.site import SITE
 from services.assistant.part import COPILOT
 from services.features.core.part import TABLE
 from services.features.extras.part import EXTRAS
@@ -88,3 +90,4 @@ def _field(parameter: Parameter) -> str:
 if __name__ == "__main__":
     for name, text in reference().items():
         Path(__file__).with_name(name).write_text(text, encoding="utf-8", newline="\n")
+    shutil.copyfile(SITE / "privacy.md", Path(__file__).parents[1] / "hosting" / "privacy.md")

@@ -89,7 +89,7 @@ def record(
         audience=audience,
         events=tuple(played),
     )
-    _forget_in_time(game)
+    _forget_in_time(game, action)
     _keep(game, Revertible(action, before, tuple(effects)))
     return action
 
@@ -104,7 +104,7 @@ def replay(game: Game, action: Action, reverted: Container[int] = ()) -> tuple[E
     else:
         for event in action.events:
             effects += evolve(game, event)
-    _forget_in_time(game)
+    _forget_in_time(game, action)
     return tuple(effects)
 
 
@@ -178,9 +178,13 @@ def _within_reach(revertible: tuple[Revertible, ...]) -> tuple[Revertible, ...]:
     return revertible
 
 
-def _forget_in_time(game: Game) -> None:
-    if game.number > 0 and game.number % _FORGET_EVERY == 0:
-        _forget(game, range(1, game.number - REPLY_REACH))
+def _forget_in_time(game: Game, action: Action) -> None:
+    if game.number > 0 and action.lead.is_chatter:
+        game.chatter += 1
+    elif game.number > 0 and (game.number - game.chatter) % _FORGET_EVERY == 0:
+        game.milestones = (*game.milestones[-(REPLY_REACH // _FORGET_EVERY) :], game.number)
+        if len(game.milestones) > REPLY_REACH // _FORGET_EVERY:
+            _forget(game, range(1, game.milestones[0]))
     elif game.number < 0 and game.secret_actions % _FORGET_EVERY == 0:
         _forget(game, _OldSecrets(game))
 

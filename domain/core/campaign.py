@@ -1,6 +1,7 @@
 """The campaign itself: its founding, its settings and its game sessions."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated
 
@@ -42,6 +43,11 @@ class AiMode(StrEnum):
         return self in (AiMode.SOLO, AiMode.TUTORIAL)
 
 
+class Readership(StrEnum):
+    MEMBERS = "members"
+    PUBLIC = "public"
+
+
 class Preferences(Frozen):
     name: str = ""
     physical_dice: bool = False
@@ -49,6 +55,8 @@ class Preferences(Frozen):
     indexed: bool = False
     time_zone: str = "UTC"
     ai: AiMode = AiMode.OFF
+    story: Readership = Readership.MEMBERS
+    """Who reads characters' speech."""
 
 
 class Session(Frozen):
@@ -64,6 +72,7 @@ IDENTITY = Slot("identity", Identity, Identity(), is_prose=False)
 PREFERENCES = Slot("preferences", Preferences, Preferences())
 STORYTELLER = Slot("storyteller", MemberId, MemberId(""))
 SESSION = Slot("session", Session, Session())
+PUBLIC_SINCE = Slot("story-public-since", datetime, datetime.min.replace(tzinfo=UTC))
 
 
 class Founded(Event, topic="table.founded.1"):
@@ -125,7 +134,7 @@ class PreferencesSet(Event, topic="table.preferences-set.1"):
     has_model: bool = True
 
     def evolve(self, game: Game) -> None:
-        game[PREFERENCES] = self.preferences
+        game[PREFERENCES] = self.preferences.model_copy(update={"story": game[PREFERENCES].story})
 
     def told(self) -> str:
         now = self.preferences
@@ -143,6 +152,23 @@ class PreferencesSet(Event, topic="table.preferences-set.1"):
             f"In {now.name}, players {dice}, search engines {search} list the archive, days follow "
             f"{now.time_zone}, and typed commands in chat start with {now.prefix}"
         )
+
+
+class ReadershipSet(Event, topic="table.readership-set.1"):
+    """It cannot be reverted, so the table always hears in so many words who reads what they say."""
+
+    revert_policy = RevertPolicy.PERMANENT
+    readership: Readership
+    at: datetime
+
+    def evolve(self, game: Game) -> None:
+        game[PREFERENCES] = game[PREFERENCES].model_copy(update={"story": self.readership})
+        game[PUBLIC_SINCE] = self.at
+
+    def told(self) -> str:
+        if self.readership is Readership.PUBLIC:
+            return "From now on, what characters say is public: on the share link, in the archive and in the book."
+        return "What characters say is now for members only, and is taken off the public pages."
 
 
 class SessionTurned(Event, topic="table.session-turned.1"):
@@ -174,6 +200,14 @@ class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="
         str, TimeZone("Time zone", NAME_LENGTH, suggest=lambda t: t.game[PREFERENCES].time_zone, example="Europe/Oslo")
     ]
     ai: Annotated[AiMode, Pick("AI mode", _ai_modes, suggest=lambda t: t.game[PREFERENCES].ai, when=_has_ai_modes)]
+    story: Annotated[
+        Readership,
+        Pick(
+            "Who reads characters’ speech",
+            among(Readership, {Readership.MEMBERS: ("private",), Readership.PUBLIC: ("everyone",)}),
+            suggest=lambda t: t.game[PREFERENCES].story,
+        ),
+    ]
 
     def decide(self, context: Context) -> Events:
         if " " in self.prefix or self.prefix[-1].isalnum():
@@ -181,6 +215,10 @@ class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="
                 "A prefix has no space and ends in a sign, as ! and k! do, so that talk is never taken for it."
             )
         before, after = context.game[PREFERENCES], Preferences(name=self.title, **vars(self))
+        if after.story != before.story:
+            yield ReadershipSet(readership=after.story, at=context.now)
+            if after == (before := context.game[PREFERENCES]):
+                return
         event = PreferencesSet(
             preferences=after,
             changes_ai=after.ai != before.ai,

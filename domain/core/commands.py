@@ -107,6 +107,8 @@ class CommandSpec:
     """Its label in a platform's menu of things to do with a card, if it belongs there."""
     is_brief: ClassVar[bool] = False
     """It is used in the thick of play, so its panel must fit a phone without scrolling."""
+    is_one_form: ClassVar[bool] = False
+    """Its text is all that a person usually gives, so its panel opens straight on the box, which submits it."""
     is_proofread: ClassVar[bool] = False
     """It takes a file, and a person sees how that was read before anything is kept."""
     may_mean_dice: ClassVar[bool] = False

@@ -26,12 +26,14 @@ from domain.core.engine import (
     RawCommand,
     Refusal,
     RevertPolicy,
+    Words,
     numbered,
     order,
     tell,
 )
 from domain.core.engine.context import Decision, Discretion
 from domain.core.engine.values import Agency
+from domain.core.engine.words import Pen, words_in
 from domain.core.fields import NAME_LENGTH, ActionNumber, Text
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.pings import wants_news
@@ -53,6 +55,8 @@ class Requested(Event, topic="table.requested.1"):
     member: MemberId
     asker: Named | None
     order: RawCommand
+    written: tuple[tuple[str, Words], ...] = ()
+    """The order's values that can be taken back, which `order` leaves out."""
     proposed: tuple[AnyEvent, ...]
     """What approval would have done when it was asked: the before and after on the card."""
     rolls: bool = False
@@ -70,6 +74,10 @@ class Requested(Event, topic="table.requested.1"):
         return "The assistant" if self.as_storyteller else str(self.asker or "A player")
 
     @property
+    def wanted(self) -> RawCommand:
+        return RawCommand(self.order.command, {**self.order.values, **{key: str(each) for key, each in self.written}})
+
+    @property
     def wish(self) -> Event | None:
         return next(iter(self.proposed), None)
 
@@ -84,11 +92,11 @@ class Requested(Event, topic="table.requested.1"):
 
     def as_it_reads(self, game: Game) -> Self:
         now = super().as_it_reads(game)
-        return (
-            self
-            if now.proposed == self.proposed
-            else now.model_copy(update={"order": RawCommand(self.order.command, {})})
-        )
+        # Words that an earlier release sealed may have been hidden since, and its order holds a copy of them.
+        is_hidden = any(each.sealed and str(each) != each.sealed for each in words_in(self.proposed))
+        if now.proposed == self.proposed and not is_hidden:
+            return self
+        return now.model_copy(update={"order": RawCommand(self.order.command, {}), "written": ()})
 
     def told(self) -> str:
         return f"{self.who} asks: {' '.join(self.sentences)}"
@@ -170,8 +178,11 @@ def as_it_stands(asked: Requested, context: Context) -> Requested | None:
     """
     seat = asked.asker.id if asked.asker and asked.member == seat_of(asked.asker) else None
     theirs = replace(context, actor=Principal(asked.member, asked.as_storyteller, seat), discretion=Discretion())
+    if not context.is_granted:
+        theirs = replace(theirs, pen=Pen())
+    theirs.pen.resume(words_in(asked.proposed))
     try:
-        events, rolls = context.commands.command_for(asked.order, theirs).rehearse(theirs)
+        events, rolls = context.commands.command_for(asked.wanted, theirs).rehearse(theirs)
     except Refusal:
         return None
     # A revert settles the requests for it, among them this one.
@@ -197,7 +208,7 @@ def _ask(command: Command, context: Context) -> Events:
     (proposed, rolls), wanted, actor = command.rehearse(context), command.order(), context.actor
     own = {n: asked for n, asked in waiting(context.game).items() if asked.member == actor.member}
     for number, asked in own.items():
-        if asked.order == wanted:
+        if asked.wanted == wanted:
             context.confide(number < 0)
             raise Refusal(f"You have already asked for that, as {numbered(number)}. It waits for the Storyteller.")
     if len(own) >= MOST_WAITING:
@@ -205,10 +216,13 @@ def _ask(command: Command, context: Context) -> Events:
             f"You have {MOST_WAITING} requests waiting. Withdraw one, or let the Storyteller catch up.", code=Code.LIMIT
         )
     if proposed or rolls:
+        pen = context.pen
+        written = {key: pen.written[text] for key, text in wanted.values.items() if text in pen.written}
         asked = Requested(
             member=actor.member,
             asker=current(context.game, actor),
-            order=wanted,
+            order=RawCommand(wanted.command, {key: text for key, text in wanted.values.items() if key not in written}),
+            written=tuple(written.items()),
             proposed=proposed,
             rolls=rolls,
             is_secret=actor.storyteller or (not proposed and context.discretion.needed),
@@ -253,10 +267,11 @@ class Approve(Command, command="approve", who=Who.STORYTELLER, example="approve 
 
     def decide(self, context: Context) -> Events:
         asked = still_waiting(context, self.request)
+        context.pen.resume(words_in(asked.proposed))
         try:
             if context.game[REMOVED][asked.member]:
                 raise Refusal("Whoever made it has been removed from the table.")
-            command = self._completed(asked.order, context)
+            command = self._completed(asked.wanted, context)
         except MissingField as missing:
             raise MissingField("terms", missing.text) from None
         except Refusal as stale:

@@ -11,18 +11,18 @@ from domain.core.engine import (
     Context,
     Event,
     Events,
-    Frozen,
     Game,
     MissingField,
     Named,
     RevertPolicy,
+    Words,
     order,
 )
 from domain.core.fields import NOTE_LENGTH, Pick, Speech, never
 from domain.core.wording import Option, clipped, fold
 from domain.core.wording.cues import stem
 from domain.tools.ai.commands import have_it_said, is_listening
-from domain.tools.ai.turns import Speaker
+from domain.tools.ai.turns import Memory, Speaker
 from domain.tools.contacts import CONTACT, CONTACTS, NPC_MEMORY, Contact, contact_called
 from domain.tools.story.talk import Said
 
@@ -35,18 +35,15 @@ _TOO_COMMON = re.compile(
 )
 
 
-class Memory(Frozen):
-    speaker: str
-    words: str
-
-    def __str__(self) -> str:
-        return f"{self.speaker} said: “{clipped(self.words, 200)}”"
-
-
 MEMORIES = Collection("contact-memories", int, tuple[Memory, ...], ())
 
 
-class Remembered(Event, topic="tools.remembered.1"):
+def memories_of(game: Game, contact: Named) -> list[Memory]:
+    """Oldest first, without what has been deleted."""
+    return [each for each in game[MEMORIES][contact.id] if each.words]
+
+
+class Remembered(Event, topic="tools.remembered.2", replaces={"tools.remembered.1": dict}):
     revert_policy = RevertPolicy.PAPERWORK
     contact: Named
     memory: Memory
@@ -56,15 +53,24 @@ class Remembered(Event, topic="tools.remembered.1"):
         game[MEMORIES][self.contact.id] = (*game[MEMORIES][self.contact.id], self.memory)[-MOST_REMEMBERED:]
 
 
-class Talked(Event, topic="tools.talked.1"):
+class Talked(Event, topic="tools.talked.2", replaces={"tools.talked.1": dict}):
     """With the answer that the engine gave, if it had one."""
 
     revert_policy = RevertPolicy.PAPERWORK
     contact: Named
     character: Named | None
     speaker: str
-    words: str
+    words: Words
     answer: str = ""
+    recalled: Memory | None = None
+    """What the contact answered from, if no topic fitted."""
+
+    @property
+    def reply(self) -> str:
+        if not (self.recalled and self.recalled.words):
+            return self.answer
+        teller = "I" if self.recalled.speaker == self.contact.name else self.recalled.speaker
+        return f"I remember. {teller} said, ‘{clipped(self.recalled.text, 200)}’"
 
     def evolve(self, game: Game) -> None:
         """What is remembered of it follows."""
@@ -84,23 +90,22 @@ def _about(words: str, things: Iterable[tuple[T, str]]) -> list[T]:
     return [thing for count, _, thing in sorted(shared, key=lambda each: each[:2], reverse=True) if count]
 
 
-def _answer(game: Game, contact: Contact, words: str) -> str:
+def _answered(talked: Talked, game: Game) -> Talked:
+    words, contact = str(talked.words), game[CONTACTS][talked.contact.id]
     if topics := _about(words, ((each, each.question) for each in contact.topics)):
-        return topics[0].answer
-    statements = (each for each in game[MEMORIES][contact.named.id] if not each.words.endswith("?"))
-    if memories := _about(words, ((each, each.words) for each in statements)):
-        teller = "I" if memories[0].speaker == contact.named.name else memories[0].speaker
-        return f"I remember. {teller} said, ‘{clipped(memories[0].words, 200)}’"
-    return ""
+        return talked.model_copy(update={"answer": topics[0].answer})
+    statements = (each for each in memories_of(game, contact.named) if not each.text.endswith("?"))
+    memories = _about(words, ((each, each.text) for each in statements))
+    return talked.model_copy(update={"recalled": next(iter(memories), None)})
 
 
 def _speaker(game: Game, contact: Contact, words: str) -> Speaker:
-    memories = game[MEMORIES][contact.named.id]
-    recalled = dict.fromkeys([*_about(words, ((each, each.words) for each in memories))[:_RECALLED], *memories[-2:]])
+    memories = memories_of(game, contact.named)
+    recalled = dict.fromkeys([*_about(words, ((each, each.text) for each in memories))[:_RECALLED], *memories[-2:]])
     topics = _about(words, ((each, f"{each.question} {each.answer}") for each in contact.topics))[:_RECALLED]
-    knows = (*(each.answer for each in topics), *map(str, recalled))
+    knows = tuple(each.answer for each in topics)
     nature, again = contact.nature or "someone in the story", order(Talk.name, npc=contact.named)
-    return Speaker(name=contact.named.name, nature=nature, knows=knows, answered_by=again)
+    return Speaker(name=contact.named.name, nature=nature, knows=knows, recalls=tuple(recalled), answered_by=again)
 
 
 def _topics(context: Context) -> Sequence[Option[int]]:
@@ -121,23 +126,22 @@ class Talk(Command, command="talk", example="talk Pask Who crossed last night?")
 
     def decide(self, context: Context) -> Events:
         game, contact, who = context.game, context.game[CONTACTS][self.contact.id], persona(context)
-        talked = Talked(contact=self.contact, character=who, speaker=name_of(context, who), words=self.words)
+        write = context.pen.write
+        talked = Talked(contact=self.contact, character=who, speaker=name_of(context, who), words=write(self.words))
         if self.topic:
             topic = contact.topics[self.topic - 1]
-            yield talked.model_copy(update={"words": topic.question, "answer": topic.answer})
+            yield talked.model_copy(update={"words": write(topic.question), "answer": topic.answer})
             return
         if not self.words:
             raise MissingField("text", f"Say something to {self.contact}.")
         if is_listening(context):
             yield have_it_said(context, _speaker(game, contact, self.words), self.words, who)
         else:
-            yield talked.model_copy(update={"answer": _answer(game, contact, self.words)})
-        yield Remembered(contact=self.contact, memory=Memory(speaker=talked.speaker, words=self.words), by=who)
+            yield _answered(talked, game)
+        yield Remembered(contact=self.contact, memory=Memory(speaker=talked.speaker, words=talked.words), by=who)
 
 
 def remember_own_words(event: Event, context: Context) -> Events:
     """What the Storyteller says as a contact, the contact stands by."""
-    if isinstance(event, Said) and event.npc and (contact := contact_called(context.game, event.npc)):
-        yield Remembered(
-            contact=contact.named, memory=Memory(speaker=contact.named.name, words=event.text[:NOTE_LENGTH])
-        )
+    if isinstance(event, Said) and not event.heard_by and (contact := contact_called(context.game, event.npc)):
+        yield Remembered(contact=contact.named, memory=Memory(speaker=contact.named.name, words=event.text))

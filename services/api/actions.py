@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from domain.core.actions import Action
 from domain.core.engine import Code, Principal, Refusal
+from domain.tools.story.talk import is_for_strangers
 from services.api.reports import ActionReport, action_report, id_of
 from services.runtime.campaign import Campaign
 
@@ -34,12 +35,12 @@ def _latest(campaign: Campaign, reader: Principal) -> str:
     return next((str(id_of(action.number)) for action in recent if reader.sees(action.audience)), "0")
 
 
-def actions_after(cursor: str, campaign: Campaign, reader: Principal) -> ActionPage:
+def actions_after(cursor: str, campaign: Campaign, reader: Principal, *, is_for_members: bool = True) -> ActionPage:
     end, game, _ = campaign.ledger.catch_up()
     cursor = _latest(campaign, reader) if cursor == LATEST else cursor
     shown: list[Action] = []
     for _, action in campaign.ledger.read(_position_after(cursor, campaign, reader), end):
-        if reader.sees(action.audience):
+        if reader.sees(action.audience) and (is_for_members or is_for_strangers(action, game)):
             shown.append(action)
         if len(shown) > PAGE_SIZE:
             break

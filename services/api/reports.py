@@ -61,7 +61,7 @@ class ActionReport(BaseModel):
 def action_report(action: Action, card: Card) -> ActionReport:
     return ActionReport(
         id=id_of(action.number),
-        at=action.at,
+        at=card.at or action.at,
         by=action.agency,
         title=card.title,
         lines=list(map(str, card.body)),

@@ -52,7 +52,7 @@ def _drafts(event: Replied, game: Game) -> Iterator[tuple[Block, tuple[Button, .
             continue
         is_waiting = request.outcome is Outcome.WAITING
         label = f"Draft {numbered(number)}" + ("" if is_waiting else f", {request.outcome}")
-        said, prose = " ".join(request.asked.sentences), request.asked.order.values.get("text", "")
+        said, prose = " ".join(request.asked.sentences), request.asked.wanted.values.get("text", "")
         buttons = draft_buttons(number, f" {numbered(number)}" if len(stored) > 1 else "")
         text = clipped(said, 500) if prose in said else f"{clipped(said, 500)} {prose}"
         yield Fact(label, text.strip()), buttons if is_waiting else ()

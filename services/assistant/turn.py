@@ -212,7 +212,7 @@ class AiTurn:
 
     async def _spoken(self, speaker: Speaker) -> Reply:
         def brief(campaign: Campaign) -> tuple[Callable[[Sequence[str]], Prompt], list[Source]]:
-            known = (Source(label="You know", text=censor(each)) for each in speaker.knows)
+            known = (Source(label="You know", text=censor(str(each))) for each in (*speaker.knows, *speaker.recalls))
             facts = [*setting_of(turn, campaign), *known, *what_happened(turn, campaign, in_full=False)]
             return partial(prompts.speaking, speaker, turn.character, turn.words, facts), facts
 

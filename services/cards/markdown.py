@@ -1,19 +1,45 @@
-"""A card as the markdown that Discord and Fluxer share. All its text is escaped, so none can ping or format."""
+"""A card as the markdown that Discord and Fluxer share. No text can ping, and only people's own can format."""
 
 import re
 from bisect import bisect_left
 
+from domain.core.wording.prose import Markdown
 from domain.tools.battle_map.maps import MapView
-from services.cards.model import Block, Card, Fact, Gauge, Link, Painting, Thrown
+from services.cards.model import Attached, Block, Card, Fact, Gauge, Link, Painting, Thrown
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[-#]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
+_UNWANTED = re.compile(r"(\\.)|[<\[\]]|^#|^-(?=#)", re.MULTILINE)
+"""Mentions, links and headings. What is escaped already is passed over."""
+_ROOM_FOR_MARKS = 4
 _ZERO_WIDTH = "\u200b"
 _SHORTEST_LINE = 60
 
 
 def escape(text: str) -> str:
+    return _broken(_MARKUP.sub(r"\\\g<0>", text))
+
+
+def defused(text: str) -> str:
+    """Someone's own Markdown, which keeps its emphasis, quotations, lists and spoilers, and can do nothing else."""
+    return _broken(_UNWANTED.sub(lambda found: found[1] or f"\\{found[0]}", text))
+
+
+def _broken(text: str) -> str:
     # A backslash stops neither @everyone nor a bare link, so those are broken with an invisible space.
-    return _MARKUP.sub(r"\\\g<0>", text).replace("@", f"@{_ZERO_WIDTH}").replace("://", f":{_ZERO_WIDTH}//")
+    return text.replace("@", f"@{_ZERO_WIDTH}").replace("://", f":{_ZERO_WIDTH}//")
+
+
+def in_parts(text: str, limit: int) -> list[str]:
+    """Defused, and cut at the widest gaps into messages within `limit`. A spoiler stays folded across a cut."""
+    rest, parts = defused(text), []
+    while length(rest) > limit:
+        head = shortened(rest, limit - _ROOM_FOR_MARKS).removesuffix("…").rstrip("\\|*")
+        gaps = (head.rfind(gap, len(head) // 2) for gap in ("\n\n", "\n", ". ", " "))
+        cut = next((at + 1 for at in gaps if at > 0), len(head)) or limit // 2
+        still_open = [mark for mark in ("||", "**") if rest.count(mark, 0, cut) % 2 and mark in rest[cut:]]
+        parts.append(rest[:cut].rstrip() + "".join(reversed(still_open)))
+        rest = "".join(still_open) + rest[cut:].lstrip()
+    return [*parts, rest]
 
 
 def length(text: str) -> int:
@@ -67,7 +93,9 @@ def _block(block: Block, width: int) -> str:
             return f"**{escape(shortened(label, width))}:** {faces}{more}"
         case Link(label, url):
             return f"[{escape(label)}](<{url}>)"
-        case Gauge() | MapView() | Painting():
+        case Gauge() | MapView() | Painting() | Attached():
             return escape(str(block))
+        case Markdown():
+            return in_parts(block, width - 1)[0] + "…" if length(defused(block)) > width else defused(block)
         case str():
             return escape(shortened(block, width))

@@ -105,7 +105,17 @@ class Painting(NamedTuple):
         return ""
 
 
-Block = str | Fact | Thrown | Gauge | Link | MapView | Painting
+class Attached(NamedTuple):
+    """A picture that came with a line. It is for a page, as chat gets the file."""
+
+    path: str
+    alt_text: str
+
+    def __str__(self) -> str:
+        return "(a picture)"
+
+
+Block = str | Fact | Thrown | Gauge | Link | MapView | Painting | Attached
 
 
 class Button(NamedTuple):
@@ -213,6 +223,8 @@ class Card:
     picture: Picture | None = None
     is_speech: bool = False
     """It holds someone's words, and a page sets it as talk. Its title is the speaker, and narration has none."""
+    portrait: str = ""
+    """The path of its speaker's portrait."""
     small_print: tuple[Block, ...] = ()
     """What a panel says below its controls, on a surface that puts the odds first."""
     data: Mapping[str, object] = field(default_factory=dict)

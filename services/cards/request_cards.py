@@ -41,7 +41,7 @@ def _is_prose(field: Field) -> bool:
 
 def proposal(asked: Requested, specs: Mapping[str, type[CommandSpec]]) -> list[Block]:
     """Its sentences, and whatever its asker wrote that they leave out, such as an item's note."""
-    sentences, values = asked.sentences, asked.order.values
+    sentences, values = asked.sentences, asked.wanted.values
     fields = specs[asked.order.command].parameters if asked.order.command in specs else ()
     written = (Fact(each.name, values.get(each.key, "")) for each in fields if _is_prose(each.field))
     return [*sentences, *(each for each in written if not any(each.text in sentence for sentence in sentences))]

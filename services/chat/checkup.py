@@ -8,3 +8,5 @@ class Checkup(NamedTuple):
     invite: str
     lacking: dict[str, list[str]]
     """By channel id, the permissions that the bot needs there and does not have."""
+    why_deaf: str = ""
+    """What the host must do before `story on` can work, if anything."""

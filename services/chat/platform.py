@@ -11,8 +11,14 @@ from domain.core.campaign import PREFERENCES, Preferences
 from domain.core.cast import current
 from domain.core.engine import Code, Principal, RawCommand, Refusal
 from domain.core.engine.values import Venue
+from domain.tools.story.posts import LeaveOut
 from services.cards.model import Card, Choice, Tone
+from services.chat.addressing import line_for_the_ai
+from services.chat.listening import Listener
+from services.chat.missed import Missed
+from services.chat.posts import History, Post
 from services.chat.role_checks import RoleChecks
+from services.chat.story_places import STORY_PLACES, Keeping, StopKeeping, StoryPlace, places_of
 from services.commands.completion import complete
 from services.commands.dice_habits import starts_with_dice
 from services.commands.founding import found, slug_for
@@ -22,17 +28,17 @@ from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Curs
 from services.delivery.direct_tables import DirectTable, note_table, table_of
 from services.delivery.outbox import Outbox
 from services.delivery.outlet import Outlet
-from services.delivery.posted import MESSAGES
+from services.delivery.posted import MESSAGES, Manner
 from services.delivery.scene_threads import note_thread, scene_at
 from services.delivery.threads import Thread, note_play_in
-from services.members.people import Account, Role
+from services.members.people import ACCOUNTS, Account, Role
 from services.panels import dispatch
-from services.panels.answering import answer_to
+from services.panels.answering import answer_to, pace_of
 from services.runtime.campaign import Campaign, NotReady
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import outlasting_outages
 from services.store.ledger import slugs
-from services.store.private_store import PrivateStore
+from services.store.private_store import PrivateStore, digest
 from services.systems.catalogue import Catalogue
 
 UNBOUND = "This channel has no campaign yet. A server manager starts one with “bind”."
@@ -54,6 +60,10 @@ class Speaker:
     manages_server: bool = False
     mentioned: Mapping[str, Account] = field(default_factory=dict)
 
+    def story_place(self, binding: Binding) -> StoryPlace:
+        place, is_private = self.thread or self.channel.id, self.venue is Venue.PRIVATE_THREAD
+        return StoryPlace(channel=binding.channel, place=place, slug=binding.slug, is_private=is_private)
+
 
 class Prefixed(NamedTuple):
     prefix: str
@@ -62,10 +72,14 @@ class Prefixed(NamedTuple):
 
 
 class Chat:
-    def __init__(self, campaigns: OpenCampaigns, platform: str, surface: Surface, outlet: Outlet) -> None:
+    def __init__(
+        self, campaigns: OpenCampaigns, platform: str, surface: Surface, outlet: Outlet, history: History
+    ) -> None:
         self.campaigns, self.platform, self.surface = campaigns, platform, surface
         self.outbox = Outbox(campaigns, platform, outlet)
         self.role_checks = RoleChecks(campaigns, platform, outlet)
+        self.missed = Missed(campaigns.store, platform)
+        self.listener = Listener(campaigns, platform, outlet, history, self._is_for_the_bot)
 
     async def binding(self, channel: Channel) -> Binding | None:
         return await asyncio.to_thread(self.campaigns.store.get, BINDINGS, channel.key)
@@ -102,11 +116,36 @@ class Chat:
     async def note_table(self, message: str, table: DirectTable) -> None:
         await asyncio.to_thread(note_table, self.campaigns.store, message, table)
 
-    async def number_of(self, binding: Binding, message: str) -> int | None:
-        """The action whose card a message is, if it is one."""
+    async def number_of(self, binding: Binding, message: str, command: str = "") -> int | None:
+        """The action that a message shows. A line counts only for `story`, so a roll that replies opposes none."""
         key = f"{self.platform}:{message}"
         card = await asyncio.to_thread(PrivateStore(self.campaigns.database, binding.slug).get, MESSAGES, key)
-        return card.number if card else None
+        is_meant = card and (card.manner is Manner.CARD or command.lower().lstrip("!/").startswith("story"))
+        return card.number if card and is_meant else None
+
+    async def _is_for_the_bot(self, post: Post, binding: Binding) -> bool:
+        prefix, text = await self.prefix(binding), post.text.strip()
+        if text.lower().startswith(prefix.lower()) and (line := text[len(prefix) :])[:1].isalnum():
+            await self._heed_a_refusal(post, binding, line)
+            return True
+        if re.match(rf"<@!?{self.listener.history.bot_id}>", text):
+            return True
+        if post.parent and post.answers_the_bot:
+            is_a_card = await self.number_of(binding, post.parent) is not None
+            return not is_a_card or self.catalogue_of(binding).replying_with(text) is not None
+        return await line_for_the_ai(self.campaigns, binding, text, self.listener.history.bot_id) is not None
+
+    async def _heed_a_refusal(self, post: Post, binding: Binding, line: str) -> None:
+        """After “story off” or “story leave-out”, no later post may be kept, even if the bot was away or is busy."""
+        found = self.catalogue_of(binding).lookup(line.split()[:2])
+        if found and (found[0] is LeaveOut or (found[0] is StopKeeping and post.roles is None)):
+            known = await asyncio.to_thread(
+                PrivateStore(self.campaigns.database, binding.slug).get, ACCOUNTS, post.account.key
+            )
+            roles = frozenset([binding.role] if known and known.had_role else [])
+            thread = None if post.place == binding.channel.id else post.place
+            if known:
+                await self.take(binding, Speaker(known.account, binding.channel, roles, thread), post.id, Typed(line))
 
     async def prefix(self, binding: Binding | None) -> str:
         """While a campaign is being replayed its own is not known, and the usual one stands in."""
@@ -166,7 +205,9 @@ class Chat:
                 replace(answer, unread=notices.count_undelivered(campaign, caller.actor)) if answer.posted else answer
             )
 
-        answer = await answer_to(self.campaigns, binding.slug, speaker.account.key, take)
+        answer = await answer_to(self.campaigns, binding.slug, pace_of(speaker.account.key, intent), take)
+        if isinstance(answer.result, Keeping) and answer.card:
+            return await self._turn_the_story(binding, speaker, delivery, answer.card, is_on=answer.result.is_on)
         if answer.posted and not answer.card and speaker.venue is Venue.PRIVATE_THREAD:
             # Its card goes to the channel, and nothing else would show here.
             answer = replace(answer, card=Card("", (answer.receipt,)))
@@ -174,6 +215,16 @@ class Chat:
             notice = CANNOT_POST.format(trouble)
             return replace(answer, card=replace(answer.posted, body=(*answer.posted.body, notice)))
         return answer
+
+    async def _turn_the_story(
+        self, binding: Binding, speaker: Speaker, delivery: str, card: Card, *, is_on: bool
+    ) -> Answer:
+        place = speaker.story_place(binding).model_copy(update={"is_on": is_on})
+        try:
+            await self.listener.turn(binding, place, card, digest(f"{delivery} story")[:25])
+        except Refusal as refusal:
+            return dispatch.refused(refusal)
+        return Answer()
 
     async def keep_for_later(self, binding: Binding, account: Account, answer: Answer) -> None:
         await self.campaigns.visit(binding.slug, lambda c: notices.keep(c.store, c.people.member_for(account), answer))
@@ -226,6 +277,8 @@ class Chat:
             raise Refusal("Only someone who may manage this server can unbind a channel.", code=Code.FORBIDDEN)
         binding = await self.bound(speaker.channel)
         await asyncio.to_thread(self.campaigns.store.take, BINDINGS, binding.channel.key)
+        for place in await asyncio.to_thread(places_of, self.campaigns.store, binding.channel):
+            await asyncio.to_thread(self.campaigns.store.discard, STORY_PLACES, place.key)
         await self.campaigns.visit(binding.slug, lambda campaign: campaign.store.take(CURSORS, binding.channel.key))
         way_back = f"The campaign is kept. To bind it again, the host runs “kodranni code {binding.slug}”."
         return Card("This channel is unbound.", (way_back,))

@@ -56,6 +56,8 @@ class Typed:
     reply_to: int | None = None
     is_to_be_said: bool = False
     """It came by a button that says the line aloud."""
+    is_late: bool = False
+    """It was given while the bot was away. The story may have moved on, so its author is asked before it runs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,7 @@ class Pressed:
     control: str
     chosen: tuple[str, ...] = ()
     written: Mapping[str, str] = field(default_factory=dict)
+    is_late: bool = False
 
 
 Intent = Typed | Ordered | Pressed

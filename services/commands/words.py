@@ -6,7 +6,7 @@ from typing import NamedTuple
 from domain.core.engine import Code, Refusal
 from domain.core.fields import clean
 
-LINE_LENGTH = 2000
+LINE_LENGTH = 4200
 
 _WORD = re.compile(
     r"""

@@ -4,12 +4,15 @@ There may be thousands, so they are listed first, and then edited one at a time 
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from domain.core.actions import Action
 from domain.core.engine import Frozen
 from domain.core.publicity.striking import Struck
 from domain.core.wording.phrases import Phrases
-from domain.tools.story.journal import QuestTurned, Rewritten, TornOut, Written
+from domain.tools.story.journal import Rewritten, TornOut
+from domain.tools.story.taking_back import WordsErased
+from domain.tools.story.talk import LONGEST_SPEECH
 from services.delivery.bindings import Channel
 from services.delivery.posted import POSTED
 from services.runtime.campaign import Campaign
@@ -26,11 +29,11 @@ class Mending(Frozen):
 
 MENDING = Bucket("cards-to-mend", Mending)
 
-_JOURNAL_TOPICS = tuple(kind.stored_as for kind in (Written, Rewritten, QuestTurned))
+_JOURNAL_MARKS = ('"writing":', '"tools.quest-turned.')
 
 
 def takes_something_back(action: Action) -> bool:
-    return any(isinstance(event, Struck | Rewritten | TornOut) for event in action.events)
+    return any(isinstance(event, Struck | Rewritten | TornOut | WordsErased) for event in action.events)
 
 
 def note_causes(store: PrivateStore, channel: Channel, positions: Sequence[int]) -> None:
@@ -64,7 +67,12 @@ def _touched_by(position: int, campaign: Campaign, channel: Channel) -> Iterator
             struck = Phrases([text])
             # In stored JSON a line break is two letters, which would join the words on either side of it.
             found = ledger.holding(lambda row: bool(struck.spans_in(row.replace("\\n", " "))), 0, position)
-            yield from (action.number for _, action in found)
+            written = {each.id for each in ledger.words.rows(position) if struck.spans_in(each.text[:LONGEST_SPEECH])}
+            yield from (action.number for _, action in chain(found, ledger.holding_words(written, position)))
+        case WordsErased(author=author, sealed=sealed):
+            places = {int(each.partition(".")[0]) for each in sealed}
+            yield from (ledger.at(each).number for each in places)
+            yield from (action.number for _, action in ledger.holding_words(ledger.words.written_by(author), position))
         case _:
-            found = ledger.holding(lambda row: any(topic in row for topic in _JOURNAL_TOPICS), 0, position)
+            found = ledger.holding(lambda row: any(mark in row for mark in _JOURNAL_MARKS), 0, position)
             yield from (action.number for _, action in found if action.as_it_reads(game) != action)

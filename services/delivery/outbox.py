@@ -15,7 +15,7 @@ from domain.core.engine import Frozen
 from services.delivery.bindings import CURSORS, Channel
 from services.delivery.outlet import Outlet, Unreachable
 from services.delivery.pictures import Pictures
-from services.delivery.rounds import Round
+from services.delivery.rounds import LINES_BEHIND, Round
 from services.runtime import metrics
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.ledger import head
@@ -126,11 +126,12 @@ class Outbox:
     def _channels_behind(self, slug: str) -> list[Channel]:
         """The channels with cards still to post. It does not open the campaign, so idle ones stay out of memory."""
         database, campaign = self._campaigns.database, self._campaigns.if_open(slug)
-        cursors = [
-            c for c in PrivateStore(database, slug).all(CURSORS).values() if c.channel.platform == self._platform
-        ]
+        store = PrivateStore(database, slug)
+        cursors = [each for each in store.all(CURSORS).values() if each.channel.platform == self._platform]
         end = 0 if not cursors else campaign.ledger.view.position if campaign else head(database, slug)
-        return [cursor.channel for cursor in cursors if cursor.position < end]
+        current = [each.channel.key for each in cursors if each.position >= end]
+        finished = set(current) - store.holding(LINES_BEHIND, current)
+        return [each.channel for each in cursors if each.channel.key not in finished]
 
     async def _deliver(self, slug: str, channel: Channel) -> None:
         running, self._behind[channel.key] = channel.key in self._behind, True
@@ -147,6 +148,8 @@ class Outbox:
                 delivery = Round(self._campaigns, self._outlet, slug, channel, self._confirmed, pictures)
                 await delivery.run()
                 self._waits.pop(channel.key, None)
+                if delivery.has_lines_behind:
+                    await delivery.relay_lines(partial(self._is_idle, channel))
                 while pictures.are_wanted and self._is_idle(channel):
                     await pictures.add_one()
                 if delivery.has_mending:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from services.cards.model import Card
 from services.delivery.bindings import Binding, Channel
+from services.delivery.voices import Voices
 from services.members.people import Account
 
 T = TypeVar("T")
@@ -50,6 +51,8 @@ class Outlet(Protocol):
     can_keep_a_picture: bool
     """Through an edit of its card's text. Where it cannot, the picture is uploaded again."""
 
+    @property
+    def voices(self) -> Voices: ...
     async def send(self, parcel: Parcel) -> str: ...
     async def edit(self, parcel: Parcel, message: str) -> None: ...
     async def add_picture(self, parcel: Parcel, message: str, png: bytes) -> None: ...

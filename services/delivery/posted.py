@@ -1,9 +1,19 @@
 """Which message shows each action in a channel, and what it showed when it was last sent or edited."""
 
+from enum import StrEnum
+
 from domain.core.engine import Frozen
 from services.cards.model import Card
 from services.delivery.bindings import Channel
 from services.store.private_store import Bucket, Item, digest
+
+
+class Manner(StrEnum):
+    CARD = "card"
+    VOICED = "voiced"
+    """A line that the bot posted under its speaker's name."""
+    OWN = "own"
+    """A line that stands as its author posted it."""
 
 
 class Posted(Frozen):
@@ -15,6 +25,18 @@ class Posted(Frozen):
     """A digest of the card as shown, so that an edit which would change nothing is not sent."""
     picture: str = ""
     """A digest of the picture that the message is known to have."""
+
+    manner: Manner = Manner.CARD
+    further: tuple[str, ...] = ()
+    """The other messages of a line that took several."""
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return self.message, *self.further
+
+    def items(self, channel: Channel) -> list[Item]:
+        """By its action, and by each of its messages."""
+        return [self.item(channel), *(MESSAGES.item(f"{channel.platform}:{each}", self) for each in self.messages)]
 
     def item(self, channel: Channel) -> Item:
         return POSTED.item(posted_key(channel, self.number), self)

@@ -2,8 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import islice, takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 import structlog
@@ -13,18 +16,21 @@ from domain.core.engine import Frozen
 from domain.core.letters import LETTERS
 from domain.core.requests import waiting
 from domain.core.wording import clipped
+from domain.tools.story.talk import Said
 from services.cards.model import Block, Card, Fact
 from services.commands.links import with_live_link
 from services.delivery.bindings import CURSORS, Channel, Cursor
 from services.delivery.direct_messages import send_letters
+from services.delivery.lines import Lines
 from services.delivery.mending import MENDING, cards_to_mend, note_causes, note_left, takes_something_back
 from services.delivery.outlet import Gone, IsAForum, Outlet, Parcel
 from services.delivery.pictures import Pictures
 from services.delivery.pings import pings_for
-from services.delivery.posted import MESSAGES, POSTED, Posted, picture_of, posted_key, wording_of
+from services.delivery.posted import POSTED, Manner, Posted, picture_of, posted_key, wording_of
 from services.delivery.scene_threads import leaves_its_thread, thread_for
 from services.delivery.sending import edit_card, send_card
 from services.delivery.threads import THREADS, latest_open_thread
+from services.delivery.voices import NoVoice
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.threads import READERS, in_thread
@@ -34,6 +40,11 @@ log = structlog.get_logger()
 
 LONG_BACKLOG = 30
 SUMMARY_LINES = 8
+MOST_LINES_AHEAD = 8
+"""Lines are never summarised, and webhooks are slow. So no card waits behind more than this many."""
+
+LINES_BEHIND = Bucket("lines-behind", Cursor)
+"""While a channel is owed more lines than that, the position up to which it has had them."""
 
 
 class Owed(Frozen):
@@ -71,6 +82,7 @@ class Round:
     """Channels whose last send is known to have been recorded. After a crash or a failure, it is not."""
     pictures: Pictures
     has_mending: bool = field(default=False, init=False)
+    has_lines_behind: bool = field(default=False, init=False)
     _owed: set[int] = field(default_factory=set, init=False)
     _only_parcel: tuple[Parcel, str | None] | None = field(default=None, init=False)
 
@@ -100,6 +112,23 @@ class Round:
         if backlog.end > max((position for position, _ in public), default=0):
             await self._keep([self._cursor(backlog.end)])
 
+    async def relay_lines(self, may_go_on: Callable[[], bool]) -> None:
+        """Posts the lines that were put behind the cards, in order."""
+        while may_go_on() and (page := await self.campaigns.visit(self.slug, self._next_lines)):
+            for position, action in takewhile(lambda each: may_go_on(), page):
+                await self._post(position, action, cursors=LINES_BEHIND)
+
+    def _next_lines(self, campaign: Campaign) -> list[tuple[int, Action]]:
+        behind, cursor = (campaign.store.get(each, self.channel.key) for each in (LINES_BEHIND, CURSORS))
+        actions = campaign.ledger.read(behind.position, cursor.position) if behind and cursor else ()
+        lines = (each for each in actions if isinstance(each[1].lead, Said) and self._is_shown(campaign, each[1]))
+        if not (page := list(islice(lines, LONG_BACKLOG))):
+            campaign.store.discard(LINES_BEHIND, self.channel.key)
+        return page
+
+    def _is_shown(self, campaign: Campaign, action: Action) -> bool:
+        return action.audience is None or bool(action.lead.is_for_its_thread() and self._thread_of(campaign, action))
+
     async def mend(self, may_go_on: Callable[[], bool]) -> None:
         """Newest first, as those are the cards that people still see."""
         numbers = await in_thread(READERS, lambda: cards_to_mend(self.campaigns.open(self.slug), self.channel))
@@ -113,12 +142,14 @@ class Round:
         await asyncio.to_thread(note_left, self._store, self.channel, numbers)
 
     def _backlog(self, campaign: Campaign) -> _Backlog:
-        causes: list[int] = []
+        causes, lines = list[int](), list[tuple[int, Action]]()
         cursor, end = campaign.store.get(CURSORS, self.channel.key), campaign.ledger.view.position
         count, latest, redraws, lettered = 0, list[tuple[int, Action]](), set[int](), dict[int, datetime]()
         has_secrets, with_letters = False, {each.number for each in campaign.game[LETTERS].values()}
         for position, action in campaign.ledger.read(after=cursor.position if cursor else end, through=end):
-            if action.audience is None or (action.lead.is_for_its_thread() and self._thread_of(campaign, action)):
+            if self._is_shown(campaign, action) and isinstance(action.lead, Said):
+                lines = [*lines[:MOST_LINES_AHEAD], (position, action)]
+            elif self._is_shown(campaign, action):
                 count, latest = count + 1, [*latest[1 - LONG_BACKLOG :], (position, action)]
             has_secrets |= action.audience is not None
             if action.number in with_letters:
@@ -127,12 +158,18 @@ class Round:
             causes += [position] if takes_something_back(action) else []
         if causes:
             note_causes(campaign.store, self.channel, causes)
+        self.has_lines_behind = campaign.store.get(LINES_BEHIND, self.channel.key) is not None
+        if cursor and lines and (self.has_lines_behind or len(lines) > MOST_LINES_AHEAD or count > LONG_BACKLOG):
+            campaign.store.put_if_absent(LINES_BEHIND, self.channel.key, cursor)
+            self.has_lines_behind = True
+        else:
+            latest = sorted([*latest, *lines], key=itemgetter(0))
         self.has_mending = campaign.store.get(MENDING, self.channel.key) is not None
         owed = campaign.store.get(OWED, self.channel.key) or Owed(numbers=())
         short_of = end if cursor and cursor.position < end else 0
         max_number = max((action.number for _, action in latest), default=0)
         requests = {number for number in waiting(campaign.game) if 0 < number < max_number}
-        if count == 1 and not lettered and latest[0][1].folds_into is None:
+        if len(latest) == 1 and not (lettered or self.has_lines_behind) and latest[0][1].folds_into is None:
             # The usual round, in which another turn in a thread would be a good part of a player's wait.
             self._only_parcel = self._parcel(campaign, latest[0][1], None)
         return _Backlog(count, latest, redraws, set(owed.numbers), requests, has_secrets, lettered, short_of)
@@ -144,11 +181,19 @@ class Round:
         await self._keep([self._cursor(position)])
         return True
 
-    async def _post(self, position: int, action: Action, summary: Card | None = None) -> None:
+    async def _post(
+        self, position: int, action: Action, summary: Card | None = None, cursors: Bucket[Cursor] = CURSORS
+    ) -> None:
         parcel, thread = self._only_parcel or await self.campaigns.visit(
             self.slug, lambda c: self._parcel(c, action, summary)
         )
-        sure = self.channel.key in self.confirmed
+        cursor = self._cursor(position, cursors)
+        is_a_line = summary is None and isinstance(action.lead, Said)
+        if is_a_line and (shown := await self._lines.post(position, action, parcel)) is not None:
+            await self._keep([*shown, cursor])
+            return
+        # A card in doubt may be the next one behind either cursor.
+        sure = self.channel.key in self.confirmed and cursors is CURSORS
         self.confirmed.discard(self.channel.key)
         try:
             sent = await send_card(self.outlet, parcel, is_played_there=bool(thread), maybe_sent=not sure)
@@ -161,13 +206,13 @@ class Round:
         if sent and summary is None:
             place, wording = sent.parcel.place, wording_of(sent.parcel.card)
             posted = Posted(number=action.number, position=position, place=place, message=sent.message, wording=wording)
-            items = [posted.item(self.channel), MESSAGES.item(f"{self.channel.platform}:{sent.message}", posted)]
+            items = posted.items(self.channel)
             self.pictures.note(posted, sent.parcel)
         if summary is None and _redraws(action):
             # Stored before the edits, so that a quick reply to the card already finds it.
             await self._keep(items)
             await self._redraw(_redraws(action))
-        await self._keep([*items, self._cursor(position)])
+        await self._keep([*items, cursor])
         self.confirmed.add(self.channel.key)
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
@@ -218,6 +263,11 @@ class Round:
         return current
 
     async def _edit(self, posted: Posted, card: Card) -> Card | None:
+        if posted.manner is not Manner.CARD:
+            with suppress(NoVoice):
+                await self._lines.revise(posted)
+                return card
+            return None
         keeps_picture = posted.picture == picture_of(card) != "" and self.outlet.can_keep_a_picture
         parcel = Parcel(card, self.channel, posted.place, keeps_picture=keeps_picture)
         # Whatever comes of the edit, an upload must not bring back the old text.
@@ -247,8 +297,12 @@ class Round:
     def _posted(self, campaign: Campaign, number: int) -> Posted | None:
         return campaign.store.get(POSTED, posted_key(self.channel, number))
 
-    def _cursor(self, position: int) -> Item:
-        return CURSORS.item(self.channel.key, Cursor(channel=self.channel, position=position))
+    def _cursor(self, position: int, cursors: Bucket[Cursor] = CURSORS) -> Item:
+        return cursors.item(self.channel.key, Cursor(channel=self.channel, position=position))
+
+    @property
+    def _lines(self) -> Lines:
+        return Lines(self.campaigns, self.outlet.voices, self.slug, self.channel)
 
     @property
     def _store(self) -> PrivateStore:

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from eventsourcing.persistence import IntegrityError
+from pydantic import TypeAdapter
 
 from domain.core.campaign import IDENTITY
 from domain.core.engine import Code, Refusal
@@ -33,13 +34,15 @@ from services.store.installing import Row, Taken, install
 from services.store.ledger import SLUG, head, stored_rows, system_of
 from services.store.private_store import COLUMNS, EVERY_CAMPAIGN, Bucket, Entry, PrivateStore
 from services.store.saved_history import CHAPTERS, HISTORY
-from services.store.verifying import checked
+from services.store.verifying import checked, stored_words_in
+from services.store.words import WordsRow, WordStore
 from services.systems.system import Systems
 
-FORMAT = 1
+FORMAT = 2
 LONGEST_LINE = 64_000_000
 LARGEST = 4_000_000_000
 
+_WORDS_ROW = TypeAdapter(WordsRow)
 _PART = ".kodranni.part"
 _ABANDONED_SECONDS = 3600
 
@@ -68,15 +71,21 @@ def restore(database: Database, file: Path, systems: Systems) -> str:
                 raise Taken(slug)
             rulebook = systems.named(rows.system_in(next(lines), slug)).rulebook
             game = rulebook.new_game()
-            keys = [action.idempotency_key for _, action in checked(slug, partial(_rows_in, file), game, rulebook)]
-            private = (Entry(*itemgetter(*COLUMNS)(json.loads(line))) for line in islice(lines, actions - 1, None))
-            entries = list(filter(None, map(as_restored, private)))
-            if game[IDENTITY].slug != slug:
+            keys, wanted, entries = list[str](), set[str](), list[Entry]()
+            for _, action in checked(slug, partial(_rows_in, file), game, rulebook):
+                keys.append(action.idempotency_key)
+                wanted.update(stored_words_in(action))
+            for part in map(_part_in, islice(lines, actions - 1, None)):
+                if isinstance(part, WordsRow):
+                    wanted.discard(part.id)
+                elif entry := as_restored(part):
+                    entries.append(entry)
+            if game[IDENTITY].slug != slug or wanted:
                 raise ValueError
         made = CHECKPOINTS.item("", checkpoint_of(game)), RESTORED.item("", Restored())
         entries += (item.entry(database.clock()) for item in made)
         stored = (Row(*each, idempotency_key) for each, idempotency_key in zip(_rows_in(file), keys, strict=True))
-        install(database, slug, stored, entries)
+        install(database, slug, stored, _words_in(file), entries)
     except (Taken, IntegrityError):
         raise _taken(slug) from None
     note_timers(database, slug, game[TIMERS].values())
@@ -86,6 +95,7 @@ def restore(database: Database, file: Path, systems: Systems) -> str:
 def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
     yield json.dumps({"kodranni-backup": FORMAT, "slug": slug, "actions": actions}).encode()
     yield from (row for _, row in stored_rows(database, slug, through=actions))
+    yield from (json.dumps({"words": each._asdict()}).encode() for each in WordStore(database, slug).rows(actions))
     # The private store is written before the actions that need it, so reading it after them misses nothing.
     yield from (
         json.dumps(dict(zip(COLUMNS, entry, strict=True))).encode() for entry in private_entries(database, slug)
@@ -167,6 +177,16 @@ def _summed(packed: gzip.GzipFile) -> Iterator[bytes]:
 def _rows_in(file: Path) -> Iterator[tuple[int, bytes]]:
     with _reading(file) as (_, actions, lines):
         yield from _actions(lines, actions)
+
+
+def _part_in(line: bytes) -> WordsRow | Entry:
+    part = json.loads(line)
+    return _WORDS_ROW.validate_python(part["words"]) if "words" in part else Entry(*itemgetter(*COLUMNS)(part))
+
+
+def _words_in(file: Path) -> Iterator[WordsRow]:
+    with _reading(file) as (_, actions, lines):
+        yield from (part for part in map(_part_in, islice(lines, actions, None)) if isinstance(part, WordsRow))
 
 
 def _actions(lines: Iterator[bytes], count: int) -> Iterator[tuple[int, bytes]]:

@@ -14,7 +14,8 @@ from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.media import Painter, ServiceFailed
 from services.runtime.open_campaigns import OpenCampaigns
-from services.site.portraits import cropped, redrawn
+from services.runtime.redrawing import redrawn
+from services.site.portraits import cropped
 from services.store.portrait_files import keep_jpeg
 
 _STYLE = "An illustration for a tabletop role-playing game, with no lettering."

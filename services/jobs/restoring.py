@@ -7,6 +7,8 @@ since been shut out, is stored under another bucket's name, where nothing looks 
 from typing import NamedTuple
 
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Cursor
+from services.delivery.lines import SPEAKING
+from services.delivery.rounds import LINES_BEHIND
 from services.features.core.linking import LINKINGS
 from services.members.access import LINKS, SIGN_INS
 from services.members.viewing import SHARE, SIGNING
@@ -25,7 +27,7 @@ class Reconnected(NamedTuple):
 
 def as_restored(entry: Entry) -> Entry | None:
     """An entry of a backup, as a restore stores it."""
-    if entry.bucket in (CURSORS.name, LINKINGS.name):
+    if entry.bucket in (CURSORS.name, LINES_BEHIND.name, SPEAKING.name, LINKINGS.name):
         return None
     is_set_aside = entry.bucket in (BINDINGS.name, TARGET.name, *_DOORS)
     return entry._replace(bucket=_ASIDE + entry.bucket) if is_set_aside else entry

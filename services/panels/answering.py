@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import structlog
 
-from domain.core.engine import numbered
-from services.commands.intents import Answer
+from domain.core.engine import RawCommand, numbered
+from domain.tools.story.talk import Say
+from services.commands.intents import Answer, Intent, Ordered, Typed
 from services.panels.dispatch import refused
 from services.runtime import metrics
 from services.runtime.campaign import Campaign
@@ -15,6 +16,20 @@ from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.rate_limit import TooFast
 
 log = structlog.get_logger()
+
+
+def pace_of_lines(who: str) -> str:
+    """Lines have a rate limit of their own, so that chatter never costs anyone a roll."""
+    return f"{who} lines"
+
+
+def pace_of(who: str, intent: Intent) -> str:
+    match intent:
+        case Typed(line, is_to_be_said=is_said) if is_said or line.lower().lstrip(" !/").split()[:1] == [Say.name]:
+            return pace_of_lines(who)
+        case Ordered(RawCommand(Say.name)):
+            return pace_of_lines(who)
+    return who
 
 
 async def answer_to(campaigns: OpenCampaigns, slug: str, who: str, work: Callable[[Campaign], Answer]) -> Answer:

@@ -9,6 +9,7 @@ from domain.core.asides import Aside
 from domain.core.commands import Command, CommandSpec
 from domain.core.engine import Code, Context, MissingField, RawCommand, Refusal
 from domain.core.engine.context import Discretion
+from domain.core.engine.words import words_in
 from domain.core.fields import takes_a_file
 from domain.core.letters import Letter, readers_for
 from domain.core.requests import Deny, still_waiting
@@ -74,6 +75,7 @@ class _Dispatch:
     def __init__(self, campaign: Campaign, caller: Caller, key: str) -> None:
         self.campaign, self.caller, self.key = campaign, caller, key
         self.catalogue, self.cards = campaign.system.catalogue, campaign.system.cards
+        self.is_late = False
         self.idempotency_key, self.discretion = gateway.idempotency_key_for(caller.actor, key), Discretion()
 
     @property
@@ -85,6 +87,7 @@ class _Dispatch:
         goes_straight_on = isinstance(intent, Ordered) and not intent.opens
         if not goes_straight_on and (earlier := self.campaign.ledger.prepare(self.idempotency_key)):
             return self._stored(earlier)
+        self.is_late = not isinstance(intent, Ordered) and intent.is_late
         match intent, control:
             case Typed() as typed, _:
                 return self._order(Ordered(self._read(typed), typed.reply_to))
@@ -113,7 +116,8 @@ class _Dispatch:
         if ordered.reply_to and (key := reply_key(spec)):
             values.setdefault(key, str(ordered.reply_to))
         order = RawCommand(spec.name, values)
-        opens = ordered.opens or (self.caller.surface.has_controls and spec.asks_first(values, self.context))
+        asks_first = self.caller.surface.has_controls and spec.asks_first(values, self.context)
+        opens = ordered.opens or asks_first or self.is_late
         return self._answer(Missing(order) if opens else self._execute(order), page)
 
     def _execute(self, order: RawCommand, precondition: Precondition | None = None) -> Outcome:
@@ -137,7 +141,7 @@ class _Dispatch:
                 spec, values = self.catalogue.spec(order.command), dict(order.values)
                 spec.admit(context := self.context)
                 panel = state.opened(self.idempotency_key[:12], spec, values, context)
-                panel = panel.model_copy(update={"supersedes": supersedes})
+                panel = panel.model_copy(update={"supersedes": supersedes, "is_late": self.is_late})
                 return self._show(panel.for_the_table() if would_be_public else panel, spec)
 
     def _show(
@@ -167,7 +171,8 @@ class _Dispatch:
             # A subject gets a panel of its own, so nothing that is written there can be sent for another.
             own_id = digest(f"{panel.id} {self.caller.delivery}")[:12]
             return self._show(state.opened(own_id, spec, panel.values, context), spec)
-        filled = control.move is Move.FILL and not surface.stepwise and Fields(panel, spec, context, "").are_all_text
+        is_one_form = spec.is_one_form or (not surface.stepwise and Fields(panel, spec, context, "").are_all_text)
+        filled = control.move is Move.FILL and is_one_form
         if not (filled or control.move is Move.SUBMIT):
             return replace(self._show(panel, spec), wants_text=control.move is Move.WRITE)
         if spec.is_proofread and (filled or self._reads_anew(before, panel, spec, context)):
@@ -178,6 +183,9 @@ class _Dispatch:
             outcome = self._execute(RawCommand(spec.name, panel.values), partial(self._check_seen, before, context))
         except _Unseen:
             return self._show(panel.revised(), spec, warns=True)
+        if isinstance(outcome, Stored) and any(words_in(outcome.action)):
+            # The panel may hold a copy of words that can be taken back.
+            self.campaign.store.discard(PANELS, panel.id)
         match outcome:
             case Stored() if panel.supersedes:
                 close = RawCommand(Deny.name, {"id": str(panel.supersedes), "note": "An edited one took its place."})

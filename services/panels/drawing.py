@@ -22,6 +22,7 @@ from services.panels.widgets import BUTTONS_TO_A_ROW
 CHANGED = "Nothing was done yet, as this has changed since you last saw it. Look again, then press once more."
 
 
+CAME_LATE, RUN_NOW = "This came while I was away, so it has not run.", "Run it now"
 NOT_PRIVATE = "You are in private here, but the whole table will see this. Nothing is done until you say so."
 
 
@@ -40,7 +41,7 @@ def show(
     *,
     warns: bool = False,
 ) -> Shown:
-    verb = spec.verb
+    verb = RUN_NOW if panel.is_late else spec.verb
     foreseen: Sequence[Block] = ()
     try:
         command = spec.read(panel.values, context)
@@ -64,7 +65,7 @@ def show(
     card = replace(
         top,
         body=(
-            *([CHANGED] if warns else []),
+            *([CHANGED] if warns else [CAME_LATE] if panel.is_late else []),
             *([NOT_PRIVATE] if panel.leaves_a_private_place else []),
             *(() if is_brief else top.body),
             *([problem.text] if problem else foreseen),

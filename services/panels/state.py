@@ -37,6 +37,7 @@ class Panel(Frozen):
     venue: Venue = Venue.OPEN
     """Where it was opened. It keeps that audience wherever it is shown, until its owner chooses the table."""
     leaves_a_private_place: bool = False
+    is_late: bool = False
 
     def control(self, move: Move, key: str = "", value: object = "") -> str:
         # A button that submits says which revision it was drawn for.

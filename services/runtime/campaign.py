@@ -14,10 +14,10 @@ from domain.core.engine import Code, Context, Game, MemberId, Principal, Refusal
 from domain.core.engine.context import Discretion
 from domain.core.engine.features import SWITCHED
 from domain.core.engine.values import Agency
+from domain.core.engine.words import Pen
 from domain.core.letters import Letter
 from domain.core.publicity.striking import STRUCK_TEXTS
 from domain.dice.source import Dice
-from domain.tools.story.talk import Said
 from projections.censor import Censor
 from projections.chronicle import Chronicle
 from projections.history import History
@@ -67,7 +67,7 @@ class Campaign:
 
     @cached_property
     def _historian(self) -> Historian:
-        return Historian(self.ledger, self.store, self.system.rulebook, self.system.telling)
+        return Historian(self.ledger, self.store, self.ledger.rulebook, self.system.telling)
 
     @property
     def game(self) -> Game:
@@ -120,7 +120,7 @@ class Campaign:
         return Chronicle(history or self.history_at_hand(), self._narration)
 
     def _narration(self, after: int, through: int) -> Iterator[tuple[int, Tale]]:
-        rows = self.ledger.holding(lambda row: Said.stored_as in row, after, through)
+        rows = self.ledger.holding(lambda row: '"tools.said.' in row, after, through)
         return narration_in((action for _, action in rows), self.game)
 
     def save_history_apart(self) -> Future[None]:
@@ -159,6 +159,8 @@ class Campaign:
             has_painter=self.has_painter,
             bulletins=self._others_bulletins,
             texts_ever_public=self._texts_ever_public,
+            action_numbered=self.ledger.public_or_secret,
+            pen=Pen(position=(game or self.game).actions + 1),
         )
 
     def post_bulletins(self, since: Game | None = None) -> None:

@@ -1,9 +1,16 @@
 """Logs go to standard error: readable on a terminal, and JSON otherwise."""
 
 import logging
+import re
 import sys
+from typing import Any
 
 import structlog
+
+
+def _no_tokens(logger: object, level: str, line: Any) -> str:
+    """A webhook's token is part of its address, which the platforms' libraries log."""
+    return re.sub(r"(/webhooks/\d+/)[\w.-]+", r"\1…", line)
 
 
 def start_logging(level: int = logging.INFO) -> None:
@@ -22,7 +29,7 @@ def start_logging(level: int = logging.INFO) -> None:
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
             foreign_pre_chain=shared,
-            processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, *render],
+            processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, *render, _no_tokens],
         )
     )
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from domain.core.campaign import PREFERENCES
 from domain.core.revert import REVERTED
+from domain.tools.story.talk import is_for_strangers
 from projections.annals import Annals, Day, book_of, log_of
 from projections.censor import Censor
 from projections.site import Page
@@ -35,6 +36,7 @@ class Days:
         after, through = self._before(number), self._before(number + 1)
         public = (action for _, action in self._ledger.read(after, through) if action.audience is None)
         standing = (action for action in public if action.number not in self._game[REVERTED])
+        standing = (action for action in standing if is_for_strangers(action, self._game))
         return self._annals.read(number, (self._censor(each.as_it_reads(self._uncensored)) for each in standing))
 
     def _before(self, day: int) -> int:

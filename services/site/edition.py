@@ -150,7 +150,7 @@ class Edition:
 
     def snapshots_from(self, first: int) -> Iterator[Snapshot]:
         """At the end of each game session."""
-        games = islice(endings(self.history.chapters, self._system.rulebook), first - 1, self.sessions_ended)
+        games = islice(endings(self.history.chapters, self.history.rulebook), first - 1, self.sessions_ended)
         return (self._system.snapshot(self._censor.game(game)) for game in games)
 
     def _as_of(self, number: int) -> dict[str, Page]:

@@ -1,18 +1,22 @@
 """The cards that a member may see: the latest on the Play page, and all the rest on a page of their own."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from domain.core.actions import Action
 from domain.core.cast import CharacterEvent
-from domain.core.engine import Principal
+from domain.core.engine import Game, Principal
 from domain.core.wording import fold
 from domain.tools.scenes import SCENES, scene_attended, scenes_of
 from domain.tools.splitting import scene_of
+from domain.tools.story.taking_back import LineDeleted, LineEdited
+from domain.tools.story.talk import Said
 from projections.site import Page
 from services.cards.model import Card
+from services.features.tools.talk_cards import own_buttons
 from services.runtime.campaign import Campaign
 
 CARDS_AT_A_TIME = 30
@@ -33,7 +37,14 @@ class Feed(NamedTuple):
 def _is_shown(action: Action, actor: Principal) -> bool:
     """A draft's steps show on the draft itself."""
     is_a_draft_step = action.audience is not None and isinstance(action.lead, CharacterEvent)
+    if isinstance(action.lead, LineEdited | LineDeleted) or (isinstance(action.lead, Said) and action.lead.is_deleted):
+        return False
     return actor.sees(action.audience) and not is_a_draft_step
+
+
+def _card_for(action: Action, reader: Principal, campaign: Campaign, game: Game) -> Card:
+    card = campaign.card_for(action, game)
+    return replace(card, buttons=(*card.buttons, *own_buttons(action, reader)))
 
 
 def latest(campaign: Campaign, actor: Principal, query: Mapping[str, str], *, of_every_scene: bool = False) -> Feed:
@@ -49,7 +60,7 @@ def latest(campaign: Campaign, actor: Principal, query: Mapping[str, str], *, of
     numbers = {action.number for action in shown}
     repeated = {number for action in shown for number in action.lead.sums_up()}
     own = (action for action in shown if action.folds_into not in numbers and action.number not in repeated)
-    cards = [campaign.card_for(action, game) for action in own]
+    cards = [_card_for(action, actor, campaign, game) for action in own]
     oldest = min((number for number in numbers if number > 0), default=game.public_actions + 1)
     if oldest <= 1 and len(shown) < wanted:
         return Feed(cards, "")
@@ -63,7 +74,7 @@ def earlier(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> P
     through = (campaign.ledger.position_of(before) or campaign.ledger.view.position + 1) - 1
     cards, older = list[Card](), ""
     for searched, action in enumerate(_shown_up_to(campaign, actor, through)):
-        if _matches(card := campaign.card_for(action), words):
+        if _matches(card := _card_for(action, actor, campaign, campaign.game), words):
             cards.append(card)
         if action.number > 1 and (len(cards) >= CARDS_AT_A_TIME or searched >= MOST_SEARCHED):
             older = f"earlier?{urlencode({'words': words, 'before': action.number})}"

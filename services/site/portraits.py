@@ -1,35 +1,27 @@
-"""Portraits are redrawn on arrival, so that no file of a user's, nor where a photograph was taken, is ever served."""
+"""Hanging and cropping portraits, and offering scene art."""
 
 import base64
-import shutil
-import subprocess
-import sys
-import tempfile
-from io import SEEK_END, BytesIO
+import re
+from io import BytesIO
 from typing import BinaryIO
 
 from PIL import Image, ImageOps
 
 from domain.core.actions import Action
-from domain.core.engine import Code, Frozen, Named, Principal, Refusal
+from domain.core.engine import Frozen, Named, Principal, Refusal
 from domain.core.fields import TITLE_LENGTH, clean
 from domain.core.publicity.portraits import PORTRAIT, SetPortrait, check_sitter
+from domain.core.revert import REVERTED
 from domain.tools.art import PICTURES, Commission, OfferArt, check_room
+from domain.tools.story.talk import Said
 from projections.public import portrait_of
 from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign
-from services.runtime.failures import log
-from services.site import shrinking
-from services.site.shrinking import MOST_PIXELS
+from services.runtime.redrawing import redrawn
 from services.store.portrait_files import keep_jpeg
 from services.store.private_store import Bucket
 
-LARGEST_FILE = 15_000_000
-LONGEST_SECONDS = 60
-
 SIDE = 480
-
-TOO_LARGE = f"A picture takes at most {LARGEST_FILE // 1_000_000} MB and {MOST_PIXELS // 1_000_000} megapixels."
 
 
 class Uncropped(Frozen):
@@ -90,23 +82,14 @@ def offer_art(campaign: Campaign, actor: Principal, caption: str, file: bytes | 
     return Gateway(campaign).require(actor, offer, nonce and f"{nonce} {digest}")
 
 
-def redrawn(file: BinaryIO) -> bytes:
-    if file.seek(0, SEEK_END) > LARGEST_FILE:
-        raise Refusal(TOO_LARGE, code=Code.LIMIT)
-    program = [sys.executable, "-P", "-m", shrinking.__name__]
-    try:
-        with tempfile.TemporaryFile() as copy:
-            file.seek(0)
-            shutil.copyfileobj(file, copy)
-            copy.flush()
-            result = subprocess.run(program, stdin=copy, capture_output=True, timeout=LONGEST_SECONDS)
-    except subprocess.TimeoutExpired:
-        raise Refusal(f"That picture takes more than {LONGEST_SECONDS} seconds to read. Make it smaller.") from None
-    except OSError as error:
-        raise Refusal(f"The host could not take the picture in: {error.strerror}.") from None
-    if result.returncode == shrinking.REFUSED:
-        raise Refusal(result.stdout.decode())
-    if result.returncode:
-        log.error("a portrait was not redrawn", status=result.returncode, cause=result.stderr[-300:])
-        raise Refusal("That picture could not be read. Save it as a PNG or a JPEG, and try again.")
-    return result.stdout
+def attachment_called(name: str, campaign: Campaign, reader: Principal | None) -> bytes | None:
+    """A picture that came with a line, if this reader may see the line. With no reader, if strangers may."""
+    found = re.fullmatch(r"(s?)([0-9]{1,9})_([0-9])", name)
+    if not found or (found[1] and not reader):
+        return None
+    action, game = campaign.ledger.public_or_secret(int(found[2]) * (-1 if found[1] else 1)), campaign.game
+    if not (action and isinstance(line := action.lead, Said)):
+        return None
+    may_see = reader.sees(action.audience) if reader else line.is_public(game) and action.number not in game[REVERTED]
+    pictures = line.pictures[int(found[3]) :] if may_see else ()
+    return base64.b64decode(str(pictures[0])) or None if pictures else None

@@ -1,4 +1,4 @@
-"""One database, SQLite or PostgreSQL, holding the ledger's recorder and the private store's table."""
+"""One database, SQLite or PostgreSQL, holding the ledger, the erasable words and the private store."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +20,8 @@ TABLES = (
     "CREATE TABLE IF NOT EXISTS kodranni_format (version INTEGER PRIMARY KEY)",
     "CREATE TABLE IF NOT EXISTS kodranni_vault ("
     "scope TEXT, drawer TEXT, key TEXT, value TEXT NOT NULL, expires BIGINT, PRIMARY KEY (scope, drawer, key))",
+    "CREATE TABLE IF NOT EXISTS kodranni_words (campaign TEXT NOT NULL, id TEXT NOT NULL, position BIGINT NOT NULL, "
+    "author TEXT NOT NULL, body BYTEA NOT NULL, PRIMARY KEY (campaign, id, position))",
     f"INSERT INTO kodranni_format SELECT {FORMAT} WHERE NOT EXISTS (SELECT 1 FROM kodranni_format)",
 )
 LEDGER_TABLE = "kodranni_ledger"
@@ -52,6 +54,10 @@ class Database:
     listen: Callable[[threading.Event], Iterator[tuple[str, int]]] | None = None
     """Where the database can tell of it, each new action's slug and position, until the event is set."""
     has_one_writer: bool = False
+    blanked: str = "''"
+    """The SQL for what an erased row of words holds instead of its body."""
+    scrub: Callable[[], object] = lambda: None
+    """Empties the write-ahead log, which would otherwise keep what has been erased."""
     folder: Path | None = None
     """Where its files are, if they are on this machine."""
     clock: Callable[[], datetime] = system_clock

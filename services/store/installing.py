@@ -13,14 +13,14 @@ from typing import NamedTuple
 from domain.core.engine import Refusal
 from services.store import rows
 from services.store.database import LEDGER_TABLE, Database
-from services.store.ledger import head, system_of
+from services.store.ledger import ACTION_AND_KEY, head, system_of
 from services.store.private_store import Entry
 from services.store.sqlite import NO_DELETE
+from services.store.words import INSERT_WORDS, WORDS_TABLE, WordsRow
 
 _AT_ONCE = 50
 _REST = 3
 """How many times as long as it held SQLite's write lock it then leaves it to others."""
-_ACTION_AND_KEY = f"INSERT INTO {LEDGER_TABLE} VALUES (?, ?, ?, ?), (?, 1, ?, ?)"
 _ENTRY = "INSERT INTO kodranni_vault VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
 
 _Statement = tuple[str, tuple[object, ...]]
@@ -47,15 +47,18 @@ def reserving(database: Database, slug: str) -> Iterator[None]:
         yield
 
 
-def install(database: Database, slug: str, actions: Iterable[Row], entries: list[Entry]) -> None:
+def install(
+    database: Database, slug: str, actions: Iterable[Row], words: Iterable[WordsRow], entries: list[Entry]
+) -> None:
     def inserted(row: Row) -> _Statement:
-        idempotency_key = (rows.key_stream(slug, row.idempotency_key), rows.IDEMPOTENCY_KEY, b"%d" % row.position)
-        return _ACTION_AND_KEY, (slug, row.position, rows.ACTION, row.state, *idempotency_key)
+        idempotency_key = (rows.key_stream(slug, row.idempotency_key), 1, rows.IDEMPOTENCY_KEY, b"%d" % row.position)
+        return ACTION_AND_KEY, (slug, row.position, rows.ACTION, row.state, *idempotency_key)
 
     with reserving(database, slug):
         inserts = map(inserted, actions)
         founding, private = next(inserts), ((_ENTRY, (slug, *entry)) for entry in entries)
-        rest = chain([("DELETE FROM kodranni_vault WHERE scope = ?", (slug,))], inserts, private)
+        texts = ((INSERT_WORDS, (slug, *each[:-1], each.text.encode())) for each in words)
+        rest = chain([("DELETE FROM kodranni_vault WHERE scope = ?", (slug,))], inserts, texts, private)
         while database.has_one_writer and (some := list(islice(rest, _AT_ONCE))):
             _run_and_rest(database, some)
         _run(database, chain(rest, [founding]))
@@ -67,6 +70,7 @@ def _clear(database: Database, slug: str) -> None:
         streams = ("originator_id > ? AND originator_id < ?", (f"{slug}/", f"{slug}0"))
         for table, (condition, values) in (
             ("kodranni_vault", ("scope = ?", (slug,))),
+            (WORDS_TABLE, ("campaign = ?", (slug,))),
             (LEDGER_TABLE, streams),
             (LEDGER_TABLE, ("originator_id = ?", (slug,))),
         ):

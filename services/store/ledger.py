@@ -3,7 +3,9 @@
 import re
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import astuple
 from functools import cached_property, partial
 from operator import attrgetter
 from typing import NamedTuple
@@ -12,22 +14,25 @@ import structlog
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
 from domain.core.actions import Action, IdempotencyKey, OutOfReach, record, replay_toward
-from domain.core.engine import Code, Event, Game, Principal, Refusal
+from domain.core.engine import Code, Event, Game, Principal, Refusal, Words
 from domain.core.engine.rulebook import Rulebook
 from services.store import checkpoints, rows
 from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
 from services.store.private_store import PrivateStore, digest
 from services.store.secret_ids import secret_id
+from services.store.words import WordStore, erasures_in
 
 log = structlog.get_logger()
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
+_WORDS_ID = re.compile(r'"id":"(\d+\.\w+)"')
 CHECKPOINT_EVERY = 500
 RECENT = 200
 _PAGE = 1000
 _GLANCE = 20
 _ATTEMPTS = 50
 _HEAD = f"SELECT max(originator_version) AS head FROM {LEDGER_TABLE} WHERE originator_id = {{}}"
+ACTION_AND_KEY = f"INSERT INTO {LEDGER_TABLE} VALUES (?, ?, ?, ?), (?, ?, ?, ?)"
 _ROW = f"SELECT 1 FROM {LEDGER_TABLE} WHERE originator_id = ? AND originator_version = ?"
 
 
@@ -44,7 +49,8 @@ class Ledger:
 
     def __init__(self, database: Database, slug: str, rulebook: Rulebook) -> None:
         self.slug = slug
-        self._database, self._recorder, self._rulebook = database, database.recorder, rulebook
+        self._database, self._recorder, self.words = database, database.recorder, WordStore(database, slug)
+        self.rulebook = rulebook = rulebook.for_campaign(self.words.read)
         self._store = PrivateStore(database, slug)
         self._lock = threading.RLock()
         self._checkpoint, game = checkpoints.load(self._store, rulebook)
@@ -54,7 +60,7 @@ class Ledger:
         self.catch_up()
 
     def _action_in(self, position: int, row: bytes) -> Action:
-        return rows.action_in(row, self.slug, position, self._rulebook)
+        return rows.action_in(row, self.slug, position, self.rulebook)
 
     def read(self, after: int = 0, through: int | None = None) -> Iterator[tuple[int, Action]]:
         """Actions with their positions. The latest come from memory."""
@@ -89,9 +95,16 @@ class Ledger:
         stored = stored_rows(self._database, self.slug, after, through)
         return ((at, self._action_in(at, row)) for at, row in stored if is_wanted(row.decode()))
 
+    def holding_words(self, ids: Container[str], through: int) -> Iterator[tuple[int, Action]]:
+        return self.holding(lambda row: any(each in ids for each in _WORDS_ID.findall(row)), 0, through)
+
     def numbered(self, number: int) -> Action | None:
         """The public action with this number."""
         return self.at(position) if (position := self.position_of(number)) else None
+
+    def public_or_secret(self, number: int) -> Action | None:
+        position = self.position_of(number) if number > 0 else self.position_of_secret(number)
+        return self.at(position) if position else None
 
     def position_of(self, number: int) -> int | None:
         """Where the public action with this number is in the record."""
@@ -136,16 +149,18 @@ class Ledger:
                 try:
                     self._replay_from(self.view)
                 except OutOfReach:
-                    self._replay_from(View(0, self._rulebook.new_game(), ()))
+                    self._replay_from(View(0, self.rulebook.new_game(), ()))
             return self.view
 
     def _replay_from(self, view: View) -> None:
         game, recent, end = view.game.fork(), deque(view.recent, RECENT), head(self._database, self.slug)
         stored = partial(stored_rows, self._database, self.slug, view.position, end)
-        reverted = rows.reverted_in(stored(), self.slug, self._rulebook)
+        reverted = rows.reverted_in(stored(), self.slug, self.rulebook)
         for position, row in stored():
             recent.append(self._action_in(position, row))
             replay_toward(end, game, recent[-1], reverted)
+            if erasures_in(recent[-1]):
+                self.words.forget()
         self._advance(View(end, game, tuple(recent)), row)
 
     def stored_under(self, idempotency_key: IdempotencyKey) -> Action | None:
@@ -165,7 +180,7 @@ class Ledger:
     def append(
         self, idempotency_key: IdempotencyKey, actor: Principal, decide: Callable[[Game], Iterable[Event]]
     ) -> Action:
-        """Decides, evolves, then stores the action and its key in one transaction. Only then is it visible."""
+        """Decides, evolves, then stores the action, its key and its words together. Only then is it visible."""
         with self._lock:
             # The insert would refuse a repeat too, but only after its dice had been thrown.
             if idempotency_key in map(attrgetter("idempotency_key"), self.view.recent):
@@ -173,16 +188,10 @@ class Ledger:
             for _ in range(_ATTEMPTS):
                 position, game = self.view.position + 1, self.view.game.fork()
                 action = record(game, decide(game), actor, self._database.clock(), idempotency_key, self._secret_id)
-                row = rows.sealed(action.model_dump_json().encode(), self._seal)
+                unsaved: list[Words] = []
+                row = rows.sealed(action.model_dump_json(context=unsaved).encode(), self._seal)
                 try:
-                    self._recorder.insert_events(
-                        [
-                            StoredEvent(self.slug, position, rows.ACTION, row),
-                            StoredEvent(
-                                rows.key_stream(self.slug, idempotency_key), 1, rows.IDEMPOTENCY_KEY, b"%d" % position
-                            ),
-                        ]
-                    )
+                    self._insert(position, action, row, unsaved)
                 except IntegrityError:
                     # Another process got there first, or the driver repeated an insert that had succeeded.
                     earlier = self.stored_under(idempotency_key)
@@ -193,6 +202,26 @@ class Ledger:
                     self._advance(View(position, game, (*self.view.recent[1 - RECENT :], action)), row)
                     return action
         raise Refusal("The table is too busy just now, and nothing was stored. Try again.", code=Code.UNAVAILABLE)
+
+    def _insert(self, position: int, action: Action, row: bytes, unsaved: list[Words]) -> None:
+        stream = rows.key_stream(self.slug, action.idempotency_key)
+        stored = [
+            StoredEvent(self.slug, position, rows.ACTION, row),
+            StoredEvent(stream, 1, rows.IDEMPOTENCY_KEY, b"%d" % position),
+        ]
+        if not ((erases := erasures_in(action)) or unsaved):
+            self._recorder.insert_events(stored)
+            return
+        # The recorder cannot share its transaction.
+        with self._database.writing() as statements:
+            statements.run(ACTION_AND_KEY, *(part for each in stored for part in astuple(each)))
+            self.words.write(statements, position, action, unsaved)
+        for words in unsaved:
+            words.note_saved(self.words.read)
+        if erases:
+            self.words.forget()
+            with suppress(PersistenceError):
+                self._database.scrub()
 
     def _secret_id(self, serial: int) -> int:
         return secret_id(self._first_seal, serial)

@@ -90,6 +90,11 @@ class PrivateStore:
         query = "SELECT key FROM kodranni_vault WHERE scope = ? AND drawer = ? AND substr(key, 1, ?) = ?"
         return [row["key"] for row in self.database.read(query, self.scope, bucket.name, len(starting), starting)]
 
+    def between(self, bucket: Bucket[T], first: str, last: str) -> dict[str, T]:
+        query = "SELECT key, value FROM kodranni_vault WHERE scope = ? AND drawer = ? AND key BETWEEN ? AND ?"
+        rows = self.database.read(query, self.scope, bucket.name, first, last)
+        return {row["key"]: bucket.model.model_validate_json(row["value"]) for row in rows}
+
     def holding(self, bucket: Bucket[Any], keys: Sequence[str]) -> set[str]:
         """Those of `keys` under which something is kept."""
         if not keys:
@@ -181,3 +186,4 @@ def in_any_campaign(database: Database, bucket: Bucket[T], *, key: str = "", hol
 def sweep(database: Database) -> None:
     with database.writing() as statements:
         statements.run("DELETE FROM kodranni_vault WHERE expires <= ?", int(database.clock().timestamp()))
+    database.scrub()

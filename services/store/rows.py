@@ -41,7 +41,7 @@ def follows(row: bytes, previous: bytes) -> bool:
 
 def action_in(row: bytes, slug: str, position: int, rulebook: Rulebook) -> Action:
     try:
-        return Action.model_validate_json(row, context=rulebook)
+        return Action.model_validate_json(row, context=rulebook.at(position))
     except (ValueError, KeyError, TypeError):
         raise _damaged(slug, position) from None
 

@@ -82,6 +82,12 @@ def _make_private(path: Path) -> None:
             file.chmod(file.stat().st_mode & 0o700)
 
 
+def _empty_the_log(datastore: SQLiteDatastore) -> None:
+    """It waits for readers, and gives up if one takes long. The hourly sweep then tries again."""
+    with datastore.get_connection(commit=True) as connection:
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 # Two processes that create the tables at once can find each other's lock.
 @retry((OperationalError, sqlite3.OperationalError), max_attempts=3, wait=0.1)
 def open_sqlite(path: Path) -> Database:
@@ -97,6 +103,8 @@ def open_sqlite(path: Path) -> Database:
         locks,
         partial(datastore.transaction, commit=False),
         has_one_writer=True,
+        blanked="zeroblob(length(body))",
+        scrub=partial(_empty_the_log, datastore),
         folder=path.parent,
     )
     with database.writing() as statements:

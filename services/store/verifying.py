@@ -7,6 +7,7 @@ from functools import partial
 from domain.core.actions import Action, replay_toward
 from domain.core.engine import Game, Refusal, numbered
 from domain.core.engine.rulebook import Rulebook
+from domain.core.engine.words import words_in
 from services.store import checkpoints, rows
 from services.store.database import Database
 from services.store.ledger import Ledger, head, stored_rows
@@ -51,10 +52,15 @@ def verify(database: Database, slug: str, rulebook: Rulebook) -> str:
     # The chain is checked first, so that damage is named where it is, and not where opening trips on it.
     for _ in _sealed(slug, stored_rows(database, slug, through=end), rulebook):
         pass
-    end, opened, _ = Ledger(database, slug, rulebook).view
+    ledger = Ledger(database, slug, rulebook)
+    end, opened, _ = ledger.view
     game = rulebook.new_game()
     played = checked(slug, partial(stored_rows, database, slug, 0, end), game, rulebook)
-    events = sum(len(action.events) for _, action in played)
+    events, stored = 0, {each.id for each in ledger.words.rows(through=end)}
+    for position, action in played:
+        events += len(action.events)
+        if not stored.issuperset(stored_words_in(action)):
+            raise Refusal(f"“{slug}” lacks the words of {numbered(action.number)}, at position {position}.")
     # Compared at the end, since a revert after the checkpoint changes what had happened by then.
     if game != opened:
         store.take(checkpoints.CHECKPOINTS, "")
@@ -63,6 +69,11 @@ def verify(database: Database, slug: str, rulebook: Rulebook) -> str:
             "Restart Kodranni if it is serving, then verify again."
         )
     return f"“{slug}” is sound: {end:,} actions, {events:,} events."
+
+
+def stored_words_in(action: Action) -> Iterator[str]:
+    """The ids for which there must be a row, even if an empty one."""
+    return (each.id for each in words_in(action) if not each.sealed)
 
 
 def _described(row: bytes, rulebook: Rulebook) -> str:

@@ -18,7 +18,7 @@ class Catalogue(Mapping[str, type[CommandSpec]]):
         self.chapters = chapters
         specs = [spec for specs in chapters.values() for spec in specs]
         self._specs = by_unique_name("commands", ((spec.name, spec) for spec in specs))
-        spellings = ((name, spec) for spec in specs for name in (spec.name, *spec.aliases))
+        spellings = ((fold(name), spec) for spec in specs for name in (spec.name, *spec.aliases))
         self._spellings = by_unique_name("commands", spellings)
 
     def __getitem__(self, name: str) -> type[CommandSpec]:
@@ -57,6 +57,15 @@ class Catalogue(Mapping[str, type[CommandSpec]]):
         found = re.fullmatch(r"\s*@?(\w+)\b(?![’'-])[,:]? *(.*)", line, re.DOTALL)
         spec = self._spellings.get(fold(found[1])) if found else None
         return f"{spec.name} {found[2]}" if found and spec and spec.is_addressed else None
+
+    def replying_with(self, line: str) -> type[CommandSpec] | None:
+        """The command that a reply to a card gives, if it is one."""
+        found = self.lookup(line.lstrip("!/").split()[:2])
+        if found is None or not reply_key(found[0]):
+            return None
+        # "Why?" and "again!" are talk. Without a prefix, only a line that starts with the very name is a command.
+        is_plain = line.lower().split()[: found[1]] == found[0].name.split() and issubclass(found[0], Command)
+        return found[0] if is_plain or line[0] in "!/" else None
 
     def recognises(self, word: str) -> bool:
         """Whether a word starts a command, or is a small typo away from one that does."""

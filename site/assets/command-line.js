@@ -1,14 +1,23 @@
-// The command line finishes names, and the arrow keys recall earlier lines.
+// The box grows with its text, keeps it through a reload, finishes names, and recalls earlier lines by the arrow keys.
 const PAUSE_MS = 120;
 const MOST_RECALLED = 50;
+const LONGEST_COMPLETED = 200;
 
 const line = document.getElementById("line");
 const endings = document.getElementById("endings");
 const memory = `lines ${location.pathname} ${line.form.elements.csrf.value}`;
+const draft = `draft ${memory}`;
 let sent = JSON.parse(sessionStorage.getItem(memory)) ?? [];
 let stepsBack = 0;
 let unsent = "";
 let pause;
+
+function keep() {
+  line.style.height = "auto";
+  line.style.height = `${line.scrollHeight + 2}px`;
+  if (line.value) localStorage.setItem(draft, line.value);
+  else localStorage.removeItem(draft);
+}
 
 function finish(text) {
   line.value = text;
@@ -39,17 +48,20 @@ function recall(steps) {
 
 line.addEventListener("input", () => {
   stepsBack = 0;
+  keep();
   clearTimeout(pause);
-  if (line.value.trim()) pause = setTimeout(suggest, PAUSE_MS);
+  if (line.value.trim() && line.value.length < LONGEST_COMPLETED) pause = setTimeout(suggest, PAUSE_MS);
   else endings.replaceChildren();
 });
 
 line.addEventListener("keydown", (event) => {
   const first = endings.firstChild?.value;
+  const isOneRow = stepsBack || line.scrollHeight < 2 * parseFloat(getComputedStyle(line).fontSize) + 20;
   // Between words Tab moves on as usual, so that the keyboard is never trapped here.
   if (event.key === "Tab" && !event.shiftKey && first && !line.value.endsWith(" ")) finish(first);
-  else if (event.key === "ArrowUp") recall(1);
-  else if (event.key === "ArrowDown") recall(-1);
+  else if (event.key === "Enter" && !event.shiftKey && !event.isComposing) line.form.requestSubmit();
+  else if (event.key === "ArrowUp" && isOneRow) recall(1);
+  else if (event.key === "ArrowDown" && isOneRow) recall(-1);
   else if (event.key === "Escape" && first) endings.replaceChildren();
   else return;
   event.preventDefault();
@@ -63,3 +75,8 @@ line.form.addEventListener("submit", () => {
 });
 
 for (const name of ["submit", "reset"]) line.form.addEventListener(name, () => endings.replaceChildren());
+// The box is emptied only after the event.
+line.form.addEventListener("reset", () => setTimeout(keep));
+
+line.value ||= localStorage.getItem(draft) ?? "";
+keep();

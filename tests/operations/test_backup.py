@@ -106,7 +106,7 @@ def edited(old, new):
         (lambda packed: gzip.compress(gzip.decompress(packed).rpartition(b'{"sha')[0]), "not a whole"),
         (edited(b'"faces":[6]', b'"faces":[8]'), "altered at position 3, after #1: #2, kodranni.rolled.2"),
         (edited(b"The host", b"A rogue"), "not a whole"),
-        (edited(b'"kodranni-backup": 1', b'"kodranni-backup": 2'), "format 2.*Upgrade"),
+        (edited(b'"kodranni-backup": 2', b'"kodranni-backup": 3'), "format 3.*Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_backup_restores_nothing(file, empty, damage, why):

@@ -13,8 +13,8 @@ from psycopg_pool.base import AttemptWithBackoff
 
 from adapters.discord.bot import Bot as DiscordBot
 from adapters.fluxer import bot as fluxer_bot
-from adapters.fluxer.catching_up import HEARD
 from services.chat import console
+from services.chat.missed import Missed
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
 from services.runtime import standby, supervisor
 from services.store.private_store import PrivateStore
@@ -40,7 +40,7 @@ def fail_reading(monkeypatch):
         failures, read = [OperationalError("the server is away")] * 3, getattr(PrivateStore, method)
 
         def read_unless_away(store, wanted, *key):
-            if wanted is bucket and failures:
+            if wanted == bucket and failures:
                 raise failures.pop()
             return read(store, wanted, *key)
 
@@ -74,7 +74,9 @@ async def test_discord_gets_its_cards_and_commands_though_the_database_was_away_
         await until(lambda: not failures and discord.messages and on_discord.GUILD in discord.commands)
 
 
-@pytest.mark.parametrize("reading", [("all", BINDINGS), ("get", HEARD)], ids=["its channels", "what it last heard"])
+@pytest.mark.parametrize(
+    "reading", [("all", BINDINGS), ("get", Missed(None, "fluxer")._bucket)], ids=["its channels", "what it last heard"]
+)
 async def test_fluxer_catches_up_though_the_database_was_away_as_it_read(database, fail_reading, reading):
     async with fluxer_server(database) as server:
         await server.bind()

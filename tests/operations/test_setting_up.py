@@ -30,7 +30,7 @@ async def test_setup_walks_from_a_mistyped_token_to_a_bot_that_plays(discord, tm
     program.folder = tmp_path
     typed = f"y\nhunter2\n “Bot {on_discord.TOKEN}” \nn\nThe Ford\n"
     said = await asyncio.to_thread(program.out, "setup", "--prompt", stdin=typed)
-    assert all(part in said for part in ("Reset Token", "Discord refused", "permissions=274878008320"))
+    assert all(part in said for part in ("Reset Token", "Discord refused", "permissions=275414887424"))
     assert (on_discord.TOKEN in said, (tmp_path / "data" / ".env").stat().st_mode & 0o077) == (False, 0)
     with program.start("serve", "--port", 0) as process:
         try:
@@ -49,7 +49,7 @@ async def test_setup_runs_without_prompts(fluxer, tmp_path):
     assert list(tmp_path.iterdir()) == []
     program = Program(tmp_path, fluxer_token=on_fluxer.TOKEN, fluxer_api_url=fluxer.url)
     said = await asyncio.to_thread(program.out, "setup", "--name", "The Ford")
-    assert all(part in said for part in ("“the-ford” is ready", "=1&scope=bot&permissions=274878032960", "!bind"))
+    assert all(part in said for part in ("“the-ford” is ready", "=1&scope=bot&permissions=275414903872", "!bind"))
 
 
 async def test_doctor_says_how_to_mend_each_thing(discord, fluxer, database, tmp_path):

@@ -2,6 +2,7 @@
 
 `as_read` holds what the release that stored a set made of it: every card, the book, the story of each figure on a
 sheet, and the snapshot at the end of each game session. `reverts` is long random play, with deep and chained reverts.
+`speech` has no rolls, only words that the first release sealed into the record.
 """
 
 import gzip
@@ -164,7 +165,9 @@ def test_it_opens_to_the_same_game_though_revert_no_longer_reaches_as_far(campai
     assert (game, len(game.revertible) <= 10) == (campaign.game, True)
 
 
-@pytest.mark.parametrize("backup", [each for each in BACKUPS if each.stem == "kodranni"], ids=name_of)
+@pytest.mark.parametrize(
+    "backup", [each for each in BACKUPS if each.stem == "kodranni" and each.parent.name != "speech"], ids=name_of
+)
 def test_it_opens_to_the_same_game_though_a_roll_now_keeps_a_tally(campaign, monkeypatch):
     def evolve(roll, game, as_released=Rolled.evolve):
         as_released(roll, game)

@@ -32,6 +32,10 @@ def breaches(method, path, body, files=()):
     elif path.endswith("/callback"):
         check = {_REPLY: _message, _UPDATE: _message, _SUGGESTIONS: _suggestions, _MODAL: _modal}.get(body["type"])
         found = check(body["data"]) if check else _unless(body["type"] in (5, 6), "an unknown kind of response")
+    elif "username" in body:
+        found = _voiced(body, files)
+    elif re.fullmatch(r"/channels/\d+/webhooks", path):
+        found = _webhook_name(body["name"])
     elif re.fullmatch(r"(/channels/\d+/messages|/webhooks/\d+/[^/]+(/messages)?)(/[^/]+)?", path):
         found = [*_message(body), *_uploads(body, files)]
     elif re.fullmatch(r"/users/@me/channels|/channels/\d+|/guilds/\d+/members/\d+", path):
@@ -60,6 +64,18 @@ def _children(part):
 
 def _descendants(part):
     return [each for child in _children(part) for each in (child, *_descendants(child))]
+
+
+def _webhook_name(name):
+    yield from _within("name", name, 1, 80)
+    yield from _unless(not re.search("(?i)clyde|discord|here|everyone|```", name), "a forbidden name")
+
+
+def _voiced(body, files):
+    yield from _webhook_name(body["username"])
+    yield from _within("content", body.get("content"), 0 if files else 1, 2000)
+    yield from _unless(not body.keys() & {"nonce", "message_reference"}, "a field that webhooks lack")
+    yield from _within("files", files, 0, 10)
 
 
 def _message(body):

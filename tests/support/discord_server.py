@@ -108,7 +108,8 @@ class Server:
     async def restart(self):
         """A new process: nothing survives but the database."""
         self.database.locks.close()
-        await self.env.restart_bot(Bot(campaigns_on(self.database, self.dice)))
+        reads_posts = self.env.bot.intents.message_content
+        await self.env.restart_bot(Bot(campaigns_on(self.database, self.dice), reads_posts=reads_posts))
 
     def cards(self, channel=None):
         """What everyone in the channel sees of the bot's messages."""
@@ -125,10 +126,11 @@ class Server:
 
 
 @asynccontextmanager
-async def discord_server(database, dice=None, campaigns=None):
+async def discord_server(database, dice=None, campaigns=None, *, reads_posts=False):
     dice = dice or LoadedDice()
     # simcord.run() must end in the task that it began in, which a fixture cannot promise.
-    env = simcord.Env(Bot(campaigns or campaigns_on(database, dice)), approved_intents=discord.Intents.none())
+    bot = Bot(campaigns or campaigns_on(database, dice), reads_posts=reads_posts)
+    env = simcord.Env(bot, approved_intents=discord.Intents(message_content=reads_posts))
     with enforced_on(env.backend) as breaches:
         await env.start()
         try:

@@ -14,10 +14,12 @@ def breaches(method, path, body, query=None, files=()):
     """What Fluxer would refuse in a request. A field that has no check here is a breach too, so none goes unread."""
     found = list(_within("limit", int((query or {}).get("limit", 1)), 1, 100))
     if body is not None:
-        is_a_message = re.search(r"/messages(/\d+)?$", path)
-        found += (
-            [*_message(body), *_uploads(body, files)] if is_a_message else _only(body, {"recipient_id", "archived"})
-        )
+        if path.startswith("/v1/webhooks/"):
+            found += [*_by_webhook(body, files), *_uploads(body, files)]
+        elif re.search(r"/messages(/\d+)?$", path):
+            found += [*_message(body), *_uploads(body, files)]
+        else:
+            found += _only(body, {"recipient_id", "archived", "name"})
     return [f"{method} {path}: {each}" for each in found]
 
 
@@ -48,6 +50,14 @@ def _uploads(body, files):
             yield "a picture without its file"
         if not name.endswith((".png", ".jpg", ".jpeg", ".webp", ".gif")):
             yield "a picture that is no image"
+
+
+def _by_webhook(body, files):
+    yield from _only(body, {"content", "username", "avatar_url", "nonce", "flags", "allowed_mentions", "attachments"})
+    yield from _within("content", body.get("content", ""), 0 if files else 1, 4000)
+    yield from _within("username", body.get("username", "-"), 1, 80)
+    yield from _within("avatar_url", body.get("avatar_url", "-"), 1, 2048)
+    yield from _within("nonce", body.get("nonce", "-"), 1, 32)
 
 
 def _message(body):

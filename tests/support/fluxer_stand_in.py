@@ -17,13 +17,14 @@ TOKEN = "a-good-token"
 GUILD, CHANNEL, STORYTELLER_ROLE, MANAGER_ROLE = "100", "200", "300", "301"
 BOT = {"id": "1", "username": "Kodranni", "bot": True}
 SEND_MESSAGES_IN_THREADS = 1 << 38
-ATTACH_FILES, MANAGE_MESSAGES = 1 << 15, 1 << 13
+ATTACH_FILES, MANAGE_MESSAGES, MANAGE_WEBHOOKS = 1 << 15, 1 << 13, 1 << 29
 ALL_IT_NEEDS = 85056 | SEND_MESSAGES_IN_THREADS
 ROLES = [
     {"id": STORYTELLER_ROLE, "name": "Storyteller", "permissions": "0"},
     {"id": MANAGER_ROLE, "name": "Managers", "permissions": "32"},
 ]
 PER_TEN_SECONDS = {"create": 20, "update": 20, "delete": 20, "reactions": 30, "read": 100, "open": 40}
+PER_TEN_SECONDS |= {"speak": 10, "reword": 5, "unsay": 5}
 
 
 def error(status, code, **more):
@@ -39,7 +40,7 @@ class StandIn:
         self.overwrites, self.mischief, self.hanging = [], None, False
         self.permissions, self.blocked_phrases, self.breaches = ALL_IT_NEEDS | ATTACH_FILES, [], []
         self.forums, self.private, self.archived, self.locked = set(), set(), set(), set()
-        self.audit_log, self.attachments = [], {}
+        self.audit_log, self.attachments, self.webhooks, self.shows_history = [], {}, {}, True
         self.endpoints = {"webapp": "https://web.fluxer.example"}
         self.accepts_resume, self.closes_with = True, None
         self._ids, self._allowance = count(1000), {}
@@ -63,6 +64,11 @@ class StandIn:
                 web.patch(message, self._update, name="update"),
                 web.delete(message, self._delete, name="delete"),
                 web.delete(message + "/reactions", self._clear_reactions, name="reactions.clear"),
+                web.get("/v1/channels/{c}/webhooks", self._list_webhooks),
+                web.post("/v1/channels/{c}/webhooks", self._create_webhook),
+                web.post("/v1/webhooks/{w}/{token}", self._execute_webhook, name="speak"),
+                web.patch("/v1/webhooks/{w}/{token}/messages/{m}", self._change_by_webhook, name="reword"),
+                web.delete("/v1/webhooks/{w}/{token}/messages/{m}", self._change_by_webhook, name="unsay"),
                 web.get("/v1/channels/{c}/attachments/{id}/{name}", self._attachment),
                 web.get(reaction, self._reactors, name="reactions.list"),
                 web.put(reaction + "/{u}", self._react, name="reactions.add"),
@@ -79,9 +85,23 @@ class StandIn:
 
     async def say(self, user, text, place=CHANNEL, reply_to=None, at=None, attachments=()):
         body = {"content": text, "attachments": list(attachments)} | (
-            {"message_reference": {"message_id": reply_to["id"]}} if reply_to else {}
+            {"message_reference": {"message_id": reply_to["id"]}, "referenced_message": _public(reply_to)}
+            if reply_to
+            else {}
         )
         return await self._store(user, place, body, at)
+
+    async def say_by_webhook(self, webhook, name, text, place=CHANNEL, **more):
+        author = {"id": webhook, "username": name, "bot": True}
+        return await self._store(author, place, {"content": text, "webhook_id": webhook, **more})
+
+    async def edit(self, message, text):
+        message |= {"content": text, "edited_timestamp": datetime.now(UTC).isoformat()}
+        await self.emit("MESSAGE_UPDATE", _public(message) | self._whereabouts("", message["channel_id"]))
+
+    async def remove(self, message):
+        del self.messages[message["id"]]
+        await self.emit("MESSAGE_DELETE", {"id": message["id"]} | self._whereabouts("", message["channel_id"]))
 
     async def tap(self, user, message, emoji):
         holders = self.messages[message["id"]]["reactions"][emoji]
@@ -148,7 +168,7 @@ class StandIn:
     def _whereabouts(self, user_id, place):
         if place.startswith("dm"):
             return {"channel_id": place, "channel_type": 1}
-        member = self.members[user_id]
+        member = self.members.get(user_id)
         return {"channel_id": place, "channel_type": self._type_of(place), "guild_id": GUILD, "member": member}
 
     def _type_of(self, place):
@@ -182,7 +202,7 @@ class StandIn:
             self.breaches += refused
             return error(400, "INVALID_FORM_BODY")
         route = request.match_info.route.name or ""
-        bucket, place = route.partition(".")[0], request.match_info.get("c")
+        bucket, place = route.partition(".")[0], request.match_info.get("c") or request.match_info.get("w")
         limits = [("global", 50, self.window / 10)]
         limits += [((bucket, place), PER_TEN_SECONDS[bucket], self.window)] if bucket else []
         if wait := max(self._spend(*limit) for limit in limits):
@@ -190,7 +210,7 @@ class StandIn:
             return error(429, "RATE_LIMITED", retry_after=wait, **{"global": False})
         if "m" in request.match_info and request.match_info["m"] not in self.messages:
             return web.Response(status=204) if route == "reactions.remove" else error(404, "UNKNOWN_MESSAGE")
-        route = "upload" if files else route
+        route = "upload" if files and route != "speak" else route
         self.requests.append(route)
         if refusal := self._refusal(request.method, route, place, body):
             return error(*refusal)
@@ -290,8 +310,36 @@ class StandIn:
     async def _delete(self, request):
         if self.messages[request.match_info["m"]]["author"] is not BOT and not self.permissions & MANAGE_MESSAGES:
             return error(403, "MISSING_PERMISSIONS")
-        self.audit_log.append(self.messages.pop(request.match_info["m"]))
+        self.audit_log.append(self.messages[request.match_info["m"]])
+        await self.remove(self.audit_log[-1])
         return web.Response(status=204)
+
+    async def _list_webhooks(self, request):
+        if not self.permissions & MANAGE_WEBHOOKS:
+            return error(403, "MISSING_PERMISSIONS")
+        place = request.match_info["c"]
+        return web.json_response([each for each in self.webhooks.values() if each["channel_id"] == place])
+
+    async def _create_webhook(self, request):
+        webhook = {"id": str(next(self._ids)), "token": "hush", "channel_id": request.match_info["c"], "user": BOT}
+        return web.json_response(self.webhooks.setdefault(webhook["id"], webhook))
+
+    async def _execute_webhook(self, request):
+        if (webhook := self.webhooks.get(request.match_info["w"])) is None:
+            return error(404, "UNKNOWN_WEBHOOK")
+        body, place = request[BODY], request.query.get("thread_id", webhook["channel_id"])
+        if (message := self.nonces.get(body["nonce"])) is None:
+            more = {"avatar_url": body.get("avatar_url"), "files": request[FILES]}
+            message = await self.say_by_webhook(webhook["id"], body["username"], body["content"], place, **more)
+            self.nonces[body["nonce"]] = message
+        return web.json_response(_public(message)) if request.query.get("wait") == "true" else web.Response(status=204)
+
+    async def _change_by_webhook(self, request):
+        message = self.messages[request.match_info["m"]]
+        if message.get("webhook_id") != request.match_info["w"] or message["webhook_id"] not in self.webhooks:
+            return error(404, "UNKNOWN_MESSAGE")
+        await (self.edit(message, request[BODY]["content"]) if request.method == "PATCH" else self.remove(message))
+        return web.json_response(_public(message))
 
     async def _clear_reactions(self, request):
         self.messages[request.match_info["m"]]["reactions"].clear()
@@ -304,7 +352,8 @@ class StandIn:
     async def _history(self, request):
         before, place = int(request.query.get("before", 1 << 62)), request.match_info["c"]
         page = [m for m in reversed(self.messages.values()) if m["channel_id"] == place and int(m["id"]) < before]
-        return web.json_response([_public(each) for each in page[: min(100, int(request.query["limit"]))]])
+        page = page[: min(100, int(request.query["limit"]))] if self.shows_history else []
+        return web.json_response([_public(each) | {"reactions": _tallies(each)} for each in page])
 
     async def _reactors(self, request):
         holders = self.messages[request.match_info["m"]]["reactions"][request.match_info["emoji"]]
@@ -320,6 +369,11 @@ class StandIn:
     async def _unreact(self, request):
         await self.untap(request.match_info["u"], self.messages[request.match_info["m"]], request.match_info["emoji"])
         return web.Response(status=204)
+
+
+def _tallies(message):
+    held = ((emoji, users) for emoji, users in message["reactions"].items() if users)
+    return [{"emoji": {"name": emoji}, "count": len(users), "me": BOT["id"] in users} for emoji, users in held]
 
 
 def _public(message):

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from domain.core.engine.events import Event, Events
 from domain.core.engine.features import Feature
 from domain.core.engine.state import Game
 from domain.core.engine.values import MemberId, Principal, RawCommand
+from domain.core.engine.words import Pen
 from domain.dice.source import Dice
+
+if TYPE_CHECKING:
+    from domain.core.actions import Action
 
 Gate = Callable[[Any, "Context"], None]
 """Sees each command before it decides, and raises a Refusal if this is not the time for it."""
@@ -98,6 +102,9 @@ class Context:
     """What the host's other campaigns have posted of one kind, as JSON, by their slugs."""
     texts_ever_public: Callable[[], Iterable[str] | None] = lambda: None
     """Every text that a public page has shown, or None if finding out would take too long."""
+    action_numbered: Callable[[int], Action | None] = lambda number: None
+    """Looks an action up in the record, for the few commands that reach further back than the game does."""
+    pen: Pen = field(default_factory=Pen)
     is_granted: bool = False
     """A request is being approved, so whatever its rehearsal shows is about to happen."""
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo, computed_field
 
@@ -13,6 +13,12 @@ Upcaster = Callable[[dict[str, Any]], dict[str, Any] | None]
 """Turns an event as an older topic stored it into today's fields, or gives None if it belongs to another class."""
 
 
+class Erasure(NamedTuple):
+    ids: tuple[str, ...]
+    author: MemberId | None = None
+    """Everything that this member has written goes too."""
+
+
 class Event(Frozen):
     """Declared with the versioned `topic` that it is stored under, which no move or rename may change."""
 
@@ -20,6 +26,8 @@ class Event(Frozen):
     upcasters: ClassVar[Mapping[str, Upcaster]] = {}
     """By the older topics that it replaces."""
     revert_policy: ClassVar[RevertPolicy] = RevertPolicy.CHANGE
+    is_chatter: ClassVar[bool] = False
+    """There may be any number of such actions, so they do not age the rolls and calls that can still be answered."""
     receipt: ClassVar[str] = "Done. Only the Storyteller sees how it went."
     """All that is said to an actor who may not see what their own action did."""
 
@@ -83,6 +91,10 @@ class Event(Frozen):
     def transforms(self) -> Iterable[Named]:
         """Things that it changes so much that every later action which mentions them depends on this one."""
         return ()
+
+    def erases(self) -> Erasure | None:
+        """The words that are destroyed in the transaction that stores it."""
+        return None
 
     def mentions(self) -> Iterator[int]:
         for value in self.__dict__.values():

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from importlib import import_module
 from pkgutil import walk_packages
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from domain.core.engine.context import Gate, Hooks, LooseEnd, Reaction, Sideline
 from domain.core.engine.events import Event
 from domain.core.engine.features import Feature
 from domain.core.engine.refusal import Refusal
 from domain.core.engine.state import Collection, Game, Slot
+from domain.core.engine.words import ReadWords, nothing_stored
 
 T = TypeVar("T")
 
@@ -40,6 +42,10 @@ def declared_in(*modules: ModuleType) -> list[Declaration]:
 
 
 class Rulebook:
+    read_words: ReadWords = staticmethod(nothing_stored)
+    position = 0
+    """Of the row that it is reading."""
+
     def __init__(
         self,
         declared: Iterable[Declaration],
@@ -62,6 +68,18 @@ class Rulebook:
                 if topic in self.events:
                     raise Collision(f"The topic “{topic}” is both in use and replaced.")
                 self._heirs[topic].append(kind)
+
+    def for_campaign(self, read_words: ReadWords) -> Self:
+        """A copy whose events read their words from one campaign's store."""
+        bound = copy(self)
+        bound.read_words = read_words
+        return bound
+
+    def at(self, position: int) -> Self:
+        """A copy for reading one row, whose position names any words that are sealed in it."""
+        bound = object.__new__(type(self))
+        vars(bound).update(vars(self), position=position)
+        return bound
 
     def new_game(self) -> Game:
         return Game(self.collections)

@@ -17,16 +17,17 @@ def freeze(game: Game) -> str:
         for (name, owner), held in game.collections.items()
     ]
     counts = game.public_actions, game.secret_actions, game.last_id
-    return json.dumps([collections, counts, game.recent_secrets, sorted(game.skipped)])
+    return json.dumps([collections, counts, game.recent_secrets, game.chatter, game.milestones, sorted(game.skipped)])
 
 
 def thaw(text: str, rulebook: Rulebook) -> Game:
-    collections, (public, secret, last_id), recent_secrets, skipped = json.loads(text)
+    collections, (public, secret, last_id), recent_secrets, chatter, milestones, skipped = json.loads(text)
     held = {
         (name, owner): dict(_codec(rulebook.collections[name]).validate_python(pairs, context=rulebook))
         for name, owner, pairs in collections
     }
-    return Game(rulebook.collections, held, public, secret, last_id, tuple(recent_secrets), frozenset(skipped))
+    ages = tuple(recent_secrets), chatter, tuple(milestones)
+    return Game(rulebook.collections, held, public, secret, last_id, *ages, frozenset(skipped))
 
 
 def frozen_cells(values: Mapping[Cell, Any], game: Game) -> list[Any]:

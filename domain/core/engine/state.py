@@ -27,7 +27,7 @@ Cell = tuple[Address, Any]
 
 
 REPLY_REACH = 500
-"""How many public actions, and how many secret ones, can still be answered."""
+"""How many public actions other than talk, and how many secret ones, can still be answered."""
 
 _EMPTY: Mapping[Any, Any] = MappingProxyType({})
 
@@ -109,6 +109,10 @@ class Game:
     last_id: int = 0
     recent_secrets: tuple[int, ...] = ()
     """The numbers of the latest secret actions, newest first. A secret's own number says nothing of its age."""
+    chatter: int = 0
+    """How many of the public actions were only talk."""
+    milestones: tuple[int, ...] = ()
+    """The number of every hundredth public action that was more than talk, as far back as REPLY_REACH."""
     skipped: frozenset[int] = frozenset()
     """The reverted actions that a replay has left out, and whose revert is still to come."""
     revertible: tuple[Revertible, ...] = field(default=(), compare=False, repr=False)
@@ -127,9 +131,10 @@ class Game:
     def fork(self) -> Game:
         """A copy that shares each collection until it first writes there."""
         self._copied.clear()
-        counts = self.public_actions, self.secret_actions, self.last_id, self.recent_secrets
+        counts = self.public_actions, self.secret_actions, self.last_id
+        ages = self.recent_secrets, self.chatter, self.milestones
         return Game(
-            self.layout, dict(self.collections), *counts, self.skipped, self.revertible, self.trail, self.number
+            self.layout, dict(self.collections), *counts, *ages, self.skipped, self.revertible, self.trail, self.number
         )
 
     def go_on_from(self, other: Game) -> None:
@@ -253,6 +258,11 @@ class Records(MutableMapping[K, V]):
         """Sets a value that was worked out from the last one. The action depends on no other while `by` is the same."""
         self._game.write((self._address, key), value)
         self._game.effects.append(Effect((self._address, key), by))
+
+    def note_once(self, key: K, value: V) -> None:
+        """Sets a value unless there is one. It ties no actions together, as without the first the next would set it."""
+        if key not in self._held:
+            self._game.write((self._address, key), value)
 
     def add(self: Records[K, int], key: K, amount: int) -> None:
         """For a count that starts at 0. Additions do not depend on one another, so each can be reverted alone."""

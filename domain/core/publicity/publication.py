@@ -8,6 +8,8 @@ from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
 PUBLISHINGS_ASKED = Slot("publishing-asked", int, 0)
 WITHDRAWALS = Collection("withdrawals", int, int, 0)
 """By a thing's id, how often its public text was changed or taken back. Each time, the archive is rebuilt at once."""
+THE_STORY = 0
+"""Stands in WITHDRAWALS for the story's lines, which have no ids."""
 ARCHIVE_ADDRESS = Slot("archive-address", str, "", is_prose=False)
 
 
@@ -22,7 +24,7 @@ def occasion(game: Game) -> str:
     if not any(announcement(game)):
         return ""
     withheld = [*game[STRUCK_TEXTS], *game[STRUCK_PICTURES], *game[WITHDRAWALS].items()]
-    return repr([*announcement(game), game[PREFERENCES].indexed, *withheld])
+    return repr([*announcement(game), game[PREFERENCES].indexed, game[PREFERENCES].story, *withheld])
 
 
 class PublishingAsked(Event, topic="table.publishing-asked.1"):

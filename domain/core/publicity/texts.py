@@ -7,13 +7,15 @@ from typing import Any
 from pydantic import BaseModel
 
 from domain.core.cast import Presence, cast
-from domain.core.engine import Game, Named
+from domain.core.engine import Game, Named, Words
 from domain.core.engine.state import Address
 
 
 def with_texts(value: Any, rewrite: Callable[[str], str]) -> Any:
     if type(value) is str:
         return rewrite(value)
+    if type(value) is Words:
+        return value.reworded(rewrite(str(value)))
     if isinstance(value, Named):
         return replace(value, name=rewrite(value.name))
     if isinstance(value, BaseModel):

@@ -20,6 +20,7 @@ T = TypeVar("T")
 V = TypeVar("V")
 
 _APOSTROPHES = re.compile("['‘’ʼ`´]")
+_TOO_COMMON_FOR_A_NAME = {"", "the", "a", "an", "of", "and", "old", "young"}
 _SEPARATORS = re.compile(r"[\s_\-‐‑–—.,/“”\"]+")
 
 
@@ -99,6 +100,15 @@ def find(text: str, options: Sequence[Option[T]], what: str) -> T:
     if not found:
         raise unknown(text, options, what)
     return found[0].value
+
+
+def called(text: str, options: Sequence[Option[T]]) -> T | None:
+    """The one option that has this for its name, or for whole words of it. No abbreviation counts."""
+    fit, found = best(text, options)
+    if fit < Fit.ALIAS:
+        is_telling = fold(text) not in _TOO_COMMON_FOR_A_NAME
+        found = [each for each in options if is_telling and f" {fold(text)} " in f" {fold(each.label)} "]
+    return found[0].value if len(found) == 1 else None
 
 
 def by_name(given: Mapping[str, V], options: Sequence[Option[T]], what: str) -> Iterator[tuple[T, V]]:

@@ -40,6 +40,15 @@ class Narration(str):
     """Words of the story, among the engine's sentences. A page sets them apart."""
 
 
+class Markdown(str):
+    """Someone's own words, with the bold, italics, quotations, lists and ||spoilers|| that chat allows."""
+
+
+def without_spoilers(text: str) -> str:
+    """For an extract or a summary, where nothing can be folded."""
+    return re.sub(r"(?s)\|\|.+?\|\|", "(spoiler)", text)
+
+
 class Lesson(str):
     """A rule, explained in passing."""
 

@@ -4,8 +4,21 @@ from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
 
-from domain.core.engine import Audience, Collection, Event, Frozen, Game, MemberId, Named, RawCommand, RevertPolicy
+from domain.core.engine import (
+    Audience,
+    Collection,
+    Event,
+    Frozen,
+    Game,
+    MemberId,
+    Named,
+    RawCommand,
+    RevertPolicy,
+    Words,
+)
 from domain.core.letters import post
+from domain.core.wording import clipped
+from domain.core.wording.prose import without_spoilers
 
 
 class Task(StrEnum):
@@ -23,6 +36,18 @@ class Task(StrEnum):
         return self in (Task.RULE, Task.NARRATE)
 
 
+class Memory(Frozen):
+    speaker: str
+    words: Words
+
+    @property
+    def text(self) -> str:
+        return without_spoilers(str(self.words))
+
+    def __str__(self) -> str:
+        return f"{self.speaker} said: “{clipped(self.text, 200)}”"
+
+
 class Speaker(Frozen):
     name: str
     nature: str
@@ -30,6 +55,7 @@ class Speaker(Frozen):
     sentences: int = 2
     knows: tuple[str, ...] = ()
     """What they can draw on, besides the scene. It is public too."""
+    recalls: tuple[Memory, ...] = ()
     answered_by: RawCommand | None = None
     """What a player gives to say more to them."""
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from domain.core.campaign import SESSION
 from domain.core.cast import name_of, persona
@@ -21,10 +21,15 @@ from domain.core.engine import (
     MissingField,
     Named,
     Refusal,
+    RevertPolicy,
+    Words,
 )
+from domain.core.engine.events import Erasure
+from domain.core.engine.words import words_in
 from domain.core.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.core.publicity.publication import WITHDRAWALS
 from domain.core.wording import Option, clipped
+from domain.core.wording.prose import without_spoilers
 
 MOST_WRITINGS = 2000
 LONGEST_WRITING = 3000
@@ -44,20 +49,30 @@ class Kind(StrEnum):
 
 
 class Writing(Frozen):
-    named: Named
-    """Its title, or failing that its first words."""
+    id: int
     kind: Kind
-    text: str
+    title: Words
+    text: Words
     session: int
     author: MemberId
     signed: str
-    is_titled: bool = True
     outcome: str | None = None
     """For a quest that is done."""
 
     @property
+    def named(self) -> Named:
+        """It goes by its title, or failing that by its first words. It is for showing, and no event may hold it."""
+        first_words = clipped(" ".join(without_spoilers(str(self.text)).split()), 60)
+        return Named(self.id, str(self.title) or first_words or TAKEN_OUT)
+
+    @property
+    def is_titled(self) -> bool:
+        return bool(self.title) or not self.text
+
+    @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(f"{self.kind} {self.named.name} {self.text}".encode()).hexdigest()[:20]
+        marks = [each.sealed or each.id for each in (self.title, self.text)]
+        return hashlib.sha256(f"{self.kind} {marks}".encode()).hexdigest()[:20]
 
 
 JOURNAL = Collection("journal", int, Writing)
@@ -80,17 +95,24 @@ def writings(game: Game, kind: Kind) -> list[Writing]:
     return [each for each in game[_collection(kind)].values() if each.kind is kind]
 
 
-class Written(Event, topic="tools.written.1"):
+def with_its_words_sealed(stored: dict[str, Any]) -> dict[str, Any]:
+    """Upcasts version 1 of any event that holds a writing."""
+    writing, named = stored["writing"], stored["writing"]["named"]
+    title = named["name"] if writing.get("is_titled", True) else ""
+    return stored | {"writing": writing | {"id": named["id"], "title": title}}
+
+
+class Written(Event, topic="tools.written.2", replaces={"tools.written.1": with_its_words_sealed}):
     writing: Writing
 
     def evolve(self, game: Game) -> None:
-        game[_collection(self.writing.kind)][self.writing.named.id] = self.writing
+        game[_collection(self.writing.kind)][self.writing.id] = self.writing
         game[TAKEN_BACK].pop(self.writing.fingerprint, None)
 
     def as_it_reads(self, game: Game) -> Self:
         if (entry := game[TAKEN_BACK].get(self.writing.fingerprint)) is None:
             return self
-        blank = self.writing.model_copy(update={"named": Named(entry, TAKEN_OUT), "text": "", "is_titled": True})
+        blank = self.writing.model_copy(update={"id": entry, "title": Words(), "text": Words()})
         return self.model_copy(update={"writing": game[_collection(self.writing.kind)].get(entry, blank)})
 
     def told(self) -> str:
@@ -100,43 +122,66 @@ class Written(Event, topic="tools.written.1"):
         return () if self.writing.kind is Kind.NOTE else None
 
     def mentions(self) -> Iterator[int]:
-        yield self.writing.named.id
+        yield self.writing.id
 
 
-class Rewritten(Written, topic="tools.rewritten.1"):
+class Rewritten(Written, topic="tools.rewritten.2", replaces={"tools.rewritten.1": with_its_words_sealed}):
+    revert_policy = RevertPolicy.PERMANENT
+    erased: tuple[str, ...] = ()
+
+    def erases(self) -> Erasure:
+        return Erasure(self.erased)
+
     def evolve(self, game: Game) -> None:
-        _withdraw(game, self.writing.kind, self.writing.named.id)
+        _withdraw(game, self.writing.kind, self.writing.id)
         super().evolve(game)
 
     def told(self) -> str:
         return f"A {self.writing.kind.wording} is rewritten: {self.writing.named}"
 
 
-class QuestTurned(Event, topic="tools.quest-turned.1"):
-    quest: Named
+def _with_its_title_sealed(stored: dict[str, Any]) -> dict[str, Any]:
+    return stored | {"quest": stored["quest"]["id"], "title": stored["quest"]["name"]}
+
+
+class QuestTurned(Event, topic="tools.quest-turned.2", replaces={"tools.quest-turned.1": _with_its_title_sealed}):
+    quest: int
+    title: Words
     outcome: str | None
     """None when it is open again."""
 
     def evolve(self, game: Game) -> None:
-        game[JOURNAL][self.quest.id] = game[JOURNAL][self.quest.id].model_copy(update={"outcome": self.outcome})
-        game[LAST_TURNED][self.quest.id] = game.number
+        game[JOURNAL][self.quest] = game[JOURNAL][self.quest].model_copy(update={"outcome": self.outcome})
+        game[LAST_TURNED][self.quest] = game.number
 
     def as_it_reads(self, game: Game) -> Self:
-        if not game[WITHDRAWALS][self.quest.id]:
+        if not game[WITHDRAWALS][self.quest]:
             return self
-        if quest := game[JOURNAL].get(self.quest.id):
-            return self.model_copy(update={"quest": quest.named})
-        return self.model_copy(update={"quest": Named(self.quest.id, TAKEN_OUT), "outcome": self.outcome and ""})
+        if quest := game[JOURNAL].get(self.quest):
+            return self.model_copy(update={"title": quest.title})
+        return self.model_copy(update={"title": Words(), "outcome": self.outcome and ""})
 
     def told(self) -> str:
-        return f"The quest “{self.quest}” is {'open again' if self.outcome is None else 'done'}."
+        return f"The quest “{self.title or TAKEN_OUT}” is {'open again' if self.outcome is None else 'done'}."
+
+    def mentions(self) -> Iterator[int]:
+        yield self.quest
+
+
+def turned(game: Game, quest: Named, outcome: str | None) -> QuestTurned:
+    return QuestTurned(quest=quest.id, title=game[JOURNAL][quest.id].title, outcome=outcome)
 
 
 class TornOut(Event, topic="tools.torn-out.1"):
     """It holds only the entry's id, so that removing a text does not copy it into the record again."""
 
+    revert_policy = RevertPolicy.PERMANENT
     entry: int
     kind: Kind
+    erased: tuple[str, ...] = ()
+
+    def erases(self) -> Erasure:
+        return Erasure(self.erased)
 
     def evolve(self, game: Game) -> None:
         _withdraw(game, self.kind, self.entry)
@@ -155,8 +200,8 @@ def _withdraw(game: Game, kind: Kind, entry: int) -> None:
         game[WITHDRAWALS][entry] += 1
 
 
-def _first_words(text: str) -> str:
-    return clipped(" ".join(text.split()), 60)
+def torn_out(writing: Writing) -> TornOut:
+    return TornOut(entry=writing.id, kind=writing.kind, erased=tuple(each.id for each in words_in(writing)))
 
 
 def write(context: Context, kind: Kind, title: str, text: str, session: int | None = None) -> Written:
@@ -166,13 +211,13 @@ def write(context: Context, kind: Kind, title: str, text: str, session: int | No
             f"The journal holds at most {MOST_WRITINGS:,} entries. Take one out with “journal remove”.", code=Code.LIMIT
         )
     writing = Writing(
-        named=game.new(title or _first_words(text)),
+        id=game.new("").id,
         kind=kind,
-        text=text,
+        title=context.pen.write(title),
+        text=context.pen.write(text),
         session=session or max(1, game[SESSION].number),
         author=context.actor.member,
         signed=name_of(context, persona(context)),
-        is_titled=bool(title),
     )
     return Written(writing=writing)
 
@@ -239,7 +284,7 @@ class AddQuest(Command, command="quest add", who=Who.BY_REQUEST, example="quest 
 
 def _options(among: Callable[[Context], Iterable[Writing]]) -> Options:
     def options(context: Context) -> Sequence[Option[Named]]:
-        newest = sorted(among(context), key=lambda each: -each.named.id)
+        newest = sorted(among(context), key=lambda each: -each.id)
         return [Option(w.named, w.named.name, w.kind.wording, offered=n < OFFERED) for n, w in enumerate(newest)]
 
     return options
@@ -257,7 +302,7 @@ class FinishQuest(Command, command="quest done", who=Who.BY_REQUEST, example="qu
     outcome: Annotated[str, Text("How it ended")] = ""
 
     def decide(self, context: Context) -> Events:
-        yield QuestTurned(quest=self.quest, outcome=self.outcome)
+        yield turned(context.game, self.quest, self.outcome)
 
 
 class ReopenQuest(Command, command="quest reopen", who=Who.BY_REQUEST, example="quest reopen ferryman"):
@@ -266,7 +311,7 @@ class ReopenQuest(Command, command="quest reopen", who=Who.BY_REQUEST, example="
     quest: Annotated[Named, Pick("finished quest", _quests(done=True), bare=True)]
 
     def decide(self, context: Context) -> Events:
-        yield QuestTurned(quest=self.quest, outcome=None)
+        yield turned(context.game, self.quest, None)
 
 
 def _own(context: Context) -> Iterable[Writing]:
@@ -280,7 +325,7 @@ def _writing(game: Game, named: Named) -> Writing:
 
 
 def _as_it_reads(context: Context) -> str | None:
-    return _writing(context.game, context.given["entry"]).text if "entry" in context.given else None
+    return str(_writing(context.game, context.given["entry"]).text) if "entry" in context.given else None
 
 
 _ENTRY = Pick(
@@ -308,14 +353,11 @@ class Rewrite(
         before = _writing(context.game, self.entry)
         if not self.text and before.kind is not Kind.QUEST:
             raise MissingField("text", f"A {before.kind.wording} needs its text. To take it out, use “journal remove”.")
-        is_titled = before.is_titled or bool(self.title)
-        name = self.title or (before.named.name if is_titled else _first_words(self.text))
-        after = before.model_copy(
-            update={"named": Named(self.entry.id, name), "text": self.text, "is_titled": is_titled}
-        )
-        if after == before:
+        title = self.title or str(before.title)
+        if (title, self.text) == (str(before.title), str(before.text)):
             raise MissingField("text", "Give the new text, or a new title.")
-        yield Rewritten(writing=after)
+        after = before.model_copy(update={"title": context.pen.write(title), "text": context.pen.write(self.text)})
+        yield Rewritten(writing=after, erased=tuple(each.id for each in words_in(before)))
 
 
 class TearOut(
@@ -324,7 +366,7 @@ class TearOut(
     example="journal remove “The ford”",
     aliases=("quest remove", "rule remove", "note remove"),
 ):
-    """Take out a journal entry of yours. The Storyteller can take out any, and quests, house rules and notes."""
+    """Erase a journal entry of yours for good. The Storyteller can erase any, and quests, house rules and notes."""
 
     button = "Take out an entry"
     verb = "Take it out"
@@ -332,4 +374,4 @@ class TearOut(
     entry: Annotated[Named, _ENTRY]
 
     def decide(self, context: Context) -> Events:
-        yield TornOut(entry=self.entry.id, kind=_writing(context.game, self.entry).kind)
+        yield torn_out(_writing(context.game, self.entry))

@@ -7,7 +7,19 @@ from typing import Annotated, Any
 
 from domain.core.cast import IN_STORY, NPCS, STORYTELLER_NAMES, characters, name_of, persona, player_of, reader_for
 from domain.core.commands import Command
-from domain.core.engine import Audience, Code, Context, Event, Events, Game, MemberId, Named, Refusal, RevertPolicy
+from domain.core.engine import (
+    Audience,
+    Code,
+    Context,
+    Event,
+    Events,
+    Game,
+    MemberId,
+    Named,
+    Refusal,
+    RevertPolicy,
+    Words,
+)
 from domain.core.fields import Lines, Pick, Several, never
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.wording import Fit, Option, fold, listed, quoted
@@ -22,14 +34,14 @@ _ABOUT_THEM = re.compile(
 )
 
 
-class Whispered(Event, topic="tools.whispered.1"):
+class Whispered(Event, topic="tools.whispered.2", replaces={"tools.whispered.1": dict}):
     revert_policy = RevertPolicy.PERMANENT
     sender: MemberId
     name: str
     reader: MemberId
     other_readers: tuple[MemberId, ...] = ()
     to: str
-    text: str
+    text: Words
 
     def evolve(self, game: Game) -> None:
         for reader in (self.reader, *self.other_readers):
@@ -111,7 +123,7 @@ class Whisper(Command, command="whisper", example="whisper Mara The ferryman is 
             reader=reader,
             other_readers=tuple(others),
             to=listed((who if isinstance(who, Named) else "the Storyteller" for who in listeners), most=4),
-            text=self.text,
+            text=context.pen.write(self.text),
         )
 
 

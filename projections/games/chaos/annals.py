@@ -14,7 +14,7 @@ from domain.games.chaos.core.turns import PageTurned
 from domain.games.chaos.core.world import Region, WorldChanged
 from domain.tools.ai.turns import Replied, Task
 from domain.tools.story.journal import Kind, QuestTurned, Written, writings
-from domain.tools.story.talk import Said, Voice
+from domain.tools.story.talk import Said
 from projections.annals import Annals, Beat, Day, Leaf
 from projections.games.chaos.snapshot import ChaosSheet, ChaosSnapshot, snapshot_of
 from projections.markdown import bullets, line
@@ -33,8 +33,6 @@ def _read(day: int, actions: Iterable[Action]) -> Day:
         match action.lead:
             case Replied() as replied if replied.turn.task is not Task.ASSIST and replied.reply.prose:
                 _retell(leaves, replied, action.number, time)
-            case Said(voice=Voice.OUT_OF_CHARACTER):
-                continue
             case Said() as said if leaves:
                 leaves[-1] = leaves[-1]._replace(lines=(*leaves[-1].lines, Narration(said.told())))
             case Said() as said:
@@ -95,9 +93,9 @@ def _world(snapshot: ChaosSnapshot) -> Iterator[str]:
 
 def _files(game: Game) -> dict[str, str]:
     snapshot, tasks = snapshot_of(game), writings(game, Kind.QUEST)
-    to_do = bullets((task.named.name, task.text) for task in tasks if task.outcome is None)
+    to_do = bullets((task.named.name, str(task.text)) for task in tasks if task.outcome is None)
     done = bullets((task.named.name, task.outcome) for task in tasks if task.outcome is not None)
-    rules = bullets((rule.named.name if rule.is_titled else "", rule.text) for rule in writings(game, Kind.RULE))
+    rules = bullets((rule.named.name if rule.is_titled else "", str(rule.text)) for rule in writings(game, Kind.RULE))
     paragraphs = {
         "character.md": ["# Characters", *(part for each in snapshot.characters[::-1] for part in _character(each))],
         "world.md": ["# The world", *_world(snapshot)],

@@ -19,4 +19,4 @@ class Amend(Shortcut, command=AMEND_COMMAND, who=Who.STORYTELLER, example="amend
     request: Annotated[int, WAITING_REQUEST]
 
     def resolve(self, context: Context, campaign: Campaign) -> Ordered:
-        return Ordered(still_waiting(context, self.request).order, opens=True, supersedes=self.request)
+        return Ordered(still_waiting(context, self.request).wanted, opens=True, supersedes=self.request)

@@ -1,4 +1,4 @@
-"""Erasing a member's name and accounts. The record never held them, so the story stays whole."""
+"""Erasing a member's name and accounts. The record never held them. What they wrote can go too."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +7,11 @@ from typing import Annotated
 from domain.core.cast import REMOVED, is_storyteller
 from domain.core.commands import Command
 from domain.core.engine import Code, Context, Frozen, MemberId, MissingField, Refusal
+from domain.core.engine.words import words_in
 from domain.core.fields import Pick, on_or_off
 from domain.core.members import Leave, Person, members
 from domain.core.wording import Option
+from domain.tools.story.taking_back import EraseWords
 from services.cards.model import Card
 from services.commands.intents import Caller
 from services.commands.queries import Errand
@@ -43,19 +45,34 @@ def _oneself(context: Context) -> MemberId | None:
     return None if context.actor.storyteller else context.actor.member
 
 
+def _sealed_words_of(member: MemberId, campaign: Campaign) -> tuple[str, ...]:
+    """What they wrote under an earlier release, with its copies in others' approvals, edits and reverts."""
+    own, texts, ids = set[int](), set[str](), list[str]()
+    marks = (f'"{member}"', '"table.reverted.', '"table.request-decided.')
+    for _, action in campaign.ledger.holding(lambda row: any(each in row for each in marks), 0, campaign.game.actions):
+        sealed = [each for each in words_in(action) if each.sealed]
+        if action.actor == member:
+            own.add(action.number)
+            texts.update(each.sealed for each in sealed)
+        if action.actor == member or own.intersection(n for event in action.events for n in event.redraws()):
+            ids += (each.id for each in sealed if each.sealed in texts)
+    return tuple(dict.fromkeys(ids))
+
+
 class Erasure(Frozen):
     stays_removed: bool
     """The Storyteller had removed this member, and their accounts still cannot rejoin."""
 
 
 class EraseMember(Errand[Erasure], command="member erase", example="member erase confirm:yes"):
-    """Erase your name and accounts from this campaign, or as Storyteller someone's who asks. The story stays."""
+    """Erase your name and accounts from this campaign, or as Storyteller someone's who asks. Rolls stay."""
 
     for_people_only = True
     verb = "Erase"
     outlasts_removal = True
 
     player: Annotated[MemberId, _Erasable("player", _erasable, bare=True, suggest=_oneself, when=is_storyteller)]
+    words: Annotated[bool, Pick("Also erase all that was written: lines, whispers and the journal", on_or_off)] = False
     confirm: Annotated[bool, Pick("This cannot be undone. Go on?", on_or_off)] = False
 
     def command(self, context: Context, campaign: Campaign, caller: Caller) -> Command | None:
@@ -63,6 +80,8 @@ class EraseMember(Errand[Erasure], command="member erase", example="member erase
             raise Refusal("That member holds the campaign. Hand it over first, with “handover”.")
         if not self.confirm:
             raise MissingField("confirm", "Erasing cannot be undone. To go on, add confirm:yes.")
+        if self.words:
+            return EraseWords(author=self.player, sealed=_sealed_words_of(self.player, campaign))
         return None if context.game[REMOVED][self.player] else Leave(player=self.player)
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Erasure:
@@ -72,10 +91,12 @@ class EraseMember(Errand[Erasure], command="member erase", example="member erase
             PrivateStore(campaign.store.database, EVERY_CAMPAIGN).erase(each.id, sparing=[BINDINGS])
             campaign.store.erase(each.id, sparing=[CHECKPOINTS, CURSORS])
         campaign.store.erase(self.player, sparing=[CHECKPOINTS, BARRED])
+        campaign.store.database.scrub()
         if was_removed:
             campaign.people.bar(self.player, accounts)
         return Erasure(stays_removed=was_removed)
 
     def card(self, result: Erasure, context: Context, campaign: Campaign, caller: Caller) -> Card:
         afterwards = _STILL_OUT if result.stays_removed else _MAY_RETURN
-        return Card("The name, accounts and sign-ins are erased.", (_KEPT, afterwards))
+        what = "The name, accounts, sign-ins and words" if self.words else "The name, accounts and sign-ins"
+        return Card(f"{what} are erased.", (_KEPT, afterwards))

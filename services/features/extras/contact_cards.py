@@ -20,7 +20,7 @@ from domain.tools.contacts import (
     ContactSet,
     RevealContact,
 )
-from domain.tools.conversation import MEMORIES, Talk, Talked
+from domain.tools.conversation import Talk, Talked, memories_of
 from domain.tools.story.talk import Say
 from services.cards.card_set import CardSet
 from services.cards.model import LONGEST_LABEL, Block, Button, Card, Fact, Style, opens, runs, that_fit
@@ -65,7 +65,7 @@ def _newly_met(event: ContactSet, game: Game) -> Sequence[Button]:
 
 @CARDS.decorate_card.register
 def _talked(event: Talked, card: Card, game: Game) -> Card:
-    answer = _speech(event.contact, event.answer) or [f"{event.contact} listens, and will remember that."]
+    answer = _speech(event.contact, event.reply) or [f"{event.contact} listens, and will remember that."]
     return replace(card, body=(*answer, *card.body), buttons=dialogue(game[CONTACTS].get(event.contact.id), game))
 
 
@@ -100,7 +100,7 @@ class ShowContacts(Query[Contacts], command="contact show", example="contact sho
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Contacts:
         def known(each: Contact) -> Acquaintance:
-            recalled = tuple(map(str, game[MEMORIES][each.named.id][-MOST_RECALLED:]))
+            recalled = tuple(map(str, memories_of(game, each.named)[-MOST_RECALLED:]))
             return Acquaintance(name=each.named.name, nature=each.nature, greeting=each.greeting, remembers=recalled)
 
         game = campaign.public_game()

@@ -9,6 +9,7 @@ from domain.core.commands import Who
 from domain.core.engine import Context, Frozen, Game
 from domain.core.fields import never
 from domain.core.wording import clipped
+from domain.core.wording.prose import Markdown
 from domain.tools.story.journal import (
     GAME_SESSION,
     JOURNAL,
@@ -44,7 +45,7 @@ def _written(event: Written, card: Card, game: Game) -> Card:
     untitled = f"A {what} is rewritten" if isinstance(event, Rewritten) else f"A new {what}"
     title = card.title if writing.is_titled else untitled
     signature = [f"{writing.signed}, of game session {writing.session}"] if writing.kind is Kind.STORY else []
-    return replace(card, title=title, body=(*filter(None, [writing.text]), *signature))
+    return replace(card, title=title, body=(*filter(None, [Markdown(writing.text)]), *signature))
 
 
 @CARDS.leads_to.register
@@ -91,7 +92,7 @@ def _entries(written: Iterable[Writing]) -> tuple[Entry, ...]:
             id=each.named.id,
             name=each.named.name,
             is_titled=each.is_titled,
-            text=each.text,
+            text=str(each.text),
             session=each.session,
             signed=each.signed,
             outcome=each.outcome,

@@ -5,7 +5,8 @@ from domain.core.engine.rulebook import declared_in
 from domain.tools import free_dice, random_tables, story, turn_order
 from domain.tools.free_dice import free_rolls, saved_rolls
 from domain.tools.random_tables import adding_tables, table_rolls, tables
-from domain.tools.story import journal, talk, whispers
+from domain.tools.story import journal, posts, taking_back, talk, whispers
+from services.chat.story_places import KeepStory, StopKeeping
 from services.delivery.notices import ShowNotices
 from services.features.tools import (
     ask_cards,
@@ -33,8 +34,11 @@ _CHAPTERS: Chapters = {
         turn_order.EndTurns, turn_cards.ShowTurns, table_cards.ListTables, adding_tables.AddTable,
         table_cards.ShowTable, tables.RemoveTable, adding_tables.AddDeck, tables.Draw, tables.Shuffle,
     ),
+    "The story": (
+        talk.Say, taking_back.EditLine, taking_back.DeleteLine, KeepStory, StopKeeping, posts.LeaveOut,
+    ),
     "The journal": (
-        talk.Say, story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
+        story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
         journal_cards.ListQuests, journal.AddQuest, journal.FinishQuest, journal.ReopenQuest, journal_cards.ListRules,
         journal.AddRule, journal_cards.ListNotes, journal.AddNote, story_cards.Book,
     ),

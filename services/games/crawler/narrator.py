@@ -65,7 +65,7 @@ def _the_world(game: Game) -> Iterator[str]:
     yield world.preset.text
     if world.tropes:
         yield f"Its themes are {listed(each.name for each in world.tropes)}."
-    yield from (f"House rule: {clipped(each.text, 120)}" for each in rules)
+    yield from (f"House rule: {clipped(str(each.text), 120)}" for each in rules)
 
 
 def likeness(game: Game, who: Named) -> str:

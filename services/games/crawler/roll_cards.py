@@ -142,5 +142,5 @@ def _in_the_way(event: RoomEntered, game: Game) -> Sequence[Block]:
 @CARDS.leads_to.register
 def _quest(event: RewardOffered, game: Game) -> Sequence[Button]:
     """The engine closes a quest whose goal it can see."""
-    is_open = not event.reward.goal and event.writing.named.id in game[REWARDS]
+    is_open = not event.reward.goal and event.writing.id in game[REWARDS]
     return [opens("It is done", FinishQuest, quest=event.writing.named)] if is_open else []

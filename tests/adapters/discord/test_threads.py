@@ -79,9 +79,11 @@ async def test_what_is_said_or_rolled_in_a_private_thread_is_on_no_other_surface
     odo = campaign.actor(next(member for member, name in campaign.people.names().items() if name == "Odo"))
     elsewhere = f"{in_the_channel(server)} {latest(campaign, odo, {})} {list(archive_files(campaign))}"
     assert "the mill" not in elsewhere
-    assert ["the mill" in text(each) for each in thread.history(viewer=server.wren) if not each.flags.ephemeral] == [
-        True
-    ] * 3
+    assert [
+        "the mill" in (each.content or text(each))
+        for each in thread.history(viewer=server.wren)
+        if not each.flags.ephemeral
+    ] == [True] * 3
 
 
 async def test_a_change_made_in_a_private_thread_waits_for_the_choice_of_the_table(server):

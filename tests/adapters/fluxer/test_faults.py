@@ -101,7 +101,7 @@ async def test_a_cancelled_request_does_not_hang_its_channel(server):
     assert one_roll_stored_and_shown(server)
 
 
-async def test_after_a_long_gap_decisions_count_once_and_old_commands_get_one_notice(server):
+async def test_after_a_long_gap_decisions_count_once_and_old_commands_each_get_one_notice(server):
     for item in ("Spear", "Rope", "Net", "Axe"):
         await server.say(server.wren, f"!item add {item}")
     await server.stop()
@@ -126,7 +126,7 @@ async def test_after_a_long_gap_decisions_count_once_and_old_commands_get_one_no
         "Waiting",
     ]
     assert ["Strength" in text(card) for card in rolls(server)] == [True]
-    assert sum("2 commands came while I was away" in text(card) for card in fluxer.cards()) == 1
+    assert sum("came while I was away" in text(card) for card in fluxer.cards()) == 2
 
 
 async def test_six_players_at_once_stay_inside_the_real_limits_and_no_result_waits_for_reactions(database):

@@ -137,7 +137,6 @@ async def test_a_secret_typed_in_the_open_is_deleted_where_the_bot_may(server, l
 async def test_a_used_panel_leaves_one_line_and_nothing_in_the_audit_log(server):
     panel = await server.say(server.wren, "!say")
     await server.say(server.wren, "Good evening", reply_to=panel)
-    await server.tap(server.wren, panel, "Say it")
     assert "Good evening" in text(server.card(4))
     assert (server.fluxer.audit_log, panel["embeds"], dict(panel["reactions"])) == ([], [], {})
 

@@ -57,7 +57,7 @@ async def test_a_table_is_pasted_below_its_command_or_attached(server):
 
 async def test_a_direct_message_is_for_the_table_last_played_at_and_a_stranger_is_told_so(server):
     await server.say(server.wren, "!whisper st I know", place=f"dm{server.wren['id']}")
-    assert server.campaign.ledger.view.recent[-1].events[0].text == "I know"
+    assert str(server.campaign.ledger.view.recent[-1].events[0].text) == "I know"
     stranger = server.fluxer.join("Stranger")
     assert "which table" in text(await server.say(stranger, "!help", place=f"dm{stranger['id']}"))
 

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import pytest
 
 from adapters.web.guards import LARGEST_FORM
-from services.site.portraits import LARGEST_FILE, TOO_LARGE
+from services.runtime.redrawing import LARGEST_FILE, TOO_LARGE
 
 FORM = {"content-type": "application/x-www-form-urlencoded"}
 

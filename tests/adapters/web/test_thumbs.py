@@ -134,7 +134,7 @@ async def test_a_half_written_entry_outlives_a_button_in_the_feed(phone, table):
     await button(wren.page, "Back to “Write in the journal”").click()
     await button(wren.answer, "Write it").click()
     await wren.is_idle()
-    assert [each.text for each in writings(table.game, Kind.STORY)] == ["We crossed at"]
+    assert [str(each.text) for each in writings(table.game, Kind.STORY)] == ["We crossed at"]
 
 
 async def test_a_stale_roll_panel_warns_of_death_and_a_second_tap_does_not_get_past_it(phone, table):

@@ -238,7 +238,7 @@ def test_a_newcomer_with_a_bonus_is_rolled_into_place_and_the_turn_stays(table):
 def test_a_whisper_goes_to_everyone_it_names(table, names):
     table.character("Ann")
     whisper = table.st(f"whisper {names} the door is trapped").action.lead
-    assert (whisper.to, whisper.text) == ("Bran and Ann", "the door is trapped")
+    assert (whisper.to, str(whisper.text)) == ("Bran and Ann", "the door is trapped")
     assert ["trapped" in table.say(who, "notices").text for who in ("Bran", "Ann", "Mara")] == [True, True, False]
 
 
@@ -246,7 +246,7 @@ def test_a_whisper_about_someone_does_not_go_to_them(table):
     assert "for Mara, or about them" in table.refusal("st", "whisper Bran, Mara is lying")
     assert table.st('whisper Bran "Mara is lying"').action.lead.to == "Bran"
     assert table.st("whisper Bran Mara has the key").action.lead.to == "Bran"
-    assert table.st("whisper Bran, the door is trapped").action.lead.text == "the door is trapped"
+    assert str(table.st("whisper Bran, the door is trapped").action.lead.text) == "the door is trapped"
 
 
 def test_again_repeats_ones_own_free_form_roll_with_its_audience(table):

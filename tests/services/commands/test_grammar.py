@@ -76,7 +76,7 @@ def test_every_way_of_typing_it_means_the_same(table, plain, variants):
         ("Mara", "roll str d7", "No die tier answers to “d7”. Choose from d6, d8 or d12."),
         ("Mara", "roll str exertion:0.5", "Exertion takes a whole number from 0 to 2, not “0.5”."),
         ("st", "exertion Mara +0.5", "takes a whole number"),
-        ("Mara", "roll str note:" + "x" * 10_000, "at most 2,000 characters"),
+        ("Mara", "roll str note:" + "x" * 10_000, "at most 4,200 characters"),
         ("Mara", "roll str note:" + "x" * 501, "Note takes at most 500 characters"),
         ("Mara", "roll slahs", "Did you mean Slash"),
         ("Mara", "roll stre", "could mean Streetwise or Strength"),

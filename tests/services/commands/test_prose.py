@@ -70,19 +70,19 @@ def test_a_note_that_starts_with_one_is_asked_about(table):
 
 @pytest.mark.parametrize("words", ["The sign reads as: a warning", "It reads as:b warning", "Call it ooc: a joke"])
 def test_a_key_in_the_middle_of_a_sentence_is_one_of_its_words(table, words):
-    assert table.st(f"say {words}").action.lead.text == words
+    assert str(table.st(f"say {words}").action.lead.text) == words
 
 
 @pytest.mark.parametrize("line", ["say Hello as:Mara", "say Hello as: Mara", "say as:Mara Hello", "say Hello as:Mar"])
 def test_a_key_that_names_its_value_is_still_a_field(table, line):
     said = table.st(line).action.lead
-    assert (said.text, said.character.name) == ("Hello", "Mara")
+    assert (str(said.text), said.character.name) == ("Hello", "Mara")
 
 
 def test_a_key_for_free_text_in_the_middle_of_a_sentence_is_asked_about(table):
     sentence = "The queen gave him a new title: Warden of the ford"
     assert "part of your sentence" in table.refusal("st", f"journal add {sentence}")
-    assert table.st(f"journal add “{sentence}”").action.lead.writing.text == sentence
+    assert str(table.st(f"journal add “{sentence}”").action.lead.writing.text) == sentence
 
 
 @pytest.mark.parametrize(

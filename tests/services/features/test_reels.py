@@ -39,7 +39,7 @@ async def test_the_models_reel_is_a_draft_made_from_public_facts(table, model):
     prompt = table.press(st, table.take(st, "reel").card, "Have the AI write it").action
     await model.job_for(table.campaigns).reply_to("ford", prompt.number)
     (draft,) = waiting(table.game).values()
-    assert (draft.order.values["text"], "SECRET" in model.requests[-1]) == (
+    assert (draft.wanted.values["text"], "SECRET" in model.requests[-1]) == (
         "Previously, in The Ford… A bell was found!",
         False,
     )

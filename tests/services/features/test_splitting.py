@@ -81,7 +81,7 @@ async def test_on_discord_a_scenes_cards_go_to_the_thread_in_which_it_was_split_
         await st.slash(thread, "say", text="Something drips")
         await st.slash(server.channel, "say", text="It is sunny")
         in_thread, in_channel = (
-            " ".join(map(on_discord.text, server.cards(each))) for each in (thread, server.channel)
+            " ".join(message.content for message in each.history()) for each in (thread, server.channel)
         )
         words = ("damp", "drips", "sunny")
         assert ([w for w in words if w in in_thread], [w for w in words if w in in_channel]) == (

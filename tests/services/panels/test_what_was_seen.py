@@ -78,7 +78,7 @@ def chooser(table):
 
 
 def story(table):
-    return [(each.named.name, each.text) for each in writings(table.game, Kind.STORY)]
+    return [(each.named.name, str(each.text)) for each in writings(table.game, Kind.STORY)]
 
 
 def test_what_is_written_for_one_entry_reaches_no_other_however_the_presses_cross(table, chooser):
@@ -88,7 +88,7 @@ def test_what_is_written_for_one_entry_reaches_no_other_however_the_presses_cros
     assert (boxes(note)["text"], boxes(entry)["text"]) == ("SECRET", "We crossed")
     table.press(st, note.card, "Rewrite it", text="SECRET, and more", title="The SECRET")
     assert story(table) == [("Ford", "We crossed")]
-    assert [each.text for each in writings(table.game, Kind.NOTE)] == ["SECRET, and more"]
+    assert [str(each.text) for each in writings(table.game, Kind.NOTE)] == ["SECRET, and more"]
 
 
 def test_text_that_comes_with_the_choice_of_an_entry_is_refused(table, chooser):
@@ -134,7 +134,7 @@ def test_emptying_a_quests_details_sticks(table):
     panel = open_panel(table, st, "journal edit Ferryman").card
     table.take(st, Pressed(panel.prompt.control, written={"text": ""}))
     table.press(st, panel, "Rewrite it")
-    assert [each.text for each in writings(table.game, Kind.QUEST)] == [""]
+    assert [str(each.text) for each in writings(table.game, Kind.QUEST)] == [""]
 
 
 def test_an_entry_cannot_be_emptied_into_nothing(table):

@@ -59,6 +59,7 @@ def test_the_files_hold_the_sheet_the_world_the_tasks_and_the_house_rules(table)
 def test_nothing_reverted_secret_or_struck_is_in_any_file_of_the_archive(table):
     table.st(f"revert {table.mara('world add person UNDONE').action.number}")
     table.st("note add SECRET")
+    table.st("settings story:public")
     table.mara("say Meet me at <b>STRUCK</b> lane")
     table.mara("world add place STRUCK lane")
     table.st("strike text STRUCK")

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from PIL import Image, ImageChops, ImageOps, ImageStat
 
-from services.site.portraits import LARGEST_FILE
+from services.runtime.redrawing import LARGEST_FILE
 from tests.support.pictures import SIDEWAYS_HEIC, interlaced_png, png, png_of_rows, saved
 from tests.support.postgres import free_port
 from tests.support.process import Program

@@ -122,7 +122,7 @@ def test_the_net_catches_an_evolve_that_draws_on_more_than_the_game(database, mo
 
     monkeypatch.setattr(Rolled, "evolve", evolve)
     with pytest.raises(AssertionError, match=r"not what a replay gives|changed what a standing action did"):
-        CheckedPlay(database, "kodranni", 0).run(200)
+        CheckedPlay(database, "kodranni", 0).run(1000)
 
 
 def test_the_net_catches_a_dependency_that_is_missed(database, monkeypatch):

@@ -10,7 +10,7 @@ from domain.games.chaos.core.gear import gain, item_on
 from domain.games.chaos.core.scenes import SCENE, Ground, Mood, Narrated, SceneSet, scene_changed
 from domain.games.chaos.core.sheets import silver_changed
 from domain.games.chaos.core.tables import Table
-from domain.tools.story.journal import JOURNAL, QuestTurned
+from domain.tools.story.journal import JOURNAL, turned
 
 
 class Danger(IntEnum):
@@ -97,7 +97,7 @@ def end_the_job(game: Game, job: Job, outcome: str) -> Events:
     """Its task may have been finished or taken out by hand."""
     yield JobChanged(job=None)
     if job.quest and (task := game[JOURNAL].get(job.quest.id)) and task.outcome is None:
-        yield QuestTurned(quest=task.named, outcome=outcome)
+        yield turned(game, job.quest, outcome)
 
 
 def claim_the_prize(chance: Chance, who: Named) -> Events:

@@ -32,7 +32,7 @@ from domain.games.chaos.core.turns import DeckDeed, Doing
 from domain.games.chaos.core.world import Kind, Lore, Region, close_thread, note
 from domain.tools.solo import WHAT_NOW
 from domain.tools.story.journal import Kind as Writing
-from domain.tools.story.journal import Written, write
+from domain.tools.story.journal import Written, with_its_words_sealed, write
 
 MOST_LEADS = 4
 
@@ -160,7 +160,7 @@ _LEAD = Pick(
 )
 
 
-class JobTaken(Written, topic="chaos.job-taken.1"):
+class JobTaken(Written, topic="chaos.job-taken.2", replaces={"chaos.job-taken.1": with_its_words_sealed}):
     """Its task is done by doing the job, and not by a button."""
 
     def told(self) -> str:
@@ -182,7 +182,7 @@ class TakeJob(DeckDeed, command="job take", who=Who.BY_REQUEST, aliases=("accept
         fee = f" {job.patron} pays {job.silver} silver." if job.patron else ""
         yield (task := JobTaken(writing=write(chance.context, Writing.QUEST, job.title, job.text + fee).writing))
         yield LeadEnded(lead=self.lead)
-        yield JobChanged(job=job.model_copy(update={"quest": task.writing.named}))
+        yield JobChanged(job=job.model_copy(update={"quest": Named(task.writing.id, job.title)}))
 
 
 class GiveUp(DeckDeed, command="job drop", who=Who.BY_REQUEST):

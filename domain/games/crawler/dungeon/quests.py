@@ -10,7 +10,16 @@ from domain.core.wording import listed
 from domain.games.crawler.core.feats import Feat, Tallied
 from domain.games.crawler.core.levels import LARGEST_AWARD, award_xp
 from domain.games.crawler.core.purses import LARGEST_SUM, Source, share_gold
-from domain.tools.story.journal import JOURNAL, MOST_WRITINGS, AddQuest, Kind, QuestTurned, Written, write
+from domain.tools.story.journal import (
+    JOURNAL,
+    MOST_WRITINGS,
+    AddQuest,
+    Kind,
+    QuestTurned,
+    Written,
+    with_its_words_sealed,
+    write,
+)
 
 
 class Goal(Frozen):
@@ -35,12 +44,14 @@ REWARDS = Collection("crawler-rewards", int, Reward)
 """Of the quests that have not yet paid."""
 
 
-class RewardOffered(Written, topic="crawler.reward-offered.1"):
+class RewardOffered(
+    Written, topic="crawler.reward-offered.2", replaces={"crawler.reward-offered.1": with_its_words_sealed}
+):
     reward: Reward
 
     def evolve(self, game: Game) -> None:
         super().evolve(game)
-        game[REWARDS][self.writing.named.id] = self.reward
+        game[REWARDS][self.writing.id] = self.reward
 
     def told(self) -> str:
         return f"A new quest, for {self.reward}: {self.writing.named}"
@@ -72,10 +83,10 @@ def has_room_for_a_quest(game: Game) -> bool:
 
 def pay_for_a_quest(event: Event, context: Context) -> Events:
     game = context.game
-    if not (isinstance(event, QuestTurned) and event.outcome is not None and event.quest.id in game[REWARDS]):
+    if not (isinstance(event, QuestTurned) and event.outcome is not None and event.quest in game[REWARDS]):
         return
-    reward, crawlers = game[REWARDS][event.quest.id], party(game)
-    yield RewardClaimed(quest=event.quest)
+    reward, crawlers = game[REWARDS][event.quest], party(game)
+    yield RewardClaimed(quest=Named(event.quest, ""))
     yield from share_gold(game, crawlers, reward.gold, Source.QUEST)
     yield from award_xp(game, crawlers, reward.xp)
     yield from (Tallied(character=who, feat=Feat.QUESTS) for who in crawlers)

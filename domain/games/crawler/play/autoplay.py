@@ -17,7 +17,7 @@ from domain.games.crawler.dungeon.floors import Arrival, arrive, wake_at_the_sta
 from domain.games.crawler.dungeon.quests import goals
 from domain.tools.free_dice.own_dice import OwnDice
 from domain.tools.scenes import SCENE_OF
-from domain.tools.story.journal import QuestTurned
+from domain.tools.story.journal import turned
 
 _INSPIRING = {Feat.GUARDS: "that was brave", Feat.CLOSE_CALLS: "that was close", Feat.BOSSES: "that was the boss"}
 
@@ -76,12 +76,12 @@ def close_quests(event: Event, context: Context) -> Events:
         floor = Band(game, event.scene).spot.floor
         if floor == game[WORLD].last_floor:
             yield CrawlWon(floors=floor)
-        yield from (QuestTurned(quest=quest, outcome="") for quest, goal in goals(game).items() if goal.floor == floor)
+        yield from (turned(game, quest, "") for quest, goal in goals(game).items() if goal.floor == floor)
     elif isinstance(event, Tallied):
         done = (
             quest for quest, g in goals(game).items() if g.feat is event.feat and party_count(game, g.feat) >= g.until
         )
-        yield from (QuestTurned(quest=quest, outcome="") for quest in done)
+        yield from (turned(game, quest, "") for quest in done)
 
 
 def inspire_the_bold(event: Event, context: Context) -> Events:

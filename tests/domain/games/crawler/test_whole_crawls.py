@@ -30,10 +30,10 @@ def gold_owed(crawl):
     """Worked out from the mobs and the quests, and not from what was paid."""
     mobs = {named: mob for each in of_kind(crawl, MobsJoined) for named, mob in zip(each.named, each.mobs, strict=True)}
     won = (each for each in of_kind(crawl, FightEnded) if each.ending is Ending.WON)
-    rewards = {each.writing.named: each.reward.gold for each in of_kind(crawl, RewardOffered)}
+    rewards = {each.writing.id: each.reward.gold for each in of_kind(crawl, RewardOffered)}
     found = (amount for each in of_kind(crawl, GoldGained) if each.source is Source.FIND for _, amount in each.shares)
     kills = sum(pay_for(mobs[named]) for each in won for named in each.slain)
-    quests = sum(rewards[each.quest] for each in of_kind(crawl, RewardClaimed))
+    quests = sum(rewards[each.quest.id] for each in of_kind(crawl, RewardClaimed))
     return (
         25 * len(crawl.band.crawlers) + kills + quests + sum(found) - sum(e.amount for e in of_kind(crawl, GoldSpent))
     )
