@@ -7,8 +7,8 @@ from domain.core.cast import player_of
 from domain.core.wording import listed
 from domain.dice.luck import Luck, Tally, by_size, luck_of
 from projections.censor import Censor
-from projections.history import History
 from projections.public import public_cast
+from projections.story.history import History
 
 FEWEST_DICE = 30
 SIZES_PLOTTED = 6

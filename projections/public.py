@@ -15,6 +15,7 @@ from domain.core.publicity.portraits import PORTRAIT
 from domain.core.publicity.striking import STRUCK_PICTURES
 from domain.core.wording import fold
 from domain.tools.story.talk import Said, Voice
+from domain.tools.world.entries import ENTRIES, id_for
 
 FORMAT = 1
 
@@ -87,7 +88,10 @@ def face_of(line: Said, game: Game) -> str:
     """The portrait of whoever speaks a line, if they have one that all may see."""
     who = line.character or next((each for each in game[CHARACTERS].values() if each.name == line.npc), None)
     is_shown = who and line.voice is Voice.IN_CHARACTER and audience_of(game, who) is None
-    return portrait_of(game, who) if who and is_shown else ""
+    if who and is_shown and (portrait := portrait_of(game, who)):
+        return portrait
+    entry = game[ENTRIES].get(id_for(line.speaker)) if line.voice is Voice.IN_CHARACTER else None
+    return f"art/{entry.picture}.jpg" if entry and entry.known_to is None and entry.picture else ""
 
 
 def page_names(game: Game) -> dict[int, str]:

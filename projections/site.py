@@ -14,17 +14,19 @@ from markupsafe import Markup
 
 from domain.core.engine import numbered
 from domain.core.wording import counted, fold, listed, signed
-from projections.prose import prose
+from domain.core.wording.prose import without_spoilers
+from projections.prose import plain_words, prose
 from projections.public import S
 
 # The standard library has a `site` too, so this one is found by its place beside the packages.
 SITE = Path(__file__).parent.parent / "site"
 
-SHARED_STYLES = ("base", "cards", "sheet", "chronicle", "desk", "play", "scene", "extras")
+SHARED_STYLES = ("base", "cards", "sheet", "chronicle", "world", "desk", "play", "scene", "extras")
 SECTIONS = {
     "index.html": "Company",
     "table.html": "Table",
     "chronicle.html": "Chronicle",
+    "world.html": "World",
     "journal.html": "Quests",
     "dice.html": "Dice",
 }
@@ -73,12 +75,14 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        extensions=["jinja2.ext.do"],
     )
     templates.filters.update(
         counted=counted, listed=listed, numbered=numbered, signed=signed, kind=lambda value: type(value).__name__
     )
     templates.filters.update(anchor=lambda name: "-".join(fold(name).split()), qr=_qr_code, prose=prose)
-    templates.globals.update(live=False, actor=None, signposts={}, sitter=None, address="", is_still=False)
+    templates.filters.update(plain_words=plain_words, without_spoilers=without_spoilers)
+    templates.globals.update(live=False, actor=None, signposts={}, sitter=None, address="", is_still=False, front=None)
     return templates
 
 

@@ -35,7 +35,10 @@ def open_demo(campaigns: OpenCampaigns, system: System = SYSTEMS.default) -> Cam
         import_snapshot(campaign, demo.snapshot())
         players = {who: campaign.people.add(f"{who}’s player") for who in unclaimed(campaign.game)}
         Gateway(campaign).require(campaign.storyteller, _SeatPlayers(players=players))
-    for line in demo.lines():
-        if objection := console.speak(campaign, line).objection:
-            raise Refusal(f"The demo could not be laid out: {objection}")
+    numbers: dict[str, int] = {}
+    for line, _, label in (each.partition(" => ") for each in demo.lines() if each):
+        answer = console.speak(campaign, line.format_map(numbers).replace("\\n", "\n"))
+        if answer.objection:
+            raise Refusal(f"The demo could not be laid out: {answer.objection}")
+        numbers[label] = answer.action.number if answer.action else 0
     return campaign

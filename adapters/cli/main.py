@@ -163,6 +163,7 @@ app.command(context_settings={"ignore_unknown_options": True})(tools.dice)
 for command in (
     tools.table,
     tools.book,
+    tools.world,
     programs.token,
     programs.mcp,
     programs.tui,

@@ -16,11 +16,14 @@ from domain.tools.free_dice.expressions import FACES, outcome_of, result_of
 from domain.tools.random_tables.adding_tables import AddDeck, AddTable
 from domain.tools.random_tables.table_files.reading import LARGEST_FILE
 from domain.tools.random_tables.tables import TableSet
+from domain.tools.world.keeping import NotesImported
 from services.commands.gateway import Gateway
 from services.commands.text_files import text_of
 from services.features.tools.dice_cards import dice_blocks, dice_data
 from services.features.tools.table_cards import entry_facts
 from services.features.tools.table_previews import remarks_on
+from services.features.world.notes_folder import exported_notes, import_notes
+from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import system_dice
 from services.site.archive_folder import write_archive
 from services.site.edition import Edition
@@ -76,12 +79,61 @@ def book(
     files: Annotated[
         Path | None, typer.Option(help="Write it to this folder, with all the game’s other Markdown.")
     ] = None,
+    epub: Annotated[Path | None, typer.Option(help="Write it to this file, as an EPUB.", metavar="FILE")] = None,
 ) -> None:
     """Print a campaign's public story as a Markdown book."""
     with opened_campaigns() as campaigns:
         edition = Edition(campaigns.open(slug))
+        if epub:
+            _write_epub(edition, epub)
+            return
         if files is None:
             sys.stdout.writelines(edition.book())
             return
         write_archive(files, f"{slug}, in Markdown", ((name, text.encode()) for name, text in edition.markdown_files()))
     print(f"The Markdown files are written. Open {files / 'book.md'}")
+
+
+def _write_epub(edition: Edition, file: Path) -> None:
+    if file.exists() and file.suffix.lower() != ".epub":
+        raise Refusal(f"{file} already exists, and is no EPUB. Choose another name.")
+    try:
+        file.write_bytes(edition.epub())
+    except OSError as error:
+        raise Refusal(f"The book could not be written to {file}: {error.strerror}.") from None
+    print(f"The book is written to {file}.")
+
+
+def world(
+    slug: Slug,
+    source: Annotated[
+        Path | None, typer.Option("--import", help="Add this folder’s notes, hidden.", metavar="DIR")
+    ] = None,
+    target: Annotated[
+        Path | None, typer.Option("--export", help="Write every entry here, with its secrets.", metavar="DIR")
+    ] = None,
+) -> None:
+    """Import or export the world as Markdown notes with [[links]], as Obsidian keeps them."""
+    if bool(source) == bool(target):
+        raise Refusal("Give one of --import and --export.")
+    with opened_campaigns() as campaigns:
+        campaign = campaigns.open(slug)
+        if target:
+            _export(campaign, target)
+        if source:
+            taken, left = import_notes(campaign, source)
+            print(NotesImported(notes=taken).told(), *(["These were left out:"] if left else []), *left, sep="\n")
+
+
+def _export(campaign: Campaign, folder: Path) -> None:
+    """People edit such notes, so a folder that has any is never written over."""
+    try:
+        if folder.exists() and any(folder.iterdir()):
+            raise Refusal(f"{folder} is not empty. Name a new folder.")
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name, content in exported_notes(campaign):
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise Refusal(f"The notes could not be written to {folder}: {error.strerror}.") from None
+    print(f"The world is written to {folder}, with its secrets.")

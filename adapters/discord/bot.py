@@ -30,7 +30,7 @@ from services.cards.model import Card, Choice
 from services.chat.platform import CANNOT_POST, Chat, Speaker
 from services.chat.posts import Author
 from services.chat.uploads import fetch_text
-from services.commands.intents import Answer, Ordered, Pressed
+from services.commands.intents import DISCORD_APP, Answer, Ordered, Pressed
 from services.delivery.bindings import Binding, bound_on
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
@@ -88,6 +88,7 @@ class Bot(discord.Client):
         outlet = DiscordOutlet(self)
         self._history = DiscordHistory(self, outlet.voices)
         self.chat = Chat(campaigns, speakers.PLATFORM, SURFACE, outlet, self._history)
+        self.chat.app = DISCORD_APP
         self._replies = Replies(self, self.chat, self._history)
         self.listing = Listing(self, self.chat)
 

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import structlog
 
 from adapters.fluxer import binding as binding_commands
+from adapters.fluxer.addresses import discover
 from adapters.fluxer.answering import NO_TABLE, Answering, Occasion
 from adapters.fluxer.catching_up import CatchingUp, Tap
 from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected
@@ -205,7 +206,12 @@ class Bot:
                 occasion = occasion._replace(pressed=tap.message, pressed_a_panel=legend.is_panel)
             await self._answering.give(occasion, answer, binding, await self.chat.prefix(binding))
 
+    async def _find_the_app(self) -> None:
+        app = (await discover(self.connection.api_url)).app
+        self.chat.app = app if app.startswith("http") else ""
+
     async def _on_ready(self) -> None:
         log.info("Fluxer is connected")
+        self._spawn(self._find_the_app())
         for binding in await self.chat.resume():
             self._spawn(outlasting_outages(partial(self._catching_up.run, binding, self._on_message, self._on_tap)))

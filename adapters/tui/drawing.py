@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from rich.text import Text
 
 from domain.core.wording.prose import Narration
-from projections.annals import Beat, Leaf
+from projections.story.annals import Beat, Leaf
 from services.api.dashboard import Dashboard
 from services.cards.model import Card, Fact
 

@@ -18,7 +18,7 @@ from textual.widgets import Button, Input, Static, TabbedContent, TabPane
 from adapters.tui import drawing
 from adapters.tui.answers import Options, intent_of, options_on
 from domain.core.engine import Principal
-from projections.annals import Day
+from projections.story.annals import Day
 from services.api.dashboard import Dashboard, dashboard_for
 from services.assistant.job import AssistantJob
 from services.cards.model import Card, Tone

@@ -69,9 +69,9 @@ def refuse_as_too_large(scope: Scope) -> Response:
 
 
 def _takes_a_file(scope: Scope) -> bool:
-    return re.search("/sheets/|/art/offer$|/voice/hear$", scope["path"]) is not None and not scope["path"].startswith(
-        API
-    )
+    return re.search("/sheets/|/art/(offer|entry)$|/voice/hear$", scope["path"]) is not None and not scope[
+        "path"
+    ].startswith(API)
 
 
 def _limited(receive: Receive, largest: int) -> Receive:

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 from functools import partial
+from io import BytesIO
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
@@ -14,9 +15,12 @@ from adapters.web.visitors import Recognised, campaigns_of
 from domain.core.cast import plays
 from domain.core.engine import Named, Refusal
 from domain.tools.art import GALLERY, PICTURES, may_see
+from domain.tools.world.entries import ENTRIES
 from services.delivery.lines import AVATARS
+from services.features.world.pages import picture_path_of
+from services.features.world.reading import reading_of
 from services.runtime.redrawing import ONE_AT_A_TIME
-from services.site.portraits import attachment_called, move_crop, offer_art, set_portrait, uncropped
+from services.site.portraits import attachment_called, move_crop, offer_art, picture_entry, set_portrait, uncropped
 from services.store.portrait_files import jpeg_of
 from services.store.private_store import PrivateStore
 
@@ -46,7 +50,8 @@ async def avatar(request: Request, slug: str, picture: str) -> Response:
     if (jpeg := await asyncio.to_thread(find)) is None:
         raise not_found()
     campaign = await campaigns_of(request).visit(slug, lambda campaign: campaign)
-    if not (await page_cache_of(request).cached(campaign)).edition.shows(picture):
+    is_an_entrys = any(each.picture == picture and each.known_to is None for each in campaign.game[ENTRIES].values())
+    if not (is_an_entrys or (await page_cache_of(request).cached(campaign)).edition.shows(picture)):
         raise not_found()
     return Response(jpeg, media_type="image/jpeg")
 
@@ -103,7 +108,11 @@ async def art(visitor: Recognised, digest: str) -> Response:
     """Until the Storyteller has shown it, it is for them and for whoever offered it."""
     game, store = visitor.campaign.game, visitor.campaign.store
     is_theirs = any(each.digest == digest and may_see(each, visitor.actor) for each in game[GALLERY].values())
-    if not (is_theirs and PICTURES.is_on(game) and (jpeg := await asyncio.to_thread(jpeg_of, store, digest))):
+    world = (await asyncio.to_thread(reading_of, visitor.campaign, visitor.actor)).world
+    is_known = any(picture_path_of(each, game) == f"art/{digest}.jpg" for each in world.entries.values())
+    if not (
+        (is_known or (is_theirs and PICTURES.is_on(game))) and (jpeg := await asyncio.to_thread(jpeg_of, store, digest))
+    ):
         raise not_found()
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
 
@@ -123,3 +132,20 @@ async def offer(request: Request, visitor: Recognised) -> Response:
         return notice("That picture was not taken", refusal.text, 400, back=page)
     await campaigns.learn({campaign.slug: campaign.ledger.view.position})
     return RedirectResponse(page, 303)
+
+
+@router.post("/art/entry")
+async def picture_an_entry(request: Request, visitor: Recognised) -> Response:
+    actor, campaign, campaigns = visitor.member, visitor.campaign, campaigns_of(request)
+    try:
+        campaigns.rate_limit.admit(actor.member)
+        async with request.form(max_files=1) as form:
+            visitor.check_csrf(form.get("csrf"))
+            file = sent.file if isinstance(sent := form.get("picture"), UploadFile) else BytesIO()
+            page = await asyncio.wrap_future(
+                ONE_AT_A_TIME.submit(picture_entry, campaign, actor, str(form.get("entry")), file)
+            )
+    except Refusal as refusal:
+        return notice("That picture was not taken", refusal.text, 400, back=f"{campaign.access.root}world")
+    await campaigns.learn({campaign.slug: campaign.ledger.view.position})
+    return RedirectResponse(campaign.access.root + page, 303)

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import nullcontext, suppress
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from operator import or_
 
 from fastapi import APIRouter, Request, Response
@@ -21,6 +21,7 @@ from projections.site import Drawn
 from services.registry import SYSTEMS
 from services.runtime import metrics
 from services.runtime.campaign import NotReady
+from services.site.book_pages import EPUB, FEED, SEARCH_INDEX
 from services.site.personal import is_personal
 from services.site.portraits import uncropped
 
@@ -49,6 +50,33 @@ async def book(request: Request, visitor: Recognised, key: str = "") -> Response
     """The public story, in Markdown."""
     portions = await (await page_cache_of(request).cached(visitor.campaign)).book()
     return StreamingResponse(portions, media_type="text/plain")
+
+
+@router.get(f"/{EPUB}", response_class=Response)
+async def epub(request: Request, visitor: Recognised, key: str = "") -> Response:
+    """The public story, as an EPUB 3."""
+    cached = await page_cache_of(request).cached(visitor.campaign)
+    return Response(await cached.file(EPUB, cached.edition.epub), media_type="application/epub+zip")
+
+
+@router.get(f"/{FEED}", include_in_schema=False)
+async def feed(request: Request, visitor: Recognised) -> Response:
+    cached = await page_cache_of(request).cached(visitor.campaign)
+    return Response(
+        await cached.file(FEED, partial(cached.edition.book_pages.feed, "")), media_type="application/atom+xml"
+    )
+
+
+@router.get(f"/{SEARCH_INDEX}", include_in_schema=False)
+async def search_index(request: Request, visitor: Recognised) -> Response:
+    cached = await page_cache_of(request).cached(visitor.campaign)
+    # Another site could include a script that comes with a cookie, and so read it.
+    headers = {"cross-origin-resource-policy": "same-origin"}
+    return Response(
+        await cached.file(SEARCH_INDEX, cached.edition.book_pages.search_index),
+        headers=headers,
+        media_type="text/javascript",
+    )
 
 
 @lru_cache(maxsize=64)

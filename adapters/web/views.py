@@ -40,6 +40,7 @@ class CachedEdition:
     reading: asyncio.Lock
     """The campaign's own, so that it takes only one of the readers' threads."""
     drawn: dict[str, asyncio.Task[Drawn]] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)
 
     async def page(self, path: str) -> Drawn:
         drawing = self.drawn.get(path)
@@ -58,6 +59,9 @@ class CachedEdition:
     async def book(self) -> list[bytes]:
         """In portions, so that sending it takes no further copy, and compressing it holds up no roll."""
         return await self.read(lambda: self._book)
+
+    async def file(self, name: str, make: Callable[[], bytes]) -> bytes:
+        return await self.read(lambda: self.files.get(name) or self.files.setdefault(name, make()))
 
     async def read(self, work: Callable[[], T]) -> T:
         """For work that grows with the campaign's past."""

@@ -77,7 +77,13 @@ def contact_called(game: Game, name: str) -> Contact | None:
 
 
 def _options(contacts: Iterable[Contact]) -> Sequence[Option[Named]]:
-    return [Option(each.named, each.named.name, each.nature) for each in contacts]
+    return [Option(each.named, each.named.name, each.nature, _known_as(each)) for each in contacts]
+
+
+def _known_as(contact: Contact) -> tuple[str, ...]:
+    """“A wary ferryman” is “ferryman” and “the ferryman” too."""
+    words = [each for each in fold(contact.nature).split() if len(each) > 3]
+    return contact.nature, *words, *(f"the {each}" for each in words)
 
 
 CONTACT = Pick(

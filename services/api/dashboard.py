@@ -6,7 +6,7 @@ from domain.core.campaign import PREFERENCES
 from domain.core.cast import CHARACTERS, Presence, cast, current, party, player_of, unmapped
 from domain.core.engine import Context, Principal, order
 from domain.tools.ai.turns import OPEN_TURNS, Replied
-from domain.tools.story.journal import Kind, writings
+from domain.tools.journal import Kind, writings
 from services.cards.model import Button, Card, offered
 from services.commands.intents import TEXT_ONLY, Caller, Ordered
 from services.panels import dispatch

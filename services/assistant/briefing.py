@@ -7,12 +7,11 @@ from domain.core.actions import Action
 from domain.core.campaign import SESSION
 from domain.core.cast import party
 from domain.core.engine import MemberId, Named, Principal, numbered
-from domain.core.requests import Requested
-from domain.core.revert import REVERTED, Reverted
 from domain.core.wording import clipped, listed
-from domain.tools.ai.turns import Prompted, Replied, Source, Task
-from domain.tools.story.journal import Kind, writings
+from domain.tools.ai.turns import Source
+from domain.tools.journal import Kind, writings
 from services.cards.model import Card
+from services.features.world.passages import is_fact, quotations_in
 from services.runtime.campaign import Campaign
 
 CARD_LENGTH = 300
@@ -32,7 +31,11 @@ def _flat(card: Card) -> str:
 
 def source_for(action: Action, campaign: Campaign, length: int = CARD_LENGTH) -> Source:
     text = _flat(campaign.card_for(action))
-    return Source(label=f"{numbered(action.number)}, {action.at.day} {action.at:%B %Y}", text=clipped(text, length))
+    return Source(
+        label=f"{numbered(action.number)}, {action.at.day} {action.at:%B %Y}",
+        text=clipped(text, length),
+        quotes=quotations_in(action),
+    )
 
 
 def cards_numbered(numbers: Sequence[int], campaign: Campaign) -> list[Source]:
@@ -41,19 +44,11 @@ def cards_numbered(numbers: Sequence[int], campaign: Campaign) -> list[Source]:
     return [source_for(action, campaign) for action in actions if action]
 
 
-def is_story(action: Action, campaign: Campaign, reader: Principal) -> bool:
-    """What was only asked for or was taken back is no fact. Nor is what the copilot said, which may be a mistake."""
-    if isinstance(action.lead, Requested | Reverted):
-        return False
-    is_the_copilots = isinstance(action.lead, Prompted | Replied) and action.lead.turn.task is Task.ASSIST
-    return reader.sees(action.audience) and action.number not in campaign.game[REVERTED] and not is_the_copilots
-
-
 def latest_cards(campaign: Campaign, reader: Principal, most: int = LATEST_CARDS) -> list[Source]:
     """Oldest first."""
     position = campaign.ledger.view.position
     recent = (action for _, action in campaign.ledger.backwards(max(0, position - _LOOKED_THROUGH), position))
-    story = (action for action in recent if is_story(action, campaign, reader))
+    story = (action for action in recent if reader.sees(action.audience) and is_fact(action, campaign.game))
     return [source_for(action, campaign) for action in islice(story, most)][::-1]
 
 

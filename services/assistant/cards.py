@@ -62,7 +62,7 @@ def _assisted(event: Replied, card: Card, game: Game) -> Card:
     reply, drafts = event.reply, list(_drafts(event, game))
     body: list[Block] = [
         *filter(None, [reply.prose]),
-        *(Fact(each.label, each.text) for each in reply.sources),
+        *(Fact(each.label, each.as_it_reads) for each in reply.sources),
         *(block for block, _ in drafts),
         *(Fact("It suggests", _worded(each)) for each in reply.suggestions),
         *([Fact("It assumed", listed(reply.assumed))] if reply.assumed and drafts else []),

@@ -9,13 +9,13 @@ from domain.core.engine import Principal
 from domain.core.wording import clipped
 from domain.core.wording.cues import stem
 from domain.tools.ai.turns import Source
-from services.assistant.briefing import CARD_LENGTH, is_story, source_for
+from services.assistant.briefing import CARD_LENGTH
+from services.features.world.passages import day_in_words
+from services.features.world.recall import Hit, hits_for
 from services.runtime.campaign import Campaign
 from services.systems.system import System
 
 MOST_KEYWORDS = 8
-READ_FOR_EACH = 150
-"""Cards for each keyword, from the newest."""
 
 _COMMON = """
 about after again all an and any are be been before but by can could did do does for from get got had happen happened
@@ -62,17 +62,10 @@ def rules_about(question: str, system: System, reader: Principal, most: int = 3)
 
 
 def cards_about(question: str, campaign: Campaign, reader: Principal, most: int = 4) -> list[Source]:
-    """The best first, and of equals the newest."""
-    wanted, cards = keywords_in(question)[:MOST_KEYWORDS], []
-    for action in campaign.ledger.mentioning(wanted, READ_FOR_EACH):
-        if is_story(action, campaign, reader):
-            whole = source_for(action, campaign, length=4000)
-            cards.append((_around(whole, wanted), Counter(keywords_in(whole.text))))
-    return _best(wanted, cards, most)
+    """What `recall` finds, the best first."""
 
+    def label(hit: Hit) -> str:
+        return f"#{hit.id}, {day_in_words(hit.at, campaign.game)}" if hit.at else hit.name
 
-def _around(source: Source, wanted: Sequence[str]) -> Source:
-    """A long card, from a little before the first word that was looked for."""
-    first = min((at for word in wanted if (at := source.text.casefold().find(word)) >= 0), default=0)
-    start = source.text.rfind(" ", 0, first - CARD_LENGTH // 3) + 1 if first > CARD_LENGTH // 2 else 0
-    return Source(label=source.label, text=("…" if start else "") + clipped(source.text[start:], CARD_LENGTH))
+    hits = hits_for(question, campaign, reader, most=most)[:most]
+    return [Source(label=label(each), text=clipped(each.text, CARD_LENGTH), quotes=each.quotes) for each in hits]

@@ -2,7 +2,7 @@
 
 from domain.core.engine import Context, RawCommand, order
 from domain.core.fields import TITLE_LENGTH
-from domain.tools.story.journal import AddQuest, WriteStory
+from domain.tools.journal import AddQuest, WriteStory
 from services.assistant.sources import session_in
 from services.systems.moves import Move, Prose, Reads, Sample, text
 

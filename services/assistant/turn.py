@@ -192,7 +192,7 @@ class AiTurn:
         sources = await self._sources(prose.reads)
         telling = partial(prompts.telling, prose, self._turn.words, sources)
         text = await self._prose(telling, sources, prose.sentences) if sources else ""
-        cited = tuple(sources) if prose.reads in (Reads.HELP, Reads.RECORD) else ()
+        cited = tuple(each.for_the_record() for each in sources) if prose.reads in (Reads.HELP, Reads.RECORD) else ()
         reply = Reply(move=move.name, sources=cited, is_prose_dropped=bool(sources) and not text)
         if text and (kept_by := prose.kept_by):
             draft = await self._read(lambda campaign: kept_by(text, self._context(campaign), self._turn.words))

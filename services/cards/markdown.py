@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from domain.core.wording.prose import Markdown
+from domain.core.wording.prose import Markdown, SmallPrint
 from domain.tools.battle_map.maps import MapView
 from services.cards.model import Attached, Block, Card, Fact, Gauge, Link, Painting, Thrown
 
@@ -95,6 +95,8 @@ def _block(block: Block, width: int) -> str:
             return f"[{escape(label)}](<{url}>)"
         case Gauge() | MapView() | Painting() | Attached():
             return escape(str(block))
+        case SmallPrint():
+            return f"> {escape(shortened(' '.join(block.split()), width))}"
         case Markdown():
             return in_parts(block, width - 1)[0] + "…" if length(defused(block)) > width else defused(block)
         case str():

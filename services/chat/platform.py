@@ -78,6 +78,8 @@ class Chat:
         self.campaigns, self.platform, self.surface = campaigns, platform, surface
         self.outbox = Outbox(campaigns, platform, outlet)
         self.role_checks = RoleChecks(campaigns, platform, outlet)
+        self.app = ""
+        """The address of the platform's own app, for links to its messages."""
         self.missed = Missed(campaigns.store, platform)
         self.listener = Listener(campaigns, platform, outlet, history, self._is_for_the_bot)
 
@@ -185,7 +187,14 @@ class Chat:
             campaign.people.member_for(speaker.account, Role(binding.channel.key, has_role)), has_role=has_role
         )
         actor = replace(actor, scene=scene_at(campaign, binding.channel, speaker.thread), venue=speaker.venue)
-        return Caller(actor, f"{self.platform}:{delivery}", self.surface, self.campaigns.site, speaker.account)
+        return Caller(
+            actor,
+            f"{self.platform}:{delivery}",
+            self.surface,
+            self.campaigns.site,
+            speaker.account,
+            {self.platform: self.app},
+        )
 
     async def take(self, binding: Binding, speaker: Speaker, delivery: str, intent: Intent) -> Answer:
         if isinstance(intent, Pressed):

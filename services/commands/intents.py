@@ -33,6 +33,8 @@ class Surface:
     """In a solo game, a line that is no command says what the character does."""
 
 
+DISCORD_APP = "https://discord.com"
+
 ROOMY = Surface(room=10_000, menu_size=10_000)
 BROWSER = Surface(room=10_000, menu_size=10_000, leads_with_odds=True, takes_deeds=True)
 TERMINAL = Surface(room=10_000, menu_size=10_000, stepwise=True, takes_deeds=True)
@@ -48,6 +50,8 @@ class Caller:
     site: str | None = None
     """Where this person can reach the site, if they can."""
     account: Account | None = None
+    chats: Mapping[str, str] = field(default_factory=lambda: {"discord": DISCORD_APP})
+    """The address of each platform's app to which this person can be sent."""
 
 
 @dataclass(frozen=True, slots=True)

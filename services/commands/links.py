@@ -23,6 +23,11 @@ def page_links(label: str, page: str, campaign: Campaign, caller: Caller) -> lis
     return [Link(label, f"{caller.site}{campaign.access.root}{page}?key={own_key}", personal=True)]
 
 
+def member_links(label: str, page: str, campaign: Campaign, caller: Caller) -> list[Link]:
+    """To a page that only members have. It holds no key, so it takes a browser that is signed in."""
+    return [Link(label, f"{caller.site}{campaign.access.root}{page}")] if caller.site else []
+
+
 def sheet_page(sheet: Portrayed) -> str:
     return f"sheets/{sheet.page}.html"
 

@@ -9,14 +9,17 @@ from itertools import chain
 from domain.core.actions import Action
 from domain.core.engine import Frozen
 from domain.core.publicity.striking import Struck
+from domain.core.requests import Decided
 from domain.core.wording.phrases import Phrases
-from domain.tools.story.journal import Rewritten, TornOut
+from domain.tools.journal import Rewritten, TornOut
 from domain.tools.story.taking_back import WordsErased
 from domain.tools.story.talk import LONGEST_SPEECH
+from domain.tools.world.keeping import EntryEvent, TextErased
 from services.delivery.bindings import Channel
 from services.delivery.posted import POSTED
 from services.runtime.campaign import Campaign
 from services.store.private_store import Bucket, PrivateStore
+from services.store.words import erasures_in
 
 
 class Mending(Frozen):
@@ -33,7 +36,7 @@ _JOURNAL_MARKS = ('"writing":', '"tools.quest-turned.')
 
 
 def takes_something_back(action: Action) -> bool:
-    return any(isinstance(event, Struck | Rewritten | TornOut | WordsErased) for event in action.events)
+    return any(isinstance(event, Struck | Rewritten | TornOut | WordsErased | TextErased) for event in action.events)
 
 
 def note_causes(store: PrivateStore, channel: Channel, positions: Sequence[int]) -> None:
@@ -73,6 +76,8 @@ def _touched_by(position: int, campaign: Campaign, channel: Channel) -> Iterator
             places = {int(each.partition(".")[0]) for each in sealed}
             yield from (ledger.at(each).number for each in places)
             yield from (action.number for _, action in ledger.holding_words(ledger.words.written_by(author), position))
+        case EntryEvent() | Decided() if erased := {each for e in erasures_in(ledger.at(position)) for each in e.ids}:
+            yield from (action.number for _, action in ledger.holding_words(erased, position))
         case _:
             found = ledger.holding(lambda row: any(mark in row for mark in _JOURNAL_MARKS), 0, position)
             yield from (action.number for _, action in found if action.as_it_reads(game) != action)

@@ -34,6 +34,7 @@ from services.store.installing import Row, Taken, install
 from services.store.ledger import SLUG, head, stored_rows, system_of
 from services.store.private_store import COLUMNS, EVERY_CAMPAIGN, Bucket, Entry, PrivateStore
 from services.store.saved_history import CHAPTERS, HISTORY
+from services.store.search_index import INDEXED
 from services.store.verifying import checked, stored_words_in
 from services.store.words import WordsRow, WordStore
 from services.systems.system import Systems
@@ -106,7 +107,7 @@ def private_entries(database: Database, slug: str, sparing: Sequence[Bucket[Any]
     """What a backup holds besides the record."""
     # A token never lapses, so restoring one would bring it back though it had since been revoked.
     own = PrivateStore(database, slug).entries(
-        (CHECKPOINTS, HISTORY, CHAPTERS, DRAWN_PAGES, TOKENS, RESTORED, *sparing)
+        (CHECKPOINTS, HISTORY, CHAPTERS, INDEXED, DRAWN_PAGES, TOKENS, RESTORED, *sparing)
     )
     bindings = PrivateStore(database, EVERY_CAMPAIGN).all(BINDINGS).items()
     return own + [BINDINGS.item(key, each).entry(database.clock()) for key, each in bindings if each.slug == slug]

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from domain.core.actions import Action
 from domain.core.campaign import STORYTELLER
@@ -19,10 +19,9 @@ from domain.core.letters import Letter
 from domain.core.publicity.striking import STRUCK_TEXTS
 from domain.dice.source import Dice
 from projections.censor import Censor
-from projections.chronicle import Chronicle
-from projections.history import History
-from projections.past_texts import texts_ever_public
-from projections.tales import Tale, narration_in
+from projections.story.chronicle import Chronicle
+from projections.story.history import History
+from projections.story.past_texts import texts_ever_public
 from services.cards.censoring import censored
 from services.cards.model import Card
 from services.members.access import Access
@@ -57,6 +56,8 @@ class Campaign:
     workers: Workers["Campaign"] = field(default_factory=Workers)
     has_model: bool = False
     has_painter: bool = False
+    readings: dict[Principal | None, Any] = field(default_factory=dict, init=False, repr=False)
+    """Each reader's view of the world, which lasts as long as the campaign is open."""
 
     @property
     def slug(self) -> str:
@@ -117,11 +118,11 @@ class Campaign:
         return self.history()
 
     def chronicle(self, history: History | None = None) -> Chronicle:
-        return Chronicle(history or self.history_at_hand(), self._narration)
+        return Chronicle(history or self.history_at_hand(), self._public_actions)
 
-    def _narration(self, after: int, through: int) -> Iterator[tuple[int, Tale]]:
-        rows = self.ledger.holding(lambda row: '"tools.said.' in row, after, through)
-        return narration_in((action for _, action in rows), self.game)
+    def _public_actions(self, after: int, through: int) -> Iterator[tuple[int, Action]]:
+        rows = self.ledger.holding(lambda row: '"audience":null' in row, after, through)
+        return ((at, action) for at, action in rows if action.audience is None)
 
     def save_history_apart(self) -> Future[None]:
         return self.workers.start(self.slug, lambda: self, _save_history)
@@ -179,7 +180,7 @@ class Campaign:
             # Its book shows the whole record, which a command must not wait to read.
             return None
         try:
-            return texts_ever_public(self.history_at_hand(), self.ledger.view.recent, self._narration)
+            return texts_ever_public(self.history_at_hand(), self.ledger.view.recent, self._public_actions)
         except NotReady:
             return None
 

@@ -7,17 +7,18 @@ from pathlib import Path
 from domain.core.campaign import PREFERENCES
 from projections.cover import cover
 from projections.site import Page, assets, draw, render, root_from
+from services.features.world.passages import update_index
 from services.runtime.campaign import Campaign
+from services.site.book_pages import EPUB, FEED, SEARCH_INDEX
 from services.site.drawn_pages import DrawnPages, Pages
 from services.site.edition import Edition
-from services.store.portrait_files import jpeg_of
 from services.store.private_store import digest
 from services.store.source_digest import source_digest
 
 Progress = Callable[[Sequence[int]], Iterable[int]]
 """Sees the game sessions go by."""
 
-_PICTURE = re.compile(rb'="(?:(?<=href=")|(?<=src="))[./]*((?:portraits|art)/\w+\.jpg)"')
+_PICTURE = re.compile(rb'="(?:(?<=href=")|(?<=src="))[./]*((?:portraits|art|attached)/\w+\.jpg)"')
 """It starts with fixed text, which is found several times faster than a choice of two attributes."""
 
 
@@ -25,18 +26,23 @@ def archive_files(
     campaign: Campaign, address: str = "", progress: Progress = iter, earlier: Path | None = None
 ) -> Iterator[tuple[str, bytes]]:
     """`address` is where the archive will be read, for link previews. `earlier` is the folder of its last build."""
+    update_index(campaign)
     edition, drawn, pictures = Edition(campaign), DrawnPages(campaign.store, earlier), set[bytes]()
     for pages in _ArchivePages(campaign, edition, address, drawn).all(progress):
         pictures.update(picture for html in pages.values() for picture in _PICTURE.findall(html))
         yield from pages.items()
     drawn.save()
     for picture in sorted(map(bytes.decode, pictures)):
-        yield picture, jpeg_of(campaign.store, Path(picture).stem) or b""
+        yield picture, edition.book_pages.jpeg_at(picture) or b""
     for name, file in assets().items():
-        if file.suffix != ".js" and (file.suffix != ".css" or file.stem in campaign.system.styles):
+        is_used = {".js": name == "search.js", ".css": file.stem in campaign.system.styles}
+        if is_used.get(file.suffix, True):
             yield f"assets/{name}", file.read_bytes()
     yield "cover.png", cover(edition.game[PREFERENCES].name)
     yield from ((name, text.encode()) for name, text in edition.markdown_files())
+    yield EPUB, edition.epub()
+    yield FEED, edition.book_pages.feed(address)
+    yield SEARCH_INDEX, edition.book_pages.search_index()
     yield "campaign.json", edition.snapshot.model_dump_json(indent=2).encode()
     # Without this, GitHub Pages runs the site through Jekyll.
     yield ".nojekyll", b""
@@ -51,19 +57,23 @@ class _ArchivePages:
     def all(self, progress: Progress) -> Iterator[Pages]:
         yield from map(self._present, self._edition.present_paths())
         numbers = range(1, self._edition.sessions_ended + 1)
-        for number, company in zip(progress(numbers), self._companies(numbers), strict=True):
-            yield from (self._story(number), company)
+        yield from map(self._story, self._edition.book_pages.story_paths())
+        yield from (company for _, company in zip(progress(numbers), self._companies(numbers), strict=True))
 
     def _present(self, path: str) -> Pages:
         page = self._edition.page(path)
         assert page
         return {path: self._html(page, path)}
 
-    def _story(self, number: int) -> Pages:
+    def _story(self, path: str) -> Pages:
         """Later play can change an old story, by an epitaph or a veto, so its sources are the tales as now told."""
-        page = self._edition.page(path := f"sessions/{number}/story.html")
+        page = self._edition.page(path)
         assert page
-        sources = digest(self._shared_sources + repr(page))
+        sources = digest(
+            self._shared_sources
+            + repr({**page.context, "names": self._edition.book_pages.names_in_brief})
+            + page.description
+        )
         return self._drawn.drawn_from(sources) or self._drawn.note(sources, {path: self._html(page, path)})
 
     def _companies(self, numbers: range) -> Iterator[Pages]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from domain.core.campaign import PREFERENCES
 from domain.core.revert import REVERTED
 from domain.tools.story.talk import is_for_strangers
-from projections.annals import Annals, Day, book_of, log_of
 from projections.censor import Censor
 from projections.site import Page
+from projections.story.annals import Annals, Day, book_of, log_of
 from services.runtime.campaign import Campaign
 
 LATEST = "book.html"

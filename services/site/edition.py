@@ -1,6 +1,7 @@
 """A campaign's public site at one position in its record. The live pages and the archive are both drawn from it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
@@ -12,17 +13,18 @@ from domain.core.publicity.portraits import EVER_PORTRAYED
 from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
 from domain.core.revert import REVERTED
 from domain.core.roll_secrecy import Throw
-from domain.tools.story.journal import Kind, writings
-from projections.book import book
+from domain.tools.journal import Kind, writings
 from projections.censor import Censor
-from projections.chapters import endings
-from projections.chronicle import TURNING_POINTS, Chronicle
 from projections.fairness import fairness_of
-from projections.history import History
 from projections.public import Snapshot, page_names, public_cast
 from projections.site import Page
+from projections.story.book import book
+from projections.story.chapters import endings
+from projections.story.chronicle import Chronicle
+from projections.story.history import History
 from services.features.tools.turn_cards import turn_cards
 from services.runtime.campaign import Campaign
+from services.site.book_pages import BookPages
 from services.site.days import LATEST, Days
 from services.systems.screen import Moment
 
@@ -32,11 +34,12 @@ MOMENT_LASTS = 2
 
 _IN_THE_PAST = re.compile(r"sessions/([1-9][0-9]{0,5})/(.+)")
 _RECORD = re.compile(r"records/(.+)\.html")
-_STORY = "story.html"
 
 
 def reads_history(path: str) -> bool:
-    return path in ("chronicle.html", "dice.html", LATEST) or path.startswith(("records/", "sessions/", "days/"))
+    return path in ("chronicle.html", "dice.html", LATEST) or path.startswith(
+        ("records/", "sessions/", "days/", "world/")
+    )
 
 
 class Edition:
@@ -47,6 +50,7 @@ class Edition:
         self.game = self._censor.game(game)
         self.struck = (*game[STRUCK_TEXTS], *game[STRUCK_PICTURES])
         self._days = Days(campaign, self._system.annals) if self._system.annals else None
+        self.book_pages = BookPages(campaign, self.game, lambda: self._chronicle)
         self._past: dict[int, dict[str, Page]] = {}
 
     @cached_property
@@ -64,6 +68,9 @@ class Edition:
     @cached_property
     def _present(self) -> dict[str, Page]:
         return self._system.pages(self.snapshot) | self._system.present_pages(self.game)
+
+    def epub(self) -> bytes:
+        return self.book_pages.epub()
 
     @cached_property
     def _characters(self) -> dict[str, Named]:
@@ -83,17 +90,28 @@ class Edition:
 
     def present_paths(self) -> list[str]:
         records = (f"records/{page}.html" for page in self._characters)
-        return [*self._present, *self._shared, *records, *(self._days.paths() if self._days else ())]
+        return [
+            *self._present,
+            *self._shared,
+            *records,
+            *self.book_pages.world_paths(),
+            *(self._days.paths() if self._days else ()),
+        ]
 
     def page(self, path: str) -> Page | None:
+        if path == "index.html":
+            page = self._present[path]
+            return page._replace(context={**page.context, "front": self.book_pages.front()})
         if path in self._present:
             return self._present[path]
         if path in self._shared:
             return self._shared[path]()
         if (record := _RECORD.fullmatch(path)) and record[1] in self._characters:
             return self._record(record[1])
+        if told := self.book_pages.page(path):
+            return told
         if (past := _IN_THE_PAST.fullmatch(path)) and (number := int(past[1])) <= self.sessions_ended:
-            return self._story(number) if past[2] == _STORY else self._as_of(number).get(past[2])
+            return self._as_of(number).get(past[2])
         return self._days.page(path) if self._days else None
 
     def character_on(self, path: str) -> Named | None:
@@ -126,7 +144,15 @@ class Edition:
         return next(filter(None, map(self._system.screen.moment, reversed(events))), None)
 
     def _chapters(self) -> Page:
-        context = {"chapters": self._chronicle.chapters(in_full=2), "fallen": list(self._chronicle.fallen())}
+        chronicle, openings = self._chronicle, defaultdict[int, list[tuple[str, str]]](list)
+        for leaf in (each for each in chronicle.leaves if each.page == 1):
+            label = chronicle.heading_of(leaf)[1] if leaf.is_an_interlude else "Read the chapter"
+            openings[leaf.chapter if leaf.chapter <= self.game[SESSION].number else 0].append((leaf.path, label))
+        context = {
+            "chapters": chronicle.chapters(in_full=2),
+            "fallen": list(chronicle.fallen()),
+            "openings": dict(openings),
+        }
         return Page("The chronicle", "chronicle.html", context, "The story so far, a game session at a time.")
 
     def _journal(self) -> Page:
@@ -136,12 +162,6 @@ class Edition:
     def _dice(self) -> Page:
         fairness = fairness_of(self.history)
         return Page("Are the dice fair?", "dice.html", {"fairness": fairness}, fairness.verdict)
-
-    def _story(self, number: int) -> Page:
-        told = self._chronicle.told(number)
-        summary = " ".join(tale.text for tale in told.turning_points(TURNING_POINTS))
-        context = {"chapter": told, "has_next": number < self.sessions_ended}
-        return Page(told.title or f"Game session {number}", "story.html", context, summary)
 
     def _record(self, page: str) -> Page:
         who = self._characters[page]

@@ -1,30 +1,34 @@
 """The cards that a member may see: the latest on the Play page, and all the rest on a page of their own."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from domain.core.actions import Action
 from domain.core.cast import CharacterEvent
 from domain.core.engine import Game, Principal
-from domain.core.wording import fold
+from domain.core.fields import NOTE_LENGTH
 from domain.tools.scenes import SCENES, scene_attended, scenes_of
 from domain.tools.splitting import scene_of
 from domain.tools.story.taking_back import LineDeleted, LineEdited
 from domain.tools.story.talk import Said
 from projections.site import Page
 from services.cards.model import Card
+from services.commands.intents import DISCORD_APP
 from services.features.tools.talk_cards import own_buttons
+from services.features.world.passages import day_in_words
+from services.features.world.recall import hits_for
 from services.runtime.campaign import Campaign
 
 CARDS_AT_A_TIME = 30
+MOST_HITS = 20
 MOST_CARDS = 180
 """On the Play page, which is drawn again at every action."""
 MOST_READ_FOR_PLAY = 1000
-MOST_SEARCHED = 5000
-"""In one request. The page then offers to search further back."""
+SHOWN_AFTER = 5
+"""Cards that follow the one which a link leads to."""
 
 
 class Feed(NamedTuple):
@@ -70,25 +74,36 @@ def latest(campaign: Campaign, actor: Principal, query: Mapping[str, str], *, of
 
 def earlier(campaign: Campaign, actor: Principal, query: Mapping[str, str]) -> Page:
     """A page ends on a public card, and the next is named by its number. A position would count the secret ones."""
-    words, before = query.get("words", "").strip()[:200], _number(query, "before")
-    through = (campaign.ledger.position_of(before) or campaign.ledger.view.position + 1) - 1
+    words, ledger = query.get("words", "").strip()[:NOTE_LENGTH], campaign.ledger
+    if words:
+        hits = [
+            (hit, hit.at and day_in_words(hit.at, campaign.game))
+            for hit in hits_for(words, campaign, actor, {"discord": DISCORD_APP}, MOST_HITS)
+        ]
+        return Page("Search", "earlier.html", {"hits": hits, "feed": None, "words": words, "actor": actor})
+    through = (
+        _past(campaign, actor, query["at"])
+        if "at" in query
+        else (ledger.position_of(_number(query, "before")) or 0) - 1
+    )
     cards, older = list[Card](), ""
-    for searched, action in enumerate(_shown_up_to(campaign, actor, through)):
-        if _matches(card := _card_for(action, actor, campaign, campaign.game), words):
-            cards.append(card)
-        if action.number > 1 and (len(cards) >= CARDS_AT_A_TIME or searched >= MOST_SEARCHED):
-            older = f"earlier?{urlencode({'words': words, 'before': action.number})}"
-            break
-    return Page("Earlier cards", "earlier.html", {"feed": Feed(cards, older), "words": words, "actor": actor})
+    for _, action in ledger.backwards(0, through if through > 0 else ledger.view.position):
+        if _is_shown(action, actor):
+            cards.append(_card_for(action, actor, campaign, campaign.game))
+            if action.number > 1 and len(cards) >= CARDS_AT_A_TIME:
+                older = f"earlier?before={action.number}"
+                break
+    return Page("Earlier cards", "earlier.html", {"hits": (), "feed": Feed(cards, older), "words": "", "actor": actor})
 
 
-def _shown_up_to(campaign: Campaign, actor: Principal, through: int) -> Iterator[Action]:
-    return (action for _, action in campaign.ledger.backwards(0, through) if _is_shown(action, actor))
-
-
-def _matches(card: Card, words: str) -> bool:
-    text = fold(str(card))
-    return all(word in text for word in fold(words).split())
+def _past(campaign: Campaign, actor: Principal, name: str) -> int:
+    """The position a few cards after an action, or 0 if this reader has no such action."""
+    ledger, found = campaign.ledger, re.fullmatch(r"(s?)([0-9]{1,9})", name)
+    position = found and (ledger.position_of_secret(-int(found[2])) if found[1] else ledger.position_of(int(found[2])))
+    if not (position and actor.sees(ledger.at(position).audience)):
+        return 0
+    later = (at for at, action in ledger.read(position) if _is_shown(action, actor))
+    return max(islice(later, SHOWN_AFTER), default=position)
 
 
 def _number(query: Mapping[str, str], key: str) -> int:

@@ -7,24 +7,27 @@ from domain.core.engine import MemberId, Principal, Refusal
 from projections.public import page_names
 from projections.site import Page
 from services.delivery.notices import unread_letters
+from services.features.world.pages import members_page
 from services.runtime.campaign import Campaign
 from services.site.audit import audit
 from services.site.desk import desk
 from services.site.feed import earlier
 from services.site.play import play, runs_the_table
 
-PLAY, EARLIER, DESK, AUDIT = "play", "earlier", "desk", "audit"
+PLAY, EARLIER, DESK, AUDIT, WORLD = "play", "earlier", "desk", "audit", "world"
 SEARCHES = (EARLIER, AUDIT)
 """These read far back in the record, and are not drawn again as the game goes on."""
 
 
 def is_personal(campaign: Campaign, path: str) -> bool:
-    return path in (PLAY, DESK, *SEARCHES) or path in campaign.system.member_pages
+    return path in (PLAY, DESK, WORLD, *SEARCHES) or path in campaign.system.member_pages
 
 
 def personal_page(campaign: Campaign, actor: Principal, path: str, query: Mapping[str, str]) -> Page:
     if path == EARLIER:
         return earlier(campaign, actor, query)
+    if path == WORLD:
+        return members_page(campaign, actor, query)
     if path == PLAY or path in campaign.system.member_pages:
         own = campaign.system.member_pages.get(path)
         page = own.draw(campaign.context(actor), query) if own else play(campaign, actor, query)

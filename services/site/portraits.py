@@ -14,8 +14,11 @@ from domain.core.publicity.portraits import PORTRAIT, SetPortrait, check_sitter
 from domain.core.revert import REVERTED
 from domain.tools.art import PICTURES, Commission, OfferArt, check_room
 from domain.tools.story.talk import Said
+from domain.tools.world.keeping import PictureEntry
+from domain.tools.world.knowing import ENTRY
 from projections.public import portrait_of
 from services.commands.gateway import Gateway
+from services.features.world.reading import ENTRY_PAGE, reading_of
 from services.runtime.campaign import Campaign
 from services.runtime.redrawing import redrawn
 from services.store.portrait_files import keep_jpeg
@@ -93,3 +96,11 @@ def attachment_called(name: str, campaign: Campaign, reader: Principal | None) -
     may_see = reader.sees(action.audience) if reader else line.is_public(game) and action.number not in game[REVERTED]
     pictures = line.pictures[int(found[3]) :] if may_see else ()
     return base64.b64decode(str(pictures[0])) or None if pictures else None
+
+
+def picture_entry(campaign: Campaign, actor: Principal, entry_id: str, file: BinaryIO) -> str:
+    """Returns the entry's page."""
+    PictureEntry.admit(context := campaign.context(actor))
+    entry = ENTRY.read(f"~{entry_id}", context)
+    Gateway(campaign).require(actor, PictureEntry(entry=entry, picture=keep_jpeg(campaign.store, redrawn(file))))
+    return ENTRY_PAGE.format(reading_of(campaign, actor).names.pages[entry.id])

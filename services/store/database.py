@@ -41,6 +41,16 @@ class Datastore(Protocol):
     def close(self) -> None: ...
 
 
+class SearchTable(Protocol):
+    """The database's own full-text search."""
+
+    def put(self, statements: "Statements", campaign: int, position: int, tokens: Sequence[str]) -> None: ...
+    def drop(self, statements: "Statements", campaign: int, position: int) -> None: ...
+    def query(self, campaign: int, groups: Sequence[Sequence[str]], most: int) -> tuple[str, Sequence[object]]: ...
+    def compact(self, statements: "Statements") -> bool:
+        """Does a little toward forgetting dropped rows, and returns whether there is more to do."""
+
+
 @dataclass(frozen=True)
 class Database:
     datastore: Datastore
@@ -49,6 +59,7 @@ class Database:
     locks: Locks
     reading: Callable[[], AbstractContextManager[Any]]
     """A cursor for one query."""
+    search: SearchTable
     recover: Callable[[], object] = lambda: None
     """Drops the connections that a server's restart has broken."""
     listen: Callable[[threading.Event], Iterator[tuple[str, int]]] | None = None

@@ -10,8 +10,8 @@ from eventsourcing.persistence import PersistenceError
 from domain.core.actions import Action, OutOfReach
 from domain.core.engine.rulebook import Rulebook
 from domain.core.revert import REVERTED
-from projections.history import History
-from projections.tales import Telling
+from projections.story.history import History
+from projections.story.tales import Telling
 from services.store import saved_history
 from services.store.ledger import CHECKPOINT_EVERY, Ledger, View
 from services.store.private_store import PrivateStore

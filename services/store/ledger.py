@@ -3,7 +3,7 @@
 import re
 import threading
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import astuple
 from functools import cached_property, partial
@@ -74,21 +74,20 @@ class Ledger:
     def at(self, position: int) -> Action:
         return next(self.read(after=position - 1, through=position))[1]
 
+    def at_each(self, positions: Iterable[int]) -> dict[int, Action]:
+        if not (wanted := list(positions)):
+            return {}
+        slots = ", ".join("?" * len(wanted))
+        query = f"SELECT * FROM {LEDGER_TABLE} WHERE originator_id = ? AND originator_version IN ({slots})"
+        found = {
+            row["originator_version"]: bytes(row["state"]) for row in self._database.read(query, self.slug, *wanted)
+        }
+        return {each: self._action_in(each, found[each]) for each in wanted if each in found}
+
     def backwards(self, after: int, through: int) -> Iterator[tuple[int, Action]]:
         """Newest first."""
         for top in range(through, after, -RECENT):
             yield from reversed(list(self.read(after=max(after, top - RECENT), through=top)))
-
-    def mentioning(self, words: Sequence[str], most: int) -> Iterator[Action]:
-        """Newest first, the last `most` actions whose stored form holds each word. The others are never parsed."""
-        wanted = dict.fromkeys(words, most)
-        for position, row in self._rows_backwards():
-            if not wanted:
-                return
-            text = row.partition(b'"events"')[2].decode().casefold()
-            if found := [word for word in wanted if word in text]:
-                wanted = {word: left - (word in found) for word, left in wanted.items() if left > (word in found)}
-                yield self._action_in(position, row)
 
     def holding(self, is_wanted: Callable[[str], bool], after: int, through: int) -> Iterator[tuple[int, Action]]:
         """The actions whose stored form is wanted, oldest first. The others are never parsed."""

@@ -21,6 +21,7 @@ from services.store.database import INDEXES, LEDGER_TABLE, TABLES, Database, Sta
 from services.store.locks import Locks
 from services.store.migrations import upgrade
 from services.store.rows import ACTION
+from services.store.search import TsvectorTable
 
 _SETTING_UP = 0x6B6F6472
 # A server that vanishes without closing its connections would otherwise be waited for, for up to two hours.
@@ -106,7 +107,7 @@ def open_postgres(url: str) -> Database:
         datastore.pool.reconnect_failed = datastore.pool.check  # type: ignore[method-assign]
         recorder = PostgresAggregateRecorder(datastore, events_table_name=LEDGER_TABLE)
         recorder.create_table()
-        for statement in (*TABLES[1:], *INDEXES, *_TRIGGERS):
+        for statement in (*TABLES[1:], *TsvectorTable.CREATE, *INDEXES, *_TRIGGERS):
             statements.run(statement)
         with first.transaction():
             upgrade(statements)
@@ -118,7 +119,7 @@ def open_postgres(url: str) -> Database:
             yield connection.cursor()
 
     locks, listen = AdvisoryLocks(connect), partial(_listen, connect)
-    return Database(datastore, recorder, "%s", locks, reading, datastore.pool.check, listen)
+    return Database(datastore, recorder, "%s", locks, reading, TsvectorTable(), datastore.pool.check, listen)
 
 
 def _listen(connect: Connect, stop: threading.Event) -> Iterator[tuple[str, int]]:

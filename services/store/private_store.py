@@ -186,4 +186,8 @@ def in_any_campaign(database: Database, bucket: Bucket[T], *, key: str = "", hol
 def sweep(database: Database) -> None:
     with database.writing() as statements:
         statements.run("DELETE FROM kodranni_vault WHERE expires <= ?", int(database.clock().timestamp()))
+    has_more = True
+    while has_more:
+        with database.writing() as statements:
+            has_more = database.search.compact(statements)
     database.scrub()

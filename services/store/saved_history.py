@@ -9,9 +9,9 @@ from pydantic import RootModel
 from domain.core.engine import Frozen, MemberId
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.serialization import freeze, frozen_cells, thaw, thawed_cells
-from projections.chapters import Chapter
-from projections.history import Change, History
-from projections.tales import Telling
+from projections.story.chapters import Chapter
+from projections.story.history import Change, History
+from projections.story.tales import Telling
 from services.store.checkpoints import Checkpoint
 from services.store.private_store import Bucket, PrivateStore
 from services.store.source_digest import source_digest

@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 from services.store.database import INDEXES, LEDGER_TABLE, TABLES, Database, check_format
 from services.store.locks import Locks
 from services.store.migrations import upgrade
+from services.store.search import Fts5Table
 
 BUSY_SECONDS = 5
 
@@ -102,6 +103,7 @@ def open_sqlite(path: Path) -> Database:
         "?",
         locks,
         partial(datastore.transaction, commit=False),
+        Fts5Table(),
         has_one_writer=True,
         blanked="zeroblob(length(body))",
         scrub=partial(_empty_the_log, datastore),
@@ -110,7 +112,7 @@ def open_sqlite(path: Path) -> Database:
     with database.writing() as statements:
         check_format(statements)
     with database.writing() as statements:
-        for statement in (*TABLES[1:], _LEDGER, *INDEXES, *_TRIGGERS):
+        for statement in (*TABLES[1:], _LEDGER, Fts5Table.CREATE, *INDEXES, *_TRIGGERS):
             statements.run(statement)
         upgrade(statements)
     return database

@@ -5,16 +5,17 @@ pages, which can leave stray copies of their text in the file.
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from domain.core.actions import Action
 from domain.core.engine import Words
 from domain.core.engine.events import Erasure
 from services.store.database import Database, Statements
+from services.store.search_index import SearchIndex
 
 WORDS_TABLE = "kodranni_words"
 INSERT_WORDS = f"INSERT INTO {WORDS_TABLE} VALUES (?, ?, ?, ?, ?)"
@@ -41,6 +42,7 @@ def _text_in(body: bytes | memoryview) -> str:
 class WordStore:
     def __init__(self, database: Database, slug: str) -> None:
         self._database, self._slug = database, slug
+        self.index = SearchIndex(database, slug)
         self._cache: dict[str, str | None] = {}
 
     def read(self, key: str) -> str | None:
@@ -75,6 +77,8 @@ class WordStore:
             for row in statements.rows(query, self._slug, key):
                 self._unquote(statements, _text_in(row["body"]))
             statements.run(blank + "id = ?", self._slug, key)
+        for position in self.positions_of(erasure, statements.rows):
+            self.index.drop(statements, position)
         if erasure.author:
             statements.run(blank + "author = ?", self._slug, erasure.author)
             statements.run(_UNQUOTE, self._slug)
@@ -84,6 +88,12 @@ class WordStore:
         if len(text) >= _SHORTEST_QUOTATION:
             start = json.dumps(text[:_QUOTED], ensure_ascii=False)[1:-1]
             statements.run(f"{_UNQUOTE} AND replace(value, ?, '') <> value", self._slug, start)
+
+    def positions_of(self, erasure: Erasure, read: Callable[..., Sequence[Any]] | None = None) -> set[int]:
+        """Of the actions that first held the words that it erases."""
+        query = f"SELECT id FROM {WORDS_TABLE} WHERE campaign = ? AND author = ?"
+        authors = (read or self._database.read)(query, self._slug, erasure.author) if erasure.author else ()
+        return {int(each.partition(".")[0]) for each in (*erasure.ids, *(row["id"] for row in authors))}
 
     def written_by(self, author: str) -> set[str]:
         query = f"SELECT id FROM {WORDS_TABLE} WHERE campaign = ? AND author = ?"

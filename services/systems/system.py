@@ -15,10 +15,10 @@ from domain.core.engine.rulebook import Declaration, Rulebook, by_unique_name
 from domain.core.wording import Option, find
 from domain.tools.random_tables.card_files import lists_in
 from projections import roster
-from projections.annals import Annals
 from projections.public import Snapshot
 from projections.site import SECTIONS, SHARED_STYLES, Page
-from projections.tales import Telling
+from projections.story.annals import Annals
+from projections.story.tales import Telling
 from services.cards.action_cards import ActionCards
 from services.cards.card_set import CardSet
 from services.cards.model import Button, Card
@@ -65,7 +65,7 @@ class Demo(NamedTuple):
     snapshot: Callable[[], bytes] | None = None
     """Each character in it gets a seat."""
     lines: Callable[[], Sequence[str]] = tuple
-    """As `kodranni play` takes them."""
+    """As `kodranni play` takes them. One that ends in "=> name" lets later ones give its number as {name}."""
 
 
 @dataclass(frozen=True)

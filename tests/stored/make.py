@@ -27,8 +27,8 @@ from domain.games.crawler.play.town import board_of, stock_of
 from domain.tools.ai.commands import EndTurn
 from domain.tools.ai.turns import Reply, Source
 from domain.tools.art import FailCommission
-from domain.tools.story.journal import Kind, writings
-from projections.book import book
+from domain.tools.journal import Kind, writings
+from projections.story.book import book
 from services.chat.console import principal_called
 from services.commands.gateway import Gateway
 from services.commands.intents import Ordered

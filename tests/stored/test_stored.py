@@ -25,9 +25,9 @@ from domain.games.kodranni.rolls.roll_record import Rolled
 from domain.games.kodranni.rolls.tide import TideMoved, TideOpened
 from domain.games.kodranni.weighing.claims import ClaimSpoken
 from domain.games.kodranni.weighing.stages import PassageWritten
-from projections.book import book
 from projections.censor import BAR
-from projections.markdown import plain
+from projections.story.book import book
+from projections.story.markdown import plain
 from services.jobs.backup import restore
 from services.registry import SYSTEMS
 from services.site.archiving import archive_files

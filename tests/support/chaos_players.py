@@ -14,7 +14,7 @@ from domain.games.chaos.core.gear import armour_of, gear_of, has_room, weapon_of
 from domain.games.chaos.core.scenes import SCENE
 from domain.games.chaos.core.sheets import HEALTH, SILVER
 from domain.games.chaos.core.turns import Deed
-from domain.tools.story.journal import QuestTurned
+from domain.tools.journal import QuestTurned
 from tests.support.bare_game import BareGame
 
 

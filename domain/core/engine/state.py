@@ -259,10 +259,9 @@ class Records(MutableMapping[K, V]):
         self._game.write((self._address, key), value)
         self._game.effects.append(Effect((self._address, key), by))
 
-    def note_once(self, key: K, value: V) -> None:
-        """Sets a value unless there is one. It ties no actions together, as without the first the next would set it."""
-        if key not in self._held:
-            self._game.write((self._address, key), value)
+    def note(self, key: K, value: V | None) -> None:
+        """Sets or clears a value on which no rule rests, so that it ties no actions together."""
+        self._game.write((self._address, key), value)
 
     def add(self: Records[K, int], key: K, amount: int) -> None:
         """For a count that starts at 0. Additions do not depend on one another, so each can be reverted alone."""

@@ -15,7 +15,7 @@ def with_texts(value: Any, rewrite: Callable[[str], str]) -> Any:
     if type(value) is str:
         return rewrite(value)
     if type(value) is Words:
-        return value.reworded(rewrite(str(value)))
+        return Words(sealed=rewrite(str(value)))
     if isinstance(value, Named):
         return replace(value, name=rewrite(value.name))
     if isinstance(value, BaseModel):

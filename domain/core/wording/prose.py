@@ -49,6 +49,10 @@ def without_spoilers(text: str) -> str:
     return re.sub(r"(?s)\|\|.+?\|\|", "(spoiler)", text)
 
 
+class SmallPrint(str):
+    """What stands beside the main thing, such as the line before a search's hit."""
+
+
 class Lesson(str):
     """A rule, explained in passing."""
 

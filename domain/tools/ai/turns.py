@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
 from domain.core.engine import (
     Audience,
@@ -136,9 +137,20 @@ class Source(Frozen):
 
     label: str
     text: str
+    quotes: tuple[Words, ...] = ()
+    """The words that it is made of, if their author can take them back."""
 
     def __str__(self) -> str:
         return f"{self.label}: {self.text}"
+
+    def for_the_record(self) -> Self:
+        return self.model_copy(update={"text": ""}) if self.quotes else self
+
+    @property
+    def as_it_reads(self) -> str:
+        return (
+            self.text or clipped(without_spoilers(" · ".join(filter(None, map(str, self.quotes)))), 300) or "(deleted)"
+        )
 
 
 class Reply(Frozen):

@@ -1,1 +1,1 @@
-"""What people write: lines of the story, whispers and the journal. Their words can be taken back."""
+"""What people write: the lines of the story, and whispers. Their words can be taken back."""

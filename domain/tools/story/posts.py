@@ -11,8 +11,8 @@ from domain.core.fields import NAME_LENGTH, Pick, Speech, on_or_off
 from domain.core.roll_secrecy import Sight, is_in_a_private_thread
 from domain.core.wording import Option
 from domain.core.wording.names import called
-from domain.tools.story.people import known_people
 from domain.tools.story.talk import Say
+from domain.tools.world.knowing import known_people
 
 LEFT_OUT = Collection("left-out-of-the-story", MemberId, bool, False)
 

@@ -29,7 +29,7 @@ from domain.core.members import Leave
 from domain.core.publicity.publication import THE_STORY, WITHDRAWALS
 from domain.core.revert import REVERTED
 from domain.core.wording import Option, clipped
-from domain.tools.story.journal import Kind, torn_out, writings
+from domain.tools.journal import Kind, torn_out, writings
 from domain.tools.story.talk import LONGEST_SPEECH, Said
 from domain.tools.story.whispers import Whispered
 

@@ -15,11 +15,12 @@ from domain.core.engine.values import Agency
 from domain.core.engine.words import Attachment
 from domain.core.fields import NAME_LENGTH, Pick, Speech, Text, on_or_off
 from domain.core.roll_secrecy import Sight, is_in_a_private_thread, sights
-from domain.core.wording import fold
 from domain.core.wording.names import called
 from domain.core.wording.prose import without_spoilers
+from domain.tools.ai.turns import Replied
 from domain.tools.art import EVER_KEPT
-from domain.tools.story.people import SPEAKERS, known_people
+from domain.tools.world.entries import Met, Reach, note_met
+from domain.tools.world.knowing import known_people
 
 LONGEST_SPEECH = 4000
 MOST_PICTURES = 4
@@ -70,8 +71,8 @@ class Said(Event, topic="tools.said.2", replaces={"tools.said.1": dict}):
         return self.heard_by is None and is_for_strangers
 
     def evolve(self, game: Game) -> None:
-        if self.npc and self.heard_by is None:
-            game[SPEAKERS].note_once(fold(self.npc), self.npc)
+        if self.npc and self.voice is Voice.IN_CHARACTER and self.heard_by is None:
+            note_met(game, Met(name=self.npc, reach=Reach.WHILE_SPEECH_IS_PUBLIC if self.was_public else Reach.MEMBERS))
         if self.pictures:
             game[EVER_KEPT].add(0, len(self.pictures))
 
@@ -88,6 +89,8 @@ class Said(Event, topic="tools.said.2", replaces={"tools.said.1": dict}):
 
 def is_for_strangers(action: Action, game: Game) -> bool:
     """Whether a public action may be shown to those who are no members. Any line in it, or quoted by it, decides."""
+    if isinstance(action.lead, Replied) and any(each.quotes for each in action.lead.reply.sources):
+        return False
     return all(each.is_public(game) and not each.is_deleted for each in _lines_in(action.events))
 
 

@@ -11,13 +11,14 @@ from domain.core.wording.prose import Narration
 from domain.games.chaos.adventure.watches import WatchMarked
 from domain.games.chaos.core.clock import DAYS, time_of_day
 from domain.games.chaos.core.turns import PageTurned
-from domain.games.chaos.core.world import Region, WorldChanged
+from domain.games.chaos.core.world import Region
 from domain.tools.ai.turns import Replied, Task
-from domain.tools.story.journal import Kind, QuestTurned, Written, writings
+from domain.tools.journal import Kind, QuestTurned, Written, writings
 from domain.tools.story.talk import Said
-from projections.annals import Annals, Beat, Day, Leaf
+from domain.tools.world.keeping import EntryEvent
 from projections.games.chaos.snapshot import ChaosSheet, ChaosSnapshot, snapshot_of
-from projections.markdown import bullets, line
+from projections.story.annals import Annals, Beat, Day, Leaf
+from projections.story.markdown import bullets, line
 
 
 def _starts(game: Game) -> Sequence[int]:
@@ -38,7 +39,7 @@ def _read(day: int, actions: Iterable[Action]) -> Day:
             case Said() as said:
                 leaves.append(Leaf((action.number,), time, "To begin with", (Narration(said.told()),)))
             case _ if turned:
-                heading, *lines = tell(event for event in events if not isinstance(event, WorldChanged)) or [""]
+                heading, *lines = tell(event for event in events if not isinstance(event, EntryEvent)) or [""]
                 leaves.append(Leaf((action.number,), time, heading, tuple(lines)))
         beats += _beats(events, time, is_a_turn=turned is not None)
     return Day(day, leaves, beats)
@@ -59,7 +60,7 @@ def _retell(leaves: list[Leaf], replied: Replied, number: int, time: str) -> Non
 
 
 def _beats(events: Sequence[Event], time: str, *, is_a_turn: bool) -> Iterator[Beat]:
-    changes = [event for event in events if isinstance(event, WorldChanged | Written | QuestTurned)]
+    changes = [event for event in events if isinstance(event, EntryEvent | Written | QuestTurned)]
     rest = (event for event in events if event not in changes and not isinstance(event, WatchMarked))
     if is_a_turn and (plain := [each for each in tell(rest) if not isinstance(each, Narration)]):
         yield Beat(time, " ".join(plain))

@@ -5,7 +5,8 @@ from projections.site import Page, cast_pages
 
 SECTIONS = {
     "book.html": "Book",
-    "index.html": "World",
+    "index.html": "Keep",
+    "world.html": "World",
     "journal.html": "Tasks",
     "chronicle.html": "Chronicle",
     "dice.html": "Dice",

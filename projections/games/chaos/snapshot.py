@@ -6,6 +6,9 @@ from pydantic import BeforeValidator, Field
 
 from domain.core.cast import PRESENCE, Presence
 from domain.core.engine import Game, Named
+from domain.core.fields import NOTE_LENGTH
+from domain.core.wording import clipped
+from domain.core.wording.prose import without_spoilers
 from domain.games.chaos.adventure.encounters import Encounter, encounter_in
 from domain.games.chaos.adventure.keep import KEEP
 from domain.games.chaos.adventure.standing import mood_of
@@ -26,7 +29,8 @@ from domain.games.chaos.core.sheets import (
     TRAITS,
     Trait,
 )
-from domain.games.chaos.core.world import MOST_LORE, WORLD, Kind, Region
+from domain.games.chaos.core.world import Region, lore_of, region_of
+from domain.tools.world.entries import MOST_ENTRIES, Kind
 from projections.public import (
     Folded,
     Name,
@@ -117,9 +121,9 @@ class ChaosSnapshot(Snapshot):
     scene: SceneLine = SceneLine()
     encounter: EncounterLine | None = None
     characters: list[ChaosSheet] = []
-    people: list[LoreLine] = Field(default=[], max_length=MOST_LORE)
-    places: list[LoreLine] = Field(default=[], max_length=MOST_LORE)
-    threads: list[LoreLine] = Field(default=[], max_length=MOST_LORE)
+    people: list[LoreLine] = Field(default=[], max_length=MOST_ENTRIES)
+    places: list[LoreLine] = Field(default=[], max_length=MOST_ENTRIES)
+    threads: list[LoreLine] = Field(default=[], max_length=MOST_ENTRIES)
 
     @property
     def world(self) -> dict[Kind, list[LoreLine]]:
@@ -149,9 +153,14 @@ def sheet_of(game: Game, who: Named, page: str = "") -> ChaosSheet:
 
 def _lore(game: Game, kind: Kind) -> list[LoreLine]:
     return [
-        LoreLine(name=e.name, note=e.note, region=e.region, closed=e.ending is not None, ending=e.ending or "")
-        for e in game[WORLD].values()
-        if e.kind is kind
+        LoreLine(
+            name=each.name,
+            note=clipped(without_spoilers(str(each.note)), NOTE_LENGTH),
+            region=region_of(each),
+            closed=each.ending is not None,
+            ending=each.ending or "",
+        )
+        for each in lore_of(game, kind)
     ]
 
 

@@ -5,9 +5,8 @@ from domain.core.wording.prose import capitalised
 from domain.games.chaos.adventure.encounters import EncounterEnded, Ending
 from domain.games.chaos.adventure.wounds import Died, Wound, Wounded
 from domain.games.chaos.core.sheets import HEALTH, SILVER, TRAITS, Trait
-from domain.games.chaos.core.world import ThreadClosed
 from projections.figures import Reading
-from projections.tales import Motif, Tale, Telling
+from projections.story.tales import Motif, Tale, Telling
 
 TELLING = Telling()
 
@@ -28,11 +27,6 @@ def _scar(event: Wounded, number: int, game: Game) -> Tale | None:
 def _victory(event: EncounterEnded, number: int, game: Game) -> Tale | None:
     is_told = event.ending in (Ending.SLAIN, Ending.PARLEYED)
     return Tale(Motif.ROLL, capitalised(event.told()), weight=2) if is_told else None
-
-
-@TELLING.tale_of.register
-def _thread(event: ThreadClosed, number: int, game: Game) -> Tale:
-    return Tale(Motif.ROLL, f"A thread is closed: {event.subject}.", event.ending, weight=1)
 
 
 @TELLING.figures.register(HEALTH)

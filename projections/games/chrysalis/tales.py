@@ -9,7 +9,7 @@ from domain.games.chrysalis.handbook import Pool, Stat
 from domain.games.chrysalis.overruling import OVERRULED, Overruled
 from domain.games.chrysalis.pools import LOST, PoolChanged, left_in
 from projections.figures import Reading
-from projections.tales import Motif, Tale, Telling
+from projections.story.tales import Motif, Tale, Telling
 
 HEAVY_BLOW = 5
 

@@ -13,7 +13,7 @@ from domain.games.crawler.core.stats import Stat
 from domain.games.crawler.dungeon.floors import Arrival, FloorReached
 from domain.games.crawler.play.autoplay import CrawlWon
 from projections.figures import Reading
-from projections.tales import Motif, Tale, Telling
+from projections.story.tales import Motif, Tale, Telling
 
 TELLING = Telling()
 

@@ -10,7 +10,7 @@ from domain.games.kodranni.sheet.inventory import ARMOUR, ITEMS, SUPPLIES, Suppl
 from domain.games.kodranni.sheet.skills import TRAINING, Skill
 from domain.games.kodranni.sheet.traits import TRAITS
 from projections.figures import Reading
-from projections.tales import Telling
+from projections.story.tales import Telling
 
 _HARMED_BY = {track: foundation for foundation, track in TRACK_OF.items()}
 

@@ -1,5 +1,7 @@
 """What a Kodranni chronicle tells."""
 
+import re
+
 from domain.core.engine import Game
 from domain.core.wording import counted
 from domain.games.kodranni.community.diagram import RulerSet
@@ -13,7 +15,7 @@ from domain.games.kodranni.sheet.dying import DEATHS, BeganDying, Died, Stabilis
 from domain.games.kodranni.sheet.echoes import ECHOES, WEIGHTS, EchoBegun, EchoShared
 from domain.games.kodranni.sheet.practice import Practised
 from domain.games.kodranni.weighing.stages import PASSAGES, Finalised, Passage
-from projections.tales import Motif, Plot, Step, Tale, Telling
+from projections.story.tales import Motif, Plot, Step, Tale, Telling
 
 MANY_MARKS = 4
 WIDE_MARGIN = 3
@@ -26,7 +28,9 @@ def tide_outcome(game: Game, number: int) -> str:
     if number == game[OPEN_TIDE]:
         return "Still open."
     if not tide.routed:
-        return f"Closed at {tide.marker} of {tide.length}."
+        ahead = Side.A if 2 * tide.marker > tide.length else Side.B
+        lean = "" if 2 * tide.marker == tide.length else f", and it went better for {tide.name_of(ahead)}"
+        return f"Neither side was routed{lean}."
     name = tide.name_of(tide.routed)
     return f"{name[0].upper()}{name[1:]} routed."
 
@@ -52,7 +56,13 @@ def _roll(roll: Rolled, number: int, game: Game) -> Tale | None:
 @TELLING.tale_of.register
 def _tide(event: TideOpened, number: int, game: Game) -> Tale:
     plot = Plot(event.tide.length, *tide_ends(event.tide), (event.tide.marker,))
-    return Tale(Motif.CONTEST, f"The Tide of {event.tide.name}", tide_outcome(game, number), weight=7, plot=plot)
+    return Tale(
+        Motif.CONTEST,
+        f"The Tide of {re.sub('^The ', 'the ', event.tide.name)}",
+        tide_outcome(game, number),
+        weight=7,
+        plot=plot,
+    )
 
 
 @TELLING.tale_of.register

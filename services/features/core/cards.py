@@ -11,6 +11,7 @@ from domain.core.loose_ends import ClearTable, still_open
 from domain.core.publicity.publication import Publish, Published, PublishingFailed
 from domain.core.requests import REQUESTS, Decided, Outcome, Requested, waiting
 from domain.core.revert import Reverted
+from domain.tools.world.keeping import NotesImported
 from services.cards.card_set import CardSet
 from services.cards.model import Button, Card, Fact, Link, Style, Tone, opens, runs
 from services.cards.request_cards import decision_buttons
@@ -26,7 +27,7 @@ def _revert(event: Reverted, card: Card, game: Game) -> Card:
 
 
 @CARDS.decorate_card.register
-def _wholesale(event: Founded | Imported, card: Card, game: Game) -> Card:
+def _wholesale(event: Founded | Imported | NotesImported, card: Card, game: Game) -> Card:
     """Founding or importing makes too many events to list on a card. The sheets show the outcome."""
     return replace(card, body=(), buttons=())
 

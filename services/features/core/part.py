@@ -15,7 +15,7 @@ from domain.core.engine.rulebook import declared_in
 from domain.core.publicity import portraits, publication, striking
 from domain.tools.free_dice.free_rolls import RollDice
 from domain.tools.turn_order import Initiative
-from projections import tales
+from projections.story import tales
 from services.cards.model import opens, runs
 from services.features.core import cards, invitations, sign_ins
 from services.features.core.amending import Amend

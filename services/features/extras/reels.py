@@ -9,7 +9,7 @@ from domain.core.engine.features import Feature
 from domain.core.wording import clipped, listed
 from domain.core.wording.prose import Narration
 from domain.tools.ai.commands import AskTheAi, is_listening
-from domain.tools.story.journal import Kind, writings
+from domain.tools.journal import Kind, writings
 from domain.tools.story.talk import LONGEST_SPEECH, Say
 from services.cards.model import Card, Style, runs
 from services.commands.intents import Caller, Ordered

@@ -10,7 +10,7 @@ from domain.core.engine import Context, Frozen, Game
 from domain.core.fields import never
 from domain.core.wording import clipped
 from domain.core.wording.prose import Markdown
-from domain.tools.story.journal import (
+from domain.tools.journal import (
     GAME_SESSION,
     JOURNAL,
     NOTES,

@@ -2,10 +2,11 @@
 
 from domain.core import roll_secrecy
 from domain.core.engine.rulebook import declared_in
-from domain.tools import free_dice, random_tables, story, turn_order
+from domain.tools import free_dice, journal, random_tables, story, turn_order, world
 from domain.tools.free_dice import free_rolls, saved_rolls
 from domain.tools.random_tables import adding_tables, table_rolls, tables
-from domain.tools.story import journal, posts, taking_back, talk, whispers
+from domain.tools.story import posts, taking_back, talk, whispers
+from domain.tools.world import keeping, promises, sides
 from services.chat.story_places import KeepStory, StopKeeping
 from services.delivery.notices import ShowNotices
 from services.features.tools import (
@@ -20,6 +21,7 @@ from services.features.tools import (
     turn_cards,
     whisper_cards,
 )
+from services.features.world import entry_cards, recall
 from services.systems.catalogue import Chapters
 from services.systems.system import Part
 
@@ -37,22 +39,27 @@ _CHAPTERS: Chapters = {
     "The story": (
         talk.Say, taking_back.EditLine, taking_back.DeleteLine, KeepStory, StopKeeping, posts.LeaveOut,
     ),
+    "The world": (
+        recall.Recall, entry_cards.ShowEntry, entry_cards.ListEntries, keeping.AddEntry, keeping.EditEntry,
+        keeping.RevealEntry, keeping.TieEntries, keeping.Untie, keeping.CloseThread, keeping.RemoveEntry,
+    ),
     "The journal": (
         story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
-        journal_cards.ListQuests, journal.AddQuest, journal.FinishQuest, journal.ReopenQuest, journal_cards.ListRules,
-        journal.AddRule, journal_cards.ListNotes, journal.AddNote, story_cards.Book,
+        journal_cards.ListQuests, promises.AddPromise, journal.FinishQuest, journal.ReopenQuest,
+        journal_cards.ListRules, journal.AddRule, journal_cards.ListNotes, journal.AddNote, story_cards.Book,
     ),
 }
 # fmt: on
 
 TOOLS = Part(
-    declared=declared_in(free_dice, random_tables, story, turn_order),
+    declared=declared_in(free_dice, journal, random_tables, story, turn_order, world),
     chapters=_CHAPTERS,
-    reactions=[turn_order.forfeit_the_turn],
+    reactions=[turn_order.forfeit_the_turn, sides.follow_the_entry],
     loose_ends=[turn_order.RUNNING_TURNS],
     cards=[
         ask_cards.CARDS,
         dice_cards.CARDS,
+        entry_cards.CARDS,
         journal_cards.CARDS,
         story_cards.CARDS,
         table_cards.CARDS,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from domain.core.actions import Action
-from domain.core.engine import Context, Game, Principal, numbered
+from domain.core.engine import Context, Game, Principal
 from domain.core.engine.words import words_in
 from domain.core.wording import clipped
 from domain.core.wording.prose import Markdown
@@ -12,14 +12,11 @@ from domain.tools.story.taking_back import DeleteLine, EditLine, line_of
 from domain.tools.story.talk import DELETED, Said, Say, Voice
 from domain.tools.story.whispers import Whispered
 from projections.public import face_of
+from projections.story.passages import attachment_path
 from services.cards.card_set import CardSet
 from services.cards.model import Attached, Block, Button, Card, opens
 
 CARDS = CardSet()
-
-
-def picture_path(number: int, place: int) -> str:
-    return f"attached/{numbered(number)[1:]}_{place}.jpg"
 
 
 @CARDS.decorate_card.register
@@ -31,7 +28,7 @@ def _said(event: Said, card: Card, game: Game) -> Card:
     alt_text = f"A picture from {event.speaker}"
     body: tuple[Block, ...] = (
         *filter(None, [Markdown(event.text)]),
-        *(Attached(picture_path(card.number, place), alt_text) for place in range(len(event.pictures))),
+        *(Attached(attachment_path(card.number, place), alt_text) for place in range(len(event.pictures))),
         *(["(An AI wrote this.)"] if event.by_assistant else []),
     )
     return replace(card, body=body, portrait=face_of(event, game))

@@ -3,14 +3,15 @@
 from domain.core.campaign import Imported
 from domain.core.cast import Entered, Presence
 from domain.core.casting import RetirementSet
-from domain.core.engine import Code, Events, Game, Named, Refusal
+from domain.core.engine import Events, Game, Named, Refusal
 from domain.core.fields import clean
 from domain.core.wording import Option, by_name
 from domain.games.chaos.adventure.keep import KEEP, KeepNamed
 from domain.games.chaos.adventure.wounds import Died
 from domain.games.chaos.core.gear import MOST_GEAR, Item, armour_of, gain, weapon_of
 from domain.games.chaos.core.sheets import TRAIT_NAMES, Health, Origin, SheetWritten, Trait, silver_changed
-from domain.games.chaos.core.world import MOST_LORE, WORLD, Lore, Noted, note
+from domain.games.chaos.core.world import Lore, Noted, note
+from domain.tools.world.keeping import check_room
 from projections.games.chaos.snapshot import ChaosSheet, ChaosSnapshot
 from projections.public import imported_cast
 
@@ -24,8 +25,7 @@ def import_events(game: Game, snapshot: ChaosSnapshot) -> Events:
     world = [(kind, line) for kind, lines in snapshot.world.items() for line in lines]
     if not (snapshot.characters or world):
         raise Refusal("The snapshot holds no characters, people, places or threads.")
-    if len(game[WORLD]) + len(world) > MOST_LORE:
-        raise Refusal(f"The world holds at most {MOST_LORE:,} things.", code=Code.LIMIT)
+    check_room(game, len(world))
     yield Imported(characters=len(snapshot.characters))
     if snapshot.keep and not game[KEEP]:
         yield KeepNamed(name=snapshot.keep)

@@ -14,9 +14,10 @@ from domain.games.chaos.core.rolls import Roll
 from domain.games.chaos.core.scenes import SCENE
 from domain.games.chaos.core.sheets import Trait, is_alive
 from domain.games.chaos.core.turns import Deed
-from domain.games.chaos.core.world import AddLore, Kind, Region
+from domain.games.chaos.core.world import AddLore, Region
 from domain.games.chaos.own_words import TRAIT_CUES, asking_for
 from domain.games.chaos.refereeing import AskRoll
+from domain.tools.world.entries import Kind
 from services.systems.moves import DESCRIBE, MOST_NAMES, Move, Sample, Values, named_in, one_of, solo_move, text
 
 _MODIFIERS = {"ordinary": 0, "favourable": 1, "risky": -1, "desperate": -2}

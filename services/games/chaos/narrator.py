@@ -16,8 +16,10 @@ from domain.games.chaos.core.rolls import Attempt, Rolled
 from domain.games.chaos.core.scenes import SCENE
 from domain.games.chaos.core.sheets import ORIGINS, SilverChanged
 from domain.games.chaos.core.turns import Acted, Doing, PageTurned
-from domain.games.chaos.core.world import Kind, Noted
+from domain.games.chaos.core.world import Noted
 from domain.tools.ai.commands import have_it_told
+from domain.tools.world.entries import Kind
+from domain.tools.world.keeping import EntrySet
 from services.systems.moves import Narrator
 
 HEAVY_BLOW = 4
@@ -116,6 +118,8 @@ def _gist(event: Event) -> str:
             return "You have not yet agreed."
         case Noted() if event.lore.kind is Kind.PERSON:
             return f"You meet {event.lore.name}. {event.lore.note}"
+        case EntrySet(entry=entry) if entry.kind is Kind.PERSON:
+            return f"You meet {entry.name}. {entry.note}"
         case Acted():
             return _DOINGS[event.doing] if event.doing else ""
     return event.told() if isinstance(event, EncounterEnded) or isinstance(event.told(), Narration) else ""

@@ -7,20 +7,17 @@ from domain.core.campaign import PREFERENCES, AiMode, ChangeSettings
 from domain.core.cast import Presence, characters
 from domain.core.engine import Context, Frozen, Game, Named
 from domain.core.fields import Pick
-from domain.core.wording import clipped
 from domain.core.wording.prose import Narration
 from domain.games.chaos.adventure.encounters import encounter_in
 from domain.games.chaos.adventure.standing import foe_in_brief, previously, whereabouts
 from domain.games.chaos.core.scenes import SCENE, decks_referee
 from domain.games.chaos.core.tables import DECKS, Table, built_in, lines_of
-from domain.games.chaos.core.world import AddLore, CloseThread, Kind, known
 from domain.games.chaos.refereeing import DrawCard
 from domain.tools.ai.commands import has_a_game_master
 from domain.tools.solo import HERO, LOOK
 from projections.games.chaos.snapshot import ChaosSheet, sheet_of
 from services.cards.model import Block, Button, Card, Fact, Tone, opens, runs
 from services.commands.intents import Caller
-from services.commands.links import page_links
 from services.commands.queries import Query
 from services.commands.sheets import ShownSheet, shown_sheet
 from services.games.chaos.offering import table_choices
@@ -109,31 +106,6 @@ class ShowSheet(Query[ShownSheet[ChaosSheet]], command="sheet", example="sheet M
             (*(Fact(label, text) for label, text in facts.items() if text), *result.links(campaign, caller)),
             tone=Tone.GRAVE if sheet.status == "dead" else Tone.PLAIN,
         )
-
-
-class WorldInBrief(Frozen):
-    """The newest of each kind, by name."""
-
-    known: dict[Kind, dict[str, str]]
-
-
-class ShowWorld(Query[WorldInBrief], command="world show", aliases=("world",)):
-    """See the latest people, places and open threads. The site has them all."""
-
-    button = "The world"
-
-    def result(self, context: Context, campaign: Campaign, caller: Caller) -> WorldInBrief:
-        newest = {kind: list(known(campaign.public_game(), kind).values())[-LORE_SHOWN:] for kind in Kind}
-        return WorldInBrief(known={kind: {e.name: e.note for e in reversed(lore)} for kind, lore in newest.items()})
-
-    def card(self, result: WorldInBrief, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        facts: list[Block] = [
-            Fact(f"{name} ({kind})", clipped(note, 120))
-            for kind, lore in result.known.items()
-            for name, note in lore.items()
-        ]
-        body = (*(facts or ["Nothing is known of it yet."]), *page_links("All of it", "index.html", campaign, caller))
-        return Card("The world", body, buttons=(opens("Add to it", AddLore), opens("Close a thread", CloseThread)))
 
 
 class DeckSizes(Frozen):

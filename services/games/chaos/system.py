@@ -18,6 +18,7 @@ from domain.games.chaos.adventure import (
 )
 from domain.games.chaos.core import tables, world
 from domain.tools.ai.commands import Act
+from domain.tools.world import keeping
 from projections.games.chaos import tales
 from projections.games.chaos.annals import ANNALS
 from projections.games.chaos.pages import SECTIONS, pages_of
@@ -29,6 +30,7 @@ from services.features.core.part import SHARED_SHORTCUTS, TABLE
 from services.features.extras.part import EXTRAS
 from services.features.tools.again import RollAgain
 from services.features.tools.part import TOOLS
+from services.features.world.entry_cards import ShowEntry
 from services.games.chaos import queries, turn_cards
 from services.games.chaos.importing import import_events
 from services.games.chaos.moves import MOVES
@@ -54,9 +56,7 @@ _CHAPTERS: Chapters = {
         souls.Create, queries.ShowSheet, market.Buy, market.Sell, resting.UseGear, market.AddGear, market.DropGear,
         market.ChangeSilver, market.Settle, souls.Correct,
     ),
-    "The world": (
-        queries.ShowWorld, world.AddLore, world.CloseThread, world.RemoveLore, queries.ShowDecks, refereeing.DrawCard,
-    ),
+    "The Keep and its decks": (world.AddLore, world.CloseThread, queries.ShowDecks, refereeing.DrawCard),
     "Running it yourself": (refereeing.SetReferee, refereeing.SetScene, refereeing.AskRoll, refereeing.SetMood),
 }
 # fmt: on
@@ -69,7 +69,7 @@ _RULES = Part(
     reactions=[succession.mourn, tables.check_own_cards, after_a_turn],
     explains=explanations_in("services.games.chaos"),
     moves=MOVES,
-    replaces=[Act],
+    replaces=[Act, keeping.AddEntry, keeping.CloseThread],
 )
 
 CHAOS = System(
@@ -78,7 +78,7 @@ CHAOS = System(
     parts=(_RULES, TOOLS, EXTRAS, COPILOT, GAME_MASTER, TABLE),
     shortcuts=(
         runs("Sheet", queries.ShowSheet),
-        runs("World", queries.ShowWorld),
+        runs("World", ShowEntry),
         runs("Odds", trying.Odds),
         *(each for each in SHARED_SHORTCUTS if not each.storyteller_only),
     ),

@@ -20,8 +20,8 @@ from domain.games.crawler.core.sheets import STORY, Entry
 from domain.games.crawler.core.worlds import WORLD
 from domain.games.crawler.core.wounds import Healed, Hurt, MobHurt
 from domain.games.crawler.play.voices import the_dungeon
+from domain.tools.journal import Kind, writings
 from domain.tools.scenes import MAIN
-from domain.tools.story.journal import Kind, writings
 from services.systems.moves import Narrator
 
 _SAMPLES = (

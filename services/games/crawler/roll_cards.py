@@ -21,7 +21,7 @@ from domain.games.crawler.core.stats import Skill
 from domain.games.crawler.dungeon.floors import RoomEntered
 from domain.games.crawler.dungeon.obstacles import Try, dc_for, obstacle_before
 from domain.games.crawler.dungeon.quests import REWARDS, RewardOffered
-from domain.tools.story.journal import FinishQuest
+from domain.tools.journal import FinishQuest
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Die, Fact, Thrown, Tone, opens, runs, that_fit
 from services.features.tools.ask_cards import ask_card

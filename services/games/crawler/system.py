@@ -46,8 +46,8 @@ from domain.games.crawler.play import (
     voices,
 )
 from domain.tools.ai.commands import Act, AskTheAi
-from domain.tools.story.journal import AddQuest
 from domain.tools.turn_order import Initiative
+from domain.tools.world.promises import AddPromise
 from projections.games.crawler import tales
 from projections.games.crawler.pages import SECTIONS, pages_of
 from projections.games.crawler.snapshot import CrawlerSnapshot, snapshot_of
@@ -59,6 +59,7 @@ from services.features.core.part import SHARED_SHORTCUTS, TABLE
 from services.features.extras.part import EXTRAS, SPLITTING
 from services.features.tools.again import RollAgain
 from services.features.tools.part import TOOLS
+from services.features.world.entry_cards import ShowEntry
 from services.games.crawler import boards, fight_cards, legends, queries, roll_cards, town_cards, world_cards
 from services.games.crawler.drafts import DRAFTS
 from services.games.crawler.importing import import_events
@@ -96,7 +97,7 @@ _CHAPTERS: Chapters = {
         checks.AskCheck, own_words.AskTurn, checks.Inspire, levels.AwardXp, quests.AddPaidQuest, floors.SetFloor,
         voices.Tune, residents.SetUnlock,
     ),
-    "The world": (
+    "Setting up the world": (
         world_cards.ShowWorld, world_setup.SetPreset, world_setup.SetRules, world_setup.ToggleTrope,
         world_setup.SetTone,
     ),
@@ -140,7 +141,7 @@ _RULES = Part(
     ],
     explains=[Explanation("The rules", rule, lesson) for rule, lesson in lessons.LESSONS.items()],
     moves=(*DRAFTS, *MOVES),
-    replaces=[Act, AskTheAi, AddQuest, Initiative, IGNORE],
+    replaces=[Act, AskTheAi, AddPromise, ShowEntry, Initiative, IGNORE],
 )
 
 CRAWLER = System(

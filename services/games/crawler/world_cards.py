@@ -9,11 +9,11 @@ from domain.core.switching import FeatureSwitched, Switch
 from domain.core.wording import listed
 from domain.games.crawler.core.worlds import WORLD, Facet, WorldSet
 from domain.games.crawler.dungeon.world_setup import SetPreset, SetRules, SetTone, ToggleTrope
-from domain.tools.story.journal import AddRule, Kind, writings
+from domain.tools.journal import AddRule, Kind, writings
 from services.cards.card_set import CardSet
 from services.cards.model import Card, Fact, opens
 from services.commands.intents import Caller
-from services.commands.queries import Query
+from services.features.world.entry_cards import ShowEntry, WorldShown
 from services.runtime.campaign import Campaign
 
 NONE = "none"
@@ -28,7 +28,7 @@ class Step(Frozen):
     """What it changes of them. Empty if it changes only the narration."""
 
 
-class WorldInBrief(Frozen):
+class WorldInBrief(WorldShown):
     steps: tuple[Step, ...]
 
 
@@ -84,17 +84,18 @@ def _wizard(steps: tuple[Step, ...], context: Context) -> Card:
     return Card("The world", tuple(body), buttons=buttons)
 
 
-class ShowWorld(Query[WorldInBrief], command="world show", aliases=("world", "world setup")):
-    """See how the world is set up, and which choices change the rules. The Storyteller changes it from here."""
+class ShowWorld(ShowEntry, command="world show", example="world show Pask", aliases=("world", "world setup")):
+    """See an entry. With no name, see how the world is set up. The Storyteller changes that from here."""
 
-    button = "The world"
-    is_live = True
-
-    def result(self, context: Context, campaign: Campaign, caller: Caller) -> WorldInBrief:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> WorldShown:
+        if self.entry:
+            return super().result(context, campaign, caller)
         return WorldInBrief(steps=_steps(campaign.context(context.actor, campaign.public_game())))
 
-    def card(self, result: WorldInBrief, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        return _wizard(result.steps, context)
+    def card(self, result: WorldShown, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        if isinstance(result, WorldInBrief):
+            return _wizard(result.steps, context)
+        return super().card(result, context, campaign, caller)
 
 
 @CARDS.next_step.register

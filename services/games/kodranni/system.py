@@ -91,6 +91,7 @@ _RULES = Part(
     cards=[module.CARDS for module in _CARDS],
     telling=[tales.TELLING, figures.TELLING],
     loose_ends=[dying.STILL_DYING, tide.UNENDED_TIDE, omens.SCENE_OMENS],
+    reactions=[diagram.rename_with_its_entry],
     sidelines=[foes.is_a_downed_foe],
     explains=[*explanations_in("services.games.kodranni"), *SKILLS_IN_BRIEF],
 )

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from domain.tools.story.journal import Kind, writings
+from domain.tools.journal import Kind, writings
 from tests.support.browsing import DESKTOP, button
 from tests.support.phone import elsewhere
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from domain.core.fields import Text
-from domain.tools.story.journal import Kind, writings
+from domain.tools.journal import Kind, writings
 from services.commands import grammar
 from services.commands.intents import Ordered, Pressed, Surface
 from services.registry import SYSTEMS

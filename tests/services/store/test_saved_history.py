@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from domain.core.revert import REVERTED
-from projections.history import History
+from projections.story.history import History
 from services.jobs.backup import back_up
 from services.registry import SYSTEMS
 from services.store import historian, saved_history

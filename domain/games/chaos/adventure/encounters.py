@@ -17,6 +17,7 @@ from domain.games.chaos.core.scenes import Narrated, decks_referee
 from domain.games.chaos.core.tables import Table, lines_of
 from domain.games.chaos.core.turns import Turn
 from domain.tools.solo import WHAT_NOW
+from domain.tools.world.entries import Met, note_met
 
 METRES_TO_A_PIP = 10
 USUAL_HEALTH = 4
@@ -117,6 +118,10 @@ class EncounterBegan(EncounterChanged, topic="chaos.encounter-began.1"):
     grit: Handful
     initiative: tuple[Handful, Handful]
     """The characters', and the creature's."""
+
+    def evolve(self, game: Game) -> None:
+        super().evolve(game)
+        note_met(game, Met(name=self.encounter.creature.name, is_a_foe=True))
 
     def told(self) -> str:
         return f"{capitalised(self.encounter.name)} is {self.distance.total * METRES_TO_A_PIP} metres off."

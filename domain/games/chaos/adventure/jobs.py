@@ -10,7 +10,7 @@ from domain.games.chaos.core.gear import gain, item_on
 from domain.games.chaos.core.scenes import SCENE, Ground, Mood, Narrated, SceneSet, scene_changed
 from domain.games.chaos.core.sheets import silver_changed
 from domain.games.chaos.core.tables import Table
-from domain.tools.story.journal import JOURNAL, turned
+from domain.tools.journal import JOURNAL, turned
 
 
 class Danger(IntEnum):

@@ -29,10 +29,11 @@ from domain.games.chaos.core.scenes import SCENE, Mood, Narrated, Scene, SceneSe
 from domain.games.chaos.core.sheets import silver_changed
 from domain.games.chaos.core.tables import Table
 from domain.games.chaos.core.turns import DeckDeed, Doing
-from domain.games.chaos.core.world import Kind, Lore, Region, close_thread, note
+from domain.games.chaos.core.world import Lore, Region, close_thread, note
+from domain.tools.journal import Kind as Writing
+from domain.tools.journal import Written, with_its_words_sealed, write
 from domain.tools.solo import WHAT_NOW
-from domain.tools.story.journal import Kind as Writing
-from domain.tools.story.journal import Written, with_its_words_sealed, write
+from domain.tools.world.entries import Kind
 
 MOST_LEADS = 4
 

@@ -27,8 +27,9 @@ from domain.games.chaos.core.scenes import (
 from domain.games.chaos.core.sheets import Trait, silver_changed
 from domain.games.chaos.core.tables import Table
 from domain.games.chaos.core.turns import DeckDeed, Doing
-from domain.games.chaos.core.world import Kind, Lore, Region, note
+from domain.games.chaos.core.world import Lore, Region, note
 from domain.tools.solo import WHAT_NOW
+from domain.tools.world.entries import Kind
 
 JOURNEY = 3 * HOUR
 

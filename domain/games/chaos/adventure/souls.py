@@ -26,8 +26,9 @@ from domain.games.chaos.core.sheets import (
 )
 from domain.games.chaos.core.tables import Table
 from domain.games.chaos.core.turns import Turn
-from domain.games.chaos.core.world import Kind, Lore, note
+from domain.games.chaos.core.world import Lore, note
 from domain.tools.solo import HERO
+from domain.tools.world.entries import Kind
 
 LEAST_HEALTH = 2
 SILVER_TO_A_PIP = 5

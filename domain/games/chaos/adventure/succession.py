@@ -9,7 +9,8 @@ from domain.games.chaos.adventure.wounds import Died
 from domain.games.chaos.core.gear import Item, gain, gear_of
 from domain.games.chaos.core.scenes import SCENE, Ground, Mood, Narrated, scene_changed
 from domain.games.chaos.core.sheets import SILVER, silver_changed
-from domain.games.chaos.core.world import Kind, Lore, Region, close_thread, note
+from domain.games.chaos.core.world import Lore, Region, close_thread, note
+from domain.tools.world.entries import Kind
 
 
 class Remains(Frozen):

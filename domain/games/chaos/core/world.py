@@ -1,23 +1,19 @@
-"""The Keep and the Realm: their people, their places and the threads that are still open."""
+"""The Keep and the Realm. Their people, places and threads are entries of the world, which the decks write too."""
 
-from collections.abc import Sequence
 from enum import StrEnum
+from operator import attrgetter
 from typing import Annotated
 
-from domain.core.commands import Command, Who
-from domain.core.engine import Code, Collection, Context, Event, Events, Frozen, Game, Named, Refusal
-from domain.core.fields import TITLE_LENGTH, Options, Pick, Text, among
-from domain.core.wording import Option, fold
+from domain.core.cast import is_storyteller
+from domain.core.commands import Who
+from domain.core.engine import Context, Events, Frozen, Game, Named, Words
+from domain.core.fields import Pick, among, on_or_off
+from domain.core.wording import fold
+from domain.core.wording.prose import the
 from domain.games.chaos.core.scenes import decks_referee
-
-MOST_LORE = 2000
-OFFERED = 25
-
-
-class Kind(StrEnum):
-    PERSON = "person"
-    PLACE = "place"
-    THREAD = "thread"
+from domain.tools.world import keeping
+from domain.tools.world.entries import ENTRIES, MOST_ENTRIES, Entry, Kind
+from domain.tools.world.keeping import EntryClosed, EntryEvent
 
 
 class Region(StrEnum):
@@ -34,21 +30,27 @@ class Lore(Frozen):
     """For a thread that is closed."""
 
 
-WORLD = Collection("chaos-world", int, Lore)
+def region_of(entry: Entry) -> Region:
+    return Region.REALM if entry.within == the(Region.REALM) else Region.KEEP
 
 
-class WorldChanged(Event):
-    """The log marks these."""
-
+class Noted(EntryEvent, topic="chaos.noted.1"):
     subject: Named
-
-
-class Noted(WorldChanged, topic="chaos.noted.1"):
     lore: Lore
     is_new: bool = True
 
     def evolve(self, game: Game) -> None:
-        game[WORLD][self.subject.id] = self.lore
+        lore, before = self.lore, game[ENTRIES].get(self.subject.id)
+        game[ENTRIES][self.subject.id] = Entry(
+            id=self.subject.id,
+            name=lore.name,
+            kind=lore.kind,
+            note=Words(sealed=lore.note),
+            within=the(lore.region),
+            ending=lore.ending,
+            known_to=None,
+            since=before.since if before else game.actions,
+        )
 
     def told(self) -> str:
         lore = self.lore
@@ -57,98 +59,46 @@ class Noted(WorldChanged, topic="chaos.noted.1"):
         return f"A new thread: {lore.name}." if lore.kind is Kind.THREAD else f"New in the {lore.region}: {lore.name}."
 
 
-class ThreadClosed(WorldChanged, topic="chaos.thread-closed.1"):
-    ending: str
-
-    def evolve(self, game: Game) -> None:
-        game[WORLD][self.subject.id] = game[WORLD][self.subject.id].model_copy(update={"ending": self.ending})
-
-    def told(self) -> str:
-        return f"A thread is closed: {self.subject}. {self.ending}".strip()
+def lore_of(game: Game, kind: Kind) -> list[Entry]:
+    """What everyone knows, oldest first."""
+    entries = (each for each in game[ENTRIES].snapshot().values() if each.kind is kind and each.known_to is None)
+    return sorted(entries, key=attrgetter("since", "id"))
 
 
-class Forgotten(WorldChanged, topic="chaos.forgotten.1"):
-    def evolve(self, game: Game) -> None:
-        del game[WORLD][self.subject.id]
-
-    def told(self) -> str:
-        return f"No longer in the world: {self.subject}."
-
-
-def known(game: Game, kind: Kind) -> dict[Named, Lore]:
-    """Oldest first. A closed thread is left out."""
-    lore = game[WORLD].items()
-    return {Named(key, each.name): each for key, each in lore if each.kind is kind and each.ending is None}
-
-
-def _called(game: Game, kind: Kind, name: str) -> Named | None:
-    return next((subject for subject in known(game, kind) if fold(subject.name) == fold(name)), None)
+def _called(game: Game, kind: Kind, name: str) -> Entry | None:
+    return next((each for each in lore_of(game, kind) if each.ending is None and fold(each.name) == fold(name)), None)
 
 
 def note(game: Game, lore: Lore) -> Events:
     """For what the decks bring up, which must never stop a turn."""
-    if not _called(game, lore.kind, lore.name) and len(game[WORLD]) < MOST_LORE:
+    if not _called(game, lore.kind, lore.name) and len(game[ENTRIES]) < MOST_ENTRIES:
         yield Noted(subject=game.new(lore.name), lore=lore)
 
 
 def close_thread(game: Game, name: str, ending: str = "") -> Events:
     if thread := _called(game, Kind.THREAD, name):
-        yield ThreadClosed(subject=thread, ending=ending)
-
-
-def _lore(*kinds: Kind) -> Options:
-    def options(context: Context) -> Sequence[Option[Named]]:
-        newest = sorted((each for kind in kinds for each in known(context.game, kind).items()), key=lambda e: -e[0].id)
-        return [Option(each, each.name, lore.kind, offered=n < OFFERED) for n, (each, lore) in enumerate(newest)]
-
-    return options
-
-
-class _WorldCommand(Command):
-    def needs_no_approval(self, context: Context) -> bool:
-        return decks_referee(context.game)
+        yield EntryClosed(entry=thread.id, name=thread.name, ending=ending)
 
 
 class AddLore(
-    _WorldCommand, command="world add", who=Who.BY_REQUEST, example="world add person Old Pask note:Rows the ferry"
+    keeping.AddEntry, command="world add", who=Who.BY_REQUEST, example="world add person Old Pask note:Rows the ferry"
 ):
-    """Put a person, a place or an open thread in the world, or say more of one that is there."""
+    """Put a person, place, faction, thing or open thread in the world, or say more of one that is there."""
 
-    button = "Add to the world"
-    kind: Annotated[Kind, Pick("kind", among(Kind, {Kind.PERSON: ("npc",), Kind.PLACE: ("location",)}), bare=True)]
-    called: Annotated[str, Text("Name", TITLE_LENGTH, bare=True, key="name")]
-    note: Annotated[str, Text("What is known", is_long=True)] = ""
-    region: Annotated[Region | None, Pick("Where", among(Region), key="in")] = None
+    within: Annotated[str, Pick("Where", among(Region), key="in")] = ""
+    is_hidden: Annotated[bool, Pick("Hidden for now", on_or_off, key="hidden", when=is_storyteller)] = False
 
-    def decide(self, context: Context) -> Events:
-        game = context.game
-        if subject := _called(game, self.kind, self.called):
-            before = game[WORLD][subject.id]
-            lore = before.model_copy(update={"note": self.note or before.note, "region": self.region or before.region})
-            if lore != before:
-                yield Noted(subject=subject, lore=lore, is_new=False)
-            return
-        if len(game[WORLD]) >= MOST_LORE:
-            raise Refusal(f"The world holds at most {MOST_LORE:,} things. Use “world remove”.", code=Code.LIMIT)
-        yield from note(game, Lore(kind=self.kind, name=self.called, note=self.note, region=self.region or Region.KEEP))
+    def needs_no_approval(self, context: Context) -> bool:
+        return decks_referee(context.game)
+
+    def place(self, before: str) -> str:
+        return the(self.within) if self.within else before or the(Region.KEEP)
 
 
-class CloseThread(_WorldCommand, command="world close", who=Who.BY_REQUEST, example="world close bell ending:It rang"):
+class CloseThread(
+    keeping.CloseThread, command="world close", who=Who.BY_REQUEST, example="world close bell ending:It rang"
+):
     """Close a thread."""
 
-    button = "Close a thread"
-    thread: Annotated[Named, Pick("open thread", _lore(Kind.THREAD), bare=True)]
-    ending: Annotated[str, Text("How it ended")] = ""
-
-    def decide(self, context: Context) -> Events:
-        yield ThreadClosed(subject=self.thread, ending=self.ending)
-
-
-class RemoveLore(Command, command="world remove", who=Who.STORYTELLER, example="world remove Old Pask"):
-    """Take a person, a place or a thread out of the world."""
-
-    button = "Remove from the world"
-    subject: Annotated[Named, Pick("person, place or thread", _lore(*Kind), bare=True, key="name")]
-
-    def decide(self, context: Context) -> Events:
-        yield Forgotten(subject=self.subject)
+    def needs_no_approval(self, context: Context) -> bool:
+        return decks_referee(context.game)

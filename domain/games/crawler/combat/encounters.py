@@ -21,6 +21,7 @@ from domain.games.crawler.core.effects import AILMENT
 from domain.games.crawler.core.sheets import HIGHEST_POOL, full
 from domain.games.crawler.core.stats import Ailment
 from domain.games.crawler.core.worlds import DIRECTOR, LOOT_DROPS, Tweak
+from domain.tools.world.entries import Met, note_met
 
 MOST_MOBS = 20
 
@@ -67,6 +68,7 @@ class MobsJoined(Event, topic="crawler.mobs-joined.1"):
     def evolve(self, game: Game) -> None:
         for named, mob in zip(self.named, self.mobs, strict=True):
             game[mobs_in(self.scene)][named.id], game[MOB_HB][named.id] = mob, full(mob.hb)
+            note_met(game, Met(name=mob.kind, is_a_foe=True))
             if named.id in game[PREPARED]:
                 del game[PREPARED][named.id]
 

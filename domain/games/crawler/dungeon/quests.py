@@ -10,16 +10,16 @@ from domain.core.wording import listed
 from domain.games.crawler.core.feats import Feat, Tallied
 from domain.games.crawler.core.levels import LARGEST_AWARD, award_xp
 from domain.games.crawler.core.purses import LARGEST_SUM, Source, share_gold
-from domain.tools.story.journal import (
+from domain.tools.journal import (
     JOURNAL,
     MOST_WRITINGS,
-    AddQuest,
     Kind,
     QuestTurned,
     Written,
     with_its_words_sealed,
     write,
 )
+from domain.tools.world.promises import AddPromise
 
 
 class Goal(Frozen):
@@ -93,12 +93,12 @@ def pay_for_a_quest(event: Event, context: Context) -> Events:
 
 
 class AddPaidQuest(
-    AddQuest, command="quest add", who=Who.BY_REQUEST, example="quest add Find the stairs gold:30 xp:50"
+    AddPromise, command="quest add", who=Who.BY_REQUEST, example="quest add Find the stairs gold:30 xp:50"
 ):
     """Open a quest, with what it pays the party when it is done."""
 
     gold: Annotated[int, Number("Gold, in all", 0, LARGEST_SUM, usual=lambda context: (10, 25, 50, 100, 250))] = 0
     xp: Annotated[int, Number("XP for each", 0, LARGEST_AWARD, usual=lambda context: (25, 50, 100, 250))] = 0
 
-    def decide(self, context: Context) -> Events:
+    def opening(self, context: Context) -> Events:
         return open_quest(context, self.title, self.text, Reward(gold=self.gold, xp=self.xp))

@@ -16,8 +16,8 @@ from domain.games.crawler.dungeon.daily import end_the_run
 from domain.games.crawler.dungeon.floors import Arrival, arrive, wake_at_the_stairs
 from domain.games.crawler.dungeon.quests import goals
 from domain.tools.free_dice.own_dice import OwnDice
+from domain.tools.journal import turned
 from domain.tools.scenes import SCENE_OF
-from domain.tools.story.journal import turned
 
 _INSPIRING = {Feat.GUARDS: "that was brave", Feat.CLOSE_CALLS: "that was close", Feat.BOSSES: "that was the boss"}
 

@@ -20,8 +20,8 @@ from domain.games.crawler.dungeon.floors import Descend, Explore, Rest
 from domain.games.crawler.dungeon.obstacles import Try
 from domain.games.crawler.play.own_words import AskTurn, Do
 from domain.games.crawler.play.voices import AskTheCompanion, AskTheDungeon, Tune
+from domain.tools.journal import FinishQuest
 from domain.tools.splitting import Merge, SplitOff
-from domain.tools.story.journal import FinishQuest
 
 # fmt: off
 _PLAY = (

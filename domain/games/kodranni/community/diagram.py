@@ -10,6 +10,8 @@ from domain.core.engine import Code, Collection, Context, Event, Events, Game, N
 from domain.core.fields import NAME_LENGTH, Pick, Text
 from domain.core.wording import Option, fold
 from domain.games.kodranni.sheet.dying import has_left_the_diagram
+from domain.tools.world.entries import Kind, Met, note_met
+from domain.tools.world.keeping import EntrySet
 
 DEFAULT_AXES = ("Arms", "Faith", "Coin", "Blood")
 MOST_AXES = 5
@@ -86,6 +88,7 @@ class FigureNamed(Event, topic="kodranni.figure-named.1"):
 
     def evolve(self, game: Game) -> None:
         game[FIGURES][self.figure.id] = self.figure
+        note_met(game, Met(name=self.figure.name))
 
 
 class Placed(Event, topic="kodranni.placed.1"):
@@ -131,6 +134,8 @@ class OutsiderSet(Event, topic="kodranni.outsider-set.1"):
     def evolve(self, game: Game) -> None:
         if self.outside:
             game[OUTSIDERS][self.person.id] = self.faction
+            note_met(game, Met(name=self.faction, kind=Kind.FACTION))
+            note_met(game, Met(name=self.person.name, within=self.faction))
         else:
             del game[OUTSIDERS][self.person.id]
 
@@ -138,6 +143,13 @@ class OutsiderSet(Event, topic="kodranni.outsider-set.1"):
         if not self.outside:
             return f"{self.person} is an Outsider no longer."
         return f"{self.person} stands apart, as an Outsider{self.faction and f' ({self.faction})'}."
+
+
+def rename_with_its_entry(event: Event, context: Context) -> Events:
+    if isinstance(event, EntrySet) and event.entry.known_to is None and event.entry.former_names:
+        name, former = event.entry.name, fold(event.entry.former_names[-1])
+        figures = [each for each in context.game[FIGURES].values() if fold(each.name) == former and each.name != name]
+        yield from (FigureNamed(figure=Named(each.id, name)) for each in figures)
 
 
 def found_diagram(game: Game) -> Events:

@@ -1,5 +1,6 @@
 """A roll as the record keeps it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
@@ -17,6 +18,7 @@ from domain.games.kodranni.rolls.tide import Side
 from domain.games.kodranni.sheet.foundations import Foundation
 from domain.games.kodranni.sheet.practice import Boon, opposed_award, practise, unopposed_award
 from domain.games.kodranni.sheet.skills import Skill
+from domain.tools.world.entries import Met, note_met
 
 RECENT = 10
 
@@ -110,6 +112,9 @@ class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": fr
 
     def evolve_in_the_open(self, game: Game) -> None:
         game[ROLLS][game.number] = self
+        if self.character is None:
+            # Several of a kind are numbered, and share an entry.
+            note_met(game, Met(name=re.sub(r" \d+$", "", self.name), is_a_foe=True))
 
     def in_full(self) -> Self:
         return self.model_copy(update={"meanings": (*self.meanings, *self.withheld), "withheld": ()})

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.games.chaos.adventure.jobs import job_in
-from domain.tools.story.journal import Kind, writings
+from domain.tools.journal import Kind, writings
 
 QUIET_ROOM = (1, 6)
 """The first card of the rooms, and nothing in it."""

@@ -1,22 +1,26 @@
 """The history as the public may read it, with what was struck blacked out."""
 
 import heapq
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import islice
-from operator import itemgetter
+from functools import cached_property
+from itertools import islice, pairwise
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import CHARACTERS
 from domain.core.time_zones import day_of
-from domain.tools.story.journal import Kind, writings
+from domain.tools.journal import Kind, writings
 from projections.censor import Censor
-from projections.chapters import Entry
-from projections.history import CHANGES_KEPT, Change, History
+from projections.prose import plain_words
 from projections.public import page_names, portrait_of
-from projections.tales import Motif, ReadNarration, Tale
+from projections.story.chapters import Entry
+from projections.story.history import CHANGES_KEPT, Change, History
+from projections.story.passages import Line, Passage, ReadActions, passages_in
+from projections.story.tales import Motif, Tale
 
 TURNING_POINTS = 3
 
@@ -34,6 +38,32 @@ class Told(NamedTuple):
         return [tale for tale in self.tales if id(tale) in chosen]
 
 
+class Leaf(NamedTuple):
+    """Where a page of the book lies in the record."""
+
+    chapter: int
+    after: int
+    through: int
+    is_an_interlude: bool
+    """It was played between game sessions."""
+    page: int
+    """From 1, in its interlude or its game session."""
+
+    @property
+    def path(self) -> str:
+        name = "before" if self.is_an_interlude else "story"
+        return f"sessions/{self.chapter}/{name}{f'-{self.page}' if self.page > 1 else ''}.html"
+
+
+class BookPage(NamedTuple):
+    leaf: Leaf
+    caption: str
+    title: str
+    day: date | None
+    write_ups: list[Tale]
+    passages: list[Passage]
+
+
 class Fallen(NamedTuple):
     name: str
     page: str
@@ -48,8 +78,8 @@ class Making(NamedTuple):
 
 
 class Chronicle:
-    def __init__(self, history: History, read_narration: ReadNarration) -> None:
-        self._history, self._read_narration = history, read_narration
+    def __init__(self, history: History, read_actions: ReadActions) -> None:
+        self._history, self._read_actions = history, read_actions
         self._censor = Censor(history.game)
         self.game = self._censor.game(history.game)
         self._written: dict[int, list[Tale]] = defaultdict(list)
@@ -63,31 +93,74 @@ class Chronicle:
         chapters: list[Told] = []
         for number in range(len(self._history.chapters), 0, -1):
             told = self.told(number) if len(chapters) < in_full else self.in_brief(number, TURNING_POINTS)
-            if told.session or told.tales:
+            if not told.tales:
+                told = self.in_brief(number, 1)
+            if told.session or told.tales or self._history.chapters[number - 1].has_passages:
                 chapters.append(told)
         return chapters[::-1]
 
     def told(self, number: int) -> Told:
         """The chapter of a game session, or the one after the last for what has happened since."""
         if number not in self._told:
-            self._told[number] = self._chapter(number, self._record_of(number))
+            self._told[number] = self._chapter(number, (tale for _, tale in self._tales_of(number)))
         return self._told[number]
 
-    def at_length(self) -> Iterator[tuple[Told, Iterator[Tale]]]:
-        """Each chapter with only what was written of it, beside the rest of its tales, which are read as they go."""
-        for number in range(1, len(self._history.chapters) + 1):
-            yield self._chapter(number, ()), self._record_of(number)
-
-    def _record_of(self, number: int) -> Iterator[Tale]:
+    def _tales_of(self, number: int) -> Iterator[tuple[int, Tale]]:
         entries = self._history.chapters[number - 1].entries
-        tales = ((entry.number, tale) for entry in entries if (tale := self._tale(entry)))
-        return (tale for _, tale in heapq.merge(tales, self._narration_of(number), key=itemgetter(0)))
+        return ((entry.number, tale) for entry in entries if (tale := self._tale(entry)))
+
+    def span_of(self, number: int) -> tuple[int, int]:
+        """The position that a chapter follows, and its last."""
+        chapter, *later = self._history.chapters[number - 1 : number + 1]
+        return chapter.after, later[0].after if later else self._history.position
+
+    @cached_property
+    def leaves(self) -> list[Leaf]:
+        """Every page of the book, in order."""
+        leaves = []
+        for number, chapter in enumerate(self._history.chapters, 1):
+            after, through = self.span_of(number)
+            spans = list(pairwise((after, *chapter.breaks, through)))
+            interludes = chapter.interlude_pages if chapter.session.number else len(spans)
+            if chapter.session.number or chapter.has_passages or self.told(number).tales:
+                for place, span in enumerate(spans):
+                    is_an_interlude = place < interludes
+                    leaves.append(
+                        Leaf(number, *span, is_an_interlude, place + 1 - (0 if is_an_interlude else interludes))
+                    )
+        return leaves
+
+    def leaf_at(self, position: int) -> Leaf | None:
+        place = bisect_left(self.leaves, position, key=attrgetter("through"))
+        return self.leaves[place] if place < len(self.leaves) else None
+
+    def heading_of(self, leaf: Leaf) -> tuple[str, str]:
+        """Its caption and its title."""
+        session, page = self._history.chapters[leaf.chapter - 1].session, f", page {leaf.page}" if leaf.page > 1 else ""
+        if not leaf.is_an_interlude:
+            return f"Game session {session.number}{page}", self._censor(
+                session.title
+            ) or f"Game session {session.number}"
+        if leaf.chapter == 1:
+            return f"To begin with{page}", "Prologue" if session.number else "The story so far"
+        return f"After game session {leaf.chapter - 1}{page}", "The days between" if session.number else "Of late"
+
+    def page(self, leaf: Leaf) -> BookPage:
+        tales, told = defaultdict[int, list[Tale]](list), self._chapter(leaf.chapter, ())
+        for number, tale in self._tales_of(leaf.chapter):
+            tales[number].append(tale)
+        actions = (action for _, action in self._read_actions(leaf.after, leaf.through))
+        opens_it = leaf.page == 1 and not (leaf.is_an_interlude and told.session)
+        passages = list(passages_in(actions, tales, self.game, self._censor))
+        day = None if leaf.is_an_interlude else told.day
+        return BookPage(leaf, *self.heading_of(leaf), day, told.tales if opens_it else [], passages)
 
     def _narration_of(self, number: int) -> Iterator[tuple[int, Tale]]:
-        chapter, *later = self._history.chapters[number - 1 : number + 1]
-        if chapter.has_narration:
-            lines = self._read_narration(chapter.after, later[0].after if later else self._history.position)
-            yield from ((action, self._censor(tale)) for action, tale in lines)
+        if self._history.chapters[number - 1].has_passages:
+            actions = (action for _, action in self._read_actions(*self.span_of(number)))
+            lines = (each for each in passages_in(actions, {}, self.game, self._censor) if isinstance(each, Line))
+            for line in (each for each in lines if each.text and not each.speaker):
+                yield line.number, Tale(Motif.NARRATION, plain_words(line.text), weight=1)
 
     def lately(self, most: int) -> list[Tale]:
         """The turning points among the latest things to happen, without the table's own prose."""

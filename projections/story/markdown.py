@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from domain.core.wording.prose import without_spoilers
+
 _INLINE_MARK = re.compile(r"[\\`*_\[\]<>|~&#]")
 _STARTS_A_BLOCK = re.compile(r"(?=[-+=])|\d+(?=[.)])")
 
@@ -13,6 +15,15 @@ def plain(text: str) -> str:
     return "\n".join(
         f"{found[0]}\\{row[found.end() :]}" if (found := _STARTS_A_BLOCK.match(row)) else row for row in rows
     )
+
+
+def emphasised(text: str) -> str:
+    """Someone's own Markdown, which keeps its emphasis, quotations and lists. It can start no link, tag or heading."""
+    return re.sub(r"(?m)(\\.)|[`\[\]<|&#]|^[-=~](?=[-=~]*\s*$|~~)", _escaped, without_spoilers(text))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return found[1] or f"\\{found[0]}"
 
 
 def line(text: str) -> str:

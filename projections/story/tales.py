@@ -1,17 +1,15 @@
 """What the chronicle tells of an event. It lists what may be told, so any other event passes unremarked."""
 
-from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from domain.core.actions import Action
 from domain.core.cast import CHARACTERS, Entered, Presence
 from domain.core.casting import RetirementSet
 from domain.core.engine import Event, Game, Named
-from domain.core.revert import REVERTED
 from domain.tools.free_dice.free_rolls import DiceRolled
-from domain.tools.story.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
-from domain.tools.story.talk import Said
+from domain.tools.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
+from domain.tools.world.entries import ENTRIES
+from domain.tools.world.keeping import EntryClosed
 from projections.figures import Figures
 from projections.handlers import Handlers
 
@@ -108,12 +106,10 @@ def _quest_done(event: QuestTurned, number: int, game: Game) -> Tale | None:
     return Tale(Motif.OATH, f"The quest “{quest.named}” is done.", event.outcome, weight=7)
 
 
-ReadNarration = Callable[[int, int], Iterator[tuple[int, Tale]]]
-"""Gives the narration between two positions in the record, each line with its action's number."""
-
-
-def narration_in(actions: Iterable[Action], game: Game) -> Iterator[tuple[int, Tale]]:
-    """There can be a great deal of it, so the history keeps no copy, and it is read from the record when it is told."""
-    for action in (each for each in actions if each.audience is None and each.number not in game[REVERTED]):
-        lines = (each for each in action.events if isinstance(each, Said) and each.is_public(game) and each.text)
-        yield from ((action.number, Tale(Motif.NARRATION, each.told(), weight=1)) for each in lines)
+@TELLING.tale_of.register
+def _thread_closed(event: EntryClosed, number: int, game: Game) -> Tale | None:
+    return (
+        Tale(Motif.OATH, f"A thread is closed: {event.name}.", event.ending, weight=4)
+        if event.entry in game[ENTRIES]
+        else None
+    )

@@ -12,17 +12,24 @@ from typing import NamedTuple, Self
 from domain.core.actions import Action, OutOfReach, replay
 from domain.core.campaign import SESSION, Imported, Session, SessionTurned
 from domain.core.cast import PRESENCE, UNREVEALED, audience_of
-from domain.core.engine import Game, MemberId, RevertPolicy
+from domain.core.engine import Event, Game, MemberId, RevertPolicy
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.state import Cell
 from domain.core.engine.words import words_in
 from domain.core.revert import reverts_in
 from domain.core.roll_secrecy import Throw
-from domain.tools.story.talk import Said
-from projections.chapters import Chapter
-from projections.tales import Motif, Step, Tale, Telling
+from domain.tools.art import ArtShown
+from domain.tools.story.talk import Said, Voice
+from projections.story.chapters import Chapter
+from projections.story.tales import Motif, Step, Tale, Telling
 
 CHANGES_KEPT = 40
+
+
+def _may_be_read(event: Event) -> bool:
+    if isinstance(event, Said):
+        return event.voice is Voice.NARRATION or (event.was_public and event.voice is Voice.IN_CHARACTER)
+    return isinstance(event, Throw | ArtShown)
 
 
 class Change(NamedTuple):
@@ -84,17 +91,20 @@ class History:
     def _turn(self, session: Session, at: datetime) -> None:
         chapter = self.chapters.pop()._replace(session=session)
         if session.open:
-            self.chapters.append(chapter._replace(began=at))
+            self.chapters.append(chapter.begun(at, self.position))
         else:
             self.chapters += [chapter.ended(self.game, self.written), Chapter(after=self.position)]
             self.written = {}
 
     def _note_tales(self, action: Action) -> None:
+        if any(map(_may_be_read, action.events)):
+            self.chapters[-1] = self.chapters[-1].with_a_passage(self.position)
+        is_set_up = not (self.game[SESSION].number or self.chapters[-1].has_passages)
         for place, event in enumerate(action.events):
             tale = self.telling.tale_of(event, action.number, self.game)
-            if isinstance(event, Said):
-                self.chapters[-1] = self.chapters[-1]._replace(has_narration=True)
-            elif isinstance(tale, Step):
+            if is_set_up and isinstance(tale, Tale) and tale.motif is Motif.TURN:
+                continue
+            if isinstance(tale, Step):
                 self.steps[tale.of] = (*self.steps.get(tale.of, ()), tale.point)
             # What an import brings happened before the story, and only its dead are remembered.
             elif isinstance(tale, Tale) and (tale.motif is Motif.DEATH or not isinstance(action.lead, Imported)):

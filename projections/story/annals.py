@@ -6,7 +6,7 @@ from typing import NamedTuple
 from domain.core.actions import Action
 from domain.core.engine import Game
 from domain.core.wording.prose import Narration
-from projections.markdown import line, plain
+from projections.story.markdown import line, plain
 
 
 class Leaf(NamedTuple):

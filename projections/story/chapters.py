@@ -10,9 +10,10 @@ from domain.core.engine import Event, Game
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.serialization import frozen_cells, thawed_cells
 from domain.core.engine.state import Cell
-from projections.tales import Motif, Tale
+from projections.story.tales import Motif, Tale
 
 ROLLS_TOLD = 12
+PASSAGES_TO_A_PAGE = 150
 
 
 class Entry(NamedTuple):
@@ -38,7 +39,12 @@ class Chapter(NamedTuple):
     rolls: tuple[Entry, ...] = ()
     """The weightiest, in order of weight."""
     others: tuple[Entry, ...] = ()
-    has_narration: bool = False
+    breaks: tuple[int, ...] = ()
+    """The positions after which a new page starts. Only what may be public counts toward one."""
+    passages: int = 0
+    """Since the last break."""
+    interlude_pages: int = 0
+    """How many of its pages were played before its game session began."""
     ending: str = ""
     """Once it has ended, the cells that it wrote, as it left them."""
 
@@ -53,6 +59,19 @@ class Chapter(NamedTuple):
         if tale.motif is not Motif.ROLL:
             return self._replace(others=(*self.others, entry))
         return self._replace(rolls=tuple(sorted((*self.rolls, entry), key=lambda each: -each.weight)[:ROLLS_TOLD]))
+
+    @property
+    def has_passages(self) -> bool:
+        return bool(self.breaks or self.passages)
+
+    def with_a_passage(self, position: int) -> "Chapter":
+        if self.passages < PASSAGES_TO_A_PAGE:
+            return self._replace(passages=self.passages + 1)
+        return self._replace(breaks=(*self.breaks, position - 1), passages=1)
+
+    def begun(self, at: datetime, position: int) -> "Chapter":
+        breaks = (*self.breaks, position) if self.has_passages else ()
+        return self._replace(began=at, breaks=breaks, passages=0, interlude_pages=len(breaks))
 
     def ended(self, game: Game, written: Iterable[Cell]) -> "Chapter":
         values = {(address, key): game.collections.get(address, {}).get(key) for address, key in written}

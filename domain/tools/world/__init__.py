@@ -1,0 +1,1 @@
+"""The world: one entry for each person, place, faction, thing and thread, in every game."""
