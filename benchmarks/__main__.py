@@ -15,6 +15,8 @@ BENCHMARKS = {
         ledger.storing,
         ledger.length,
         story.lines,
+        story.recall,
+        story.book,
         chat.press,
         hosted.throughput,
         site.pages,

@@ -81,7 +81,6 @@ MENTIONED = {
     """,
     "chaos": """
         st: world add person Old Pask
-        st: world add thread The bell
     """,
     "crawler": """
         st: table add Items entries:Soup (heals 1d4) | Soup of the day (heals 1d6)
@@ -92,6 +91,7 @@ MENTIONED = {
         st: encounter start
     """,
     "any": """
+        st: world add thread The bell hidden:no
         st: table add Weather entries:Rain | Fog
         st: deck add Fates entries:Crow | Well
         st: initiative Mara others:Wolf

@@ -148,7 +148,9 @@ class Chronicle:
     def page(self, leaf: Leaf) -> BookPage:
         tales, told = defaultdict[int, list[Tale]](list), self._chapter(leaf.chapter, ())
         for number, tale in self._tales_of(leaf.chapter):
-            tales[number].append(tale)
+            # A plot gives its ending away, so it stands where its marker last moved.
+            steps = self._history.steps.get(number, ()) if tale.plot else ()
+            tales[max((each.number for each in steps if each.chapter == leaf.chapter), default=number)].append(tale)
         actions = (action for _, action in self._read_actions(leaf.after, leaf.through))
         opens_it = leaf.page == 1 and not (leaf.is_an_interlude and told.session)
         passages = list(passages_in(actions, tales, self.game, self._censor))
@@ -213,6 +215,6 @@ class Chronicle:
         if not isinstance(tale, Tale):
             return None
         if tale.plot:
-            points = (*tale.plot.points, *self._history.steps.get(entry.number, ()))
+            points = (*tale.plot.points, *(each.point for each in self._history.steps.get(entry.number, ())))
             return tale._replace(plot=tale.plot._replace(points=points))
         return tale

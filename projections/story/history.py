@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 from domain.core.actions import Action, OutOfReach, replay
 from domain.core.campaign import SESSION, Imported, Session, SessionTurned
-from domain.core.cast import PRESENCE, UNREVEALED, audience_of
+from domain.core.cast import PRESENCE, UNREVEALED, Entered, audience_of
 from domain.core.engine import Event, Game, MemberId, RevertPolicy
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.state import Cell
@@ -21,7 +21,7 @@ from domain.core.roll_secrecy import Throw
 from domain.tools.art import ArtShown
 from domain.tools.story.talk import Said, Voice
 from projections.story.chapters import Chapter
-from projections.story.tales import Motif, Step, Tale, Telling
+from projections.story.tales import Motif, Step, Tale, Telling, Waypoint
 
 CHANGES_KEPT = 40
 
@@ -50,7 +50,7 @@ class History:
     """The last has not ended."""
     written: dict[Cell, None] = field(default_factory=dict)
     """The cells that the last chapter has written so far, in order."""
-    steps: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    steps: dict[int, tuple[Waypoint, ...]] = field(default_factory=dict)
     """For each plotted action, where its marker has been since."""
     changes: dict[int, dict[str, tuple[Change, ...]]] = field(default_factory=dict)
     """By character and figure, the latest only."""
@@ -102,10 +102,11 @@ class History:
         is_set_up = not (self.game[SESSION].number or self.chapters[-1].has_passages)
         for place, event in enumerate(action.events):
             tale = self.telling.tale_of(event, action.number, self.game)
-            if is_set_up and isinstance(tale, Tale) and tale.motif is Motif.TURN:
+            if is_set_up and isinstance(tale, Tale) and (tale.motif is Motif.TURN or isinstance(event, Entered)):
                 continue
             if isinstance(tale, Step):
-                self.steps[tale.of] = (*self.steps.get(tale.of, ()), tale.point)
+                reached = Waypoint(tale.point, action.number, len(self.chapters))
+                self.steps[tale.of] = (*self.steps.get(tale.of, ()), reached)
             # What an import brings happened before the story, and only its dead are remembered.
             elif isinstance(tale, Tale) and (tale.motif is Motif.DEATH or not isinstance(action.lead, Imported)):
                 self.chapters[-1] = self.chapters[-1].telling(tale, action.number, place, event)

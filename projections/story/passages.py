@@ -64,11 +64,19 @@ def passages_in(
         number, told = action.number, tales.get(action.number, ())
         if isinstance(action.lead, Throw) and not any(each.motif is Motif.ROLL for each in told):
             rolls.append((number, censor(action.lead.told())))
-        if shown := [*_shown(action, game, censor), *(Gloss(number, each) for each in told)]:
+        if shown := [*_shown(action, game, censor), *_glosses(number, told)]:
             yield from [Rolls(tuple(rolls))] if rolls else []
             yield from shown
             rolls.clear()
     yield from [Rolls(tuple(rolls))] if rolls else []
+
+
+def _glosses(number: int, tales: Sequence[Tale]) -> Iterator[Gloss]:
+    """A contest comes after the roll that settled it. What two tales of one action share is said once."""
+    said = set[str]()
+    for tale in sorted(tales, key=lambda each: each.plot is not None):
+        yield Gloss(number, tale._replace(detail="") if tale.detail in said else tale)
+        said.add(tale.detail)
 
 
 def _shown(action: Action, game: Game, censor: Censor) -> Iterator[Passage]:

@@ -55,6 +55,14 @@ class Step(NamedTuple):
     point: int
 
 
+class Waypoint(NamedTuple):
+    """A step, and the action and chapter in which it was taken."""
+
+    point: int
+    number: int
+    chapter: int
+
+
 def _no_tale(event: Event, number: int, game: Game) -> Tale | Step | None:
     """`game` is the game as it stands now, so a tale can be withdrawn or be given its ending."""
     return None

@@ -11,7 +11,7 @@ from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.serialization import freeze, frozen_cells, thaw, thawed_cells
 from projections.story.chapters import Chapter
 from projections.story.history import Change, History
-from projections.story.tales import Telling
+from projections.story.tales import Telling, Waypoint
 from services.store.checkpoints import Checkpoint
 from services.store.private_store import Bucket, PrivateStore
 from services.store.source_digest import source_digest
@@ -23,7 +23,7 @@ class _Rest(Frozen):
     chapter: Chapter
     game: str
     written: list[Any]
-    steps: dict[int, tuple[int, ...]]
+    steps: dict[int, tuple[Waypoint, ...]]
     changes: dict[int, dict[str, tuple[Change, ...]]]
     faces: dict[MemberId, list[tuple[tuple[int, int], int]]]
 

@@ -143,4 +143,4 @@ async def test_an_evening_needs_no_notebook(hands):
     for part in (the_weighing, the_march, the_tide):
         await part(hands)
     await hands.type("Odo", "tide history")
-    assert "Closed at" in hands.shown("Odo")
+    assert "Neither side was routed" in hands.shown("Odo")

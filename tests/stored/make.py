@@ -32,6 +32,7 @@ from projections.story.book import book
 from services.chat.console import principal_called
 from services.commands.gateway import Gateway
 from services.commands.intents import Ordered
+from services.features.world.notes_folder import import_notes
 from services.jobs.backup import back_up
 from services.jobs.timers import fire_due_timers
 from services.registry import SYSTEMS
@@ -179,6 +180,9 @@ def play_the_rest(table):
     use_the_extras(table)
     if campaign.system.name == "crawler":
         play_a_world(table)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "The weir.md").write_text("Below the mill.", encoding="utf-8")
+        import_notes(campaign, Path(folder))
     play_the_script(table, "table")
     reply = Reply(move="explain rule", prose="It divides Harm.", sources=(Source(label="Protection", text="By 2."),))
     Gateway(campaign).require(campaign.system_principal, EndTurn(prompt=table.act("st", "ai armour?"), reply=reply))

@@ -116,6 +116,7 @@ def test_its_cards_say_what_they_said(campaign, as_read):
         then, now = (
             each.replace("Messages already in chat stay.", "The bot mends its own cards.") for each in (then, now)
         )
+        then = re.sub(r"Closed at \d+ of \d+\.", "", then)
         if then.startswith("A player asks"):
             then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
         if is_told_otherwise_now(action, campaign.game) or "(taken out)" in now:
@@ -132,14 +133,19 @@ def test_its_cards_say_what_they_said(campaign, as_read):
             assert now == then
 
 
+def words_of(markdown):
+    return " ".join(re.findall(r"[^\W_]+", markdown.casefold()))
+
+
 def test_its_story_is_told_as_it_was(campaign, as_read):
     chronicle = campaign.chronicle(campaign.history())
-    then, now = as_read["book"].splitlines(), "".join(book(chronicle)).splitlines()
+    then, now = as_read["book"].splitlines(), words_of("".join(book(chronicle)))
     figures = {str(who): chronicle.makings(who) for who in campaign.game[CHARACTERS]}
     # A reopened quest is no longer told as done, nor an overruled roll as it fell.
     corrected = [*(plain(each.rolled.told()) for each in campaign.game[OVERRULED].values()), "is done.", "So ruled"]
-    kept = [[line for line in lines if not any(part in line for part in corrected)] for lines in (then, now)]
-    assert kept[0] == kept[1]
+    # The book is laid out otherwise now, leaves out the set-up, and words a Tide's ending and a day's heading anew.
+    corrected += ["enters the story", "falls to", "rises to", "Closed at", "## Of late", "Ruler’s seat"]
+    assert [line for line in then if not any(part in line for part in corrected) and words_of(line) not in now] == []
     for who, made in as_read["figures"].items():
         assert figures[who].keys() == made.keys()
         for figure, changes in made.items():

@@ -1,6 +1,6 @@
 """The rules of Discord that simcord leaves out, put in front of its routes."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from unittest.mock import patch
 
 from simcord.backend.errors import BackendError
@@ -25,7 +25,8 @@ def enforced_on(backend):
                 raise BackendError(400, INVALID_FORM_BODY, "Invalid Form Body")
             _apply_channel_rules(backend, method, path.split("/")[1:], files)
         try:
-            return dispatch(target, method, path, json=json, **more)
+            with _in_its_thread(target, path.split("/")[1:], more.get("params") or {}):
+                return dispatch(target, method, path, json=json, **more)
         except BackendError as error:
             if error.code == INVALID_FORM_BODY and "injected" not in str(error):
                 found.append(f"{method} {path}: {error}")
@@ -33,6 +34,16 @@ def enforced_on(backend):
 
     with patch.object(router, "dispatch", strictly):
         yield found
+
+
+def _in_its_thread(backend, segments, params):
+    """simcord ignores a webhook's `thread_id`."""
+    if segments[0] != "webhooks" or "thread_id" not in params or int(segments[1]) not in backend.webhooks:
+        return nullcontext()
+    thread = backend.channels[int(params["thread_id"])]
+    if thread.thread_metadata.locked:
+        raise BackendError(403, 160005, "Thread is locked")
+    return patch.object(backend.webhooks[int(segments[1])], "channel_id", thread.id)
 
 
 def _apply_channel_rules(backend, method, segments, files):

@@ -95,7 +95,7 @@ async def _the_battle(t):
     assert "Side B routed" in t.card(tide)
     second = await t.do("st", "tide open", name="The barn", a=4, b=6, size="battle", footing="slight", pressed="A")
     await t.do("st", "tide close", card=(second, "Close it"))
-    assert "Closed at 4 of 9" in await t.look("Odo", "tide history")
+    assert "Neither side was routed" in await t.look("Odo", "tide history")
 
 
 async def _aftermath(t):

@@ -29,7 +29,7 @@ class Step(Frozen):
 
 
 class WorldInBrief(WorldShown):
-    steps: tuple[Step, ...]
+    steps: tuple[Step, ...] = ()
 
 
 def _changes(*facets: Facet) -> str:
@@ -87,13 +87,13 @@ def _wizard(steps: tuple[Step, ...], context: Context) -> Card:
 class ShowWorld(ShowEntry, command="world show", example="world show Pask", aliases=("world", "world setup")):
     """See an entry. With no name, see how the world is set up. The Storyteller changes that from here."""
 
-    def result(self, context: Context, campaign: Campaign, caller: Caller) -> WorldShown:
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> WorldInBrief:
         if self.entry:
-            return super().result(context, campaign, caller)
+            return WorldInBrief(entry=super().result(context, campaign, caller).entry)
         return WorldInBrief(steps=_steps(campaign.context(context.actor, campaign.public_game())))
 
     def card(self, result: WorldShown, context: Context, campaign: Campaign, caller: Caller) -> Card:
-        if isinstance(result, WorldInBrief):
+        if isinstance(result, WorldInBrief) and result.steps:
             return _wizard(result.steps, context)
         return super().card(result, context, campaign, caller)
 

@@ -110,7 +110,7 @@ def test_a_table_comes_from_a_file_and_the_story_leaves_as_a_book(program, tmp_p
         "5–6: Fog",
     ]
     program.out("play", "ford", stdin="st: journal add It rained\n")
-    assert program.out("book", "ford").startswith("# The Ford\n\n## Of late\n\n### The Storyteller tells it")
+    assert program.out("book", "ford").startswith("# The Ford\n\n## The story so far\n\n### The Storyteller tells it")
 
 
 def test_show_leaves_out_what_is_struck(program):

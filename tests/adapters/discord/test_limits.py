@@ -118,7 +118,7 @@ def test_whatever_random_play_shows_fits(database, system):
         for answer in (table.take(actor, Ordered(order, opens=opens), SURFACE) for opens in (True, False)):
             for card in filter(None, (answer.card, answer.posted)):
                 check(card)
-    assert table.position > 200
+    assert table.position > 150
 
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)

@@ -89,7 +89,7 @@ async def test_the_storyteller_decides_corrects_invites_and_reverts_from_the_des
         Program(tmp_path).out("play", "demo", stdin="Hesk: item add Boar spear")
         await button(page, "Approve").click()
         await expect(button(page, "Approve")).to_have_count(0)
-        crisis = button(page.get_by_role("group", name="Surplus"), "Crisis")
+        crisis = button(page.get_by_role("group", name="Vitality"), "Crisis")
         await crisis.click()
         await expect(crisis).to_have_attribute("aria-pressed", "true")
         await button(page, "Sign-in link").first.click()
@@ -100,9 +100,9 @@ async def test_the_storyteller_decides_corrects_invites_and_reverts_from_the_des
         await page.get_by_label("Words").fill("BOAR")
         await button(page, "Search").click()
         await expect(page.locator(".audit > li")).to_have_count(2)
-        await button(page, "Revert #30").click()
+        await page.get_by_role("button", name="Revert #").first.click()
         await button(page.locator("#answer"), "Revert").click()
-        await expect(page.locator("#action30")).to_contain_text("reverted")
+        await expect(page.locator(".audit .reverted").first).to_contain_text("reverted")
 
 
 async def test_a_player_hangs_a_portrait_from_their_sheet(browser, demo):

@@ -55,7 +55,7 @@ def test_the_book_keeps_text_as_text_and_leaves_out_what_is_struck(table):
     table.st("session start")
     table.st("journal add title:<b>Day</b>\n# Not a heading\n\n1. [Mill Lane](x)")
     table.st("strike text Mill Lane")
-    assert book(table).endswith("### \\<b\\>Day\\</b\\>\n\n\\# Not a heading\n\n1\\. \\[███\\](x)\n")
+    assert book(table).endswith("### \\<b\\>Day\\</b\\>\n\n\\# Not a heading\n\n1. \\[███\\](x)\n")
 
 
 def test_taking_out_an_entry_makes_the_archive_due_and_striking_the_time_zone_breaks_nothing(table):

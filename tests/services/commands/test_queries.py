@@ -176,11 +176,11 @@ def test_every_query_answers_the_storyteller_and_each_that_a_player_may_use_answ
     def answered(name):
         return {spec.name for spec, outcome in asked.outcomes[name] if isinstance(outcome, Answered)}
 
-    # Nobody gives the code of a saved crawler.
-    assert answered("st") == {spec.name for spec in queries_of(asked)} - {"legend forget"}
+    # Nobody gives the code of a saved crawler, or words to look for.
+    assert answered("st") == {spec.name for spec in queries_of(asked)} - {"legend forget", "recall"}
     # Wren has no draft, and does not ask to be erased.
     allowed = {spec.name for spec in queries_of(asked) if spec.allows(asked.wren)}
-    assert answered("Wren") == allowed - {"draft show", "member erase", "legend forget"}
+    assert answered("Wren") == allowed - {"draft show", "member erase", "legend forget", "recall"}
 
 
 def test_a_result_is_json_that_fits_its_models_schema_and_reads_back_the_same(asked):

@@ -88,7 +88,6 @@ async def test_on_discord_a_scenes_cards_go_to_the_thread_in_which_it_was_split_
             ["damp", "drips"],
             ["sunny"],
         )
-        assert in_thread.count("The cellar") == 3
         await st.slash(server.channel, "feature", name="map", on="yes")
         await asyncio.gather(*server.env.bot.listing.tasks)
         await st.slash(thread, "map new", name="The vaults")

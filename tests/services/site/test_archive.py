@@ -36,7 +36,9 @@ def test_awkward_names_give_safe_and_distinct_pages(table):
     files, pages = archive_of(table), {sheet.name: sheet.page for sheet in table.snapshot().characters}
     assert all(re.fullmatch("[a-z0-9-]+", page) and page != "con" for page in pages.values())
     assert all(words_on(table, f"sheets/{pages[name]}.html").startswith(f"{name} · The Ford") for name in AWKWARD)
-    assert not any(b"<script" in content for path, content in files.items() if path.endswith(".html"))
+    assert [path for path, content in files.items() if path.endswith(".html") and b"<script" in content] == [
+        "search.html"
+    ]
     assert broken_links(files) == []
 
 

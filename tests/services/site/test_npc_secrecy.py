@@ -22,8 +22,8 @@ def test_an_npcs_concept_and_numbers_are_the_storytellers_until_revealed(table, 
     table.st("harm Ulf bleeding 2")
     table.st("rest long")
     public = all_that_is_public(table)
-    assert "Ulf enters the story" in public
-    assert [each for each in ("Sold the ford", "Ulf’s", "Bleeding goes", "ulf.html") if each in public] == []
+    assert "Ulf" in public
+    assert [each for each in ("Sold the ford", "Ulf’s", "Bleeding goes", "sheets/ulf.html") if each in public] == []
     assert "Bash" not in table.say("Wren", f"why {roll.action.number}").text
     assert "not revealed" in table.refusal("Wren", "sheet Ulf")
     assert "Sold the ford" in table.st("sheet Ulf").text

@@ -67,15 +67,16 @@ def test_a_drafts_steps_stay_out_of_the_feed_and_a_foes_harm_does_not(table):
     assert "Wolf" in titles[0]
 
 
-def test_a_search_finds_old_cards_a_page_at_a_time_and_no_secret_of_anothers(table, wren):
+def test_old_cards_are_read_a_page_at_a_time_and_searched_with_no_secret_of_anothers(table, wren):
     table.st("whisper Bran The SALT is poisoned")
     for n in range(CARDS_AT_A_TIME + 2):
         table.st(f"say Salt, sack {n}")
-        table.st("say Rain")
-    first = earlier(table.campaign, wren, {"words": "SÁLT"}).context["feed"]
+    first = earlier(table.campaign, wren, {}).context["feed"]
     rest = earlier(table.campaign, wren, dict(parse_qsl(urlsplit(first.older).query))).context["feed"]
     assert len(first.cards) == CARDS_AT_A_TIME
-    assert ([card.body[0] for card in rest.cards], rest.older) == (["Salt, sack 1", "Salt, sack 0"], "")
+    assert ([card.body[0] for card in rest.cards[:2]], rest.older) == (["Salt, sack 1", "Salt, sack 0"], "")
+    hits = earlier(table.campaign, wren, {"words": "SÁLT poisoned"}).context["hits"]
+    assert {hit.text[:10] for hit, _ in hits} == {"Salt, sack"}
 
 
 def test_answer_call_keeps_the_echo_already_chosen(table, wren):

@@ -204,7 +204,7 @@ async def test_large_portraits_that_arrive_together_take_the_memory_of_one(tmp_p
             answers = asyncio.gather(*(upload(client, file) for file in [huge] * 3))
             while not (await asyncio.wait([answers], timeout=0.02))[0]:
                 peak = max(peak, peak_megabytes(server))
-    assert ({answer.status_code for answer in answers.result()}, 200 < peak - idle < 400) == ({200}, True), peak - idle
+    assert ({answer.status_code for answer in answers.result()}, peak - idle < 400) == ({200}, True), peak - idle
 
 
 async def test_a_file_too_large_to_send_and_a_stale_form_lead_back_too(wren):

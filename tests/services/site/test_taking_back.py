@@ -100,4 +100,4 @@ def test_a_strike_in_a_long_story_reads_only_so_much_of_it(long_story, monkeypat
 def test_the_history_keeps_no_copy_of_narration_and_the_book_has_all_of_it(long_story):
     long_story.campaign.history()
     assert sum(len(entry.value) for entry in long_story.campaign.store.entries() if "history" in entry.bucket) < 100_000
-    assert archive_of(long_story)["book.md"].count(b"- Line ") == 600
+    assert archive_of(long_story)["book.md"].count(b"\nLine ") == 600

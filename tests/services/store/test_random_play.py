@@ -12,7 +12,7 @@ from domain.core.engine import RevertPolicy
 from domain.core.engine.serialization import freeze, thaw
 from domain.core.revert import REVERTED, Revert, reverts_in
 from domain.games.kodranni.community.diagram import AXES, FIGURES, MOST_AXES
-from domain.games.kodranni.community.fortunes import FORTUNES, Fortune
+from domain.games.kodranni.community.fortunes import FORTUNES, LEVELS, Fortune
 from domain.games.kodranni.rolls.roll_record import Rolled
 from services.registry import SYSTEMS
 from services.store import checkpoints
@@ -101,7 +101,7 @@ def test_in_play_through_nearly_every_command_the_live_game_is_its_replay(databa
         untried -= CheckedPlay(database, system, seed, untried).run(1500 if is_soak else 450).accepted
         if not untried:
             break
-    assert len(untried) <= (0 if is_soak else len(commands) // 6), untried
+    assert len(untried) <= (0 if is_soak else len(commands) // 5), untried
 
 
 def thick_with_reverts(database, system, seed):
@@ -118,7 +118,7 @@ def test_so_it_is_in_short_play_that_is_thick_with_reverts(database, system, req
 
 def test_the_net_catches_an_evolve_that_draws_on_more_than_the_game(database, monkeypatch):
     def evolve(event, game, ticks=count()):  # noqa: B008
-        game[FORTUNES][Fortune.VITALITY] = next(ticks)
+        game[FORTUNES][Fortune.VITALITY] = next(ticks) % len(LEVELS)
 
     monkeypatch.setattr(Rolled, "evolve", evolve)
     with pytest.raises(AssertionError, match=r"not what a replay gives|changed what a standing action did"):

@@ -57,7 +57,7 @@ def played(database, secrets):
     for line in secrets:
         table.say(*line.split(": ", 1))
     for line in (
-        "npc Wolf foundation:1",
+        "npc Wolf foundation:1 faces:6 omen:10",
         "say The Wolf eats Pask’s goat",
         "world add thing Bell hidden:no",
         "quest add Feed it with:Wolf",
@@ -95,7 +95,7 @@ async def test_a_secret_of_any_kind_leaves_search_links_counts_web_archive_and_e
                 (
                     archive_of(table),
                     [(each.screen.text, each.controls) for each in pages],
-                    [(each.text, each.confidential) for each in answers],
+                    [(re.sub(r"key=\S+", "", each.text), each.confidential) for each in answers],
                 )
             )
             assert bool(hits_for(PLANTED, table.campaign, table.campaign.storyteller)) is bool(secrets)
