@@ -2,25 +2,31 @@
 
 import asyncio
 import secrets
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import FormData
 
 from adapters.web.ambience import tracks_for
 from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, campaigns_of
 from adapters.web.voice import speech_for
+from domain.core.engine import Refusal
 from domain.tools.story.talk import VOICE
 from projections.site import render
+from services.cards.controls import CommandControl, read_control
+from services.cards.model import Card
 from services.commands.completion import complete_line
 from services.commands.intents import BROWSER, Answer, Caller, Intent, Pressed, Typed
+from services.delivery.notices import IS_A_NOTICE
 from services.panels import dispatch
 from services.panels.answering import answer_to, pace_of
-from services.site.confirmation import Confirmed, confirmed
-from services.site.personal import DESK, PLAY, SEARCHES, is_personal, seats
+from services.runtime.campaign import Campaign
+from services.site.confirmation import Confirmed, confirmation_of, confirmed
+from services.site.personal import DESK, PLAY, SEARCHES, is_personal, page_standing_for, seats
 
 TEXT_PREFIX = "text."
 
@@ -34,8 +40,22 @@ async def complete(visitor: Recognised, line: str = "") -> list[dict[str, str]]:
     return [{"line": each.value, "label": each.label} for each in endings]
 
 
+@router.get("/confirmation")
+async def confirmation(visitor: Recognised, of: int) -> HTMLResponse:
+    """What the member's own action has come to, such as a request that has since been decided."""
+    campaign, actor = visitor.campaign, visitor.member
+
+    def now() -> Card | None:
+        action = campaign.ledger.public_or_secret(of)
+        is_own = action and action.actor == actor.member and actor.sees(action.audience)
+        return confirmation_of(action, campaign, actor) if action and is_own else None
+
+    card = await asyncio.to_thread(now)
+    return HTMLResponse(render("confirmation.html", actor=actor, confirmation=card, is_in_the_feed=False))
+
+
 @router.post("/{path}")
-async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
+async def act(request: Request, visitor: Recognised, path: str) -> Response:
     if not is_personal(visitor.campaign, path):
         raise not_found()
     actor, campaigns = visitor.member, campaigns_of(request)
@@ -45,7 +65,12 @@ async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
         # Without scripts one page has one nonce, so what was pressed is part of the delivery's name.
         delivery = f"{form.get('nonce') or secrets.token_hex(8)} {intent}"
         # What a page asks by itself, to keep a card current, must not use up its reader's own pace.
-        pace = f"{actor.member} unasked" if "unasked" in form else pace_of(actor.member, intent)
+        is_unasked = "unasked" in form
+        pace = f"{actor.member} unasked" if is_unasked else pace_of(actor.member, intent)
+    if not is_unasked and (elsewhere := _page_for(intent, visitor.campaign)) and elsewhere.partition("?")[0] != path:
+        if "x-fragment" in request.headers:
+            return HTMLResponse(render("onward.html", path=elsewhere))
+        return RedirectResponse(elsewhere, 303)
     caller = Caller(actor, delivery, BROWSER, site=campaigns.site or str(request.base_url).rstrip("/"))
     answer = await answer_to(campaigns, visitor.campaign.slug, pace, lambda c: dispatch.take(c, caller, intent))
     outcome = (
@@ -54,9 +79,20 @@ async def act(request: Request, visitor: Recognised, path: str) -> HTMLResponse:
     if answer.action and path != PLAY and not (answer.posted and path == DESK):
         # These pages show the next step themselves.
         outcome = outcome._replace(answer=replace(answer, card=None))
+    elif path == PLAY and isinstance(intent, Pressed) and answer.card and IS_A_NOTICE in answer.card.data:
+        # The game screen shows the notices that are left.
+        outcome = Confirmed(Answer())
     if "x-fragment" in request.headers:
         return HTMLResponse(render("reply.html", actor=actor, **outcome._asdict()))
     return await table(request, visitor, path, outcome)
+
+
+def _page_for(intent: Intent, campaign: Campaign) -> str | None:
+    with suppress(Refusal):
+        if isinstance(intent, Pressed) and isinstance(control := read_control(intent.control), CommandControl):
+            page, who = page_standing_for(campaign, control.order.command), control.order.values.get("as")
+            return f"{page}?{urlencode({'of': who.lstrip('~')})}" if page and who else page
+    return None
 
 
 def _intent(form: FormData) -> Intent:
@@ -89,6 +125,6 @@ async def table(request: Request, visitor: Visitor, path: str, outcome: Confirme
         speech=speech_for(request) if VOICE.is_on(visitor.campaign.game) else None,
         is_still=path in SEARCHES,
         nonce=secrets.token_hex(8),
-        example=" ".join(next(iter(visitor.campaign.system.catalogue.values())).example.split()[:3]),
+        hand_label=visitor.campaign.system.screen.hand_label,
         seats=seats(visitor.campaign) if roaming else {},
     )

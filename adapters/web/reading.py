@@ -22,10 +22,11 @@ from services.registry import SYSTEMS
 from services.runtime import metrics
 from services.runtime.campaign import NotReady
 from services.site.book_pages import EPUB, FEED, SEARCH_INDEX
-from services.site.personal import is_personal
+from services.site.personal import DESK, is_personal
 from services.site.portraits import uncropped
 
 HEARTBEAT_SECONDS = 15
+DESK_SECONDS = 2
 
 router = APIRouter(prefix="/c/{slug}")
 
@@ -107,7 +108,9 @@ async def live(request: Request, visitor: Recognised, page: str, stamp: str = ""
 
 async def _updates(request: Request, watcher: Visitor, page: str, shown: str) -> AsyncIterator[ServerSentEvent | bytes]:
     page_cache, slug, beat, name = page_cache_of(request), watcher.campaign.slug, time.monotonic(), ""
-    async for has_changed in campaigns_of(request).changes(slug, HEARTBEAT_SECONDS):
+    # The Desk also tells of jobs, which change nothing in the record.
+    patience = DESK_SECONDS if page == DESK else HEARTBEAT_SECONDS
+    async for has_changed in campaigns_of(request).changes(slug, patience):
         is_due = not has_changed or time.monotonic() - beat >= HEARTBEAT_SECONDS
         # Viewers are many, so they are looked up again only if the share link may have been replaced.
         if is_due or watcher.holder or watcher.share_key != (await page_cache.cached(watcher.campaign)).share_key:

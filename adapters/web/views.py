@@ -14,7 +14,7 @@ from fastapi.responses import HTMLResponse
 
 from adapters.web.visitors import SHARE_COOKIE, SIGN_IN_COOKIE, Barred, Visitor, remember
 from domain.core.campaign import PREFERENCES
-from domain.core.engine import Refusal
+from domain.core.engine import Principal, Refusal
 from projections.site import SHARED_STYLES, Drawn, draw, render, root_from
 from services.runtime.campaign import Campaign, NotReady
 from services.runtime.threads import READERS, in_thread
@@ -82,6 +82,13 @@ def _edition_of(campaign: Campaign, reading: asyncio.Lock) -> CachedEdition:
     return CachedEdition(Edition(campaign, Campaign.history_at_hand), campaign.keys.share_key(), reading)
 
 
+def _drawn_for(actor: Principal, campaign: Campaign, path: str, query: Mapping[str, str]) -> Drawn:
+    """Its stamp changes with any action that its reader sees, as the answer that lies open on it may then differ."""
+    latest = next((each.number for each in reversed(campaign.ledger.view.recent) if actor.sees(each.audience)), 0)
+    drawn = draw(personal_page(campaign, actor, path, query), path)
+    return drawn._replace(stamp=f"{drawn.stamp}.{latest}")
+
+
 class PageCache:
     def __init__(self) -> None:
         self._editions: dict[str, tuple[int, asyncio.Task[CachedEdition]]] = {}
@@ -105,7 +112,7 @@ class PageCache:
         actor = visitor.member
         run = (await self.cached(visitor.campaign)).read if path in SEARCHES else asyncio.to_thread
         try:
-            return await run(lambda: draw(personal_page(visitor.campaign, actor, path, query), path))
+            return await run(lambda: _drawn_for(actor, visitor.campaign, path, query))
         except NotReady:
             raise
         except Refusal as refusal:

@@ -12,15 +12,15 @@ from tests.support.process import Program
 
 GAP = 24
 PLATES = {
-    "phones": ((390, 844), 1.25, ("play", "sheets/hesk-tallow.html", "sessions/1/story.html", "weighing")),
-    "desktops": ((1366, 860), 0.75, ("play", "index.html")),
+    "phones": ((390, 720), 1.25, ("play", "sheet", "sessions/1/story.html", "weighing")),
+    "desktops": ((1280, 720), 0.8, ("play", "index.html")),
 }
 SEATS = {"play": "Hesk", "weighing": "Ysolde"}
 UNDER_WAY = """\
 Ysolde: create Ysolde concept:A bell-ringer gone deaf tie:Rings the flood bell
 Ysolde: draft foundation str 2
 Hesk: item add Boar spear
-Hesk: roll to:28 exertion:1
+Hesk: roll per pierce exertion:1
 st: foe add Toll-man foundations:“str 2” skills:“bash 1” count:2
 st: say Something knocks on the gate, from the far side.
 """
@@ -40,6 +40,7 @@ with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
             for place, path in enumerate(paths):
                 if name == "phones" and path in SEATS:
                     page.goto(root + "play")
+                    page.get_by_role("button", name="Pages").click()
                     with page.expect_navigation():
                         page.locator(".seats").get_by_role("button", name=SEATS[path]).click()
                 page.goto(root + path)

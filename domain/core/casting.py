@@ -106,16 +106,6 @@ class RetirementSet(CharacterEvent, topic="table.retirement-set.1"):
         return f"{self.character} {'retires from' if self.retired else 'returns to'} the story."
 
 
-class SheetRevealed(CharacterEvent, topic="table.sheet-revealed.1"):
-    is_plain_to_see = True
-
-    def evolve(self, game: Game) -> None:
-        del game[UNREVEALED][self.character.id]
-
-    def told(self) -> str:
-        return f"{self.character}’s sheet is revealed."
-
-
 def _playable(context: Context) -> Sequence[Option[Named]]:
     game = context.game
     free, now = unclaimed(game), current(game, context.actor)
@@ -215,20 +205,3 @@ class ReturnCharacter(Command, command="character return", who=Who.STORYTELLER, 
         if player := player_of(context.game, self.character):
             check_room(context.game, player)
         yield RetirementSet(character=self.character, retired=False)
-
-
-def _unrevealed(context: Context) -> Sequence[Option[Named]]:
-    return [each.offered_if(context.game[UNREVEALED][each.value.id]) for each in characters(*Presence)(context)]
-
-
-class RevealSheet(Command, command="character reveal", who=Who.STORYTELLER, example="character reveal Ulf"):
-    """Show the table an NPC's sheet, which is yours alone until then."""
-
-    button = "Reveal an NPC’s sheet"
-    verb = "Reveal"
-    character: Annotated[Named, Pick("NPC", _unrevealed, bare=True, if_no_options="Every sheet is in the open.")]
-
-    def decide(self, context: Context) -> Events:
-        if not context.game[UNREVEALED][self.character.id]:
-            raise Refusal(f"{self.character} is no NPC with a hidden sheet.")
-        yield SheetRevealed(character=self.character)

@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -176,6 +176,11 @@ class CommandSpec:
         context.confide(cls.screened)
 
     @classmethod
+    def usual_keys(cls, context: Context) -> Container[str] | None:
+        """The fields that a page shows at once, besides any that is missing. None leaves that to the page."""
+        return None
+
+    @classmethod
     def is_perilous(cls, context: Context) -> bool:
         """Whether it is dangerous just now, so that a button should show its menu instead of running it."""
         return False
@@ -204,7 +209,7 @@ class CommandSpec:
             if value is not None:
                 context.given[parameter.attribute] = value
             elif parameter.required:
-                raise MissingField(parameter.key, f"Still needed: {parameter.field.label}.")
+                raise MissingField(parameter.key, parameter.field.request)
         return cls(**context.given)
 
     @classmethod

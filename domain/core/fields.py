@@ -63,6 +63,10 @@ class Field(ABC):
     """Whether a menu should ask for it. It can be typed regardless."""
     seldom: bool = False
     """Where a panel is short of room, it is behind More."""
+    is_a_guard: bool = False
+    """It ties a button to the moment for which it was drawn, and nobody is shown it."""
+    if_missing: str = ""
+    """How to ask for it, where a sentence made from its label would read badly."""
     if_no_options: str = ""
     """The refusal when its menu would be empty, where one made from its label would read badly."""
 
@@ -79,6 +83,15 @@ class Field(ABC):
     @abstractmethod
     def schema(self, context: Context) -> Schema:
         """The JSON schema of what a program may give for it."""
+
+    @property
+    def request(self) -> str:
+        """A sentence that asks for it."""
+        if self.if_missing or self.label == "Name":
+            return self.if_missing or "Give a name."
+        if self.is_closed or " " not in self.label:
+            return f"Choose the {self.label}." if self.is_closed else f"Give the {self.label.lower()}."
+        return f"Fill in “{self.label}”."
 
     def takes(self, value: object) -> bool:
         """Whether JSON has a shape that it can read. Any field reads a string, as it would if it were typed."""

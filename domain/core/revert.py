@@ -160,7 +160,8 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7", 
         ),
     ]
     through: Annotated[
-        int | None, ActionNumber("The last dependent action to revert with it", reply=False, when=never)
+        int | None,
+        ActionNumber("The last dependent action to revert with it", reply=False, when=never, is_a_guard=True),
     ] = None
 
     def decide(self, context: Context) -> Events:

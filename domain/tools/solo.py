@@ -11,7 +11,9 @@ from domain.core.fields import Number, never
 LOOK = "look"
 """The command that says how things stand, and offers what can be done next."""
 WHAT_NOW = Offer("What now?", order(LOOK))
-OFFERED_AT = Number("When it was offered", 0, 999_999_999, key="at", when=never, usual=lambda context: ())
+OFFERED_AT = Number(
+    "When it was offered", 0, 999_999_999, key="at", when=never, is_a_guard=True, usual=lambda context: ()
+)
 
 
 class SoloWay(StrEnum):

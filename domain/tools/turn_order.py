@@ -227,7 +227,7 @@ class NextTurn(Command, command="turn next", aliases=("next",)):
     button = "Next turn"
     verb = "Next"
     sign = "⏭️"
-    after: Annotated[int | None, ActionNumber("The card of the turn that ends", when=never)] = None
+    after: Annotated[int | None, ActionNumber("The card of the turn that ends", when=never, is_a_guard=True)] = None
 
     def decide(self, context: Context) -> Events:
         order = _running(context.game)

@@ -48,6 +48,18 @@ class Pinned(Fact):
     """It says how things stand. The game screen has that pinned, so a page leaves it off the card."""
 
 
+class Verdict(Fact):
+    """Who won an exchange, and what the other side rolled."""
+
+
+class Subtitle(str):
+    """It heads one part of a card that has several."""
+
+
+class Objection(str):
+    """What is wrong with a form."""
+
+
 class Die(NamedTuple):
     face: int
     counts: bool
@@ -125,6 +137,8 @@ class Button(NamedTuple):
     storyteller_only: bool = False
     meant_for: Audience = None
     """A web page hides the button from other players. That is only for tidiness: pressing it is checked anyway."""
+    not_for: tuple[MemberId, ...] = ()
+    """A web page hides it from these players, likewise."""
     sign: str = ""
     """Its command's emoji, if that has one."""
     is_seldom: bool = False
@@ -135,12 +149,15 @@ class Button(NamedTuple):
     """A page may show a box beside it, whose text fills this field of its command."""
 
     def is_for(self, actor: Principal) -> bool:
-        return actor.storyteller or (not self.storyteller_only and actor.sees(self.meant_for))
+        is_meant = actor.sees(self.meant_for) and not (self.not_for and actor.sees(self.not_for))
+        return actor.storyteller or (not self.storyteller_only and is_meant)
 
 
 class Buttons(NamedTuple):
     buttons: tuple[Button, ...]
     label: str = ""
+    is_folded: bool = False
+    """A page keeps it behind More."""
 
 
 class Choice(NamedTuple):
@@ -155,6 +172,7 @@ class Menu(NamedTuple):
     control: str
     choices: tuple[Choice, ...]
     many: bool = False
+    is_folded: bool = False
 
 
 class Input(NamedTuple):
@@ -167,6 +185,7 @@ class Input(NamedTuple):
     """Any text may be given, and not only what its menu offers."""
     has_lines: bool = False
     is_long: bool = False
+    is_folded: bool = False
     takes_a_file: bool = False
     example: str = ""
 

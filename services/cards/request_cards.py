@@ -12,6 +12,7 @@ from services.cards.controls import CommandControl
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, opens, runs
 
 AMEND_COMMAND = "amend"
+ASKS_THE_STORYTELLER = "asks the Storyteller"
 
 _WAITING = "Waiting for a decision. If it is approved:"
 _OVERTAKEN = "Waiting for a decision, but things have changed since. When it was asked:"
@@ -50,7 +51,7 @@ def proposal(asked: Requested, specs: Mapping[str, type[CommandSpec]]) -> list[B
 def request_card(asked: Requested, card: Card, context: Context, specs: Mapping[str, type[CommandSpec]]) -> Card:
     is_newcomer = not (asked.asker or asked.as_storyteller)
     who = context.people.get(asked.member, asked.who) if is_newcomer else asked.who
-    card = replace(card, title=f"{who} asks the Storyteller")
+    card = replace(card, title=f"{who} {ASKS_THE_STORYTELLER}")
     if card.number is None or (request := context.game[REQUESTS].get(card.number)) is None:
         return replace(card, body=tuple(proposal(asked, specs)))
     if request.outcome is Outcome.WAITING:

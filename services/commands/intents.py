@@ -27,8 +27,8 @@ class Surface:
     lists_commands: bool = False
     """It keeps one list of commands for a whole server."""
     has_controls: bool = True
-    leads_with_odds: bool = False
-    """A panel that must fit a phone shows what would happen first, and folds its menus away."""
+    is_a_page: bool = False
+    """A panel is a form, which shows each field's value and folds away those that are seldom wanted."""
     takes_deeds: bool = False
     """In a solo game, a line that is no command says what the character does."""
 
@@ -36,7 +36,7 @@ class Surface:
 DISCORD_APP = "https://discord.com"
 
 ROOMY = Surface(room=10_000, menu_size=10_000)
-BROWSER = Surface(room=10_000, menu_size=10_000, leads_with_odds=True, takes_deeds=True)
+BROWSER = Surface(room=10_000, menu_size=10_000, is_a_page=True, takes_deeds=True)
 TERMINAL = Surface(room=10_000, menu_size=10_000, stepwise=True, takes_deeds=True)
 TEXT_ONLY = Surface(room=10_000, menu_size=10_000, has_controls=False)
 

@@ -234,7 +234,9 @@ class _Dispatch:
         step = self.cards.next_step(action.lead, context) or self._own_aside(action) or _leads_of(action, card)
         if action.audience is None:
             return Answer(step, action, posted=card)
-        return Answer(replace(step, body=(card.title, *step.body), data=card.data) if step else card, action)
+        return Answer(
+            replace(step, body=(card.title, *card.body, *step.body), data=card.data) if step else card, action
+        )
 
     def _own_aside(self, action: Action) -> Card | None:
         for aside in (event for event in action.events if isinstance(event, Aside)):

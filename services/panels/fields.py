@@ -31,7 +31,7 @@ def leading_group(options: Sequence[Option[Any]]) -> Sequence[Option[Any]]:
 
 class Fields:
     def __init__(self, panel: Panel, spec: type[CommandSpec], context: Context, missing: str) -> None:
-        self.panel, self.missing, self.is_brief = panel, missing, spec.is_brief
+        self.panel, self.spec, self.missing = panel, spec, missing
         self.context = spec.glance(panel.values, context)
         asked = (
             each for each in open_fields(spec, self.context) if not each.field.when or each.field.when(self.context)

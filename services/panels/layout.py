@@ -19,7 +19,7 @@ Inline = Mapping[Parameter, Sequence[Widget]]
 
 def all_at_once(fields: Fields, surface: Surface) -> Arranged:
     prompt, panel = fields.prompt(fields.written), fields.panel
-    first = _fitted(fields, surface, _by_need(fields, surface), surface.brief_rows if fields.is_brief else None)
+    first = _fitted(fields, surface, _by_need(fields, surface), surface.brief_rows if fields.spec.is_brief else None)
     if not (rest := [each for each in fields.chosen if each not in first]):
         return Arranged(_in_order(fields, first), prompt)
     if panel.focus != MORE_FIELDS and not fields.focus(rest):

@@ -19,7 +19,11 @@ def heading(spec: type[CommandSpec], context: Context, cards: CardSet) -> Card:
 
 
 def heading_by_default(spec: type[CommandSpec], context: Context) -> Card:
-    filled = (each for each in spec.parameters if context.given.get(each.attribute) not in (None, "", ()))
+    filled = (
+        each
+        for each in spec.parameters
+        if context.given.get(each.attribute) not in (None, "", ()) and not each.field.is_a_guard
+    )
     shown = (each for each in filled if each.key in context.stated or not each.field.when or each.field.when(context))
     return Card(spec.caption(), (spec.summary(), *(Fact(each.name, worded(each, context)) for each in shown)))
 

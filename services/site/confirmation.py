@@ -4,18 +4,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from domain.core.actions import Action
-from domain.core.engine import Principal, RevertPolicy
-from domain.core.revert import Revert
-from services.cards.model import Button, Card, opens, runs
+from domain.core.engine import Principal
+from services.cards.model import Card
 from services.commands.intents import Answer
 from services.runtime.campaign import Campaign
+from services.site.feed import is_shown
+from services.site.own_cards import undo_for
 
 
 class Confirmed(NamedTuple):
     answer: Answer
     """Less whatever the confirmation shows."""
     confirmation: Card | None = None
-    is_a_roll: bool = False
+    is_in_the_feed: bool = False
+    """The game screen shows it there, so only a screen reader is told of it again."""
 
 
 def confirmed(campaign: Campaign, actor: Principal, answer: Answer) -> Confirmed:
@@ -23,18 +25,15 @@ def confirmed(campaign: Campaign, actor: Principal, answer: Answer) -> Confirmed
         return Confirmed(answer)
     if not actor.sees(action.audience):
         return Confirmed(replace(answer, card=None), answer.card)
-    card = answer.posted or campaign.card_for(action)
     is_the_answer = answer.card is not None and answer.card.number == action.number
-    # The feed shows a public card's buttons, and the Storyteller's Undo stands in for Revert.
-    leads = [each for each in card.all_buttons if not each.is_seldom] if is_the_answer else []
-    confirmation = replace(card, buttons=(*leads, *_undo(action, actor)), more=())
-    is_a_roll = action.revert_policy is RevertPolicy.ROLL
-    return Confirmed(replace(answer, card=None) if is_the_answer else answer, confirmation, is_a_roll)
+    is_in_the_feed = is_shown(action, actor) and not action.folds_into
+    answer = replace(answer, card=None) if is_the_answer else answer
+    return Confirmed(answer, confirmation_of(action, campaign, actor), is_in_the_feed)
 
 
-def _undo(action: Action, actor: Principal) -> list[Button]:
-    if action.revert_policy >= RevertPolicy.PERMANENT:
-        return []
-    if actor.storyteller:
-        return [runs("Undo", Revert, id=action.number)]
-    return [] if action.revert_policy is RevertPolicy.PAPERWORK else [opens("Ask to undo", Revert, id=action.number)]
+def confirmation_of(action: Action, campaign: Campaign, actor: Principal) -> Card:
+    """As things now stand, so that a page can ask again."""
+    card = campaign.card_for(action)
+    # The feed shows a public card's buttons, and Undo stands in for Revert.
+    leads = [each for each in card.all_buttons if not each.is_seldom] if action.audience is not None else []
+    return replace(card, buttons=(*leads, *(() if card.reverted else undo_for(action, actor))), more=())

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from domain.core.campaign import PREFERENCES, SESSION, ChangeSettings, EndSession, StartSession
+from domain.core.campaign import PREFERENCES, SESSION, ChangeSettings
 from domain.core.cast import CHARACTERS, REMOVED, player_of
 from domain.core.casting import AssignCharacter, RenameCharacter, RetireCharacter
 from domain.core.engine import Context, Game, MemberId, Principal
@@ -12,7 +12,7 @@ from domain.core.publicity.striking import STRUCK_TEXTS, StrikePortraits, Strike
 from domain.core.switching import Switch
 from domain.core.wording import fold, listed
 from projections.site import Page
-from services.cards.model import Block, Card, Fact, Link, Style, Tone, opens, runs
+from services.cards.model import Block, Card, Fact, Link, Tone, opens, runs
 from services.features.core.invitations import BindingCode, Invite, Share
 from services.features.core.sign_ins import ListSignIns
 from services.features.tools.journal_cards import notes_card
@@ -20,7 +20,7 @@ from services.features.tools.table_cards import tables_card
 from services.members.people import ACCOUNTS
 from services.runtime.campaign import Campaign
 from services.site.archive_status import archive_status
-from services.site.play import waiting_requests
+from services.site.play import session_button, waiting_requests
 from services.site.publishing import has_failed
 
 
@@ -73,7 +73,7 @@ def _newcomers() -> Card:
 def _session(game: Game) -> Card:
     session = game[SESSION]
     buttons = (
-        opens("End it", EndSession) if session.open else opens("Begin one", StartSession, Style.PRIMARY),
+        session_button(game),
         opens("Settings", ChangeSettings),
         opens(Switch.button, Switch),
         opens("Rename a character", RenameCharacter),

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from domain.core.campaign import SESSION
-from domain.core.cast import CHARACTERS
+from domain.core.cast import CHARACTERS, party
 from domain.core.engine import Named
 from domain.core.publicity.portraits import EVER_PORTRAYED
 from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
@@ -22,6 +22,7 @@ from projections.story.book import book
 from projections.story.chapters import endings
 from projections.story.chronicle import Chronicle
 from projections.story.history import History
+from projections.story.passages import Line, passages_in
 from services.features.tools.turn_cards import turn_cards
 from services.runtime.campaign import Campaign
 from services.site.book_pages import BookPages
@@ -29,6 +30,7 @@ from services.site.days import LATEST, Days
 from services.systems.screen import Moment
 
 ROLLS_SHOWN = 6
+LINES_SHOWN = 8
 MOMENT_LASTS = 2
 """In changes to the game, its own included. Talk does not end it."""
 
@@ -133,9 +135,17 @@ class Edition:
             "session": self.game[SESSION],
             "scene": [*self._system.shared_screen(self.game), *turn_cards(self.game)],
             "rolls": rolls,
+            "party": [self._system.screen.vitals(self.game, who) for who in party(self.game)],
+            "lines": self._latest_lines(),
             "moments": [*filter(None, [self._moment()]), *self._system.screen.plights(self.game)],
         }
         return Page("The table", "scene.html", context)
+
+    def _latest_lines(self) -> list[Line]:
+        """Newest first, and only those that the book has."""
+        public = (action for action in self._recent if action.audience is None)
+        passages = passages_in(public, {}, self.game, self._censor)
+        return [each for each in passages if isinstance(each, Line) and each.text][: -LINES_SHOWN - 1 : -1]
 
     def _moment(self) -> Moment | None:
         public = [each for each in self._recent if each.audience is None and each.revert_policy][-MOMENT_LASTS:]

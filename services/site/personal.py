@@ -15,6 +15,8 @@ from services.site.feed import earlier
 from services.site.play import play, runs_the_table
 
 PLAY, EARLIER, DESK, AUDIT, WORLD = "play", "earlier", "desk", "audit", "world"
+SHEET = "sheet"
+"""A rule system may give a member's own sheet this path, in place of its public page."""
 SEARCHES = (EARLIER, AUDIT)
 """These read far back in the record, and are not drawn again as the game goes on."""
 
@@ -37,6 +39,11 @@ def personal_page(campaign: Campaign, actor: Principal, path: str, query: Mappin
     return desk(campaign, actor) if path == DESK else audit(campaign, actor, query)
 
 
+def page_standing_for(campaign: Campaign, command: str) -> str | None:
+    pages = campaign.system.member_pages.items()
+    return next((path for path, page in pages if any(spec.name == command for spec in page.stands_for)), None)
+
+
 def signposts(campaign: Campaign, actor: Principal, here: str) -> dict[str, str]:
     """The pages that the masthead offers a member, by path."""
     pages = campaign.system.member_pages.items()
@@ -44,7 +51,7 @@ def signposts(campaign: Campaign, actor: Principal, here: str) -> dict[str, str]
     unread = 0 if here == PLAY else len(unread_letters(campaign, actor))
     return {
         PLAY: f"Play ({unread})" if unread else "Play",
-        **_own_sheet(campaign, actor),
+        **({} if SHEET in pages_offered else _own_sheet(campaign, actor)),
         **pages_offered,
         **({DESK: "Desk"} if actor.storyteller else {}),
     }

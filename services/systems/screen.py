@@ -39,20 +39,14 @@ class Hand(NamedTuple):
     others: Sequence[Chip] = ()
     """Folded away until they are asked for."""
     others_label: str = ""
-    label: str = "Roll"
+    stays_in_view: bool = False
+    """The game goes on by these, so a phone shows the first of them unasked."""
 
 
 class Group(NamedTuple):
     title: str
     members: Sequence[Vitals]
     buttons: Sequence[Button] = ()
-
-
-class FoundingStep(NamedTuple):
-    title: str
-    advice: str
-    is_done: bool
-    buttons: Sequence[Button]
 
 
 class Moment(NamedTuple):
@@ -65,14 +59,17 @@ class Screen:
     vitals: Callable[[Game, Named], Vitals] = lambda game, who: Vitals(who.name)
     hand: Callable[[Game, Named], Hand] = lambda game, who: Hand()
     """For a character who is in play."""
+    hand_label: str = "Skills"
     groups: Callable[[Context], Sequence[Group]] = lambda context: ()
     """For the Storyteller: the party, and whoever else they run."""
     pins: Callable[[Context], Sequence[Card]] = lambda context: ()
     """What stays in view while it lasts, such as an open Tide."""
+    at_the_elbow: Callable[[Game], Sequence[Card]] = lambda game: ()
+    """What the Storyteller looks up now and then, which is folded under its title."""
     awaits: Callable[[Context], Iterable[int]] = lambda context: ()
     """The public cards that wait for this member, besides calls and requests."""
-    founding: Callable[[Game], Sequence[FoundingStep]] = lambda game: ()
-    """What to settle before the first game session, between the campaign's name and the invitations."""
+    founding: Callable[[Game], Sequence[Button]] = lambda game: ()
+    """What the Storyteller may want to settle before the first game session."""
     moment: Callable[[Event], Moment | None] = lambda event: None
     """What the shared screen makes of an event that turns the story."""
     plights: Callable[[Game], Sequence[Moment]] = lambda game: ()

@@ -46,6 +46,8 @@ class MemberPage(NamedTuple):
     label: str
     draw: Callable[[Context, Mapping[str, str]], Page]
     is_offered: Callable[[Game, Principal], bool]
+    stands_for: Sequence[type[CommandSpec]] = ()
+    """On any other page, a button for one of these leads here."""
 
 
 class Bulletin(NamedTuple):

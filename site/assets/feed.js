@@ -10,33 +10,43 @@ document.addEventListener("click", (event) => {
   turnTo(older.href);
 });
 
-// In a reversed column the foot is at 0.
-document.addEventListener("confirmed", () => document.getElementById("feed")?.scrollTo(0, 0));
+const NEAR_THE_FOOT = 60;
+const feed = document.getElementById("feed");
+const newest = document.getElementById("newest");
+const latest = () => feed.querySelector(".card");
+let seen = latest();
+let isFollowing = true;
 
-// Once the story has moved on, a confirmation shrinks to its title and its Undo.
-document.addEventListener("redrawn", () => {
-  const done = document.querySelector("#confirmation .card");
-  const inTheFeed = done && document.getElementById(done.id.replace("done", "action"));
-  if (inTheFeed?.previousElementSibling?.matches(".card")) done.classList.add("overtaken");
-  // A request that has been decided has a notice to say so.
-  if (inTheFeed && done.matches(".waiting") && !inTheFeed.matches(".waiting")) done.remove();
+// In a reversed column the foot is at 0. A card that is taller than the feed is shown from its top.
+function showLatest() {
+  const excess = (latest()?.offsetHeight ?? 0) + 16 - feed.clientHeight;
+  feed.scrollTo(0, -Math.max(0, excess));
+}
+
+feed.addEventListener("scroll", () => {
+  isFollowing = (latest()?.getBoundingClientRect().top ?? 0) < feed.getBoundingClientRect().bottom - NEAR_THE_FOOT || feed.scrollTop > -NEAR_THE_FOOT;
+  if (isFollowing) newest.hidden = true;
 });
 
-const waiting = () => [...document.querySelectorAll("#inbox .card")];
-let hasWaited = new Set(waiting());
+document.addEventListener("confirmed", showLatest);
+newest.addEventListener("click", () => settling(showLatest));
 
-// A row to swipe holds on to the card that it shows, so one that arrives ahead of that would never be seen.
 document.addEventListener("redrawn", () => {
-  const missed = waiting().find((card) => !hasWaited.has(card) && card.getBoundingClientRect().left < 0);
-  hasWaited = new Set(waiting());
-  if (missed) settling(() => missed.scrollIntoView({ block: "nearest", inline: "start" }));
+  if (latest() === seen) return;
+  seen = latest();
+  seen?.classList.add("just-in");
+  if (seen?.matches(".for-you") && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(80);
+  if (isFollowing) settling(showLatest);
+  else newest.hidden = false;
 });
+
+document.fonts.ready.then(showLatest);
 
 const features = () => document.getElementById("features")?.value;
 const featuresAtFirst = features();
 
 function wouldInterrupt() {
-  const inUse = document.querySelector("#answer .card, #unfinished button, .scripted[aria-pressed=true]");
+  const inUse = document.querySelector("#answer .card, [data-is-open], #unfinished button, .scripted[aria-pressed=true]");
   return inUse || isSending() || document.getElementById("line").value;
 }
 

@@ -95,7 +95,7 @@ function lost() {
 
 // Shows another address of the same page, such as a longer feed, without leaving it.
 export async function turnTo(address) {
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
   const query = new URLSearchParams(location.search);
   query.set("page", new URL(live.dataset.stream, location).searchParams.get("page"));
   live.dataset.stream = `${live.dataset.stream.split("?")[0]}?${query}`;

@@ -1,5 +1,7 @@
 // Makes a live element match fresh markup in place, so that scroll position, focus and open sections survive.
 
+const READERS_OWN = ["open", "data-is-open", "aria-disabled"];
+
 export function parse(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
@@ -31,12 +33,14 @@ function update(old, next, settle) {
     if (old.nodeValue !== next.nodeValue) old.nodeValue = next.nodeValue;
     return;
   }
-  const isBox = old.matches("textarea, input[name^='text.']") && old.name === next.name;
-  // A box keeps what is in it while it is being typed in, or while the server has nothing new for it.
-  const isKept = isBox && (old === document.activeElement || old.defaultValue === next.defaultValue);
+  if ("kept" in old.dataset) return;
+  const isBox = old.matches("textarea, input[name^='text.'], [data-finds]") && old.name === next.name;
+  // A box keeps what is in it while it is being typed in, has words that the server has not heard, or gets nothing new.
+  const isWrittenIn = old === document.activeElement || old.value !== old.defaultValue;
+  const isKept = isBox && (isWrittenIn || old.defaultValue === next.defaultValue);
   const { value, checked } = next;
   for (const { name } of [...old.attributes]) {
-    if (name !== "open" && !next.hasAttribute(name)) old.removeAttribute(name);
+    if (!READERS_OWN.includes(name) && !next.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const attribute of next.attributes) {
     if (attribute.name === "open" && !settle) continue;

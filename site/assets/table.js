@@ -1,8 +1,12 @@
 // Sends the table's forms without leaving the page. Everything here also works as a plain form.
+import { keepHistory, shutDrawer, whenClosing } from "./drawers.js";
+import "./finder.js";
 import { refresh } from "./live.js";
 import { morph, parse } from "./morph.js";
 import { attempt, isSending, lastPress, send } from "./send.js";
 import { settling } from "./settle.js";
+
+const CONFIRMED_FOR_MS = 8000;
 
 const answer = document.getElementById("answer");
 const confirmation = document.getElementById("confirmation");
@@ -10,6 +14,7 @@ const unfinished = document.getElementById("unfinished");
 const status = document.getElementById("sending");
 const dialog = answer.closest("dialog");
 const writtenIn = new WeakSet();
+let fading;
 
 function panel() {
   return answer.querySelector("[id^=panel]");
@@ -30,7 +35,11 @@ function setAside(card) {
   back.addEventListener("click", () => {
     back.remove();
     if (writtenIn.has(panel())) setAside(panel());
-    settling(() => answer.replaceChildren(card));
+    settling(() => {
+      answer.replaceChildren(card);
+      if (dialog && !dialog.open) open();
+    });
+    keepHistory();
   });
   card.remove();
   unfinished.append(back);
@@ -52,16 +61,32 @@ function confirm(fresh) {
   if (!fresh.querySelector(".card")) return;
   morph(confirmation, fresh);
   document.dispatchEvent(new Event("confirmed"));
+  // On the game screen it would take room from the story.
+  clearTimeout(fading);
+  if (!dialog) fading = setTimeout(() => settling(() => confirmation.replaceChildren()), CONFIRMED_FOR_MS);
+}
+
+// A request is decided, or an action is reverted, while its confirmation is still on the page.
+async function keepConfirmationCurrent() {
+  const card = confirmation.querySelector(dialog ? ".card" : ".card:not(.in-the-feed)");
+  if (!/^done-?\d/.test(card?.id)) return;
+  const { id } = card;
+  const response = await fetch(`confirmation?of=${id.replace("done", "")}`).catch(() => null);
+  const fresh = response?.ok && parse(await response.text());
+  if (fresh?.getElementById(id) && confirmation.querySelector(".card")?.id === id) settling(() => morph(confirmation, fresh));
 }
 
 function present(reply, { isFromPanel, isTyped }) {
   const [before, fresh] = [panel(), reply.getElementById("answer")];
+  // Several things that wait are answered one after another.
+  if (fresh.querySelector(".card") || !document.querySelector("#inbox[data-is-open] .card ~ .card")) shutDrawer();
   confirm(reply.getElementById("confirmation"));
   if (!isFromPanel && writtenIn.has(before)) {
     if (!fresh.querySelector(".card")) return;
     setAside(before);
   }
-  morph(answer, fresh, true);
+  // While later presses are on their way, the reader's own ticks are newer than the server's.
+  morph(answer, fresh, !isSending());
   const hasCard = Boolean(answer.querySelector(".card"));
   if (dialog && hasCard && !dialog.open) open();
   if (dialog && !hasCard) close();
@@ -82,7 +107,8 @@ async function keepCurrent() {
   if (!fresh || !isStillWanted) return;
   if (fresh.querySelector("[data-again]")) settling(() => morph(answer, fresh, true));
   // What it showed is no more, as a draft that has been finalised. A form stays, since someone may be writing in it.
-  else if (fresh.querySelector(".refusal") && !panel()) dismiss();
+  else if (fresh.querySelector(".refusal") && !panel()) settling(dismiss);
+  keepHistory();
 }
 
 function submit(form, control, submitter) {
@@ -97,10 +123,12 @@ function submit(form, control, submitter) {
   }
   send(form.action, body, (reply) => {
     const fresh = reply && (reply.ok ? parse(reply.text) : failure(reply.text));
+    if (fresh?.getElementById("onward")) return location.assign(fresh.getElementById("onward").getAttribute("href"));
     // After a refusal the line stays, to be mended.
     if (line?.value === body.get("line") && !fresh?.querySelector(".refusal")) form.reset();
     const before = panel();
     if (fresh) settling(() => present(fresh, { isFromPanel, isTyped: Boolean(line) }));
+    keepHistory();
     if (!before || before !== panel() || !isFromPanel) refresh();
   });
 }
@@ -120,19 +148,17 @@ async function fill(picker) {
   submit(form, dataset.reads);
 }
 
-function dismiss(event) {
-  event?.preventDefault();
-  settling(() => {
-    if (dialog) close();
-    answer.replaceChildren();
-  });
+function dismiss() {
+  if (writtenIn.has(panel())) setAside(panel());
+  if (dialog) close();
+  answer.replaceChildren();
 }
 
 document.addEventListener("submit", (event) => {
   if (!("acts" in event.target.dataset)) return;
   event.preventDefault();
   const { target, submitter } = event;
-  if (!submitter?.ariaDisabled) submit(target, submitter?.name === "control" ? submitter.value : "", submitter);
+  submit(target, submitter?.name === "control" ? submitter.value : "", submitter);
 });
 
 document.addEventListener("keydown", ({ target, key }) => {
@@ -140,6 +166,14 @@ document.addEventListener("keydown", ({ target, key }) => {
 });
 
 document.addEventListener("redrawn", keepCurrent);
+document.addEventListener("redrawn", keepConfirmationCurrent);
+
+document.addEventListener("contextmenu", (event) => {
+  const history = event.target.closest("[data-history]")?.dataset.history;
+  if (!history) return;
+  event.preventDefault();
+  location.assign(history);
+});
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("#answer select, #answer [type=checkbox]")) submit(target.form, target.name);
@@ -150,5 +184,8 @@ answer.addEventListener("input", ({ target }) => {
   if (target.matches("[name^='text.'], [data-fills]")) writtenIn.add(panel());
 });
 
-dialog?.addEventListener("cancel", dismiss);
-document.querySelector(".dismiss").addEventListener("click", dismiss);
+whenClosing(dismiss);
+dialog?.addEventListener("cancel", () => {
+  settling(dismiss);
+  keepHistory();
+});

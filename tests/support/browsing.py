@@ -3,7 +3,11 @@
 from axe_playwright_python.async_playwright import Axe
 from playwright.async_api import expect
 
-PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1440, "height": 900}
+SMALL_PHONE, PHONE, DESKTOP = (
+    {"width": 360, "height": 600},
+    {"width": 390, "height": 720},
+    {"width": 1280, "height": 720},
+)
 
 expect.set_options(timeout=20_000)
 
@@ -20,10 +24,20 @@ async def seated(browser, door, viewport=PHONE, **options):
     return page
 
 
+async def open_the_menu(page):
+    if await button(page, "Pages").is_visible():
+        await button(page, "Pages").click()
+
+
+async def turn_to(page, name):
+    await open_the_menu(page)
+    await page.locator("#pages").get_by_role("link", name=name).click()
+
+
 async def take_seat(page, name):
-    await button(page, name).click()
-    await expect(button(page, name)).to_have_attribute("aria-pressed", "true")
-    await page.wait_for_load_state()
+    await open_the_menu(page)
+    async with page.expect_navigation():
+        await button(page.locator(".seats"), name).click()
 
 
 async def flaws_of(page, url):

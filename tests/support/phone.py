@@ -10,6 +10,10 @@ from playwright.async_api import expect
 from tests.support.browsing import PHONE, button
 
 LATENCY_MS = 250
+WHOLLY_IN_VIEW = """element => {
+  const box = element.getBoundingClientRect(), x = box.x + box.width / 2;
+  return [box.top + 2, box.bottom - 2].every(y => element.contains(document.elementFromPoint(x, y)));
+}"""
 
 
 @asynccontextmanager
@@ -37,6 +41,7 @@ class Phone:
 
     @classmethod
     async def at(cls, browser, url, viewport=PHONE, **options):
+        options.setdefault("reduced_motion", "reduce")
         page = await (await browser.new_context(viewport=viewport, **options)).new_page()
         await page.clock.install()
         await page.goto(url)
@@ -79,7 +84,23 @@ class Phone:
 
     async def type(self, line):
         await self.page.get_by_label("Type a command").fill(line)
-        return button(self.page, "Send")
+        return button(self.page, "Run")
+
+    async def tap(self, target):
+        """Playwright would scroll to a button by itself, which a thumb must not need to."""
+        await expect(target).to_be_enabled()
+        assert await target.evaluate(WHOLLY_IN_VIEW), f"{target} needs scrolling to"
+        await target.click()
+        await self.is_idle()
+        await self.page.clock.fast_forward(600)
+
+    async def open(self, drawer):
+        await self.tap(self.page.locator(".opener:visible").get_by_text(drawer, exact=True))
+
+    async def chip(self, name):
+        if await self.page.locator("#hand").is_hidden():
+            await self.open("Skills")
+        await self.tap(self.page.locator("#hand").get_by_role("button", name=name))
 
     async def is_idle(self):
         await expect(self.page.locator("body.busy")).to_have_count(0)

@@ -4,13 +4,14 @@ import re
 
 from domain.core.engine import Game
 from domain.core.wording import counted
+from domain.core.wording.prose import capitalised
 from domain.games.kodranni.community.diagram import RulerSet
 from domain.games.kodranni.community.fortunes import LEVELS, FortuneSet
 from domain.games.kodranni.community.living_myths import MythRetired, MythRetold
 from domain.games.kodranni.community.myths import MythCrafted
 from domain.games.kodranni.community.resolution import EchoResolved
 from domain.games.kodranni.rolls.roll_record import Rolled
-from domain.games.kodranni.rolls.tide import OPEN_TIDE, TIDES, Side, Tide, TideMoved, TideOpened
+from domain.games.kodranni.rolls.tide import OPEN_TIDE, TIDES, UNNAMED, Side, Tide, TideMoved, TideOpened
 from domain.games.kodranni.sheet.dying import DEATHS, BeganDying, Died, Stabilised
 from domain.games.kodranni.sheet.echoes import ECHOES, WEIGHTS, EchoBegun, EchoShared
 from domain.games.kodranni.sheet.practice import Practised
@@ -32,7 +33,7 @@ def tide_outcome(game: Game, number: int) -> str:
         lean = "" if 2 * tide.marker == tide.length else f", and it went better for {tide.name_of(ahead)}"
         return f"Neither side was routed{lean}."
     name = tide.name_of(tide.routed)
-    return f"{name[0].upper()}{name[1:]} routed."
+    return f"{capitalised(name)} {'' if name not in UNNAMED.values() else 'was '}routed."
 
 
 def tide_ends(tide: Tide) -> tuple[str, str]:

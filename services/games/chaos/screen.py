@@ -27,7 +27,10 @@ def _vitals(game: Game, who: Named) -> Vitals:
 
 def _hand(game: Game, who: Named) -> Hand:
     first, *others = (Chip(button_for(each, game), odds_of(each, game)) for each in choices_for(game, who))
-    return Hand([first._replace(button=first.button._replace(style=Style.PRIMARY)), *others], label="Your choices")
+    return Hand(
+        [first._replace(button=first.button._replace(style=Style.PRIMARY)), *others],
+        stays_in_view=True,
+    )
 
 
 def _groups(context: Context) -> list[Group]:
@@ -56,5 +59,12 @@ def _moment(event: Event) -> Moment | None:
 
 
 SCREEN = Screen(
-    vitals=_vitals, hand=_hand, groups=_groups, pins=_pins, moment=_moment, is_solo=decks_referee, mood=mood_of
+    vitals=_vitals,
+    hand=_hand,
+    hand_label="Choices",
+    groups=_groups,
+    pins=_pins,
+    moment=_moment,
+    is_solo=decks_referee,
+    mood=mood_of,
 )

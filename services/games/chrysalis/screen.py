@@ -2,7 +2,7 @@
 
 from domain.core.cast import NPCS, Presence, cast, party
 from domain.core.engine import Context, Game, Named
-from domain.core.wording import counted, listed, signed
+from domain.core.wording import listed, signed
 from domain.games.chrysalis.attacks import Attack
 from domain.games.chrysalis.characters import Register
 from domain.games.chrysalis.checks import AskCheck, Check
@@ -10,8 +10,8 @@ from domain.games.chrysalis.d20 import modifier
 from domain.games.chrysalis.defining import DefineRole, DefineSkill
 from domain.games.chrysalis.handbook import SKILLS, Pool, Stat
 from domain.games.chrysalis.pools import Damage, Heal, conditions, full_pool, left_in
-from services.cards.model import opens
-from services.systems.screen import Chip, FoundingStep, Group, Hand, Meter, Moment, Screen, Vitals
+from services.cards.model import Button, opens
+from services.systems.screen import Chip, Group, Hand, Meter, Moment, Screen, Vitals
 
 BEST_SKILLS = 8
 
@@ -48,12 +48,10 @@ def _groups(context: Context) -> list[Group]:
     ]
 
 
-def _founding(game: Game) -> list[FoundingStep]:
-    advice = f"{counted(len(party(game)), 'character')} so far. Players register theirs, once they are invited."
-    handbook = [opens(spec.caption(), spec) for spec in (DefineSkill, DefineRole)]
+def _founding(game: Game) -> list[Button]:
     return [
-        FoundingStep("The handbook", "It starts with the guide’s skills and roles. Add your own.", True, handbook),
-        FoundingStep("The characters", advice, bool(party(game)), [opens("Register one", Register)]),
+        opens("Register a character", Register),
+        *(opens(each.caption(), each) for each in (DefineSkill, DefineRole)),
     ]
 
 

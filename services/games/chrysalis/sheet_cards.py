@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.cast import UNREVEALED, Presence, cast, characters, own_character, plays
-from domain.core.casting import RevealSheet
 from domain.core.commands import CommandSpec
 from domain.core.engine import Context, Frozen, Game, Named
 from domain.core.fields import Pick
@@ -26,6 +25,7 @@ from domain.games.chrysalis.handbook import (
     Stat,
 )
 from domain.games.chrysalis.pools import Damage, Heal, conditions, full_pool, left_in
+from domain.tools.npc_sheets import RevealSheet
 from projections.games.chrysalis.snapshot import ChrysalisSheet, PoolLine, sheet_of
 from services.cards.model import Block, Card, Fact, Style, Tone, opens, runs
 from services.commands.intents import Caller

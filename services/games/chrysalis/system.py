@@ -1,6 +1,5 @@
 """Chrysalis as a rule system."""
 
-from domain.core.casting import RevealSheet
 from domain.core.engine.rulebook import declared_in
 from domain.games import chrysalis
 from domain.games.chrysalis import (
@@ -16,6 +15,7 @@ from domain.games.chrysalis import (
     pools,
     restricting,
 )
+from domain.tools import npc_sheets
 from projections.games.chrysalis import tales
 from projections.games.chrysalis.pages import intranet, pages_of
 from projections.games.chrysalis.snapshot import ChrysalisSnapshot, snapshot_of
@@ -40,7 +40,8 @@ _CHAPTERS: Chapters = {
         RollAgain,
     ),
     "Characters": (
-        sheet_cards.ShowSheet, characters.Register, pools.Damage, pools.Heal, characters.AssignRole, RevealSheet,
+        sheet_cards.ShowSheet, characters.Register, pools.Damage, pools.Heal, characters.AssignRole,
+        npc_sheets.RevealSheet,
         characters.CorrectStat,
     ),
     "Records": (
@@ -55,7 +56,7 @@ _CHAPTERS: Chapters = {
 # fmt: on
 
 _RULES = Part(
-    declared=declared_in(chrysalis),
+    declared=declared_in(chrysalis, npc_sheets),
     chapters=_CHAPTERS,
     moves=MOVES,
     cards=[record_cards.CARDS, roll_cards.CARDS],

@@ -27,7 +27,7 @@ from domain.games.crawler.core.effects import SetEffect
 from domain.games.crawler.core.levels import AwardXp, cost_of_leaving
 from domain.games.crawler.core.rounds import actions_left
 from domain.games.crawler.core.sheets import GOLD, HB, INSPIRED, LEVEL, MANA, SKILLS, XP, is_standing
-from domain.games.crawler.core.worlds import ARENA, STANDING, WORLD, World
+from domain.games.crawler.core.worlds import ARENA, STANDING
 from domain.games.crawler.core.wounds import Heal, TakeDamage
 from domain.games.crawler.dungeon.floors import Descend, Explore, Rest
 from domain.games.crawler.play.autoplay import CrawlWon
@@ -41,7 +41,7 @@ from services.games.crawler.legends import ListCrawlers
 from services.games.crawler.offering import button_for
 from services.games.crawler.queries import ShowBestiary
 from services.games.crawler.world_cards import ShowWorld
-from services.systems.screen import Chip, FoundingStep, Group, Hand, Meter, Moment, Screen, Vitals
+from services.systems.screen import Chip, Group, Hand, Meter, Moment, Screen, Vitals
 
 
 def _vitals(game: Game, who: Named) -> Vitals:
@@ -84,7 +84,7 @@ def _hand(game: Game, who: Named) -> Hand:
     tools.append(Chip(runs(ShowWorld.button, ShowWorld), ""))
     tools += [Chip(button, "") for button in _doors(game)]
     others = [each for each in (*attacks, *(checks if chips else ()), *tools) if that_fit([each.button])]
-    return Hand(chips or [e for e in checks if that_fit([e.button])], others, "More", "Your choices")
+    return Hand(chips or [e for e in checks if that_fit([e.button])], others, "Skills and gear", stays_in_view=True)
 
 
 def _party(band: Band) -> Group:
@@ -137,16 +137,12 @@ def _pins(context: Context) -> list[Card]:
     return [fight_panel(band, band.fight)] if band.fight else []
 
 
-def _founding(game: Game) -> list[FoundingStep]:
-    modes = [
+def _founding(game: Game) -> list[Button]:
+    return [
+        runs("Set up the world", ShowWorld),
         runs("Let the dungeon run itself", ChangeSettings, ai=AiMode.SOLO),
         runs("The same, as a tutorial", ChangeSettings, ai=AiMode.TUTORIAL),
         opens(Tune.button, Tune),
-    ]
-    advice = "A setting, a rule pack, tropes, and features such as the town or the battle map. All are optional."
-    return [
-        FoundingStep("The world", advice, game[WORLD] != World(), [runs("Set up the world", ShowWorld)]),
-        FoundingStep("The game master", "That is you, unless you would rather play.", True, modes),
     ]
 
 
@@ -172,6 +168,7 @@ def _mood(game: Game) -> str:
 SCREEN = Screen(
     vitals=_vitals,
     hand=_hand,
+    hand_label="Choices",
     groups=_groups,
     pins=_pins,
     founding=_founding,

@@ -1,23 +1,25 @@
 """The Storyteller's roster. Shown in reply to a roll, each foe's button opposes it at once."""
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Annotated
 
+from domain.core.cast import party
 from domain.core.commands import CommandSpec, Who
 from domain.core.engine import Context, Frozen, Game
-from domain.core.wording import counted, listed
+from domain.core.wording import clipped, counted, listed
 from domain.games.kodranni.conflict.foe_rolls import FoeRoll
 from domain.games.kodranni.conflict.foes import FOES, Foe, FoesPrepared, is_down
 from domain.games.kodranni.conflict.harm import Harm
 from domain.games.kodranni.conflict.roster import AddFoe, EditFoe, RemoveFoe
+from domain.games.kodranni.rolls.calls import Call
 from domain.games.kodranni.rolls.npcs import NpcRoll
 from domain.games.kodranni.rolls.replies import IN_REPLY_TO, hidden_roll
 from domain.games.kodranni.rolls.roll_record import ROLLS
 from domain.games.kodranni.rolls.tide import TIDES
 from domain.games.kodranni.sheet.foundations import Track, harm_of
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Button, Card, Fact, Style, opens, runs
+from services.cards.model import LONGEST_LABEL, Block, Button, Card, Fact, Style, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
 from services.games.kodranni.rulings import foe_in_brief
@@ -85,6 +87,11 @@ def _likeliest_first(game: Game, to: int) -> list[Foe]:
     return sorted(standing, key=lambda foe: -met.get(foe.named.id, 0))
 
 
+def is_a_foes(game: Game, number: int) -> bool:
+    """Whether it is an open roll by someone outside the party."""
+    return number in game[ROLLS] and game[ROLLS][number].character not in party(game)
+
+
 def _opposing_card(game: Game, to: int) -> Card:
     roll = hidden_roll(game, to) if to < 0 else game[ROLLS].get(to)
     title = "Who joins the Tide?" if to in game[TIDES] else "Who opposes it?"
@@ -92,6 +99,13 @@ def _opposing_card(game: Game, to: int) -> Card:
         title = f"Who opposes {roll.name}’s {counted(roll.marks, 'Mark')}{roll.attempt and ' on ' + roll.attempt}?"
     quick = (quick_roll(game, foe, to) for foe in _likeliest_first(game, to)[:QUICK_FOES])
     others = (opens("A foe, with options", FoeRoll, to=to), opens("Someone else", NpcRoll, to=to))
+    if is_a_foes(game, to):
+        calls = (
+            opens(clipped(who.name, LONGEST_LABEL), Call, Style.PRIMARY, character=who, to=to) for who in party(game)
+        )
+        return Card(
+            title, ("A character’s button calls on their player.",), buttons=(*islice(calls, QUICK_FOES), *others)
+        )
     return Card(title, ("A foe’s button rolls at once.",), buttons=(*quick, *others))
 
 

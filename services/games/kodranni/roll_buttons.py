@@ -19,7 +19,7 @@ from services.cards.model import Card
 from services.commands.intents import Caller, Ordered
 from services.commands.queries import Query, Shortcut
 from services.features.tools.again import free_roll_again
-from services.games.kodranni.foe_cards import ListFoes
+from services.games.kodranni.foe_cards import ListFoes, is_a_foes
 from services.games.kodranni.odds import pool_blocks
 from services.runtime.campaign import Campaign
 
@@ -41,7 +41,9 @@ class Oppose(Shortcut, command="oppose", example="oppose 7"):
     def resolve(self, context: Context, campaign: Campaign) -> Ordered:
         who = None if context.actor.storyteller else Roll.glance({}, context).given.get("character")
         Reply(self.to, sight=Sight.PUBLIC if self.to > 0 else Sight.STORYTELLER).link(context.game, who, is_npc=not who)
-        if any(each.offered for each in foes(context)):
+        if any(each.offered for each in foes(context)) or (
+            context.actor.storyteller and is_a_foes(context.game, self.to)
+        ):
             return Ordered(order(ListFoes.name, to=self.to))
         return Ordered(order((NpcRoll if context.actor.storyteller else Roll).name, to=self.to), opens=True)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from domain.core.campaign import PREFERENCES, AiMode
+from domain.core.cast import players_of
 from domain.core.engine import Game, numbered
 from domain.core.publicity.portraits import PORTRAIT
 from domain.core.publicity.striking import STRUCK_PICTURES
@@ -25,6 +26,7 @@ from services.cards.model import (
     Picture,
     Style,
     Thrown,
+    Verdict,
     opens,
     runs,
     that_fit,
@@ -49,7 +51,7 @@ def _verdicts(roll: Rolled, number: int, game: Game) -> list[Block]:
     for each in replies_to(game, number) if number in game[ROLLS] else ():
         reply = game[ROLLS][each]
         others.append((reply, Opposed(each, reply.name, reply.marks)))
-    return [Fact(verdict(reply), _marks_of(other, has_won=other.marks > roll.marks)) for reply, other in others]
+    return [Verdict(verdict(reply), _marks_of(other, has_won=other.marks > roll.marks)) for reply, other in others]
 
 
 def _marks_of(other: Opposed, *, has_won: bool) -> str:
@@ -60,7 +62,9 @@ def _marks_of(other: Opposed, *, has_won: bool) -> str:
 def _buttons(roll: Rolled, number: int, game: Game) -> list[Button]:
     may_link = roll.link.opposed and not roll.link.tide and 0 < game[OPEN_TIDE] < number
     return [
-        runs("Oppose", Oppose, Style.PRIMARY, id=number),
+        runs("Oppose", Oppose, Style.PRIMARY, id=number)._replace(
+            not_for=players_of(game, filter(None, [roll.character]))
+        ),
         runs("Again", Again, id=number),
         *([runs(LinkExchange.caption(), LinkExchange, id=number)] if may_link else []),
         opens("Harm", Harm, from_=number),

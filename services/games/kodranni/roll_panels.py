@@ -126,7 +126,8 @@ def _with_those_called(card: Card, context: Context) -> Card:
         shown = bearing_on_a_roll(game, called[0])
     else:
         shown = facts({f"{who}’s Traits": listed(traits_of(game, who), most=6) for who in called[:8]})
-    return replace(card, body=(*card.body[1:], *shown, *myth_triggers(game)))
+    title = f"Call on {listed(called, most=3)}" if called else card.title
+    return replace(card, title=title, body=(*card.body[1:], *shown, *myth_triggers(game)))
 
 
 @CARDS.heads(Call)

@@ -8,7 +8,17 @@ from domain.core.engine import Context, Frozen, Game, numbered
 from domain.core.revert import Reverted
 from domain.core.wording import listed
 from domain.games.kodranni.rolls.omens import CONSEQUENCES, ClearOmens, Consequence, SetOmen, scene_omens
-from domain.games.kodranni.rolls.tide import OPEN_TIDE, TIDES, CloseTide, OpenTide, Side, Tide, TideMoved, TideOpened
+from domain.games.kodranni.rolls.tide import (
+    OPEN_TIDE,
+    TIDES,
+    CloseTide,
+    OpenTide,
+    Side,
+    Size,
+    Tide,
+    TideMoved,
+    TideOpened,
+)
 from projections.games.kodranni.tales import tide_ends, tide_outcome
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Gauge, Picture, Style, Tone, opens, runs
@@ -78,7 +88,7 @@ def _faces(faces: Sequence[int]) -> str:
 
 
 def tide_blocks(tide: Tide) -> list[Block]:
-    us, them = tide.us or Side.A, tide.them or Side.B
+    us, them = tide.name_of(Side.A), tide.name_of(Side.B)
     return [
         _gauge(tide),
         Fact("Marker", f"{tide.marker} of {tide.length}"),
@@ -86,6 +96,9 @@ def tide_blocks(tide: Tide) -> list[Block]:
         Fact("A step", f"for every {tide.per_step} of margin"),
         Fact("Omens", f"{_faces(tide.against_a)} against {us}, {_faces(tide.against_b)} against {them}"),
     ]
+
+
+OPEN_A_TIDE = opens("Open a Tide", OpenTide, preset="even", size=Size.SMALL)
 
 
 def _join(number: int, style: Style = Style.PLAIN) -> Button:
@@ -159,7 +172,7 @@ def pins(context: Context) -> list[Card]:
     omens, cards = _omens(game, with_hidden=is_telling), []
     if game[OPEN_TIDE]:
         tide = _tide_card(_tide_state(game, game[OPEN_TIDE]))
-        cards.append(tide if is_telling else replace(tide, body=tide.body[:1]))
+        cards.append(replace(tide, body=tide.body[:1]))
     return [*cards, *([_omen_card(omens)] if is_telling or omens.scene else [])]
 
 

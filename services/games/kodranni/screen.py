@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from domain.core.cast import Presence, cast, is_a_draft, own_characters, party
+from domain.core.cast import NPCS, Presence, cast, is_a_draft, own_characters, party
 from domain.core.engine import Context, Event, Game, Named
-from domain.core.wording import counted, listed
-from domain.games.kodranni.community.diagram import AXES, FIGURES, OUTSIDERS, AddAxis, RenameAxis, ruler
-from domain.games.kodranni.community.fortunes import FORTUNES, LEVELS, Fortune, SetFortune
-from domain.games.kodranni.community.standing import PlaceNpc
+from domain.core.wording import clipped, listed
+from domain.games.kodranni.community.resolution import ResolveEcho
 from domain.games.kodranni.conflict.foe_rolls import FoeRoll
 from domain.games.kodranni.conflict.foes import Foe
 from domain.games.kodranni.conflict.harm import Harm, Heal
@@ -20,17 +18,19 @@ from domain.games.kodranni.rolls.pool import Attempt, Tier, pool_for
 from domain.games.kodranni.rolls.roll_record import ROLLS, replies_to
 from domain.games.kodranni.rolls.tide import OPEN_TIDE, TideClosed
 from domain.games.kodranni.sheet.dying import DYING, Died, Stabilise, the_dying
+from domain.games.kodranni.sheet.echoes import VetoEcho, carried
 from domain.games.kodranni.sheet.exertion import AwardExertion, Length, Rest
 from domain.games.kodranni.sheet.foundations import FULL_TRACK, Foundation, Track
 from domain.games.kodranni.sheet.inventory import Restock
 from domain.games.kodranni.sheet.skills import RULING, Skill, ranked
 from domain.games.kodranni.weighing.claims import CLAIMS, Stage
-from services.cards.model import Button, Style, opens
-from services.games.kodranni.foe_cards import FoeState, quick_roll, roster_of
+from services.cards.model import Button, Card, Style, opens
+from services.games.kodranni.foe_cards import FoeState, is_a_foes, quick_roll, roster_of
 from services.games.kodranni.party_card import condition_of
 from services.games.kodranni.rulings import foe_in_brief
 from services.games.kodranni.scene_cards import pins
-from services.systems.screen import Chip, FoundingStep, Group, Hand, Meter, Moment, Screen, Vitals
+from services.games.kodranni.sheet_facts import facts
+from services.systems.screen import Chip, Group, Hand, Meter, Moment, Screen, Vitals
 
 OPPOSABLE_FOR = 20
 """How many actions later a foe's button still answers a player's roll."""
@@ -56,14 +56,15 @@ def _hand(game: Game, who: Named) -> Hand:
         return Chip(opens(skill or foundation, Roll, Style.PLAIN, as_=who, tide=stays_on_the_tide, **tried), str(pool))
 
     trained, raw = [chip(RULING[each], each) for each in ranked(game, who)], [chip(each, None) for each in Foundation]
-    return Hand(trained, raw, "Foundations alone") if trained else Hand(raw)
+    any_other = Chip(opens("Another Skill", Roll, as_=who, tide=stays_on_the_tide), "")
+    return Hand([*trained, any_other], raw, "Foundations alone") if trained else Hand([*raw, any_other])
 
 
-def _member(game: Game, who: Named) -> Vitals:
+def _member(game: Game, who: Named, to: int | None) -> Vitals:
     now = condition_of(game, who)
     buttons = [
         *([opens("Stabilise", Stabilise, Style.PRIMARY, character=who)] if now.is_dying else []),
-        opens("Call", Call, character=who),
+        opens("Call to oppose", Call, character=who, to=to) if to else opens("Call", Call, character=who),
         opens("Harm", Harm, character=who),
         *([opens("Heal", Heal, character=who)] if now.harm else []),
         opens("Exertion", AwardExertion, character=who),
@@ -72,15 +73,17 @@ def _member(game: Game, who: Named) -> Vitals:
     return _vitals(game, who)._replace(remark=supplies, buttons=buttons)
 
 
-def _unopposed(game: Game) -> int | None:
-    """The party's latest roll, while it opens an exchange that nobody has answered. It never falls back on an older."""
+def _unopposed(game: Game, *, by_a_foe: bool) -> int | None:
+    """That side's latest roll, while it opens an exchange that nobody has answered. It never falls back on an older."""
     recent = [n for n in game[ROLLS] if n > max(0, game.public_actions - OPPOSABLE_FOR)]
-    latest = next((n for n in reversed(recent) if game[ROLLS][n].character in party(game)), None)
+    latest = next((n for n in reversed(recent) if is_a_foes(game, n) is by_a_foe), None)
     return None if not latest or game[ROLLS][latest].link.opposed or replies_to(game, latest) else latest
 
 
 def _oppose(game: Game, foe: Foe, to: int) -> Button:
-    return quick_roll(game, foe, to)._replace(label=f"Oppose {game[ROLLS][to].name}")
+    return quick_roll(game, foe, to)._replace(
+        label=f"Oppose {clipped(game[ROLLS][to].name.split()[0], 10)}", style=Style.PLAIN
+    )
 
 
 def _foe(game: Game, state: FoeState, to: int | None) -> Vitals:
@@ -92,19 +95,34 @@ def _foe(game: Game, state: FoeState, to: int | None) -> Vitals:
     return Vitals(who.name, _wounds(state.harm), foe_in_brief(state.foe), buttons=[*buttons, *oppose])
 
 
+def _npc(game: Game, who: Named, to: int | None) -> Vitals:
+    buttons = [opens("Roll", Roll, as_=who), opens("Harm", Harm, character=who)]
+    return _vitals(game, who)._replace(buttons=[*buttons, *([opens("Oppose", Roll, as_=who, to=to)] if to else [])])
+
+
 def _groups(context: Context) -> list[Group]:
-    game, to = context.game, _unopposed(context.game)
+    game = context.game
+    to, foes_roll = _unopposed(game, by_a_foe=False), _unopposed(game, by_a_foe=True)
+    # The party is offered a foe's roll only until something else is rolled.
+    foes_roll = foes_roll if foes_roll == max(game[ROLLS], default=None) else None
     upkeep = (
         opens("Call all", Call, character="all"),
         opens("Rest", Rest),
-        opens("A day’s march", Rest, length=Length.LONG, consume=True),
+        opens("March", Rest, length=Length.LONG, consume=True),
         opens("Restock", Restock, for_="all"),
     )
     foes = [_foe(game, each, to) for each in roster_of(game).foes]
+    foes += (_npc(game, who, to) for who in cast(game, Presence.PLAYING) if game[NPCS][who.id])
     return [
-        Group("The party", [_member(game, who) for who in party(game)], upkeep if party(game) else ()),
+        Group("The party", [_member(game, who, foes_roll) for who in party(game)], upkeep if party(game) else ()),
         Group("Foes", foes, (opens("Add a foe", AddFoe), opens("A quick NPC", NpcRoll))),
     ]
+
+
+def _echoes(game: Game) -> list[Card]:
+    carriers = {str(who): listed(f"“{each.named}”" for each in carried(game, who)) for who in party(game)}
+    buttons = (opens("Resolve one", ResolveEcho), opens("Veto one", VetoEcho))
+    return [Card("Echoes", tuple(facts(carriers)), buttons=buttons)] if any(carriers.values()) else []
 
 
 def _open_claims(context: Context) -> Iterator[int]:
@@ -119,21 +137,8 @@ def _open_claims(context: Context) -> Iterator[int]:
             yield number
 
 
-def _founding(game: Game) -> list[FoundingStep]:
-    fortunes = [opens(f"{each}: {LEVELS[game[FORTUNES][each]]}", SetFortune, fortune=each) for each in Fortune]
-    diagram = [opens(spec.caption(), spec) for spec in (PlaceNpc, AddAxis, RenameAxis)]
-    people = cast(game, Presence.PLAYING, Presence.DRAFT)
-    is_peopled = bool(ruler(game)) or any(game[collection] for collection in (OUTSIDERS, FIGURES))
-    return [
-        FoundingStep("The Fortunes", "How does the community stand?", len(game[FORTUNES]) > 0, fortunes),
-        FoundingStep("The Diagram", f"Who matters, in {listed(game[AXES]) or 'what'}?", is_peopled, diagram),
-        FoundingStep(
-            "The characters",
-            f"{counted(len(people), 'character')} so far. Players make theirs in the Weighing, once they are invited.",
-            bool(people),
-            [opens("Enter a ready-made one", AddCharacter)],
-        ),
-    ]
+def _founding(game: Game) -> list[Button]:
+    return [opens("Enter a ready-made character", AddCharacter)]
 
 
 def _moment(event: Event) -> Moment | None:
@@ -155,6 +160,7 @@ SCREEN = Screen(
     hand=_hand,
     groups=_groups,
     pins=pins,
+    at_the_elbow=_echoes,
     awaits=_open_claims,
     founding=_founding,
     moment=_moment,

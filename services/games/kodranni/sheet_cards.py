@@ -10,7 +10,6 @@ from domain.core.cast import (
     own_character,
     plays,
 )
-from domain.core.casting import RevealSheet
 from domain.core.engine import Context, Named
 from domain.core.fields import Pick
 from domain.core.wording import listed
@@ -24,6 +23,7 @@ from domain.games.kodranni.sheet.exertion import AwardExertion
 from domain.games.kodranni.sheet.inventory import AddItem, ChangeArmour, RemoveItem, Restock
 from domain.games.kodranni.weighing.rewording import EditEcho
 from domain.games.kodranni.weighing.stages import Create
+from domain.tools.npc_sheets import RevealSheet
 from projections.games.kodranni.sheet import Sheet, sheet_of
 from services.cards.model import Button, Card, Style, Tone, opens, runs
 from services.commands.intents import Caller

@@ -2,7 +2,6 @@
 
 from importlib.resources import files
 
-from domain.core.casting import RevealSheet
 from domain.core.engine import Game, Named
 from domain.core.engine.rulebook import declared_in
 from domain.games import kodranni
@@ -12,12 +11,13 @@ from domain.games.kodranni.conflict import foe_rolls, foes, harm, roster
 from domain.games.kodranni.rolls import calls, character_rolls, npcs, omens, tide, tide_links
 from domain.games.kodranni.sheet import dying, echoes, exertion, inventory, traits
 from domain.games.kodranni.weighing import claims, drafts, marks, rewording, stages, wanting
+from domain.tools import npc_sheets
 from projections.games.kodranni import figures, tales
 from projections.games.kodranni.pages import pages_of
 from projections.games.kodranni.snapshot import KodranniSnapshot, snapshot_of
 from projections.site import SHARED_STYLES
 from services.assistant.part import COPILOT
-from services.cards.model import Style, opens, runs
+from services.cards.model import runs
 from services.features.core.part import SHARED_SHORTCUTS, TABLE
 from services.features.extras.part import EXTRAS, SPLITTING
 from services.features.tools.part import TOOLS
@@ -38,6 +38,7 @@ from services.games.kodranni.desk_cards import desk_cards
 from services.games.kodranni.importing import import_events
 from services.games.kodranni.reference_export import translate
 from services.games.kodranni.screen import SCREEN
+from services.games.kodranni.sheet_page import SHEET_PAGE
 from services.games.kodranni.skills_in_brief import SKILLS_IN_BRIEF
 from services.games.kodranni.weighing import claim_cards, draft_cards
 from services.games.kodranni.weighing.draft_page import DRAFT_PAGE
@@ -62,7 +63,7 @@ _CHAPTERS: Chapters = {
     "Sheets": (
         sheet_cards.ShowSheet, inventory.AddItem, inventory.RemoveItem, inventory.ChangeArmour, inventory.Restock,
         traits.AddTrait, traits.RemoveTrait, corrections.CorrectFoundation, corrections.CorrectSkill,
-        corrections.AddCharacter, corrections.StandApart, RevealSheet,
+        corrections.AddCharacter, corrections.StandApart, npc_sheets.RevealSheet,
     ),
     "Echoes and Myths": (
         echoes.AddEcho, resolution.ResolveEcho, echoes.ShareEcho, rewording.EditEcho, echoes.VetoEcho,
@@ -78,14 +79,14 @@ _CHAPTERS: Chapters = {
         stages.Create, draft_cards.ShowDraft, stages.RollGifts, stages.BirthOmen, stages.GuidingHand,
         drafts.DraftFoundations, drafts.DraftFoundation, drafts.DraftSkills, drafts.DraftSkill, stages.Describe,
         claims.SpeakClaim, claims.SecondClaim, claims.AcceptClaim, claims.RefuseClaim, marks.MarkTarget, wanting.Want,
-        rewording.DropEcho, stages.DiscardDraft, stages.Finalise, stages.RejectDraft,
+        rewording.DropEcho, stages.SayReady, stages.DiscardDraft, stages.Finalise, stages.RejectDraft,
     ),
 }
 _CARDS = (claim_cards, foe_cards, leads, roll_cards, roll_panels, scene_cards, upkeep_panels, draft_cards)
 # fmt: on
 
 _RULES = Part(
-    declared=declared_in(kodranni),
+    declared=declared_in(kodranni, npc_sheets),
     chapters=_CHAPTERS,
     moves=MOVES,
     cards=[module.CARDS for module in _CARDS],
@@ -108,9 +109,7 @@ KODRANNI = System(
     name="kodranni",
     parts=(_RULES, TOOLS, SPLITTING, EXTRAS, COPILOT, TABLE),
     shortcuts=(
-        opens("Roll", character_rolls.Roll, Style.PRIMARY),
-        opens("Tide", tide.OpenTide),
-        runs("Party", party_card.ShowParty),
+        scene_cards.OPEN_A_TIDE,
         runs("Sheet", sheet_cards.ShowSheet),
         *SHARED_SHORTCUTS,
     ),
@@ -122,7 +121,7 @@ KODRANNI = System(
     scene=scene_cards.scene,
     screen=SCREEN,
     desk=desk_cards,
-    member_pages={"weighing": DRAFT_PAGE},
+    member_pages={"sheet": SHEET_PAGE, "weighing": DRAFT_PAGE},
     likeness=likeness,
     import_events=import_events,
     translate=translate,

@@ -24,8 +24,16 @@ from services.panels.previews import heading_by_default
 CARDS = CardSet()
 
 
-def _points(game: Game, who: Named, source: int) -> Fact:
-    short, worn = max(0, shortfall(exchange(game, source).values(), who)), protection_worn(game, who)
+def _takes(who: Named, short: int, context: Context) -> str:
+    """Until a track is chosen, it is not known whether armour counts."""
+    if "track" in context.given:
+        return f"{who} takes {harm_from(short, context.given.get('protection', 1))}"
+    through = harm_from(short, protection_worn(context.game, who))
+    return f"{who} takes {short}" + (f", or {through} through armour" if through != short else "")
+
+
+def _points(game: Game, who: Named, short: int) -> Fact:
+    worn = protection_worn(game, who)
     through = f"{harm_from(short, worn)} if physical, through armour (÷{worn}); " if worn > 1 else ""
     return Fact("Points", f"{through}{short}{' otherwise' if worn > 1 else ''}, as {who} fell {short} short")
 
@@ -37,13 +45,16 @@ def _harm_heading(context: Context) -> Card:
         return card
     body: list[Block] = [*card.body[1:], *facts({"Harm so far": harm_in_brief(game, who)})]
     involved = [] if who.id in game[FOES] else [who]
+    title = f"{who} takes {given['points']}" if "points" in given else f"Harm {who}"
     with suppress(Refusal):
         if source := given.get("source"):
             involved += [roll.character for roll in exchange(game, source).values() if roll.character]
-            body += [] if "points" in given else [_points(game, who, source)]
+            if "points" not in given:
+                short = max(0, shortfall(exchange(game, source).values(), who))
+                title, body = _takes(who, short, context), [*body, _points(game, who, short)]
     if "track" in given and given["track"] not in PHYSICAL:
         body += reputations(game, {each.id: each for each in involved}.values())
-    return replace(card, title=f"Harm {who}", body=tuple(body))
+    return replace(card, title=title, body=tuple(body))
 
 
 @CARDS.foresee.register

@@ -35,6 +35,7 @@ async def test_from_a_new_character_to_a_death_and_a_successor_with_sound_once_i
         await expect(newest).to_have_id("action2")
         await turn(typed("I shake on it"), "A new task")
         await expect(sound).to_have_js_property("src", "")
+        await button(page, "More").click()
         await button(page, "Sound").click()
         await expect(sound).to_have_js_property("paused", False)
         await turn(typed("encounter Doom health:99 damage:5 faces:1,1,6,6,6,3,3"), "The Doom is 20 metres off")

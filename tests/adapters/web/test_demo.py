@@ -2,13 +2,13 @@
 
 from playwright.async_api import expect
 
-from tests.support.browsing import button, seated, take_seat
+from tests.support.browsing import DESKTOP, button, seated, take_seat
 from tests.support.process import Program
 
 
 async def test_roll_oppose_watch_revert_restart(browser, demo):
     with demo() as (door, share):
-        table = await seated(browser, door)
+        table = await seated(browser, door, DESKTOP)
         sheet = await table.context.new_page()
         await sheet.goto(share)
         await sheet.get_by_role("link", name="Hesk Tallow").first.click()
@@ -19,12 +19,11 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
 
         await take_seat(table, "Hesk Tallow")
         panel = table.locator("#answer")
-        await button(table.locator(".shortcuts"), "Roll").click()
-        await panel.get_by_label("Skill").select_option("Pierce")
+        await table.locator("#hand").get_by_role("button", name="Pierce").click()
         await button(panel, "1").click()
         await expect(panel).to_contain_text("Pool 5d8")
         await button(panel, "Roll").dblclick()
-        roll = table.locator("#action29")
+        roll = table.locator("#feed .card").first
         await expect(roll).to_contain_text("Hesk Tallow, Dexterity + Pierce")
         await expect(exertion).to_contain_text("3 of 5")
 
@@ -33,17 +32,18 @@ async def test_roll_oppose_watch_revert_restart(browser, demo):
         await panel.get_by_role("textbox", name="Name").fill("Toll-man")
         await button(panel.get_by_role("group", name="Foundation"), "3").click()
         await button(panel, "Roll").click()
-        await expect(table.locator("#action30")).to_contain_text("in #29")
+        await expect(roll).to_contain_text("· Toll-man")
 
-        await button(roll, "Revert").click()
+        await roll.locator("summary").click()
+        await roll.get_by_role("button", name="Revert #").click()
         await button(panel, "Revert all 2 actions").click()
-        await expect(roll).to_contain_text("reverted")
+        await expect(table.locator("#feed .reverted")).to_have_count(2)
         await expect(exertion).to_contain_text("4 of 5")
 
     await expect(sheet.locator("#connection")).to_contain_text("connection is lost")
     with demo():
         await table.reload()
-        await expect(table.locator("#action30")).to_contain_text("reverted")
+        await expect(table.locator("#feed .reverted")).to_have_count(2)
         await table.get_by_label("Type a command").fill("exertion Hesk -2")
         await table.keyboard.press("Enter")
         await expect(exertion).to_contain_text("2 of 5")
@@ -80,5 +80,5 @@ async def test_the_table_plays_without_scripts(browser, demo):
     with demo() as (door, _):
         table = await seated(browser, door, java_script_enabled=False)
         await take_seat(table, "Hesk Tallow")
-        await button(table.locator("#action28"), "Roll").click()
-        await expect(table.locator("#action29")).to_contain_text("Perception + Pierce")
+        await button(table.locator("#inbox"), "Roll").click()
+        await expect(table.locator("#feed .card").first).to_contain_text("Perception + Pierce")

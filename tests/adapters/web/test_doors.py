@@ -34,4 +34,4 @@ async def test_signing_out_warns_a_player_who_would_need_a_new_invitation(site, 
 
 async def test_the_masthead_links_to_ones_own_sheet(site, table):
     wren = await site.signed_in(table.player("Wren", "Mara"))
-    assert '<a href="./sheets/mara.html">My sheet</a>' in (await wren.get("play")).text
+    assert '<a href="./sheet">My sheet</a>' in (await wren.get("play")).text

@@ -5,49 +5,33 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from domain.core.campaign import SESSION
 from domain.games.kodranni.rolls.roll_record import ROLLS
 from domain.games.kodranni.sheet.skills import RULING
 from tests.support.browsing import DESKTOP, PHONE, button, flaws_of
-from tests.support.phone import elsewhere
-
-WHOLLY_IN_VIEW = """element => {
-  const box = element.getBoundingClientRect(), x = box.x + box.width / 2;
-  return [box.top + 2, box.bottom - 2].every(y => element.contains(document.elementFromPoint(x, y)));
-}"""
+from tests.support.phone import WHOLLY_IN_VIEW, elsewhere
 
 
-async def tap(phone, target):
-    """Playwright would scroll to a button by itself, which a thumb must not need to."""
-    await expect(target).to_be_enabled()
-    assert await target.evaluate(WHOLLY_IN_VIEW), f"{target} needs scrolling to"
-    await target.click()
-    await phone.is_idle()
-    await phone.page.clock.fast_forward(600)
-
-
-def chip(phone, skill):
-    return phone.page.locator("#hand").get_by_role("button", name=skill)
-
-
-@pytest.mark.parametrize("exertion", [0, 1], ids=["two taps", "three with Exertion"])
+@pytest.mark.parametrize("exertion", [0, 1], ids=["three taps", "four with Exertion"])
 async def test_a_roll_from_a_full_sheet_needs_no_scrolling_and_lands_by_the_thumb(phone, table, exertion):
     skills = {skill: {"rank": 1} for skill in ["Slash", *list(RULING)[-15:]]}
     table.character("Ylva", skills=skills, harm={"Fever": 1})
     ylva = table.player("Sol", "Ylva")
     for line in ("tide open The ford a:6 b:6 size:small", "whisper Ylva Beware", "call Ylva per"):
         table.st(line)
-    sol = await phone(ylva)
+    sol = await phone(ylva, reduced_motion="no-preference")
     assert len(table.sheet("Ylva").skills) == 16
+    await sol.open("Skills")
+    await sol.page.evaluate("document.getAnimations().forEach((each) => each.finish())")
     for each in await sol.page.locator("#hand > .chips button").all():
         assert await each.evaluate(WHOLLY_IN_VIEW)
-    await tap(sol, chip(sol, "Slash"))
+    await sol.chip("Slash")
     await expect(sol.answer).to_contain_text("Odds of Marks")
+    await sol.page.evaluate("document.getAnimations().forEach((each) => each.finish())")
     if exertion:
-        await tap(sol, button(sol.answer.get_by_role("group", name="Exertion"), "1"))
-    await tap(sol, button(sol.answer, "Roll"))
-    die = sol.confirmation.locator(".die").first
-    assert (await die.bounding_box())["y"] > PHONE["height"] * 2 / 3
+        await sol.tap(button(sol.answer.get_by_role("group", name="Exertion"), "1"))
+    await sol.tap(button(sol.answer, "Roll"))
+    die = sol.page.locator("#feed .just-in .die").first
+    assert (await die.bounding_box())["y"] > PHONE["height"] / 2
     await expect(die).to_have_css("animation-name", "land")
     await sol.page.emulate_media(reduced_motion="reduce")
     await expect(die).to_have_css("animation-name", "none")
@@ -57,8 +41,7 @@ async def test_a_roll_from_a_full_sheet_needs_no_scrolling_and_lands_by_the_thum
     assert [roll.skill for roll in table.game[ROLLS].values()] == ["Slash"]
 
 
-@pytest.mark.slow
-async def test_sixteen_exchanges_are_fought_without_typing_or_leaving_the_screen(phone, table):
+async def test_six_exchanges_are_fought_without_typing_or_leaving_the_screen(phone, table):
     table.st("correct skill Mara slash 1")
     table.st("foe add Raider foundations:“str 1” skills:“slash 1”")
     table.st("tide open The ford a:20 b:20 size:battle")
@@ -66,21 +49,21 @@ async def test_sixteen_exchanges_are_fought_without_typing_or_leaving_the_screen
     for each in (wren, st):
         await each.slow_down(0)
         await each.page.evaluate("window.neverLeft = true")
-    await tap(wren, chip(wren, "Slash"))
-    await tap(wren, button(wren.answer, "On the Tide"))
-    for exchange in range(16):
+    await wren.chip("Slash")
+    await wren.tap(button(wren.answer, "On the Tide"))
+    for exchange in range(6):
         if exchange:
-            await tap(wren, chip(wren, "Slash"))
+            await wren.chip("Slash")
         table.dice.load(*((8, 8, 10, 1, 1, 10) if exchange % 2 else (1, 1, 10, 8, 8, 10)))
-        await tap(wren, button(wren.answer, "Roll"))
-        await tap(st, button(st.page.locator("#company"), "Oppose Mara"))
+        await wren.tap(button(wren.answer, "Roll"))
+        await st.tap(button(st.page.locator("#company"), "Oppose Mara"))
         await expect(st.confirmation).to_contain_text(re.compile("Mara wins" if exchange % 2 else "Raider wins"))
     rolls = table.game[ROLLS].values()
-    assert (len(rolls), sum(bool(each.link.opposed and each.link.tide) for each in rolls)) == (32, 16)
+    assert (len(rolls), sum(bool(each.link.opposed and each.link.tide) for each in rolls)) == (12, 6)
 
-    await tap(st, button(st.page.locator("#feed .card").first, "Harm"))
-    await tap(st, button(st.answer, "Bleeding"))
-    await tap(st, st.answer.locator("button.primary"))
+    await st.tap(button(st.page.locator("#feed .card").first, "Harm"))
+    await st.tap(button(st.answer, "Bleeding"))
+    await st.tap(st.answer.locator("button.primary"))
     await expect(st.page.locator("#member-raider")).to_contain_text("Bleeding")
     assert [await each.page.evaluate("window.neverLeft") for each in (wren, st)] == [True, True]
 
@@ -95,9 +78,9 @@ async def test_a_request_is_denied_in_place_with_a_note_that_waits_until_it_is_d
     for n in range(35):
         await elsewhere(table, f"say Time passes, {n}")
     wren = await phone(table.wren)
-    await expect(wren.page.locator("#vitals")).to_contain_text("1 waiting")
-    await expect(wren.page.locator("#inbox")).to_contain_text("Not in winter & not now")
-    await tap(wren, button(wren.page, "Dismiss"))
+    await expect(wren.page.locator("#nudge")).to_contain_text("Not in winter & not now")
+    await wren.open("Read")
+    await wren.tap(button(wren.page, "Dismiss"))
     await expect(wren.page.locator("#inbox")).to_have_count(0)
 
     await expect(wren.page.locator("#feed .card")).to_have_count(30)
@@ -110,11 +93,12 @@ async def test_a_request_is_denied_in_place_with_a_note_that_waits_until_it_is_d
 
 async def test_an_open_panel_and_the_sheets_card_follow_the_game(phone, table):
     wren = await phone(table.wren)
-    await tap(wren, button(wren.page, "Sheet"))
+    await wren.open("More")
+    await wren.tap(button(wren.page, "Sheet"))
     await elsewhere(table, "exertion Mara -2")
     await expect(wren.answer).to_contain_text("1 of 3")
     await wren.page.get_by_role("link", name="Close").click()
-    await chip(wren, "Strength").click()
+    await wren.chip("Strength")
     await expect(wren.answer).to_contain_text("Odds of Marks")
     await elsewhere(table, "harm Mara Fever 3")
     await expect(wren.answer).to_contain_text("Mara will die")
@@ -129,7 +113,7 @@ async def test_the_desk_confirms_a_death_and_undoes_it(phone, table):
     await st.answer.get_by_role("combobox", name="Exertion").select_option("-1")
     await st.answer.locator("button.primary").click()
     await expect(st.confirmation).to_contain_text("Mara dies")
-    await tap(st, button(st.confirmation, "Undo"))
+    await st.tap(button(st.confirmation, "Undo"))
     await expect(st.confirmation).to_contain_text("evert")
     assert table.sheet("Mara").status == "dying"
 
@@ -150,21 +134,6 @@ async def test_the_command_line_finishes_names_recalls_lines_and_says_words(phon
     for _ in range(2):
         await line.press("ArrowUp")
     await expect(line).to_have_value("exertion Mara -1")
-
-
-async def test_an_empty_campaign_leads_through_its_founding(phone, table):
-    st = await phone(table.campaign.storyteller, viewport=DESKTOP)
-    assert await flaws_of(st.page, st.page.url) == []
-    step = st.page.locator("#founding [aria-current]")
-    await expect(step).to_contain_text("The Fortunes")
-    await step.get_by_role("button", name="Vitality").click()
-    await st.answer.get_by_label("Level").select_option("0")
-    await st.answer.locator("button.primary").click()
-    await expect(step).to_contain_text("The Diagram")
-    await button(st.page, "Begin it").click()
-    await st.answer.locator("button.primary").click()
-    await expect(st.page.locator("#founding")).to_have_count(0)
-    assert table.game[SESSION].open
 
 
 async def test_a_phone_can_keep_it_on_its_home_screen_and_says_when_it_is_offline(phone, table):

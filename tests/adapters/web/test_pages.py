@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE, button, flaws_of, seated, take_seat
+from tests.support.browsing import DESKTOP, PHONE, button, flaws_of, seated, take_seat, turn_to
 from tests.support.pictures import png
 from tests.support.process import Program
 
@@ -85,7 +85,7 @@ async def test_a_draft_is_bought_on_the_sheet_itself_with_live_budgets(browser, 
 async def test_the_storyteller_decides_corrects_invites_and_reverts_from_the_desk(browser, demo, tmp_path):
     with demo() as (door, _):
         page = await seated(browser, door)
-        await page.get_by_role("link", name="Desk").click()
+        await turn_to(page, "Desk")
         Program(tmp_path).out("play", "demo", stdin="Hesk: item add Boar spear")
         await button(page, "Approve").click()
         await expect(button(page, "Approve")).to_have_count(0)
@@ -133,6 +133,7 @@ async def test_a_table_is_uploaded_from_the_desk_and_a_whisper_waits_on_its_read
         await page.goto(page.url.replace("desk", "play"))
         await take_seat(page, "Hesk Tallow")
         await expect(page.locator("#inbox")).to_contain_text("The ferryman lies")
+        await page.locator("#nudge button").first.click()
         await button(page, "Dismiss").click()
         await expect(page.locator("#inbox")).not_to_contain_text("The ferryman lies")
 

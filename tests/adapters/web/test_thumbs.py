@@ -22,6 +22,7 @@ async def test_two_taps_on_send_or_on_a_cards_button_act_once(phone, table, late
         await wren.tap_twice(await wren.type("roll str exertion:1"))
     async with wren.time_stopped():
         await wren.tap_twice(await wren.type("next"))
+    await wren.open("Scene")
     async with wren.time_stopped():
         await wren.tap_twice(button(wren.page.locator("#pins"), "Next"))
     assert (table.position - before, table.sheet("Mara").exertion.current) == (4, 2)
@@ -124,11 +125,12 @@ async def test_the_page_behind_a_form_takes_no_clicks_and_escape_closes_the_form
 async def test_a_half_written_entry_outlives_a_button_in_the_feed(phone, table):
     table.st("deck add Fates entries:Crow | Crown")
     wolf = table.act("st", "npc Wolf foundation:1")
-    wren = await phone(table.wren)
+    wren = await phone(table.wren, viewport=DESKTOP)
     await (await wren.type("journal add")).click()
     await wren.answer.get_by_label("What happened").fill("We crossed at")
-    await button(wren.page, "Draw").click()
+    await (await wren.type("deck draw Fates")).click()
     await wren.is_idle()
+    await wren.page.locator(f"#action{wolf} summary").click()
     await button(wren.page.locator(f"#action{wolf}"), "Why this pool?").click()
     await expect(wren.answer).to_contain_text("Why Wolf rolled")
     await button(wren.page, "Back to “Write in the journal”").click()
@@ -140,8 +142,7 @@ async def test_a_half_written_entry_outlives_a_button_in_the_feed(phone, table):
 async def test_a_stale_roll_panel_warns_of_death_and_a_second_tap_does_not_get_past_it(phone, table):
     table.st("exertion Mara -2")
     wren = await phone(table.wren)
-    await button(wren.page.locator(".shortcuts"), "Roll").click()
-    await wren.answer.get_by_label("Foundation").select_option("Strength")
+    await wren.chip("Strength")
     await expect(wren.answer).to_contain_text("Odds of Marks")
     await elsewhere(table, "harm Mara Fever 3")
     async with wren.time_stopped():
@@ -156,6 +157,7 @@ async def test_a_private_note_does_not_follow_the_form_to_a_players_entry(phone,
     st = await phone(table.campaign.storyteller)
     await (await st.type("journal edit")).click()
     text, entry = st.answer.locator("textarea"), st.answer.get_by_role("combobox")
+    await expect(entry).to_be_enabled()
     async with st.time_stopped():
         await entry.select_option(label="Plot · private note")
         await entry.select_option(label="Ford · journal entry")
@@ -179,12 +181,4 @@ async def test_a_call_comes_into_view_ahead_of_an_old_notice(phone, table):
         table.st(f"whisper Mara {words}")
     wren = await phone(table.wren)
     await elsewhere(table, "call Mara str slash")
-    await expect(button(wren.page.locator("#inbox"), "Roll")).to_be_in_viewport()
-
-
-async def test_a_request_stops_saying_that_it_waits_once_it_is_decided(phone, table):
-    wren = await phone(table.wren)
-    await (await wren.type("item add Rope")).click()
-    await expect(wren.confirmation).to_contain_text("Waiting")
-    await elsewhere(table, f"approve {table.game.public_actions}")
-    await expect(wren.confirmation).not_to_contain_text("Waiting")
+    await expect(button(wren.page.locator("#nudge"), "Roll")).to_be_in_viewport()

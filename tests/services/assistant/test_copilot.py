@@ -121,7 +121,7 @@ async def test_a_players_assistant_has_only_the_players_authority(table, ask):
     reply = await ask(table.wren, "ai give Bran a sword", *loot("Bran", "sword"), loot("Bran", "sword")[1])
     assert ("not your character" in reply.lead.reply.refusal, waiting(table.game)) == (True, {})
     await ask(table.wren, "ai I take the sword", *loot("Mara", "sword"))
-    assert [asked.told() for asked in waiting(table.game).values()] == ["Mara asks: Mara gains Sword (had 0, has 1)."]
+    assert [asked.told() for asked in waiting(table.game).values()] == ["Mara asks: Mara gains Sword."]
 
 
 async def test_a_refusal_goes_back_to_the_model_once(table, ask, model):

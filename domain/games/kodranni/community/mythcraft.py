@@ -28,7 +28,7 @@ _KINDS = [
     Option(Kind.OMEN_FACES, "Omen faces", "Flags faces with your text"),
     Option(Kind.PRACTICE, "Practice", "More or less on each award"),
     Option(Kind.GIFTED, "Gifted", "Practice as if the Foundation were 3"),
-    Option(Kind.TIDE_START, "Tide start", "+ is toward side B’s rout"),
+    Option(Kind.TIDE_START, "Tide start", "+ is toward the foe’s rout"),
     Option(Kind.TIDE_STEP, "Tide step", "Changes the margin per step"),
     Option(Kind.GRANT_TRAIT, "Grant Trait", "For the whole community"),
     Option(Kind.DENY_TRAIT, "Deny Trait", "For the whole community"),

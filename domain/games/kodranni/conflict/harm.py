@@ -1,6 +1,6 @@
 """Harm and its healing. The Storyteller decides whether it happens; the rolls say how much."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Annotated
 
 from domain.core.asides import Aside
@@ -142,7 +142,7 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
     source: Annotated[int | None, ActionNumber("From the roll", recent_rolls, key="from", seldom=True)] = None
     character: Annotated[Named, Pick("character or foe", _sufferers, bare=True, suggest=_loser)]
     track: Annotated[Track, TRACK]
-    points: Annotated[int | None, Number("Points, if not worked out from a roll", 1, 9, bare=True)] = None
+    points: Annotated[int | None, Number("Points", 1, 9, bare=True, usual=lambda context: range(1, 6))] = None
     protection: Annotated[
         int, Pick("protection", lambda context: _PROTECTIONS, suggest=_donned_armour, when=_is_reckoned)
     ] = 1
@@ -152,8 +152,12 @@ class Harm(Command, command="harm", who=Who.STORYTELLER, example="harm Mara Blee
     ] = ()
     share: Annotated[int, Number("Points on each further track", 1, 3, when=lambda t: "split" in t.given)] = 1
     besides: Annotated[
-        int | None, ActionNumber("Earlier Harm from the same roll, to deal it again", reply=False, when=never)
+        int | None, ActionNumber("Earlier Harm from the same roll", reply=False, when=never, is_a_guard=True)
     ] = None
+
+    @classmethod
+    def usual_keys(cls, context: Context) -> Container[str]:
+        return ("track",) if _is_reckoned(context) else ("track", "points")
 
     def decide(self, context: Context) -> Events:
         return self._harm_a_foe(context.game) if self.character.id in context.game[FOES] else self._harm(context.game)

@@ -1,5 +1,6 @@
 """The Storyteller asks for a roll: with `call`, or with `ask roll`, which adds stakes and an audience."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -13,6 +14,7 @@ from domain.core.timers import start_reminder
 from domain.games.kodranni.rolls.dice_and_omen import NOTE
 from domain.games.kodranni.rolls.pool import TIER, Tier
 from domain.games.kodranni.rolls.replies import IN_REPLY_TO, ON_TIDE, Reply
+from domain.games.kodranni.rolls.tide import OPEN_TIDE
 from domain.games.kodranni.sheet.foundations import ROLLED_FOUNDATION, Foundation
 from domain.games.kodranni.sheet.skills import RULING, SKILL, Skill
 
@@ -87,6 +89,17 @@ def waiting_call(game: Game, character: Named) -> int | None:
     return latest if latest and character in still_to_roll(game, latest) else None
 
 
+def _on_an_open_tide(context: Context) -> bool | None:
+    """Unless it is hidden, or answers a personal roll."""
+    game, to = context.game, context.given.get("to")
+    if not game[OPEN_TIDE]:
+        return None
+    return context.given.get("sight", Sight.PUBLIC) is Sight.PUBLIC and (not to or Reply(to).is_on_the_tide(game))
+
+
+_ON_TIDE = replace(ON_TIDE, suggest=_on_an_open_tide)
+
+
 class Call(Command, command="call", who=Who.STORYTELLER, example="call Mara str slash d8"):
     """Ask one player, several or all for a roll, which each makes in one tap."""
 
@@ -99,8 +112,13 @@ class Call(Command, command="call", who=Who.STORYTELLER, example="call Mara str 
     foundation: Annotated[Foundation | None, ROLLED_FOUNDATION] = None
     tier: Annotated[Tier, TIER] = Tier.D8
     to: Annotated[int | None, replace(IN_REPLY_TO, when=None, seldom=True)] = None
-    on_tide: Annotated[bool | None, ON_TIDE] = None
+    on_tide: Annotated[bool | None, _ON_TIDE] = None
     note: Annotated[str, NOTE] = ""
+
+    @classmethod
+    def usual_keys(cls, context: Context) -> Container[str]:
+        several = () if len(context.given.get("characters", ())) == 1 else ("character",)
+        return ("tier", "tide", *several, *(() if "skill" in context.given else ("foundation",)))
 
     def decide(self, context: Context) -> Events:
         game, sight = context.game, Sight.STORYTELLER if self.to and self.to < 0 else Sight.PUBLIC
@@ -129,7 +147,7 @@ class AskRoll(Ask, command="ask roll", who=Who.STORYTELLER, example="ask roll al
     skill: Annotated[Skill | None, SKILL] = None
     foundation: Annotated[Foundation | None, ROLLED_FOUNDATION] = None
     tier: Annotated[Tier, TIER] = Tier.D8
-    on_tide: Annotated[bool | None, ON_TIDE] = None
+    on_tide: Annotated[bool | None, _ON_TIDE] = None
 
     def wanted(self, context: Context) -> RawCommand:
         return _roll_of(self.foundation, self.skill, self.tier)

@@ -1,6 +1,6 @@
 """A character's roll: what may be spent on it, and all that it changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
@@ -113,6 +113,15 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
     note: Annotated[str, NOTE] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
     omen: Annotated[int | None, OMEN] = None
+
+    @classmethod
+    def usual_keys(cls, context: Context) -> Container[str]:
+        return (
+            "tier",
+            "exertion",
+            "tide",
+            *(() if context.given.keys() & {"skill", "foundation"} else ("foundation",)),
+        )
 
     @classmethod
     def is_perilous(cls, context: Context) -> bool:

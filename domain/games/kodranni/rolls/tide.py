@@ -1,6 +1,6 @@
 """The Tide: one shared track for a contest between two sides. A routs at 0, and B at the far end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from enum import StrEnum
 from typing import Annotated
 
@@ -55,6 +55,9 @@ SCALE = {Size.SMALL: 1, Size.SKIRMISH: 2, Size.BATTLE: 3}
 FACES_LOST = {Footing.EQUAL: 0, Footing.SLIGHT: 1, Footing.SEVERE: 2}
 
 
+UNNAMED = {Side.A: "the company", Side.B: "the foe"}
+
+
 class Tide(Frozen):
     name: str
     size: Size
@@ -69,7 +72,7 @@ class Tide(Frozen):
     them: str = ""
 
     def name_of(self, side: Side) -> str:
-        return (self.us if side is Side.A else self.them) or f"side {side}"
+        return (self.us if side is Side.A else self.them) or UNNAMED[side]
 
     @property
     def routed(self) -> Side | None:
@@ -120,8 +123,7 @@ class TideMoved(Event, topic="kodranni.tide-moved.1"):
         steps = counted(abs(self.after - self.before), "step")
         side = Side.A if self.after < self.before else Side.B
         cause = "Omen" if self.by_omen else "margin"
-        toward = f"against {self.loser}" if self.loser else f"toward {side}’s rout"
-        return f"The {cause} moves the Tide {steps} {toward}, to {self.after}."
+        return f"The {cause} moves the Tide {steps} against {self.loser or UNNAMED[side]}, to {self.after}."
 
     def follows(self) -> Iterable[int]:
         return (self.tide,)
@@ -142,7 +144,7 @@ class TideClosed(Event, topic="kodranni.tide-closed.1"):
             rout = (
                 f"It is a rout, and a defeat for {self.final.name_of(side)}"
                 if self.final.us or self.final.them
-                else f"Side {side} routs"
+                else f"{UNNAMED[side].capitalize()} is routed"
             )
             return f"{rout}, and the Tide of {self.final.name} is over."
         return f"The Tide of {self.final.name} is closed, at {self.final.marker} of {self.final.length}."
@@ -166,7 +168,8 @@ def push(game: Game, toward_rout_of: Side, steps: int, *, by_omen: bool) -> Even
 
 PRESETS = {"even": (6, 6), "brief": (3, 3), "long": (10, 10), "outnumbered": (4, 8), "superior": (8, 4)}
 _PRESETS = [
-    Option(name, name, f"A, the company, routs in {a} steps and B in {b - 1}") for name, (a, b) in PRESETS.items()
+    Option(name, name, f"The company is routed in {a} steps, and the foe in {b - 1}")
+    for name, (a, b) in PRESETS.items()
 ]
 
 
@@ -174,11 +177,14 @@ def _weight(side: Side) -> Number:
     def preset(context: Context) -> int | None:
         return PRESETS[context.given["preset"]][side is Side.B] if "preset" in context.given else None
 
-    return Number(f"Weight of side {side}", 2, HEAVIEST, suggest=preset, usual=lambda context: range(2, 21))
+    return Number(f"Weight of {UNNAMED[side]}", 2, HEAVIEST, suggest=preset, usual=lambda context: range(2, 21))
 
 
 def sides_called(us: str, them: str) -> Sequence[Option[Side]]:
-    return [Option(Side.A, us or Side.A, aliases=("A", "us")), Option(Side.B, them or Side.B, aliases=("B", "them"))]
+    return [
+        Option(Side.A, us or UNNAMED[Side.A].capitalize(), aliases=("A", "us")),
+        Option(Side.B, them or UNNAMED[Side.B].capitalize(), aliases=("B", "them")),
+    ]
 
 
 def _new_sides(context: Context) -> Sequence[Option[Side]]:
@@ -190,20 +196,24 @@ def _uneven(context: Context) -> bool:
 
 
 class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide open The ford a:6 b:12 size:battle"):
-    """Open a Tide. Players' characters are on side A unless they say otherwise."""
+    """Open a Tide. Players' characters are with the company unless they say otherwise."""
 
     button = "Open a Tide"
     verb = "Open the Tide"
-    title: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
-    us: Annotated[str, Text("Name of side A, the players’", NAME_LENGTH)] = ""
-    them: Annotated[str, Text("Name of side B", NAME_LENGTH)] = ""
-    preset: Annotated[str, Pick("preset", lambda context: _PRESETS)] = ""
+    title: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")] = "the fray"
+    us: Annotated[str, Text("The company’s name", NAME_LENGTH)] = ""
+    them: Annotated[str, Text("The foe’s name", NAME_LENGTH)] = ""
+    preset: Annotated[str, Pick("balance", lambda context: _PRESETS, buttons=True)] = ""
     a: Annotated[int, _weight(Side.A)]
     b: Annotated[int, _weight(Side.B)]
     size: Annotated[Size, Pick("size", among(Size, {Size.SMALL: ("small skirmish",)}))]
     footing: Annotated[Footing, Pick("footing", among(Footing))] = Footing.EQUAL
     pressed: Annotated[Side | None, Pick("pressed side", _new_sides, when=_uneven)] = None
     myths: Annotated[tuple[Named, ...], Several("active Myth", taggable(ON_TIDES), key="myth", seldom=True)] = ()
+
+    @classmethod
+    def usual_keys(cls, context: Context) -> Container[str]:
+        return ("name", "preset", "size", "footing", "pressed")
 
     def decide(self, context: Context) -> Events:
         game = context.game
@@ -213,9 +223,9 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
                 Offer("Close it", order(CloseTide.name)),
             )
         if self.footing is not Footing.EQUAL and not self.pressed:
-            raise MissingField("pressed", f"Which side has the {self.footing} disadvantage in footing, A or B?")
+            raise MissingField("pressed", f"Which side has the {self.footing} disadvantage in footing?")
         if self.footing is Footing.EQUAL and self.pressed:
-            raise MissingField("footing", f"How hard is side {self.pressed} pressed: slight or severe?")
+            raise MissingField("footing", f"How hard is {UNNAMED[self.pressed]} pressed: slight or severe?")
         if self.us and fold(self.us) == fold(self.them):
             raise Refusal(f"Both sides are called {self.us}. Give them different names.")
 

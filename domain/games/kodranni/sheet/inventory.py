@@ -122,7 +122,9 @@ class ItemChanged(CharacterEvent, topic="kodranni.item-changed.1"):
 
     def told(self) -> str:
         verb = "gains" if self.item.count > self.before else "gives up"
-        return f"{self.character} {verb} {self.item.name} (had {self.before}, has {self.item.count})."
+        moved, left = abs(self.item.count - self.before), self.item.count
+        how_many, rest = f" ×{moved}" if moved > 1 else "", f", and now has {left}" if left and self.before else ""
+        return f"{self.character} {verb} {self.item.name}{how_many}{rest}."
 
 
 def add_item(game: Game, character: Named, item: Item) -> ItemChanged:
@@ -155,7 +157,7 @@ _COUNT = Number("How many", 1, MOST_OF_A_THING, usual=lambda context: range(1, 1
 class AddItem(InventoryCommand, command="item add", who=Who.BY_REQUEST, example="item add Boar spear"):
     """Add a named item."""
 
-    item: Annotated[str, Text("Item", NAME_LENGTH, bare=True, key="name")]
+    item: Annotated[str, Text("Item", if_missing="Name the item.", length=NAME_LENGTH, bare=True, key="name")]
     count: Annotated[int, _COUNT] = 1
     note: Annotated[str, Text("Note")] = ""
 

@@ -72,6 +72,7 @@ class Gift(StrEnum):
 
 PASSAGES = Collection("passages", Passage, str, "")
 GIFTS = Collection("gifts", Gift, int)
+READY = Collection("ready", int, bool, False)
 
 
 def worth(gift: Gift, face: int) -> tuple[Budget, int]:
@@ -126,6 +127,18 @@ class DraftRejected(Event, topic="kodranni.draft-rejected.1"):
     def told(self) -> str:
         fate = "discarded by its player" if self.is_discarded else "set aside"
         return f"The concept for {self.character} is {fate}. {self.note}".strip()
+
+
+class Readied(CharacterEvent, topic="kodranni.readied.1"):
+    def evolve(self, game: Game) -> None:
+        game[READY][self.character.id] = True
+        post(game, ANY_STORYTELLER, self)
+
+    def told(self) -> str:
+        return f"{self.character} is ready to be weighed."
+
+    def concerns(self, game: Game) -> Iterable[MemberId]:
+        return (ANY_STORYTELLER,)
 
 
 class Finalised(Event, topic="kodranni.finalised.1"):
@@ -324,6 +337,20 @@ class DiscardDraft(Command, command="draft discard", example="draft discard"):
     def decide(self, context: Context) -> Events:
         require(context.game, self.character, Presence.DRAFT)
         yield DraftRejected(character=self.character, note="", is_discarded=not context.actor.storyteller)
+
+
+class SayReady(Command, command="draft ready", example="draft ready", aliases=("ready",)):
+    """Tell the Storyteller that your draft is ready to be finalised."""
+
+    button = verb = "I’m ready"
+    screened = True
+    character: Annotated[Named, OWN_DRAFT]
+
+    def decide(self, context: Context) -> Events:
+        require(context.game, self.character, Presence.DRAFT)
+        if context.game[READY][self.character.id]:
+            raise Refusal(f"The Storyteller has been told that {self.character} is ready.", code=Code.STALE)
+        yield Readied(character=self.character)
 
 
 class Finalise(

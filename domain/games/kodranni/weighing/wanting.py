@@ -77,8 +77,9 @@ def _names_the_trait(context: Context, bargain: Bargain | None) -> bool:
 
 
 class Want(Command, command="want", who=Who.BY_REQUEST, example="want two-ranks str,dex"):
-    """Spend a Word on a bargain: rank, two-ranks, flaw, points or trait."""
+    """Spend a Word on a bargain, which gives you something at a price."""
 
+    details = (("Bargains", " · ".join(f"{name}: {terms.label}" for name, terms in TERMS.items())),)
     button = "Spend a Word"
     sign = "🗝️"
     character: Annotated[Named, OWN_DRAFT]

@@ -40,8 +40,10 @@ from domain.games.kodranni.weighing.stages import (
     Finalised,
     Passage,
     PassageWritten,
+    Readied,
     RejectDraft,
     RollGifts,
+    SayReady,
 )
 from domain.games.kodranni.weighing.wanting import Want
 from projections.games.kodranni.sheet import Sheet, sheet_of
@@ -72,7 +74,9 @@ def _budgets(unspent: Mapping[Budget, int]) -> Fact:
 
 
 def next_advice(weighing: Weighing) -> Fact:
-    return Fact("Next", f"{_ADVICE[weighing.due[0]]}." if weighing.due else "the Storyteller finalises.")
+    if weighing.is_ready:
+        return Fact("Next", "the Storyteller has been told that you are ready, and finalises.")
+    return Fact("Next", f"{_ADVICE[weighing.due[0]]}." if weighing.due else "say that you are ready.")
 
 
 def draft_buttons(weighing: Weighing, actor: Principal, without: Sequence[Step] = ()) -> tuple[Button, ...]:
@@ -97,6 +101,8 @@ def draft_buttons(weighing: Weighing, actor: Principal, without: Sequence[Step] 
     if actor.storyteller:
         buttons += [opens("Mark", MarkTarget, character=who), opens("Finalise", Finalise, character=who)]
     else:
+        ready = runs(SayReady.button, SayReady, Style.PLAIN if weighing.due else Style.PRIMARY, as_=who)
+        buttons += [] if weighing.is_ready else [ready]
         buttons += [opens("Make a claim", SpeakClaim, as_=who), opens("Discard", DiscardDraft, Style.DANGER, as_=who)]
     return tuple(buttons)
 
@@ -180,6 +186,13 @@ def _concept_letter(event: PassageWritten, card: Card, game: Game) -> Card:
     buttons = (runs("Open the draft", ShowDraft, as_=who), opens("Reject", RejectDraft, character=who))
     body = (card.title, *card.body)
     return replace(card, title=f"The Concept for {who}", body=body, buttons=buttons if is_a_draft(game, who) else ())
+
+
+@CARDS.decorate_letter.register
+def _ready(event: Readied, card: Card, game: Game) -> Card:
+    who = event.character
+    buttons = (runs("Finalise", Finalise, Style.PRIMARY, character=who), runs("Open the draft", ShowDraft, as_=who))
+    return replace(card, buttons=buttons if is_a_draft(game, who) else ())
 
 
 @CARDS.decorate_card.register

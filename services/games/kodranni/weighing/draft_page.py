@@ -13,7 +13,15 @@ from domain.games.kodranni.sheet.foundations import Foundation
 from domain.games.kodranni.sheet.inventory import ITEMS, RemoveItem
 from domain.games.kodranni.sheet.skills import TOP_RANK, Skill
 from domain.games.kodranni.weighing.claims import CLAIMS
-from domain.games.kodranni.weighing.drafts import Budget, DraftFoundation, DraftSkill, foundation_cost, skill_cost
+from domain.games.kodranni.weighing.drafts import (
+    Budget,
+    DraftFoundation,
+    DraftFoundations,
+    DraftSkill,
+    DraftSkills,
+    foundation_cost,
+    skill_cost,
+)
 from domain.games.kodranni.weighing.marks import NOTES
 from domain.games.kodranni.weighing.rewording import DropEcho
 from domain.games.kodranni.weighing.stages import Create, DraftRejected, Finalised, Gift
@@ -24,7 +32,7 @@ from services.cards.controls import CommandControl
 from services.cards.model import Button, Card, Style, opens, runs
 from services.cards.request_cards import request_card
 from services.games.kodranni.weighing.claim_cards import claim_card
-from services.games.kodranni.weighing.draft_cards import draft_buttons, next_advice
+from services.games.kodranni.weighing.draft_cards import ShowDraft, draft_buttons, next_advice
 from services.games.kodranni.weighing.steps import TOP_RATING, Step, weighing_of
 from services.systems.system import MemberPage
 
@@ -159,4 +167,4 @@ def _is_offered(game: Game, actor: Principal) -> bool:
     return bool(_drafts(game, actor)) or not (actor.storyteller or current(game, actor))
 
 
-DRAFT_PAGE = MemberPage("Weighing", _draw, _is_offered)
+DRAFT_PAGE = MemberPage("Weighing", _draw, _is_offered, stands_for=(Create, ShowDraft, DraftFoundations, DraftSkills))

@@ -7,7 +7,7 @@ from domain.core.engine import Frozen, Game, Named
 from domain.games.kodranni.sheet.echoes import MOST_IN_A_DRAFT, carried
 from domain.games.kodranni.sheet.foundations import RATINGS, Foundation
 from domain.games.kodranni.weighing.drafts import UNSPENT, Budget, foundation_cost
-from domain.games.kodranni.weighing.stages import GIFTS, PASSAGES, Gift, Passage
+from domain.games.kodranni.weighing.stages import GIFTS, PASSAGES, READY, Gift, Passage
 
 TOP_RATING = 3
 
@@ -36,6 +36,8 @@ class Weighing(Frozen):
     possible: tuple[Step, ...]
     """Those, and the finished steps that can be done again."""
     can_take_legacy: bool
+    is_ready: bool
+    """Its player has said so."""
 
 
 def unspent_of(game: Game, who: Named) -> dict[Budget, int]:
@@ -66,5 +68,6 @@ def weighing_of(game: Game, who: Named) -> Weighing:
         gifts=dict(gifts.items()),
         due=tuple(step for step in Step if is_due[step]),
         possible=tuple(step for step in Step if is_due[step] or step in repeatable),
+        is_ready=game[READY][who.id],
         can_take_legacy=any(carried(game, gone) for gone in cast(game, Presence.DEAD, Presence.RETIRED)),
     )

@@ -118,7 +118,7 @@ def test_an_npc_is_on_side_b_unless_it_names_a_side(rules, side, after):
 
 def test_an_npc_with_a_sheet_is_on_side_b(rules):
     rules.character("Ulf", npc=True)
-    assert "side B" in rules.roll("st", f"as:Ulf str to:{opened(rules)}", faces=[5]).text
+    assert "for the foe" in rules.roll("st", f"as:Ulf str to:{opened(rules)}", faces=[5]).text
 
 
 def test_replies_stay_linked_and_alternate_sides(rules):
@@ -145,7 +145,10 @@ def test_both_omens_of_an_exchange_count_along_with_its_margin(rules):
 
 @pytest.mark.parametrize(("a", "b", "routed"), [(0, 3, "A"), (0, 9, "A"), (2, 0, "B"), (9, 0, "B")])
 def test_a_routs_at_nothing_and_b_at_the_length(rules, a, b, routed):
-    assert f"Side {routed} routs" in exchange(rules, opened(rules, "a:3 b:3 size:small"), a=a, b=b).text
+    assert (
+        f"The {'company' if routed == 'A' else 'foe'} is routed"
+        in exchange(rules, opened(rules, "a:3 b:3 size:small"), a=a, b=b).text
+    )
     assert marker(rules) is None
 
 
@@ -156,13 +159,13 @@ def test_one_step_short_of_an_end_nobody_routs(rules, a, b, after):
 
 
 def test_the_margin_goes_first_so_the_omen_cannot_undo_a_rout(rules):
-    assert "Side B routs" in exchange(rules, opened(rules, "a:3 b:3 size:small"), a=2, b=0, omen=1).text
+    assert "The foe is routed" in exchange(rules, opened(rules, "a:3 b:3 size:small"), a=2, b=0, omen=1).text
     assert marker(rules) is None
 
 
 def test_an_opening_omen_can_end_the_tide_before_the_reply_comes(table):
     opening = npc(table, 5, f"to:{opened(table, 'a:2 b:2 size:small')}", omen=20)
-    assert "Side B routs" in opening.text
+    assert "The foe is routed" in opening.text
     history = table.st("tide history").text
     npc(table, 0, f"to:{number(opening)}", name="Hound", omen=1)
     assert (marker(table), table.st("tide history").text) == (None, history)
