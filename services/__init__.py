@@ -1,1 +1,1 @@
-"""The ledger, the catalogue, cards, delivery and access. Internal; see docs/reference/interface.md for what is offered."""
+"""The ledger, the catalogue, cards, delivery and access. What is offered to programs is in docs/reference/."""

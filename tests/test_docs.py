@@ -73,6 +73,9 @@ MENTIONED = {
         st: foe add Raider count:3
         st: npc Wolf foundation:2
         st: character add Ulf npc:yes
+        st: seed examples
+        st: standing npc Old Hob Coin Trusted hidden:yes
+        st: founding lifeline The channel
     """,
     "chrysalis": """
         st: create Mara knowledge:6
@@ -92,6 +95,8 @@ MENTIONED = {
     """,
     "any": """
         st: world add thread The bell hidden:no
+        st: world add thread The flood secret:- [ ] The dyke breaks
+        st: session poll friday 19:30 or saturday 19:30 or sunday 19:30
         st: table add Weather entries:Rain | Fog
         st: deck add Fates entries:Crow | Well
         st: initiative Mara others:Wolf

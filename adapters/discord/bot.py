@@ -30,12 +30,11 @@ from services.cards.model import Card, Choice
 from services.chat.platform import CANNOT_POST, Chat, Speaker
 from services.chat.posts import Author
 from services.chat.uploads import fetch_text
-from services.commands.intents import DISCORD_APP, Answer, Ordered, Pressed
+from services.commands.intents import DISCORD_APP, Answer, Intent, Ordered, Pressed, Typed
 from services.delivery.bindings import Binding, bound_on
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import outlasting_outages
-from services.systems.catalogue import file_key
 
 log = structlog.get_logger()
 
@@ -166,15 +165,17 @@ class Bot(discord.Client):
         binding = await self.chat.bound(speaker.channel)
         if data.get("name") == slash.KEEP_THIS_LINE:
             return await self._keep_a_line(interaction, binding, speaker)
-        intent: Ordered | Pressed
+        intent: Intent
         if interaction.type is InteractionType.modal_submit:
             intent = Pressed(data["custom_id"], written=dict(slash.read_modal(data)))
         elif interaction.type is InteractionType.component:
             intent = Pressed(data["custom_id"], chosen=tuple(data.get("values", ())))
         elif "target_id" in data:
             intent = await self._from_message_menu(binding, data["name"], data["target_id"])
+        elif data["name"] == slash.TYPE:
+            intent = await self._typed(binding, slash.read_invocation(data).order.values, data)
         else:
-            intent = Ordered(await self._with_its_file(binding, slash.read_invocation(data).order, data))
+            intent = Ordered(slash.read_invocation(data).order)
         answer = await self.chat.take(binding, speaker, str(interaction.id), intent)
         if speaker.thread and answer.action:
             await self.chat.missed.start_in(speaker.thread, interaction.id)
@@ -195,12 +196,14 @@ class Bot(discord.Client):
             return isinstance(error, discord.Forbidden)
         return False
 
-    async def _with_its_file(self, binding: Binding, order: RawCommand, data: Mapping[str, Any]) -> RawCommand:
-        values, key = dict(order.values), file_key(self.chat.catalogue_of(binding).spec(order.command))
-        if key and slash.FILE in values:
-            attachment = data["resolved"]["attachments"][values.pop(slash.FILE)]
-            values[key] = await fetch_text(attachment["url"], attachment["size"])
-        return RawCommand(order.command, values)
+    async def _typed(self, binding: Binding, given: Mapping[str, str], data: Mapping[str, Any]) -> Typed:
+        line = given[slash.LINE]
+        if slash.PERSON in given:
+            line = slash.line_with(given[slash.PERSON], line, self.chat.catalogue_of(binding))
+        if slash.FILE in given:
+            attachment = data["resolved"]["attachments"][given[slash.FILE]]
+            line = f"{line}\n{await fetch_text(attachment['url'], attachment['size'])}"
+        return Typed(line)
 
     async def _from_message_menu(self, binding: Binding, label: str, message: str) -> Ordered:
         catalogue = self.chat.catalogue_of(binding)
@@ -240,9 +243,11 @@ class Bot(discord.Client):
         try:
             async with asyncio.timeout(_SUGGESTING_SECONDS):
                 order, focused = slash.read_invocation(interaction.data or {})
-                choices = await self.chat.complete(
-                    await speakers.of_interaction(self.chat, interaction), order, focused
-                )
+                speaker = await speakers.of_interaction(self.chat, interaction)
+                if order.command == slash.TYPE:
+                    choices = await self.chat.complete_line(speaker, order.values.get(slash.LINE, ""))
+                else:
+                    choices = await self.chat.complete(speaker, order, focused)
         except TimeoutError:
             log.warning("autocomplete was too slow")
         except Exception as error:

@@ -18,6 +18,8 @@ SURFACE = Surface(room=33, menu_size=25, menus_to_a_page=10, brief_rows=4, lists
 MOST_TEXT, MOST_PLAIN_TEXT = 4000, 2000
 MOST_ALT_TEXT = 1024
 ROW = 5
+MOST_IN_A_MODAL = 5
+PORTRAIT_FILE = "portrait.jpg"
 NO_CONTROLS = "Discord refused the buttons here. Give the command with its options filled in, or use the site."
 
 _STYLES = {
@@ -28,14 +30,17 @@ _STYLES = {
 }
 
 
-def view_of(card: Card, *, pings: Sequence[str] = (), mark: int | None = None, picture: str = "") -> ui.LayoutView:
+def view_of(
+    card: Card, *, pings: Sequence[str] = (), mark: int | None = None, picture: str = "", has_portrait: bool = False
+) -> ui.LayoutView:
     """`mark` is an id for the frame, by which the message can be recognised in a channel's history.
 
     `picture` is the name of the attachment that holds the card's picture, if the message has one.
     """
-    frame: ui.Container[Any] = ui.Container(
-        ui.TextDisplay(_text(card, pings, MOST_TEXT)), accent_colour=TONE_COLOURS[card.tone], id=mark
-    )
+    words: ui.Item[Any] = ui.TextDisplay(_text(card, pings, MOST_TEXT))
+    if has_portrait:
+        words = ui.Section(words, accessory=ui.Thumbnail(f"attachment://{PORTRAIT_FILE}", description="Their portrait"))
+    frame: ui.Container[Any] = ui.Container(words, accent_colour=TONE_COLOURS[card.tone], id=mark)
     if picture:
         frame.add_item(ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{picture}", description=alt_text(card))))
     for shared in sharing_rows(card.choices):
@@ -78,6 +83,8 @@ def modal_of(title: str, prompt: Prompt) -> ui.Modal:
             style=discord.TextStyle.paragraph if each.length > 100 else discord.TextStyle.short,
         )
         modal.add_item(ui.Label(text=shortened(each.title, 45), component=box))
+    for menu in prompt.menus[: MOST_IN_A_MODAL - len(modal.children)]:
+        modal.add_item(ui.Label(text=shortened(menu.label, 45), component=_select(menu)))
     modal.stop()
     return modal
 
@@ -99,9 +106,9 @@ def _write_label(prompt: Prompt) -> str:
 
 
 def _explained(caption: str, label: str) -> str:
-    """Discord gives a row no caption, and hides a menu's once something is chosen, so a bare value repeats it."""
+    """Discord gives a row no caption, and hides a menu's once something is chosen, so it follows a bare value."""
     is_bare = label.lstrip("+-").isdecimal() or label in ("yes", "no") or len(label) == 1
-    return f"{caption}: {label}" if is_bare else label
+    return f"{label} · {caption}" if is_bare else label
 
 
 def _captioned(row: Buttons) -> list[Button]:

@@ -73,7 +73,7 @@ class Listing:
             try:
                 features = await asyncio.to_thread(on_the_server_of, binding, self._chat.campaigns.database)
                 if self._listed.get(server) != features:
-                    commands = slash.server_commands(self._chat.catalogue_of(binding), features)
+                    commands = slash.server_commands(self._chat.campaigns.systems[binding.system], features)
                     await self._client.http.bulk_upsert_guild_commands(self._client.application_id, server, commands)
                     self._listed[server] = features
                 self._retries.pop(server, None)

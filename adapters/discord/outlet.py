@@ -8,7 +8,7 @@ from io import BytesIO
 import discord
 import structlog
 
-from adapters.discord.drawing import alt_text, view_of, without_controls
+from adapters.discord.drawing import PORTRAIT_FILE, alt_text, view_of, without_controls
 from adapters.discord.refusals import is_about_content, reopening, translated
 from adapters.discord.voices import DiscordVoices
 from services.cards.model import Card
@@ -23,7 +23,7 @@ HISTORY_SEARCHED = 300
 
 
 class DiscordOutlet:
-    can_keep_a_picture = True
+    can_keep_a_picture = sets_a_portrait_apart = True
 
     def __init__(self, client: discord.Client) -> None:
         self._client, self.voices = client, DiscordVoices(client)
@@ -51,7 +51,10 @@ class DiscordOutlet:
 
         async def edit() -> None:
             if parcel.keeps_picture:
-                await sent.edit(view=view_of(parcel.card, picture=PICTURE_FILE), allowed_mentions=nobody)
+                await sent.edit(
+                    view=view_of(parcel.card, picture=PICTURE_FILE, has_portrait=_has_a_portrait(parcel.card)),
+                    allowed_mentions=nobody,
+                )
             else:
                 await _whole_or_plain(without_picture, parcel.card)
 
@@ -61,11 +64,14 @@ class DiscordOutlet:
     async def add_picture(self, parcel: Parcel, message: str, png: bytes) -> None:
         # The pings stay, or whoever follows theirs would find no mention. An edit does not ping again.
         mark = _mark(parcel) if parcel.nonce else None
-        view = view_of(parcel.card, pings=parcel.pings, mark=mark, picture=PICTURE_FILE)
+        view = view_of(
+            parcel.card, pings=parcel.pings, mark=mark, picture=PICTURE_FILE, has_portrait=bool(parcel.portrait)
+        )
         file = discord.File(BytesIO(png), PICTURE_FILE, description=alt_text(parcel.card))
         sent = self._place(parcel).get_partial_message(int(message))
         # Cancelling requests can jam discord.py's rate limiter, so one that is given up still gets its full time.
-        edit = sent.edit(view=view, attachments=[file], allowed_mentions=_mentions(parcel))
+        portrait = [discord.File(BytesIO(parcel.portrait), PORTRAIT_FILE)] if parcel.portrait else []
+        edit = sent.edit(view=view, attachments=[file, *portrait], allowed_mentions=_mentions(parcel))
         upload = asyncio.ensure_future(asyncio.wait_for(edit, UPLOAD_SECONDS))
         upload.add_done_callback(lambda done: done.cancelled() or done.exception())
         with _editing():
@@ -119,6 +125,10 @@ def _editing() -> Iterator[None]:
             yield
         except discord.NotFound as error:
             raise Gone from error
+
+
+def _has_a_portrait(card: Card) -> bool:
+    return bool(card.picture and card.picture.dice and card.picture.dice.portrait)
 
 
 def _mentions(parcel: Parcel) -> discord.AllowedMentions:

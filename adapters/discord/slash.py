@@ -1,10 +1,9 @@
-"""Slash commands, derived from the catalogue, and reading them back into orders.
+"""A few slash commands for every evening, one that takes any typed line, and reading them back into intents.
 
 Every option is optional text with autocomplete. What is missing opens a panel, and what is wrong gets the same
 refusal as on any other surface.
 """
 
-from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -15,13 +14,16 @@ from domain.core.commands import CommandSpec, Parameter, Who
 from domain.core.engine import RawCommand
 from domain.core.fields import Faces, Ratings, Text, nothing
 from domain.core.members import Person
+from domain.tools.ai.commands import AskTheAi
 from services.cards.markdown import shortened
-from services.systems.catalogue import Catalogue, file_key
+from services.chat.features import AI
+from services.systems.catalogue import Catalogue
+from services.systems.system import System
 
 Json = dict[str, Any]
 
 BIND, UNBIND = "bind", "unbind"
-FILE = "file"
+TYPE, LINE, PERSON, FILE = "type", "line", "member", "file"
 KEEP_THIS_LINE = "Keep this line"
 
 
@@ -51,23 +53,19 @@ def global_commands(systems: Iterable[str]) -> list[Any]:
     ]
 
 
-def server_commands(catalogue: Catalogue, features: Container[str] = ()) -> list[Any]:
-    families = defaultdict[str, list[type[CommandSpec]]](list)
-    for name, spec in catalogue.items():
-        if not spec.needs or spec.needs.starts_on or spec.needs.name in features:
-            families[name.split()[0]].append(spec)
-    menus = [KEEP_THIS_LINE, *(spec.message_menu for spec in catalogue.values() if spec.message_menu)]
+def server_commands(system: System, features: Container[str] = ()) -> list[Any]:
+    specs = [system.catalogue[name] for name in (*system.everyday, *([AskTheAi.name] if AI in features else []))]
+    menus = [KEEP_THIS_LINE, *(spec.message_menu for spec in system.catalogue.values() if spec.message_menu)]
+    any_line = [
+        _option(LINE, "As in: item add Rope", required=True, autocomplete=True),
+        _option(PERSON, "The member whom it is about", OptionType.user),
+        _option(FILE, "A text file, for a table", OptionType.attachment),
+    ]
     return [
-        *(_command(word, family) for word, family in families.items()),
+        *({"name": spec.name, "description": _description(spec), "options": _options(spec)} for spec in specs),
+        {"name": TYPE, "description": "Give any other command. It is completed as you type.", "options": any_line},
         *({"name": label, "type": discord.AppCommandType.message.value} for label in menus),
     ]
-
-
-def _command(word: str, family: list[type[CommandSpec]]) -> Json:
-    if family[0].name == word:
-        return {"name": word, "description": _description(family[0]), "options": _options(family[0])}
-    members = [_option(f.name.split()[1], _description(f), OptionType.subcommand, options=_options(f)) for f in family]
-    return {"name": word, "description": word.capitalize(), "options": members}
 
 
 def _description(spec: type[CommandSpec]) -> str:
@@ -75,14 +73,12 @@ def _description(spec: type[CommandSpec]) -> str:
 
 
 def _options(spec: type[CommandSpec]) -> list[Json]:
-    options = [_field(each) for each in sorted(spec.parameters, key=lambda p: not p.field.bare or p.key == "as")]
-    return [*options, *([_option(FILE, "Or a text file", OptionType.attachment)] if file_key(spec) else [])]
+    shown = (each for each in spec.parameters if not each.field.is_a_guard)
+    return [_field(each) for each in sorted(shown, key=lambda p: not p.field.bare or p.key == "as")]
 
 
 def _field(parameter: Parameter) -> Json:
     field = parameter.field
-    if isinstance(field, Person):
-        return _option(parameter.key, parameter.title, OptionType.user)
     is_free = isinstance(field, Faces | Ratings) or (isinstance(field, Text) and field.recent is nothing)
     return _option(parameter.key, parameter.title, autocomplete=not is_free)
 
@@ -95,12 +91,18 @@ class Invocation(NamedTuple):
 
 def read_invocation(data: Mapping[str, Any]) -> Invocation:
     name, options = data["name"], data.get("options", [])
-    if options and options[0]["type"] == OptionType.subcommand.value:
-        name, options = f"{name} {options[0]['name']}", options[0].get("options", [])
     values = {o["name"]: f"<@{o['value']}>" if o["type"] == OptionType.user.value else str(o["value"]) for o in options}
     return Invocation(RawCommand(name, values), next((o["name"] for o in options if o.get("focused")), ""))
 
 
+def line_with(person: str, line: str, catalogue: Catalogue) -> str:
+    """Gives a member who was picked to the field that takes one."""
+    found = catalogue.lookup(line.lstrip("!/ ").split()[:2])
+    key = found and next((each.key for each in found[0].parameters if isinstance(each.field, Person)), None)
+    return f"{line} {key}:{person}" if key else f"{line} {person}"
+
+
 def read_modal(data: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for label in data["components"]:
-        yield label["component"]["custom_id"], label["component"].get("value") or ""
+        part = label["component"]
+        yield part["custom_id"], part.get("value") or "".join(part.get("values") or ())

@@ -119,7 +119,7 @@ class FluxerOutlet:
     """Posts and edits the cards of stored actions, for the outbox."""
 
     # Fluxer takes a file off its message once an embed shows it, so a later edit cannot name that file.
-    can_keep_a_picture = False
+    can_keep_a_picture = sets_a_portrait_apart = False
 
     def __init__(self, connection: Connection, messages: Messages, voices: Voices) -> None:
         self._connection, self._messages, self.voices = connection, messages, voices

@@ -14,10 +14,11 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from adapters.web.crowds import TooCrowded
 from adapters.web.playing import table
 from adapters.web.portraits import sitter_on
-from adapters.web.views import page_cache_of, whole_page
+from adapters.web.views import not_found, page_cache_of, whole_page
 from adapters.web.visitors import Barred, Recognised, Visitor, campaigns_of, crowds_of, recognise
 from domain.core.campaign import PREFERENCES
 from projections.site import Drawn
+from services.features.tools.evening_cards import CALENDAR_PAGE, calendar_file
 from services.registry import SYSTEMS
 from services.runtime import metrics
 from services.runtime.campaign import NotReady
@@ -58,6 +59,14 @@ async def epub(request: Request, visitor: Recognised, key: str = "") -> Response
     """The public story, as an EPUB 3."""
     cached = await page_cache_of(request).cached(visitor.campaign)
     return Response(await cached.file(EPUB, cached.edition.epub), media_type="application/epub+zip")
+
+
+@router.get(f"/{CALENDAR_PAGE}", response_class=Response)
+async def evening(visitor: Recognised, key: str = "") -> Response:
+    """The next evening, as an iCalendar file."""
+    if (calendar := await asyncio.to_thread(calendar_file, visitor.campaign)) is None:
+        raise not_found()
+    return Response(calendar, media_type="text/calendar")
 
 
 @router.get(f"/{FEED}", include_in_schema=False)

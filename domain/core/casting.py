@@ -54,6 +54,12 @@ class Assigned(CharacterEvent, topic="table.character-assigned.1"):
     def told(self) -> str:
         return f"{self.character} {'has a new player' if self.player else 'is free to claim'}."
 
+    def member_named(self) -> MemberId | None:
+        return self.player
+
+    def told_of(self, name: str) -> str:
+        return f"{name} now plays {self.character}."
+
 
 class Switched(Event, topic="table.character-switched.1"):
     revert_policy = RevertPolicy.PERMANENT

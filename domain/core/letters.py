@@ -53,4 +53,4 @@ def letters_for(game: Game, actor: Principal) -> list[Letter]:
         return []
     names = tuple(f"{each} " for each in readers_for(game, actor))
     keys = sorted((key for key in letters if key.startswith(names)), key=lambda key: key.rpartition(" ")[2])
-    return [letters[key] for key in keys[-MOST_LETTERS:]]
+    return [letters[key] for key in keys[-MOST_LETTERS:] if not letters[key].event.is_overtaken(game)]

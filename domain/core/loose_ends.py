@@ -1,13 +1,13 @@
 """What is still open when a game session ends. It stays until the Storyteller clears it, as play may go on by post."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from domain.core.asides import Aside
-from domain.core.asks import AskWithdrawn, unanswered_asks
+from domain.core.asks import AskWithdrawn, still_to_roll, unanswered_asks
 from domain.core.commands import Command, Who
 from domain.core.engine import Context, Event, Events, Game, MissingField, Refusal, numbered
-from domain.core.engine.context import LooseEnd
+from domain.core.engine.context import LooseEnd, Wait
 from domain.core.fields import Several
 from domain.core.requests import Decided, Outcome, waiting
 from domain.core.wording import Option, listed
@@ -24,8 +24,16 @@ def _deny_requests(context: Context) -> Events:
     return (Decided(request=number, outcome=Outcome.DENIED, note=note) for number in waiting(context.game))
 
 
-CALLS = LooseEnd("Calls", lambda game: listed(map(numbered, unanswered_asks(game))), _withdraw_calls)
-REQUESTS = LooseEnd("Requests", lambda game: listed(map(numbered, waiting(game))), _deny_requests)
+def _calls(game: Game) -> Iterable[Wait]:
+    return (Wait(number, "call", tuple(still_to_roll(game, number))) for number in unanswered_asks(game))
+
+
+def _requests(game: Game) -> Iterable[Wait]:
+    return (Wait(number, "request") for number in waiting(game))
+
+
+CALLS = LooseEnd("Calls", lambda game: listed(map(numbered, unanswered_asks(game))), _withdraw_calls, _calls)
+REQUESTS = LooseEnd("Requests", lambda game: listed(map(numbered, waiting(game))), _deny_requests, _requests)
 
 
 def still_open(context: Context) -> Sequence[Option[str]]:

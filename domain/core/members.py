@@ -80,10 +80,16 @@ class MembershipSet(Event, topic="table.membership-set.1"):
             game[SHARE_LINKS_ENDED] += 1
 
     def told(self) -> str:
+        return self.told_of("A member")
+
+    def member_named(self) -> MemberId:
+        return self.member
+
+    def told_of(self, name: str) -> str:
         if self.removed:
             share = " The share link is replaced too: “share” gives the new one." if self.ends_share_link else ""
-            return f"A member is removed. Their sign-ins have ended, and their characters are free to claim.{share}"
-        return "A member is admitted again."
+            return f"{name} is removed. Their sign-ins have ended, and their characters are free to claim.{share}"
+        return f"{name} is admitted again."
 
     def audience(self, game: Game) -> Audience:
         return ()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
-from domain.core.asks import ASKS, still_to_roll, unanswered_asks
+from domain.core.absence import present
 from domain.core.campaign import STORYTELLER
 from domain.core.cast import players_of
 from domain.core.commands import Command, Who
@@ -20,6 +20,7 @@ from domain.core.engine import (
     RevertPolicy,
     numbered,
 )
+from domain.core.engine.context import Wait
 from domain.core.fields import ActionNumber
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.pings import wants_news
@@ -36,6 +37,7 @@ class Reminded(Event, topic="table.reminded.1"):
     rollers: tuple[Named, ...] = ()
     """Empty for a request."""
     is_posted: bool = False
+    what: str = "call"
 
     def evolve(self, game: Game) -> None:
         if self.is_posted:
@@ -43,8 +45,11 @@ class Reminded(Event, topic="table.reminded.1"):
 
     def told(self) -> str:
         if self.rollers:
-            return f"The call {numbered(self.of)} still waits for {listed(self.rollers, most=6)}."
+            return f"The {self.what} {numbered(self.of)} still waits for {listed(self.rollers, most=6)}."
         return f"Request {numbered(self.of)} still waits for the Storyteller."
+
+    def is_overtaken(self, game: Game) -> bool:
+        return self.of not in waiting(game)
 
     def audience(self, game: Game) -> Audience:
         return None if self.of > 0 else ()
@@ -53,14 +58,22 @@ class Reminded(Event, topic="table.reminded.1"):
         return players_of(game, self.rollers) if self.rollers else (ANY_STORYTELLER,)
 
 
-def _unanswered(context: Context) -> Sequence[Option[int]]:
+def waits_of(context: Context) -> list[Wait]:
+    """Nobody waits for someone who is away."""
     game = context.game
-    events = {number: game[ASKS][number] for number in unanswered_asks(game)} | waiting(game)
-    return [Option(number, f"{numbered(number)} {event.told()}") for number, event in events.items()][-25:]
+    waits = [each for loose_end in context.hooks.loose_ends for each in loose_end.waits(game)]
+    return [each._replace(who=present(game, each.who)) for each in waits if not each.who or present(game, each.who)]
+
+
+def _unanswered(context: Context) -> Sequence[Option[int]]:
+    return [
+        Option(each.number, f"{numbered(each.number)}, a {each.what}, for {listed(each.who, most=3) or 'you'}")
+        for each in waits_of(context)[-25:]
+    ]
 
 
 class Remind(Command, command=REMIND, who=Who.STORYTELLER, example="remind 7"):
-    """Remind whoever a call or a request waits for. Kodranni does this once by itself, after a day."""
+    """Remind whoever a call, a turn or a request waits for. Kodranni does this once by itself, after a day."""
 
     verb = "Remind them"
     number: Annotated[
@@ -69,9 +82,9 @@ class Remind(Command, command=REMIND, who=Who.STORYTELLER, example="remind 7"):
 
     def decide(self, context: Context) -> Events:
         game = context.game
-        if rollers := still_to_roll(game, self.number):
-            yield Reminded(of=self.number, rollers=tuple(rollers))
-        elif self.number in waiting(game):
-            yield Reminded(of=self.number, is_posted=self.number < 0 and wants_news(game, game[STORYTELLER]))
-        else:
-            raise Refusal(f"{numbered(self.number)} is not a call or a request that still waits.", code=Code.STALE)
+        if (wait := next((each for each in waits_of(context) if each.number == self.number), None)) is None:
+            raise Refusal(
+                f"{numbered(self.number)} is not a call, a turn or a request that still waits.", code=Code.STALE
+            )
+        is_posted = not wait.who and self.number < 0 and wants_news(game, game[STORYTELLER])
+        yield Reminded(of=self.number, rollers=wait.who, what=wait.what, is_posted=is_posted)

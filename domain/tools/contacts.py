@@ -56,7 +56,7 @@ class ContactSet(Event, topic="tools.contact-set.1"):
             return f"{named} has a new answer."
         if self.is_unmet:
             return f"{named} waits to be met."
-        return Fanfare(f"NPC discovered: {named}{nature and f', {nature}'}.")
+        return Fanfare(f"You meet {named}{nature and f', {nature}'}.")
 
 
 class ContactRemoved(Event, topic="tools.contact-removed.1"):

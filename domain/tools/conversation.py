@@ -12,6 +12,7 @@ from domain.core.engine import (
     Event,
     Events,
     Game,
+    MemberId,
     MissingField,
     Named,
     RevertPolicy,
@@ -19,6 +20,7 @@ from domain.core.engine import (
     order,
 )
 from domain.core.fields import NOTE_LENGTH, Pick, Speech, never
+from domain.core.letters import ANY_STORYTELLER
 from domain.core.wording import Option, clipped, fold
 from domain.core.wording.cues import stem
 from domain.tools.ai.commands import have_it_said, is_listening
@@ -77,6 +79,9 @@ class Talked(Event, topic="tools.talked.2", replaces={"tools.talked.1": dict}):
 
     def told(self) -> str:
         return f"{self.speaker}, to {self.contact}: {self.words}"
+
+    def concerns(self, game: Game) -> Iterable[MemberId]:
+        return () if self.reply else (ANY_STORYTELLER,)
 
 
 def _keywords(text: str) -> set[str]:

@@ -116,6 +116,8 @@ class Written(Event, topic="tools.written.2", replaces={"tools.written.1": with_
         return self.model_copy(update={"writing": game[_collection(self.writing.kind)].get(entry, blank)})
 
     def told(self) -> str:
+        if self.writing.kind is Kind.QUEST:
+            return f"Taken on: {self.writing.named}"
         return f"A new {self.writing.kind.wording}: {self.writing.named}"
 
     def audience(self, game: Game) -> Audience:

@@ -9,10 +9,10 @@ from domain.tools.ai.turns import OPEN_TURNS, Replied
 from domain.tools.journal import Kind, writings
 from services.cards.model import Button, Card, offered
 from services.commands.intents import TEXT_ONLY, Caller, Ordered
+from services.features.home.inbox import awaited_cards, requests_to_decide, unread_notices
 from services.panels import dispatch
 from services.runtime.campaign import Campaign
 from services.site.days import Days
-from services.site.play import awaited_cards, requests_to_decide, unread_notices
 from services.systems.screen import Vitals
 
 

@@ -5,16 +5,19 @@ from dataclasses import dataclass, replace
 
 from domain.core.actions import Action
 from domain.core.asides import Aside, in_the_open
-from domain.core.cast import CHARACTERS, players_of
+from domain.core.cast import CHARACTERS, CharacterEvent, current, players_of
 from domain.core.commands import CommandSpec
-from domain.core.engine import Context, Game, RevertPolicy, numbered, order, tell
+from domain.core.engine import Context, Game, Principal, RevertPolicy, numbered, order, tell
 from domain.core.letters import Letter
 from domain.core.requests import Requested
 from domain.core.revert import REVERTED, Revert
 from domain.core.roll_secrecy import HIDDEN, Reveal, Throw
+from domain.core.wording import listed
+from domain.tools.story.taking_back import LineDeleted, LineEdited
+from domain.tools.story.talk import Said
 from services.cards.card_set import CardSet
 from services.cards.controls import CommandControl
-from services.cards.model import MORE, Block, Button, Card, Gauge, Picture, Style, Tone, opens, runs
+from services.cards.model import MORE, Block, Button, Card, Fact, Gauge, Members, Picture, Style, Tone, opens, runs
 from services.cards.request_cards import request_card
 
 MOST_LINES = 24
@@ -30,7 +33,7 @@ class ActionCards:
     def card_for(self, action: Action, context: Context) -> Card:
         """As it reads now: a request shows its decision, a Tide its marker, and a reverted action is struck through."""
         game, lead = context.game, action.lead
-        title, *lines = tell(action.events) or [""]
+        title, *lines = tell(action.events, context.people) or [""]
         if len(lines) > MOST_LINES:
             lines[MOST_LINES - 1 :] = [f"And {len(lines) - MOST_LINES + 1} more changes, which the sheets show."]
         leads = dict.fromkeys(each for event in action.events for each in self.cards.leads_to(event, game))
@@ -41,6 +44,8 @@ class ActionCards:
             card = request_card(lead, card, context, self.specs)
         else:
             card = self.cards.decorate_card(lead, card, game)
+        if any(isinstance(each, Members) for each in card.body):
+            card = with_members_named(card, context)
         if action.number in game[REVERTED]:
             return replace(card, reverted=True, buttons=(), more=(), tone=Tone.PLAIN, calls_on=(), picture=None)
         if isinstance(lead, Throw) and lead.veil:
@@ -57,6 +62,24 @@ class ActionCards:
         card = self.cards.decorate_letter(events[0], Card(title, tuple(lines), number=letter.number), game)
         card = self.cards.decorate_card(events[0], card, game)
         return _hidden(card, letter.number, game) if isinstance(letter.event, Throw) else card
+
+
+def is_shown(action: Action, actor: Principal) -> bool:
+    """Whether it has a card for this reader. A draft's steps show on the draft itself, and an edit on its line."""
+    is_a_draft_step = action.audience is not None and isinstance(action.lead, CharacterEvent)
+    if isinstance(action.lead, LineEdited | LineDeleted) or (isinstance(action.lead, Said) and action.lead.is_deleted):
+        return False
+    return actor.sees(action.audience) and not is_a_draft_step
+
+
+def with_members_named(card: Card, context: Context) -> Card:
+    def named(block: Members) -> Fact:
+        names = (
+            context.people.get(each) or current(context.game, Principal(each)) or "a member" for each in block.members
+        )
+        return Fact(block.label, listed(sorted(map(str, names)), most=MOST_LINES) or "nobody yet")
+
+    return replace(card, body=tuple(named(each) if isinstance(each, Members) else each for each in card.body))
 
 
 def _showing(card: Card, blocks: Sequence[Block]) -> Card:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from domain.core.commands import Command, CommandSpec
-from domain.core.engine import Context, Event, Game, tell
+from domain.core.engine import Context, Event, Game, RawCommand, tell
 from domain.core.engine.rulebook import Collision
 from projections.handlers import Handlers
 from services.cards.model import Block, Button, Card, Fact
@@ -36,8 +36,8 @@ def data_of(event: Event) -> Mapping[str, object]:
     return {}
 
 
-def next_step(event: Event, context: Context) -> Card | None:
-    """A private card that shows the actor what to do after an action whose first event this is."""
+def next_step(event: Event, context: Context) -> Card | RawCommand | None:
+    """What shows the actor, in private, what to do after an action whose first event this is: a card, or a query."""
     return None
 
 

@@ -12,8 +12,8 @@ T = TypeVar("T")
 
 # fmt: off
 _MACHINERY = {
-    "actor", "again", "art", "code", "control", "digest", "id", "key", "link", "mood", "older", "opener", "page",
-    "panel", "path", "portrait", "prompt", "sign_in", "url", "value",
+    "actor", "again", "art", "code", "control", "digest", "id", "inputs", "key", "link", "mood", "older", "opener",
+    "page", "panel", "path", "portrait", "sign_in", "url", "value",
 }
 """Parts that nobody reads as words, and that would stop working. A prompt's boxes are written back."""
 # fmt: on

@@ -5,7 +5,7 @@ from bisect import bisect_left
 
 from domain.core.wording.prose import Markdown, SmallPrint
 from domain.tools.battle_map.maps import MapView
-from services.cards.model import Attached, Block, Card, Fact, Gauge, Link, Painting, Thrown
+from services.cards.model import Attached, Block, Card, Fact, Gauge, Link, Members, Painting, Thrown, Time
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[-#]|(?<=^\d)\.|(?<=^\d\d)\.", re.MULTILINE)
 _UNWANTED = re.compile(r"(\\.)|[<\[\]]|^#|^-(?=#)", re.MULTILINE)
@@ -93,7 +93,9 @@ def _block(block: Block, width: int) -> str:
             return f"**{escape(shortened(label, width))}:** {faces}{more}"
         case Link(label, url):
             return f"[{escape(label)}](<{url}>)"
-        case Gauge() | MapView() | Painting() | Attached():
+        case Time(label, at):
+            return f"**{escape(label)}:** <t:{at.timestamp():.0f}:F>"
+        case Members() | Gauge() | MapView() | Painting() | Attached():
             return escape(str(block))
         case SmallPrint():
             return f"> {escape(shortened(' '.join(block.split()), width))}"

@@ -6,8 +6,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from domain.core.campaign import PREFERENCES
 from domain.core.commands import CommandSpec, Who
-from domain.core.engine import Audience, MemberId, Offer, Principal, numbered, order
+from domain.core.engine import Audience, Game, MemberId, Offer, Principal, numbered, order
+from domain.core.time_zones import zone_called
+from domain.core.times import in_words
 from domain.tools.battle_map.maps import MapView
 from services.cards.controls import LONGEST_CONTROL, CommandControl
 
@@ -44,12 +47,39 @@ class Fact(NamedTuple):
         return f"{self.label}: {self.text}"
 
 
+def facts(lines: Mapping[str, str]) -> list[Fact]:
+    """Those that have a text."""
+    return [Fact(label, text) for label, text in lines.items() if text]
+
+
 class Pinned(Fact):
     """It says how things stand. The game screen has that pinned, so a page leaves it off the card."""
 
 
+class Time(NamedTuple):
+    """A moment, which each surface that can shows in its reader's own time."""
+
+    label: str
+    at: datetime
+    in_words: str
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.in_words}"
+
+
+class Members(NamedTuple):
+    """The record holds no member's name, so these are named as an action's card is drawn."""
+
+    label: str
+    members: tuple[MemberId, ...]
+
+
 class Verdict(Fact):
     """Who won an exchange, and what the other side rolled."""
+
+
+class LaterVerdict(Verdict):
+    """On the card of a roll that another has since opposed."""
 
 
 class Subtitle(str):
@@ -127,7 +157,7 @@ class Attached(NamedTuple):
         return "(a picture)"
 
 
-Block = str | Fact | Thrown | Gauge | Link | MapView | Painting | Attached
+Block = str | Fact | Time | Members | Thrown | Gauge | Link | MapView | Painting | Attached
 
 
 class Button(NamedTuple):
@@ -201,6 +231,8 @@ class Prompt(NamedTuple):
     inputs: tuple[Input, ...]
     opener: str
     control: str
+    menus: tuple[Menu, ...] = ()
+    """Choices that are still to be made, for a form that can hold them. Each one's control is its field's key."""
 
 
 class DicePicture(NamedTuple):
@@ -275,6 +307,10 @@ def opens(label: str, spec: type[CommandSpec], style: Style = Style.PLAIN, /, **
     """A button that opens a command's menu, with these values filled in."""
     control = CommandControl(order(spec.name, **values), opens=True)
     return Button(label, str(control), style, spec.who is Who.STORYTELLER, sign=spec.sign)
+
+
+def time_in(game: Game, label: str, at: datetime) -> Time:
+    return Time(label, at, in_words(at, zone_called(game[PREFERENCES].time_zone)))
 
 
 def offered(offer: Offer) -> Button:

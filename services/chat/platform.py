@@ -19,7 +19,7 @@ from services.chat.missed import Missed
 from services.chat.posts import History, Post
 from services.chat.role_checks import RoleChecks
 from services.chat.story_places import STORY_PLACES, Keeping, StopKeeping, StoryPlace, places_of
-from services.commands.completion import complete
+from services.commands.completion import complete, lines_to_offer
 from services.commands.dice_habits import starts_with_dice
 from services.commands.founding import found, slug_for
 from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Surface, Typed
@@ -247,6 +247,16 @@ class Chat:
 
         return await self.campaigns.visit(binding.slug, suggest)
 
+    async def complete_line(self, speaker: Speaker, line: str) -> list[Choice]:
+        """Choosing one replaces all that was typed, so each is named by its whole line."""
+        binding = await self.bound(speaker.channel)
+
+        def suggest(campaign: Campaign) -> list[Choice]:
+            context = campaign.context(self.caller(campaign, binding, speaker, "").actor)
+            return lines_to_offer(line, campaign.system.catalogue, context, self.surface.menu_size)
+
+        return await self.campaigns.visit(binding.slug, suggest)
+
     async def bind(self, speaker: Speaker, role: str, *, name: str, code: str, system: str) -> tuple[Binding, Card]:
         """Founds a campaign, or with a code joins an existing one. With neither, only the role changes."""
         if not speaker.manages_server:
@@ -275,7 +285,7 @@ class Chat:
             self.campaigns.store.put(BINDINGS, binding.channel.key, binding)
             body = (
                 "Its threads play too. Whoever holds the role is a Storyteller.",
-                "Everyone can start with “help”.",
+                "A player starts with “me”, and the Storyteller with “st”.",
             )
             return Card(f"This channel now plays {campaign.game[PREFERENCES].name} ({slug}).", body, tone=Tone.GOOD)
 

@@ -5,6 +5,7 @@ from services.cards.model import Button, Card, Style, runs
 from services.chat.addressing import line_for_the_ai
 from services.chat.platform import Chat, Speaker
 from services.commands.intents import Typed
+from services.delivery.listings import card_of
 from services.delivery.notices import ShowNotices
 from services.delivery.posted import MESSAGES
 from services.panels.drawing import CAME_LATE, RUN_NOW
@@ -45,7 +46,7 @@ async def answer_message(
 
 def _unseen(campaign: Campaign, key: str) -> Card | None:
     posted = campaign.store.get(MESSAGES, key)
-    card = campaign.card_for(campaign.ledger.at(posted.position)) if posted else None
+    card = card_of(posted, campaign) if posted else None
     invitations = (
         [each for each in card.buttons if each.style is Style.PRIMARY and not each.storyteller_only] if card else []
     )

@@ -6,7 +6,7 @@ from domain.core.cast import REMOVED
 from domain.core.commands import CommandSpec
 from domain.core.engine import Context
 from domain.core.engine.values import token
-from domain.core.fields import Several
+from domain.core.fields import Several, never
 from domain.core.wording import fold
 from domain.core.wording.names import fit
 from projections.censor import Censor
@@ -35,7 +35,7 @@ def complete(spec: type[CommandSpec], key: str, values: Mapping[str, str], conte
     return censored(choices, Censor(context.game))
 
 
-def complete_line(line: str, catalogue: Catalogue, context: Context) -> list[Choice]:
+def complete_line(line: str, catalogue: Catalogue, context: Context, most: int = MOST_ENDINGS) -> list[Choice]:
     """Ways to finish the last words of a typed line. Each choice's value is the whole line."""
     words = line[:LINE_LENGTH].lstrip("!/ ").split(" ")
     names = [name for name, spec in catalogue.items() if spec.is_offered(context) and any(words)]
@@ -49,7 +49,25 @@ def complete_line(line: str, catalogue: Catalogue, context: Context) -> list[Cho
                 each._replace(value=f"{before} {each.value}") for each in _endings(spec, last, context)
             ]
     censor = Censor(context.game)
-    return [each for each in choices if censor(each.label) == each.label][:MOST_ENDINGS]
+    return [each for each in choices if censor(each.label) == each.label][:most]
+
+
+def lines_to_offer(line: str, catalogue: Catalogue, context: Context, most: int) -> list[Choice]:
+    """For a menu whose choice replaces the whole line. What was typed comes first, as Enter takes the first."""
+    if context.game[REMOVED][context.actor.member]:
+        return []
+    typed, offered = line.strip(), {name: spec for name, spec in catalogue.items() if spec.is_offered(context)}
+    if not typed:
+        return [Choice(name, name) for name in offered][:most]
+    endings = [each.value.strip() for each in complete_line(line, catalogue, context, most)]
+    found = catalogue.lookup(typed.split()[:2])
+    if spec := found and offered.get(found[0].name):
+        keys = (each.key for each in spec.parameters if not each.field.bare and each.field.when is not never)
+        fields = [f"{typed} {key}:" for key in keys if line.endswith(" ") and f"{key}:" not in typed]
+        endings = [typed, *endings, *fields]
+    else:
+        endings += (name for name in offered if fold(typed) in name.split()[-1])
+    return [Choice(each, each) for each in dict.fromkeys(endings)][:most]
 
 
 def _endings(spec: type[CommandSpec], typed: str, context: Context) -> list[Choice]:

@@ -17,6 +17,10 @@ def page_links(label: str, page: str, campaign: Campaign, caller: Caller) -> lis
     archive = campaign.game[ARCHIVE_ADDRESS]
     if archive and caller.account and not (campaign.game[SESSION].open and caller.site):
         return [Link(f"{label}, in the archive", archive + page)]
+    return live_links(label, page, campaign, caller)
+
+
+def live_links(label: str, page: str, campaign: Campaign, caller: Caller) -> list[Link]:
     if caller.site is None:
         return []
     own_key = campaign.keys.key_of(caller.actor.member)

@@ -29,6 +29,10 @@ class Query(CommandSpec, ABC, Generic[R]):
     def card(self, result: R, context: Context, campaign: Campaign, caller: Caller) -> Card:
         """The same facts for a person, with buttons and links. A program that wants only the result never calls it."""
 
+    def is_worth_showing(self, result: R) -> bool:
+        """Whether it should follow an action unasked."""
+        return True
+
 
 class Errand(Query[R]):
     """A query that may first need a command to be stored. The gateway stores it, under the same key."""

@@ -43,6 +43,9 @@ class Parcel(NamedTuple):
     pings: tuple[str, ...] = ()
     keeps_picture: bool = False
     """For an edit: the message already has this card's picture. Any other edit takes a picture off."""
+    is_bookkeeping: bool = False
+    portrait: bytes = b""
+    """For a picture that is being added: the roller's, where it is shown beside the text."""
 
 
 class Outlet(Protocol):
@@ -50,6 +53,9 @@ class Outlet(Protocol):
 
     can_keep_a_picture: bool
     """Through an edit of its card's text. Where it cannot, the picture is uploaded again."""
+
+    sets_a_portrait_apart: bool
+    """It can show one beside a card's text. Elsewhere it is drawn into the picture."""
 
     @property
     def voices(self) -> Voices: ...

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import structlog
 
 from domain.core.publicity.striking import STRUCK_PICTURES
-from services.cards.model import Picture
 from services.cards.pictures.plate import png_of
 from services.delivery.bindings import Channel
 from services.delivery.outlet import Gone, Outlet, Parcel, Unreachable, Unsendable
@@ -104,7 +103,7 @@ class Pictures:
 
     async def _try(self, wanted: _Wanted) -> bool:
         try:
-            await self._upload(wanted, await self._drawn(wanted.parcel.card.picture))
+            await self._upload(*await self._drawn(wanted))
         except Gone:
             return False
         except Exception as error:
@@ -116,11 +115,14 @@ class Pictures:
             return False
         return True
 
-    async def _drawn(self, picture: Picture | None) -> bytes:
+    async def _drawn(self, wanted: _Wanted) -> tuple[_Wanted, bytes]:
+        picture = wanted.parcel.card.picture
         assert picture
         name = picture.dice.portrait if picture.dice else picture.art
         portrait = await self.campaigns.visit(self.slug, lambda campaign: _portrait(campaign, name)) if name else None
-        return await in_thread(_DRAWING, lambda: png_of(picture, portrait))
+        if portrait and picture.dice and self.outlet.sets_a_portrait_apart:
+            wanted, portrait = wanted._replace(parcel=wanted.parcel._replace(portrait=portrait)), None
+        return wanted, await in_thread(_DRAWING, lambda: png_of(picture, portrait))
 
     async def _upload(self, wanted: _Wanted, png: bytes) -> None:
         try:

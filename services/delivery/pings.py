@@ -1,5 +1,6 @@
 """Whose accounts a public card pings."""
 
+from domain.core.absence import AWAY
 from domain.core.actions import Action
 from domain.core.asides import in_the_open
 from domain.core.campaign import STORYTELLER
@@ -27,7 +28,11 @@ def pings_for(campaign: Campaign, platform: str, action: Action, card: Card) -> 
     def is_pinged(person: Mapped) -> bool:
         member = person.member
         # Kodranni acts in the host's name, and the host has not seen what it did.
-        if game[REMOVED][member] or (member == action.actor and action.agency is not Agency.SYSTEM):
+        if (
+            game[REMOVED][member]
+            or game[AWAY][member]
+            or (member == action.actor and action.agency is not Agency.SYSTEM)
+        ):
             return False
         names = {member, ANY_STORYTELLER} if person.had_role or member == game[STORYTELLER] else {member}
         return bool((names & called and wants_calls(game, member)) or (names & told and wants_news(game, member)))

@@ -27,6 +27,10 @@ class Posted(Frozen):
     """A digest of the picture that the message is known to have."""
 
     manner: Manner = Manner.CARD
+    lists_through: int = 0
+    """The last of the later actions that its message lists too."""
+    listed_on: int = 0
+    """The earlier action whose message lists this one."""
     further: tuple[str, ...] = ()
     """The other messages of a line that took several."""
 

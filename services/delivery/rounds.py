@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import islice, takewhile
 from operator import itemgetter
 from typing import NamedTuple
@@ -22,8 +23,9 @@ from services.commands.links import with_live_link
 from services.delivery.bindings import CURSORS, Channel, Cursor
 from services.delivery.direct_messages import send_letters
 from services.delivery.lines import Lines
+from services.delivery.listings import card_of, in_public, is_bookkeeping, listing_to_join
 from services.delivery.mending import MENDING, cards_to_mend, note_causes, note_left, takes_something_back
-from services.delivery.outlet import Gone, IsAForum, Outlet, Parcel
+from services.delivery.outlet import Gone, IsAForum, Outlet, Parcel, in_time
 from services.delivery.pictures import Pictures
 from services.delivery.pings import pings_for
 from services.delivery.posted import POSTED, Manner, Posted, picture_of, posted_key, wording_of
@@ -176,17 +178,47 @@ class Round:
 
     async def _fold(self, position: int, action: Action) -> bool:
         """Returns whether an earlier card now shows the action, so that it needs none of its own."""
+        if (overtaken := action.lead.overtakes()) is not None:
+            await self._withdraw(overtaken)
         if action.folds_into is None or action.folds_into not in await self._redraw(_redraws(action)):
+            return False
+        if not action.lead.leads_on and (await self._parcel_of(action, None))[0].pings:
+            # An edit pings nobody.
             return False
         await self._keep([self._cursor(position)])
         return True
 
+    async def _withdraw(self, number: int) -> None:
+        def find(campaign: Campaign) -> Posted | None:
+            posted = self._posted(campaign, number)
+            return posted if posted and campaign.ledger.at(posted.position).folds_into else None
+
+        if posted := await self.campaigns.visit(self.slug, find):
+            await in_time(self.outlet.voices.delete_post(posted.place, posted.message))
+            await asyncio.to_thread(self._store.discard, POSTED, posted_key(self.channel, number))
+
+    async def _join_a_listing(self, position: int, action: Action, parcel: Parcel) -> bool:
+        """Returns whether the message before now lists the action. Doing it again after a crash changes nothing."""
+        if (head := await self.campaigns.visit(self.slug, partial(listing_to_join, action, parcel))) is None:
+            return False
+        longer = head.model_copy(update={"lists_through": action.number})
+        card = await self.campaigns.visit(self.slug, partial(card_of, longer))
+        with suppress(Gone):
+            if await self._edit(longer, card) is card:
+                own = head.model_copy(update={"number": action.number, "position": position, "listed_on": head.number})
+                await self._keep([own.item(self.channel), self._cursor(position)])
+                return True
+        return False
+
+    async def _parcel_of(self, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
+        return self._only_parcel or await self.campaigns.visit(self.slug, lambda c: self._parcel(c, action, summary))
+
     async def _post(
         self, position: int, action: Action, summary: Card | None = None, cursors: Bucket[Cursor] = CURSORS
     ) -> None:
-        parcel, thread = self._only_parcel or await self.campaigns.visit(
-            self.slug, lambda c: self._parcel(c, action, summary)
-        )
+        parcel, thread = await self._parcel_of(action, summary)
+        if parcel.is_bookkeeping and await self._join_a_listing(position, action, parcel):
+            return
         cursor = self._cursor(position, cursors)
         is_a_line = summary is None and isinstance(action.lead, Said)
         if is_a_line and (shown := await self._lines.post(position, action, parcel)) is not None:
@@ -217,7 +249,7 @@ class Round:
 
     def _parcel(self, campaign: Campaign, action: Action, summary: Card | None) -> tuple[Parcel, str | None]:
         """Also returns the thread where it was played. The card goes there, or else beside the card it answers."""
-        card = summary or with_live_link(campaign.card_for(action), action.lead, campaign, self.campaigns.site)
+        card = summary or with_live_link(in_public(action, campaign), action.lead, campaign, self.campaigns.site)
         thread = None if summary else self._thread_of(campaign, action)
         parent = self._posted(campaign, card.reply_to) if card.reply_to else None
         place = (
@@ -228,7 +260,8 @@ class Round:
         reply_to = parent.message if parent and parent.place == place else None
         pings = () if summary else pings_for(campaign, self.channel.platform, action, card)
         nonce = digest(f"{self.slug} {action.idempotency_key} {self.channel.key}")[:25]
-        return Parcel(card, self.channel, place, nonce, reply_to, pings), thread
+        may_be_listed = not summary and is_bookkeeping(action, campaign)
+        return Parcel(card, self.channel, place, nonce, reply_to, pings, is_bookkeeping=may_be_listed), thread
 
     def _thread_of(self, campaign: Campaign, action: Action) -> str | None:
         thread = campaign.store.get(THREADS, action.idempotency_key)
@@ -283,7 +316,8 @@ class Round:
     def _cards(self, campaign: Campaign, numbers: set[int]) -> list[tuple[Posted, Card]]:
         """Newest first, so that an old card which can never be edited holds up none after it."""
         shown = filter(None, (self._posted(campaign, number) for number in sorted(numbers, reverse=True)))
-        return [(posted, campaign.card_for(campaign.ledger.at(posted.position))) for posted in shown]
+        heads = dict.fromkeys(self._posted(campaign, each.listed_on) if each.listed_on else each for each in shown)
+        return [(posted, card_of(posted, campaign)) for posted in heads if posted]
 
     def _edited_since(self, campaign: Campaign, earlier: list[Posted]) -> set[int]:
         """Those of these cards that have changed. What their messages show is no longer taken as known."""

@@ -19,6 +19,7 @@ from services.commands import gateway, grammar
 from services.commands.gateway import Answered, Gateway, Missing, Outcome, Precondition, Refused, Stored
 from services.commands.intents import Answer, Caller, Intent, Ordered, Pressed, Typed
 from services.commands.prose_or_command import parse_or_do, parse_or_say
+from services.commands.queries import Query
 from services.panels import drawing, long_cards, state
 from services.panels.fields import Fields
 from services.panels.previews import stakes_now
@@ -63,7 +64,11 @@ def _key_for(caller: Caller, intent: Intent) -> str:
 
 def _leads_of(action: Action, card: Card) -> Card | None:
     """An action that gets no card of its own must still offer its actor what comes next."""
-    leads = tuple(each for each in card.all_buttons if not each.is_seldom) if action.folds_into else ()
+    leads = (
+        tuple(each for each in card.all_buttons if not each.is_seldom)
+        if action.folds_into and action.lead.leads_on
+        else ()
+    )
     return Card("What next?", card.body, buttons=leads) if leads else None
 
 
@@ -231,12 +236,21 @@ class _Dispatch:
         card = self.campaign.system.action_cards.card_for(
             action.as_it_reads(self.campaign.system.with_news(context)), context
         )
-        step = self.cards.next_step(action.lead, context) or self._own_aside(action) or _leads_of(action, card)
+        step = self._next_step(action) or self._own_aside(action) or _leads_of(action, card)
         if action.audience is None:
             return Answer(step, action, posted=card)
         return Answer(
             replace(step, body=(card.title, *card.body, *step.body), data=card.data) if step else card, action
         )
+
+    def _next_step(self, action: Action) -> Card | None:
+        step, context = self.cards.next_step(action.lead, self.context), self.context
+        if not isinstance(step, RawCommand):
+            return step
+        query = self.catalogue.spec(step.command).read(step.values, context)
+        assert isinstance(query, Query)
+        result = query.result(context, self.campaign, self.caller)
+        return query.card(result, context, self.campaign, self.caller) if query.is_worth_showing(result) else None
 
     def _own_aside(self, action: Action) -> Card | None:
         for aside in (event for event in action.events if isinstance(event, Aside)):

@@ -10,8 +10,10 @@ from domain.core.engine.values import token
 from domain.core.fields import NOTE_LENGTH, Lines, Text, takes_a_file
 from domain.core.wording import Option
 from services.cards.controls import Move
-from services.cards.model import Button, Buttons, Input, Menu, Prompt, Style
+from services.cards.model import Button, Buttons, Choice, Input, Menu, Prompt, Style
 from services.panels.state import OVERVIEW, Panel, chosen_tokens, open_fields
+
+MOST_IN_A_FORM = 25
 
 
 class Arranged(NamedTuple):
@@ -78,7 +80,12 @@ class Fields:
             )
             for each in parameters
         )
-        return Prompt(inputs, self.panel.control(Move.WRITE), self.panel.control(Move.FILL)) if inputs else None
+        menus = tuple(
+            Menu(each.name, each.key, tuple(Choice(token(o.value), o.label, o.note) for o in options))
+            for each, options in self.chosen.items()
+            if each.required and each.attribute not in self.context.given and len(options) <= MOST_IN_A_FORM
+        )
+        return Prompt(inputs, self.panel.control(Move.WRITE), self.panel.control(Move.FILL), menus) if inputs else None
 
     def toggle(self, parameter: Parameter, option: Option[Any], label: str) -> Button:
         is_chosen = token(option.value) in chosen_tokens(parameter, self.context)

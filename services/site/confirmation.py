@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from domain.core.actions import Action
 from domain.core.engine import Principal
+from services.cards.action_cards import is_shown
 from services.cards.model import Card
 from services.commands.intents import Answer
 from services.runtime.campaign import Campaign
-from services.site.feed import is_shown
 from services.site.own_cards import undo_for
 
 

@@ -15,12 +15,12 @@ from projections.site import Page
 from services.cards.model import Block, Card, Fact, Link, Tone, opens, runs
 from services.features.core.invitations import BindingCode, Invite, Share
 from services.features.core.sign_ins import ListSignIns
+from services.features.home.inbox import session_button, waiting_requests
 from services.features.tools.journal_cards import notes_card
 from services.features.tools.table_cards import tables_card
 from services.members.people import ACCOUNTS
 from services.runtime.campaign import Campaign
 from services.site.archive_status import archive_status
-from services.site.play import session_button, waiting_requests
 from services.site.publishing import has_failed
 
 

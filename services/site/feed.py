@@ -7,15 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from domain.core.actions import Action
-from domain.core.cast import CharacterEvent
 from domain.core.engine import Game, Principal
 from domain.core.fields import NOTE_LENGTH
 from domain.core.letters import readers_for
 from domain.tools.scenes import SCENES, scene_attended, scenes_of
 from domain.tools.splitting import scene_of
-from domain.tools.story.taking_back import LineDeleted, LineEdited
-from domain.tools.story.talk import Said
 from projections.site import Page
+from services.cards.action_cards import is_shown
 from services.cards.model import Card
 from services.commands.intents import DISCORD_APP
 from services.features.tools.talk_cards import own_buttons
@@ -40,14 +38,6 @@ class Feed(NamedTuple):
     """The address of more, if there are any."""
     for_you: Container[int | None] = ()
     """The numbers of the cards in which something is done to the reader."""
-
-
-def is_shown(action: Action, actor: Principal) -> bool:
-    """A draft's steps show on the draft itself."""
-    is_a_draft_step = action.audience is not None and isinstance(action.lead, CharacterEvent)
-    if isinstance(action.lead, LineEdited | LineDeleted) or (isinstance(action.lead, Said) and action.lead.is_deleted):
-        return False
-    return actor.sees(action.audience) and not is_a_draft_step
 
 
 def _card_for(action: Action, reader: Principal, campaign: Campaign, game: Game) -> Card:

@@ -35,7 +35,7 @@ def saying_if_it_asks(button: Button, campaign: Campaign, context: Context) -> B
 
 
 def is_an_exchange(reply: Card) -> bool:
-    return bool(reply.reply_to and not reply.reverted and any(isinstance(each, Verdict) for each in reply.body[:1]))
+    return bool(reply.reply_to and not reply.reverted and any(type(each) is Verdict for each in reply.body[:1]))
 
 
 def exchange(opening: Card, reply: Card) -> Card:

@@ -7,12 +7,13 @@ from domain.core.engine import MemberId, Principal, Refusal
 from projections.public import page_names
 from projections.site import Page
 from services.delivery.notices import unread_letters
+from services.features.home.inbox import runs_the_table
 from services.features.world.pages import members_page
 from services.runtime.campaign import Campaign
 from services.site.audit import audit
 from services.site.desk import desk
 from services.site.feed import earlier
-from services.site.play import play, runs_the_table
+from services.site.play import play
 
 PLAY, EARLIER, DESK, AUDIT, WORLD = "play", "earlier", "desk", "audit", "world"
 SHEET = "sheet"

@@ -62,6 +62,8 @@ class Screen:
     hand_label: str = "Skills"
     groups: Callable[[Context], Sequence[Group]] = lambda context: ()
     """For the Storyteller: the party, and whoever else they run."""
+    for_anyone: Sequence[Button] = ()
+    """The Storyteller's usual commands, for a card that has no room to offer them for each character."""
     pins: Callable[[Context], Sequence[Card]] = lambda context: ()
     """What stays in view while it lasts, such as an open Tide."""
     at_the_elbow: Callable[[Game], Sequence[Card]] = lambda game: ()

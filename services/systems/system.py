@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from domain.core.commands import CommandSpec
-from domain.core.engine import Collection, Context, Events, Game, Named, Principal
+from domain.core.engine import Collection, Context, Event, Events, Game, Named, Principal
 from domain.core.engine.context import Gate, LooseEnd, Reaction, Sideline
 from domain.core.engine.features import Feature
 from domain.core.engine.rulebook import Declaration, Rulebook, by_unique_name
@@ -25,6 +25,8 @@ from services.cards.model import Button, Card
 from services.systems.catalogue import Catalogue, Chapters
 from services.systems.moves import Move, Narrator
 from services.systems.screen import Screen
+
+EVERYDAY = ("me", "st", "say", "whisper", "dice", "recall", "catchup", "help")
 
 
 class Explanation(NamedTuple):
@@ -94,9 +96,13 @@ class Part:
     """What it adds to the shared screen."""
     pins: Sequence[Callable[[Context], Sequence[Card]]] = ()
     """What it pins on the game screen."""
+    invitations: Sequence[Callable[[Context], Sequence[Card]]] = ()
+    """What it asks of a member, until they have answered. It waits for them on the game screen and their home card."""
     doors: Sequence[tuple[Feature, Button]] = ()
     """Each joins the browser's bar while its feature is on."""
     bulletins: Sequence[Bulletin] = ()
+    bookkeeping: Sequence[type[Event]] = ()
+    """An action that begins with one of these is set-up or a correction, and takes little room in a channel."""
     replaces: Sequence[type[CommandSpec] | Move] = ()
     """Commands and moves of other parts to leave out, so that its own can take their names."""
 
@@ -111,6 +117,8 @@ class System:
     """As people write it, where that is not just its name."""
     shortcuts: tuple[Button, ...] = ()
     """The most used commands, as buttons for the browser's bar."""
+    own_everyday: tuple[str, ...] = ("roll", "sheet")
+    """What its players do every evening. Each is a command of one word, and gets a slash command."""
     found: Callable[[Game], Events] = lambda game: iter(())
     """What a new campaign starts with."""
     snapshot_model: type[Snapshot] = roster.Roster
@@ -154,10 +162,12 @@ class System:
             **{path: page for p in parts for path, page in p.member_pages.items()},
         }
         self.bulletins = [each for part in parts for each in part.bulletins]
+        self.bookkeeping = tuple(each for part in parts for each in part.bookkeeping)
         replaced = [each for part in parts for each in part.replaces]
         chapters = by_unique_name("chapters", (each for part in parts for each in part.chapters.items()))
         kept = {title: [spec for spec in specs if spec not in replaced] for title, specs in chapters.items()}
         self.catalogue = Catalogue({title: specs for title, specs in kept.items() if specs})
+        self.everyday = [name for name in (*self.own_everyday, *EVERYDAY) if name in self.catalogue]
         self.explanations = [each for part in parts for each in part.explains]
         moves = (each for part in parts for each in part.moves if each not in replaced)
         self.moves = by_unique_name("moves", ((each.name, each) for each in moves))

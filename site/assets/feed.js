@@ -40,7 +40,25 @@ document.addEventListener("redrawn", () => {
   else newest.hidden = false;
 });
 
-document.fonts.ready.then(showLatest);
+// A line marks the first card that this browser has not shown. It is a style, since a redraw would remove a class.
+const bookmark = `read ${location.pathname}`;
+const lastRead = document.getElementById(localStorage.getItem(bookmark));
+const firstUnread = lastRead?.previousElementSibling?.closest(".card");
+if (firstUnread) {
+  const mark = new CSSStyleSheet();
+  mark.replaceSync(`#${CSS.escape(firstUnread.id)} { --unread: "New since you were here"; }`);
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, mark];
+}
+
+function noteWhatWasRead() {
+  if (isFollowing && !document.hidden && latest()) localStorage.setItem(bookmark, latest().id);
+}
+
+document.fonts.ready.then(() => {
+  showLatest();
+  if (firstUnread?.getBoundingClientRect().top < feed.getBoundingClientRect().top) firstUnread.scrollIntoView();
+  setInterval(noteWhatWasRead, 1000);
+});
 
 const features = () => document.getElementById("features")?.value;
 const featuresAtFirst = features();

@@ -5,8 +5,19 @@ const READERS_OWN = ["open", "data-is-open", "aria-disabled"];
 export function parse(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  return template.content;
+  return inLocalTime(template.content);
 }
+
+const LOCAL = { weekday: "long", day: "numeric", month: "long", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
+
+function inLocalTime(root) {
+  for (const time of root.querySelectorAll("time[data-local]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString("en-GB", LOCAL);
+  }
+  return root;
+}
+
+inLocalTime(document);
 
 // With `settle`, controls take the server's values too. Without it, what the reader filled or folded is left alone.
 export function morph(live, fresh, settle = false) {

@@ -183,6 +183,8 @@ def play_the_rest(table):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "The weir.md").write_text("Below the mill.", encoding="utf-8")
         import_notes(campaign, Path(folder))
+    if campaign.system.name != "crawler":
+        play_the_script(table, "lurking")
     play_the_script(table, "table")
     reply = Reply(move="explain rule", prose="It divides Harm.", sources=(Source(label="Protection", text="By 2."),))
     Gateway(campaign).require(campaign.system_principal, EndTurn(prompt=table.act("st", "ai armour?"), reply=reply))

@@ -25,6 +25,7 @@ from domain.games.kodranni.rolls.roll_record import Rolled
 from domain.games.kodranni.rolls.tide import TideMoved, TideOpened
 from domain.games.kodranni.weighing.claims import ClaimSpoken
 from domain.games.kodranni.weighing.stages import PassageWritten
+from domain.tools.turn_order import ORDER_CARD, TurnOrderSet
 from projections.censor import BAR
 from projections.story.book import book
 from projections.story.markdown import plain
@@ -40,6 +41,12 @@ from tests.support.table import campaigns_on, verified
 HERE = Path(__file__).parent
 BACKUPS = sorted(HERE.glob("*/*.kodranni"))
 REWORDED = Rolled | TideOpened | ClaimSpoken | PassageWritten
+WORDED_ANEW = {
+    r"Closed at \d+ of \d+\.": "",
+    r" \(had \d+, has \d+\)": "",
+    "A new quest": "Taken on",
+    r"NPC discovered: (.*?)\.?\n": r"You meet \1.\n",
+}
 TALLY = Collection("tally", int, int, 0)
 
 
@@ -103,9 +110,13 @@ def facts_in(text):
 
 
 def is_told_otherwise_now(action, game):
-    """These cards were corrected: they say how an overruled roll was ruled, and what a waiting request would now do."""
+    """These say how an overruled roll was ruled, what a waiting request would now do, and how the turns now stand."""
     is_overruled = action.number in game[OVERRULED] or isinstance(action.lead, Overruled)
-    return is_overruled or action.number in waiting(game)
+    return (
+        is_overruled
+        or action.number in waiting(game)
+        or (isinstance(action.lead, TurnOrderSet) and action.number == game[ORDER_CARD])
+    )
 
 
 def test_its_cards_say_what_they_said(campaign, as_read):
@@ -116,7 +127,10 @@ def test_its_cards_say_what_they_said(campaign, as_read):
         then, now = (
             each.replace("Messages already in chat stay.", "The bot mends its own cards.") for each in (then, now)
         )
-        then = re.sub(r"Closed at \d+ of \d+\.", "", then)
+        for old, new in WORDED_ANEW.items():
+            then = re.sub(old, new, then)
+        then, now = (re.sub(r"^A ([\w ]+) is written", r"A new \1", each) for each in (then, now))
+        now = re.sub(r"\w+ now plays ([^.]+)\.", r"\1 has a new player.", now)
         if then.startswith("A player asks"):
             then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
         if is_told_otherwise_now(action, campaign.game) or "(taken out)" in now:
@@ -144,7 +158,7 @@ def test_its_story_is_told_as_it_was(campaign, as_read):
     # A reopened quest is no longer told as done, nor an overruled roll as it fell.
     corrected = [*(plain(each.rolled.told()) for each in campaign.game[OVERRULED].values()), "is done.", "So ruled"]
     # The book is laid out otherwise now, leaves out the set-up, and words a Tide's ending and a day's heading anew.
-    corrected += ["enters the story", "falls to", "rises to", "Closed at", "## Of late", "Ruler’s seat"]
+    corrected += ["enters the story", "falls to", "rises to", "Closed at", "Side B", "## Of late", "Ruler’s seat"]
     assert [line for line in then if not any(part in line for part in corrected) and words_of(line) not in now] == []
     for who, made in as_read["figures"].items():
         assert figures[who].keys() == made.keys()
@@ -152,6 +166,9 @@ def test_its_story_is_told_as_it_was(campaign, as_read):
             for change, was in zip(figures[who][figure].changes, changes, strict=True):
                 # A strike now also finds its words across a comma.
                 told = [old if BAR in str(new) else new for new, old in zip(change, was, strict=True)]
+                told[2], was[2] = (
+                    re.sub(r" \(had \d+, has \d+\)| ×\d+|, and now has \d+", "", each) for each in (told[2], was[2])
+                )
                 if figure == "Standing":
                     # It names the axes, and one that was renamed by a reverted action now never bore that name.
                     told[3], was[3] = (re.sub(r" in [^,]*", "", value) for value in (told[3], was[3]))
@@ -194,6 +211,6 @@ def test_every_kind_of_event_is_in_a_stored_campaign(system):
     lines = (
         line for each in BACKUPS if each.stem == system for line in gzip.decompress(each.read_bytes()).splitlines()
     )
-    stored = {event["topic"] for line in lines for event in json.loads(line).get("events", ())}
+    stored = {topic for line in lines for topic in re.findall(r'"topic":"([\w.-]+)"', line.decode())}
     missing = SYSTEMS[system].rulebook.events.keys() - stored
     assert not missing, f"Play {sorted(missing)} in tests/stored/, and run its make.py."

@@ -7,14 +7,15 @@ import re
 from collections import Counter
 
 ROW, BUTTON, SELECT, TEXT_BOX, TEXT, CONTAINER, LABEL = 1, 2, 3, 4, 10, 17, 18
-GALLERY = 12
+SECTION, THUMBNAIL, GALLERY = 9, 11, 12
 COMPONENTS_V2 = 1 << 15
 _REPLY, _UPDATE, _SUGGESTIONS, _MODAL = 4, 7, 8, 9
 _SLASH_COMMAND, _MESSAGE_MENU = 1, 3
 _HOLDS = {
     "message": {ROW, TEXT, CONTAINER},
     "modal": {LABEL, TEXT},
-    CONTAINER: {ROW, TEXT, GALLERY},
+    CONTAINER: {ROW, TEXT, GALLERY, SECTION},
+    SECTION: {TEXT, THUMBNAIL},
     ROW: {BUTTON, SELECT},
     LABEL: {TEXT_BOX, SELECT},
 }
@@ -59,7 +60,7 @@ def _unique(name, values):
 
 
 def _children(part):
-    return [part["component"]] if "component" in part else part.get("components") or []
+    return [*(part.get("components") or []), *(part[key] for key in ("component", "accessory") if key in part)]
 
 
 def _descendants(part):
@@ -108,7 +109,8 @@ def _uploads(body, files):
 
 
 def files_shown(message):
-    items = (item for part in _descendants(message) if part["type"] == GALLERY for item in part["items"])
+    pictures = (part for part in _descendants(message) if part["type"] in (GALLERY, THUMBNAIL))
+    items = (item for part in pictures for item in part.get("items", [part]))
     return [item["media"]["url"].removeprefix("attachment://") for item in items]
 
 
@@ -148,6 +150,9 @@ def _component(part):
         yield from _within("gallery items", part["items"], 1, 10)
         for item in part["items"]:
             yield from _within("alt text", item.get("description"), 0, 1024)
+    elif kind == SECTION:
+        yield from _within("texts of a section", part["components"], 1, 3)
+        yield from _unless("accessory" in part, "a section with no accessory")
     elif kind == LABEL:
         yield from _within("label", part["label"], 1, 45)
     elif kind == TEXT_BOX:

@@ -1,6 +1,7 @@
 """A Discord server under simcord, with the real discord.py client in it."""
 
 from contextlib import asynccontextmanager
+from functools import partial
 from unittest.mock import patch
 
 import discord
@@ -11,8 +12,9 @@ from simcord.backend import cdn
 from simcord.components import walk_components
 
 from adapters.discord.bot import Bot
+from services.systems.system import EVERYDAY
 from tests.support.discord_rules import enforced_on
-from tests.support.drivers import Screen, TappingDriver
+from tests.support.drivers import Screen, TappingDriver, actions_shown, typed_line
 from tests.support.table import LoadedDice, campaigns_on
 
 SLUG = "the-ford"
@@ -63,6 +65,15 @@ async def behind_more(member, card, label):
     return await member.click((await member.click(card, label="More")).response, label=label)
 
 
+async def by_slash(slash, channel, command, **values):
+    """A command with no slash command of its own is given through /type, as a person would give it."""
+    if command in ("bind", "unbind", "type", "roll", "sheet", "ai", *EVERYDAY):
+        return await slash(channel, command, **values)
+    picked = {"file" if key == "file" else "member": each for key, each in values.items() if not isinstance(each, str)}
+    line = typed_line(command, {key: each for key, each in values.items() if isinstance(each, str)})
+    return await slash(channel, "type", line=line, **picked)
+
+
 class Server:
     def __init__(self, env, database, dice):
         self.env, self.database, self.dice = env, database, dice
@@ -74,7 +85,9 @@ class Server:
         self.st = self.join("Teller", self.role)
 
     def join(self, name, *roles):
-        return self.guild.add_member(self.env.create_user(name), roles=list(roles))
+        member = self.guild.add_member(self.env.create_user(name), roles=list(roles))
+        member.slash = partial(by_slash, member.slash)
+        return member
 
     async def thread(self, *members, parent=None, private=False):
         """A private one holds only `members`. The bot is not a moderator, so it cannot see in."""
@@ -121,7 +134,7 @@ class Server:
         return member.user.dm_channel.history()
 
     def card(self, number, channel=None):
-        (card,) = [each for each in self.cards(channel) if f"-# #{number} " in markdown(each) + " "]
+        (card,) = [each for each in self.cards(channel) if number in actions_shown(text(each))]
         return card
 
 

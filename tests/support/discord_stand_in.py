@@ -11,7 +11,9 @@ import yarl
 from aiohttp import web
 from discord.gateway import DiscordWebSocket
 
+from services.systems.system import EVERYDAY
 from tests.support.discord_limits import breaches, files_shown
+from tests.support.drivers import typed_line
 from tests.support.uploads import BODY, FILES, body_and_files
 
 TOKEN = "a.good.token"
@@ -81,6 +83,7 @@ class DiscordStandIn:
                 web.post("/channels/{c}/messages", self._send),
                 web.get("/channels/{c}/messages", self._history),
                 web.patch("/channels/{c}/messages/{m}", self._edit),
+                web.delete("/channels/{c}/messages/{m}", self._delete),
             ]
         )
 
@@ -89,10 +92,10 @@ class DiscordStandIn:
         return {"user": user, "roles": list(roles), "flags": 0, "permissions": "32"}
 
     def slash(self, member, command, values):
-        name, _, subcommand = command.partition(" ")
+        if command not in ("bind", "roll", "sheet", *EVERYDAY):
+            command, values = "type", {"line": typed_line(command, values)}
         options = [{"name": key, "type": 3, "value": text} for key, text in values.items()]
-        options = [{"name": subcommand, "type": 1, "options": options}] if subcommand else options
-        return self._interaction(member, 2, {"id": "1", "type": 1, "name": name, "options": options})
+        return self._interaction(member, 2, {"id": "1", "type": 1, "name": command, "options": options})
 
     def press(self, member, message, control):
         return self._interaction(member, 3, {"component_type": 2, "custom_id": control}) | {"message": message}
@@ -205,6 +208,10 @@ class DiscordStandIn:
             return answer(self.nonces[body["nonce"]])
 
         return await (self.mischief(store) if self.mischief else store())
+
+    async def _delete(self, request):
+        self.messages.pop(request.match_info["m"], None)
+        return web.Response(status=204)
 
     async def _history(self, request):
         before = int(request.query.get("before", 1 << 62))

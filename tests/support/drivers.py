@@ -1,5 +1,6 @@
 """Drivers play the scenario as a person would, through what a surface really shows."""
 
+import re
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
@@ -40,6 +41,17 @@ class Driver(ABC):
     @abstractmethod
     def card(self, number):
         """The text of a public card as it now reads."""
+
+
+def actions_shown(text):
+    """A message is an action's own card, or lists several for the record."""
+    lines = text.replace("-# ", "").splitlines() or [""]
+    numbered = lines[1:-1] if "For the record" in lines[0] else lines[-1:]
+    return [int(found[1]) for each in numbered if (found := re.match(r"#(\d+)\b", each))]
+
+
+def typed_line(command, values):
+    return " ".join([command, *(f"{key}:“{text}”" for key, text in values.items())])
 
 
 def line_for(form, values):

@@ -45,10 +45,10 @@ class OnDiscord:
         return [discord_server.text(each) for each in self.server.direct(self.people[who])]
 
     def picture(self, number):
-        """Its alt text and its bytes, or None."""
+        """Its alt text and its bytes, or None. Of two, it is the portrait that stands beside the text."""
         card = self.server.card(number)
         files = [self.server.env.backend.cdn.get(each.url) for each in card.attachments]
-        return next(iter([*zip(discord_server.alt_texts(card), files, strict=True)]), None)
+        return (*discord_server.alt_texts(card), files[-1]) if files else None
 
     def uploads(self):
         edits = (each.json for each in self.server.env.http_requests if each.method == "PATCH")

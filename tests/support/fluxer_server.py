@@ -13,7 +13,7 @@ from adapters.fluxer.limits import Limits
 from domain.games.chrysalis.handbook import SKILLS, Stat
 from domain.games.kodranni.sheet.skills import ARCHETYPES
 from services.systems.catalogue import reply_key
-from tests.support.drivers import Driver, line_for
+from tests.support.drivers import Driver, actions_shown, line_for
 from tests.support.fluxer_stand_in import CHANNEL, MANAGER_ROLE, STORYTELLER_ROLE, TOKEN, StandIn
 from tests.support.table import LoadedDice, campaigns_on
 
@@ -103,7 +103,7 @@ class Server:
         return self.fluxer.cards(f"dm{user['id']}")
 
     def card(self, number, place=CHANNEL):
-        (card,) = [each for each in self.fluxer.cards(place) if text(each).splitlines()[-1].split()[0] == f"#{number}"]
+        (card,) = [each for each in self.fluxer.cards(place) if number in actions_shown(text(each))]
         return card
 
     async def bind(self, system="kodranni"):

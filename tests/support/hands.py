@@ -148,6 +148,9 @@ class InTheBrowser(Hands):
 
     async def _tap(self, who, label, on):
         page = (await self.clients[who].get("play")).text if on else self.pages[who]
+        if on and f'id="action{on}"' not in page:
+            # A roll that was opposed is on the card of its exchange, which follows it.
+            label, on = f"{label} #{on}", on + 1
         shown = Markup(page, f"action{on}" if on else "answer")
         if button := labelled(label, shown.buttons):
             return await self._post(who, control=shown.buttons[button], **shown.boxes)

@@ -93,7 +93,9 @@ async def _the_battle(t):
     t.dice.load(1, 10)
     await t.do("st", "npc", card=(charge, "Oppose"), name="Raider", foundation=1)
     assert "The foe was routed" in t.card(tide)
-    second = await t.do("st", "tide open", name="The barn", a=4, b=6, size="battle", footing="slight", pressed="A")
+    second = await t.do(
+        "st", "tide open", name="The barn", a=4, b=6, size="battle", footing="slight", pressed="The company"
+    )
     await t.do("st", "tide close", card=(second, "Close it"))
     assert "Neither side was routed" in await t.look("Odo", "tide history")
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import re
 from collections import Counter
 
 from aiohttp import web
@@ -14,7 +13,7 @@ from services.delivery.bindings import issue_code
 from services.members.people import ACCOUNTS, Account, Mapped
 from services.systems.catalogue import reply_key
 from tests.support import discord_stand_in as on_discord
-from tests.support.drivers import Driver, line_for
+from tests.support.drivers import Driver, actions_shown, line_for
 from tests.support.fluxer_server import text, until
 
 FAULTS = {
@@ -69,15 +68,9 @@ class Simulation(Driver):
         return {action.number for _, action in self.campaign.ledger.read() if action.folds_into}
 
     def shown(self):
-        """On each platform, how often each public action has had a card of its own."""
-        footers = (
-            [on_discord.text_of(each).splitlines()[-1] for each in self.discord.messages.values()],
-            [text(each).splitlines()[-1] for each in self.fluxer.cards()],
-        )
-        return [
-            Counter(int(n[1]) for f in each if (n := re.fullmatch(r"(?:-# )?#(\d+)( · reverted)?", f)))
-            for each in footers
-        ]
+        """On each platform, how often each public action has been given a card, or a line on a listing."""
+        texts = map(on_discord.text_of, self.discord.messages.values()), map(text, self.fluxer.cards())
+        return [Counter(number for each in shown for number in actions_shown(each)) for shown in texts]
 
     async def give(self, who, spec, card, values):
         values = values | ({reply_key(spec): str(card[0])} if card and reply_key(spec) else {})

@@ -128,8 +128,10 @@ class Table(Sitting):
         return self.press(actor, widget, *labels, **written)
 
     def card(self, number, reader=None):
-        """As the browser table now shows it."""
+        """As the browser table now shows it. A roll that was opposed has no card there, and is given as chat has it."""
         cards = latest(self.campaign, reader or self.campaign.storyteller, {}).cards
+        if any(card.reply_to == number for card in cards) and all(card.number != number for card in cards):
+            return self.campaign.card_for(self.campaign.ledger.numbered(number))
         return next(card for card in cards if card.number == number)
 
     def say(self, who, line):

@@ -34,10 +34,10 @@ async def _turns(t):
     t.dice.load(2, 1)
     first = await t.do("st", "initiative", who="Mara", others="Wolf")
     assert "Round 1: Wolf’s turn" in t.card(first)
-    second = await t.do("st", "turn next", card=(first, "Next"))
-    third = await t.do("Wren", "turn next", card=(second, "Next"))
-    assert "Round 2: Wolf’s turn" in t.card(third)
-    await t.do("st", "turn end", card=(third, "End it"))
+    for who in ("st", "Wren"):
+        await t.do(who, "turn next", card=(first, "Next"))
+    assert "Round 2: Wolf’s turn" in t.card(first)
+    await t.do("st", "turn end", card=(first, "End it"))
 
 
 async def _tables(t):

@@ -115,7 +115,9 @@ class WebDriver(TappingDriver):
         return await self.tap(who, Markup((await self.clients[who].get("play")).text).buttons["Help"])
 
     async def tap_card(self, who, number, label):
-        return await self.tap(who, Markup((await self.clients[who].get("play")).text, f"action{number}").buttons[label])
+        buttons = Markup((await self.clients[who].get("play")).text, f"action{number}").buttons
+        # On one's own latest card, Revert goes by another name.
+        return await self.tap(who, buttons[label if label in buttons else {"Revert": "Ask to undo"}[label]])
 
     async def choose(self, who, control, value):
         return await self.tap(who, control, **{control: value})

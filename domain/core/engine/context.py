@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from domain.core.engine.events import Event, Events
 from domain.core.engine.features import Feature
 from domain.core.engine.state import Game
-from domain.core.engine.values import MemberId, Principal, RawCommand
+from domain.core.engine.values import MemberId, Named, Principal, RawCommand
 from domain.core.engine.words import Pen
 from domain.dice.source import Dice
 
@@ -25,6 +25,16 @@ Sideline = Callable[[Game, str], bool]
 """Says whether whoever has this name is out of the fight, and so gets no turn."""
 
 
+class Wait(NamedTuple):
+    """Something for which the table waits."""
+
+    number: int
+    """The action that asks for it."""
+    what: str
+    who: tuple[Named, ...] = ()
+    """Empty for the Storyteller."""
+
+
 class LooseEnd(NamedTuple):
     """A kind of thing that may still be open when a game session ends."""
 
@@ -33,6 +43,7 @@ class LooseEnd(NamedTuple):
     """For the Storyteller. Empty if none is open."""
     clear: Callable[[Context], Events] | None = None
     """None for what only the story can settle."""
+    waits: Callable[[Game], Iterable[Wait]] = lambda game: ()
 
 
 class Hooks(NamedTuple):

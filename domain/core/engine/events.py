@@ -28,6 +28,8 @@ class Event(Frozen):
     revert_policy: ClassVar[RevertPolicy] = RevertPolicy.CHANGE
     is_chatter: ClassVar[bool] = False
     """There may be any number of such actions, so they do not age the rolls and calls that can still be answered."""
+    leads_on: ClassVar[bool] = True
+    """If its action gets no card of its own, its actor is still offered that card's buttons."""
     receipt: ClassVar[str] = "Done. Only the Storyteller sees how it went."
     """All that is said to an actor who may not see what their own action did."""
 
@@ -80,6 +82,21 @@ class Event(Frozen):
         """The earlier action whose card shows all that an action with this first event did, so it needs no card."""
         return None
 
+    def overtakes(self) -> int | None:
+        """The earlier action whose message only called on someone, and can now leave the channel."""
+        return None
+
+    def is_overtaken(self, game: Game) -> bool:
+        """Whether a letter that holds it would now mislead, and so is not shown."""
+        return False
+
+    def member_named(self) -> MemberId | None:
+        """Whom `told_of` speaks of. The record holds no member's name, so a card supplies it."""
+        return None
+
+    def told_of(self, name: str) -> str:
+        return self.told()
+
     def sums_up(self) -> Iterable[int]:
         """The earlier actions whose cards its own card repeats, so that a page need not show both."""
         return ()
@@ -115,5 +132,9 @@ AnyEvent = Annotated[SerializeAsAny[Event], BeforeValidator(_revive)]
 Events = Iterator[Event]
 
 
-def tell(events: Iterable[Event]) -> list[str]:
-    return [sentence for event in events if (sentence := event.told())]
+def tell(events: Iterable[Event], names: Mapping[MemberId, str] | None = None) -> list[str]:
+    def told(event: Event) -> str:
+        name = names.get(member) if names is not None and (member := event.member_named()) else None
+        return event.told_of(name) if name else event.told()
+
+    return list(filter(None, map(told, events)))

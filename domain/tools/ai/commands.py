@@ -57,7 +57,13 @@ def has_a_game_master(context: Context) -> bool:
     return context.has_model and context.game[PREFERENCES].ai.runs_the_game
 
 
-class AskTheAi(Command, command="ai", example="ai Mara loots a boar spear and two days of food"):
+class _ForTheAi(Command):
+    @classmethod
+    def is_offered(cls, context: Context) -> bool:
+        return super().is_offered(context) and is_listening(context)
+
+
+class AskTheAi(_ForTheAi, command="ai", example="ai Mara loots a boar spear and two days of food"):
     """Ask the AI for a draft, a ruling, a rule or a memory. The Storyteller is answered in private."""
 
     button = "Ask the AI"
@@ -108,7 +114,7 @@ def _retriable(context: Context) -> list[Option[int]]:
     return [Option(number, f"{numbered(number)} {clipped(turn.words, 80)}") for number, turn in own]
 
 
-class Retry(Command, command="retry", example="retry 7"):
+class Retry(_ForTheAi, command="retry", example="retry 7"):
     """Ask the AI again after it has failed, or have it tell the same dice in other words."""
 
     button = "Ask the AI again"

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from domain.core.engine import Game
+from domain.core.premise import PREMISES, Premise
 from domain.games.kodranni.community.diagram import AXES, FIGURES, OUTSIDERS, people, ruler, standing
 from domain.games.kodranni.community.fortunes import FORTUNES, Fortune
 from domain.games.kodranni.community.myths import EFFECTS, MYTHS, RETIRED_MYTHS, Kind, active_myths
@@ -61,6 +62,7 @@ class Diagram(Public):
 
 
 class KodranniSnapshot(Snapshot):
+    premise: Premise | None = None
     fortunes: dict[str, Annotated[int, Field(ge=0, le=3)]] = {}
     tide: TideLine | None = None
     myths: list[MythLine] = []
@@ -105,6 +107,7 @@ def snapshot_of(game: Game) -> KodranniSnapshot:
     pages = page_names(game)
     return KodranniSnapshot(
         **heading_of(game),
+        premise=game[PREMISES].get(0),
         fortunes={fortune: game[FORTUNES][fortune] for fortune in Fortune},
         tide=TideLine(marker=tide.marker, length=tide.length, us=tide.us, them=tide.them) if tide else None,
         myths=myths_of(game),

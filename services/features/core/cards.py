@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from domain.core.campaign import Founded, Imported, PreferencesSet, SessionTurned
+from domain.core.campaign import Founded, Imported, PreferencesSet
 from domain.core.cast import CHARACTERS, Entered, unclaimed
 from domain.core.casting import PlayCharacter
-from domain.core.engine import Context, Game, numbered
-from domain.core.loose_ends import ClearTable, still_open
+from domain.core.engine import Game, numbered
 from domain.core.publicity.publication import Publish, Published, PublishingFailed
 from domain.core.requests import REQUESTS, Decided, Outcome, Requested, waiting
 from domain.core.revert import Reverted
 from domain.tools.world.keeping import NotesImported
 from services.cards.card_set import CardSet
-from services.cards.model import Button, Card, Fact, Link, Style, Tone, opens, runs
+from services.cards.model import Button, Card, Fact, Link, Tone, runs
 from services.cards.request_cards import decision_buttons
 
 CARDS = CardSet()
@@ -52,18 +51,6 @@ def _published(event: Published, card: Card, game: Game) -> Card:
 @CARDS.decorate_card.register
 def _not_published(event: PublishingFailed, card: Card, game: Game) -> Card:
     return replace(card, buttons=(runs("Try again", Publish),), tone=Tone.GRAVE)
-
-
-@CARDS.next_step.register
-def _left_open(event: SessionTurned, context: Context) -> Card | None:
-    """For the Storyteller alone, since it names hidden Omens and secret requests too."""
-    left = [Fact(each.label, each.note) for each in still_open(context) if each.note]
-    if event.session.open or not left:
-        return None
-    if not any(each.offered for each in still_open(context)):
-        return Card("Still open", tuple(left))
-    buttons = (runs("Clear it all", ClearTable, Style.PRIMARY), opens("Choose what to clear", ClearTable))
-    return Card("Still open", (*left, "It stays until you clear it, with “session clear”."), buttons=buttons)
 
 
 @CARDS.decorate_letter.register

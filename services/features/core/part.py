@@ -2,6 +2,7 @@
 
 from domain import core
 from domain.core import (
+    absence,
     campaign,
     casting,
     loose_ends,
@@ -11,8 +12,10 @@ from domain.core import (
     requests,
     revert,
 )
+from domain.core.cast import Entered
 from domain.core.engine.rulebook import declared_in
 from domain.core.publicity import portraits, publication, striking
+from domain.core.publicity.portraits import PortraitSet
 from domain.tools.free_dice.free_rolls import RollDice
 from domain.tools.turn_order import Initiative
 from projections.story import tales
@@ -38,7 +41,7 @@ _CHAPTERS: Chapters = {
         casting.PlayCharacter, casting.Nickname, casting.AssignCharacter, casting.RenameCharacter,
         casting.RetireCharacter, casting.ReturnCharacter, invitations.Invite, ListMembers,
         members.RemoveMember, members.AdmitMember, sign_ins.ListSignIns, sign_ins.SignOut, EraseMember,
-        members.HandOver, pings.SetPings,
+        members.HandOver, pings.SetPings, absence.GoAway, absence.ComeBack,
     ),
     "The campaign": (
         campaign.StartSession, campaign.EndSession, loose_ends.ClearTable, Help, campaign.ChangeSettings,
@@ -57,6 +60,14 @@ TABLE = Part(
     cards=[cards.CARDS],
     loose_ends=[loose_ends.CALLS, loose_ends.REQUESTS],
     telling=[tales.TELLING],
+    bookkeeping=(
+        Entered,
+        casting.Assigned,
+        casting.Renamed,
+        casting.Nicknamed,
+        PortraitSet,
+        absence.AbsenceSet,
+    ),
 )
 
 SHARED_SHORTCUTS = (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
+from domain.core.absence import present
 from domain.core.asks import (
     ASKS,
     MOST_ASKED,
@@ -25,7 +26,7 @@ from domain.core.requests import waiting
 from domain.core.roll_secrecy import Sight
 from domain.core.wording import Option, listed
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Button, Card, Fact, Style, Tone, runs
+from services.cards.model import Block, Button, Card, Fact, Style, Tone, facts, runs
 from services.cards.request_cards import decision_buttons
 from services.commands.intents import Ordered
 from services.commands.queries import Shortcut
@@ -83,9 +84,9 @@ class AnswerAsk(Shortcut, command="answer", example="answer 7"):
 @CARDS.decorate_card.register
 def ask_card(ask: Asked, card: Card, game: Game) -> Card:
     is_open = ask.sight is Sight.PUBLIC
-    facts = {"For": ask.label, "At stake": ask.stakes} if is_open else {}
-    facts["In reply to"] = numbered(to) if (to := ask.replies_to()) else ""
-    card = replace(card, body=tuple(Fact(label, text) for label, text in facts.items() if text), reply_to=to)
+    stated = {"For": ask.label, "At stake": ask.stakes} if is_open else {}
+    stated["In reply to"] = numbered(to) if (to := ask.replies_to()) else ""
+    card = replace(card, body=tuple(facts(stated)), reply_to=to)
     if card.number is None or card.number not in game[ASKS]:
         return card
     done = responses(game, card.number)
@@ -96,11 +97,13 @@ def ask_card(ask: Asked, card: Card, game: Game) -> Card:
     if not (rollers := still_to_roll(game, card.number)):
         ending = "The call is withdrawn." if game[WITHDRAWN_ASKS][card.number] else "Nobody else can roll."
         return replace(card, body=(*body, "Everyone has rolled." if len(done) == len(ask.who) else ending))
+    here = present(game, rollers)
+    away = [each for each in rollers if each not in here]
     adjust = runs("Roll with options", AnswerAsk, id=card.number, adjust=True)._replace(sign="🎛️")
     buttons = (runs("Roll", AnswerAsk, Style.PRIMARY, id=card.number), *([adjust] if is_open else []))
     return replace(
         card,
-        body=(*body, Fact("Waiting for", listed(rollers, most=MOST_ASKED))),
+        body=(*body, *facts({"Waiting for": listed(here, most=MOST_ASKED), "Away": listed(away, most=MOST_ASKED)})),
         buttons=tuple(_for_the_rollers(each, game, rollers) for each in buttons),
         tone=Tone.WAITING,
         calls_on=players_of(game, rollers),

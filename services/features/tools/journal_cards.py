@@ -42,7 +42,7 @@ CARDS = CardSet()
 def _written(event: Written, card: Card, game: Game) -> Card:
     writing = event.writing
     what = writing.kind.wording
-    untitled = f"A {what} is rewritten" if isinstance(event, Rewritten) else f"A new {what}"
+    untitled = f"A {what} is rewritten" if isinstance(event, Rewritten) else f"A {what} is written"
     title = card.title if writing.is_titled else untitled
     signature = [f"{writing.signed}, of game session {writing.session}"] if writing.kind is Kind.STORY else []
     return replace(card, title=title, body=(*filter(None, [Markdown(writing.text)]), *signature))

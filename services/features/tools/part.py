@@ -2,16 +2,17 @@
 
 from domain.core import roll_secrecy
 from domain.core.engine.rulebook import declared_in
-from domain.tools import free_dice, journal, random_tables, story, turn_order, world
+from domain.tools import evenings, free_dice, journal, open_round, random_tables, story, turn_changes, turn_order, world
 from domain.tools.free_dice import free_rolls, saved_rolls
 from domain.tools.random_tables import adding_tables, table_rolls, tables
 from domain.tools.story import posts, taking_back, talk, whispers
-from domain.tools.world import keeping, promises, sides
+from domain.tools.world import keeping, moving, promises, sides
 from services.chat.story_places import KeepStory, StopKeeping
 from services.delivery.notices import ShowNotices
 from services.features.tools import (
     ask_cards,
     dice_cards,
+    evening_cards,
     fairness_cards,
     journal_cards,
     story_cards,
@@ -32,8 +33,10 @@ _CHAPTERS: Chapters = {
         ask_cards.AnswerAsk, roll_secrecy.Reveal, ShowNotices, fairness_cards.ShowFairness,
     ),
     "Turns, tables and decks": (
-        turn_order.Initiative, table_rolls.RollTable, turn_order.NextTurn, turn_order.JoinTurns, turn_order.LeaveTurns,
-        turn_order.EndTurns, turn_cards.ShowTurns, table_cards.ListTables, adding_tables.AddTable,
+        turn_order.Initiative, table_rolls.RollTable, turn_order.NextTurn, turn_changes.JoinTurns,
+        turn_changes.LeaveTurns, turn_changes.MoveInTurns, turn_changes.AddLasting, turn_changes.LimitTurns,
+        turn_order.EndTurns, turn_cards.ShowTurns, open_round.OpenRound, open_round.PassTheRound, open_round.CloseRound,
+        table_cards.ListTables, adding_tables.AddTable,
         table_cards.ShowTable, tables.RemoveTable, adding_tables.AddDeck, tables.Draw, tables.Shuffle,
     ),
     "The story": (
@@ -41,7 +44,12 @@ _CHAPTERS: Chapters = {
     ),
     "The world": (
         recall.Recall, entry_cards.ShowEntry, entry_cards.ListEntries, keeping.AddEntry, keeping.EditEntry,
-        keeping.RevealEntry, keeping.TieEntries, keeping.Untie, keeping.CloseThread, keeping.RemoveEntry,
+        keeping.RevealEntry, keeping.TieEntries, keeping.Untie, moving.AdvanceThread, keeping.CloseThread,
+        keeping.RemoveEntry,
+    ),
+    "The next evening": (
+        evening_cards.ShowEvening, evenings.PlanEvening, evenings.SayComing, evenings.OpenPoll, evenings.Vote,
+        evenings.CallOffEvening, evenings.RemindOfEvening,
     ),
     "The journal": (
         story_cards.Recap, journal.WriteStory, journal_cards.ReadJournal, journal.Rewrite, journal.TearOut,
@@ -52,14 +60,19 @@ _CHAPTERS: Chapters = {
 # fmt: on
 
 TOOLS = Part(
-    declared=declared_in(free_dice, journal, random_tables, story, turn_order, world),
+    declared=declared_in(
+        evenings, free_dice, journal, open_round, random_tables, story, turn_changes, turn_order, world
+    ),
+    bookkeeping=(tables.TableSet, tables.TableRemoved, turn_changes.TurnLimitSet),
     chapters=_CHAPTERS,
-    reactions=[turn_order.forfeit_the_turn, sides.follow_the_entry],
-    loose_ends=[turn_order.RUNNING_TURNS],
+    reactions=[turn_order.forfeit_the_turn, turn_order.keep_time, open_round.note_the_post, sides.follow_the_entry],
+    loose_ends=[turn_order.RUNNING_TURNS, open_round.UNCLOSED_ROUND],
+    invitations=[turn_cards.own_turn, turn_cards.own_round, evening_cards.unanswered_evening],
     cards=[
         ask_cards.CARDS,
         dice_cards.CARDS,
         entry_cards.CARDS,
+        evening_cards.CARDS,
         journal_cards.CARDS,
         story_cards.CARDS,
         table_cards.CARDS,

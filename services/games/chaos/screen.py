@@ -63,6 +63,7 @@ SCREEN = Screen(
     hand=_hand,
     hand_label="Choices",
     groups=_groups,
+    for_anyone=(opens("Call", AskRoll),),
     pins=_pins,
     moment=_moment,
     is_solo=decks_referee,

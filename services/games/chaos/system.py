@@ -28,6 +28,7 @@ from services.assistant.part import COPILOT, GAME_MASTER
 from services.cards.model import runs
 from services.features.core.part import SHARED_SHORTCUTS, TABLE
 from services.features.extras.part import EXTRAS
+from services.features.home.part import HOME
 from services.features.tools.again import RollAgain
 from services.features.tools.part import TOOLS
 from services.features.world.entry_cards import ShowEntry
@@ -75,13 +76,14 @@ _RULES = Part(
 CHAOS = System(
     name="chaos",
     title="The Chaos",
-    parts=(_RULES, TOOLS, EXTRAS, COPILOT, GAME_MASTER, TABLE),
+    parts=(_RULES, HOME, TOOLS, EXTRAS, COPILOT, GAME_MASTER, TABLE),
     shortcuts=(
         runs("Sheet", queries.ShowSheet),
         runs("World", ShowEntry),
         runs("Odds", trying.Odds),
         *(each for each in SHARED_SHORTCUTS if not each.storyteller_only),
     ),
+    own_everyday=("do", "look", "sheet"),
     snapshot_model=ChaosSnapshot,
     snapshot=snapshot_of,
     pages=pages_of,

@@ -60,4 +60,11 @@ def _fallen(game: Game) -> list[Moment]:
     return [Moment(str(who), listed(suffered)) for who, suffered in fallen if suffered]
 
 
-SCREEN = Screen(vitals=_vitals, hand=_hand, groups=_groups, founding=_founding, plights=_fallen)
+SCREEN = Screen(
+    vitals=_vitals,
+    hand=_hand,
+    groups=_groups,
+    for_anyone=(opens("Call", AskCheck), opens("Damage", Damage), opens("Heal", Heal)),
+    founding=_founding,
+    plights=_fallen,
+)

@@ -15,6 +15,8 @@ from domain.games.chrysalis import (
     pools,
     restricting,
 )
+from domain.games.chrysalis.characters import RoleSet, StatsSet
+from domain.games.chrysalis.handbook import AttackDefined, DifficultyDefined, RoleDefined, SkillDefined, Undefined
 from domain.tools import npc_sheets
 from projections.games.chrysalis import tales
 from projections.games.chrysalis.pages import intranet, pages_of
@@ -24,6 +26,7 @@ from services.assistant.part import COPILOT
 from services.cards.model import Style, opens, runs
 from services.features.core.part import SHARED_SHORTCUTS, TABLE
 from services.features.extras.part import EXTRAS, SPLITTING
+from services.features.home.part import HOME
 from services.features.tools.again import RollAgain
 from services.features.tools.part import TOOLS
 from services.games.chrysalis import record_cards, roll_cards, sheet_cards
@@ -57,6 +60,7 @@ _CHAPTERS: Chapters = {
 
 _RULES = Part(
     declared=declared_in(chrysalis, npc_sheets),
+    bookkeeping=(StatsSet, RoleSet, AttackDefined, DifficultyDefined, RoleDefined, SkillDefined, Undefined),
     chapters=_CHAPTERS,
     moves=MOVES,
     cards=[record_cards.CARDS, roll_cards.CARDS],
@@ -71,7 +75,7 @@ _DEMO_CAST = b"""{"characters": [
 
 CHRYSALIS = System(
     name="chrysalis",
-    parts=(_RULES, TOOLS, SPLITTING, EXTRAS, COPILOT, TABLE),
+    parts=(_RULES, HOME, TOOLS, SPLITTING, EXTRAS, COPILOT, TABLE),
     shortcuts=(
         opens("Roll", checks.Check, Style.PRIMARY),
         opens("Attack", attacks.Attack),
@@ -79,6 +83,7 @@ CHRYSALIS = System(
         *SHARED_SHORTCUTS,
     ),
     found=defaults.found,
+    own_everyday=("roll", "attack", "sheet"),
     snapshot_model=ChrysalisSnapshot,
     snapshot=snapshot_of,
     pages=pages_of,

@@ -170,6 +170,7 @@ SCREEN = Screen(
     hand=_hand,
     hand_label="Choices",
     groups=_groups,
+    for_anyone=(opens("Call", AskCheck),),
     pins=_pins,
     founding=_founding,
     moment=_moment,

@@ -57,6 +57,7 @@ from services.assistant.table_moves import IGNORE
 from services.cards.model import runs
 from services.features.core.part import SHARED_SHORTCUTS, TABLE
 from services.features.extras.part import EXTRAS, SPLITTING
+from services.features.home.part import HOME
 from services.features.tools.again import RollAgain
 from services.features.tools.part import TOOLS
 from services.features.world.entry_cards import ShowEntry
@@ -147,13 +148,14 @@ _RULES = Part(
 CRAWLER = System(
     name="crawler",
     title="The Crawler",
-    parts=(_RULES, TOOLS, SPLITTING, EXTRAS, COPILOT, GAME_MASTER, TABLE),
+    parts=(_RULES, HOME, TOOLS, SPLITTING, EXTRAS, COPILOT, GAME_MASTER, TABLE),
     shortcuts=(
         runs("Sheet", queries.ShowSheet),
         runs("Bag", queries.ShowSheet, tab=queries.Tab.INVENTORY),
         runs("Look", queries.Look),
         *(each for each in SHARED_SHORTCUTS if not each.storyteller_only),
     ),
+    own_everyday=("do", "attack", "sheet"),
     snapshot_model=CrawlerSnapshot,
     snapshot=snapshot_of,
     pages=pages_of,

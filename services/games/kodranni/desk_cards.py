@@ -5,10 +5,19 @@ from domain.core.engine import Game
 from domain.core.wording import listed
 from domain.games.kodranni.community.diagram import AXES, AddAxis, RemoveAxis, RenameAxis, ruler
 from domain.games.kodranni.community.fortunes import FORTUNES, LEVELS, Fortune, SetFortune
+from domain.games.kodranni.community.hidden_places import HIDDEN_PLACES
 from domain.games.kodranni.community.living_myths import CorruptMyth, EditMyth, RetireMyth
 from domain.games.kodranni.community.mythcraft import CompoundMyth, CraftMyth, ToggleEffect
 from domain.games.kodranni.community.myths import EFFECTS, active_myths
-from domain.games.kodranni.community.standing import NameOutsider, PlaceNpc, RemoveStanding, SetStanding, TakeTheSeat
+from domain.games.kodranni.community.standing import (
+    ForgetPlace,
+    NameOutsider,
+    PlaceNpc,
+    RemoveStanding,
+    RevealPlace,
+    SetStanding,
+    TakeTheSeat,
+)
 from domain.games.kodranni.conflict.harm import Harm, Heal
 from domain.games.kodranni.corrections import AddCharacter, CorrectFoundation, CorrectSkill, StandApart
 from domain.games.kodranni.sheet.exertion import AwardExertion
@@ -20,11 +29,11 @@ from services.games.kodranni.foe_cards import roster_card, roster_of
 def desk_cards(game: Game) -> dict[str, list[Card]]:
     return {
         "Foes": [roster_card(roster_of(game))],
-        "The community": [_fortunes(game), _myths(game), _diagram(game), _corrections()],
+        "The community": [Card("Fortunes", choices=fortune_levels(game)), _myths(game), _diagram(game), _corrections()],
     }
 
 
-def _fortunes(game: Game) -> Card:
+def fortune_levels(game: Game) -> tuple[Buttons, ...]:
     def levels(fortune: Fortune) -> Buttons:
         styles = {game[FORTUNES][fortune]: Style.CHOSEN}
         row = (
@@ -33,7 +42,7 @@ def _fortunes(game: Game) -> Card:
         )
         return Buttons(tuple(row), fortune)
 
-    return Card("Fortunes", choices=tuple(map(levels, Fortune)))
+    return tuple(map(levels, Fortune))
 
 
 def _myths(game: Game) -> Card:
@@ -69,7 +78,13 @@ def _diagram(game: Game) -> Card:
         "Rename an axis": RenameAxis,
         "Remove an axis": RemoveAxis,
     }
-    body = (Fact("Ruler", str(ruler(game) or "The seat is empty")), Fact("Axes", listed(game[AXES]) or "None"))
+    body: tuple[Fact, ...] = (
+        Fact("Ruler", str(ruler(game) or "The seat is empty")),
+        Fact("Axes", listed(game[AXES]) or "None"),
+    )
+    if hidden := game[HIDDEN_PLACES].values():
+        body += (Fact("Hidden", "; ".join(map(str, hidden))),)
+        specs = {RevealPlace.button: RevealPlace, ForgetPlace.button: ForgetPlace} | specs
     return Card("The Diagram", body, buttons=tuple(opens(label, spec) for label, spec in specs.items()))
 
 

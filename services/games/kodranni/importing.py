@@ -29,6 +29,7 @@ from domain.games.kodranni.community.resolution import EchoResolved
 from domain.games.kodranni.community.standing import figure, leave, place
 from domain.games.kodranni.conflict.harm import shift_track
 from domain.games.kodranni.corrections import SetApart
+from domain.games.kodranni.founding.seeds import PremiseSet
 from domain.games.kodranni.sheet import echoes
 from domain.games.kodranni.sheet.dying import BeganDying, Died
 from domain.games.kodranni.sheet.exertion import ExertionBegun
@@ -62,6 +63,8 @@ def import_events(game: Game, snapshot: KodranniSnapshot) -> Events:
     if not (snapshot.characters or snapshot.fortunes or snapshot.myths or snapshot.diagram):
         raise Refusal("The snapshot holds no characters, Fortunes, Myths or Diagram.")
     yield Imported(characters=len(snapshot.characters))
+    if snapshot.premise:
+        yield PremiseSet(premise=snapshot.premise)
     for fortune, level in by_name(snapshot.fortunes, _FORTUNES, "Fortune"):
         yield set_fortune(game, fortune, level)
     _check_myth_titles(game, snapshot.myths)

@@ -23,10 +23,12 @@ from services.cards.model import (
     DicePicture,
     Die,
     Fact,
+    LaterVerdict,
     Picture,
     Style,
     Thrown,
     Verdict,
+    facts,
     opens,
     runs,
     that_fit,
@@ -34,7 +36,6 @@ from services.cards.model import (
 from services.games.kodranni.ai.moves import CONSEQUENCE
 from services.games.kodranni.odds import sums
 from services.games.kodranni.roll_buttons import Again, Oppose, Why
-from services.games.kodranni.sheet_facts import facts
 
 CARDS = CardSet()
 
@@ -51,7 +52,10 @@ def _verdicts(roll: Rolled, number: int, game: Game) -> list[Block]:
     for each in replies_to(game, number) if number in game[ROLLS] else ():
         reply = game[ROLLS][each]
         others.append((reply, Opposed(each, reply.name, reply.marks)))
-    return [Verdict(verdict(reply), _marks_of(other, has_won=other.marks > roll.marks)) for reply, other in others]
+    return [
+        (Verdict if reply is roll else LaterVerdict)(verdict(reply), _marks_of(other, has_won=other.marks > roll.marks))
+        for reply, other in others
+    ]
 
 
 def _marks_of(other: Opposed, *, has_won: bool) -> str:

@@ -22,10 +22,9 @@ from domain.games.kodranni.sheet.exertion import exertion_left
 from domain.games.kodranni.sheet.foundations import Foundation, effective, most_exertion
 from domain.games.kodranni.sheet.skills import RULING, Skill, ranked
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Card, Fact, opens, that_fit
+from services.cards.model import Block, Card, Fact, facts, opens, that_fit
 from services.games.kodranni.odds import chance_of, pool_blocks
 from services.games.kodranni.rulings import bearing_on_a_roll, foe_in_brief, harm_in_brief, myth_triggers
-from services.games.kodranni.sheet_facts import facts
 from services.panels.previews import heading_by_default
 
 CARDS = CardSet()

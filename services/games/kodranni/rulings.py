@@ -10,8 +10,8 @@ from domain.games.kodranni.conflict.foes import Foe
 from domain.games.kodranni.sheet.echoes import carried, is_decadent
 from domain.games.kodranni.sheet.foundations import harm_of
 from domain.games.kodranni.sheet.inventory import ITEMS, ArmourKind
-from services.cards.model import Fact
-from services.games.kodranni.sheet_facts import facts, with_note
+from services.cards.model import Fact, facts
+from services.games.kodranni.sheet_facts import with_note
 
 
 def bearing_on_a_roll(game: Game, who: Named) -> list[Fact]:

@@ -24,12 +24,12 @@ from domain.games.kodranni.sheet.foundations import FULL_TRACK, Foundation, Trac
 from domain.games.kodranni.sheet.inventory import Restock
 from domain.games.kodranni.sheet.skills import RULING, Skill, ranked
 from domain.games.kodranni.weighing.claims import CLAIMS, Stage
-from services.cards.model import Button, Card, Style, opens
+from services.cards.model import Button, Card, Style, facts, opens, runs
 from services.games.kodranni.foe_cards import FoeState, is_a_foes, quick_roll, roster_of
+from services.games.kodranni.founding.guide import ShowFounding
 from services.games.kodranni.party_card import condition_of
 from services.games.kodranni.rulings import foe_in_brief
-from services.games.kodranni.scene_cards import pins
-from services.games.kodranni.sheet_facts import facts
+from services.games.kodranni.scene_cards import OPEN_A_TIDE, pins
 from services.systems.screen import Chip, Group, Hand, Meter, Moment, Screen, Vitals
 
 OPPOSABLE_FOR = 20
@@ -138,7 +138,7 @@ def _open_claims(context: Context) -> Iterator[int]:
 
 
 def _founding(game: Game) -> list[Button]:
-    return [opens("Enter a ready-made character", AddCharacter)]
+    return [runs(ShowFounding.button, ShowFounding), opens("Enter a ready-made character", AddCharacter)]
 
 
 def _moment(event: Event) -> Moment | None:
@@ -159,6 +159,7 @@ SCREEN = Screen(
     vitals=_vitals,
     hand=_hand,
     groups=_groups,
+    for_anyone=(opens("Call", Call), opens("Harm", Harm), opens("A foe rolls", FoeRoll), OPEN_A_TIDE),
     pins=pins,
     at_the_elbow=_echoes,
     awaits=_open_claims,

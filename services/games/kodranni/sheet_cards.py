@@ -25,12 +25,12 @@ from domain.games.kodranni.weighing.rewording import EditEcho
 from domain.games.kodranni.weighing.stages import Create
 from domain.tools.npc_sheets import RevealSheet
 from projections.games.kodranni.sheet import Sheet, sheet_of
-from services.cards.model import Button, Card, Style, Tone, opens, runs
+from services.cards.model import Button, Card, Style, Tone, facts, opens, runs
 from services.commands.intents import Caller
 from services.commands.links import issue_sign_in, sign_in_links
 from services.commands.queries import Query
 from services.commands.sheets import ShownSheet, shown_sheet
-from services.games.kodranni.sheet_facts import abilities, belongings, facts
+from services.games.kodranni.sheet_facts import abilities, belongings
 from services.games.kodranni.weighing.draft_cards import draft_card
 from services.games.kodranni.weighing.steps import Weighing, weighing_of
 from services.runtime.campaign import Campaign

@@ -1,23 +1,17 @@
 """A sheet in a few lines, for a card."""
 
-from collections.abc import Mapping
-
 from domain.core.wording import clipped, counted, listed
 from domain.games.kodranni.sheet.echoes import WEIGHTS
 from domain.games.kodranni.sheet.foundations import FAMILIES, TRACK_OF, Foundation
 from domain.games.kodranni.sheet.inventory import Armour, Item
 from projections.games.kodranni.sheet import Sheet
-from services.cards.model import Fact
+from services.cards.model import Fact, facts
 
 NOTE_SHOWN = 80
 
 
 def with_note(thing: object, note: str) -> str:
     return f"{thing} ({clipped(note, NOTE_SHOWN)})" if note else str(thing)
-
-
-def facts(lines: Mapping[str, str]) -> list[Fact]:
-    return [Fact(label, text) for label, text in lines.items() if text]
 
 
 def abilities(sheet: Sheet) -> list[Fact]:

@@ -8,8 +8,11 @@ from domain.games import kodranni
 from domain.games.kodranni import corrections, degrade
 from domain.games.kodranni.community import diagram, fortunes, living_myths, mythcraft, resolution, standing
 from domain.games.kodranni.conflict import foe_rolls, foes, harm, roster
+from domain.games.kodranni.founding import groundwork, seeds
 from domain.games.kodranni.rolls import calls, character_rolls, npcs, omens, tide, tide_links
 from domain.games.kodranni.sheet import dying, echoes, exertion, inventory, traits
+from domain.games.kodranni.sheet.foundations import FoundationSet
+from domain.games.kodranni.sheet.skills import SkillSet
 from domain.games.kodranni.weighing import claims, drafts, marks, rewording, stages, wanting
 from domain.tools import npc_sheets
 from projections.games.kodranni import figures, tales
@@ -20,6 +23,7 @@ from services.assistant.part import COPILOT
 from services.cards.model import runs
 from services.features.core.part import SHARED_SHORTCUTS, TABLE
 from services.features.extras.part import EXTRAS, SPLITTING
+from services.features.home.part import HOME
 from services.features.tools.part import TOOLS
 from services.games.kodranni import (
     foe_cards,
@@ -35,6 +39,7 @@ from services.games.kodranni import (
 )
 from services.games.kodranni.ai.moves import MOVES
 from services.games.kodranni.desk_cards import desk_cards
+from services.games.kodranni.founding import ballot, guide
 from services.games.kodranni.importing import import_events
 from services.games.kodranni.reference_export import translate
 from services.games.kodranni.screen import SCREEN
@@ -71,9 +76,16 @@ _CHAPTERS: Chapters = {
         living_myths.RenameMyth, living_myths.CorruptMyth, living_myths.RetireMyth,
     ),
     "The community": (
-        tracker_card.ShowTracker, fortunes.SetFortune, standing.SetStanding, standing.RemoveStanding,
+        tracker_card.ShowTracker, fortunes.SetFortunes, fortunes.SetFortune,
+        standing.SetStanding, standing.RemoveStanding,
         standing.TakeTheSeat, standing.EmptyTheSeat, standing.PlaceNpc, standing.NameOutsider,
+        standing.RevealPlace, standing.ForgetPlace,
         diagram.AddAxis, diagram.RenameAxis, diagram.RemoveAxis,
+    ),
+    "Founding": (
+        ballot.ListSeeds, seeds.RankSeeds, seeds.AddSeed, seeds.AddExampleSeeds, seeds.RemoveSeed, seeds.ChooseSeed,
+        guide.ShowFounding, groundwork.LockSpectrum, groundwork.DescribeLife, groundwork.NameLifeline,
+        groundwork.SetStrain, groundwork.NamePerson, groundwork.LeaveMark, groundwork.SpinThread,
     ),
     "The Weighing": (
         stages.Create, draft_cards.ShowDraft, stages.RollGifts, stages.BirthOmen, stages.GuidingHand,
@@ -82,7 +94,15 @@ _CHAPTERS: Chapters = {
         rewording.DropEcho, stages.SayReady, stages.DiscardDraft, stages.Finalise, stages.RejectDraft,
     ),
 }
-_CARDS = (claim_cards, foe_cards, leads, roll_cards, roll_panels, scene_cards, upkeep_panels, draft_cards)
+_CARDS = (
+    ballot, claim_cards, draft_cards, foe_cards, guide, leads, roll_cards, roll_panels, scene_cards, upkeep_panels,
+)
+_BOOKKEEPING = (
+    diagram.AxisAdded, diagram.AxisRenamed, diagram.AxisRemoved, diagram.FigureNamed, diagram.Placed,
+    diagram.OutsiderSet, fortunes.FortuneSet, echoes.EchoBegun, FoundationSet, SkillSet, traits.TraitGained,
+    traits.TraitLost, inventory.ArmourChanged, inventory.SupplyChanged, inventory.ItemChanged, seeds.SeedSown,
+    seeds.SeedRemoved,
+)
 # fmt: on
 
 _RULES = Part(
@@ -93,6 +113,8 @@ _RULES = Part(
     telling=[tales.TELLING, figures.TELLING],
     loose_ends=[dying.STILL_DYING, tide.UNENDED_TIDE, omens.SCENE_OMENS],
     reactions=[diagram.rename_with_its_entry],
+    bookkeeping=_BOOKKEEPING,
+    invitations=[ballot.unranked_seeds],
     sidelines=[foes.is_a_downed_foe],
     explains=[*explanations_in("services.games.kodranni"), *SKILLS_IN_BRIEF],
 )
@@ -107,7 +129,7 @@ def likeness(game: Game, who: Named) -> str:
 
 KODRANNI = System(
     name="kodranni",
-    parts=(_RULES, TOOLS, SPLITTING, EXTRAS, COPILOT, TABLE),
+    parts=(_RULES, HOME, TOOLS, SPLITTING, EXTRAS, COPILOT, TABLE),
     shortcuts=(
         scene_cards.OPEN_A_TIDE,
         runs("Sheet", sheet_cards.ShowSheet),
@@ -117,11 +139,11 @@ KODRANNI = System(
     snapshot_model=KodranniSnapshot,
     snapshot=snapshot_of,
     pages=pages_of,
-    styles=(*SHARED_STYLES, "tracker", "weighing"),
+    styles=(*SHARED_STYLES, "tracker", "weighing", "founding"),
     scene=scene_cards.scene,
     screen=SCREEN,
     desk=desk_cards,
-    member_pages={"sheet": SHEET_PAGE, "weighing": DRAFT_PAGE},
+    member_pages={"sheet": SHEET_PAGE, "weighing": DRAFT_PAGE, "founding": guide.FOUNDING_PAGE},
     likeness=likeness,
     import_events=import_events,
     translate=translate,

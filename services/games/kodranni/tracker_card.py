@@ -5,15 +5,14 @@ from collections import defaultdict
 from domain.core.engine import Context, Frozen
 from domain.core.wording import listed
 from domain.games.kodranni.community.diagram import Rung
-from domain.games.kodranni.community.fortunes import LEVELS, SetFortune
+from domain.games.kodranni.community.fortunes import LEVELS, SetFortunes
 from domain.games.kodranni.community.mythcraft import CraftMyth
 from domain.games.kodranni.community.standing import NameOutsider, PlaceNpc, SetStanding
 from projections.games.kodranni.snapshot import Diagram, Figure, MythLine, diagram_of, snapshot_of
-from services.cards.model import Block, Card, opens
+from services.cards.model import Block, Card, facts, opens
 from services.commands.intents import Caller
 from services.commands.links import page_links
 from services.commands.queries import Query
-from services.games.kodranni.sheet_facts import facts
 from services.runtime.campaign import Campaign
 
 
@@ -27,14 +26,23 @@ class Tracker(Frozen):
     """Where each character stands. The Diagram lists only people who have no sheet."""
 
 
+def _outcasts(tracker: Tracker) -> list[Figure]:
+    """Those who are Outcast on every axis, as each new character is."""
+    everywhere = dict.fromkeys(tracker.diagram.axes, Rung.OUTCAST)
+    return [
+        each for each in (*tracker.characters, *tracker.diagram.people) if everywhere and each.standing == everywhere
+    ]
+
+
 def _ladders(tracker: Tracker) -> dict[str, str]:
     names: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for figure in (*tracker.characters, *tracker.diagram.people):
+    outcasts = {each.name for each in _outcasts(tracker)}
+    for figure in (each for each in (*tracker.characters, *tracker.diagram.people) if each.name not in outcasts):
         for place in figure.standing.items():
             names[place].append(figure.name)
     return {
         axis: "; ".join(f"{rung}: {listed(names[axis, rung], most=6)}" for rung in Rung if names[axis, rung])
-        or "nobody"
+        or ("" if outcasts else "nobody")
         for axis in tracker.diagram.axes
     }
 
@@ -65,11 +73,12 @@ class ShowTracker(Query[Tracker], command="tracker"):
             *facts(myths),
             *facts({"Ruler": result.diagram.ruler or "the seat is empty"}),
             *facts(_ladders(result)),
+            *facts({"All Outcast": listed((each.name for each in _outcasts(result)), most=12)}),
             *facts({"Outsiders": listed(outsider.name for outsider in result.diagram.outsiders)}),
             *page_links("The tracker", "index.html", campaign, caller),
         )
         buttons = (
-            opens("Set a Fortune", SetFortune),
+            opens(SetFortunes.button, SetFortunes),
             opens("Craft a Myth", CraftMyth),
             opens("Change standing", SetStanding),
             opens("Place an NPC", PlaceNpc),

@@ -16,9 +16,8 @@ from domain.games.kodranni.rolls.omens import OMEN_SIDES
 from domain.games.kodranni.sheet.foundations import PHYSICAL
 from domain.games.kodranni.sheet.skills import TRAINING
 from services.cards.card_set import CardSet
-from services.cards.model import Block, Card, Fact
+from services.cards.model import Block, Card, Fact, facts
 from services.games.kodranni.rulings import harm_in_brief, reputations
-from services.games.kodranni.sheet_facts import facts
 from services.panels.previews import heading_by_default
 
 CARDS = CardSet()

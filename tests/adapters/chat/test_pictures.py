@@ -71,7 +71,7 @@ async def test_where_files_are_forbidden_the_bot_asks_once_and_every_card_is_who
     for _ in range(3):
         await chat.give("Wren", "roll", foundation="str")
     await chat.give("st", "revert", id="6")
-    assert chat.footers()[3:] == ["#4", "#5", "#6 · reverted", "#7"]
+    assert chat.footers()[2:] == ["#4", "#5", "#6 · reverted", "#7"]
     assert (chat.uploads() - before <= 1, [chat.picture(number) for number in (4, 5, 6)]) == (True, [None] * 3)
 
 

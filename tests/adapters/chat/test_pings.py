@@ -69,10 +69,10 @@ async def test_a_player_turns_down_news_or_everything(chat, level, called):
 async def test_a_request_left_for_a_day_gets_one_reminder(chat):
     await chat.give("Wren", "item add", name="Spear")
     await wait(chat, hours=23)
-    assert chat.footers()[3:] == ["#4"]
+    assert chat.footers()[2:] == ["#4"]
     for _ in range(3):
         await wait(chat, days=1)
-    assert chat.footers()[3:] == ["#4", "#5"]
+    assert chat.footers()[2:] == ["#4", "#5"]
     assert ("#4 still waits" in chat.text(5), chat.pinged(5)) == (True, {"st"})
 
 
@@ -82,7 +82,7 @@ async def test_a_call_left_for_a_day_gets_one_reminder_which_counts_as_a_call(ch
     await chat.give("Odo", "answer", id="4")
     for _ in range(3):
         await wait(chat, days=1)
-    assert chat.footers()[3:] == ["#4", "#5", "#6"]
+    assert chat.footers()[2:] == ["#4", "#5", "#6"]
     assert ("still waits for Mara." in chat.text(6), chat.pinged(6)) == (True, {"Wren"})
 
 
@@ -92,4 +92,4 @@ async def test_what_was_answered_gets_no_reminder(chat):
     await chat.give("st", "ask roll", who="Mara", foundation="str")
     await chat.give("Wren", "answer", id="6")
     await wait(chat, days=2)
-    assert chat.footers()[3:] == ["#4", "#6", "#7"]
+    assert chat.footers()[2:] == ["#4", "#6", "#7"]

@@ -9,6 +9,7 @@ from services.chat.platform import Speaker
 from services.delivery.bindings import Channel, issue_code
 from services.members.people import Account
 from services.store.database import LEDGER_TABLE
+from services.systems.system import EVERYDAY
 from tests.support.discord_server import screen, text
 
 
@@ -19,8 +20,7 @@ async def test_the_bot_asks_for_no_privileged_intent(unbound):
 async def test_binding_founds_a_campaign_and_brings_its_commands(unbound):
     assert unbound.st.available_commands(unbound.channel) == ()
     assert "now plays The Ford" in text((await unbound.bind()).response)
-    always_on = {name for name, spec in unbound.campaign.system.catalogue.items() if not spec.needs}
-    assert set(unbound.st.available_commands(unbound.channel)) == always_on
+    assert set(unbound.st.available_commands(unbound.channel)) == {"roll", "sheet", "type", *EVERYDAY}
 
 
 async def test_a_server_that_shows_bind_to_everyone_still_lets_only_managers_use_it(unbound):

@@ -28,13 +28,13 @@ async def test_what_another_process_stores_is_posted(server):
 async def test_what_was_missed_while_down_is_posted_at_the_next_start(server):
     roll_elsewhere(server, 2)
     await server.restart()
-    assert len(server.cards()) == 5
+    assert len(server.cards()) == 4
 
 
 async def test_a_long_backlog_becomes_one_summary(server):
     roll_elsewhere(server, rounds.LONG_BACKLOG + 1)
     await server.restart()
-    assert len(server.cards()) == 4
+    assert len(server.cards()) == 3
     assert "31 actions were played" in text(server.cards()[-1])
 
 
@@ -46,7 +46,7 @@ async def test_a_card_sent_just_before_a_crash_is_found_and_not_sent_again(serve
         patch.setattr(rounds.Round, "_store", crash)
         await server.wren.slash(server.channel, "roll", foundation="str")
     await server.restart()
-    assert len(server.cards()) == 4
+    assert len(server.cards()) == 3
     await server.st.slash(server.channel, "revert")
     assert "~~" in markdown(server.card(4))
 
@@ -59,7 +59,7 @@ async def test_a_channel_that_refuses_cards_loses_none_and_the_roller_is_told(se
     assert "the bot needs View Channel" in told
     server.env.backend.faults.clear()
     await server.wren.slash(server.channel, "roll", foundation="con")
-    assert [text(card).splitlines()[-1] for card in server.cards()[3:]] == ["-# #4", "-# #5", "-# #6"]
+    assert [text(card).splitlines()[-1] for card in server.cards()[2:]] == ["-# #4", "-# #5", "-# #6"]
 
 
 async def test_a_card_that_is_refused_in_every_form_holds_up_no_other(server):
@@ -67,7 +67,7 @@ async def test_a_card_that_is_refused_in_every_form_holds_up_no_other(server):
     await server.wren.slash(server.channel, "roll", foundation="str")
     server.env.backend.faults.clear()
     await server.wren.slash(server.channel, "roll", foundation="dex")
-    assert [text(card).splitlines()[-1] for card in server.cards()[3:]] == ["-# #5"]
+    assert [text(card).splitlines()[-1] for card in server.cards()[2:]] == ["-# #5"]
 
 
 async def test_a_deleted_card_can_still_be_reverted(server):

@@ -33,7 +33,7 @@ async def test_each_letter_reaches_its_own_campaign_even_after_a_restart(server,
     assert "#4 is on the record" in text((await server.st.user.click(first, label="Reveal")).response)
     assert server.cards(barn) == []
     await server.st.user.click(second, label="Reveal")
-    assert ("d6" in text(server.card(1, barn)), len(server.cards())) == (True, 4)
+    assert ("d6" in text(server.card(1, barn)), len(server.cards())) == (True, 3)
 
 
 async def test_a_panel_and_its_modal_opened_from_a_letter_reach_the_same_campaign(server, barn, monkeypatch):
@@ -48,14 +48,14 @@ async def test_a_panel_and_its_modal_opened_from_a_letter_reach_the_same_campaig
     panel = (await reader.click(panel, label="More")).response
     panel = (await reader.click(panel, label="Public")).response
     await reader.click(panel, label="Roll")
-    assert ("3d4" in text(server.card(1, barn)), len(server.cards())) == (True, 3)
+    assert ("3d4" in text(server.card(1, barn)), len(server.cards())) == (True, 2)
 
 
 async def test_someone_who_has_lost_the_role_cannot_use_it_from_a_letter(server):
     letter = await hidden_roll(server, server.channel)
     server.env.backend.guilds[server.guild.id].members[server.st.id].role_ids.remove(server.role.id)
     refusal = (await server.st.user.click(letter, label="Reveal")).response
-    assert ("on the record" in text(refusal), len(server.cards())) == (False, 3)
+    assert ("on the record" in text(refusal), len(server.cards())) == (False, 2)
 
 
 async def test_someone_who_has_left_the_server_is_refused(server):

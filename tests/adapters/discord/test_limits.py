@@ -8,6 +8,7 @@ from adapters.discord.drawing import SURFACE, modal_of, view_of
 from domain.core.commands import Command
 from domain.core.engine import RawCommand
 from domain.games.kodranni.sheet.skills import RULING
+from services.chat.features import AI
 from services.commands.intents import Ordered, Pressed
 from services.registry import SYSTEMS
 from tests.support.discord_limits import COMPONENTS_V2, breaches
@@ -122,11 +123,10 @@ def test_whatever_random_play_shows_fits(database, system):
 
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
-def test_the_slash_commands_are_within_discords_limits(system):
-    commands = slash.server_commands(system.catalogue)
-    assert all(
-        len(family) == 1 or " " in name
-        for name in system.catalogue
-        for family in [system.catalogue.family(name.split()[0])]
-    )
-    assert breaches("PUT", "/applications/1/commands", [*commands, *slash.global_commands(SYSTEMS)]) == []
+def test_with_every_feature_on_the_slash_commands_are_few_and_within_discords_limits(system):
+    features = [AI, *(each.name for part in system.parts for each in part.features)]
+    commands = [*slash.server_commands(system, features), *slash.global_commands(SYSTEMS)]
+    names = [each["name"] for each in commands if "description" in each]
+    assert (len(names) <= 15, len(commands) <= 25, "ai" in names) == (True, True, True), names
+    assert not any(option["type"] in (1, 2) for each in commands for option in each.get("options", ()))
+    assert breaches("PUT", "/applications/1/commands", commands) == []

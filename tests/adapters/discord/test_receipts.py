@@ -27,7 +27,7 @@ async def test_a_command_a_panel_and_a_cards_button_each_leave_only_the_public_c
     results += [await server.wren.click(panel, label="Roll"), await server.st.slash(server.channel, "revert")]
     assert all(each.acknowledged for each in results)
     assert (private_messages(server, server.wren), private_messages(server, server.st)) == ([], [])
-    assert [text(each).splitlines()[-1] for each in server.cards()[3:]] == ["-# #4", "-# #5 · reverted", "-# #6"]
+    assert [text(each).splitlines()[-1] for each in server.cards()[2:]] == ["-# #4", "-# #5 · reverted", "-# #6"]
 
 
 async def test_a_notice_that_only_repeats_the_channel_is_not_mentioned(server):

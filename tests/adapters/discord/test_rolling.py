@@ -38,7 +38,7 @@ async def test_roll_oppose_restart_revert(server):
     await server.restart()
     spec = await server.st.click(server.card(4), label="Oppose")
     npc = (await server.st.submit_modal(spec, {"name": "Wolf"})).response
-    await server.st.click(npc, label="Foundation: 2")
+    await server.st.click(npc, label="2 · Foundation")
     server.dice.load(6, 7, 10)
     await server.st.click(npc, label="Roll")
     assert "Wolf wins by 1" in text(server.card(5))
@@ -64,7 +64,7 @@ async def test_the_panel_shows_exact_odds_and_offers_only_legal_spends(server):
     panel = (await server.wren.slash(server.channel, "roll")).response
 
     def spends():
-        return [label[-1] for label in screen(panel).buttons if "Exertion" in label]
+        return [label.removeprefix("✓ ")[0] for label in screen(panel).buttons if "Exertion" in label]
 
     await pick(server.wren, panel, "Strength")
     assert "1+:\u00a075% · 2+:\u00a025%" in text(panel)
@@ -72,7 +72,7 @@ async def test_the_panel_shows_exact_odds_and_offers_only_legal_spends(server):
     echoes = menu_with(panel, "Hold the spring")
     await server.wren.select(panel, list(screen(panel).menus[echoes].values()), custom_id=echoes)
     assert spends() == ["0", "1", "2"]
-    await server.wren.click(panel, label="Exertion: 2")
+    await server.wren.click(panel, label="2 · Exertion")
     assert "Pool 4d8" in text(panel)
     await server.wren.click(panel, label="More")
     await server.wren.select(panel, [], custom_id=echoes)
@@ -87,7 +87,7 @@ async def test_a_typist_gets_autocomplete_and_rolls_at_once(server):
     assert [c["value"] for c in await server.wren.autocomplete(server.channel, "roll", "skill", "mason")] == [
         "Carpentry & Masonry"
     ]
-    assert await server.wren.autocomplete(server.channel, "harm", "character", "") == []
+    assert await server.wren.autocomplete(server.channel, "type", "line", "harm ") == []
     await server.wren.slash(server.channel, "roll", skill="slas", tier="D12")
     assert "3d12" in text(server.card(4))
 
@@ -105,7 +105,7 @@ async def test_a_call_pings_its_player_alone_and_is_rolled_in_one_tap_once(serve
 async def test_a_called_player_can_add_exertion_first(server):
     await server.st.slash(server.channel, "call", character="Mara", foundation="str")
     panel = (await server.wren.click(server.card(4), label="Roll with options")).response
-    await server.wren.click(panel, label="Exertion: 1")
+    await server.wren.click(panel, label="1 · Exertion")
     await server.wren.click(panel, label="Roll")
     assert "3d8" in text(server.card(5))
 
@@ -116,7 +116,7 @@ async def test_why_explains_the_pool_and_again_clears_the_spends(server):
     assert "Strength +1, Slash +0, Exertion +1, Decadence (no Echo carried) −1" in text(why.response)
     again = screen((await server.odo.click(server.card(4), label="Again")).response)
     assert "Bran rolls Strength + Slash" in again.text
-    assert {"✓ d12", "✓ Exertion: 0"} <= again.buttons.keys()
+    assert {"✓ d12", "✓ 0 · Exertion"} <= again.buttons.keys()
 
 
 async def test_the_message_menu_opposes_a_card_and_only_a_card(server):
@@ -134,7 +134,7 @@ async def test_a_typed_reply_opposes_and_talk_gets_no_answer(server):
     ping = server.env.bot.user.mention
     for talk in ("nice one", "why", "help me", "rest in peace"):
         await server.odo.send(server.channel, f"{ping} {talk}", reply_to=server.card(4))
-    assert len(server.cards()) == 4
+    assert len(server.cards()) == 3
     await server.odo.send(server.channel, f"{ping} Roll dex dodge", reply_to=server.card(4))
     assert "A tie: Mara has" in text(server.card(5))
     assert server.card(5).reference.message_id == server.card(4).id

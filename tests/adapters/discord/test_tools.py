@@ -143,7 +143,7 @@ async def test_a_double_tap_on_a_cards_button_draws_once(server):
     shown = await server.st.slash(server.channel, "deck add", name="Fates", entries="Crow | Crown | Well")
     await server.st.click(shown.response, label="Keep it")
     for now in (0, 0.2, 5):  # noqa: B007
-        await server.wren.click(server.card(4), label="Draw")
+        await server.wren.click(server.card(4), label="Draw #4")
     assert server.campaign.game.public_actions == 6
 
 

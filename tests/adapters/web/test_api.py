@@ -124,6 +124,7 @@ async def test_commands_are_listed_for_the_token_with_sound_schemas(database, sy
     table.load(characters=[{"name": "Mara"}])
     table.st("note add SECRETplot title:SECRETtitle")
     table.switch_everything_on()
+    table.take(table.campaign.storyteller, "settings ai:copilot")
     st, wren = client_for(table, table.campaign.storyteller), client_for(table, table.player("Wren", "Mara"))
     everything, own = [(await each.get("commands")).json() for each in (st, wren)]
     for each in everything:

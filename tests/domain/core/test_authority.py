@@ -79,7 +79,7 @@ def test_a_player_can_press_no_storytellers_control_on_any_card(table):
             controls = [each for each in controls if each.split("|")[1] not in ("turn end", "picture show", "say")]
             assert [why for why in refusals(table, outsider, map(Pressed, controls)) if "Only the St" not in why] == []
             pressed |= {control.split("|")[1] for control in controls}
-    assert {"approve", "deny", "harm", "tide close", "echo veto"} <= pressed
+    assert {"approve", "deny", "harm", "echo veto"} <= pressed
 
 
 def test_whatever_a_player_does_outright_changes_no_sheet_but_their_own(table):
@@ -100,9 +100,12 @@ def test_whatever_a_player_does_outright_changes_no_sheet_but_their_own(table):
     assert len(acted) > 0.6 * len(for_players)
 
 
-def test_help_offers_a_player_only_what_they_may_do(table, wren):
-    chapters = table.take(wren, "help").card.buttons
+@pytest.mark.parametrize("home", ["me", "st"])
+def test_whatever_a_role_may_give_and_nothing_else_is_within_three_taps_of_its_home_card(table, wren, home):
+    actor = wren if home == "me" else table.campaign.storyteller
+    table.st("settings ai:copilot")
+    chapters = table.press(actor, table.take(actor, home).card, "Everything else").card.buttons
     offered = {
-        b.control.split("|")[1] for each in chapters for b in table.take(wren, Pressed(each.control)).card.buttons
+        b.control.split("|")[1] for each in chapters for b in table.take(actor, Pressed(each.control)).card.buttons
     }
-    assert offered == {spec.name for spec in SPECS if spec.who is not Who.STORYTELLER}
+    assert offered == {spec.name for spec in SPECS if spec.allows(actor)}

@@ -229,9 +229,9 @@ def test_a_newcomer_with_a_bonus_is_rolled_into_place_and_the_turn_stays(table):
     order = table.st("turn add Ogre +3").action.lead.order
     assert [(place.name, place.score) for place in order.places] == [(first, "15"), ("Ogre", "10"), (second, "5")]
     assert order.whose.name == second
-    assert table.st("turn add Wolf 2").action.lead.order.places[-1].name == "Wolf 2"
+    assert table.st("turn add Ogre 2").action.lead.order.places[-1].name == "Ogre 2"
     table.st("initiative all")
-    assert "was shuffled" in table.refusal("st", "turn add Ogre +3")
+    assert "was not rolled" in table.refusal("st", "turn add Ogre +3")
 
 
 @pytest.mark.parametrize("names", ["Bran, Ann", "Bran,Ann", "bran and ann", "Bran, Ann:"])

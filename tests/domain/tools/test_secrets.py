@@ -131,7 +131,7 @@ def test_a_whisper_goes_to_nobody_whom_its_first_word_merely_begins(table, line)
 def test_a_plain_revert_does_not_pass_over_a_roll_that_its_roller_cannot_see(table):
     table.say("Mara", "roll str")
     table.say("Mara", "dice d20 audience:storyteller")
-    assert "Still needed: action to revert" in table.refusal("Mara", "revert")
+    assert "Choose the action to revert" in table.refusal("Mara", "revert")
 
 
 def test_advice_names_secret_actions_as_they_are_typed(table):

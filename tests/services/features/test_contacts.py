@@ -56,7 +56,7 @@ def test_a_hidden_contact_is_unknown_until_revealed(table):
     assert "SECRET" not in table.take(table.wren, "contacts").text + table.refusal("Mara", "talk spy hello")
     assert "SECRETspy" in table.press(table.campaign.storyteller, table.st("contacts").card, "Hidden contacts").text
     assert "Only the Storyteller" in table.refusal("Mara", "contact hidden")
-    assert "NPC discovered: SECRETspy" in table.st("contact reveal SECRETspy").text
+    assert "You meet SECRETspy" in table.st("contact reveal SECRETspy").text
 
 
 def test_switched_off_their_cards_lose_their_buttons(table):

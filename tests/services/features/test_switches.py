@@ -67,18 +67,24 @@ def test_a_host_that_plays_only_kodranni_loads_no_other_game_and_no_service_libr
     assert not {"domain.games.crawler", "domain.games.chaos", "openai", "textual"} & set(loaded)
 
 
-async def test_discord_lists_a_features_commands_only_while_it_is_on(database):
-    async def listed():
+async def test_discord_offers_a_features_commands_and_the_ai_only_while_they_are_on(database):
+    async def offered():
         await asyncio.gather(*server.env.bot.listing.tasks)
-        puts = [each.json for each in server.env.http_requests if each.method == "PUT" and "/guilds/" in each.path]
-        return {each["name"] for each in puts[-1]} & {"map", "talk", "roll"}
+        lines = [
+            each["value"]
+            for start in ("map", "ai")
+            for each in await server.st.autocomplete(server.channel, "type", "line", start)
+        ]
+        names = (*server.st.available_commands(server.channel), *(each.split()[0] for each in lines))
+        return {"map", "ai", "roll"}.intersection(names)
 
     async with discord_server(database) as server:
         await server.bind()
-        assert await listed() == {"roll"}
+        server.campaigns.has_model = True
+        assert await offered() == {"roll"}
         await server.st.slash(server.channel, "feature", name="map", on="yes")
-        assert await listed() == {"roll", "map"}
-        await server.restart()
-        assert await listed() == {"roll", "map"}
+        assert await offered() == {"roll", "map"}
         await server.st.slash(server.channel, "feature", name="map", on="no")
-        assert await listed() == {"roll"}
+        await server.st.slash(server.channel, "settings", ai="copilot")
+        assert await offered() == {"roll", "ai"}
+        assert "ai" in server.st.available_commands(server.channel)

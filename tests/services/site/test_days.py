@@ -73,8 +73,8 @@ def test_on_return_it_picks_up_with_a_previously(table):
     def pinned():
         return [each.title for each in play(table.campaign, table.campaign.storyteller, {}).context["pins"]]
 
-    assert pinned() == []
+    assert "Previously" not in pinned()
     table.now = datetime.now(UTC) + timedelta(hours=3)
-    assert pinned() == ["Previously"]
+    assert pinned()[0] == "Previously"
     assert "Previously: Mara has 7 of 7 Health. The job, for" in table.mara("odds").text
-    assert (pinned(), "Previously" in table.mara("odds").text) == ([], False)
+    assert ("Previously" in pinned(), "Previously" in table.mara("odds").text) == (False, False)

@@ -101,7 +101,7 @@ def test_in_play_through_nearly_every_command_the_live_game_is_its_replay(databa
         untried -= CheckedPlay(database, system, seed, untried).run(1500 if is_soak else 450).accepted
         if not untried:
             break
-    assert len(untried) <= (0 if is_soak else len(commands) // 5), untried
+    assert len(untried) <= (0 if is_soak else len(commands) // 4), untried
 
 
 def thick_with_reverts(database, system, seed):

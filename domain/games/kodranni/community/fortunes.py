@@ -43,6 +43,25 @@ def set_fortune(game: Game, fortune: Fortune, level: int) -> FortuneSet:
 _LEVELS = [Option(level, name, note=str(level)) for level, name in enumerate(LEVELS)]
 
 
+def _level_of(fortune: Fortune) -> Pick:
+    return Pick(fortune, lambda context: _LEVELS, suggest=lambda context: context.game[FORTUNES][fortune], buttons=True)
+
+
+class SetFortunes(Command, command="fortunes", who=Who.STORYTELLER, example="fortunes cohesion:1 surplus:0"):
+    """Set several Fortunes at once."""
+
+    button = verb = "Set the Fortunes"
+    vitality: Annotated[int, _level_of(Fortune.VITALITY)]
+    cohesion: Annotated[int, _level_of(Fortune.COHESION)]
+    surplus: Annotated[int, _level_of(Fortune.SURPLUS)]
+    standing: Annotated[int, _level_of(Fortune.STANDING)]
+    tradition: Annotated[int, _level_of(Fortune.TRADITION)]
+
+    def decide(self, context: Context) -> Events:
+        events = [set_fortune(context.game, each, getattr(self, each.lower())) for each in Fortune]
+        yield from [each for each in events if each.before != each.after] or events
+
+
 class SetFortune(Command, command="fortune", who=Who.STORYTELLER, example="fortune Surplus 1"):
     """Set a Fortune: 0 Crisis, 1 Strained, 2 Steady or 3 Abundance."""
 

@@ -3,12 +3,14 @@
 from collections.abc import Generator, Sequence
 from typing import Annotated
 
+from domain.core.asides import Aside
 from domain.core.cast import CHARACTERS, Own, Presence, characters, is_storyteller, own_character, require
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Event, Events, Game, Named, Refusal
 from domain.core.fields import NAME_LENGTH, Pick, Text, among
 from domain.core.wording import Option, fold
 from domain.games.kodranni.community.diagram import (
+    AXES,
     AXIS,
     FIGURES,
     MOST_FIGURES,
@@ -22,6 +24,14 @@ from domain.games.kodranni.community.diagram import (
     axes,
     ruler,
     standing,
+)
+from domain.games.kodranni.community.hidden_places import (
+    HIDDEN_PLACE,
+    HIDDEN_PLACES,
+    IS_HIDDEN,
+    HiddenPlace,
+    PlaceHidden,
+    hide,
 )
 
 rungs = among(Rung, {Rung.HONOURED: ("Honored",)})
@@ -81,6 +91,27 @@ def _people(context: Context) -> Sequence[Option[Named]]:
     ]
 
 
+def _seat(game: Game, person: Named) -> Events:
+    if person.id == game[RULER]:
+        raise Refusal(f"{person} is already the Ruler.")
+    yield RulerSet(before=ruler(game), after=person)
+    if person.id in game[OUTSIDERS]:
+        yield OutsiderSet(person=person, outside=False)
+
+
+def _take(game: Game, wanted: HiddenPlace) -> Events:
+    """By name, since whoever takes it may need a figure first."""
+    person = yield from figure(game, wanted.name)
+    _require_in_play(game, person)
+    if wanted.axis and wanted.rung:
+        yield from place(game, person, wanted.axis, wanted.rung)
+    elif wanted.is_outside:
+        yield OutsiderSet(person=person, outside=True, faction=wanted.faction)
+        yield from leave(game, person)
+    else:
+        yield from _seat(game, person)
+
+
 class StandingCommand(Command):
     person: Annotated[Named, Own("person", _people, bare=True, key="as", suggest=own_character, when=is_storyteller)]
 
@@ -97,9 +128,13 @@ class SetStanding(
     button = "Move someone"
     axis: Annotated[Named, AXIS]
     rung: Annotated[Rung, RUNG]
+    is_hidden: Annotated[bool, IS_HIDDEN] = False
 
     def decide(self, context: Context) -> Events:
         _require_in_play(context.game, self.person)
+        if self.is_hidden:
+            yield hide(HiddenPlace(name=self.person.name, axis=self.axis, rung=self.rung), context)
+            return
         if standing(context.game, self.person).get(self.axis) is self.rung:
             raise Refusal(f"{self.person} is already {self.rung} on {self.axis}.")
         yield from place(context.game, self.person, self.axis, self.rung)
@@ -126,14 +161,13 @@ class TakeTheSeat(StandingCommand, command="standing ruler", who=Who.BY_REQUEST,
     """Take the one Ruler's seat, above every axis."""
 
     button = "Seat a Ruler"
+    is_hidden: Annotated[bool, IS_HIDDEN] = False
 
     def decide(self, context: Context) -> Events:
         _require_in_play(context.game, self.person)
-        if self.person.id == context.game[RULER]:
-            raise Refusal(f"{self.person} is already the Ruler.")
-        yield RulerSet(before=ruler(context.game), after=self.person)
-        if self.person.id in context.game[OUTSIDERS]:
-            yield OutsiderSet(person=self.person, outside=False)
+        yield from (
+            [hide(HiddenPlace(name=self.person.name), context)] if self.is_hidden else _seat(context.game, self.person)
+        )
 
 
 class EmptyTheSeat(Command, command="standing vacate", who=Who.STORYTELLER):
@@ -158,12 +192,11 @@ class NameOutsider(
     button = "Name an Outsider"
     called: Annotated[str, _NAME]
     faction: Annotated[str, Text("Whom they belong to", NAME_LENGTH)] = ""
+    is_hidden: Annotated[bool, IS_HIDDEN] = False
 
     def decide(self, context: Context) -> Events:
-        person = yield from figure(context.game, self.called)
-        _require_in_play(context.game, person)
-        yield OutsiderSet(person=person, outside=True, faction=self.faction)
-        yield from leave(context.game, person)
+        wanted = HiddenPlace(name=self.called, is_outside=True, faction=self.faction)
+        yield from [hide(wanted, context)] if self.is_hidden else _take(context.game, wanted)
 
 
 class PlaceNpc(Command, command="standing npc", who=Who.STORYTELLER, example="standing npc Old Hob Coin Trusted"):
@@ -173,8 +206,39 @@ class PlaceNpc(Command, command="standing npc", who=Who.STORYTELLER, example="st
     called: Annotated[str, _NAME]
     axis: Annotated[Named, AXIS]
     rung: Annotated[Rung, RUNG]
+    is_hidden: Annotated[bool, IS_HIDDEN] = False
 
     def decide(self, context: Context) -> Events:
-        person = yield from figure(context.game, self.called)
-        _require_in_play(context.game, person)
-        yield from place(context.game, person, self.axis, self.rung)
+        wanted = HiddenPlace(name=self.called, axis=self.axis, rung=self.rung)
+        yield from [hide(wanted, context)] if self.is_hidden else _take(context.game, wanted)
+
+
+class RevealPlace(Command, command="standing reveal", who=Who.STORYTELLER, example="standing reveal Old Hob"):
+    """Show the table one hidden place on the Diagram."""
+
+    button = "Reveal a place"
+    verb = "Reveal it"
+    screened = True
+    hidden: Annotated[Named, HIDDEN_PLACE]
+
+    def chooses_the_table(self) -> bool:
+        return True
+
+    def decide(self, context: Context) -> Events:
+        game, wanted = context.game, context.game[HIDDEN_PLACES][self.hidden.id]
+        axis = next((each for each in game[AXES] if wanted.axis and each.id == wanted.axis.id), None)
+        if wanted.axis and not axis:
+            raise Refusal(f"The Diagram has lost the axis {wanted.axis}. Drop this place with “standing forget”.")
+        yield from _take(game, wanted.model_copy(update={"axis": axis}))
+        yield Aside(events=(PlaceHidden(place=wanted, is_dropped=True),))
+
+
+class ForgetPlace(Command, command="standing forget", who=Who.STORYTELLER, example="standing forget Old Hob"):
+    """Drop a hidden place, without the table ever seeing it."""
+
+    button = "Drop a hidden place"
+    screened = True
+    hidden: Annotated[Named, HIDDEN_PLACE]
+
+    def decide(self, context: Context) -> Events:
+        yield PlaceHidden(place=context.game[HIDDEN_PLACES][self.hidden.id], is_dropped=True)

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from domain.core.campaign import SESSION
-from domain.core.cast import PRESENCE, CharacterEvent, Presence, cast, characters, require, target
+from domain.core.cast import PRESENCE, CharacterEvent, Presence, cast, characters, players_of, require, target
 from domain.core.commands import Command, Who
-from domain.core.engine import Collection, Context, Events, Frozen, Game, MissingField, Named, Refusal
+from domain.core.engine import Collection, Context, Events, Frozen, Game, MemberId, MissingField, Named, Refusal
 from domain.core.engine.context import LooseEnd
 from domain.core.fields import Pick, Text
 from domain.core.wording import Option, listed
@@ -58,6 +58,9 @@ class Died(CharacterEvent, topic="kodranni.died.1"):
 
     def told(self) -> str:
         return f"{self.character} dies. {self.epitaph}".strip()
+
+    def concerns(self, game: Game) -> Iterable[MemberId]:
+        return players_of(game, [self.character])
 
     def transforms(self) -> Iterable[Named]:
         return (self.character,)

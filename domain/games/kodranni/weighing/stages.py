@@ -137,6 +137,9 @@ class Readied(CharacterEvent, topic="kodranni.readied.1"):
     def told(self) -> str:
         return f"{self.character} is ready to be weighed."
 
+    def is_overtaken(self, game: Game) -> bool:
+        return not is_a_draft(game, self.character)
+
     def concerns(self, game: Game) -> Iterable[MemberId]:
         return (ANY_STORYTELLER,)
 
@@ -160,6 +163,9 @@ class Finalised(Event, topic="kodranni.finalised.1"):
     def told(self) -> str:
         legacy = f", carrying on {listed(f'“{echo}”' for echo in self.legacies)}" if self.legacies else ""
         return f"{self.character} is weighed, and enters the story{legacy}."
+
+    def is_overtaken(self, game: Game) -> bool:
+        return game[PRESENCE].get(self.character.id) is not Presence.PLAYING
 
     def transforms(self) -> Iterable[Named]:
         return (self.character,)

@@ -1,5 +1,6 @@
 """Checks, attacks and lies, with each example of the player guide."""
 
+import re
 from itertools import product
 
 import pytest
@@ -150,7 +151,7 @@ def test_a_lie_is_in_nobodys_feed_and_in_the_gms_log_alone(table):
     for faces in ("19,2", "2,19"):
         table.say("Kael", f"deceive Mara faces:{faces}")
     assert (feeds(), told(table, table.odo)) == (before, [])
-    assert "19" not in str(table.take(table.wren, "notices").card)
+    assert not re.search(r"\b19\b", str(table.take(table.wren, "notices").card))
     assert all(part in table.st("log").text for part in ("the lie holds", "is seen through"))
     assert "Only the Storyteller" in table.refusal("Kael", "log")
     assert "not a hidden roll that you can see" in table.refusal("Kael", f"reveal {table.secret(3)}")

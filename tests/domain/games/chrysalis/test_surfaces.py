@@ -73,7 +73,7 @@ async def test_a_discord_server_takes_one_system_and_shows_only_its_commands(dat
             each["name"]
             for each in await server.env.bot.http.get_guild_commands(server.env.bot.application_id, server.guild.id)
         }
-        assert ("deceive" in names, "tide" in names) == (True, False)
+        assert ("attack" in names, "tide" in names) == (True, False)
         second, code = server.guild.create_text_channel("second"), issue_code(database, other.campaign.slug)
         for how in ({"name": "Fen", "system": "kodranni"}, {"code": code}):
             answer = await server.manager.slash(second, "bind", role=server.role, **how)
@@ -87,6 +87,7 @@ async def test_a_kodranni_table_sees_nothing_of_chrysalis(database):
     table = Table(database)
     table.character("Mara")
     table.switch_everything_on()
+    table.st("settings ai:copilot")
     site, st = Site(table.campaigns, table.campaign), table.campaign.storyteller
     shown = (await all_that_is_shown(site, await site.signed_in(st))).rpartition('{"openapi"')[0]
     helped = " ".join(table.st(f"help {title}").text for title in table.campaign.system.catalogue.chapters)

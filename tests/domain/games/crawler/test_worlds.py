@@ -187,7 +187,7 @@ def test_contacts_are_unlocked_by_deeds_and_by_a_kill_once(table):
     told = []
     for mob in ("Bat", "Rat", "Bat", "Rat"):
         table.fight(f"{mob} hb:1 evade:1")
-        told.append(table.mara("attack faces:9,1").text.partition("NPC discovered: ")[2][:9])
+        told.append(table.mara("attack faces:9,1").text.partition("You meet ")[2][:9])
     assert told == ["", "The Widow", "Nan Grist", ""]
     assert "Teeth, mostly" in table.mara("talk Nan What do you find down here?").text
 

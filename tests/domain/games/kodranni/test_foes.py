@@ -59,7 +59,7 @@ def test_opposing_with_a_foe_takes_two_taps_and_harm_finds_the_loser_and_states_
     reply = table.press(st, table.press(st, roll, "Oppose").card, "Raider 2 · Slash 5d8").posted
     assert ("Mara wins by 4" in str(reply), "Mara wins by 4" in str(table.card(roll.number))) == (True, True)
     panel = table.press(st, reply, "Harm")
-    assert (panel.card.title, panel.confidential) == ("Harm Raider 2", True)
+    assert (panel.card.title, panel.confidential) == ("Raider 2 takes 4, or 2 through armour", True)
     assert "Points: 2 if physical, through armour (÷2); 4 otherwise" in str(panel.card)
     dealt = table.press(st, table.choose(st, panel.card, "Bleeding", menu="harm track").card, "Apply Harm")
     assert (
