@@ -1,7 +1,8 @@
-# Put POSTGRES_PASSWORD (letters and digits), KODRANNI_PUBLIC_URL and the bots' tokens in deploy/.env.
+# Put POSTGRES_PASSWORD (letters and digits) and every KODRANNI_ setting in deploy/.env.
 x-kodranni: &kodranni
   build: {context: .., dockerfile: deploy/Dockerfile}
   restart: unless-stopped
+  env_file: .env
   stop_grace_period: 60s
   volumes: [kodranni:/data]
   depends_on:
@@ -9,7 +10,6 @@ x-kodranni: &kodranni
 
 x-settings: &settings
   KODRANNI_DATABASE_URL: postgresql://kodranni:${POSTGRES_PASSWORD:?}@postgres/kodranni
-  KODRANNI_PUBLIC_URL: ${KODRANNI_PUBLIC_URL:-}
 
 services:
   site:
@@ -24,11 +24,7 @@ services:
   bots:
     <<: *kodranni
     command: [serve, --no-site, --metrics-port, "9742", --metrics-host, 0.0.0.0]
-    environment:
-      <<: *settings
-      KODRANNI_DISCORD_TOKEN: ${KODRANNI_DISCORD_TOKEN:-}
-      KODRANNI_FLUXER_TOKEN: ${KODRANNI_FLUXER_TOKEN:-}
-      KODRANNI_FLUXER_API_URL: ${KODRANNI_FLUXER_API_URL:-}
+    environment: *settings
 
   postgres:
     image: postgres:15

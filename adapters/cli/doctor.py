@@ -1,36 +1,55 @@
 """`kodranni doctor`: checks each thing that serving needs, and says how to mend it."""
 
 import shutil
+import tempfile
 import urllib.request
 from collections.abc import Callable, Iterator
-from datetime import timedelta
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from http.client import HTTPException
+from pathlib import Path
+from typing import Annotated
 from urllib.error import HTTPError
+
+import typer
 
 from adapters.cli import addresses
 from adapters.cli.assisting import check_model
 from adapters.cli.common import Port, opened_campaigns
+from adapters.cli.live_doctor import try_live
 from adapters.cli.platforms import PLATFORMS, check_token
+from adapters.cli.tunnel import address_by
 from domain.core.engine import Refusal
 from domain.core.wording import counted, listed
 from services.chat.story_places import places_of
 from services.delivery.bindings import BINDINGS, Binding
-from services.jobs.backup_folder import backups_in, folder_of
+from services.jobs.backup import restore
+from services.jobs.backup_folder import Backup, backups_in, folder_of
 from services.jobs.restoring import is_cut_off
+from services.registry import SYSTEMS
 from services.runtime.failures import explain
 from services.runtime.settings import DEFAULT_PORT, Settings, is_loopback, read_settings, stray_settings
 from services.store import rows
-from services.store.ledger import heads, slugs, stored_rows
+from services.store.ledger import head, heads, slugs, stored_rows
 from services.store.private_store import PrivateStore
+from services.store.sqlite import open_sqlite
 
 LEAST_FREE_BYTES = 200_000_000
 LONGEST_WITHOUT_BACKUP = timedelta(hours=26)
 """A day, and the hour that it takes a serving process to notice that the day has changed."""
 
 
-def doctor(port: Port = DEFAULT_PORT) -> None:
+def doctor(
+    port: Port = DEFAULT_PORT,
+    live: Annotated[bool, typer.Option("--live", help="Try all that the bot does, in a real channel.")] = False,
+) -> None:
     """Check the settings, store, backups, tokens, channel permissions, language model, jobs and addresses."""
+    if live:
+        if _readiness(f"http://127.0.0.1:{port}"):
+            raise Refusal("Stop “kodranni serve” first. Its bot would answer the buttons of the trial.")
+        try_live(read_settings())
+        return
     settings, bindings, is_well = read_settings(), list[Binding](), True
     checks: dict[str, Callable[[], Iterator[str | Refusal]]] = {
         "Settings": _settings,
@@ -74,10 +93,36 @@ def _backups(settings: Settings) -> Iterator[str | Refusal]:
                 yield Refusal(f"no backup of “{slug}” holds the play since {since:%Y-%m-%d}. {advice}")
             elif latest:
                 yield f"“{slug}” was last backed up on {latest[0].day}."
+                yield from _copy_and_proof(PrivateStore(database, slug), latest[0], settings)
             else:
                 yield f"“{slug}” is new, and is backed up when it is first served."
             if is_cut_off(PrivateStore(database, slug)):
                 yield f"“{slug}” is a restored copy. Chat and publishing wait for “kodranni reconnect {slug}”."
+
+
+def _copy_and_proof(store: PrivateStore, backup: Backup, settings: Settings) -> Iterator[str | Refusal]:
+    slug, elsewhere = store.scope, settings.backup_copy
+    copy = elsewhere / slug / backup.file.name if elsewhere else None
+    if copy is None:
+        yield f"“{slug}” has no copy on another disk. “kodranni setup” adds one."
+    elif copy.exists():
+        copied_at = datetime.fromtimestamp(copy.stat().st_mtime, UTC)
+        yield f"“{slug}” was last copied on {copied_at:%Y-%m-%d}, to {elsewhere}."
+    else:
+        yield Refusal(
+            f"the last backup of “{slug}” is not in {elsewhere}. Connect that folder, and run “kodranni serve”."
+        )
+    for file in filter(Path.exists, filter(None, [backup.file, copy])):
+        with (
+            tempfile.TemporaryDirectory(prefix="kodranni-proof-") as scratch,
+            closing(open_sqlite(Path(scratch, "proof"))) as empty,
+        ):
+            try:
+                restore(empty, file, SYSTEMS)
+            except Refusal as refusal:
+                yield Refusal(f"{refusal.text} Delete that file, and run “kodranni serve” to make it again.")
+            else:
+                yield f"{file} restores, with {counted(head(empty, slug), 'action')}."
 
 
 def _store(settings: Settings, bindings: list[Binding]) -> Iterator[str | Refusal]:
@@ -128,9 +173,10 @@ def _port(port: int) -> Iterator[str | Refusal]:
 
 
 def _public_url(settings: Settings, port: int) -> Iterator[str | Refusal]:
-    if settings.site is None:
-        tunnel = "--tunnel" if shutil.which("cloudflared") else "--tunnel once cloudflared is installed"
-        yield f"none is set, so chat gets links only if you serve with --lan, or with {tunnel}."
+    if settings.serve_with and not _readiness(f"http://127.0.0.1:{port}"):
+        yield f"{address_by(settings.serve_with, settings, port)} connects, and “kodranni serve” opens it."
+    elif settings.site is None:
+        yield "none is set, so chat gets links only if you serve with --lan or --tunnel. “kodranni setup” gets one."
     elif _readiness(settings.site):
         yield f"{settings.site} leads to Kodranni."
         if is_loopback(settings.site):

@@ -10,6 +10,7 @@ from domain.core.engine import Refusal
 from domain.core.wording import counted
 from services.jobs import backup as backups
 from services.jobs import restoring
+from services.jobs.backup_folder import latest_in
 from services.runtime.open_campaigns import UnknownCampaign
 from services.store import verifying
 from services.store.ledger import slugs, system_of
@@ -37,7 +38,22 @@ def restore(
     ] = False,
     old_links: OldLinks = False,
 ) -> None:
-    """Bring a campaign in from a backup, all or nothing. It never overwrites one."""
+    """Bring a campaign in from a backup, or each one from a folder of backups. It never overwrites one."""
+    folders = [file, *sorted(each for each in file.iterdir() if each.is_dir())] if file.is_dir() else []
+    latest = [each.file for each in map(latest_in, folders) if each]
+    if folders and not latest:
+        raise Refusal(f"{file} holds no automatic backups. Name the folder of your copies, or one backup’s file.")
+    refusals = []
+    for each in latest or [file]:
+        try:
+            _restore(each, reconnecting=reconnecting, old_links=old_links)
+        except Refusal as refusal:
+            refusals.append(refusal.text)
+    if refusals:
+        raise Refusal("\n".join(refusals))
+
+
+def _restore(file: Path, *, reconnecting: bool, old_links: bool) -> None:
     with opened_campaigns() as campaigns:
         slug = backups.restore(campaigns.database, file, campaigns.systems)
         print(f"“{slug}” is restored.")

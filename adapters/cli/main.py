@@ -27,7 +27,7 @@ from services.panels.dispatch import refused
 from services.registry import SYSTEMS
 from services.runtime.failures import explain
 from services.runtime.logs import start_logging
-from services.runtime.settings import DEFAULT_PORT, read_settings, stray_settings
+from services.runtime.settings import DEFAULT_PORT, Way, read_settings, stray_settings
 
 app = typer.Typer(
     help="The ledger and dice engine for Kodranni. Start with: kodranni demo",
@@ -61,7 +61,13 @@ def serve(
     port: Port = DEFAULT_PORT,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network join.")] = False,
-    tunnel: Annotated[bool, typer.Option("--tunnel", help="Get a public address from cloudflared.")] = False,
+    tunnel: Annotated[
+        bool | None,
+        typer.Option(
+            help="Get a public address from cloudflared, or go without the one that setup chose.", show_default=False
+        ),
+    ] = None,
+    funnel: Annotated[bool, typer.Option("--funnel", help="Get a lasting address from Tailscale Funnel.")] = False,
     site: Annotated[bool, typer.Option(help="Serve the site, and not only /healthz and /readyz.")] = True,
     bots: Annotated[bool, typer.Option(help="Run each bot that has a token.")] = True,
     shard: Annotated[int, typer.Option(min=0, help="This process’s Discord shard.")] = 0,
@@ -78,9 +84,13 @@ def serve(
     if shard >= shards:
         raise Refusal(f"With --shards {shards}, --shard goes from 0 to {shards - 1}.")
     links = sys.stdout.isatty() if links is None else links
-    options = Options(host, port, lan, tunnel, site, bots, shard, shards, metrics_port, metrics_host, links)
+    if tunnel and funnel:
+        raise Refusal("Choose --tunnel or --funnel.")
+    settings, asked = read_settings(), Way.FUNNEL if funnel else Way.TUNNEL if tunnel else None
+    way = asked or (settings.serve_with if tunnel is None and site and not lan else None)
+    options = Options(host, port, lan, way, bool(asked), site, bots, shard, shards, metrics_port, metrics_host, links)
     with opened_campaigns() as campaigns:
-        serve_all(campaigns, read_settings(), options)
+        serve_all(campaigns, settings, options)
 
 
 @app.command()

@@ -29,7 +29,7 @@ from services.registry import open_alone
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
-from services.runtime.settings import Settings, is_loopback
+from services.runtime.settings import Settings, Way, is_loopback
 from services.runtime.supervisor import Job, JobFailed, Supervisor
 from services.runtime.threads import favour_short_work, share_one_heap
 from services.runtime.watch import keep_watch
@@ -39,13 +39,17 @@ from services.store.ledger import slugs
 log = structlog.get_logger()
 
 CAMPAIGNS_LISTED = 10
+PUBLIC_ADDRESS = "public address"
+BRIEF_PATIENCE = 15
+"""Seconds for a tunnel that was not asked for this time. The table then begins without it."""
 
 
 class Options(NamedTuple):
     host: str
     port: int
     lan: bool = False
-    tunnel: bool = False
+    way: Way | None = None
+    needs_its_way: bool = True
     site: bool = True
     bots: bool = True
     shard: int = 0
@@ -72,9 +76,13 @@ def serve_demo(campaigns: OpenCampaigns, settings: Settings, campaign: Campaign,
 
 
 def serve_all(campaigns: OpenCampaigns, settings: Settings, options: Options) -> None:
-    def move(address: str) -> None:
+    def move(address: str | None) -> None:
         campaigns.site = address
-        log.info("the site has a new address", address=address)
+        if address:
+            supervisor.down.discard(PUBLIC_ADDRESS)
+            log.info("the site can be reached", address=address)
+        else:
+            supervisor.down.add(PUBLIC_ADDRESS)
 
     supervisor, jobs = Supervisor(), list[Job]()
     campaigns.workers = WorkerProcesses(partial(open_alone, settings.database, settings.home))
@@ -82,10 +90,12 @@ def serve_all(campaigns: OpenCampaigns, settings: Settings, options: Options) ->
         nearby = addresses.lan_address() if options.lan else None
         listener, local = addresses.listen("0.0.0.0" if nearby else options.host, options.port)
         stack.enter_context(listener)
-        site = f"http://{nearby}:{listener.getsockname()[1]}" if nearby else settings.site or local
-        if options.tunnel:
-            tunnel = stack.enter_context(tunnel_to(local))
-            site = _first_address(tunnel)
+        by_a_proxy = None if settings.serve_with else settings.site
+        site = f"http://{nearby}:{listener.getsockname()[1]}" if nearby else by_a_proxy or local
+        if options.way:
+            tunnel = stack.enter_context(tunnel_to(local, options.way, settings))
+            move(address := _first_address(tunnel, is_needed=options.needs_its_way))
+            site = address or local
             jobs.append(partial(supervisor.run, "tunnel", partial(tunnel.keep_open, move)))
         campaigns.site = None if is_loopback(site) else site
         if options.metrics_port is not None:
@@ -101,12 +111,15 @@ def serve_all(campaigns: OpenCampaigns, settings: Settings, options: Options) ->
         _run(campaigns, settings, listener, greeting, supervisor, jobs, with_site=options.site)
 
 
-def _first_address(tunnel: Tunnel) -> str:
-    log.info("waiting for cloudflared to connect")
+def _first_address(tunnel: Tunnel, *, is_needed: bool) -> str | None:
+    log.info("waiting for the tunnel to connect")
     try:
-        return asyncio.run(tunnel.connect())
+        return asyncio.run(tunnel.connect(None if is_needed else BRIEF_PATIENCE))
     except JobFailed as failure:
-        raise Refusal(str(failure)) from None
+        if is_needed:
+            raise Refusal(str(failure)) from None
+        log.warning("only this machine can reach the site until the tunnel connects", cause=str(failure))
+        return None
 
 
 def _doors(campaigns: OpenCampaigns, site: str, jobs: list[Job]) -> Iterator[str]:
@@ -211,6 +224,7 @@ def _run(
             asyncio.run(_serve(server, [watch, timers, *jobs]))
         finally:
             archiving.back_up_all()
+            archiving.bring_up_to_date()
 
 
 async def _serve(server: HttpServer, jobs: list[Job]) -> None:

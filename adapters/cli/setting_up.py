@@ -1,21 +1,22 @@
 """`kodranni setup`: from nothing to a bot in a server, with a first campaign."""
 
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
-from dotenv import set_key
 from pydantic import HttpUrl, SecretStr, ValidationError
 
 from adapters.cli.assisting import check_model
 from adapters.cli.common import opened_campaigns
 from adapters.cli.platforms import PLATFORMS, check_token, where_to_get_a_token
+from adapters.cli.setting_up_the_host import choose_a_second_folder, choose_an_address
 from domain.core.engine import Refusal
 from services.chat.checkup import Checkup
 from services.commands.founding import found, slug_for
 from services.delivery.bindings import issue_code
 from services.registry import SYSTEMS
-from services.runtime.settings import Settings, bare_token, read_settings
+from services.runtime.settings import Settings, bare_token, keep_setting, read_settings
 from services.store.ledger import slugs
 
 _BINDING = {
@@ -46,10 +47,17 @@ def setup(
         if slug not in known:
             found(campaigns.database, slug, name, rules)
         _model(settings, asks=asks)
+        if asks:
+            with suppress(typer.Abort):
+                settings = choose_an_address(settings)
+                choose_a_second_folder(settings)
         steps = []
         for platform, bot in bots.items():
             steps.append(f"Add {bot.bot} to your {platform.capitalize()} server: {bot.invite}")
-        steps.append("Run: kodranni serve\n   Add --lan for phones in the room, or --tunnel for players anywhere.")
+        flags = (
+            "" if settings.serve_with else "\n   Add --lan for phones in the room, or --tunnel for players anywhere."
+        )
+        steps.append(f"Run: kodranni serve{flags}")
         for platform in bots:
             line = _BINDING[platform].format(code=issue_code(campaigns.database, slug))
             steps.append(
@@ -77,9 +85,9 @@ def _bot(platform: str, settings: Settings, *, asks: bool) -> Checkup | None:
             print(refusal.text)
             token = ""
         else:
-            _keep(settings, f"{platform}_token", token)
+            keep_setting(settings, f"{platform}_token", token)
             if platform == "fluxer" and settings.fluxer_api:
-                _keep(settings, "fluxer_api_url", settings.fluxer_api)
+                keep_setting(settings, "fluxer_api_url", settings.fluxer_api)
             print(f"{title} knows the token as {bot.bot}. It is kept in {settings.file}")
             return bot
 
@@ -100,7 +108,7 @@ def _model(settings: Settings, *, asks: bool) -> None:
         return
     key = settings.ai_key.get_secret_value() if settings.ai_key else ""
     for name, value in {"ai_model": settings.ai_model, "ai_url": str(settings.ai_url or ""), "ai_key": key}.items():
-        _keep(settings, name, value)
+        keep_setting(settings, name, value)
 
 
 def _asked_for_a_model(settings: Settings) -> Settings:
@@ -116,13 +124,3 @@ def _address(typed: str) -> HttpUrl | None:
         return HttpUrl(typed.strip()) if typed.strip() else None
     except ValidationError:
         raise typer.BadParameter("An address starts with http:// or https://") from None
-
-
-def _keep(settings: Settings, name: str, value: str) -> None:
-    try:
-        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        settings.file.touch(mode=0o600)
-        settings.file.chmod(0o600)
-        set_key(settings.file, f"KODRANNI_{name.upper()}", value)
-    except OSError as error:
-        raise Refusal(f"{settings.file} could not be written: {error.strerror}.") from None

@@ -1,10 +1,10 @@
-"""`--tunnel`: a public address, from a quick tunnel of cloudflared's."""
+"""Keeps a tunnel's program running, and its address known only while that leads here."""
 
 import asyncio
 import os
 import re
-import shutil
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -12,82 +12,87 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+import structlog
+
+from adapters.cli.tunnel_programs import TunnelProgram, cloudflared, funnel
 from domain.core.engine import Refusal
+from services.runtime.settings import Settings, Way
 from services.runtime.supervisor import JobFailed
+
+log = structlog.get_logger()
 
 CONNECT_SECONDS = 120
 """Where UDP is blocked, cloudflared may retry QUIC several times before it falls back."""
+ASK_EVERY = 4
+MISSES_ALLOWED = 3
+"""A quick tunnel that is started again loses its address, so a moment's outage is waited out."""
 
 _POLL_SECONDS = 0.1
-_RELEASES = "https://github.com/cloudflare/cloudflared/releases"
-# Its errors name api.trycloudflare.com, which is not ours.
-_ADDRESS = re.compile(r"https://(?!api\.)[\w-]+\.trycloudflare\.com")
-_CONNECTED = "Registered tunnel connection"
+_LONGEST_GREETING = 100_000
+_CONSENT = re.compile(r"https://login\.tailscale\.com/\S+")
 
 
 @contextmanager
-def tunnel_to(local: str) -> Iterator["Tunnel"]:
-    if (program := shutil.which("cloudflared")) is None:
-        raise Refusal(f"--tunnel needs cloudflared, which is not installed. Get it from {_RELEASES}")
-    with tempfile.TemporaryDirectory(prefix="kodranni-tunnel-") as folder:
-        # Left to find the host's own file, cloudflared would follow its ingress rules and ignore --url.
-        config = Path(folder, "config.yml")
-        config.write_text("no-autoupdate: true\n", encoding="utf-8")
-        # Unless a protocol is named, a quick tunnel may try QUIC alone, which many networks block.
-        flags = ["--config", str(config), "--no-autoupdate", "--protocol", "auto", "--url", local]
-        with closing(Tunnel([program, "tunnel", *flags])) as tunnel:
+def tunnel_to(local: str, way: Way, settings: Settings) -> Iterator["Tunnel"]:
+    token = settings.tunnel_token.get_secret_value() if settings.tunnel_token else ""
+    with tempfile.TemporaryDirectory(prefix="kodranni-tunnel-") as scratch:
+        program = funnel(local) if way is Way.FUNNEL else cloudflared(local, Path(scratch), token, settings.site or "")
+        with closing(Tunnel(program)) as tunnel:
             yield tunnel
 
 
 class Tunnel:
-    def __init__(self, command: list[str]) -> None:
-        self._command = command
-        self._cloudflared: _Cloudflared | None = None
+    def __init__(self, program: TunnelProgram) -> None:
+        self._program = program
+        self._run: _Run | None = None
 
-    async def connect(self) -> str:
+    async def connect(self, patience: float | None = None) -> str:
         """Gives the address only once it leads here. cloudflared prints it well before."""
-        cloudflared = self._cloudflared = _Cloudflared(self._command)
-        deadline = time.monotonic() + CONNECT_SECONDS
-        while not (cloudflared.address and cloudflared.has_connected):
-            if not cloudflared.is_running or time.monotonic() > deadline:
-                raise await self._failure("did not connect", cloudflared)
+        run = self._run = _Run(self._program)
+        deadline = time.monotonic() + (patience or CONNECT_SECONDS)
+        while not (address := self._program.address_in(run.greeting)):
+            if not run.is_running or time.monotonic() > deadline:
+                raise await self._failure("did not connect", run)
             await asyncio.sleep(_POLL_SECONDS)
-        return cloudflared.address
+        return address
 
-    async def keep_open(self, moved: Callable[[str], None]) -> None:
-        """A job, which fails when cloudflared ends. Started again, it gives `moved` the new address."""
-        if self._cloudflared is None:
+    async def keep_open(self, moved: Callable[[str | None], None]) -> None:
+        """A job, which fails when the tunnel does. `moved` gets None then, and the address once it is started again."""
+        if self._run is None:
             moved(await self.connect())
-        assert self._cloudflared
-        while self._cloudflared.is_running:  # noqa: ASYNC110
-            await asyncio.sleep(_POLL_SECONDS)
-        raise await self._failure("ended", self._cloudflared)
+        run, misses = self._run, 0
+        assert run
+        # After a laptop has slept, cloudflared lives on and retries for ever, so a live process proves nothing.
+        while misses < MISSES_ALLOWED and not await run.ends_within(ASK_EVERY):
+            misses = 0 if await asyncio.to_thread(self._program.is_ready) else misses + 1
+        moved(None)
+        raise await self._failure("lost its connection" if run.is_running else "ended", run)
 
     def close(self) -> None:
-        cloudflared, self._cloudflared = self._cloudflared, None
-        if cloudflared:
-            cloudflared.stop()
+        run, self._run = self._run, None
+        if run:
+            run.stop()
 
-    async def _failure(self, what: str, cloudflared: "_Cloudflared") -> JobFailed:
+    async def _failure(self, what: str, run: "_Run") -> JobFailed:
         await asyncio.to_thread(self.close)
-        return JobFailed(f"cloudflared {what}. The last that it said was: {cloudflared.last_line or 'nothing'}")
+        return JobFailed(f"{self._program.name} {what}. The last that it said was: {run.last_line or 'nothing'}")
 
 
-class _Cloudflared:
+class _Run:
     """One run of the program. A thread reads it, since it outlives the event loop that starts it."""
 
-    def __init__(self, command: list[str]) -> None:
-        self.address = self.last_line = ""
-        self.has_connected = False
+    def __init__(self, program: TunnelProgram) -> None:
+        self.greeting = self.last_line = ""
+        # Each of these stands for a flag of cloudflared's, and is meant for the host's other tunnels.
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("TUNNEL_")}
         self._process = subprocess.Popen(
-            command,
+            program.command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            # Each of these stands for a flag, and is meant for the host's other tunnels.
-            env={name: value for name, value in os.environ.items() if not name.startswith("TUNNEL_")},
+            env={**inherited, **program.environment},
         )
         self._reader = threading.Thread(target=self._read, name="tunnel", daemon=True)
         self._reader.start()
@@ -95,6 +100,12 @@ class _Cloudflared:
     @property
     def is_running(self) -> bool:
         return self._reader.is_alive()
+
+    async def ends_within(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while self.is_running and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_SECONDS)
+        return not self.is_running
 
     def stop(self) -> None:
         self._process.terminate()
@@ -106,6 +117,15 @@ class _Cloudflared:
         with self._process:
             for line in self._process.stdout or ():
                 self.last_line = line.strip() or self.last_line
-                if found := _ADDRESS.search(line):
-                    self.address = found[0]
-                self.has_connected |= _CONNECTED in line
+                self.greeting += line if len(self.greeting) < _LONGEST_GREETING else ""
+                if consent := _CONSENT.search(line):
+                    print(f"Tailscale needs your consent, once. Open {consent[0]}", file=sys.stderr, flush=True)
+
+
+def address_by(way: Way, settings: Settings, port: int) -> str:
+    """Opens the tunnel for a moment, to learn that it works."""
+    with tunnel_to(f"http://127.0.0.1:{port}", way, settings) as tunnel:
+        try:
+            return asyncio.run(tunnel.connect())
+        except JobFailed as failure:
+            raise Refusal(str(failure)) from None

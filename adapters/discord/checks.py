@@ -44,7 +44,7 @@ async def check(token: str, channels: Sequence[Channel]) -> Checkup:
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         try:
             await client.login(token)
-            lacking = {channel.id: await _lacking(client, channel) for channel in channels}
+            lacking = {channel.id: await lacking_in(client, channel) for channel in channels}
         except discord.LoginFailure:
             raise refused_token() from None
         except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
@@ -54,7 +54,7 @@ async def check(token: str, channels: Sequence[Channel]) -> Checkup:
         return Checkup(str(client.user), invite_link(client), lacking, "" if reads_posts else INTENT_ADVICE)
 
 
-async def _lacking(client: discord.Client, channel: Channel) -> list[str]:
+async def lacking_in(client: discord.Client, channel: Channel) -> list[str]:
     assert client.user
     try:
         guild = await client.fetch_guild(int(channel.server))

@@ -34,7 +34,7 @@ async def check(token: str, api_url: str | None, channels: Sequence[Channel]) ->
     async with Connection(api, Limits(), lambda *event: None).without_gateway(token) as connection:
         try:
             me = await connection.call("GET", "/users/@me")
-            lacking = {channel.id: await _lacking(connection, me["id"], channel) for channel in channels}
+            lacking = {channel.id: await lacking_in(connection, me["id"], channel) for channel in channels}
         except Rejected:
             raise refused_token() from None
         except NoAnswer as error:
@@ -45,7 +45,7 @@ async def check(token: str, api_url: str | None, channels: Sequence[Channel]) ->
     return Checkup(me["username"], invite, lacking)
 
 
-async def _lacking(connection: Connection, bot: str, channel: Channel) -> list[str]:
+async def lacking_in(connection: Connection, bot: str, channel: Channel) -> list[str]:
     server = channel.server
     try:
         place = await connection.call("GET", "/channels/{channel_id}", channel_id=channel.id)

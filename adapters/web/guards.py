@@ -22,6 +22,8 @@ _HEADERS = {
     "referrer-policy": "no-referrer",
     "x-content-type-options": "nosniff",
     "cache-control": "no-store",
+    # Our scripts tell our own refusals from a tunnel's error page by this.
+    "x-kodranni": "1",
 }
 
 

@@ -1,10 +1,13 @@
 """What a phone needs to keep a campaign on its home screen."""
 
-from fastapi import APIRouter
-from fastapi.responses import FileResponse, JSONResponse
+import json
+
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
 
 from adapters.web.visitors import Recognised
 from domain.core.campaign import PREFERENCES
+from domain.core.publicity.publication import ARCHIVE_ADDRESS
 from projections.site import assets
 from services.site.personal import PLAY
 
@@ -29,6 +32,9 @@ def manifest(visitor: Recognised) -> JSONResponse:
 
 
 @router.get("/offline.js")
-async def service_worker() -> FileResponse:
+def service_worker(visitor: Recognised) -> Response:
     """A service worker serves only the paths below its own."""
-    return FileResponse(assets()["offline.js"], media_type="text/javascript")
+    script = assets()["offline.js"].read_text(encoding="utf-8")
+    return Response(
+        f"const ARCHIVE = {json.dumps(visitor.campaign.game[ARCHIVE_ADDRESS])};\n{script}", media_type="text/javascript"
+    )

@@ -15,6 +15,9 @@ from services.commands.words import LINE_LENGTH
 from services.runtime.media import ServiceFailed, Speech
 from services.site.voice import LARGEST_RECORDING, SUFFIXES, admit, narration_of
 
+SERVICE_FAILED = 424
+"""Not 502, whose body Cloudflare replaces with its own page."""
+
 router = APIRouter(prefix="/c/{slug}/voice", include_in_schema=False)
 
 
@@ -37,7 +40,7 @@ async def reading(request: Request, visitor: Recognised, number: Annotated[int, 
         await _admit(request, visitor)
         return Response(await reader.read_aloud(text), media_type="audio/mpeg")
     except (Refusal, ServiceFailed) as failure:
-        return PlainTextResponse(str(failure), 502 if isinstance(failure, ServiceFailed) else 403)
+        return PlainTextResponse(str(failure), SERVICE_FAILED if isinstance(failure, ServiceFailed) else 403)
 
 
 @router.post("/hear")
@@ -58,4 +61,4 @@ async def hear(request: Request, visitor: Recognised) -> Response:
             await _admit(request, visitor)
             return PlainTextResponse(clean(await scribe.take_down(await sent.read(), suffix))[:LINE_LENGTH])
         except (Refusal, ServiceFailed) as failure:
-            return PlainTextResponse(str(failure), 502 if isinstance(failure, ServiceFailed) else 403)
+            return PlainTextResponse(str(failure), SERVICE_FAILED if isinstance(failure, ServiceFailed) else 403)

@@ -70,6 +70,11 @@ class ArchiveJobs:
         for slug in self._seen:
             self._submit(_Job(slug, self._back_up))
 
+    def bring_up_to_date(self) -> None:
+        """While the host is off the archive is all that players have, so a stop publishes an open game session too."""
+        for slug in self._seen:
+            self._submit(_Job(slug, self._follow_changes))
+
     def close(self) -> None:
         """Builds whatever changes were still gathering, and waits for the jobs in hand."""
         for job in self._due_at.copy():

@@ -54,7 +54,7 @@ def back_up(database: Database, slug: str, file: Path) -> int:
         raise Refusal(f"{file} already exists, and is not a backup of “{slug}”. Choose another name.")
     actions, checksum = head(database, slug), hashlib.sha256()
     try:
-        with _replacing(file) as target, gzip.GzipFile("", "wb", 3, target, mtime=0) as packed:
+        with replacing(file) as target, gzip.GzipFile("", "wb", 3, target, mtime=0) as packed:
             for line in _lines(database, slug, actions):
                 checksum.update(line + b"\n")
                 packed.write(line + b"\n")
@@ -114,7 +114,7 @@ def private_entries(database: Database, slug: str, sparing: Sequence[Bucket[Any]
 
 
 @contextmanager
-def _replacing(file: Path) -> Iterator[Any]:
+def replacing(file: Path) -> Iterator[Any]:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     prefix = f"{file.name[:50]}~"
     _clear_parts(file.parent, prefix)

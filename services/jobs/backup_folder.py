@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+import shutil
+import sys
 from collections.abc import Callable, Hashable
 from datetime import date
 from pathlib import Path
@@ -10,11 +12,13 @@ from typing import NamedTuple
 from services.delivery.bindings import CURSORS
 from services.delivery.notices import RECEIPTS
 from services.delivery.posted import MESSAGES, POSTED
-from services.jobs.backup import back_up, private_entries
+from services.jobs.backup import back_up, private_entries, replacing
 from services.site.publishing import LAST_ATTEMPT
+from services.site.safekeeping import SAFEKEEPING, note_safekeeping, safekeeping_of
 from services.store.database import Database
 from services.store.ledger import head, stored_rows
 from services.store.portrait_files import PICTURES
+from services.store.private_store import PrivateStore
 
 _NAME = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})-.*-(\w+)-at-([0-9]+)\.kodranni")
 
@@ -43,6 +47,10 @@ def backups_in(folder: Path, up_to: int) -> list[Backup]:
     return sorted(each for each in found if each.position <= up_to)
 
 
+def latest_in(folder: Path) -> Backup | None:
+    return max(backups_in(folder, sys.maxsize), key=lambda each: (each.position, each.file.name), default=None)
+
+
 def back_up_and_rotate(database: Database, slug: str, folder: Path, kept: int) -> None:
     """Does nothing if the campaign is as its latest backup has it. The caller must be the folder's only writer."""
     for left_by_a_kill in folder.glob("*.part"):
@@ -57,9 +65,44 @@ def back_up_and_rotate(database: Database, slug: str, folder: Path, kept: int) -
     back_up(database, slug, folder / f"{now:%Y-%m-%d-%H%M%S}-{fingerprint}-at-{position}.kodranni")
     for superseded in peers:
         superseded.file.unlink()
-    backups = backups_in(folder, position)
-    for old in set(backups[:-kept]) - _older_ones_to_keep(backups, now.date()):
+    _rotate(backups_in(folder, position), kept, now.date())
+    note_safekeeping(PrivateStore(database, slug), backed_up_at=now)
+
+
+def _rotate(backups: list[Backup], kept: int, today: date) -> None:
+    for old in set(backups[:-kept]) - _older_ones_to_keep(backups, today):
         old.file.unlink()
+
+
+def copy_and_rotate(store: PrivateStore, folder: Path, elsewhere: Path, kept: int) -> bool:
+    """Brings the second folder up to date, and says whether it could.
+
+    It is rotated by the same rule, and never mirrored: a data folder that was lost must not empty it.
+    """
+    position, copies = head(store.database, store.scope), elsewhere / store.scope
+    backups = backups_in(folder, position)
+    try:
+        # One that was there before is away, and making it would write to the disk under its mount point.
+        if safekeeping_of(store).copied_to != str(elsewhere):
+            elsewhere.mkdir(mode=0o700, exist_ok=True)
+        copies.mkdir(mode=0o700, exist_ok=True)
+        for each in (each.file for each in backups if not (copies / each.file.name).exists()):
+            with each.open("rb") as original, replacing(copies / each.name) as copy:
+                shutil.copyfileobj(original, copy)
+            note_safekeeping(store, copied_at=store.now, copied_to=str(elsewhere))
+        current = {each.position: each.file.name for each in backups}
+        for copied in backups_in(copies, position):
+            if copied.file.name < current.get(copied.position, ""):
+                copied.file.unlink()
+        _rotate(backups_in(copies, position), kept, store.now.date())
+    except OSError as error:
+        note_safekeeping(
+            store,
+            why_not_copied=f"{elsewhere} cannot be written to just now: {error.strerror}. It is caught up when it can.",
+        )
+        return False
+    note_safekeeping(store, why_not_copied="")
+    return True
 
 
 def _older_ones_to_keep(backups: list[Backup], today: date) -> set[Backup]:
@@ -72,7 +115,7 @@ def _older_ones_to_keep(backups: list[Backup], today: date) -> set[Backup]:
 
 def _fingerprint(database: Database, slug: str, position: int) -> str:
     """Of the last action, and of what lasts and can change with no action, such as a member's name or a legend."""
-    follow_actions = (PICTURES, POSTED, MESSAGES, RECEIPTS, CURSORS, LAST_ATTEMPT)
+    follow_actions = (PICTURES, POSTED, MESSAGES, RECEIPTS, CURSORS, LAST_ATTEMPT, SAFEKEEPING)
     lasting = [entry for entry in private_entries(database, slug, sparing=follow_actions) if entry.expires is None]
     return hashlib.sha256(repr([*stored_rows(database, slug, position - 1, position), *lasting]).encode()).hexdigest()[
         :8

@@ -1,22 +1,24 @@
 """Backs up each campaign once a day, if anything in it has changed, without opening it."""
 
 import threading
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import partial
 
 import structlog
 
-from services.jobs.backup_folder import back_up_and_rotate, backups_in, folder_of
+from services.jobs.backup_folder import back_up_and_rotate, backups_in, copy_and_rotate, folder_of
 from services.jobs.lanes import Lanes
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings
 from services.store.ledger import head
+from services.store.private_store import PrivateStore
 
 log = structlog.get_logger()
 
 LOOK_EVERY = timedelta(hours=1)
 """For the changes that come with no action, and for the day's end."""
+COPY_AGAIN_AFTER = timedelta(minutes=1)
 _AT_ONCE = 2
 _LANE_OF_THE_IDLE = "idle backups"
 
@@ -33,6 +35,7 @@ class BackupJobs:
         self._queued: set[str] = set()
         self._failed: set[str] = set()
         self._looked_at = self._database.clock()
+        self._uncopied_since: dict[str, datetime] = {}
 
     def wake(self, slug: str) -> None:
         is_due = self._done_on.setdefault(slug, None) != self._database.clock().date()
@@ -48,11 +51,23 @@ class BackupJobs:
             self._failed.clear()
             for slug in list(self._done_on):
                 self.wake(slug)
+        for slug, since in self._uncopied_since.copy().items():
+            if abs(now - since) >= COPY_AGAIN_AFTER:
+                del self._uncopied_since[slug]
+                self._lanes.submit(_LANE_OF_THE_IDLE, partial(self._back_up_for_today, slug))
 
     def back_up(self, slug: str) -> None:
         """The caller holds the campaign's lock for backups."""
         with self._places:
             back_up_and_rotate(self._database, slug, folder_of(self._settings.home, slug), self._settings.backups_kept)
+        self._copy(slug)
+
+    def _copy(self, slug: str) -> None:
+        settings, store = self._settings, PrivateStore(self._database, slug)
+        if not (settings.backup_copy and settings.backups_kept):
+            return
+        if not copy_and_rotate(store, folder_of(settings.home, slug), settings.backup_copy, settings.backups_kept):
+            self._uncopied_since[slug] = store.now
 
     def _back_up_for_today(self, slug: str) -> None:
         self._queued.discard(slug)
@@ -60,6 +75,8 @@ class BackupJobs:
             with self._database.locks.holding(lock_name(slug)) as is_ours:
                 if is_ours and not self._has_todays(slug):
                     self.back_up(slug)
+                elif is_ours:
+                    self._copy(slug)
             if self._has_todays(slug) or not self._settings.backups_kept:
                 self._done_on[slug] = self._database.clock().date()
         except Exception as error:

@@ -13,6 +13,7 @@ from services.features.core.linking import LINKINGS
 from services.members.access import LINKS, SIGN_INS
 from services.members.viewing import SHARE, SIGNING
 from services.site.publishing import TARGET, Target
+from services.site.safekeeping import SAFEKEEPING
 from services.store.ledger import head
 from services.store.private_store import EVERY_CAMPAIGN, Entry, PrivateStore
 
@@ -27,7 +28,7 @@ class Reconnected(NamedTuple):
 
 def as_restored(entry: Entry) -> Entry | None:
     """An entry of a backup, as a restore stores it."""
-    if entry.bucket in (CURSORS.name, LINES_BEHIND.name, SPEAKING.name, LINKINGS.name):
+    if entry.bucket in (CURSORS.name, LINES_BEHIND.name, SPEAKING.name, LINKINGS.name, SAFEKEEPING.name):
         return None
     is_set_aside = entry.bucket in (BINDINGS.name, TARGET.name, *_DOORS)
     return entry._replace(bucket=_ASIDE + entry.bucket) if is_set_aside else entry

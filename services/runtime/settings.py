@@ -3,20 +3,28 @@
 import difflib
 import os
 import re
+from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 from urllib.parse import urlsplit
 
 import platformdirs
-from dotenv import dotenv_values
-from pydantic import Field, HttpUrl, SecretStr, ValidationError
+from dotenv import dotenv_values, set_key
+from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from domain.core.engine import Refusal
 
 DEFAULT_PORT = 8742
 PREFIX = "KODRANNI_"
+
+
+class Way(StrEnum):
+    """To a public address."""
+
+    TUNNEL = "tunnel"
+    FUNNEL = "funnel"
 
 
 class Settings(BaseSettings):
@@ -35,6 +43,9 @@ class Settings(BaseSettings):
     fluxer_token: SecretStr | None = None
     fluxer_api_url: HttpUrl | None = None
     public_url: HttpUrl | None = None
+    serve_with: Annotated[Way, BeforeValidator(str.lower)] | None = None
+    tunnel_token: SecretStr | None = None
+    backup_copy: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
     backups_kept: int = Field(default=10, ge=0, le=1000)
     ai_model: str = ""
     ai_key: SecretStr | None = None
@@ -113,3 +124,13 @@ def read_settings() -> Settings:
         raise Refusal(f"KODRANNI_{str(problem['loc'][0]).upper()} is not usable: {problem['msg']}.") from None
     except UnicodeDecodeError:
         raise Refusal("The .env file is not UTF-8. Save it as UTF-8 and try again.") from None
+
+
+def keep_setting(settings: Settings, name: str, value: str) -> None:
+    try:
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        settings.file.touch(mode=0o600)
+        settings.file.chmod(0o600)
+        set_key(settings.file, f"{PREFIX}{name.upper()}", value)
+    except OSError as error:
+        raise Refusal(f"{settings.file} could not be written: {error.strerror}.") from None

@@ -10,6 +10,7 @@ from domain.core.members import AdmitMember, RemoveMember
 from domain.core.publicity.publication import ARCHIVE_ADDRESS, Publish
 from domain.core.publicity.striking import STRUCK_TEXTS, StrikePortraits, StrikeText
 from domain.core.switching import Switch
+from domain.core.time_zones import zone_called
 from domain.core.wording import fold, listed
 from projections.site import Page
 from services.cards.model import Block, Card, Fact, Link, Tone, opens, runs
@@ -22,6 +23,7 @@ from services.members.people import ACCOUNTS
 from services.runtime.campaign import Campaign
 from services.site.archive_status import archive_status
 from services.site.publishing import has_failed
+from services.site.safekeeping import in_sentences, safekeeping_of
 
 
 def desk(campaign: Campaign, actor: Principal) -> Page:
@@ -31,7 +33,7 @@ def desk(campaign: Campaign, actor: Principal) -> Page:
         **campaign.system.desk(context.game),
         "Behind the screen": [notes_card(context.game), tables_card(context)],
         "Members": [*_members(campaign, context), _newcomers()],
-        "The campaign": [_session(context.game), _archive(campaign)],
+        "The campaign": [_session(context.game), _archive(campaign), _backups(campaign)],
     }
     return Page("The desk", "desk.html", {"sections": sections, "actor": actor})
 
@@ -80,6 +82,15 @@ def _session(game: Game) -> Card:
         opens("Retire a character", RetireCharacter),
     )
     return Card(f"{session} is open" if session.open else "No game session is open", buttons=buttons)
+
+
+def _backups(campaign: Campaign) -> Card:
+    kept = safekeeping_of(campaign.store)
+    advice = (
+        [] if kept.copied_at or kept.why_not_copied else ["For a copy on another disk, the host runs: kodranni setup"]
+    )
+    body = (*in_sentences(campaign.store, zone_called(campaign.game[PREFERENCES].time_zone)), *advice)
+    return Card("Backups", body, tone=Tone.GRAVE if kept.why_not_copied else Tone.PLAIN)
 
 
 def _archive(campaign: Campaign) -> Card:

@@ -5,13 +5,16 @@ import { settling } from "./settle.js";
 const FIRST_WORD_MS = 2000;
 const SILENCE_MS = 25000;
 const POLL_MS = 2000;
+const HELD_BACK_MS = 8000;
+const TRY_AGAIN_MS = 300000;
 
 const live = document.getElementById("live");
 const connection = document.getElementById("connection");
 const campaign = document.querySelector(".masthead .campaign");
 const signposts = document.querySelector(".masthead [aria-label=Yours]");
-const manifest = document.querySelector("link[rel=manifest]");
 let stream;
+let givingUp;
+let heldBackUntil = 0;
 let trustedUntil = 0;
 let barred = false;
 
@@ -39,6 +42,7 @@ function rename(name) {
 }
 
 function heard(event) {
+  clearTimeout(givingUp);
   if (event.data) rename(event.data);
   trustedUntil = Date.now() + SILENCE_MS;
   connection.textContent = "";
@@ -57,7 +61,13 @@ function bar(why) {
 function listen() {
   stream?.close();
   // A browser allows a site only six connections, so a hidden tab gives its own back.
-  if (document.hidden || barred) return;
+  clearTimeout(givingUp);
+  if (document.hidden || barred || Date.now() < heldBackUntil) return;
+  // A quick tunnel holds a stream back for ever, and it would use up one of that tunnel's 200 requests.
+  givingUp = setTimeout(() => {
+    if (stream.readyState !== EventSource.CLOSED) heldBackUntil = Date.now() + TRY_AGAIN_MS;
+    stream.close();
+  }, HELD_BACK_MS);
   trustedUntil = Date.now() + FIRST_WORD_MS;
   stream = new EventSource(`${live.dataset.stream}&stamp=${live.dataset.stamp}`);
   stream.addEventListener("alive", heard);
@@ -74,6 +84,7 @@ export async function refresh() {
   const before = live.dataset.stamp;
   try {
     const response = await fetch(location.pathname + location.search, { headers: { "x-fragment": "1" }, signal: AbortSignal.timeout(10000) });
+    if (!response.headers.has("x-kodranni")) return lost();
     if ([403, 404].includes(response.status)) return bar(await response.text());
     const page = parse(await response.text());
     const fresh = page.getElementById("live");
@@ -117,4 +128,4 @@ if (live.dataset.stream) {
 }
 
 // A browser has service workers only on HTTPS and on localhost.
-if (manifest) navigator.serviceWorker?.register(new URL("offline.js", manifest.href));
+navigator.serviceWorker?.register(`${location.pathname.match(/^\/c\/[^/]+\//)}offline.js`).catch(() => {});

@@ -37,10 +37,13 @@ function narrationOn(card) {
   return [...parts].map((each) => each.textContent).join(" ");
 }
 
+// A tunnel's error page is nothing to read out on the game screen.
+const wordsOf = (reply) => (reply?.headers.has("x-kodranni") ? reply.text() : "The host could not be reached.");
+
 async function play(number, context) {
   if (context !== sound) return;
   const reply = await fetch(`voice/${number}.mp3`);
-  if (!reply.ok) return say(await reply.text());
+  if (!reply.ok) return say(await wordsOf(reply));
   const source = new AudioBufferSourceNode(context, { buffer: await context.decodeAudioData(await reply.arrayBuffer()) });
   source.connect(context.destination);
   source.start();
@@ -124,7 +127,7 @@ async function record() {
     body.set("csrf", line.form.elements.csrf.value);
     body.set("speech", new Blob(parts, { type: parts[0]?.type }));
     const reply = await fetch("voice/hear", { method: "POST", body }).catch(() => null);
-    (reply?.ok ? heard : say)(reply ? await reply.text() : "The recording could not be sent.");
+    (reply?.ok ? heard : say)(await wordsOf(reply));
   });
   // Of a recording that Safari makes in one piece, Whisper hears only the start.
   recorder.start(1000);

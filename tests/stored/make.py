@@ -28,6 +28,7 @@ from domain.tools.ai.commands import EndTurn
 from domain.tools.ai.turns import Reply, Source
 from domain.tools.art import FailCommission
 from domain.tools.journal import Kind, writings
+from domain.tools.turn_order import Initiative
 from projections.story.book import book
 from services.chat.console import principal_called
 from services.commands.gateway import Gateway
@@ -183,8 +184,11 @@ def play_the_rest(table):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "The weir.md").write_text("Below the mill.", encoding="utf-8")
         import_notes(campaign, Path(folder))
-    if campaign.system.name != "crawler":
-        play_the_script(table, "lurking")
+    if campaign.system.name == "crawler":
+        Gateway(campaign).require(campaign.storyteller, Initiative(others="Hound 18, Wolf 12"))
+    else:
+        table.st("initiative Hound 18, Wolf 12")
+    play_the_script(table, "lurking")
     play_the_script(table, "table")
     reply = Reply(move="explain rule", prose="It divides Harm.", sources=(Source(label="Protection", text="By 2."),))
     Gateway(campaign).require(campaign.system_principal, EndTurn(prompt=table.act("st", "ai armour?"), reply=reply))

@@ -44,7 +44,7 @@ REWORDED = Rolled | TideOpened | ClaimSpoken | PassageWritten
 WORDED_ANEW = {
     r"Closed at \d+ of \d+\.": "",
     r" \(had \d+, has \d+\)": "",
-    "A new quest": "Taken on",
+    "A new quest:": "Taken on:",
     r"NPC discovered: (.*?)\.?\n": r"You meet \1.\n",
 }
 TALLY = Collection("tally", int, int, 0)
@@ -130,7 +130,8 @@ def test_its_cards_say_what_they_said(campaign, as_read):
         for old, new in WORDED_ANEW.items():
             then = re.sub(old, new, then)
         then, now = (re.sub(r"^A ([\w ]+) is written", r"A new \1", each) for each in (then, now))
-        now = re.sub(r"\w+ now plays ([^.]+)\.", r"\1 has a new player.", now)
+        then, now = (re.sub(r"^[\w ]+ is (removed|admitted)", r"A member is \1", each) for each in (then, now))
+        then, now = (re.sub(r"\w+ now plays ([^.]+)\.", r"\1 has a new player.", each) for each in (then, now))
         if then.startswith("A player asks"):
             then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
         if is_told_otherwise_now(action, campaign.game) or "(taken out)" in now:

@@ -66,6 +66,7 @@ class StandIn:
                 web.delete(message + "/reactions", self._clear_reactions, name="reactions.clear"),
                 web.get("/v1/channels/{c}/webhooks", self._list_webhooks),
                 web.post("/v1/channels/{c}/webhooks", self._create_webhook),
+                web.delete("/v1/webhooks/{w}", self._delete_webhook),
                 web.post("/v1/webhooks/{w}/{token}", self._execute_webhook, name="speak"),
                 web.patch("/v1/webhooks/{w}/{token}/messages/{m}", self._change_by_webhook, name="reword"),
                 web.delete("/v1/webhooks/{w}/{token}/messages/{m}", self._change_by_webhook, name="unsay"),
@@ -277,7 +278,7 @@ class StandIn:
 
     async def _channel(self, request):
         place = request.match_info["c"]
-        channel = {"type": self._type_of(place), "parent_id": self.parents.get(place)}
+        channel = {"guild_id": GUILD, "type": self._type_of(place), "parent_id": self.parents.get(place)}
         return web.json_response(channel | {"permission_overwrites": self.overwrites})
 
     async def _open_direct(self, request):
@@ -323,6 +324,10 @@ class StandIn:
     async def _create_webhook(self, request):
         webhook = {"id": str(next(self._ids)), "token": "hush", "channel_id": request.match_info["c"], "user": BOT}
         return web.json_response(self.webhooks.setdefault(webhook["id"], webhook))
+
+    async def _delete_webhook(self, request):
+        del self.webhooks[request.match_info["w"]]
+        return web.Response(status=204)
 
     async def _execute_webhook(self, request):
         if (webhook := self.webhooks.get(request.match_info["w"])) is None:

@@ -49,4 +49,4 @@ async def test_a_failure_is_told_in_our_own_words(table, site, media, monkeypatc
     media.mischief.extend([mischief] * 2)
     wren = await site.signed_in(table.wren)
     replies = await wren.get(f"voice/{table.act('st', 'say Hush')}.mp3"), await hear(wren)
-    assert [(each.status_code, told in each.text) for each in replies] == [(502, True)] * 2
+    assert [(each.status_code, told in each.text) for each in replies] == [(424, True)] * 2
