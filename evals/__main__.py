@@ -2,12 +2,13 @@
 
 import argparse
 import asyncio
+import random
 import re
 import statistics
 import tempfile
 import time
 import tomllib
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -77,13 +78,32 @@ async def put(case, campaign, job):
     return Result(case, reply, spelt, bool(approvals) and all(approvals), prose, seconds)
 
 
+async def play(case, model, limits):
+    """In a campaign of its own, since a game master's move applies at once."""
+    with scratch_campaigns(random.Random(1)) as campaigns:
+        campaign = open_demo(campaigns, SYSTEMS[case["game"]])
+        for line in ("settings ai:solo", *case.get("after", ())):
+            console.speak(campaign, f"st: {line}")
+        started, prompt = time.monotonic(), say(campaign, f"st: do {case['say']}")
+        reply = (await AssistantJob(campaigns, model, limits).reply_to(campaign.slug, prompt.number)).lead.reply
+        return Result(case, reply, [], applies=False, prose=reply.prose, seconds=time.monotonic() - started)
+
+
+@contextmanager
+def scratch_campaigns(chance):
+    with tempfile.TemporaryDirectory() as home, closing(open_sqlite(Path(home, "eval.sqlite3"))) as database:
+        campaigns = OpenCampaigns(database, SYSTEMS, lambda sides: chance.randint(1, sides))
+        campaigns.has_model = True
+        yield campaigns
+
+
 def share(label, results, holds):
     count = sum(map(bool, map(holds, results)))
     print(f"{label}: {count} of {len(results)}" + (f" ({count / len(results):.0%})" if results else ""))
 
 
 def report(results):
-    drafted = [each for each in results if each.reply.stored or each.reply.refusal]
+    drafted = [each for each in results if (each.reply.stored or each.reply.refusal) and "game" not in each.case]
     written = [each for each in results if each.has_the_move and "says" in each.case]
     share("Right move", results, lambda each: each.has_the_move)
     share("Right ruling, in every field that is checked", results, lambda each: each.is_right)
@@ -96,13 +116,13 @@ def report(results):
     print(f"Seconds for a turn: median {statistics.median(seconds):.1f}, slowest {max(seconds):.1f}")
 
 
-async def evaluate(cases, campaigns, job):
-    campaign, results = open_demo(campaigns), []
+async def evaluate(cases, campaigns, model, limits):
+    campaign, job, results = open_demo(campaigns), AssistantJob(campaigns, model, limits), []
     for line in (HERE / "story.txt").read_text(encoding="utf-8").splitlines():
         say(campaign, line)
     for case in cases:
-        results.append(result := await put(case, campaign, job))
-        said = "; ".join(result.orders) or result.prose or result.reply.refusal or result.reply.failure or ""
+        results.append(result := await (play(case, model, limits) if "game" in case else put(case, campaign, job)))
+        said = result.prose or "; ".join(result.orders) or result.reply.refusal or result.reply.failure or ""
         print(f"{'ok   ' if result.is_right else 'WRONG'} {case['say']} → {result.reply.move}: {said}", flush=True)
     report(results)
 
@@ -116,11 +136,9 @@ def main():
         parser.error("Name a model, in KODRANNI_AI_MODEL.")
     by_move = tomllib.loads((HERE / f"{arguments.set}.toml").read_text(encoding="utf-8"))
     cases = [case | {"move": move} for move, own in by_move.items() if arguments.move in move for case in own]
-    with tempfile.TemporaryDirectory() as home, closing(open_sqlite(Path(home, "eval.sqlite3"))) as database:
-        campaigns = OpenCampaigns(database, SYSTEMS)
-        campaigns.has_model = True
-        job = AssistantJob(campaigns, HostedModel(language_model_in(settings)), Limits(settings.ai_seconds, 10**9))
-        asyncio.run(evaluate(cases, campaigns, job))
+    model, limits = HostedModel(language_model_in(settings)), Limits(settings.ai_seconds, 10**9)
+    with scratch_campaigns(random.Random(1)) as campaigns:
+        asyncio.run(evaluate(cases, campaigns, model, limits))
 
 
 main()

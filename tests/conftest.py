@@ -1,6 +1,7 @@
 import gc
 import os
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 import structlog
@@ -23,6 +24,7 @@ def pytest_configure():
 def pytest_collection_finish():
     # Otherwise each full collection walks every module and every test.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_addoption(parser):
@@ -35,6 +37,13 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"A skipped test fails CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_waiting_for_the_disk():
+    """No test cuts the power. Those that start the real program have it as it is released."""
+    with patch("services.store.sqlite.DURABILITY", "PRAGMA synchronous=OFF"):
+        yield
 
 
 @pytest.fixture(scope="session")

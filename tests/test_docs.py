@@ -28,7 +28,7 @@ from tests.support.table import Table
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("deploy/*.md")])
 PAGE_CALLED = {page.stem: page for page in PAGES}
-GUIDES = ["players", "storyteller", "tools", "site", "fluxer", "checklist", "chrysalis", "chaos", "crawler"]
+GUIDES = ["players", "storyteller", "tools", "site", "fluxer", "chrysalis", "chaos", "crawler"]
 GUIDES += ["extras", "crawler-worlds"]
 
 SETTING = {

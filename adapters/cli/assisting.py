@@ -1,23 +1,33 @@
 """The built-in assistant, for the commands that run it or check it."""
 
 import asyncio
+import tempfile
 import time
+from contextlib import closing
+from pathlib import Path
 
 from adapters.model.addresses import language_model_in
 from adapters.model.hosted import HostedModel
 from domain.core.engine import Code, Refusal
+from domain.tools.ai.commands import AskTheAi
 from domain.tools.ai.turns import Failure, Prompted, Replied
 from services.assistant.cards import FAILURES
 from services.assistant.job import AssistantJob
-from services.assistant.model import ModelFailed, Prompt
+from services.assistant.model import Completion, ModelFailed, Prompt
 from services.assistant.turn import Limits
 from services.cards.model import Card
+from services.chat import console
+from services.commands.founding import found
+from services.commands.gateway import Gateway
 from services.commands.intents import Answer
+from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings
-from services.systems.moves import one_of, record
+from services.store.sqlite import open_sqlite
 
-_TRIAL = Prompt("Answer in JSON.", (), "Are you ready?", record({"ready": one_of(["yes", "no"])}))
+_TRIAL_SETTING = ("character add Mara", "settings ai:copilot")
+_TRIAL_TURNS = ("Mara loots a boar spear", "how does armour work?")
+"""A ruling and some prose, which are the two ways in which a model is asked."""
 
 
 def assistant_job(campaigns: OpenCampaigns, settings: Settings) -> AssistantJob | None:
@@ -47,18 +57,53 @@ async def once_it_has_answered(answer: Answer, job: AssistantJob, campaigns: Ope
     return Answer(whole, next(iter(before), action))
 
 
+class _Watched(HostedModel):
+    """A turn tells the table only that the model failed, and the host needs to know why."""
+
+    failed: ModelFailed | None = None
+
+    async def complete(self, prompt: Prompt) -> Completion:
+        try:
+            return await super().complete(prompt)
+        except ModelFailed as failed:
+            self.failed = failed
+            raise
+
+
+async def _failure_of_real_turns(model: HostedModel, settings: Settings) -> Failure | None:
+    with (
+        tempfile.TemporaryDirectory(prefix="kodranni-trial-") as scratch,
+        closing(open_sqlite(Path(scratch, "trial"))) as database,
+    ):
+        found(database, "trial", "A trial", SYSTEMS.default)
+        campaigns = OpenCampaigns(database, SYSTEMS)
+        campaigns.has_model = True
+        campaign, job = campaigns.open("trial"), AssistantJob(campaigns, model, Limits(settings.ai_seconds))
+        for line in _TRIAL_SETTING:
+            console.speak(campaign, f"st: {line}")
+        for words in _TRIAL_TURNS:
+            prompted = Gateway(campaign).require(campaign.storyteller, AskTheAi(words=words))
+            action = await job.reply_to("trial", prompted.number)
+            assert action
+            assert isinstance(action.lead, Replied)
+            if failure := action.lead.reply.failure:
+                return failure
+    return None
+
+
 def check_model(settings: Settings) -> str:
-    """Asks it one small question, held to a schema as a ruling is."""
+    """Takes real turns, in a scratch campaign."""
     address, started = language_model_in(settings), time.monotonic()
     if address.lacking:
         raise Refusal(address.lacking)
-    try:
-        asyncio.run(asyncio.wait_for(HostedModel(address).complete(_TRIAL), settings.ai_seconds))
-    except TimeoutError:
-        raise Refusal(f"“{address.name}” gave no answer in {settings.ai_seconds:g} seconds.") from None
-    except ModelFailed as failed:
-        what = "Its provider refused." if failed.failure is Failure.REJECTED else FAILURES[failed.failure]
+    failure = asyncio.run(_failure_of_real_turns(model := _Watched(address), settings))
+    if failure is Failure.SLOW:
+        raise Refusal(f"“{address.name}” gave no answer in {settings.ai_seconds:g} seconds.")
+    if failure:
+        what = "Its provider refused." if failure is Failure.REJECTED else FAILURES[failure]
         advice = "Check KODRANNI_AI_MODEL, KODRANNI_AI_KEY and KODRANNI_AI_URL, which ends in /v1."
-        raise Refusal(f"“{address.name}” did not answer. {what} {advice} It said: {str(failed)[:300]}") from None
-    seconds = time.monotonic() - started
-    return f"“{address.name}” answers, in {seconds:.0f} s. A table turns it on with “settings ai:copilot”."
+        raise Refusal(
+            f"“{address.name}” did not answer. {what} {advice} It said: {str(model.failed or 'nothing')[:300]}"
+        )
+    seconds = (time.monotonic() - started) / len(_TRIAL_TURNS)
+    return f"“{address.name}” answers, in {seconds:.0f} s a turn. A table turns it on with “settings ai:copilot”."

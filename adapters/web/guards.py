@@ -71,7 +71,7 @@ def refuse_as_too_large(scope: Scope) -> Response:
 
 
 def _takes_a_file(scope: Scope) -> bool:
-    return re.search("/sheets/|/art/(offer|entry)$|/voice/hear$", scope["path"]) is not None and not scope[
+    return re.search("/sheets/|/art/(offer|entry|map)$|/voice/hear$", scope["path"]) is not None and not scope[
         "path"
     ].startswith(API)
 

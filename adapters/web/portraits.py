@@ -2,26 +2,34 @@
 
 import asyncio
 import base64
+from collections.abc import Callable
 from functools import partial
 from io import BytesIO
+from typing import BinaryIO
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartParser
 
 from adapters.web.views import not_found, notice, page_cache_of
-from adapters.web.visitors import Recognised, campaigns_of
+from adapters.web.visitors import Recognised, Visitor, campaigns_of
 from domain.core.cast import plays
-from domain.core.engine import Named, Refusal
+from domain.core.engine import Named, Principal, Refusal
 from domain.tools.art import GALLERY, PICTURES, may_see
+from domain.tools.battle_map.mapping import PictureMap
+from domain.tools.battle_map.maps import public_view, view_of
 from domain.tools.world.entries import ENTRIES
+from services.cards.pictures.battle_map import backdrop_of
+from services.commands.gateway import Gateway
 from services.delivery.lines import AVATARS
+from services.features.extras.map_cards import is_laid_out
 from services.features.world.pages import picture_path_of
 from services.features.world.reading import reading_of
-from services.runtime.redrawing import ONE_AT_A_TIME
+from services.runtime.campaign import Campaign
+from services.runtime.redrawing import ONE_AT_A_TIME, redrawn
 from services.site.portraits import attachment_called, move_crop, offer_art, picture_entry, set_portrait, uncropped
-from services.store.portrait_files import jpeg_of
+from services.store.portrait_files import jpeg_of, keep_jpeg
 from services.store.private_store import PrivateStore
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
@@ -117,35 +125,60 @@ async def art(visitor: Recognised, digest: str) -> Response:
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
 
 
-@router.post("/art/offer")
-async def offer(request: Request, visitor: Recognised) -> Response:
-    actor, campaign, campaigns = visitor.member, visitor.campaign, campaigns_of(request)
-    page = f"{campaign.access.root}pictures"
-    try:
-        campaigns.rate_limit.admit(actor.member)
-        async with request.form(max_files=1) as form:
-            visitor.check_csrf(form.get("csrf"))
-            file = sent.file if isinstance(sent := form.get("picture"), UploadFile) else b""
-            caption, nonce = str(form.get("caption", "")), str(form.get("nonce", ""))
-            await asyncio.wrap_future(ONE_AT_A_TIME.submit(offer_art, campaign, actor, caption, file, nonce))
-    except Refusal as refusal:
-        return notice("That picture was not taken", refusal.text, 400, back=page)
-    await campaigns.learn({campaign.slug: campaign.ledger.view.position})
-    return RedirectResponse(page, 303)
+@router.get("/map/{stamp}.jpg")
+async def map_picture(request: Request, visitor: Recognised, stamp: str) -> Response:
+    """It is drawn for the fog as it lies now, whatever is asked for."""
+    campaign, game, actor = visitor.campaign, visitor.campaign.game, visitor.actor
+    view = public_view(game)
+    if not (is_laid_out(game) and view.art):
+        raise not_found()
+    if actor and actor.storyteller and view.path != f"map/{stamp}.jpg":
+        view = view_of(game, through_fog=True)
+    cached = await page_cache_of(request).cached(campaign)
+    jpeg = await cached.file(view.path, lambda: backdrop_of(view, jpeg_of(campaign.store, view.art) or b""))
+    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=60"})
 
 
-@router.post("/art/entry")
-async def picture_an_entry(request: Request, visitor: Recognised) -> Response:
+Taker = Callable[[Campaign, Principal, FormData, BinaryIO], str]
+"""Takes a picture in, and gives the page to go on to."""
+
+
+async def _taken(request: Request, visitor: Visitor, back: str, take: Taker) -> Response:
     actor, campaign, campaigns = visitor.member, visitor.campaign, campaigns_of(request)
     try:
         campaigns.rate_limit.admit(actor.member)
         async with request.form(max_files=1) as form:
             visitor.check_csrf(form.get("csrf"))
             file = sent.file if isinstance(sent := form.get("picture"), UploadFile) else BytesIO()
-            page = await asyncio.wrap_future(
-                ONE_AT_A_TIME.submit(picture_entry, campaign, actor, str(form.get("entry")), file)
-            )
+            page = await asyncio.wrap_future(ONE_AT_A_TIME.submit(take, campaign, actor, form, file))
     except Refusal as refusal:
-        return notice("That picture was not taken", refusal.text, 400, back=f"{campaign.access.root}world")
+        return notice("That picture was not taken", refusal.text, 400, back=campaign.access.root + back)
     await campaigns.learn({campaign.slug: campaign.ledger.view.position})
     return RedirectResponse(campaign.access.root + page, 303)
+
+
+@router.post("/art/offer")
+async def offer(request: Request, visitor: Recognised) -> Response:
+    def take(campaign: Campaign, actor: Principal, form: FormData, file: BinaryIO) -> str:
+        offer_art(campaign, actor, str(form.get("caption", "")), file, str(form.get("nonce", "")))
+        return "pictures"
+
+    return await _taken(request, visitor, "pictures", take)
+
+
+@router.post("/art/map")
+async def picture_the_map(request: Request, visitor: Recognised) -> Response:
+    def take(campaign: Campaign, actor: Principal, form: FormData, file: BinaryIO) -> str:
+        PictureMap.admit(campaign.context(actor))
+        Gateway(campaign).require(actor, PictureMap(picture=keep_jpeg(campaign.store, redrawn(file))))
+        return "map"
+
+    return await _taken(request, visitor, "map", take)
+
+
+@router.post("/art/entry")
+async def picture_an_entry(request: Request, visitor: Recognised) -> Response:
+    def take(campaign: Campaign, actor: Principal, form: FormData, file: BinaryIO) -> str:
+        return picture_entry(campaign, actor, str(form.get("entry")), file)
+
+    return await _taken(request, visitor, "world", take)

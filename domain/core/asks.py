@@ -60,6 +60,14 @@ class Asked(Event):
         """The action that the roll will be a reply to, in games that have such a thing."""
         return None
 
+    def is_what_is_wanted(self, given: RawCommand) -> bool:
+        wanted = self.wanted
+        return given.command == wanted.command and all(given.values.get(k, "") == v for k, v in wanted.values.items())
+
+    def is_answered_in_passing_by(self, given: RawCommand) -> bool:
+        """Whether this roll answers it even though it was typed, or made on the sheet, and not from its card."""
+        return self.is_what_is_wanted(given)
+
     def evolve(self, game: Game) -> None:
         game[ASKS][game.number] = self
 
@@ -175,14 +183,17 @@ def one_of_the_asked(game: Game, number: int, character: Named | None) -> Named:
     return character
 
 
-def check_response(game: Game, number: int | None, given: RawCommand, character: Named | None) -> None:
+def ask_answered(game: Game, number: int | None, given: RawCommand, character: Named | None) -> int | None:
+    """The request that a roll answers: the one that it names, or else the latest that waits for just this roll."""
     if number is None:
-        return
+        met = [number for number, ask in game[ASKS].items() if ask.is_answered_in_passing_by(given)]
+        return next((each for each in reversed(met) if character in still_to_roll(game, each)), None)
     ask, character = standing_ask(game, number), one_of_the_asked(game, number, character)
     if done := responses(game, number).get(character.id):
         raise Refusal(f"{character} has already rolled for {numbered(number)}. {done[1]}".strip(), code=Code.STALE)
-    if given.command != ask.wanted.command or any(given.values.get(k, "") != v for k, v in ask.wanted.values.items()):
+    if not ask.is_what_is_wanted(given):
         raise Refusal(f"{numbered(number)} asks for another roll: “{ask.told()}” Press Roll on its card.")
+    return number
 
 
 def respond(game: Game, number: int | None) -> Events:

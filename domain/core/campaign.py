@@ -72,6 +72,8 @@ IDENTITY = Slot("identity", Identity, Identity(), is_prose=False)
 PREFERENCES = Slot("preferences", Preferences, Preferences())
 STORYTELLER = Slot("storyteller", MemberId, MemberId(""))
 SESSION = Slot("session", Session, Session())
+AI_READS_POSTS = Slot("ai-reads-posts", bool, False)
+"""Whether the table has been told so."""
 PUBLIC_SINCE = Slot("story-public-since", datetime, datetime.min.replace(tzinfo=UTC))
 
 
@@ -105,6 +107,7 @@ class Imported(Event, topic="table.imported.1"):
 
 
 _SENT = "What is said to it goes to the host’s language model, with the cards and sheets that bear on it."
+_POSTS = "It can also look up what is posted in a story channel, except by those who give “story leave-out”."
 _AI_NEWS = {
     AiMode.OFF: "The AI is off.",
     AiMode.COPILOT: f"The AI is on. It answers to “ai”, and the Storyteller approves any change. {_SENT}",
@@ -132,8 +135,11 @@ class PreferencesSet(Event, topic="table.preferences-set.1"):
     changes_ai: bool = False
     changes_the_rest: bool = True
     has_model: bool = True
+    tells_of_posts: bool = False
 
     def evolve(self, game: Game) -> None:
+        if self.changes_ai:
+            game[AI_READS_POSTS] = self.tells_of_posts
         game[PREFERENCES] = self.preferences.model_copy(update={"story": game[PREFERENCES].story})
 
     def told(self) -> str:
@@ -141,6 +147,7 @@ class PreferencesSet(Event, topic="table.preferences-set.1"):
         news = _NEWS_WITH_NO_MODEL if now.ai.runs_the_game and not self.has_model else _AI_NEWS[now.ai]
         if not self.changes_ai:
             return self._the_rest
+        news = f"{news} {_POSTS}" if self.tells_of_posts else news
         return f"{news} {self._the_rest}" if self.changes_the_rest else news
 
     @property
@@ -224,6 +231,7 @@ class ChangeSettings(Command, command="settings", who=Who.STORYTELLER, example="
             changes_ai=after.ai != before.ai,
             changes_the_rest=after.model_copy(update={"ai": before.ai}) != before,
             has_model=context.has_model,
+            tells_of_posts=context.has_model and after.ai not in (before.ai, AiMode.OFF),
         )
         if after == before:
             raise MissingField("physical-dice", f"Nothing is changed yet. {event.told()}")

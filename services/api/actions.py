@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from domain.core.actions import Action
 from domain.core.engine import Code, Principal, Refusal
+from domain.tools.story.posts import may_read
 from domain.tools.story.talk import is_for_strangers
 from services.api.reports import ActionReport, action_report, id_of
 from services.runtime.campaign import Campaign
@@ -40,7 +41,7 @@ def actions_after(cursor: str, campaign: Campaign, reader: Principal, *, is_for_
     cursor = _latest(campaign, reader) if cursor == LATEST else cursor
     shown: list[Action] = []
     for _, action in campaign.ledger.read(_position_after(cursor, campaign, reader), end):
-        if reader.sees(action.audience) and (is_for_members or is_for_strangers(action, game)):
+        if may_read(reader, action, game) and (is_for_members or is_for_strangers(action, game)):
             shown.append(action)
         if len(shown) > PAGE_SIZE:
             break

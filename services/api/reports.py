@@ -59,13 +59,14 @@ class ActionReport(BaseModel):
 
 
 def action_report(action: Action, card: Card) -> ActionReport:
-    return ActionReport(
-        id=id_of(action.number),
-        at=card.at or action.at,
-        by=action.agency,
-        title=card.title,
-        lines=list(map(str, card.body)),
-        text=str(card),
-        reverted=card.reverted,
-        **card.data,
-    )
+    """The keys that every action has mean the same in all, so they win over a card's own."""
+    common = {
+        "id": id_of(action.number),
+        "at": card.at or action.at,
+        "by": action.agency,
+        "title": card.title,
+        "lines": list(map(str, card.body)),
+        "text": str(card),
+        "reverted": card.reverted,
+    }
+    return ActionReport.model_validate({**card.data, **common})

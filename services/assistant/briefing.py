@@ -10,6 +10,7 @@ from domain.core.engine import MemberId, Named, Principal, numbered
 from domain.core.wording import clipped, listed
 from domain.tools.ai.turns import Source
 from domain.tools.journal import Kind, writings
+from domain.tools.story.posts import may_reach_a_model
 from services.cards.model import Card
 from services.features.world.passages import is_fact, quotations_in
 from services.runtime.campaign import Campaign
@@ -41,14 +42,17 @@ def source_for(action: Action, campaign: Campaign, length: int = CARD_LENGTH) ->
 def cards_numbered(numbers: Sequence[int], campaign: Campaign) -> list[Source]:
     """Public ones only."""
     actions = (campaign.ledger.numbered(number) for number in numbers if number > 0)
-    return [source_for(action, campaign) for action in actions if action]
+    return [source_for(action, campaign) for action in actions if action and may_reach_a_model(action, campaign.game)]
 
 
 def latest_cards(campaign: Campaign, reader: Principal, most: int = LATEST_CARDS) -> list[Source]:
     """Oldest first."""
     position = campaign.ledger.view.position
     recent = (action for _, action in campaign.ledger.backwards(max(0, position - _LOOKED_THROUGH), position))
-    story = (action for action in recent if reader.sees(action.audience) and is_fact(action, campaign.game))
+    game = campaign.game
+    story = (
+        each for each in recent if reader.sees(each.audience) and is_fact(each, game) and may_reach_a_model(each, game)
+    )
     return [source_for(action, campaign) for action in islice(story, most)][::-1]
 
 

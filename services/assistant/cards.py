@@ -35,7 +35,7 @@ CARDS = CardSet()
 @CARDS.decorate_card.register
 def _prompted(event: Prompted, card: Card, game: Game) -> Card:
     if card.number not in game[OPEN_TURNS]:
-        return card
+        return card if card.title else replace(card, title="Something was said to the AI, and has been erased.")
     return replace(card, body=("It is thinking. Play on: its answer follows.",), tone=Tone.WAITING)
 
 
@@ -69,7 +69,7 @@ def _assisted(event: Replied, card: Card, game: Game) -> Card:
     ]
     suggested = that_fit(offered(Offer(_worded(each), each, opens=True)) for each in reply.suggestions)
     buttons = (*(button for _, own in drafts for button in own), *suggested)
-    return replace(card, title=f"The AI, on “{clipped(event.turn.words, 80)}”", body=tuple(body), buttons=buttons)
+    return replace(card, title=f"The AI, on “{clipped(str(event.turn.words), 80)}”", body=tuple(body), buttons=buttons)
 
 
 def _spoken(event: Replied, card: Card, game: Game) -> Card:

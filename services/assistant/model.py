@@ -1,10 +1,18 @@
 """What the assistant needs of a language model."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 from domain.core.fields import Schema
 from domain.tools.ai.turns import Failure
+
+CONTEXT_TOKENS = 4096
+"""Ollama's default. It drops whatever is over, and says nothing."""
+_BYTES_TO_A_TOKEN = 3
+"""English takes about four, and a letter of most other scripts is two or three bytes and up to one token."""
+_TOKENS_TO_A_MESSAGE = 6
+_TOKENS_OF_A_TEMPLATE = 100
 
 
 class Prompt(NamedTuple):
@@ -21,6 +29,22 @@ class Prompt(NamedTuple):
     def size(self) -> int:
         """In characters."""
         return len(self.instructions + self.request + str(self.schema or "") + "".join(map("".join, self.samples)))
+
+    @property
+    def room_needed(self) -> int:
+        """In tokens, with the answer. A server holds its model to a schema without showing it."""
+        texts = [self.instructions, self.request, *chain(*self.samples)]
+        said = sum(len(each.encode()) // _BYTES_TO_A_TOKEN + _TOKENS_TO_A_MESSAGE for each in texts)
+        return _TOKENS_OF_A_TEMPLATE + said + self.most_tokens
+
+    def fitted(self) -> "Prompt":
+        """The last samples go first, and then the first facts, since the request itself comes at the end."""
+        prompt = self
+        while prompt.room_needed > CONTEXT_TOKENS and prompt.samples:
+            prompt = prompt._replace(samples=prompt.samples[:-1])
+        while prompt.room_needed > CONTEXT_TOKENS and "\n" in prompt.request:
+            prompt = prompt._replace(request=prompt.request.partition("\n")[2])
+        return prompt
 
 
 class Completion(NamedTuple):

@@ -4,8 +4,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from domain.core.engine import Principal
+from domain.core.engine.values import Agency
 from domain.core.wording import clipped
 from domain.core.wording.cues import stem
 from domain.tools.ai.turns import Source
@@ -61,11 +63,11 @@ def rules_about(question: str, system: System, reader: Principal, most: int = 3)
     return _best(wanted, rules, most)
 
 
-def cards_about(question: str, campaign: Campaign, reader: Principal, most: int = 4) -> list[Source]:
+def cards_about(question: str, campaign: Campaign, reader: Principal, most: int = 6) -> list[Source]:
     """What `recall` finds, the best first."""
 
     def label(hit: Hit) -> str:
         return f"#{hit.id}, {day_in_words(hit.at, campaign.game)}" if hit.at else hit.name
 
-    hits = hits_for(question, campaign, reader, most=most)[:most]
+    hits = hits_for(question, campaign, replace(reader, agency=Agency.ASSISTANT), most=most)[:most]
     return [Source(label=label(each), text=clipped(each.text, CARD_LENGTH), quotes=each.quotes) for each in hits]

@@ -1,6 +1,8 @@
 """The facts behind a turn's prose."""
 
+import heapq
 import re
+from itertools import islice
 
 from domain.core.asides import in_the_open
 from domain.core.campaign import SESSION
@@ -8,9 +10,14 @@ from domain.core.cast import CHARACTERS
 from domain.core.engine import Context, Principal
 from domain.core.wording import clipped
 from domain.tools.ai.turns import Source, Turn
+from domain.tools.story.posts import may_reach_a_model
+from domain.tools.story.talk import Said
 from projections.censor import Censor
+from projections.prose import plain_words
 from services.assistant.briefing import CARD_LENGTH, cards_numbered, latest_cards, scene, the_table
 from services.assistant.searching import cards_about, rules_about
+from services.features.world.passages import is_fact
+from services.features.world.reading import gist_of_entry, reading_of
 from services.runtime.campaign import Campaign
 from services.systems.moves import Reads
 
@@ -20,6 +27,8 @@ MOST_TURNING_POINTS = 30
 LATEST_TALES = 8
 SESSION_ROOM = 1200
 """Characters, which are filled with as many of a game session's turning points as fit."""
+LINES_OF_A_SESSION = 14
+ENTRIES_RECALLED = 2
 
 
 def reader_of(turn: Turn) -> Principal:
@@ -37,11 +46,12 @@ def sources_for(reads: Reads, turn: Turn, campaign: Campaign) -> list[Source]:
     about, reader = cards_numbered(turn.about, campaign), reader_of(turn)
     match reads:
         case Reads.HELP:
-            return rules_about(turn.words, campaign.system, reader)
+            return rules_about(str(turn.words), campaign.system, reader)
         case Reads.RECORD:
-            return [*about, *cards_about(turn.words, campaign, reader)]
+            return [*about, *cards_about(str(turn.words), campaign, reader)]
         case Reads.GAME_SESSION:
-            return _game_session(session_in(turn.words, campaign.context(reader)), campaign)
+            number = session_in(str(turn.words), campaign.context(reader))
+            return [*_game_session(number, campaign), *_said_in(number, campaign)]
         case Reads.LATELY:
             tales = campaign.chronicle().lately(LATEST_TALES)
             return [Source(label="Lately", text=clipped(each.text, SESSION_ROOM // LATEST_TALES)) for each in tales]
@@ -63,6 +73,30 @@ def what_happened(turn: Turn, campaign: Campaign, *, in_full: bool) -> list[Sour
     events = (event for action in actions for event in in_the_open(action.as_it_reads(campaign.game).events))
     text = " ".join(filter(None, (event.told() if in_full else gist(event) for event in events)))
     return [Source(label="What happened", text=clipped(censor(text), HAPPENED_LENGTH))] if text else []
+
+
+def entries_named_in(turn: Turn, campaign: Campaign) -> list[Source]:
+    """What the table knows of whoever or whatever the words name."""
+    reading = reading_of(campaign, the_table())
+    entries = (reading.world.entries.get(each.entry) for each in reading.names.mentions_in(str(turn.words)))
+    known = {each.name: each for each in entries if each and each.note}
+    return [
+        Source(label=name, text=clipped(gist_of_entry(each), CARD_LENGTH), quotes=(each.note,) if each.note.id else ())
+        for name, each in islice(known.items(), ENTRIES_RECALLED)
+    ]
+
+
+def _said_in(number: int, campaign: Campaign) -> list[Source]:
+    """The longest lines of the story, in their order."""
+    if not 1 <= number <= (game := campaign.game)[SESSION].number:
+        return []
+    actions = (action.as_it_reads(game) for _, action in campaign.ledger.read(*campaign.chronicle().span_of(number)))
+    open_to_it = (
+        each for each in actions if each.audience is None and is_fact(each, game) and may_reach_a_model(each, game)
+    )
+    lines = ((each.number, plain_words(each.lead.told())) for each in open_to_it if isinstance(each.lead, Said))
+    longest = heapq.nlargest(LINES_OF_A_SESSION, lines, key=lambda each: len(each[1]))
+    return [Source(label="Said", text=clipped(text, CARD_LENGTH)) for _, text in sorted(longest)]
 
 
 def _game_session(number: int, campaign: Campaign) -> list[Source]:

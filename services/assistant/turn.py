@@ -23,7 +23,7 @@ from projections.censor import Censor
 from services.assistant import allowance, prompts
 from services.assistant.checking import assumptions, borrowed_names, invented_numbers, tidied
 from services.assistant.model import Model, ModelFailed, Prompt
-from services.assistant.sources import reader_of, setting_of, sources_for, what_happened
+from services.assistant.sources import entries_named_in, reader_of, setting_of, sources_for, what_happened
 from services.assistant.withholding import with_the_originals, without_the_struck
 from services.commands.gateway import Gateway, Missing, Refused, Stored, idempotency_key_for
 from services.runtime.campaign import Campaign
@@ -69,6 +69,10 @@ class AiTurn:
     ) -> None:
         self._campaigns, self._slug, self._prompt, self._turn = campaigns, slug, prompt, turn
         self._model, self._limits = model, limits
+
+    @property
+    def _words(self) -> str:
+        return str(self._turn.words)
 
     async def take(self) -> None:
         reply = Reply()
@@ -125,7 +129,7 @@ class AiTurn:
         if not moves:
             raise Refusal("There is nothing that can be done just now.")
         facts = await self._read(partial(setting_of, turn)) if turn.task is Task.RULE else []
-        choosing = prompts.choosing(moves, turn.words, facts, await self._read(self._known))
+        choosing = prompts.choosing(moves, self._words, facts, await self._read(self._known))
         chosen = moves[0].name if len(moves) == 1 else (await self._ask(choosing))["move"]
         move = next(each for each in moves if each.name == chosen)
         if speaker_in := move.speaker:
@@ -133,12 +137,12 @@ class AiTurn:
             return Ruling(reply=(await self._spoken(speaker)).model_copy(update={"move": move.name}))
         if move.prose:
             return await self._answered(move, move.prose)
-        fields, refusal = await self._read(lambda campaign: move.fields(self._context(campaign), turn.words)), ""
+        fields, refusal = await self._read(lambda campaign: move.fields(self._context(campaign), self._words)), ""
         for _ in range(2 if fields else 1):
-            values = await self._ask(prompts.filling(move, fields, turn.words, facts, refusal)) if fields else {}
+            values = await self._ask(prompts.filling(move, fields, self._words, facts, refusal)) if fields else {}
             orders, refusal = await self._read(partial(self._rehearsed, move, values))
             if not refusal:
-                assumed = () if move.runs_the_game or move.is_a_suggestion else assumptions(orders, turn.words)
+                assumed = () if move.runs_the_game or move.is_a_suggestion else assumptions(orders, self._words)
                 reply = Reply(move=move.name, assumed=tuple(dict.fromkeys(assumed)))
                 if move.is_a_suggestion:
                     return Ruling(reply=reply.model_copy(update={"suggestions": orders}))
@@ -149,7 +153,7 @@ class AiTurn:
         """The orders, or else why the rules refuse them."""
         context = campaign.context(self._actor(campaign), discretion=Discretion())
         try:
-            orders = tuple(move.orders_for(values, self._turn.words, self._context(campaign)))
+            orders = tuple(move.orders_for(values, self._words, self._context(campaign)))
             if len(orders) > (most := 1 if move.runs_the_game else MOST_ORDERS):
                 raise Refusal(f"That is more than {counted(most, 'change')} at once.", code=Code.LIMIT)
             for each in orders:
@@ -190,12 +194,12 @@ class AiTurn:
     async def _answered(self, move: Move, prose: Prose) -> Ruling:
         """With nothing to go on the model is not asked, as it could only invent."""
         sources = await self._sources(prose.reads)
-        telling = partial(prompts.telling, prose, self._turn.words, sources)
+        telling = partial(prompts.telling, prose, self._words, sources)
         text = await self._prose(telling, sources, prose.sentences) if sources else ""
         cited = tuple(each.for_the_record() for each in sources) if prose.reads in (Reads.HELP, Reads.RECORD) else ()
         reply = Reply(move=move.name, sources=cited, is_prose_dropped=bool(sources) and not text)
         if text and (kept_by := prose.kept_by):
-            draft = await self._read(lambda campaign: kept_by(text, self._context(campaign), self._turn.words))
+            draft = await self._read(lambda campaign: kept_by(text, self._context(campaign), self._words))
             return Ruling(reply=reply, orders=(draft,))
         return Ruling(reply=reply.model_copy(update={"prose": text}))
 
@@ -203,18 +207,32 @@ class AiTurn:
         def brief(campaign: Campaign) -> tuple[Callable[[Sequence[str]], Prompt], list[Source]]:
             game, narrator = campaign.public_game(), campaign.system.narrator
             teaches = game[PREFERENCES].ai is AiMode.TUTORIAL
-            facts = [*setting_of(told, campaign), *what_happened(told, campaign, in_full=teaches)]
-            return partial(prompts.narrating, narrator.voice(game), narrator.samples, told.words, facts, teaches), facts
+            facts = [*setting_of(told, campaign), *what_happened(told, campaign, in_full=teaches), *recalled]
+            return partial(
+                prompts.narrating, narrator.voice(game), narrator.samples, self._words, facts, teaches
+            ), facts
 
         told = self._turn.model_copy(update={"about": (*self._turn.about, *reply.stored)})
+        recalled = await self._read(partial(entries_named_in, self._turn))
         text = await self._prose(*await self._read(brief), prompts.NARRATED_SENTENCES + 1)
-        return reply.model_copy(update={"prose": text, "is_prose_dropped": not text})
+        return reply.model_copy(
+            update={
+                "prose": text,
+                "is_prose_dropped": not text,
+                "sources": tuple(each.for_the_record() for each in recalled),
+            }
+        )
 
     async def _spoken(self, speaker: Speaker) -> Reply:
         def brief(campaign: Campaign) -> tuple[Callable[[Sequence[str]], Prompt], list[Source]]:
             known = (Source(label="You know", text=censor(str(each))) for each in (*speaker.knows, *speaker.recalls))
-            facts = [*setting_of(turn, campaign), *known, *what_happened(turn, campaign, in_full=False)]
-            return partial(prompts.speaking, speaker, turn.character, turn.words, facts), facts
+            facts = [
+                *setting_of(turn, campaign),
+                *known,
+                *entries_named_in(turn, campaign),
+                *what_happened(turn, campaign, in_full=False),
+            ]
+            return partial(prompts.speaking, speaker, turn.character, self._words, facts), facts
 
         turn, censor = self._turn, await self._read(lambda campaign: Censor(campaign.game))
         speaker = speaker.model_copy(update={"name": censor(speaker.name), "nature": censor(speaker.nature)})
@@ -237,7 +255,7 @@ class AiTurn:
 
     async def _ask(self, prompt: Prompt) -> Any:
         censor = await self._read(lambda campaign: Censor(campaign.game))
-        prompt, originals = without_the_struck(prompt, censor)
+        prompt, originals = without_the_struck(prompt.fitted(), censor)
         # It is counted beforehand, as an answer that fails, or that reports no usage, has its cost too.
         guess = prompt.size // _CHARACTERS_TO_A_TOKEN
         await self._read(partial(self._admit, guess))

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from domain.core.campaign import PREFERENCES, Readership
+from domain.core.campaign import AI_READS_POSTS, PREFERENCES, Readership
 from domain.core.commands import Who
 from domain.core.engine import Context, Frozen, Refusal
 from domain.core.engine.values import Venue
@@ -71,7 +71,7 @@ class KeepStory(Query[Keeping], command="story on", who=Who.STORYTELLER, aliases
                 "Kept", "Members’ posts and pictures, as their characters’ lines. Edit or delete one as you always do."
             ),
             Fact("Not kept", "Posts in ((double brackets)), or that start with // or ooc:"),
-            Fact("Read by", readers),
+            Fact("Read by", readers + " The AI can look it up too." * context.game[AI_READS_POSTS]),
             Fact("To be left out", "Give “story leave-out”."),
             *([Link("Privacy", f"{caller.site}/privacy")] if caller.site else []),
         )

@@ -2,14 +2,16 @@
 
 import asyncio
 import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import structlog
 
 from domain.core.publicity.striking import STRUCK_PICTURES
-from services.cards.pictures.plate import png_of
+from services.cards.pictures.plate import digests_in, png_of
 from services.delivery.bindings import Channel
 from services.delivery.outlet import Gone, Outlet, Parcel, Unreachable, Unsendable
 from services.delivery.posted import Posted, picture_of
@@ -118,11 +120,11 @@ class Pictures:
     async def _drawn(self, wanted: _Wanted) -> tuple[_Wanted, bytes]:
         picture = wanted.parcel.card.picture
         assert picture
-        name = picture.dice.portrait if picture.dice else picture.art
-        portrait = await self.campaigns.visit(self.slug, lambda campaign: _portrait(campaign, name)) if name else None
-        if portrait and picture.dice and self.outlet.sets_a_portrait_apart:
-            wanted, portrait = wanted._replace(parcel=wanted.parcel._replace(portrait=portrait)), None
-        return wanted, await in_thread(_DRAWING, lambda: png_of(picture, portrait))
+        digests = digests_in(picture)
+        jpegs = await self.campaigns.visit(self.slug, partial(_jpegs, digests)) if digests else {}
+        if picture.dice and self.outlet.sets_a_portrait_apart:
+            wanted = wanted._replace(parcel=wanted.parcel._replace(portrait=jpegs.pop(picture.dice.portrait, b"")))
+        return wanted, await in_thread(_DRAWING, lambda: png_of(picture, jpegs))
 
     async def _upload(self, wanted: _Wanted, png: bytes) -> None:
         try:
@@ -135,5 +137,6 @@ class Pictures:
             raise
 
 
-def _portrait(campaign: Campaign, name: str) -> bytes | None:
-    return None if name in campaign.game[STRUCK_PICTURES] else jpeg_of(campaign.store, name)
+def _jpegs(digests: Iterable[str], campaign: Campaign) -> dict[str, bytes]:
+    unstruck = (each for each in digests if each not in campaign.game[STRUCK_PICTURES])
+    return {each: jpeg for each in unstruck if (jpeg := jpeg_of(campaign.store, each))}

@@ -21,6 +21,8 @@ from services.store.migrations import upgrade
 from services.store.search import Fts5Table
 
 BUSY_SECONDS = 5
+# Without fullfsync, macOS leaves a commit in the drive's cache.
+DURABILITY = "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
 
 # The recorder's own table is WITHOUT ROWID, which suits small rows. Ours would each spill onto a page of their own.
 _LEDGER = (
@@ -45,11 +47,16 @@ class DurablePool(SQLiteConnectionPool):
     def _create_connection(self) -> SQLiteConnection:
         connection = sqlite3.connect(self.db_name, timeout=BUSY_SECONDS, check_same_thread=False, isolation_level=None)
         connection.row_factory = sqlite3.Row
-        # Without fullfsync, macOS leaves a commit in the drive's cache.
-        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON")
+        connection.executescript(f"{DURABILITY}; PRAGMA journal_mode=WAL")
         # What is erased from the private store must not linger in the file's free pages.
         connection.execute("PRAGMA secure_delete=ON")
         return SQLiteConnection(connection, max_age=None)
+
+    def close(self) -> None:
+        """The library would also close those in use, and closing one in the middle of a query crashes the process."""
+        with self._put_condition:
+            self._in_use.clear()
+            super().close()
 
 
 class FileLocks(Locks):

@@ -37,7 +37,8 @@ async def clear_the_floor(surface, campaign, database):
         await surface.give(player, "create", name=f"{player}y", build=build)
     while (band := Band(campaign.ledger.catch_up().game, 0)).spot.floor == 1:
         turns = zip(PLAYERS, (choices_for(band.game, who) for who in party(band.game)), strict=True)
-        offered = [(player, each) for player, choices in turns for each in choices if not each.is_personal]
+        shared = [(player, each) for player, choices in turns for each in choices if not each.is_personal]
+        offered = [(player, each) for player, each in shared if each.way is not Way.INTERRUPT]
         player, choice = min(offered, key=lambda pair: (pair[1].way is not Way.REST, pair[1].way is Way.GO_ON))
         before = band.game.public_actions
         await surface.settle()

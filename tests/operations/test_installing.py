@@ -26,7 +26,7 @@ def run(*command):
     subprocess.run(command, check=True, capture_output=True)
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", [pytest.param("wheel", marks=pytest.mark.slow), "git"])
 def test_the_demo_serves_its_pages_with_their_styles(source, tmp_path):
     pip, copy = (sys.executable, "-m", "pip", "--disable-pip-version-check"), tmp_path / "copy"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests"))

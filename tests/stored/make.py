@@ -10,6 +10,7 @@ import random
 import sys
 import tempfile
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 
 from domain.core.asides import Aside
@@ -27,6 +28,7 @@ from domain.games.crawler.play.town import board_of, stock_of
 from domain.tools.ai.commands import EndTurn
 from domain.tools.ai.turns import Reply, Source
 from domain.tools.art import FailCommission
+from domain.tools.battle_map.mapping import PictureMap
 from domain.tools.journal import Kind, writings
 from domain.tools.turn_order import Initiative
 from projections.story.book import book
@@ -37,8 +39,10 @@ from services.features.world.notes_folder import import_notes
 from services.jobs.backup import back_up
 from services.jobs.timers import fire_due_timers
 from services.registry import SYSTEMS
+from services.runtime.redrawing import redrawn
 from services.site.edition import Edition
 from services.site.portraits import offer_art, set_portrait
+from services.store.portrait_files import keep_jpeg
 from services.store.sqlite import open_sqlite
 from tests.support import chrysalis_evening, scenario
 from tests.support.chaos_players import careful
@@ -121,6 +125,9 @@ def use_the_extras(table):
     Gateway(campaign).require(campaign.system_principal, failure)
     offer_art(campaign, campaign.storyteller, "The ford", png(0))
     play_the_script(table, "extras")
+    Gateway(campaign).require(
+        campaign.storyteller, PictureMap(picture=keep_jpeg(campaign.store, redrawn(BytesIO(png(0)))))
+    )
     if "split off" in campaign.system.catalogue:
         play_the_script(table, "splitting")
 

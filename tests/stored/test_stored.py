@@ -29,6 +29,7 @@ from domain.tools.turn_order import ORDER_CARD, TurnOrderSet
 from projections.censor import BAR
 from projections.story.book import book
 from projections.story.markdown import plain
+from services.api.reports import action_report
 from services.jobs.backup import restore
 from services.registry import SYSTEMS
 from services.site.archiving import archive_files
@@ -44,6 +45,8 @@ REWORDED = Rolled | TideOpened | ClaimSpoken | PassageWritten
 WORDED_ANEW = {
     r"Closed at \d+ of \d+\.": "",
     r" \(had \d+, has \d+\)": "",
+    r"(A new quest, for \d+ gold)(?! in all)": r"\1 in all",
+    r"(gains .*?) ×\d+": r"\1",
     "A new quest:": "Taken on:",
     r"NPC discovered: (.*?)\.?\n": r"You meet \1.\n",
 }
@@ -122,20 +125,24 @@ def is_told_otherwise_now(action, game):
 def test_its_cards_say_what_they_said(campaign, as_read):
     for (_, action), then in zip(campaign.ledger.read(), as_read["cards"], strict=True):
         # A turn order now marks who has left play, and a request names the member who has no character yet.
-        now = str(campaign.card_in_full(action))
+        now = action_report(action, campaign.card_in_full(action)).text
         now = now if " (out)" in then else now.replace(" (out)", "")
         then, now = (
             each.replace("Messages already in chat stay.", "The bot mends its own cards.") for each in (then, now)
         )
         for old, new in WORDED_ANEW.items():
-            then = re.sub(old, new, then)
+            then, now = (re.sub(old, new, each) for each in (then, now))
         then, now = (re.sub(r"^A ([\w ]+) is written", r"A new \1", each) for each in (then, now))
         then, now = (re.sub(r"^[\w ]+ is (removed|admitted)", r"A member is \1", each) for each in (then, now))
-        then, now = (re.sub(r"\w+ now plays ([^.]+)\.", r"\1 has a new player.", each) for each in (then, now))
+        then, now = (re.sub(r"[\w ]+ now plays ([^.]+)\.", r"\1 has a new player.", each) for each in (then, now))
         if then.startswith("A player asks"):
             then = then.replace("A player", campaign.people.names()[action.lead.member], 1)
         if is_told_otherwise_now(action, campaign.game) or "(taken out)" in now:
             assert now.splitlines()[-1] == then.splitlines()[-1]
+        elif then.startswith("The town above"):
+            # Its prices have moved to its buttons.
+            said = now + str([each.label for each in campaign.card_in_full(action).all_buttons])
+            assert [name for name in re.findall(r"(?m)^([\w ]+): \d+ gold", then) if name not in said] == []
         elif isinstance(action.lead, Requested | Asked):
             # These have gained lines, and no longer wait for someone who has left play.
             said = then.partition("Waiting for:")[0]

@@ -30,7 +30,8 @@ def sensible(choices, band, who, chance):
 
 
 def aimless(choices, band, who, chance):
-    return chance.choice(choices)
+    """It leaves out what would open a menu."""
+    return chance.choice([each for each in choices if each.order.command not in ("town buy", "town accept")] or choices)
 
 
 class Crawl(BareGame):

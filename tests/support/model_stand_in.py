@@ -57,6 +57,9 @@ class ModelStandIn(ThreadingHTTPServer):
 
     daemon_threads = True
 
+    reasons_for = 0
+    """Tokens that it spends before any answer, whatever it is told."""
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script, self.requests, self.held, self.chance = deque(), [], [], random.Random(1)
@@ -92,6 +95,9 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(400, {"error": {"type": "invalid_request_error", "message": fault}})
         tool = request.get("tools", [{}])[0]
         native = request.get("response_format", {}).get("json_schema", {}).get("schema")
+        if request.get("max_tokens", request.get("max_completion_tokens")) < self.server.reasons_for:
+            cut_short = {"index": 0, "message": {"role": "assistant", "content": ""}, "finish_reason": "length"}
+            return self._send(200, _completion("") | {"choices": [cut_short]})
         match self.server.answer_to(native or tool.get("input_schema")):
             case Status(code, message):
                 return self._send(code, {"error": {"type": "api_error", "message": message}})
@@ -161,6 +167,10 @@ def model_stand_in():
             for held in server.held:
                 held.release.set()
             server.shutdown()
+
+
+def passing_the_trial():
+    return *loot("Mara", "Spear"), move("explain rule"), "Armour lessens Harm."
 
 
 def move(name):

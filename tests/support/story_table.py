@@ -87,12 +87,12 @@ class StoryTable:
 
 
 @asynccontextmanager
-async def story_table(database):
+async def story_table(database, kind=StoryTable):
     campaigns = campaigns_on(database)
     async with (
         on_discord.discord_server(database, campaigns=campaigns, reads_posts=True) as discord,
         on_fluxer.fluxer_server(database, campaigns=campaigns) as fluxer,
     ):
-        table = StoryTable(discord, fluxer, database)
+        table = kind(discord, fluxer, database)
         await table.open()
         yield table

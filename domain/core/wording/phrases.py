@@ -90,3 +90,8 @@ class Phrases:
                 node = node.following[words[last]]
                 if node.ends_a_phrase:
                     yield found[first].start(), found[last].end()
+
+
+def as_percent(chance: float) -> str:
+    """Only what is certain is 100%, and only what is impossible 0%."""
+    return f"{chance if chance in (0, 1) else min(0.99, max(0.01, chance)):.0%}"

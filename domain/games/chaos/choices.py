@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from domain.core.engine import Game, Named
 from domain.games.chaos.adventure.encounters import Encounter, encounter_in
-from domain.games.chaos.adventure.fighting import Attack, Dodge, EndEncounter, Parley, Run
+from domain.games.chaos.adventure.fighting import STANCE, Attack, Dodge, EndEncounter, Parley, Run, Stance
 from domain.games.chaos.adventure.jobs import job_in
 from domain.games.chaos.adventure.keep import FindWork, HearRumours, TakeJob, leads
 from domain.games.chaos.adventure.market import PRICE_OF_PEACE, Buy, Sell, Settle, fetches
-from domain.games.chaos.adventure.realm import Explore, HeadHome, Search, SetOut
+from domain.games.chaos.adventure.realm import WATCHES_TO_CREEP, Explore, HeadHome, Search, SetOut
 from domain.games.chaos.adventure.resting import Length, Rest, UseGear
 from domain.games.chaos.adventure.trying import Odds, TraitRoll
 from domain.games.chaos.adventure.wounds import is_hurt
@@ -24,7 +24,11 @@ from domain.tools.solo import SoloWay
 # fmt: off
 class Way(SoloWay):
     ATTACK = ("attack", "attack, hit, strike, stab, slash, swing, kill, fight, shoot, charge, cut, punch, kick, "
-        "finish, smash", "the player strikes or shoots at the creature", "I swing at its head", "go for the legs")
+        "finish, smash, lunge; sword, blade, axe, spear, bow, knife, club, weapon",
+        "the player strikes or shoots at the creature", "I swing at its head", "go for the legs")
+    ALL_OUT = "attack all out", "all out, all my strength, all i have, reckless, recklessly, wildly, both hands"
+    GUARDED = "attack guarded", "guarded, cautiously, carefully, warily, on my guard, jab"
+    CREEP = "creep on", "creep, sneak, tiptoe, quietly, silently, carefully, scout"
     DODGE = ("dodge", "dodge, parry, block, duck, defend, sidestep, evade, circle, roll aside, shield",
         "the player dodges, parries or keeps away from a blow", "I duck behind the pillar")
     RUN = ("run away", "run, flee, escape, retreat, bolt, run away, back away, get out",
@@ -64,6 +68,8 @@ class Choice(NamedTuple):
     label: str
     deed: Deed | type[Deed]
     """A class, where a menu must ask for the rest."""
+    gist: str = ""
+    """What it gains and costs, where its odds do not say."""
 
     def likelihood(self, game: Game) -> float | None:
         return self.deed.stakes(game).likelihood if isinstance(self.deed, Roll) else None
@@ -83,6 +89,8 @@ def _in_a_fight(who: Named, foe: Encounter) -> Iterator[Choice]:
         yield Choice(Way.SPARE, "Let it go" if foe.is_wavering else "Slip past", EndEncounter(character=who))
     yield Choice(Way.ATTACK, "Attack", Attack(character=who))
     if not foe.is_wavering:
+        yield Choice(Way.ALL_OUT, "All out", Attack(character=who, stance=Stance.ALL_OUT), f"+{STANCE} both ways")
+        yield Choice(Way.GUARDED, "Guarded", Attack(character=who, stance=Stance.GUARDED), f"−{STANCE} both ways")
         yield Choice(Way.DODGE, "Dodge", Dodge(character=who))
         yield Choice(Way.PARLEY, "Parley", Parley(character=who))
         yield Choice(Way.RUN, "Run", Run(character=who))
@@ -110,8 +118,9 @@ def _at_the_keep(game: Game, who: Named) -> Iterator[Choice]:
     yield from _rests(game, who)
     if job:
         yield Choice(Way.SET_OUT, "Set out", SetOut(character=who))
-    elif lead:
-        yield Choice(Way.TAKE, f"Take: {lead}", TakeJob(character=who, lead=lead))
+    for each, offer in () if job else leads(game).items():
+        pay = f"{offer.silver} silver, " if offer.patron else ""
+        yield Choice(Way.TAKE, f"Take: {each}", TakeJob(character=who, lead=each), f"{pay}{offer.danger}")
     if not job:
         yield Choice(Way.WORK, "Other work" if lead else "Look for work", FindWork(character=who))
     if not (job and job.is_guardian_known):
@@ -133,6 +142,10 @@ def _in_the_realm(game: Game, who: Named) -> Iterator[Choice]:
         is_last = job.rooms_passed >= job.danger.rooms
         label = "Go on" if is_on_the_road else "Into the heart of it" if is_last else "Go deeper"
         yield Choice(Way.GO_ON, label, Explore(character=who))
+        if not is_on_the_road:
+            yield Choice(
+                Way.CREEP, "Creep on", Explore(character=who, is_quiet=True), f"unseen, {WATCHES_TO_CREEP} watches"
+            )
     else:
         yield home
     if scene.can_be_searched and not obstacle:

@@ -1,12 +1,13 @@
-"""A player's action in their own words. With no AI to rule on it, they pick a choice, or the odds die answers."""
+"""A player's action in their own words. With no AI they pick a choice, and the odds die answers what is in doubt."""
 
+import re
 from dataclasses import replace
 from typing import Annotated
 
 from domain.core.campaign import PREFERENCES
-from domain.core.engine import Context, Events, Game, Named, Offer, Refusal, order
+from domain.core.engine import Context, Events, Game, Named, Offer, Refusal, Words, order
 from domain.core.fields import TITLE_LENGTH
-from domain.core.wording import clipped, listed
+from domain.core.wording import clipped, fold, listed
 from domain.core.wording.cues import affirmed, hinted_at
 from domain.games.chaos.adventure.encounters import encounter_in
 from domain.games.chaos.adventure.market import Buy, Sell, wares
@@ -32,6 +33,11 @@ TRAIT_CUES = {
 }
 
 
+_MANNERS = {Way.ATTACK: (Way.ALL_OUT, Way.GUARDED), Way.GO_ON: (Way.CREEP,)}
+"""They say how a plainer way is done, so they win over it."""
+_IN_DOUBT = "try, attempt, hope, see if, see whether, look for, find, ask, check, ^is, ^are, ^does, ^do, ^can, ^will"
+
+
 def _ware_named(game: Game, who: Named, choice: Choice, words: str) -> Deed:
     things = {thing.name: thing for thing, _ in carried(game, who)}
     names = wares(game) if choice.way is Way.BUY else things
@@ -43,8 +49,17 @@ def _ware_named(game: Game, who: Named, choice: Choice, words: str) -> Deed:
     raise Refusal(f"{choice.label} what?", Offer(choice.label, order(choice.deed.name), opens=True))
 
 
-def deed_meant(game: Game, who: Named, words: str) -> Deed:
-    choices = {each.way.value: each for each in choices_for(game, who)}
+def _choices_by_way(game: Game, who: Named, words: str) -> dict[str, Choice]:
+    """Of several of one way, such as jobs, the one that the words name, or else the first."""
+    said, choices = set(re.findall(r"\w{4,}", fold(words))), dict[str, Choice]()
+    for each in sorted(choices_for(game, who), key=lambda each: -len(said.intersection(fold(each.label).split()[1:]))):
+        choices.setdefault(each.way.value, each)
+    return choices
+
+
+def deed_meant(game: Game, who: Named, words: str) -> Deed | None:
+    """None where nothing is at stake."""
+    choices = _choices_by_way(game, who, words)
     is_a_question, words = words.endswith("?"), affirmed(words)
     # A bed is always to be had in a safe place, though it is offered only to someone who needs it.
     has_a_bed = game[SCENE].is_safe and not encounter_in(game)
@@ -57,12 +72,15 @@ def deed_meant(game: Game, who: Named, words: str) -> Deed:
     if ways and ways[0] not in choices:
         return Rest(character=who, length=Length.LONG)
     if ways:
-        choice = choices[ways[0]]
+        manners = {each.value: each.cues for each in _MANNERS.get(Way(ways[0]), ()) if each in choices}
+        choice = choices[next(iter(hinted_at(words, manners)), ways[0])]
         return choice.deed if isinstance(choice.deed, Deed) else _ware_named(game, who, choice, words)
     if foe := encounter_in(game):
         labels = listed((each.label.lower() for each in choices.values()), "or")
         raise Refusal(f"With {foe.name} here, say which you do: {labels}.", WHAT_NOW)
-    return TraitRoll(character=who, trait=Trait(traits[0])) if traits and not is_a_question else Odds(character=who)
+    if traits and not is_a_question:
+        return TraitRoll(character=who, trait=Trait(traits[0]))
+    return Odds(character=who) if is_a_question or hinted_at(words, {"doubt": _IN_DOUBT}) else None
 
 
 def asking_for(roll: Roll, label: str) -> AskRoll:
@@ -71,7 +89,7 @@ def asking_for(roll: Roll, label: str) -> AskRoll:
 
 
 class _InOwnWords(Deed):
-    words: str
+    words: Words
     meant: Deed | None
 
     def play(self, chance: Chance) -> Events:
@@ -79,12 +97,14 @@ class _InOwnWords(Deed):
         is_open_ended = isinstance(self.meant, Odds) or (
             isinstance(self.meant, TraitRoll) and not obstacle_in(chance.game)
         )
+        if self.meant is None and decks_referee(chance.game):
+            yield Narrated(text="Nothing stands in the way of that.")
         for event in self.meant.play(chance) if self.meant else ():
             if not isinstance(event, Acted):
                 yield event
             if is_open_ended and isinstance(event, Rolled):
                 yield Narrated(text=chance.draw(Table.FAVOURS if event.succeeds else Table.SETBACKS).whole)
-        if isinstance(self.meant, Odds) and not self.words.endswith("?"):
+        if isinstance(self.meant, Odds) and not str(self.words).endswith("?"):
             yield from take_time(chance, self.character)
 
 
@@ -100,4 +120,4 @@ class Do(Act, command="do", example="do I put my shoulder to the door"):
         meant = deed_meant(game, self.character, self.words) if decks_referee(game) else None
         if isinstance(meant, Roll) and game[PREFERENCES].physical_dice:
             return asking_for(meant, self.words).decide(context)
-        return _InOwnWords(character=self.character, words=self.words, meant=meant).decide(context)
+        return _InOwnWords(character=self.character, words=context.pen.write(self.words), meant=meant).decide(context)

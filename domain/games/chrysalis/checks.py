@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated
 
-from domain.core.asks import ASKED, Ask, Asked, asked_for, check_response, respond
+from domain.core.asks import ASKED, Ask, Asked, ask_answered, asked_for, respond
 from domain.core.cast import Presence, acting, name_of, persona, require, unmapped
 from domain.core.commands import Command, Who
 from domain.core.engine import Collection, Context, Events, Game, MissingField, Named, RawCommand
@@ -66,7 +66,7 @@ class Check(Command, command="roll", example="roll stealth difficulty:moderate",
                 if context.actor.storyteller
                 else unmapped(game)
             )
-        check_response(game, self.asked, self.order(), who)
+        answered = ask_answered(game, self.asked, self.order(), who)
         (die,) = throw(context, self.faces, (who, self.skill))
         difficulty = number_of(game, self.difficulty) if self.difficulty else None
         check = Checked(
@@ -79,7 +79,7 @@ class Check(Command, command="roll", example="roll stealth difficulty:moderate",
             veil=veil_for(self.sight, context, who),
         )
         yield check
-        yield from respond(context.game, self.asked)
+        yield from respond(context.game, answered)
 
 
 class CheckAsked(Asked, topic="chrysalis.check-asked.1", replaces=asked_for(Check.name)):

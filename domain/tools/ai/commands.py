@@ -48,8 +48,8 @@ def can_speak(context: Context) -> bool:
 def have_it_said(
     context: Context, speaker: Speaker, words: str, character: Named | None, about: tuple[int, ...] = ()
 ) -> Prompted:
-    member = context.actor.member
-    turn = Turn(task=Task.SPEAK, words=words, member=member, character=character, about=about, speaker=speaker)
+    member, said = context.actor.member, context.pen.write(words)
+    turn = Turn(task=Task.SPEAK, words=said, member=member, character=character, about=about, speaker=speaker)
     return _prompted(context, turn)
 
 
@@ -81,7 +81,7 @@ class AskTheAi(_ForTheAi, command="ai", example="ai Mara loots a boar spear and 
             raise Refusal(f"{numbered(self.about)} is not a card.")
         turn = Turn(
             task=Task.ASSIST,
-            words=self.words,
+            words=context.pen.write(self.words),
             member=context.actor.member,
             character=persona(context),
             is_private=context.actor.storyteller,
@@ -104,14 +104,15 @@ class Act(Command, command="do", example="do I wade in after the ferryman"):
         if not context.game[PREFERENCES].ai.runs_the_game:
             raise Refusal("The AI is not the game master here. “settings ai:solo” makes it so.")
         require(context.game, self.character, Presence.PLAYING)
-        turn = Turn(task=Task.RULE, words=self.words, member=context.actor.member, character=self.character)
+        words = context.pen.write(self.words)
+        turn = Turn(task=Task.RULE, words=words, member=context.actor.member, character=self.character)
         yield _prompted(context, turn)
 
 
 def _retriable(context: Context) -> list[Option[int]]:
     actor, turns = context.actor, reversed(list(context.game[RETRIES].items()))
     own = ((n, turn) for n, turn in turns if turn.member == actor.member or (actor.storyteller and n > 0))
-    return [Option(number, f"{numbered(number)} {clipped(turn.words, 80)}") for number, turn in own]
+    return [Option(number, f"{numbered(number)} {clipped(str(turn.words), 80)}") for number, turn in own]
 
 
 class Retry(_ForTheAi, command="retry", example="retry 7"):
@@ -154,5 +155,5 @@ def have_it_told(context: Context, character: Named | None) -> Events:
     """Has the game master narrate the action being played. One that lags behind the player lets some go untold."""
     game = context.game
     if has_a_game_master(context) and game.number > 0 and can_speak(context):
-        turn = Turn(task=Task.NARRATE, words="", member=context.actor.member, character=character, about=(game.number,))
+        turn = Turn(task=Task.NARRATE, member=context.actor.member, character=character, about=(game.number,))
         yield Prompted(turn=turn, at=context.now)

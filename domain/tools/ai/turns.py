@@ -63,7 +63,7 @@ class Speaker(Frozen):
 
 class Turn(Frozen):
     task: Task
-    words: str
+    words: Words = Words()
     member: MemberId
     character: Named | None = None
     is_private: bool = False
@@ -94,7 +94,7 @@ AWAITED = Collection("ai-awaited-rolls", int, Turn, fleeting=lambda turn: True, 
 RETOLD = Collection("ai-retold", int, int)
 
 
-class Prompted(Event, topic="ai.prompted.1"):
+class Prompted(Event, topic="ai.prompted.2", replaces={"ai.prompted.1": dict}):
     revert_policy = RevertPolicy.PAPERWORK
     turn: Turn
     at: datetime
@@ -170,7 +170,7 @@ class Reply(Frozen):
     """The call whose roll must be made before anything is told."""
 
 
-class Replied(Event, topic="ai.replied.1"):
+class Replied(Event, topic="ai.replied.2", replaces={"ai.replied.1": dict}):
     revert_policy = RevertPolicy.PAPERWORK
     prompt: int
     turn: Turn

@@ -13,8 +13,10 @@ from domain.tools.battle_map.maps import (
     BATTLE_MAP,
     GRID,
     GROUND,
+    KEPT_MAPS,
     LONGEST_SIDE,
     MAP_CARD,
+    MOST_MAPS,
     MOST_TOKENS,
     SEEN,
     TOKENS,
@@ -23,6 +25,8 @@ from domain.tools.battle_map.maps import (
     Grid,
     Ground,
     MapBegun,
+    MapForgotten,
+    MapPictured,
     MapShown,
     Square,
     TokenMoved,
@@ -66,7 +70,7 @@ class _Mapping(Command):
 
 
 class NewMap(_Mapping, command="map new", who=Who.STORYTELLER, example="map new The ford width:10 height:8"):
-    """Begin a map, all under fog, in place of the last. The site's Map page is the quick way to draw on it."""
+    """Begin a map, all under fog, and put the last one away. The site's Map page is the quick way to draw on it."""
 
     button = "Begin a map"
     called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
@@ -74,12 +78,54 @@ class NewMap(_Mapping, command="map new", who=Who.STORYTELLER, example="map new 
     height: Annotated[int, _side("Height")] = 10
 
     def decide(self, context: Context) -> Events:
+        if len(context.game[KEPT_MAPS]) >= MOST_MAPS and fold(self.called) not in context.game[KEPT_MAPS]:
+            raise Refusal(f"A campaign keeps at most {MOST_MAPS} maps. Use “map forget”.", code=Code.LIMIT)
         grid = Grid(name=self.called, width=self.width, height=self.height)
         yield MapBegun(title=self.called, previous=context.game[MAP_CARD], grid=grid)
 
 
+def _kept_maps(context: Context) -> Sequence[Option[str]]:
+    return [Option(each.grid.name, each.grid.name) for each in context.game[KEPT_MAPS].values()]
+
+
+_KEPT = Pick("map", _kept_maps, bare=True, key="name", if_no_options="No map is put away.")
+
+
+class OpenMap(_Mapping, command="map open", who=Who.STORYTELLER):
+    """Take out a map that was put away, with its fog and its tokens as you left them."""
+
+    button = "Take out a map"
+    called: Annotated[str, _KEPT]
+
+    def decide(self, context: Context) -> Events:
+        yield MapBegun(
+            title=self.called, previous=context.game[MAP_CARD], grid=Grid(name=self.called), is_taken_out=True
+        )
+
+
+class ForgetMap(_Mapping, command="map forget", who=Who.STORYTELLER):
+    """Stop keeping a map that was put away."""
+
+    button = "Forget a map"
+    screened = True
+    called: Annotated[str, _KEPT]
+
+    def decide(self, context: Context) -> Events:
+        yield MapForgotten(name=self.called)
+
+
+class PictureMap(_Mapping, command="map picture", who=Who.STORYTELLER):
+    """Gives the map its picture. No catalogue lists it, since a picture arrives as a file."""
+
+    picture: str
+
+    def decide(self, context: Context) -> Events:
+        the_grid(context.game)
+        yield MapPictured(card=context.game[MAP_CARD], picture=self.picture)
+
+
 class PutMapAway(_Mapping, command="map close", who=Who.STORYTELLER):
-    """Put the map away."""
+    """Put the map away. It is kept, for “map open”."""
 
     button = "Put the map away"
 

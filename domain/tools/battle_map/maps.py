@@ -5,17 +5,21 @@ from collections.abc import Iterable
 from enum import StrEnum
 from string import ascii_uppercase
 from typing import NamedTuple
+from zlib import crc32
 
-from domain.core.cast import CHARACTERS
+from domain.core.cast import CHARACTERS, audience_of
 from domain.core.engine import Audience, Code, Collection, Event, Frozen, Game, Named, Refusal, RevertPolicy, Slot
 from domain.core.engine.features import Feature
 from domain.core.engine.values import stored_by_name
-from domain.core.wording import listed, quoted
+from domain.core.publicity.portraits import PORTRAIT
+from domain.core.publicity.striking import STRUCK_PICTURES
+from domain.core.wording import fold, listed, quoted
 
 BATTLE_MAP = Feature("map", "The Storyteller draws a battle map, with tokens and fog of war.")
 
 LONGEST_SIDE = len(ascii_uppercase)
 MOST_TOKENS = 60
+MOST_MAPS = 30
 
 
 class Ground(StrEnum):
@@ -58,6 +62,8 @@ class Grid(Frozen):
     name: str = ""
     width: int = 0
     height: int = 0
+    picture: str = ""
+    """The digest of the Storyteller's own picture, which is stretched over the squares."""
 
     def area(self, text: str) -> Area:
         """Any two opposite corners, or "all"."""
@@ -87,10 +93,22 @@ SEEN = Collection("map-seen", str, bool, False)
 TOKENS = Collection("map-tokens", int, Token)
 
 
+class KeptMap(Frozen):
+    grid: Grid
+    ground: tuple[tuple[str, Ground], ...]
+    seen: tuple[str, ...]
+    tokens: tuple[Token, ...]
+
+
+KEPT_MAPS = Collection("maps-kept", str, KeptMap, is_prose=False)
+"""Those that are put away, as they were left, by folded name."""
+
+
 class Piece(NamedTuple):
     name: str
     square: Square
     is_a_character: bool
+    portrait: str = ""
 
     @property
     def initials(self) -> str:
@@ -102,6 +120,13 @@ class Piece(NamedTuple):
 class MapView(NamedTuple):
     rows: tuple[tuple[Ground, ...], ...]
     pieces: tuple[Piece, ...]
+    art: str = ""
+    """The digest of its picture. Only what draws the fog over it may fetch that."""
+
+    @property
+    def path(self) -> str:
+        """Of its picture on the site. It changes with the fog, so that a page asks again."""
+        return f"map/{crc32(repr((self.art, self.rows)).encode())}.jpg"
 
     def __str__(self) -> str:
         return listed((f"{each.name} at {each.square}" for each in self.pieces), most=20) or "No token is in sight."
@@ -111,12 +136,20 @@ def view_of(game: Game, *, through_fog: bool) -> MapView:
     def is_shown(square: Square) -> bool:
         return through_fog or game[SEEN][str(square)]
 
+    def portrait_of(who: Named) -> str:
+        is_public = who.id in game[CHARACTERS] and audience_of(game, who) is None
+        return game[PORTRAIT][who.id] if is_public and game[PORTRAIT][who.id] not in game[STRUCK_PICTURES] else ""
+
     grid, tokens = game[GRID], (each for each in game[TOKENS].values() if is_shown(each.square))
     rows = ([Square(column, row) for column in range(grid.width)] for row in range(grid.height))
     names = game[CHARACTERS]
     return MapView(
         tuple(tuple(game[GROUND][str(each)] if is_shown(each) else Ground.FOG for each in row) for row in rows),
-        tuple(Piece(names.get(e.named.id, e.named).name, e.square, e.named.id in names) for e in tokens),
+        tuple(
+            Piece(names.get(e.named.id, e.named).name, e.square, e.named.id in names, portrait_of(e.named))
+            for e in tokens
+        ),
+        "" if grid.picture in game[STRUCK_PICTURES] else grid.picture,
     )
 
 
@@ -140,17 +173,40 @@ class MapShown(Event, topic="tools.map-shown.1"):
 
 
 class MapBegun(MapShown, topic="tools.map-begun.1"):
-    """All floor, and all under fog. One with no squares puts the map away."""
+    """All floor, and all under fog, unless it is taken out again. One with no squares only puts the last map away."""
 
     revert_policy = RevertPolicy.CHANGE
     grid: Grid
+    is_taken_out: bool = False
 
     def evolve(self, game: Game) -> None:
         super().evolve(game)
+        if game[GRID].width:
+            seen = tuple(sorted(square for square, is_seen in game[SEEN].items() if is_seen))
+            ground, tokens = tuple(sorted(game[GROUND].items())), tuple(game[TOKENS].values())
+            game[KEPT_MAPS][fold(game[GRID].name)] = KeptMap(grid=game[GRID], ground=ground, seen=seen, tokens=tokens)
         game[GRID] = self.grid
         game[GROUND].clear()
         game[SEEN].clear()
         game[TOKENS].clear()
+        if (kept := game[KEPT_MAPS].pop(fold(self.grid.name), None)) and self.is_taken_out:
+            game[GRID] = kept.grid
+            game[GROUND].update(kept.ground)
+            game[SEEN].update(dict.fromkeys(kept.seen, True))
+            game[TOKENS].update({each.named.id: each for each in kept.tokens})
+
+
+class MapForgotten(Event, topic="tools.map-forgotten.1"):
+    name: str
+
+    def evolve(self, game: Game) -> None:
+        del game[KEPT_MAPS][fold(self.name)]
+
+    def audience(self, game: Game) -> Audience:
+        return ()
+
+    def told(self) -> str:
+        return f"The map {self.name} is no longer kept."
 
 
 class _Change(Event):
@@ -182,6 +238,16 @@ class Drawn(_Change, topic="tools.map-drawn.1"):
 
     def told(self) -> str:
         return f"{self.area} is {'a room' if self.is_a_room else self.ground}."
+
+
+class MapPictured(_Change, topic="tools.map-pictured.1"):
+    picture: str
+
+    def evolve(self, game: Game) -> None:
+        game[GRID] = game[GRID].model_copy(update={"picture": self.picture})
+
+    def told(self) -> str:
+        return "The map has its picture. The table sees it where the fog is lifted."
 
 
 class FogSet(_Change, topic="tools.fog-set.1"):

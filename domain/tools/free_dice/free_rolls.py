@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import StrictBool
 
-from domain.core.asks import ASKED, Ask, Asked, asked_for, check_response, respond
+from domain.core.asks import ASKED, Ask, Asked, ask_answered, asked_for, respond
 from domain.core.cast import PRESENCE, Presence, acting, name_of, persona
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Frozen, Named, Offer, RawCommand, Refusal, order
@@ -120,7 +120,7 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
         return command
 
     def decide(self, context: Context) -> Events:
-        check_response(context.game, self.asked, self.order(), self.character)
+        answered = ask_answered(context.game, self.asked, self.order(), self.character)
         if self.character and context.game[PRESENCE][self.character.id] is Presence.DRAFT:
             raise Refusal(f"{self.character} is still a draft. Roll without naming them.")
         if self.faces:
@@ -137,7 +137,7 @@ class RollDice(Command, command="dice", example="dice 4d6kh3", aliases=("d",)):
             by_hand=bool(self.faces),
             veil=veil_for(self.sight, context, self.character),
         )
-        yield from respond(context.game, self.asked)
+        yield from respond(context.game, answered)
 
 
 class DiceAsked(Asked, topic="tools.dice-asked.1", replaces=asked_for(RollDice.name)):

@@ -4,14 +4,28 @@ import re
 from dataclasses import replace
 from typing import Annotated
 
+from domain.core.actions import Action
+from domain.core.campaign import AI_READS_POSTS
 from domain.core.cast import NICKNAMES, NPCS, REMOVED, Presence, cast, persona, plays
 from domain.core.commands import Command
-from domain.core.engine import Audience, Collection, Context, Event, Events, Game, MemberId, Named, RevertPolicy
+from domain.core.engine import (
+    Audience,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Game,
+    MemberId,
+    Named,
+    Principal,
+    RevertPolicy,
+)
+from domain.core.engine.values import Agency
 from domain.core.fields import NAME_LENGTH, Pick, Speech, on_or_off
 from domain.core.roll_secrecy import Sight, is_in_a_private_thread
 from domain.core.wording import Option
 from domain.core.wording.names import called
-from domain.tools.story.talk import Say
+from domain.tools.story.talk import Said, Say
 from domain.tools.world.knowing import known_people
 
 LEFT_OUT = Collection("left-out-of-the-story", MemberId, bool, False)
@@ -95,3 +109,15 @@ def _in_the_voice_of(name: str, line: Say, context: Context) -> Say | None:
         case str() as person:
             return replace(line, character=None, npc=person)
     return None
+
+
+def may_reach_a_model(action: Action, game: Game) -> bool:
+    """A player's post does only once the table has been told so, and no line does if its author is left out."""
+    if not isinstance(line := action.lead, Said):
+        return True
+    is_a_players_post = line.at is not None and not line.by_storyteller
+    return not game[LEFT_OUT][action.actor] and (game[AI_READS_POSTS] or not is_a_players_post)
+
+
+def may_read(reader: Principal, action: Action, game: Game) -> bool:
+    return reader.sees(action.audience) and (reader.agency is not Agency.ASSISTANT or may_reach_a_model(action, game))

@@ -1,5 +1,6 @@
 """The whole picture. It has paper of its own behind it, so it reads the same in a dark chat and a light one."""
 
+from collections.abc import Mapping
 from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageOps
@@ -20,11 +21,19 @@ def _art_band(jpeg: bytes) -> Image.Image:
     return band
 
 
-def png_of(picture: Picture, jpeg: bytes | None = None) -> bytes:
-    """`jpeg` is the roller's portrait, or the art. One thread at a time may draw, as the fonts are shared."""
-    bands = [dice_band(picture.dice, jpeg)] if picture.dice else []
-    bands += [map_band(picture.battle_map)] if picture.battle_map else []
-    bands += [_art_band(jpeg)] if picture.art and jpeg else []
+def digests_in(picture: Picture) -> set[str]:
+    """Of the portraits and the art that it is drawn with."""
+    on_the_map = (
+        [picture.battle_map.art, *(each.portrait for each in picture.battle_map.pieces)] if picture.battle_map else []
+    )
+    return {picture.art, picture.dice.portrait if picture.dice else "", *on_the_map} - {""}
+
+
+def png_of(picture: Picture, jpegs: Mapping[str, bytes] = {}) -> bytes:
+    """`jpegs` go by their digests. One thread at a time may draw, as the fonts are shared."""
+    bands = [dice_band(picture.dice, jpegs.get(picture.dice.portrait))] if picture.dice else []
+    bands += [map_band(picture.battle_map, jpegs)] if picture.battle_map else []
+    bands += [_art_band(jpegs[picture.art])] if picture.art in jpegs else []
     bands += [gauge_band(picture.gauge)] if picture.gauge else []
     height = 2 * _ABOVE + sum(band.height + _BETWEEN for band in bands) - _BETWEEN
     plate, top = Image.new("RGB", (WIDTH, height), PAPER), _ABOVE

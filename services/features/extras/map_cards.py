@@ -4,21 +4,24 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from domain.core.commands import CommandSpec
 from domain.core.engine import Context, Game, RawCommand, order
 from domain.core.engine.values import token
 from domain.tools.battle_map.mapping import (
     BRUSHES,
     AddToken,
     Draw,
+    ForgetMap,
     LayFog,
     LiftFog,
     MoveToken,
     NewMap,
+    OpenMap,
     PutMapAway,
     RemoveToken,
     movable,
 )
-from domain.tools.battle_map.maps import BATTLE_MAP, GRID, MAP_CARD, SEEN, MapShown, public_view, view_of
+from domain.tools.battle_map.maps import BATTLE_MAP, GRID, KEPT_MAPS, MAP_CARD, SEEN, MapShown, public_view, view_of
 from projections.censor import Censor
 from projections.site import Page
 from services.cards.card_set import CardSet
@@ -81,7 +84,8 @@ def _page(context: Context, query: Mapping[str, str]) -> Page:
     is_telling, game = context.actor.storyteller, Censor(context.game).game(context.game)
     tools = _tools(replace(context, game=game))
     tool = tools.get(query.get("tool", "")) or next(iter(tools.values()), None)
-    specs = (RemoveToken, NewMap, PutMapAway) if game[GRID].width else (NewMap,)
+    specs: list[type[CommandSpec]] = [RemoveToken, NewMap, PutMapAway] if game[GRID].width else [NewMap]
+    specs += [OpenMap, ForgetMap] if game[KEPT_MAPS] else []
     shown = {
         "actor": context.actor,
         "grid": game[GRID],

@@ -19,7 +19,7 @@ _CHAPTERS: Chapters = {
     ),
     "The battle map": (
         mapping.ShowMap, mapping.MoveToken, mapping.NewMap, mapping.Draw, mapping.LiftFog, mapping.LayFog,
-        mapping.AddToken, mapping.RemoveToken, mapping.PutMapAway,
+        mapping.AddToken, mapping.RemoveToken, mapping.OpenMap, mapping.PutMapAway, mapping.ForgetMap,
     ),
     "Pictures and reels": (
         art.MakeSceneArt, art.MakePortrait, art.ShowArt, art.RemoveArt, reels.ShowReel, reels.PlayReel,

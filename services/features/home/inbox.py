@@ -50,9 +50,11 @@ def nudge_for(card: Card, context: Context) -> Nudge:
 
 def what_waits(campaign: Campaign, context: Context) -> tuple[list[Block], list[Button]]:
     """The first few in a line each, and the buttons that answer them."""
-    cards = inbox_of(campaign, context)
+    cards, news = inbox_of(campaign, context), unread_notices(campaign, context)
     lines: list[Block] = [
-        Fact("Waiting" + (each.footer and f", {each.footer}"), nudge_for(each, context).text)
+        Fact(
+            ("New" if each in news else "Waiting") + (each.footer and f", {each.footer}"), nudge_for(each, context).text
+        )
         for each in cards[:MOST_WAITING]
     ]
     lines += [f"And {len(cards) - MOST_WAITING} more."] if cards[MOST_WAITING:] else []
@@ -62,7 +64,7 @@ def what_waits(campaign: Campaign, context: Context) -> tuple[list[Block], list[
         for button in each.buttons
         if (button.style in (Style.PRIMARY, Style.DANGER) or not each.number) and button.is_for(context.actor)
     )
-    return lines, [*answers, *([runs("Notices", ShowNotices)] if unread_notices(campaign, context) else [])]
+    return lines, [*answers, *([runs("Notices", ShowNotices)] if news else [])]
 
 
 def runs_the_table(campaign: Campaign, actor: Principal) -> bool:

@@ -12,6 +12,7 @@ from domain.core.actions import Action
 from domain.core.engine import Principal
 from domain.core.engine.words import words_in
 from domain.core.wording import clipped
+from domain.tools.story.posts import may_read
 from domain.tools.story.talk import Said, is_for_strangers
 from domain.tools.world.entries import Kind
 from domain.tools.world.knowing import Known
@@ -89,7 +90,9 @@ def passages_at(positions: Iterable[int], campaign: Campaign, reader: Principal 
     """The index may be a moment behind, so each is checked against the record."""
     game, censor = campaign.game, Censor(campaign.game)
     for position, action in campaign.ledger.at_each(positions).items():
-        may_see = reader.sees(action.audience) if reader else action.audience is None and is_for_strangers(action, game)
+        may_see = (
+            may_read(reader, action, game) if reader else action.audience is None and is_for_strangers(action, game)
+        )
         if may_see and (passage := passage_of(action, campaign, censor)):
             yield Found(position, action, passage)
 
@@ -156,7 +159,7 @@ def _visible_near(position: int, campaign: Campaign, reader: Principal) -> Itera
     end = campaign.ledger.view.position
     for places in (range(position - 1, 0, -1), range(position + 1, end + 1)):
         pages = (campaign.ledger.at_each(places[at : at + 3]) for at in range(0, len(places), 3))
-        yield islice((each for page in pages for each in page.values() if reader.sees(each.audience)), 3)
+        yield islice((each for page in pages for each in page.values() if may_read(reader, each, campaign.game)), 3)
 
 
 def extract(text: str, terms: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ from domain.core.campaign import PREFERENCES
 from domain.core.cast import party
 from domain.core.engine import Game, RawCommand
 from domain.core.wording import clipped
+from domain.core.wording.phrases import as_percent
 from domain.games.chaos.adventure.souls import Create
 from domain.games.chaos.choices import Choice, choices_for
 from domain.games.chaos.core.rolls import Roll
@@ -25,7 +26,7 @@ def button_for(choice: Choice, game: Game, *, is_for_anyone: bool = False) -> Bu
 
 
 def odds_of(choice: Choice, game: Game) -> str:
-    return "" if (likelihood := choice.likelihood(game)) is None else f"{likelihood:.0%}"
+    return choice.gist if choice.gist or (likelihood := choice.likelihood(game)) is None else as_percent(likelihood)
 
 
 def table_choices(game: Game) -> list[Button]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from domain.core.engine import Context, Game
+from domain.core.wording.phrases import as_percent
 from domain.games.chaos.adventure.keep import JobTaken
 from domain.games.chaos.adventure.standing import previously
 from domain.games.chaos.adventure.watches import WatchMarked
@@ -82,4 +83,4 @@ def _what_next_after_the_telling(event: Replied, game: Game) -> Sequence[Button]
 def _foresee(roll: Roll, context: Context) -> Sequence[Block]:
     roll.rehearse(context)
     stakes = roll.stakes(context.game)
-    return [Fact("Rolls", str(stakes)), Fact("Odds", f"{stakes.likelihood:.0%}")]
+    return [Fact("Rolls", str(stakes)), Fact("Odds", as_percent(stakes.likelihood))]

@@ -1,6 +1,6 @@
 """The daily leaderboard and the arena's ladder, across the campaigns of one host."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date
 
 from domain.core.campaign import PREFERENCES
@@ -24,13 +24,14 @@ from domain.games.crawler.combat.ladder import BULLETIN, GHOSTS, RESULTS, all_ne
 from domain.games.crawler.core.bands import band_attended
 from domain.games.crawler.core.worlds import ARENA, DAILY
 from domain.games.crawler.dungeon.daily import SCORES, EndDaily, Score, StartDaily, modifier_of
+from projections.site import Page
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
 from services.games.crawler.strikes_elsewhere import STRIKES
 from services.runtime.campaign import Campaign
-from services.systems.system import Bulletin
+from services.systems.system import Bulletin, MemberPage
 
 PLACES_SHOWN = 10
 
@@ -71,7 +72,11 @@ class ShowLeaderboard(Query[Leaderboard], command="daily board", aliases=("daily
     button = "Daily dungeon"
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Leaderboard:
-        today, own = context.now.astimezone(UTC).date(), _daily_news(campaign.public_game())
+        return self.read_off(campaign.context(context.actor, campaign.public_game()))
+
+    @staticmethod
+    def read_off(context: Context) -> Leaderboard:
+        today, own = context.now.astimezone(UTC).date(), _daily_news(context.game)
         others = map(DailyNews.model_validate_json, context.bulletins(_DAILY.kind).values())
         entrants = sorted((e for e in (own, *others) if e and today in e.scores), key=lambda e: e.scores[today].rank)
         places = (
@@ -83,6 +88,10 @@ class ShowLeaderboard(Query[Leaderboard], command="daily board", aliases=("daily
         return Leaderboard(day=today, modifier=f"{modifier.name}. {modifier.effect}", places=tuple(places))
 
     def card(self, result: Leaderboard, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return self.drawn(result, context)
+
+    @staticmethod
+    def drawn(result: Leaderboard, context: Context) -> Card:
         def line(score: Score) -> str:
             return f"{counted(score.floors, 'floor')}, from level {score.level}: {listed(score.crawlers, most=4)}"
 
@@ -111,7 +120,11 @@ class ShowLadder(Query[Ladder], command="arena ladder", aliases=("arena", "ladde
     button = "Arena"
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Ladder:
-        news = all_news(campaign.context(context.actor, campaign.public_game()))
+        return self.read_off(campaign.context(context.actor, campaign.public_game()))
+
+    @staticmethod
+    def read_off(context: Context) -> Ladder:
+        news = all_news(context)
         known = {ghost.key: (ghost.name, each.campaign) for each in news for ghost in each.ghosts}
         known |= {each.key: (each.name, "the house") for each in champions(context.game)}
         rated, own = ratings(news, context.now), {each.key for each in context.game[GHOSTS].values()}
@@ -122,10 +135,23 @@ class ShowLadder(Query[Ladder], command="arena ladder", aliases=("arena", "ladde
         )
 
     def card(self, result: Ladder, context: Context, campaign: Campaign, caller: Caller) -> Card:
+        return self.drawn(result, context)
+
+    @staticmethod
+    def drawn(result: Ladder, context: Context) -> Card:
         rungs: list[Block] = [Fact(f"{e.place}. {e.name}", f"{e.rating}, of {e.campaign}") for e in result.rungs]
         duel = duel_of(context.game, who) if (who := current(context.game, context.actor)) else None
         buttons = tactics(duel, context.game) if duel else (opens(Challenge.button, Challenge, Style.PRIMARY),)
         return Card("The arena’s ladder", tuple(rungs or ["Nobody has fought in this season."]), buttons=buttons)
+
+
+def _ladders(context: Context, query: Mapping[str, str]) -> Page:
+    daily = [ShowLeaderboard.drawn(ShowLeaderboard.read_off(context), context)] if DAILY.is_on(context.game) else []
+    arena = [ShowLadder.drawn(ShowLadder.read_off(context), context)] if ARENA.is_on(context.game) else []
+    return Page("Ladders", "crawler/ladders.html", {"boards": [*daily, *arena], "actor": context.actor})
+
+
+LADDERS_PAGE = MemberPage("Ladders", _ladders, lambda game, actor: DAILY.is_on(game) or ARENA.is_on(game))
 
 
 def tactics(duel: Duel, game: Game) -> tuple[Button, ...]:

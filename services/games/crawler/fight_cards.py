@@ -63,7 +63,7 @@ def what_is_left(game: Game, who: Named, fight: Fight) -> list[str]:
         return ["incapacitated", *death_saves_of(game, who)]
     reaction = game[REACTIONS].get(who.id) if fight.phase in (Phase.REACTION, Phase.RESOLUTION) else None
     return [
-        f"{counted(actions_left(game, who), 'action')} left",
+        *([f"{counted(actions_left(game, who), 'action')} left"] if fight.is_the_crawlers_turn else []),
         *([reaction.stance] if reaction else []),
         *_effects(game, who),
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from domain.core.campaign import PREFERENCES
-from domain.core.engine import RawCommand
+from domain.core.engine import RawCommand, order
 from domain.core.wording import clipped
 from domain.games.crawler.character.inventory import Use
 from domain.games.crawler.character.making import Create
@@ -12,8 +12,9 @@ from domain.games.crawler.combat.endings import EndCombat
 from domain.games.crawler.combat.loot import TakeLoot
 from domain.games.crawler.combat.mob_turns import AttackWith, DeclareFor, undeclared
 from domain.games.crawler.combat.phases import NextPhase, moment_of
+from domain.games.crawler.combat.reacting import React
 from domain.games.crawler.core.bands import Band, Fight, Phase
-from domain.games.crawler.core.rounds import waited_for
+from domain.games.crawler.core.rounds import Stance, waited_for
 from domain.games.crawler.play.choices import Choice, Way, choices_for
 from domain.tools.scenes import SCENES, scenes_of
 from services.cards.controls import CommandControl
@@ -28,7 +29,9 @@ def button_for(choice: Choice, band: Band) -> Button:
 
 
 def _for_anyone(choice: Choice) -> Choice:
-    """What is an improvement differs from one crawler to the next."""
+    """What is an improvement, and who is an ally, differs from one crawler to the next."""
+    if choice.way is Way.INTERRUPT:
+        return choice._replace(label="Cover an ally", order=order(React.name, how=Stance.INTERRUPT))
     if choice.way is not Way.TAKE:
         return choice
     return choice._replace(

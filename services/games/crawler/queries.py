@@ -21,14 +21,17 @@ from domain.games.crawler.core.levels import cost_of_leaving
 from domain.games.crawler.core.sheets import HB
 from domain.games.crawler.core.spots import whereabouts
 from domain.games.crawler.core.stats import modifier
-from domain.games.crawler.play.autoplay import bands
+from domain.games.crawler.play.autoplay import bands, terms_of
+from domain.tools import journal
 from domain.tools.ai.commands import has_a_game_master
+from domain.tools.journal import writings
 from domain.tools.solo import LOOK, hero
 from projections.games.crawler.snapshot import CrawlerSheet, sheet_of
 from services.cards.model import LONGEST_LABEL, Block, Card, Fact, Tone, opens, runs, that_fit
 from services.commands.intents import Caller, Ordered
 from services.commands.queries import Query, Shortcut
 from services.commands.sheets import ShownSheet, shown_sheet
+from services.features.tools.journal_cards import Entries, ListQuests
 from services.games.crawler.fight_cards import fight_panel, next_buttons
 from services.runtime.campaign import Campaign
 
@@ -194,3 +197,17 @@ class ShowBestiary(Query[Bestiary], command="bestiary", who=Who.STORYTELLER, exa
         floors = (floor for floor in (self.floor - 1, self.floor + 1) if 1 <= floor <= DEEPEST_FLOOR)
         others = (runs(f"Floor {floor}", ShowBestiary, floor=floor) for floor in floors)
         return Card(f"The bestiary of floor {self.floor}", tuple(result.mobs.values()), buttons=(*adds, *others))
+
+
+class ListPaidQuests(ListQuests, command="quest list", aliases=("quests",)):
+    """See the quests, with what is left of each and what it pays."""
+
+    def result(self, context: Context, campaign: Campaign, caller: Caller) -> Entries:
+        quests = super().result(context, campaign, caller).entries
+        terms = (terms_of(context.game, each.id) for each in writings(context.game, journal.Kind.QUEST))
+        return Entries(
+            entries=tuple(
+                each.model_copy(update={"text": f"{own} {each.text}".strip()})
+                for each, own in zip(quests, terms, strict=True)
+            )
+        )

@@ -8,6 +8,7 @@ from domain.core.cast import reader_for
 from domain.core.engine import Context, Game, Named
 from domain.core.roll_secrecy import Sight
 from domain.core.wording import listed, signed
+from domain.core.wording.phrases import as_percent
 from domain.games.crawler.character.checks import Check, CheckAsked, Checked, Outcome, chance_of_success
 from domain.games.crawler.character.making import Create, builds, kit_of
 from domain.games.crawler.combat.attacking import Attacked, MakeAttack
@@ -103,14 +104,14 @@ def _foresee_attack(command: MakeAttack, context: Context) -> Sequence[Block]:
     bonus = to_hit(game, who, attack)
     return [
         Fact("Rolls", f"d20 {signed(bonus)} against Evade {mob.evade}, for {damage_of(game, who, attack)}"),
-        Fact("Odds", f"{chance_to_hit(bonus, mob.evade):.0%}"),
+        Fact("Odds", as_percent(chance_to_hit(bonus, mob.evade))),
     ]
 
 
 def _odds(game: Game, who: Named, skill: Skill, dc: int, *, is_inspired: bool) -> list[Block]:
     bonus = check_bonus(game, who, skill)
     odds = chance_of_success(bonus, dc, 1 + is_inspired)
-    return [Fact("Rolls", f"{skill.name}, d20 {signed(bonus)} against DC {dc}"), Fact("Odds", f"{odds:.0%}")]
+    return [Fact("Rolls", f"{skill.name}, d20 {signed(bonus)} against DC {dc}"), Fact("Odds", as_percent(odds))]
 
 
 @CARDS.foresee.register

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from domain.core.campaign import AiMode, ChangeSettings
 from domain.core.commands import CommandSpec
 from domain.core.engine import Context, Event, Game, Named
-from domain.core.wording import signed
+from domain.core.wording import clipped, listed, signed
 from domain.games.crawler.character.achievements import Achieved
 from domain.games.crawler.character.checks import AskCheck, Check, Inspire
 from domain.games.crawler.character.classes import ClassRevealed
@@ -25,21 +25,23 @@ from domain.games.crawler.core.bands import FIGHTS, MOB_HB, Band, band_attended,
 from domain.games.crawler.core.combat_stats import attacks_of, check_bonus
 from domain.games.crawler.core.effects import SetEffect
 from domain.games.crawler.core.levels import AwardXp, cost_of_leaving
-from domain.games.crawler.core.rounds import actions_left
+from domain.games.crawler.core.rounds import actions_left, waited_for
 from domain.games.crawler.core.sheets import GOLD, HB, INSPIRED, LEVEL, MANA, SKILLS, XP, is_standing
 from domain.games.crawler.core.worlds import ARENA, STANDING
 from domain.games.crawler.core.wounds import Heal, TakeDamage
-from domain.games.crawler.dungeon.floors import Descend, Explore, Rest
-from domain.games.crawler.play.autoplay import CrawlWon
+from domain.games.crawler.dungeon.floors import Descend, Explore, GiveUp, Rest
+from domain.games.crawler.dungeon.quests import goals
+from domain.games.crawler.dungeon.states import Going, State, can_go, state_of
+from domain.games.crawler.play.autoplay import CrawlWon, terms_of
 from domain.games.crawler.play.choices import choices_for
 from domain.games.crawler.play.town import VisitTown, is_in_reach
 from domain.games.crawler.play.voices import Tune
-from services.cards.model import Button, Card, Style, opens, runs, that_fit
+from services.cards.model import LONGEST_LABEL, Button, Card, Fact, Style, opens, runs, that_fit
 from services.games.crawler.boards import ShowLadder, ShowLeaderboard, tactics
 from services.games.crawler.fight_cards import death_saves_of, fight_panel, what_is_left
 from services.games.crawler.legends import ListCrawlers
 from services.games.crawler.offering import button_for
-from services.games.crawler.queries import ShowBestiary
+from services.games.crawler.queries import Look, ShowBestiary
 from services.games.crawler.world_cards import ShowWorld
 from services.systems.screen import Chip, Group, Hand, Meter, Moment, Screen, Vitals
 
@@ -73,7 +75,10 @@ def _hand(game: Game, who: Named) -> Hand:
         chips = [Chip(each, "") for each in tactics(duel, game)]
     else:
         chips = [Chip(button_for(each, band), each.figure) for each in choices_for(game, who)]
-    if chips:
+    if not chips and (band.fight or not is_standing(game, who)):
+        awaited = listed(waited_for(band), most=2) or ("the Storyteller" if band.fight else "a healer")
+        chips = [Chip(runs(clipped(f"Waiting for {awaited}", LONGEST_LABEL), Look), "")]
+    elif chips:
         chips[0] = chips[0]._replace(button=chips[0].button._replace(style=Style.PRIMARY))
     skills = game[SKILLS.of(who)].values()
     checks = [Chip(opens(each.name, Check, skill=each.name), signed(check_bonus(game, who, each))) for each in skills]
@@ -99,9 +104,14 @@ def _party(band: Band) -> Group:
         return _vitals(band.game, who)._replace(buttons=buttons)
 
     at = band.spot.steps
-    peace = [runs("Next room", Explore, at=at), runs("Rest", Rest, at=at), opens("Stairs", Descend, at=at)]
-    if is_in_reach(band):
-        peace.append(runs("Town", VisitTown))
+    ways = {
+        Going.ONWARD: runs("Next room", Explore, at=at),
+        Going.TO_REST: runs("Rest", Rest, at=at),
+        Going.DOWN: opens("Stairs", Descend, at=at),
+    }
+    peace = [button for going, button in ways.items() if can_go(band, going)]
+    peace += [runs("Town", VisitTown)] if is_in_reach(band) else []
+    peace += [runs(GiveUp.button, GiveUp, Style.PRIMARY, at=at)] if state_of(band) is State.FALLEN else []
     tools = [runs("Initiative", RollInitiative), opens("Effect", SetEffect)] if band.fight else peace
     return Group("The party", list(map(run, band.crawlers)), [*tools, opens("XP", AwardXp), opens("Loot", AddLoot)])
 
@@ -124,7 +134,9 @@ def _mobs(band: Band) -> Group:
         for named, mob in prepared(game).items()
     ]
     start = [opens("Start the fight", StartEncounter, Style.PRIMARY)] if members else []
-    return Group("Mobs", members, [*start, opens("Generate an encounter", GenerateEncounter), *add])
+    return Group(
+        "Mobs", members, [] if band.daily else [*start, opens("Generate an encounter", GenerateEncounter), *add]
+    )
 
 
 def _groups(context: Context) -> Sequence[Group]:
@@ -134,7 +146,11 @@ def _groups(context: Context) -> Sequence[Group]:
 
 def _pins(context: Context) -> list[Card]:
     band = band_attended(context)
-    return [fight_panel(band, band.fight)] if band.fight else []
+    counted_quests = [
+        Fact(quest.name, terms_of(band.game, quest.id)) for quest, goal in goals(band.game).items() if goal.feat
+    ]
+    side_quests = [Card("Side quests", tuple(counted_quests[-5:]))] if counted_quests else []
+    return [*([fight_panel(band, band.fight)] if band.fight else []), *side_quests]
 
 
 def _founding(game: Game) -> list[Button]:

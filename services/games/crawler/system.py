@@ -59,6 +59,7 @@ from services.features.core.part import SHARED_SHORTCUTS, TABLE
 from services.features.extras.part import EXTRAS, SPLITTING
 from services.features.home.part import HOME
 from services.features.tools.again import RollAgain
+from services.features.tools.journal_cards import ListQuests
 from services.features.tools.part import TOOLS
 from services.features.world.entry_cards import ShowEntry
 from services.games.crawler import boards, fight_cards, legends, queries, roll_cards, town_cards, world_cards
@@ -96,7 +97,7 @@ _CHAPTERS: Chapters = {
     ),
     "Running the crawl": (
         checks.AskCheck, own_words.AskTurn, checks.Inspire, levels.AwardXp, quests.AddPaidQuest, floors.SetFloor,
-        voices.Tune, residents.SetUnlock,
+        queries.ListPaidQuests, voices.Tune, residents.SetUnlock,
     ),
     "Setting up the world": (
         world_cards.ShowWorld, world_setup.SetPreset, world_setup.SetRules, world_setup.ToggleTrope,
@@ -122,7 +123,7 @@ _RULES = Part(
     gates=[partial(fair_play.play_fair, set(chain(*_CHAPTERS.values()))), branches.only_in_peace],
     features=worlds.FEATURES,
     bulletins=boards.BULLETINS,
-    member_pages={"legends": legends.LEGENDS_PAGE},
+    member_pages={"legends": legends.LEGENDS_PAGE, "ladders": boards.LADDERS_PAGE},
     reactions=[
         branches.follow_the_split,
         daily.keep_score,
@@ -142,7 +143,7 @@ _RULES = Part(
     ],
     explains=[Explanation("The rules", rule, lesson) for rule, lesson in lessons.LESSONS.items()],
     moves=(*DRAFTS, *MOVES),
-    replaces=[Act, AskTheAi, AddPromise, ShowEntry, Initiative, IGNORE],
+    replaces=[Act, AskTheAi, AddPromise, ListQuests, ShowEntry, Initiative, IGNORE],
 )
 
 CRAWLER = System(

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from domain.core.engine import Game, Named
 from domain.core.wording import clipped
-from domain.core.wording.prose import Narration
+from domain.core.wording.prose import Narration, SmallPrint
 from domain.games.crawler.core.bands import Band
+from domain.games.crawler.dungeon.quests import Reward
 from domain.games.crawler.play.town import (
     TOWNS,
     AcceptNotice,
@@ -19,13 +20,13 @@ from domain.games.crawler.play.town import (
     stock_of,
 )
 from services.cards.card_set import CardSet
-from services.cards.model import LONGEST_LABEL, Block, Button, Card, Fact, opens, runs
+from services.cards.model import LONGEST_LABEL, Block, Button, Card, Fact, Subtitle, opens, runs
 
 CARDS = CardSet()
 
 
 def _terms(notice: Notice) -> str:
-    return f"{notice.text} {notice.feat.capitalize()}: {notice.count}. It pays {notice.gold} gold and {notice.xp} XP."
+    return f"{notice.count} {notice.feat}, for {Reward(gold=notice.gold, xp=notice.xp)}"
 
 
 def _buying(thing: Named, gold: int) -> Button:
@@ -44,10 +45,12 @@ def _town(event: TownVisited, card: Card, game: Game) -> Card:
         return replace(card, body=(rumours,))
     stock, board = stock_of(game, event.floor), board_of(game, event.floor)
     body: list[Block] = [
-        rumours,
-        *(Fact(f"Notice: {e.title}", _terms(e)) for e in board.values()),
-        Narration(f"{town.keeper} keeps the shop. {town.patter}"),
-        *(Fact(ware.item.name, f"{ware.price} gold · {ware.item.uses}") for ware in stock.values()),
+        *map(Narration, town.rumours),
+        Subtitle(f"{town.keeper}’s shop"),
+        SmallPrint(town.patter),
+        *(Fact(ware.item.name, ware.item.uses) for ware in stock.values()),
+        *([Subtitle("Notices")] if board else []),
+        *(Fact(each.title, _terms(each)) for each in board.values()),
     ]
     buttons = (
         *(_buying(thing, ware.price) for thing, ware in stock.items()),

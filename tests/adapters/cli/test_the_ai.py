@@ -7,7 +7,7 @@ import sys
 import httpx
 import pytest
 
-from tests.support.model_stand_in import KEY, Held, Status, loot
+from tests.support.model_stand_in import KEY, Held, Status, loot, passing_the_trial
 from tests.support.process import Program
 
 FOUNDING = "st: character add Mara\nst: settings ai:copilot\n"
@@ -53,6 +53,7 @@ def test_a_turn_that_was_killed_is_finished_once_by_the_next_serve(program, mode
 
 def test_setup_offers_a_model_and_doctor_checks_it_without_showing_its_key(tmp_path, model):
     program = Program(tmp_path)
+    model.says(*passing_the_trial() * 2)
     answers = f"n\nn\nThe Ford\ny\nlocalhost\n{model.url}\nstand-in\n{KEY}\n"
     assert "“stand-in” answers" in program.out("setup", "--prompt", stdin=answers)
     assert f"KODRANNI_AI_URL='{model.url}'" in (tmp_path / ".env").read_text()

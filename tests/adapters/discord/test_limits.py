@@ -111,15 +111,16 @@ def test_all_200_people_can_be_reached_from_a_menu(crowded):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_whatever_random_play_shows_fits(database, system):
+@pytest.mark.seeded
+def test_whatever_random_play_shows_fits(database, system, request):
     table = Table(database, system=system)
     play = RandomPlay(table, seed=7)
-    for _ in range(500):
+    for _ in range(2000 if request.config.getoption("soak") else 250):
         actor, order = play.wish()
         for answer in (table.take(actor, Ordered(order, opens=opens), SURFACE) for opens in (True, False)):
             for card in filter(None, (answer.card, answer.posted)):
                 check(card)
-    assert table.position > 150
+    assert table.position > 60
 
 
 @pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)

@@ -15,13 +15,21 @@ def site(table):
 
 
 @pytest.fixture
-async def browser():
+async def browser(request):
+    """The headless shell starts faster and draws the same pages. A test that needs all of Chromium says "whole"."""
     from playwright.async_api import async_playwright
 
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    shell = getattr(request, "param", "") != "whole" and shutil.which("chromium-headless-shell")
+    chromium = shell or shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         pytest.skip("needs Chromium: install the “chromium” package")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+        "--disable-gpu",
+    ]
     async with async_playwright() as playwright:
         yield await playwright.chromium.launch(executable_path=chromium, args=quiet)
 

@@ -136,6 +136,7 @@ async def test_the_command_line_finishes_names_recalls_lines_and_says_words(phon
     await expect(line).to_have_value("exertion Mara -1")
 
 
+@pytest.mark.parametrize("browser", ["whole"], indirect=True)
 async def test_a_phone_can_keep_it_on_its_home_screen_and_says_when_it_is_offline(phone, table):
     wren = await phone(table.wren)
     assert await flaws_of(wren.page, wren.page.url) == []

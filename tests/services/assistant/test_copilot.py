@@ -31,7 +31,7 @@ def test_it_is_off_until_the_host_names_a_model_and_the_table_is_told(database):
     again = table.refusal("st", "settings ai:copilot")
     assert (again.startswith("Nothing is changed"), "Choose from" in again) == (True, False)
     assert "AI" not in table.st("settings physical-dice:on").text
-    assert table.st("@AI, hello").action.lead.turn.words == "hello"
+    assert str(table.st("@AI, hello").action.lead.turn.words) == "hello"
     object.__setattr__(table.campaign, "has_model", False)
     assert "named no language model" in table.refusal("st", "ai hello")
 

@@ -50,7 +50,7 @@ async def test_unaddressed_it_is_asked_for_fewer_than_one_message_in_twenty(tabl
         table.fight("Rat hb:1 evade:1")
         table.st("mob damage Rat 1")
         await model.job_for(table.campaigns).take_turns("ford")
-    spoken = sum(action.lead.stored_as == "ai.replied.1" for _, action in table.campaign.ledger.read())
+    spoken = sum(action.lead.stored_as == "ai.replied.2" for _, action in table.campaign.ledger.read())
     assert 2 <= spoken < table.game.public_actions / 20
 
 

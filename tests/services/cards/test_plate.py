@@ -14,7 +14,8 @@ PORTRAIT = saved(Image.new("RGB", (480, 480), "blue"), "JPEG")
 
 
 def drawn(dice=None, gauge=None, portrait=None):
-    return Image.open(BytesIO(png_of(Picture("", dice, gauge), portrait)))
+    dice = dice and dice._replace(portrait="face")
+    return Image.open(BytesIO(png_of(Picture("", dice, gauge), {"face": portrait})))
 
 
 def darkness(image):

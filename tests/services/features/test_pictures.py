@@ -42,7 +42,7 @@ async def test_an_upload_reaches_the_shared_screen_only_once_the_storyteller_sho
     card = table.st("picture show The").posted
     assert await who_sees_it() == [True, True, True]
     assert f'{art.digest}.jpg" alt="The &lt;b&gt;ford' in (await viewer.get("table.html")).text
-    assert png_of(card.picture, jpeg_of(table.campaign.store, art.digest)).startswith(b"\x89PNG")
+    assert png_of(card.picture, {art.digest: jpeg_of(table.campaign.store, art.digest)}).startswith(b"\x89PNG")
     table.st("picture remove The")
     assert (await who_sees_it(), table.card(card.number).picture) == ([False] * 3, None)
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from datetime import timedelta
 
 import pytest
-from eventsourcing.persistence import IntegrityError, StoredEvent
+from eventsourcing.persistence import ConnectionPoolClosedError, IntegrityError, StoredEvent
 
 from domain.core.actions import REVERT_REACH
 from domain.core.engine import Frozen, Refusal
@@ -18,6 +18,7 @@ from services.store.database import LEDGER_TABLE
 from services.store.ledger import Ledger, slugs
 from services.store.opening import open_database
 from services.store.private_store import Bucket, PrivateStore, sweep
+from services.store.sqlite import open_sqlite
 from tests.support.table import RULES, SLUG, Table, campaigns_on
 
 
@@ -173,3 +174,12 @@ def test_the_private_store_keeps_the_first_value_gives_one_up_once_and_forgets_t
     assert (store.get(stale, "k"), store.all(stale)) == (None, {})
     sweep(database)
     assert not database.read("SELECT * FROM kodranni_vault")
+
+
+def test_closing_sqlite_spares_a_connection_that_a_thread_is_still_using(tmp_path):
+    database = open_sqlite(tmp_path / "kodranni.sqlite3")
+    with pytest.raises(ConnectionPoolClosedError), database.reading() as cursor:  # noqa: PT012
+        database.close()
+        cursor.execute("SELECT 7 AS answer")
+        answers = cursor.fetchall()
+    assert [each["answer"] for each in answers] == [7]

@@ -10,6 +10,8 @@ from eventsourcing.persistence import PersistenceError
 
 from domain.core.asks import ASKS
 from domain.core.engine import Principal, Refusal, numbered, order
+from domain.tools.ai.commands import EndTurn
+from domain.tools.ai.turns import Reply
 from services.api.actions import actions_after
 from services.assistant.briefing import the_table
 from services.chat import console
@@ -67,6 +69,35 @@ async def test_words_that_are_erased_with_their_member_are_in_no_file_page_or_ne
     assert PLANTED not in await all_that_is_shown(site, await site.signed_in(table.campaign.storyteller))
     assert "Mara" in str(table.card(roll))
     verified(table.campaign.store.database, table.campaign.slug)
+
+
+@pytest.mark.parametrize(
+    ("system", "mode", "line"),
+    [
+        ("kodranni", "copilot", "ai who has the {}?"),
+        ("kodranni", "copilot", "talk Pask I have the {}"),
+        ("chaos", "solo", "do I pocket the {}"),
+        ("chaos", "off", "do I pocket the {}"),
+        ("crawler", "off", "companion Is that {}?"),
+        ("crawler", "copilot", "companion Is that {}?"),
+    ],
+)
+async def test_what_was_said_to_a_game_master_or_a_model_is_erased_too(database, tmp_path, system, mode, line):
+    table = Table(database, system=system)
+    table.load(characters=[{"name": "Mara"}])
+    wren = table.player("Wren", "Mara")
+    for each in ("feature contacts on", "contact add Pask is:a ferryman", *[f"settings ai:{mode}"] * (mode != "off")):
+        table.st(each)
+    number = table.take(wren, line.format(PLANTED)).action.number
+    if mode != "off":
+        Gateway(table.campaign).require(table.campaign.system_principal, EndTurn(prompt=number, reply=Reply()))
+    assert PLANTED in str(table.card(number))
+
+    table.st("member erase Wren words:yes confirm:yes")
+    assert files_holding(PLANTED, tmp_path) == []
+    assert table.card(number).title
+    site = Site(table.campaigns, table.campaign)
+    assert PLANTED not in await all_that_is_shown(site, await site.signed_in(table.campaign.storyteller))
 
 
 def test_no_edited_or_deleted_line_lingers_in_the_files_however_the_pages_were_filled(table, wren, tmp_path):

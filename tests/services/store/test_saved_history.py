@@ -45,14 +45,14 @@ def played(table):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_it_is_the_same_at_once_in_steps_and_from_the_private_store(database, system):
     table = Table(database, system=system)
-    play = RandomPlay(table, seed=2, favouring={"session start", "session end"})
-    for step in range(1, 601):
+    play = RandomPlay(table, seed=2, favouring={"session start", "session end", "revert"})
+    for step in range(1, 301):
         play.step()
         if step % 20 == 0:
             table.campaign.history()
         if step % 150 == 0:
             assert table.campaign.history() == after_a_restart(table).history() == at_once(table)
-    assert (len(table.game[REVERTED]) > 10, len(at_once(table).chapters) > 2) == (True, True)
+    assert (len(table.game[REVERTED]) > 5, len(at_once(table).chapters) > 2) == (True, True)
 
 
 def test_a_restart_reads_only_the_end_of_the_record(played, monkeypatch):

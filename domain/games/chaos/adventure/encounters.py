@@ -178,11 +178,13 @@ class EncounterEnded(Event, topic="chaos.encounter-ended.1"):
         return capitalised(wording[self.ending])
 
 
-def meet(chance: Chance, creature: Creature | None = None, *, guards_the_prize: bool = False) -> Events:
+def meet(
+    chance: Chance, creature: Creature | None = None, *, guards_the_prize: bool = False, is_stolen_upon: bool = False
+) -> Events:
     creature = creature or creature_on(chance.draw(Table.CREATURES))
     distance, surprise, grit = chance.roll(2), chance.roll(), chance.roll(2)
     ours, theirs = chance.roll(), chance.roll()
-    surprised = _SURPRISED[surprise.total]
+    surprised = Side.CREATURE if is_stolen_upon else _SURPRISED[surprise.total]
     first = first_to_act(surprised, ours.total, theirs.total)
     encounter = Encounter(
         creature=creature,

@@ -2,9 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from enum import StrEnum
+from typing import Annotated, Any, ClassVar
 
 from domain.core.engine import Events, Game, Named, Refusal
+from domain.core.fields import Pick, among
 from domain.core.wording.prose import capitalised
 from domain.games.chaos.adventure.encounters import (
     Encounter,
@@ -28,6 +30,24 @@ A_DODGE = 10
 """The metres that a dodge puts between you."""
 
 
+STANCE = 2
+
+
+class Stance(StrEnum):
+    STEADY = "steady"
+    ALL_OUT = "all out"
+    GUARDED = "guarded"
+
+    @property
+    def damage(self) -> int:
+        """Added to what is dealt, and to what is taken."""
+        return {Stance.ALL_OUT: STANCE, Stance.GUARDED: -STANCE}.get(self, 0)
+
+    @property
+    def source(self) -> str:
+        return "weapon" if self is Stance.STEADY else self.value
+
+
 class Struck(EncounterChanged, topic="chaos.creature-struck.1"):
     blow: Blow
 
@@ -39,11 +59,13 @@ class Struck(EncounterChanged, topic="chaos.creature-struck.1"):
 
 class GritTested(EncounterChanged, topic="chaos.grit-tested.1"):
     dice: Handful
+    explains: bool = False
 
     def told(self) -> str:
         foe = self.encounter
+        why = " Grit is its nerve, which breaks on a higher roll." * self.explains
         outcome = "seeks a way out" if foe.is_wavering else "presses on"
-        return f"{capitalised(foe.name)} rolls {self.dice.total} against its Grit of {foe.grit}, and {outcome}."
+        return f"{capitalised(foe.name)} rolls {self.dice.total} against its Grit of {foe.grit}, and {outcome}.{why}"
 
 
 def _with(game: Game, **changes: Any) -> Encounter:
@@ -81,9 +103,12 @@ class Round(Roll):
     def succeed(self, chance: Chance) -> Events: ...
 
     def fail(self, chance: Chance) -> Events:
+        return self.take_its_hit(chance, Stance.STEADY)
+
+    def take_its_hit(self, chance: Chance, stance: Stance) -> Events:
         foe = the_encounter(chance.game)
         yield EncounterChanged(encounter=_with(chance.game, distance=0))
-        yield from suffer_a_blow(chance, self.character, foe.name, foe.creature.damage)
+        yield from suffer_a_blow(chance, self.character, foe.name, foe.creature.damage + stance.damage, stance.source)
 
     def stakes(self, game: Game) -> Stakes:
         foe = the_encounter(game)
@@ -102,17 +127,26 @@ class Round(Roll):
             return
         dice, was_dodged = chance.roll(2), roll.succeeds and self.attempt is Attempt.DODGE
         changes = {"round": foe.round + 1, "is_unaware": False, "has_been_dodged": was_dodged}
-        yield GritTested(encounter=_with(game, is_wavering=dice.total > foe.grit, **changes), dice=dice)
+        yield GritTested(
+            encounter=_with(game, is_wavering=dice.total > foe.grit, **changes), dice=dice, explains=foe.round == 1
+        )
 
 
 class Attack(Round, command="attack", aliases=("fight",)):
     """Strike the creature. On 4 or more you deal damage, and otherwise you take its hit."""
 
     attempt = Attempt.ATTACK
+    details = (("Stance", f"All out adds {STANCE} to the damage, whoever takes it. Guarded takes {STANCE} off."),)
+    stance: Annotated[Stance, Pick("stance", among(Stance), bare=True)] = Stance.STEADY
+
+    def fail(self, chance: Chance) -> Events:
+        return self.take_its_hit(chance, self.stance)
 
     def succeed(self, chance: Chance) -> Events:
         game, foe = chance.game, the_encounter(chance.game)
-        blow = Blow(chance.roll(), weapon_of(game, self.character), foe.creature.armour)
+        blow = Blow(
+            chance.roll(), weapon_of(game, self.character) + self.stance.damage, foe.creature.armour, self.stance.source
+        )
         yield Struck(encounter=_with(game, health=max(0, foe.health - blow.damage), distance=0), blow=blow)
         if blow.damage >= foe.health:
             yield from end(chance, self.character, Ending.SLAIN)

@@ -60,14 +60,16 @@ def come_home(chance: Chance, who: Named) -> Events:
     yield from arrive(game, chance.draw(Table.STREETS).whole)
     if (job := job_in(game)) is None or not job.is_won:
         return
+    paid = job.silver
     if job.patron:
         twist = chance.draw(Table.TWISTS)
+        paid = max(1, job.silver + twist.tags.get(Tag.SILVER, 0))
         yield Narrated(text=f"You report to {job.patron}. {twist.whole}")
-        yield silver_changed(game, who, max(1, job.silver + twist.tags.get(Tag.SILVER, 0)))
+        yield silver_changed(game, who, paid)
         if Tag.THREAD in twist.tags:
             yield from note(game, Lore(kind=Kind.THREAD, name=f"What came of {job.patron}’s job", note=twist.whole))
     yield from close_thread(game, job.title, "It was true.")
-    yield from end_the_job(game, job, f"{who} did it, for {job.silver} silver.")
+    yield from end_the_job(game, job, f"{who} did it, for {paid} silver.")
 
 
 def require_the_keep(game: Game) -> None:
@@ -116,7 +118,7 @@ class FindWork(DeckDeed, command="job find", who=Who.BY_REQUEST, aliases=("work"
         _require_no_job(chance.game)
         yield self.doing(Doing.WORK)
         patron = chance.draw(Table.PATRONS)
-        yield Narrated(text=f"{patron.name} has need of someone. {patron.text}".strip())
+        yield Narrated(text=f"There is work from {patron.name}. {patron.text}".strip())
         yield from _offer(chance.game, _job_on(chance.draw(Table.JOBS), chance, patron.name))
         yield from note(chance.game, Lore(kind=Kind.PERSON, name=patron.name, note=patron.text))
 

@@ -1,7 +1,10 @@
 """The Realm: the road to a site, its rooms, and the road home."""
 
+from typing import Annotated
+
 from domain.core.commands import Who
 from domain.core.engine import Events, Game, Named, Refusal
+from domain.core.fields import Pick, on_or_off
 from domain.core.wording.prose import the
 from domain.games.chaos.adventure.encounters import encounter_in, meet, require_peace
 from domain.games.chaos.adventure.jobs import Job, job_changed, job_in
@@ -32,6 +35,7 @@ from domain.tools.solo import WHAT_NOW
 from domain.tools.world.entries import Kind
 
 JOURNEY = 3 * HOUR
+WATCHES_TO_CREEP = 3
 
 
 def _bar_the_way(game: Game, card: Card) -> Events:
@@ -101,6 +105,8 @@ class Explore(DeckDeed, command="explore", who=Who.BY_REQUEST, aliases=("onward"
     """Go on along the road, or deeper into the site. Each room marks a watch."""
 
     button = "Go on"
+    details = (("Quietly", f"It marks {WATCHES_TO_CREEP} watches, and whatever is in the room has not noticed you."),)
+    is_quiet: Annotated[bool, Pick("Quietly", on_or_off, key="quietly")] = False
 
     def play(self, chance: Chance) -> Events:
         game = chance.game
@@ -112,16 +118,17 @@ class Explore(DeckDeed, command="explore", who=Who.BY_REQUEST, aliases=("onward"
             yield self.doing(Doing.GO_ON)
             yield from self._reach(chance, job)
             return
-        yield self.doing(Doing.GO_DEEPER)
+        yield self.doing(Doing.CREEP if self.is_quiet else Doing.GO_DEEPER)
         room = {"text": chance.draw(Table.ROOMS).whole, "can_be_searched": True}
         yield SceneSet(scene=game[SCENE].model_copy(update=room))
         yield job_changed(job, rooms_passed=min(job.rooms_passed, job.danger.rooms) + 1)
         if job.rooms_passed >= job.danger.rooms:
             yield Narrated(text="This is the heart of the place, and what you came for is here. It is not alone.")
-            yield from meet(chance, job.guardian, guards_the_prize=True)
+            yield from meet(chance, job.guardian, guards_the_prize=True, is_stolen_upon=self.is_quiet)
         else:
             yield from self._stock_the_room(chance)
-        yield from take_time(chance, self.character)
+        for _ in range(WATCHES_TO_CREEP if self.is_quiet else 1):
+            yield from take_time(chance, self.character)
 
     def _reach(self, chance: Chance, job: Job) -> Events:
         site, game = job.site, chance.game
@@ -134,7 +141,7 @@ class Explore(DeckDeed, command="explore", who=Who.BY_REQUEST, aliases=("onward"
     def _stock_the_room(self, chance: Chance) -> Events:
         match chance.behind_the_screen():
             case 1 | 2:
-                yield from meet(chance)
+                yield from meet(chance, is_stolen_upon=self.is_quiet)
             case 3 | 4 | 5:
                 yield from _bar_the_way(chance.game, chance.draw(Table.OBSTACLES))
 

@@ -30,7 +30,12 @@ def whereabouts(game: Game) -> str:
 
 def foe_in_brief(foe: Encounter) -> str:
     where = f"{foe.distance} metres off" if foe.distance else "within reach"
-    facts = [f"Health {foe.health} of {foe.creature.health}", f"Grit {foe.grit}", where, f"round {foe.round}"]
+    facts = [
+        f"Health {foe.health} of {foe.creature.health}",
+        f"Grit {foe.grit} (it wavers if 2d6 beat that)",
+        where,
+        f"round {foe.round}",
+    ]
     return " · ".join([*facts, "wavering"] if foe.is_wavering else facts)
 
 

@@ -21,6 +21,7 @@ WATCHES = Slot("chaos-watches", int, 0)
 
 class WatchMarked(Event, topic="chaos.watch-marked.1"):
     count: int
+    explains: bool = False
 
     @property
     def is_the_last(self) -> bool:
@@ -32,12 +33,13 @@ class WatchMarked(Event, topic="chaos.watch-marked.1"):
     def told(self) -> str:
         if self.is_the_last:
             return "The sixth watch passes, and the situation changes."
-        return f"Watch {self.count} of {WATCHES_TO_A_CHANGE}." if self.count else ""
+        why = " Each room or deed takes one, and at the sixth something changes." * self.explains
+        return f"Watch {self.count} of {WATCHES_TO_A_CHANGE}.{why}" if self.count else ""
 
 
 def mark_a_watch(chance: Chance, who: Named | None) -> Events:
     game = chance.game
-    yield (marked := WatchMarked(count=game[WATCHES] + 1))
+    yield (marked := WatchMarked(count=game[WATCHES] + 1, explains=not game[WATCHES]))
     yield after(game, WATCH_MINUTES)
     if not marked.is_the_last:
         return
@@ -63,7 +65,7 @@ def suffer(chance: Chance, who: Named, peril: Peril, cause: str) -> Events:
     game = chance.game
     match peril:
         case Peril.HURTS:
-            yield from suffer_a_blow(chance, who, cause, weapon=-1)
+            yield from suffer_a_blow(chance, who, cause, -1, "for a mishap")
         case Peril.COSTS if game[SILVER][who.id]:
             yield silver_changed(game, who, -chance.behind_the_screen(2))
         case Peril.DELAYS:

@@ -22,13 +22,15 @@ class Blow(NamedTuple):
     die: Handful
     weapon: int
     armour: int
+    called: str = "weapon"
+    """What `weapon` stands for."""
 
     @property
     def damage(self) -> int:
         return max(0, self.die.total + self.weapon - self.armour)
 
     def __str__(self) -> str:
-        parts = {"weapon": self.weapon, "armour": -self.armour}
+        parts = {self.called: self.weapon, "armour": -self.armour}
         return " ".join([f"die {self.die}", *(f"{signed(amount)} {name}" for name, amount in parts.items() if amount)])
 
 
@@ -123,8 +125,8 @@ def _wound(chance: Chance, who: Named, most: int, cause: str) -> Events:
         yield Died(character=who, cause=cause)
 
 
-def suffer_a_blow(chance: Chance, who: Named, cause: str, weapon: int = 0) -> Events:
-    blow = Blow(chance.roll(), weapon, armour_of(chance.game, who))
+def suffer_a_blow(chance: Chance, who: Named, cause: str, weapon: int = 0, called: str = "weapon") -> Events:
+    blow = Blow(chance.roll(), weapon, armour_of(chance.game, who), called)
     yield from lose_health(chance, who, blow.damage, cause, blow)
 
 

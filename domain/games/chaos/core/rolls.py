@@ -9,7 +9,7 @@ from functools import cache
 from itertools import product
 from typing import Annotated, NamedTuple
 
-from domain.core.asks import ASKED, check_response, respond
+from domain.core.asks import ASKED, ask_answered, respond
 from domain.core.engine import Context, Events, Frozen, Game, Named
 from domain.core.engine.values import stored_by_name
 from domain.core.fields import Number, Text
@@ -195,7 +195,7 @@ class Roll(Deed):
         return self.faces
 
     def play(self, chance: Chance) -> Events:
-        check_response(chance.game, self.asked, self.order(), self.character)
+        answered = ask_answered(chance.game, self.asked, self.order(), self.character)
         yield (roll := roll_for(chance, self.character, self.stakes(chance.game), self.note))
-        yield from respond(chance.game, self.asked)
+        yield from respond(chance.game, answered)
         yield from self.follow(chance, roll)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from domain.core.cast import Presence, require
 from domain.core.commands import Command
-from domain.core.engine import Context, Event, Events, Frozen, Game, Named, Slot
+from domain.core.engine import Context, Event, Events, Frozen, Game, Named, Slot, Words
 from domain.games.chaos.core.chance import Chance
 from domain.games.chaos.core.clock import CLOCK, after
 from domain.games.chaos.core.scenes import decks_referee
@@ -57,6 +57,7 @@ class Doing(StrEnum):
     SET_OUT = "set-out"
     GO_ON = "go-on"
     GO_DEEPER = "go-deeper"
+    CREEP = "creep"
     GO_HOME = "go-home"
     SEARCH = "search"
     SPARE = "spare"
@@ -76,6 +77,7 @@ _WORDING = {
     Doing.SET_OUT: "sets out",
     Doing.GO_ON: "goes on",
     Doing.GO_DEEPER: "goes deeper",
+    Doing.CREEP: "creeps on",
     Doing.GO_HOME: "heads home",
     Doing.SEARCH: "searches the place",
     Doing.SPARE: "leaves it alone",
@@ -88,19 +90,21 @@ _WORDING = {
 }
 
 
-class Acted(Event, topic="chaos.acted.1"):
+class Acted(Event, topic="chaos.acted.2", replaces={"chaos.acted.1": dict}):
     """It opens a turn that does not open with a roll."""
 
     character: Named
     doing: Doing | None = None
-    words: str = ""
+    words: Words = Words()
     """The player's own."""
 
     def evolve(self, game: Game) -> None:
         """What comes of it follows, in events of its own."""
 
     def told(self) -> str:
-        return f"{self.character} {_WORDING[self.doing]}." if self.doing else f"{self.character}: {self.words}"
+        if self.doing or not self.words:
+            return f"{self.character} {_WORDING[self.doing] if self.doing else 'acts'}."
+        return f"{self.character}: {self.words}"
 
 
 class Turn(Command):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
-from domain.core.asks import ASKED, Ask, Asked, check_response, respond
+from domain.core.asks import ASKED, Ask, Asked, ask_answered, respond
 from domain.core.cast import CharacterEvent, Presence, party, require, target
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Game, Named, RawCommand, Refusal, order
@@ -141,12 +141,12 @@ class Check(Roll, command="check", example="check Sneak 12", aliases=("roll", "r
 
     def play(self, band: Band, dice: OwnDice) -> Events:
         game, who = band.game, self.character
-        check_response(game, self.asked, self.order(), who)
+        answered = ask_answered(game, self.asked, self.order(), who)
         if self.is_inspired and not self.asked:
             raise Refusal("Inspiration is spent on a roll that was asked for.")
         veil = veil_for(self.sight, dice.context, who)
         yield roll_check(dice, who, self.chosen(game), self.dc, is_inspired=self.is_inspired, note=self.note, veil=veil)
-        yield from respond(game, self.asked)
+        yield from respond(game, answered)
         if self.is_inspired:
             yield InspirationSet(character=who, is_held=False)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from domain.core.asks import ASKED, check_response, respond
+from domain.core.asks import ASKED, ask_answered, respond
 from domain.core.engine import Context, Events, Game, Named, Offer, Refusal, order
 from domain.core.fields import Pick, Text
 from domain.core.roll_secrecy import Throw
@@ -118,13 +118,13 @@ class MakeAttack(Roll, command="attack", example="attack Axe Rat", aliases=("a",
 
     def play(self, band: Band, dice: OwnDice) -> Events:
         game, who = band.game, self.character
-        check_response(game, self.asked, self.order(), who)
+        answered = ask_answered(game, self.asked, self.order(), who)
         action, mob, attack = an_action(game, who), require_living(band, self.mob), self.chosen(game)
         infusion = band.tweak(Tweak.INFUSE) if game[MANA][who.id].current and not attack.mana else 0
         damage, keen = damage_of(game, who, attack).plus(infusion), band.tweak(Tweak.KEEN)
         blow = strike(dice, to_hit(game, who, attack), damage, evade=mob.evade, dr=mob.dr, keen=keen)
         yield Attacked(character=who, attack=attack, mob=self.mob, blow=blow, note=self.note)
-        yield from respond(game, self.asked)
+        yield from respond(game, answered)
         yield action
         yield from _pay(game, who, attack.mana + bool(infusion and blow.damage))
         for named, points in self._struck(band, attack, blow).items():

@@ -91,7 +91,7 @@ def end_fight(band: Band, ending: Ending) -> Events:
 
 
 class EndCombat(BandMove, command="endcombat", who=Who.BY_REQUEST, aliases=("encounter end",)):
-    """End the fight as it stands. Its kills pay, and the loot unlocks."""
+    """End the fight as it stands. Its kills pay and the loot unlocks, unless the whole party is down."""
 
     button = "End the fight"
 
@@ -99,7 +99,8 @@ class EndCombat(BandMove, command="endcombat", who=Who.BY_REQUEST, aliases=("enc
         return False
 
     def play(self, band: Band, dice: OwnDice) -> Events:
-        return end_fight(band, Ending.CALLED)
+        is_a_defeat = band.crawlers and band.living and not band.standing
+        return end_fight(band, Ending.LOST if is_a_defeat else Ending.CALLED)
 
 
 def dc_to_flee(band: Band) -> int:

@@ -23,6 +23,8 @@ class PhaseTurned(Event, topic="crawler.phase-turned.1"):
     scene: int
     fight: Fight
     is_told: bool = True
+    runs_on: bool = False
+    """The same action plays the mobs through the phases that follow."""
     is_uneventful: bool = False
     """Nothing happens in it and nobody need act, so the fight's card says all."""
 
@@ -32,6 +34,8 @@ class PhaseTurned(Event, topic="crawler.phase-turned.1"):
         game[FIGHTS][self.scene] = self.fight
 
     def told(self) -> str:
+        if self.runs_on:
+            return f"Round {self.fight.round}: the mobs’ turn."
         return f"{self.fight}." if self.is_told else ""
 
     def follows(self) -> Iterable[int]:
@@ -89,7 +93,7 @@ class NextPhase(BandMove, command="phase", who=Who.BY_REQUEST, example="phase"):
         check_still(self.offered_at, moment_of(fight := band.the_fight()))
         following = _after(fight)
         if self.runs_on and not waited_for(band) and band.standing:
-            yield PhaseTurned(scene=band.scene, fight=fight)
+            yield PhaseTurned(scene=band.scene, fight=fight, runs_on=True)
         elif self.runs_on and not band.standing:
             # With everyone down, only the death saves and effects of the next clean-up are left to happen.
             while following.phase is not Phase.CLEAN_UP:
@@ -98,7 +102,8 @@ class NextPhase(BandMove, command="phase", who=Who.BY_REQUEST, example="phase"):
             yield from _enter(band, dice, PhaseTurned(scene=band.scene, fight=following))
         else:
             is_uneventful = not (self.runs_on or band.is_solo or _is_eventful(band, following.phase))
-            yield from _enter(band, dice, PhaseTurned(scene=band.scene, fight=following, is_uneventful=is_uneventful))
+            turned = PhaseTurned(scene=band.scene, fight=following, runs_on=self.runs_on, is_uneventful=is_uneventful)
+            yield from _enter(band, dice, turned)
         yield from run_on(band, dice) if self.runs_on else ()
 
 

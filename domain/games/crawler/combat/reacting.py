@@ -74,7 +74,14 @@ def _wards(context: Context) -> Sequence[Option[Named]]:
     return [Option(each, each.name, offered=each in wards) for each in band.crawlers]
 
 
-_WARD = Pick("ally", _wards, bare=True, key="for", when=lambda t: t.given.get("stance") is Stance.INTERRUPT)
+def _only_ward(context: Context) -> Named | None:
+    wards = allies_in_danger(band_attended(context), context.given.get("character"))
+    return wards[0] if len(wards) == 1 and context.given.get("stance") is Stance.INTERRUPT else None
+
+
+_WARD = Pick(
+    "ally", _wards, bare=True, key="for", suggest=_only_ward, when=lambda t: t.given.get("stance") is Stance.INTERRUPT
+)
 
 
 class React(Deed, command="react", example="react dodge"):

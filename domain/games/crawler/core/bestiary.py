@@ -8,7 +8,7 @@ from domain.core.fields import NAME_LENGTH
 from domain.core.wording import fold
 from domain.games.crawler.core.bands import Band, Mob
 from domain.games.crawler.core.decks import Card, Table, Tag, ailment_on, any_of, cards_of, fit_for, floor_of, item_on
-from domain.games.crawler.core.items import Item
+from domain.games.crawler.core.items import INVENTORY, Item
 from domain.games.crawler.core.rumours import foretold
 from domain.games.crawler.core.sheets import HIGHEST_POOL
 from domain.games.crawler.core.worlds import Tweak, scaled
@@ -89,7 +89,12 @@ def generated_mobs(context: Context, band: Band, *, with_boss: bool, harder: int
 def generated_loot(context: Context, band: Band, count: int, *, has_the_prize: bool = False) -> list[Item]:
     cards = fit_for(cards_of(band.library, Table.ITEMS), band.spot.floor, reach=1)
     prize = _promised(foretold(band, band.spot.floor).prize if has_the_prize else "", cards)
-    drawn = [any_of(context, cards) for _ in range(min(MOST_GENERATED, count))]
+    # The daily dungeon is the same for everyone, whatever they carry.
+    seen = {item.name for who in band.crawlers if not band.daily for item in band.game[INVENTORY.of(who)].values()}
+    drawn = list[Card]()
+    for _ in range(min(MOST_GENERATED, count)):
+        fresh = [e for e in cards if e not in (prize, *drawn) and (item_on(e).is_consumable or e.name not in seen)]
+        drawn.append(any_of(context, fresh or cards))
     return list(map(item_on, [prize, *drawn[1:]] if prize else drawn))
 
 

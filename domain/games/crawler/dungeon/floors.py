@@ -4,7 +4,7 @@ from enum import Enum, StrEnum, auto
 from typing import Annotated
 
 from domain.core.commands import Who
-from domain.core.engine import Context, Events, Named, Refusal
+from domain.core.engine import Context, Events, Named
 from domain.core.fields import Number
 from domain.games.crawler.combat.encounters import described, generate
 from domain.games.crawler.combat.loot import drop, leave_loot
@@ -19,8 +19,9 @@ from domain.games.crawler.core.spots import ROOMS, SpotChanged, spot_changed, wh
 from domain.games.crawler.core.stats import Stat
 from domain.games.crawler.core.turns import BandMove
 from domain.games.crawler.core.worlds import WORLD, Tweak
-from domain.games.crawler.core.wounds import needs_rest, restore
+from domain.games.crawler.core.wounds import restore
 from domain.games.crawler.dungeon.quests import Goal, Reward, goals, has_room_for_a_quest, open_quest
+from domain.games.crawler.dungeon.states import Going, require_the_way
 from domain.tools.free_dice.own_dice import OwnDice
 from domain.tools.free_dice.plain_dice import plain_dice
 from domain.tools.solo import OFFERED_AT, check_still
@@ -131,13 +132,9 @@ def _enter(context: Context, band: Band) -> Events:
 class _Onward(BandMove):
     offered_at: Annotated[int | None, OFFERED_AT] = None
 
-    def check(self, band: Band) -> None:
+    def check(self, band: Band, going: Going) -> None:
         check_still(self.offered_at, band.spot.steps)
-        band.require_peace()
-        if not band.standing:
-            raise Refusal(
-                "Nobody is standing." if band.crawlers else "There is no crawler yet. Make one with “create”."
-            )
+        require_the_way(band, going)
 
 
 class Explore(_Onward, command="explore", who=Who.BY_REQUEST, aliases=("go",)):
@@ -146,11 +143,7 @@ class Explore(_Onward, command="explore", who=Who.BY_REQUEST, aliases=("go",)):
     button = "Next room"
 
     def play(self, band: Band, dice: OwnDice) -> Events:
-        self.check(band)
-        if band.spot.is_cleared:
-            raise Refusal("This floor is cleared. “descend” takes the stairs.")
-        if band.spot.obstacle:
-            raise Refusal(f"Something is in the way: {band.spot.obstacle.name}. Get past it with “try”.")
+        self.check(band, Going.ONWARD)
         return _enter(dice.context, band)
 
 
@@ -160,29 +153,19 @@ class Descend(_Onward, command="descend", who=Who.BY_REQUEST):
     button = "Take the stairs"
 
     def play(self, band: Band, dice: OwnDice) -> Events:
-        self.check(band)
+        self.check(band, Going.DOWN)
         spot = band.spot
-        if band.is_solo and not spot.is_cleared:
-            raise Refusal(f"{spot.boss or 'The boss'} holds the stairs.")
         yield from arrive(dice.context, band, min(DEEPEST_FLOOR, spot.floor + 1), Arrival.DESCENDED)
         yield from leave_loot(band)
         yield from award_xp(band.game, band.crawlers, XP_FOR_A_FLOOR * spot.floor)
         yield from restore(band.game, band.crawlers)
 
 
-def rests_left(band: Band) -> int:
-    return max(0, 1 + band.tweak(Tweak.RESTS) - band.spot.rests)
-
-
 class Rest(_Onward, command="rest", who=Who.BY_REQUEST):
     """Restore the party's HB and mana. Where the dungeon runs itself, that is allowed once on each floor."""
 
     def play(self, band: Band, dice: OwnDice) -> Events:
-        self.check(band)
-        if band.is_solo and not rests_left(band):
-            raise Refusal("The party has had all the rest that this floor allows.")
-        if not any(needs_rest(band.game, who) for who in band.crawlers):
-            raise Refusal("Nobody needs a rest.")
+        self.check(band, Going.TO_REST)
         yield Rested(**dict(spot_changed(band, rests=band.spot.rests + 1)))
         yield from restore(band.game, band.crawlers)
 
@@ -193,8 +176,7 @@ class GiveUp(_Onward, command="floor restart", who=Who.BY_REQUEST):
     button = "Wake at the stairs"
 
     def play(self, band: Band, dice: OwnDice) -> Events:
-        check_still(self.offered_at, band.spot.steps)
-        band.require_peace()
+        self.check(band, Going.TO_WAKE)
         return wake_at_the_stairs(dice.context, band)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from domain.core.asks import ASKED, check_response, respond
+from domain.core.asks import ASKED, ask_answered, respond
 from domain.core.engine import Code, Events, Refusal
 from domain.core.fields import Text
 from domain.games.crawler.character.checks import INSPIRE, InspirationSet, Outcome, roll_check
@@ -45,11 +45,11 @@ class Try(Roll, command="try", example="try DEX"):
 
     def play(self, band: Band, dice: OwnDice) -> Events:
         game, who, obstacle = band.game, self.character, obstacle_before(band)
-        check_response(game, self.asked, self.order(), who)
+        answered = ask_answered(game, self.asked, self.order(), who)
         require_standing(game, who)
         skill, dc = best_skill(game, who, self.stat), dc_for(obstacle, self.stat)
         yield (check := roll_check(dice, who, skill, dc, is_inspired=self.is_inspired, note=self.note or obstacle.name))
-        yield from respond(game, self.asked)
+        yield from respond(game, answered)
         if self.is_inspired:
             yield InspirationSet(character=who, is_held=False)
         aftermath = obstacle.if_failed if check.outcome is Outcome.FAILURE else obstacle.if_passed

@@ -37,7 +37,9 @@ class Reward(Frozen):
     goal: Goal | None = None
 
     def __str__(self) -> str:
-        return listed(f"{amount} {unit}" for amount, unit in ((self.gold, "gold"), (self.xp, "XP each")) if amount)
+        return listed(
+            f"{amount} {unit}" for amount, unit in ((self.gold, "gold in all"), (self.xp, "XP each")) if amount
+        )
 
 
 REWARDS = Collection("crawler-rewards", int, Reward)

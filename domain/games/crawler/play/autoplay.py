@@ -14,7 +14,7 @@ from domain.games.crawler.core.sheets import INSPIRED
 from domain.games.crawler.core.worlds import WORLD
 from domain.games.crawler.dungeon.daily import end_the_run
 from domain.games.crawler.dungeon.floors import Arrival, arrive, wake_at_the_stairs
-from domain.games.crawler.dungeon.quests import goals
+from domain.games.crawler.dungeon.quests import REWARDS, goals
 from domain.tools.free_dice.own_dice import OwnDice
 from domain.tools.journal import turned
 from domain.tools.scenes import SCENE_OF
@@ -68,6 +68,17 @@ def _play_the_mobs(band: Band, dice: OwnDice) -> Events:
 
 def party_count(game: Game, feat: Feat) -> int:
     return sum(game[FEATS.of(who)][feat] for who in game[CHARACTERS].values())
+
+
+def terms_of(game: Game, quest: int) -> str:
+    """What is left of an open quest, and what it pays."""
+    if (reward := game[REWARDS].get(quest)) is None:
+        return ""
+    goal = reward.goal
+    left = (
+        f"{goal.feat.capitalize()} to go: {goal.until - party_count(game, goal.feat)}. " if goal and goal.feat else ""
+    )
+    return f"{left}It pays {reward}."
 
 
 def close_quests(event: Event, context: Context) -> Events:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from domain.core.engine import Game, Named, RawCommand, order
+from domain.core.wording.phrases import as_percent
 from domain.games.crawler.character.checks import chance_of_success
 from domain.games.crawler.character.inventory import Use, is_an_upgrade, would_help
 from domain.games.crawler.character.standing import PRICES, STANDINGS, CallFavour, Favour
@@ -15,13 +16,25 @@ from domain.games.crawler.core.bands import MOB_HB, Band, Fight, Obstacle, Phase
 from domain.games.crawler.core.combat_stats import best_skill, chance_to_hit, check_bonus, to_hit
 from domain.games.crawler.core.items import INVENTORY, MOST_ITEMS, Berth, Item, carried, held_in, options_among
 from domain.games.crawler.core.rounds import REACTIONS, Stance, actions_left, attacks_to_come
-from domain.games.crawler.core.sheets import HB, INSPIRED, is_standing
+from domain.games.crawler.core.sheets import GOLD, HB, INSPIRED, is_standing
 from domain.games.crawler.core.spots import ROOMS
 from domain.games.crawler.core.worlds import STANDING
-from domain.games.crawler.core.wounds import needs_rest
-from domain.games.crawler.dungeon.floors import Descend, Explore, GiveUp, Rest, rests_left
+from domain.games.crawler.dungeon.floors import Descend, Explore, GiveUp, Rest
 from domain.games.crawler.dungeon.obstacles import Try
-from domain.games.crawler.play.town import VisitTown, is_in_reach
+from domain.games.crawler.dungeon.quests import has_room_for_a_quest
+from domain.games.crawler.dungeon.states import Going, State, can_go, rests_left, state_of
+from domain.games.crawler.play.town import (
+    AcceptNotice,
+    Buy,
+    Sell,
+    VisitTown,
+    board_of,
+    clutter_of,
+    floor_below,
+    is_in_reach,
+    is_in_town,
+    stock_of,
+)
 from domain.tools.solo import SoloWay
 
 MOST_OF_A_KIND = 4
@@ -72,8 +85,7 @@ def choices_for(game: Game, who: Named) -> list[Choice]:
     band = band_of(game, who)
     if not is_standing(game, who):
         wake = Choice(Way.GO_ON, GiveUp.button, order(GiveUp.name, at=band.spot.steps))
-        can_wake = band.is_solo and not (band.standing or band.fight)
-        return [*_favours(band, who), wake] if can_wake else list(_favours(band, who))
+        return [*_favours(band, who), *([wake] if state_of(band) is State.FALLEN else [])]
     return list(_in_a_fight(band, band.fight, who) if band.fight else _between_fights(band, who))
 
 
@@ -98,7 +110,7 @@ def _attacks(band: Band, who: Named) -> Iterator[Choice]:
     game, hb = band.game, band.game[MOB_HB]
     for named in sorted(band.living, key=lambda each: hb[each.id].current)[:MOST_OF_A_KIND]:
         if attack := best_attack(game, who, mob := band.living[named], hb[named.id].current):
-            figure = f"{attack.name} {chance_to_hit(to_hit(game, who, attack), mob.evade):.0%}"
+            figure = f"{attack.name} {as_percent(chance_to_hit(to_hit(game, who, attack), mob.evade))}"
             yield Choice(Way.ATTACK, f"Attack {named}", order(MakeAttack.name, target=named), figure, named.name)
 
 
@@ -132,16 +144,28 @@ def _between_fights(band: Band, who: Named) -> Iterator[Choice]:
     yield from _loot(band, who) if len(game[INVENTORY.of(who)]) < MOST_ITEMS else ()
     if spot.obstacle:
         yield from _approaches(band, spot.obstacle, who)
-    elif band.is_solo and spot.is_cleared:
+    elif band.is_solo and can_go(band, Going.DOWN):
         yield Choice(Way.GO_ON, Descend.button, order(Descend.name, at=spot.steps))
     elif band.is_solo:
         label = f"Face {spot.boss or 'the boss'}" if spot.room >= ROOMS - 1 else Explore.button
         yield Choice(Way.GO_ON, label, order(Explore.name, at=spot.steps))
-    if band.is_solo and rests_left(band) and not spot.is_cleared and any(needs_rest(game, e) for e in band.crawlers):
+    if band.is_solo and can_go(band, Going.TO_REST) and not spot.is_cleared:
         yield Choice(Way.REST, "Rest", order(Rest.name, at=spot.steps), f"{rests_left(band)} left")
     yield from () if spot.is_cleared else _uses(band, who, carried(game, who))
-    if is_in_reach(band):
+    if is_in_town(band):
+        yield from _trades(band, who)
+    elif is_in_reach(band):
         yield Choice(Way.TOWN, VisitTown.button, order(VisitTown.name))
+
+
+def _trades(band: Band, who: Named) -> Iterator[Choice]:
+    game, floor = band.game, floor_below(band)
+    if any(each.price <= game[GOLD][who.id] for each in stock_of(game, floor).values()):
+        yield Choice(Way.TOWN, Buy.button, order(Buy.name), is_personal=True)
+    if clutter_of(game, who):
+        yield Choice(Way.TOWN, "Sell your clutter", order(Sell.name), subject="sell", is_personal=True)
+    if board_of(game, floor) and has_room_for_a_quest(game):
+        yield Choice(Way.TOWN, AcceptNotice.button, order(AcceptNotice.name), subject="quest")
 
 
 def _favours(band: Band, who: Named) -> Iterator[Choice]:
@@ -157,10 +181,10 @@ def _approaches(band: Band, obstacle: Obstacle, who: Named) -> Iterator[Choice]:
     ranked = sorted(bonuses, key=lambda stat: -bonuses[stat])
     for stat in ranked:
         odds = chance_of_success(bonuses[stat], obstacle.dc)
-        yield Choice(Way.TRY, f"Try {stat}", order(Try.name, stat=stat), f"{odds:.0%}", stat)
+        yield Choice(Way.TRY, f"Try {stat}", order(Try.name, stat=stat), as_percent(odds), stat)
     if game[INSPIRED][who.id]:
         odds, wanted = (
             chance_of_success(bonuses[ranked[0]], obstacle.dc, 2),
             order(Try.name, stat=ranked[0], inspire=True),
         )
-        yield Choice(Way.TRY, f"Try {ranked[0]}, inspired", wanted, f"{odds:.0%}", "Inspiration", is_personal=True)
+        yield Choice(Way.TRY, f"Try {ranked[0]}, inspired", wanted, as_percent(odds), "Inspiration", is_personal=True)

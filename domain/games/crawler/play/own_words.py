@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.asks import Asked
 from domain.core.cast import Presence, require
 from domain.core.commands import Command, Who
-from domain.core.engine import Context, Events, Game, Named, RawCommand, Refusal
+from domain.core.engine import Context, Events, Game, Named, RawCommand, Refusal, order
 from domain.core.engine.values import token
 from domain.core.fields import Pick, Text, among
 from domain.core.roll_secrecy import Sight
@@ -16,6 +16,7 @@ from domain.games.crawler.core.bands import band_of
 from domain.games.crawler.core.combat_stats import attacks_of
 from domain.games.crawler.core.stats import Stat
 from domain.games.crawler.play.choices import Choice, Way, choices_for
+from domain.games.crawler.play.town import VisitTown
 from domain.games.crawler.play.voices import Spoke
 from domain.tools.ai.commands import LONGEST_QUESTION, Act, has_a_game_master
 from domain.tools.solo import HERO, WHAT_NOW
@@ -38,13 +39,15 @@ def order_meant(game: Game, who: Named, way: Way, words: str) -> RawCommand | No
     choices = {each.subject: each for each in reversed(choices_for(game, who)) if each.way is way}
     if not choices:
         return None
+    if way is Way.TOWN:
+        return order(VisitTown.name)
     wanted = choices[_named(words, list(filter(None, choices))) or next(reversed(choices))].order
     values = dict(wanted.values)
     if way is Way.ATTACK and (attack := _named(words, [each.name for each in attacks_of(game, who)])):
         values["with"] = attack
     if way is Way.TRY and (stats := hinted_at(words, STAT_CUES)):
         values["stat"] = stats[0]
-    return RawCommand(wanted.command, values | ({} if way in (Way.GO_ON, Way.REST, Way.TOWN) else {"as": token(who)}))
+    return RawCommand(wanted.command, values | ({} if way in (Way.GO_ON, Way.REST) else {"as": token(who)}))
 
 
 def _way_meant(game: Game, who: Named, choices: Sequence[Choice], words: str) -> Way | None:
@@ -75,7 +78,7 @@ class Do(Act, command="do", example="do I swing at the nearest rat"):
             labels = listed((each.label for each in choices), "or") or "wait for the others"
             raise Refusal(f"The dungeon does not follow. Just now you can: {labels}.", WHAT_NOW)
         command = context.commands.command_for(wanted, context)
-        yield Spoke(name=who.name, words=self.words)
+        yield Spoke(name=who.name, words=context.pen.write(self.words))
         yield from command.decide_if_allowed(context)
 
 

@@ -9,7 +9,7 @@ from domain.core.wording import Option
 from domain.core.wording.prose import the
 from domain.dice.source import draw
 from domain.games.crawler.character.inventory import is_an_upgrade, is_useful, own_items, receive
-from domain.games.crawler.core.bands import FIGHTS, Band, band_attended
+from domain.games.crawler.core.bands import FIGHTS, SPOTS, Band, Spot, band_attended
 from domain.games.crawler.core.bestiary import boss_card, mob_on
 from domain.games.crawler.core.decks import (
     DEEPEST_FLOOR,
@@ -28,6 +28,7 @@ from domain.games.crawler.core.rumours import FORETOLD, Foretelling
 from domain.games.crawler.core.turns import BandMove, Deed
 from domain.games.crawler.core.worlds import LOOT_DROPS, TOWN, Tweak, scaled
 from domain.games.crawler.dungeon.quests import Goal, Reward, open_quest
+from domain.games.crawler.dungeon.states import Going, can_go, require_the_way
 from domain.games.crawler.play.autoplay import party_count
 from domain.tools.free_dice.own_dice import OwnDice
 
@@ -56,6 +57,8 @@ class Town(Frozen):
 
 TOWNS = Collection("crawler-towns", int, Town)
 """By the floor that lies below each."""
+_VISITS = Collection("crawler-town-visits", int, int)
+"""By scene, how many steps the band had taken when it came to town. It is there until it takes another."""
 _STOCK = Collection("crawler-stock", int, Ware)
 _BOARD = Collection("crawler-board", int, Notice)
 
@@ -66,9 +69,15 @@ def floor_below(band: Band) -> int:
 
 
 def is_in_reach(band: Band) -> bool:
-    """Where the dungeon runs itself, only from the stairs."""
-    is_at_the_stairs = not band.is_solo or band.spot.is_cleared or not band.spot.room
-    return band.has(TOWN) and not band.fight and is_at_the_stairs
+    return band.has(TOWN) and can_go(band, Going.TO_TOWN)
+
+
+def is_in_town(band: Band) -> bool:
+    return (
+        is_in_reach(band)
+        and band.game[_VISITS].get(band.scene) == band.spot.steps
+        and floor_below(band) in band.game[TOWNS]
+    )
 
 
 def stock_of(game: Game, floor: int) -> dict[Named, Ware]:
@@ -86,6 +95,7 @@ class TownVisited(Event, topic="crawler.town-visited.1"):
     def evolve(self, game: Game) -> None:
         game[TOWNS].depends_on(self.floor)
         game[FIGHTS].depends_on(self.scene)
+        game[_VISITS].note(self.scene, game[SPOTS].snapshot().get(self.scene, Spot()).steps)
 
     def told(self) -> str:
         return f"The town above floor {self.floor}"
@@ -149,9 +159,7 @@ def _foretold(context: Context, band: Band, floor: int) -> tuple[Foretelling, tu
 
 
 def _the_town(band: Band) -> int:
-    band.require_peace()
-    if not is_in_reach(band):
-        raise Refusal("The town lies at the stairs. Clear this floor first.")
+    require_the_way(band, Going.TO_TOWN)
     return floor_below(band)
 
 
@@ -254,6 +262,7 @@ class AcceptNotice(BandMove, command="town accept", example="town accept Cull", 
     def play(self, band: Band, dice: OwnDice) -> Events:
         notice = board_of(band.game, floor := _the_town(band))[self.thing]
         goal = Goal(feat=notice.feat, until=party_count(band.game, notice.feat) + notice.count)
-        text = f"{notice.text} {notice.feat.capitalize()} needed: {notice.count}."
-        yield from open_quest(dice.context, notice.title, text, Reward(gold=notice.gold, xp=notice.xp, goal=goal))
+        yield from open_quest(
+            dice.context, notice.title, notice.text, Reward(gold=notice.gold, xp=notice.xp, goal=goal)
+        )
         yield TakenFromTown(floor=floor, thing=self.thing)

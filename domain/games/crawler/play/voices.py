@@ -5,7 +5,19 @@ from typing import Annotated
 
 from domain.core.cast import name_of, persona
 from domain.core.commands import Command, Who
-from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, MissingField, Named, RevertPolicy, Slot
+from domain.core.engine import (
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MissingField,
+    Named,
+    RevertPolicy,
+    Slot,
+    Words,
+)
 from domain.core.fields import NAME_LENGTH, TITLE_LENGTH, Number, Speech, Text
 from domain.core.wording import listed
 from domain.core.wording.prose import Narration
@@ -85,19 +97,19 @@ class Remarked(Event, topic="crawler.remarked.1"):
         return Narration(f"{self.speaker}: “{self.text}”")
 
 
-class Spoke(Event, topic="crawler.spoke.1"):
+class Spoke(Event, topic="crawler.spoke.2", replaces={"crawler.spoke.1": dict}):
     """A player's own words, which the rest of the action answers."""
 
     revert_policy = RevertPolicy.PAPERWORK
     name: str
-    words: str
+    words: Words
     to: str = ""
 
     def evolve(self, game: Game) -> None:
         """Words change nothing in the game."""
 
     def told(self) -> str:
-        return f"{self.name}{self.to and f', to {self.to}'}: {self.words}"
+        return f"{self.name}{self.to and f', to {self.to}'}: {self.words or '(deleted)'}"
 
 
 class SpokeUp(Event, topic="crawler.spoke-up.1"):
@@ -146,7 +158,7 @@ def speak_up(event: Event, context: Context) -> Events:
 
 def _answered_from_the_cards(context: Context, speaker: Speaker, table: Table, words: str) -> Events:
     who = persona(context)
-    yield Spoke(name=name_of(context, who), words=words, to=speaker.name)
+    yield Spoke(name=name_of(context, who), words=context.pen.write(words), to=speaker.name)
     yield remark(context.game, speaker, table, who)
 
 

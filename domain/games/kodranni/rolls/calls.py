@@ -8,6 +8,7 @@ from domain.core.asks import ASKS, Ask, Asked, asked_for, check_who_is_asked, st
 from domain.core.cast import NPCS, party_first
 from domain.core.commands import Command, Who
 from domain.core.engine import Context, Events, Game, MissingField, Named, RawCommand
+from domain.core.engine.values import token
 from domain.core.fields import Several
 from domain.core.roll_secrecy import Sight
 from domain.core.timers import start_reminder
@@ -67,6 +68,11 @@ class Called(Asked, topic="kodranni.called.2", replaces={"kodranni.called.1": _f
     def wording(self) -> str:
         tide = ", on the Tide" if self.on_tide else ""
         return f"{self.foundation} {f'+ {self.skill}' if self.skill else 'alone'} on {self.tier}{tide}"
+
+    def is_answered_in_passing_by(self, given: RawCommand) -> bool:
+        """A roll is never made into an exchange, or put on the Tide, without its player's knowing."""
+        is_alike = not self.to and bool(self.on_tide) == (given.values.get("tide") == token(True))
+        return is_alike and self.is_what_is_wanted(given)
 
     def replies_to(self) -> int | None:
         return self.to if self.sight is Sight.PUBLIC else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
-from domain.core.asks import ASKED, check_response, respond
+from domain.core.asks import ASKED, ASKS, ask_answered, respond
 from domain.core.cast import CHARACTERS, NPCS, UNREVEALED, Presence, acting, own_character, require, require_own
 from domain.core.commands import Command
 from domain.core.engine import Context, Events, Game, Named, RawCommand, Refusal
@@ -184,9 +184,9 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
 
     def _request_answered(self, game: Game) -> int | None:
         """Replying to a call answers it, as its button does."""
-        given = self.order()
+        if not (self.asked or game[ASKS]):
+            return None
+        values = {**self.order().values, "foundation": foundation_for(self.foundation, self.skill)}
         if self.asked is None and open_call(game, self.to):
-            check_response(game, self.to, RawCommand(given.command, {**given.values, "to": ""}), self.character)
-            return self.to
-        check_response(game, self.asked, given, self.character)
-        return self.asked
+            return ask_answered(game, self.to, RawCommand(self.name, values | {"to": ""}), self.character)
+        return ask_answered(game, self.asked, RawCommand(self.name, values), self.character)

@@ -25,7 +25,7 @@ def rolled(answer):
         ("I heave the cart aside", "STR"),
         ("I creep along the wall", "DEX"),
         ("Is it raining?", "odds"),
-        ("I juggle", "odds"),
+        ("I try to juggle", "odds"),
     ],
 )
 def test_words_that_fit_no_choice_get_a_roll_and_an_answer(table, words, roll):
@@ -62,7 +62,9 @@ def test_going_to_the_inn_to_sleep_is_not_setting_out(table):
 
 def test_in_a_fight_other_words_get_a_question_and_cost_nothing(table):
     table.meet()
-    assert "say which you do: attack, dodge, parley or run" in table.refusal("Mara", "do I admire the ceiling")
+    assert "say which you do: attack, all out, guarded, dodge, parley or run" in table.refusal(
+        "Mara", "do I admire the ceiling"
+    )
 
 
 def test_they_can_find_work_and_buy_by_name(table):
@@ -85,7 +87,7 @@ def test_where_a_person_referees_they_are_only_recorded(table):
 
 @pytest.mark.parametrize(
     ("line", "topic"),
-    [("search the stables", "chaos.acted.1"), ("test dex", "chaos.rolled.1"), ("test dex 9", None), ("/juggle", None)],
+    [("search the stables", "chaos.acted.2"), ("test dex", "chaos.rolled.1"), ("test dex 9", None), ("/juggle", None)],
 )
 def test_in_the_browser_a_line_that_is_no_command_is_a_deed(table, line, topic):
     action = table.take(table.player("Wren", "Mara"), line, BROWSER).action

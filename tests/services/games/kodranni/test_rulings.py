@@ -2,8 +2,10 @@
 
 import pytest
 
+from domain.core.asks import unanswered_asks
 from domain.games.kodranni.sheet.skills import RULING
 from services.registry import SYSTEMS
+from tests.support.table import Table
 from tests.support.two_players import with_two_players
 
 
@@ -64,3 +66,22 @@ def test_help_on_a_misspelt_rule_names_the_rule(table):
 def test_a_player_may_read_about_a_storytellers_command_and_is_offered_no_button(table, topic):
     card = table.take(table.wren, f"help {topic}").card
     assert ("Only the Storyteller can use it." in str(card), card.buttons) == (True, ())
+
+
+def test_typing_just_the_roll_that_was_called_for_answers_the_call_and_any_other_leaves_it(database):
+    table = Table(database)
+    for name in ("Mara", "Bran"):
+        table.character(name)
+    call = table.act("st", "call Mara swimming d6")
+    for who, line in (("Bran", "swimming d6"), ("Mara", "swimming"), ("Mara", "swimming d6 audience:private")):
+        table.say(who, f"roll {line}")
+        assert unanswered_asks(table.game) == [call]
+    table.say("Mara", "roll swimming d6 exertion:1")
+    assert unanswered_asks(table.game) == []
+
+    table.st("tide open The ford a:20 b:20 size:small")
+    call = table.act("st", "call Mara swimming")
+    table.say("Mara", "roll swimming tide:no")
+    assert unanswered_asks(table.game) == [call]
+    table.say("Mara", "roll swimming tide:yes")
+    assert unanswered_asks(table.game) == []
