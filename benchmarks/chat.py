@@ -56,7 +56,9 @@ def _keep(process: subprocess.Popen[str], stack: AsyncExitStack) -> subprocess.P
 
 
 @asynccontextmanager
-async def kodranni(home: Path, port: int = 0, slug: str = SLUG, **settings: str) -> AsyncIterator[Room]:
+async def kodranni(
+    home: Path, port: int = 0, slug: str = SLUG, fluxer: on_fluxer.StandIn | None = None
+) -> AsyncIterator[Room]:
     room = Room()
     with closing(open_sqlite(home / "kodranni.sqlite3")) as database:
         campaign = new_campaign(database, slug)
@@ -66,6 +68,9 @@ async def kodranni(home: Path, port: int = 0, slug: str = SLUG, **settings: str)
             [issue_code(database, slug) for _ in "ab"],
         )
     async with AsyncExitStack() as stack:
+        settings = {}
+        if fluxer:
+            settings = {"fluxer_token": on_fluxer.TOKEN, "fluxer_api_url": await _url_of(fluxer, stack) + "/v1"}
         program = Program(home, await _url_of(room.discord, stack), discord_token=on_discord.TOKEN, **settings)
         room.process = _keep(program.start("serve", "--port", port, stderr=subprocess.DEVNULL), stack)
         await until(lambda: room.discord.sockets)
@@ -105,8 +110,7 @@ def memory(home: Path) -> Iterator[Result]:
 async def _memory(home: Path) -> list[float]:
     fluxer, port, sizes = on_fluxer.StandIn(window=0.01), free_port(), []
     async with AsyncExitStack() as stack:
-        settings = {"fluxer_token": on_fluxer.TOKEN, "fluxer_api_url": await _url_of(fluxer, stack) + "/v1"}
-        room = await stack.enter_async_context(kodranni(home, port, **settings))
+        room = await stack.enter_async_context(kodranni(home, port, fluxer=fluxer))
         # An idle connection is not kept: the server may close it just as it is used again.
         client = httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", headers={"Connection": "close"})
         browser = await stack.enter_async_context(client)

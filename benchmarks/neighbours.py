@@ -1,10 +1,12 @@
 """Presses in a small campaign, while the same server does the heaviest things it can for a long one."""
 
 import asyncio
+import random
 import statistics
 import time
 from collections.abc import AsyncIterator, Awaitable, Iterator
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -15,17 +17,22 @@ from PIL import Image
 from benchmarks.campaigns import SLUG, long_campaign
 from benchmarks.chat import Room, kodranni
 from benchmarks.measure import Result, ratio, seconds
+from benchmarks.story import sentence
+from services.delivery.bindings import issue_code
 from services.jobs.backup import back_up
 from services.members.access import pass_for
 from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.checkpoints import CHECKPOINTS
 from services.store.sqlite import open_sqlite
+from tests.support import fluxer_stand_in as on_fluxer
+from tests.support.fluxer_server import until
 from tests.support.postgres import free_port
 from tests.support.process import Program
 from tests.support.web_client import Markup
 
 READERS = 6
+MISSED_POSTS = 10_000
 SHORTEST_SECONDS = 8
 """Enough presses for a 99th percentile."""
 
@@ -45,14 +52,18 @@ async def _next_of(results: AsyncIterator[Result]) -> Result | None:
 
 async def _results(home: Path) -> AsyncIterator[Result]:
     port = free_port()
-    async with kodranni(home / "neighbours", port, "small") as room, httpx.AsyncClient(timeout=300) as browser:
+    fluxer = on_fluxer.StandIn(window=0.01)
+    async with AsyncExitStack() as stack:
+        room = await stack.enter_async_context(kodranni(home / "neighbours", port, "small", fluxer))
+        browser = await stack.enter_async_context(httpx.AsyncClient(timeout=300))
         await _presses(room, asyncio.sleep(1))
         idle = _p99(await _presses(room, asyncio.sleep(2 * SHORTEST_SECONDS)))
 
         async def beside(doing: str, work: Awaitable[object]) -> Result:
+            room.most_memory = 0
             taken = await _presses(room, work)
             result = ratio(f"A press’s p99 while {doing}, against its idle p99", _p99(taken), idle, 10)
-            return result._replace(detail=f"{result.detail}; {len(taken)} presses")
+            return result._replace(detail=f"{result.detail}; {len(taken)} presses; {room.most_memory / 1e6:.0f} MB")
 
         long = Neighbour(home / "neighbours", browser, f"http://127.0.0.1:{port}")
         yield await beside("a long campaign is restored", long.restore(home / "long.kodranni"))
@@ -62,6 +73,9 @@ async def _results(home: Path) -> AsyncIterator[Result]:
         yield ratio(work, _cpu_of_children(room) - before, one_replay, 1.5)
         yield await beside("its history is folded", long.read("chronicle.html"))
         await long.sign_in()
+        yield await beside("its search is rebuilt", long.search())
+        await long.miss_posts(fluxer)
+        yield await beside(f"it catches up on {MISSED_POSTS:,} posts", long.catch_up())
         yield await beside("six readers open its chronicle, again and again", long.reread_chronicle())
         yield await beside("its archive is built and it is backed up", long.end_a_session())
         yield await beside("text is struck from it", long.strike())
@@ -74,6 +88,7 @@ async def _presses(room: Room, work: Awaitable[object]) -> list[float]:
     while not task.done():
         await asyncio.sleep(0.01)
         taken.append(await room.press())
+        room.most_memory = max(room.most_memory, psutil.Process(room.process.pid).memory_info().rss)
     await task
     return taken
 
@@ -132,11 +147,35 @@ class Neighbour:
         page = await self.browser.post(self.site + self.door, follow_redirects=True)
         self.spec = {"csrf": Markup(page.text).hidden["csrf"]}
 
-    async def give(self, line: str) -> None:
+    async def give(self, line: str) -> str:
         answer = await self.browser.post(
             self.root + "play", data=self.spec | {"line": line}, headers={"x-fragment": "1"}
         )
-        answer.raise_for_status()
+        return answer.raise_for_status().text
+
+    async def search(self) -> None:
+        while "is being indexed" in await self.give("recall wolf"):  # noqa: ASYNC110
+            await asyncio.sleep(2)
+
+    async def miss_posts(self, fluxer: on_fluxer.StandIn) -> None:
+        """The bot hears none of them, and its connection is left for `catch_up` to close."""
+        with self._database() as database:
+            code = issue_code(database, SLUG)
+        teller = fluxer.join("Teller", on_fluxer.MANAGER_ROLE, on_fluxer.STORYTELLER_ROLE)
+        for cards, line in enumerate((f"!bind role:Storyteller code:{code}", "!story on"), 1):
+            await fluxer.say(teller, line)
+            await until(lambda cards=cards: len(fluxer.cards()) >= cards)
+        await asyncio.sleep(1)
+        self.socket, fluxer.socket, fluxer.accepts_resume = fluxer.socket, None, False
+        for _ in range(MISSED_POSTS):
+            await fluxer.say(teller, sentence(random.Random()))
+
+    async def catch_up(self) -> None:
+        with self._database() as database:
+            count = partial(database.read, "SELECT count(*) AS lines FROM kodranni_words WHERE campaign = ?", SLUG)
+            await self.socket.close(code=4000)
+            while (await asyncio.to_thread(count))[0]["lines"] < MISSED_POSTS:  # noqa: ASYNC110
+                await asyncio.sleep(1)
 
     async def reread_chronicle(self) -> None:
         await self.give("session start")

@@ -112,6 +112,9 @@ def _recalled(database: Database, name: str) -> Result:
     campaign, chance = OpenCampaigns(database, SYSTEMS).open(SLUG), random.Random(1)
     _with_a_world(campaign)
     update_index(campaign)
+    # A server that has run for a minute has done this by itself.
+    with database.writing() as statements:
+        statements.run("ANALYZE")
     index, times = campaign.ledger.words.index, list[list[float]]()
     for _ in range(40):
         terms = sentence(chance).split()[: chance.randint(1, 3)]

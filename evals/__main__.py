@@ -67,7 +67,7 @@ async def put(case, campaign, job):
     started, prompt = time.monotonic(), say(campaign, f"{case.get('who', 'st')}: ai {case['say']}")
     reply = (await job.reply_to(campaign.slug, prompt.number)).lead.reply
     seconds, requests = time.monotonic() - started, waiting(campaign.game)
-    orders = [*(requests[number].order for number in reply.stored), *reply.suggestions]
+    orders = [*(requests[number].wanted for number in reply.stored), *reply.suggestions]
     spelt = [spell(each, campaign.system.catalogue, campaign.context(campaign.storyteller)) for each in orders]
     approvals = [console.speak(campaign, f"st: approve {str(n).replace('-', 's')}").action for n in reply.stored]
     for approval in filter(None, reversed(approvals)):

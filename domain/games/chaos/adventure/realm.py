@@ -127,8 +127,7 @@ class Explore(DeckDeed, command="explore", who=Who.BY_REQUEST, aliases=("onward"
             yield from meet(chance, job.guardian, guards_the_prize=True, is_stolen_upon=self.is_quiet)
         else:
             yield from self._stock_the_room(chance)
-        for _ in range(WATCHES_TO_CREEP if self.is_quiet else 1):
-            yield from take_time(chance, self.character)
+        yield from take_time(chance, self.character, WATCHES_TO_CREEP if self.is_quiet else 1)
 
     def _reach(self, chance: Chance, job: Job) -> Events:
         site, game = job.site, chance.game

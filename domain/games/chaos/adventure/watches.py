@@ -22,6 +22,8 @@ WATCHES = Slot("chaos-watches", int, 0)
 class WatchMarked(Event, topic="chaos.watch-marked.1"):
     count: int
     explains: bool = False
+    is_passing: bool = False
+    """Another follows at once, and tells the count."""
 
     @property
     def is_the_last(self) -> bool:
@@ -34,12 +36,14 @@ class WatchMarked(Event, topic="chaos.watch-marked.1"):
         if self.is_the_last:
             return "The sixth watch passes, and the situation changes."
         why = " Each room or deed takes one, and at the sixth something changes." * self.explains
-        return f"Watch {self.count} of {WATCHES_TO_A_CHANGE}.{why}" if self.count else ""
+        return (
+            f"Watch {self.count} of {WATCHES_TO_A_CHANGE}.{why}" if self.count and (why or not self.is_passing) else ""
+        )
 
 
-def mark_a_watch(chance: Chance, who: Named | None) -> Events:
+def mark_a_watch(chance: Chance, who: Named | None, *, is_passing: bool = False) -> Events:
     game = chance.game
-    yield (marked := WatchMarked(count=game[WATCHES] + 1, explains=not game[WATCHES]))
+    yield (marked := WatchMarked(count=game[WATCHES] + 1, explains=not game[WATCHES], is_passing=is_passing))
     yield after(game, WATCH_MINUTES)
     if not marked.is_the_last:
         return
@@ -55,10 +59,11 @@ def mark_a_watch(chance: Chance, who: Named | None) -> Events:
         yield from suffer(chance, who, peril, "an ill hour")
 
 
-def take_time(chance: Chance, who: Named) -> Events:
+def take_time(chance: Chance, who: Named, watches: int = 1) -> Events:
     """What a meaningful action costs."""
-    if not chance.game[SCENE].is_safe and is_alive(chance.game, who):
-        yield from mark_a_watch(chance, who)
+    for left in reversed(range(watches)):
+        if not chance.game[SCENE].is_safe and is_alive(chance.game, who):
+            yield from mark_a_watch(chance, who, is_passing=bool(left))
 
 
 def suffer(chance: Chance, who: Named, peril: Peril, cause: str) -> Events:
@@ -69,8 +74,7 @@ def suffer(chance: Chance, who: Named, peril: Peril, cause: str) -> Events:
         case Peril.COSTS if game[SILVER][who.id]:
             yield silver_changed(game, who, -chance.behind_the_screen(2))
         case Peril.DELAYS:
-            for _ in range(WATCHES_LOST):
-                yield from take_time(chance, who)
+            yield from take_time(chance, who, WATCHES_LOST)
         case Peril.WAKES if not encounter_in(game):
             yield from meet(chance)
 
