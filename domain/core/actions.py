@@ -13,7 +13,7 @@ from domain.core.engine.state import REPLY_REACH, Effect, Revertible
 from domain.core.engine.values import Agency
 
 REVERT_REACH = 50
-LONGEST_TRAIL = 1000
+LONGEST_TRAIL = 500
 """Revert reaches no further back than so many actions of any kind, since it plays them all again."""
 _FORGET_EVERY = 100
 
