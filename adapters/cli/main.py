@@ -26,6 +26,7 @@ from services.members.access import pass_for
 from services.panels.dispatch import refused
 from services.registry import SYSTEMS
 from services.runtime.failures import explain
+from services.runtime.local_address import local_address
 from services.runtime.logs import start_logging
 from services.runtime.settings import DEFAULT_PORT, Way, read_settings, stray_settings
 
@@ -115,12 +116,14 @@ def code(slug: Slug) -> None:
 
 
 @app.command()
-def signin(slug: Slug, port: Port = DEFAULT_PORT) -> None:
+def signin(
+    slug: Slug, port: Annotated[int, typer.Option(min=0, max=65535, help="0 is the port that was last served.")] = 0
+) -> None:
     """Print a link that signs a campaign's Storyteller in. It works once."""
     with opened_campaigns() as campaigns:
         campaign = campaigns.open(slug)
         link = campaign.access.sign_in_link(pass_for(campaign.storyteller, campaign.game))
-    print((read_settings().site or f"http://127.0.0.1:{port}") + link)
+        print((read_settings().site or local_address(campaigns.store, port)) + link)
 
 
 @app.command()
@@ -149,13 +152,13 @@ def play(
 ) -> None:
     """The table in a terminal: reads lines of “WHO: command”."""
     settings = read_settings()
-    site = settings.site or f"http://127.0.0.1:{DEFAULT_PORT}"
     with (
         opened_campaigns() as campaigns,
         keeping_up(campaigns, settings) as archiving,
         asyncio.Runner() as runner,
     ):
         campaign, assistant = campaigns.open(slug), assistant_job(campaigns, settings)
+        site = settings.site or local_address(campaigns.store)
         if sys.stdin.isatty():
             print("Type lines such as “st: help”. End with Ctrl-C.", file=sys.stderr)
         for line in lines_in(TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")):

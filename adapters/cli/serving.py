@@ -28,6 +28,7 @@ from services.members.access import pass_for
 from services.registry import open_alone
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
+from services.runtime.local_address import note_port
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings, Way, is_loopback
 from services.runtime.supervisor import Job, JobFailed, Supervisor
@@ -207,6 +208,8 @@ def _run(
 ) -> None:
     app = build_app(campaigns, supervisor, with_site=with_site, audio=settings.ambience, speech=speech_in(settings))
     server = HttpServer(app, listener, supervisor)
+    if with_site:
+        note_port(campaigns.store, listener.getsockname()[1])
     watch = partial(supervisor.run, "database watcher", partial(keep_watch, campaigns))
     timers = partial(supervisor.run, "timers", partial(keep_firing, campaigns))
     with suppress(KeyboardInterrupt), closing(ArchiveJobs(campaigns, settings)) as archiving, server.capture_signals():

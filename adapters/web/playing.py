@@ -14,7 +14,7 @@ from adapters.web.ambience import tracks_for
 from adapters.web.views import not_found, whole_page
 from adapters.web.visitors import Recognised, Visitor, campaigns_of
 from adapters.web.voice import speech_for
-from domain.core.engine import Refusal
+from domain.core.engine import Code, Refusal
 from domain.tools.story.talk import VOICE
 from projections.site import render
 from services.cards.controls import CommandControl, read_control
@@ -83,7 +83,10 @@ async def act(request: Request, visitor: Recognised, path: str) -> Response:
         # The game screen shows the notices that are left.
         outcome = Confirmed(Answer())
     if "x-fragment" in request.headers:
-        return HTMLResponse(render("reply.html", actor=actor, **outcome._asdict()))
+        # Enter runs a command, so a sentence that was meant to be said ends up here.
+        is_misread = path == PLAY and isinstance(intent, Typed) and answer.code in (Code.UNKNOWN, Code.INVALID)
+        may_be_said = is_misread and not visitor.campaign.system.screen.is_solo(visitor.campaign.game)
+        return HTMLResponse(render("reply.html", actor=actor, may_be_said=may_be_said, **outcome._asdict()))
     return await table(request, visitor, path, outcome)
 
 

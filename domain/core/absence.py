@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Annotated
 
-from domain.core.cast import REMOVED, player_of
+from domain.core.cast import REMOVED, is_abandoned, player_of
 from domain.core.commands import Command
 from domain.core.engine import (
     Code,
@@ -31,8 +31,9 @@ _BACK = "back"
 
 
 def is_played_by_an_absentee(game: Game, who: Named) -> bool:
+    """By someone who is away, or who has left the table."""
     player = player_of(game, who)
-    return player is not None and game[AWAY][player]
+    return is_abandoned(game, who) if player is None else game[AWAY][player]
 
 
 def present(game: Game, characters: Iterable[Named]) -> tuple[Named, ...]:

@@ -20,6 +20,9 @@ class Aside(Event, topic="table.aside.1"):
     def audience(self, game: Game) -> Audience:
         return self.to
 
+    def is_overtaken(self, game: Game) -> bool:
+        return all(event.is_overtaken(game) for event in self.events)
+
     def follows(self) -> Iterable[int]:
         return (number for event in self.events for number in event.follows())
 

@@ -28,6 +28,7 @@ from domain.core.engine import (
 from domain.core.engine.context import LooseEnd, Wait
 from domain.core.fields import NOTE_LENGTH, Several, Speech
 from domain.core.letters import ANY_STORYTELLER
+from domain.core.members import MembershipSet
 from domain.core.roll_secrecy import Throw
 from domain.core.timers import REMIND, TIMERS
 from domain.core.wording import listed
@@ -75,6 +76,10 @@ class RoundAnswered(Event, topic="tools.round-answered.1"):
     revert_policy = RevertPolicy.PAPERWORK
     opened_by: int
     who: Named
+    passes: bool = False
+
+    def told(self) -> str:
+        return f"{self.who} passes." if self.passes else ""
 
     def evolve(self, game: Game) -> None:
         others = tuple(each for each in game[OPEN_ROUND].still_to_post if each.id != self.who.id)
@@ -119,7 +124,7 @@ def note_the_post(event: Event, context: Context) -> Events:
     )
     if who and who.id in (each.id for each in game[OPEN_ROUND].still_to_post):
         yield RoundAnswered(opened_by=opened_by, who=who)
-    elif isinstance(event, RoundAnswered | AbsenceSet) and not still_to_post(game):
+    elif isinstance(event, RoundAnswered | AbsenceSet | MembershipSet) and not still_to_post(game):
         # The last post may stand in chat as its author typed it, with no card to carry the news.
         yield Aside(events=(RoundClosed(opened_by=opened_by),), to=(ANY_STORYTELLER,))
 
@@ -155,7 +160,7 @@ class PassTheRound(Command, command="round pass"):
         running = context.game[OPEN_ROUND]
         if self.character.id not in (each.id for each in running.still_to_post):
             raise Refusal(f"No open round waits for {self.character}.", code=Code.STALE)
-        yield RoundAnswered(opened_by=running.number, who=self.character)
+        yield RoundAnswered(opened_by=running.number, who=self.character, passes=True)
 
 
 class CloseRound(Command, command="round close", who=Who.STORYTELLER):

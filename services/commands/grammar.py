@@ -1,5 +1,7 @@
 """The typed grammar: a command's name, bare words in any order that is unambiguous, then `key:value` fields."""
 
+from bisect import insort
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -117,6 +119,7 @@ class _Reading:
         """`below` is the text under the first line, on which the choices in that line may depend."""
         self.spec, self.below, self.least = spec, below or {}, least
         self.values: dict[str, str] = {}
+        self._parts = defaultdict[str, list[tuple[int, str]]](list)
         self.context = spec.glance(self.below, context)
 
     def of(self, words: list[Word]) -> dict[str, str]:
@@ -128,12 +131,12 @@ class _Reading:
             self._take_names(bare)
         return self.values
 
-    def _give(self, parameter: Parameter, text: str) -> None:
-        if parameter.key in self.values:
-            if not isinstance(parameter.field, Several):
-                raise Refusal(f"“{parameter.key}” is given twice.", code=Code.INVALID)
-            text = f"{self.values[parameter.key]},{text}"
-        self.values[parameter.key] = text
+    def _give(self, parameter: Parameter, words: Sequence[Word]) -> None:
+        """The names in a list are matched best first, and kept in the order in which they were typed."""
+        if parameter.key in self.values and not isinstance(parameter.field, Several):
+            raise Refusal(f"“{parameter.key}” is given twice.", code=Code.INVALID)
+        insort(parts := self._parts[parameter.key], (words[0].at, _phrase(words)))
+        self.values[parameter.key] = ",".join(text for _, text in parts)
         self.context = self.spec.glance({**self.below, **self.values}, self.context)
 
     def _open(self) -> list[Parameter]:
@@ -175,7 +178,7 @@ class _Reading:
             if not run:
                 raise Refusal(f"Nothing follows “{parameter.key}:”.", code=Code.INVALID)
             length = self._value_length(parameter, run)
-            self._give(parameter, _phrase(run[:length]))
+            self._give(parameter, run[:length])
             bare += run[length:]
         return bare
 
@@ -231,7 +234,7 @@ class _Reading:
             text = _phrase(words[claim.start : claim.end])
             if claim.fit < Fit.ALIAS:
                 self._check_abbreviation(text, [each for each in claims if each[1:] == claim[1:]])
-            self._give(claim.parameter, text)
+            self._give(claim.parameter, words[claim.start : claim.end])
             del words[claim.start : claim.end]
 
     def _check_abbreviation(self, text: str, rivals: Sequence[_Claim]) -> None:
@@ -272,15 +275,15 @@ class _Reading:
             if words and each in self._open() and each.key != "as":
                 claims = self._claims(words, [each], range(1))
                 if claim := max(claims, key=lambda claim: claim.strength, default=None):
-                    self._give(each, _phrase(words[: claim.end]))
+                    self._give(each, words[: claim.end])
                     del words[: claim.end]
                 elif each.required and not isinstance(each.field, ActionNumber):
-                    self._give(each, words.pop(0).text)
+                    self._give(each, [words.pop(0)._replace(key="")])
         while claim := self._claim_at_an_end(words):
-            self._give(claim.parameter, _phrase(words[claim.start : claim.end]))
+            self._give(claim.parameter, words[claim.start : claim.end])
             del words[claim.start : claim.end]
         if words:
-            self._give(text, _phrase(words))
+            self._give(text, words)
         if words and not words[0].quoted:
             self.values = self.spec.reread(self.values, self.context)
 

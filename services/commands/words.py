@@ -25,6 +25,8 @@ class Word(NamedTuple):
     key: str
     quoted: bool
     source: str
+    at: int
+    """Where it starts in the line."""
 
 
 def split(line: str) -> list[Word]:
@@ -39,7 +41,7 @@ def split(line: str) -> list[Word]:
             raise Refusal(f"The quotation mark before {plain[1:] or 'the end'} is never closed.", code=Code.INVALID)
         if found[0]:
             text = plain or found["double"] or found["single"] or ""
-            words.append(Word(text, found["key"] or "", plain is None, found[0]))
+            words.append(Word(text, found["key"] or "", plain is None, found[0], found.start()))
     return words
 
 

@@ -130,5 +130,8 @@ class ShowNotices(Query[Notices], command="notices"):
         card = _cards(campaign, context.actor).get(first.key) or Card(first.title, first.lines, number=first.number)
         label = f"Dismiss, and read {counted(len(others), 'other')}" if others else "Dismiss"
         card = _dismissable(card, first.key, label)
+        if others and not caller.surface.has_controls:
+            rest = f"{counted(len(others), 'other')} to read. For the next, give: notices dismiss:{first.key}"
+            card = replace(card, body=(*card.body, rest))
         dismiss_all = [runs("Dismiss all", ShowNotices, dismiss=ALL)] if others else []
         return replace(card, buttons=(*card.buttons, *dismiss_all), data={IS_A_NOTICE: first.key})

@@ -1,6 +1,7 @@
 """Backs up and publishes in the background. Each campaign has a lane for each, so a hung remote holds only one."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -44,9 +45,11 @@ class ArchiveJobs:
         self._seen: dict[str, _Seen] = {}
         self._due_at: dict[_Job, float] = {}
         self._rested_at: dict[str, float] = {}
+        self._wakings = Counter[str]()
 
     def wake(self, slug: str) -> None:
         self._backups.wake(slug)
+        self._wakings[slug] += 1
         if (campaign := self._campaigns.if_open(slug)) is None:
             return
         position, game, _ = campaign.ledger.view
@@ -66,7 +69,9 @@ class ArchiveJobs:
                 self._submit(job)
 
     def back_up_all(self) -> None:
-        """Every campaign that this process has had open."""
+        """Every campaign that this process has had open, or has seen change in another."""
+        for slug in (each for each, times in self._wakings.items() if times > 1 and each not in self._seen):
+            self._backups.back_up_soon(slug)
         for slug in self._seen:
             self._submit(_Job(slug, self._back_up))
 

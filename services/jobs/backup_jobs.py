@@ -62,6 +62,10 @@ class BackupJobs:
             back_up_and_rotate(self._database, slug, folder_of(self._settings.home, slug), self._settings.backups_kept)
         self._copy(slug)
 
+    def back_up_soon(self, slug: str) -> None:
+        """Even if it has today's backup already."""
+        self._lanes.submit(_LANE_OF_THE_IDLE, partial(self._back_up_for_today, slug, is_wanted_anew=True))
+
     def _copy(self, slug: str) -> None:
         settings, store = self._settings, PrivateStore(self._database, slug)
         if not (settings.backup_copy and settings.backups_kept):
@@ -69,11 +73,11 @@ class BackupJobs:
         if not copy_and_rotate(store, folder_of(settings.home, slug), settings.backup_copy, settings.backups_kept):
             self._uncopied_since[slug] = store.now
 
-    def _back_up_for_today(self, slug: str) -> None:
+    def _back_up_for_today(self, slug: str, *, is_wanted_anew: bool = False) -> None:
         self._queued.discard(slug)
         try:
             with self._database.locks.holding(lock_name(slug)) as is_ours:
-                if is_ours and not self._has_todays(slug):
+                if is_ours and (is_wanted_anew or not self._has_todays(slug)):
                     self.back_up(slug)
                 elif is_ours:
                     self._copy(slug)

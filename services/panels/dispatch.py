@@ -142,12 +142,15 @@ class _Dispatch:
                 )
             case Refused(code, text, offers):
                 raise Refusal(text, *offers, code=code)
-            case Missing(order, supersedes=supersedes, would_be_public=would_be_public):
+            case Missing(order, text=lack, supersedes=supersedes, would_be_public=would_be_public):
                 spec, values = self.catalogue.spec(order.command), dict(order.values)
                 spec.admit(context := self.context)
                 panel = state.opened(self.idempotency_key[:12], spec, values, context)
                 panel = panel.model_copy(update={"supersedes": supersedes, "is_late": self.is_late})
-                return self._show(panel.for_the_table() if would_be_public else panel, spec)
+                answer = self._show(panel.for_the_table() if would_be_public else panel, spec)
+                return (
+                    answer if answer.objection or self.caller.surface.has_controls else replace(answer, objection=lack)
+                )
 
     def _show(
         self, panel: Panel, spec: type[CommandSpec], problem: Refusal | None = None, *, warns: bool = False

@@ -84,6 +84,7 @@ class Fields:
             Menu(each.name, each.key, tuple(Choice(token(o.value), o.label, o.note) for o in options))
             for each, options in self.chosen.items()
             if each.required and each.attribute not in self.context.given and len(options) <= MOST_IN_A_FORM
+            if each not in parameters
         )
         return Prompt(inputs, self.panel.control(Move.WRITE), self.panel.control(Move.FILL), menus) if inputs else None
 

@@ -123,3 +123,12 @@ def test_the_ballot_is_ranked_by_taps_before_there_is_a_character_and_stays_priv
 def test_a_storyteller_who_skips_it_all_is_shown_nothing_more(database):
     table = Table(database)
     assert [table.st(line).card for line in ("session start", "npc Wolf foundation:2", "session end")] == [None] * 3
+
+
+def test_a_ballot_keeps_its_order_however_well_each_name_is_matched(database):
+    table = Table(database)
+    for line in ("seed examples", "seed add Ford who:a pressure:b choose:c"):
+        table.st(line)
+    table.take(table.player("Wren"), "seed rank Orrest, Kutna, Ford")
+    points = {each.title.split()[-1]: each.points for each in table.st("seed list").result.seeds}
+    assert (points["Orrest"], points["Ford"]) == (3, 1)

@@ -1,5 +1,6 @@
 """Backups that nobody asks for."""
 
+import asyncio
 import signal
 from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
@@ -8,6 +9,7 @@ import pytest
 
 from services.jobs.archive_jobs import ArchiveJobs
 from services.runtime.settings import Settings
+from tests.support.fluxer_server import until
 from tests.support.process import Program
 from tests.support.table import SLUG
 
@@ -78,3 +80,16 @@ def test_doctor_names_play_that_no_backup_holds(table, tmp_path):
     assert "MEND  Backups: no backup of “ford” holds the play since 2026-01-01" in program.run("doctor").stdout
     program.out("play", SLUG, stdin="st: help")
     assert "ok    Backups: “ford” was last backed up" in program.run("doctor").stdout
+
+
+def test_a_stop_backs_up_what_another_process_played_and_that_process_knows_the_port(tmp_path):
+    program = Program(tmp_path)
+    program.out("new", "ford")
+    with program.serving("serve", "--port", 0) as (_, share):
+        program.out("new", "mill")
+        asyncio.run(until(lambda: list(tmp_path.glob("backups/mill/*.kodranni"))))
+        assert share.partition("/c/")[0] in program.out("play", "mill", stdin="st: dice d6\nst: share\n")
+        program.out("new", "weir")
+        # Its backup shows that the server has looked since.
+        asyncio.run(until(lambda: list(tmp_path.glob("backups/weir/*.kodranni"))))
+    assert list(tmp_path.glob("backups/mill/*-at-2.kodranni"))

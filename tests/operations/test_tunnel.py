@@ -131,7 +131,7 @@ def test_a_sign_in_and_a_link_outlast_two_minutes_asleep_and_a_killed_tunnel_is_
             list(map(change, both))
             time.sleep(seconds)
         funnel.kill()
-        asyncio.run(until(lambda: cloudflared.pid_of(door) != funnel.pid))
+        asyncio.run(until(lambda: cloudflared.pid_of(door) not in (0, funnel.pid)))
         visits = (
             cloudflared.visit("GET", f"https://{FUNNEL}/c/ford/desk", headers=cookie),
             cloudflared.visit("GET", share),

@@ -40,7 +40,7 @@ class Tunnels:
 
     def _connection(self, url):
         file = self.folder / f"{urlsplit(url).hostname}.origin"
-        return file.read_text().split() if file.exists() else (0, None)
+        return (file.exists() and file.read_text().split()) or (0, None)
 
     def pid_of(self, url):
         return int(self._connection(url)[0])

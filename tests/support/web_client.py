@@ -6,7 +6,8 @@ import httpx
 
 from adapters.web.app import build_app
 from services.members.access import pass_for
-from tests.support.drivers import Screen, TappingDriver
+from services.site.personal import page_standing_for
+from tests.support.drivers import Screen, TappingDriver, line_for
 
 
 class Markup(HTMLParser):
@@ -99,7 +100,16 @@ class WebDriver(TappingDriver):
         return cls(table, {who: await site.signed_in(actor) for who, actor in actors.items()})
 
     def card(self, number):
-        return Markup(self.page, f"action{number}").screen.text
+        """An exchange is one card, which is that of the roll that answered."""
+        return next(filter(None, (Markup(self.page, f"action{each}").screen.text for each in (number, number + 1))))
+
+    async def give(self, who, form, card, values):
+        """What has a page of its own is typed here, and tapped in the browser tests."""
+        if not page_standing_for(self.campaign, form.name):
+            return await super().give(who, form, card, values)
+        client = self.clients[who]
+        self.page = (await client.post("play", data={"csrf": client.csrf, "line": line_for(form, values)})).text
+        return Markup(self.page, "answer").screen.text
 
     async def tap_on_card(self, who, number, label):
         return await self.tap_card(who, number, label)

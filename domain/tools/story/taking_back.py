@@ -208,10 +208,14 @@ class EraseWords(Command, command="words erase"):
 
     author: MemberId
     sealed: tuple[str, ...]
+    stored: frozenset[str]
+    """The ids of their other words. A quest that they asked for is signed by whoever approved it."""
 
     def decide(self, context: Context) -> Events:
+        theirs = self.stored.union(self.sealed)
         yield WordsErased(author=self.author, sealed=self.sealed)
-        for kind in (Kind.STORY, Kind.NOTE):
-            yield from (torn_out(each) for each in writings(context.game, kind) if each.author == self.author)
+        for writing in [each for kind in Kind for each in writings(context.game, kind)]:
+            if writing.author == self.author or theirs.issuperset(each.id for each in words_in(writing)):
+                yield torn_out(writing)
         if not context.game[REMOVED][self.author]:
             yield from Leave(player=self.author).decide(context)

@@ -81,7 +81,8 @@ class EraseMember(Errand[Erasure], command="member erase", example="member erase
         if not self.confirm:
             raise MissingField("confirm", "Erasing cannot be undone. To go on, add confirm:yes.")
         if self.words:
-            return EraseWords(author=self.player, sealed=_sealed_words_of(self.player, campaign))
+            stored = frozenset(campaign.ledger.words.written_by(self.player))
+            return EraseWords(author=self.player, sealed=_sealed_words_of(self.player, campaign), stored=stored)
         return None if context.game[REMOVED][self.player] else Leave(player=self.player)
 
     def result(self, context: Context, campaign: Campaign, caller: Caller) -> Erasure:

@@ -14,15 +14,18 @@ from domain.core.engine import Context, Frozen, MemberId, Principal, RevertPolic
 from domain.core.engine.values import Agency
 from domain.core.fields import ActionNumber, never
 from domain.core.letters import readers_for
+from domain.core.publicity.publication import Published
 from domain.core.reminders import Remind, waits_of
+from domain.core.requests import REQUESTS, Outcome
 from domain.core.revert import REVERTED
+from domain.core.roll_secrecy import Throw
 from domain.core.wording import clipped, listed
 from domain.core.wording.prose import SmallPrint
 from domain.tools.story.talk import Said, Voice
 from projections.prose import plain_words
 from projections.story.tales import Tale
 from services.cards.action_cards import is_shown
-from services.cards.model import Block, Card, facts, runs, that_fit, time_in
+from services.cards.model import Block, Card, Verdict, facts, runs, that_fit, time_in
 from services.commands.intents import Caller
 from services.commands.links import member_links
 from services.commands.queries import Query
@@ -66,7 +69,7 @@ def _is_taking_part(action: Action, member: MemberId) -> bool:
 
 
 def _is_news(action: Action, campaign: Campaign, actor: Principal) -> bool:
-    is_minor = action.folds_into or isinstance(action.lead, campaign.system.bookkeeping)
+    is_minor = action.folds_into or isinstance(action.lead, (*campaign.system.bookkeeping, Published))
     is_own = action.actor == actor.member and action.agency is Agency.PERSON
     return is_shown(action, actor) and not (is_minor or is_own or action.number in campaign.game[REVERTED])
 
@@ -90,8 +93,13 @@ def _in_brief(news: Sequence[Action], campaign: Campaign, actor: Principal) -> l
     return [*(action for _, action in sorted(weightiest, key=itemgetter(0))), *latest]
 
 
-def _told(action: Action, context: Context) -> str:
+def _told(action: Action, context: Context, campaign: Campaign) -> str:
+    """With what came of it, which later actions may have settled."""
     sentences = tell(action.as_it_reads(context.game).events, context.people)
+    if isinstance(action.lead, Throw):
+        sentences[1:1] = (f"{each.label}." for each in campaign.card_for(action).body if isinstance(each, Verdict))
+    if (request := context.game[REQUESTS].get(action.number)) and request.outcome is not Outcome.WAITING:
+        sentences.append(f"{request.outcome.title()}.")
     return clipped(plain_words(" ".join(sentences)), LONGEST_HAPPENING)
 
 
@@ -112,7 +120,7 @@ class CatchUp(Query[Missed], command="catchup", aliases=("catch up", "catch-up")
         told = _in_brief(news, campaign, actor)
         campaign.store.put(CAUGHT_UP, actor.member, Bookmark(position=end))
         return Missed(
-            happened=tuple(Happening(id=each.number, text=_told(each, context)) for each in told),
+            happened=tuple(Happening(id=each.number, text=_told(each, context, campaign)) for each in told),
             left_out=len(news) - len(told),
             goes_further_back=len(unread) == MOST_READ,
             waiting=tuple(nudge_for(each, context).text for each in inbox_of(campaign, context)),

@@ -22,6 +22,7 @@ from domain.tools.world.keeping import EntryEvent
 from projections.censor import Censor
 from projections.prose import plain_words
 from projections.story.terms import terms_in
+from services.cards.model import Gauge, Thrown
 from services.runtime.campaign import READ_IN_A_MOMENT, Campaign, NotReady
 from services.store.search_index import Document, SearchIndex
 from services.store.words import erasures_in
@@ -58,7 +59,8 @@ def passage_of(action: Action, campaign: Campaign, censor: Censor) -> Passage | 
     if written and not any(written):
         return None
     card = campaign.card_for(action)
-    text = " · ".join(filter(None, map(str, (card.title, *card.body))))
+    told = (each for each in card.body if not isinstance(each, Thrown | Gauge))
+    text = " · ".join(filter(None, map(str, (card.title, *told))))
     # An approval's card only names what was written.
     rest = (censor(each) for each in map(str, written if isinstance(lead, Decided) else ()) if each not in text)
     return Passage("", " ".join(plain_words(" · ".join([text, *rest])).split()))
@@ -108,7 +110,8 @@ def _changed_by(action: Action, campaign: Campaign) -> Iterator[int]:
     ledger = campaign.ledger
     for erasure in erasures_in(action):
         yield from ledger.words.positions_of(erasure)
-    for number in (number for revert in reverts_in(action) for number in revert.targets):
+    reverted = (number for revert in reverts_in(action) for number in revert.targets)
+    for number in {*reverted, *(number for event in action.events for number in event.redraws())}:
         yield from filter(None, [ledger.position_of(number) if number > 0 else ledger.position_of_secret(number)])
 
 

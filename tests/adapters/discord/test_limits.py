@@ -31,6 +31,17 @@ def check(card):
         assert breaches("POST", "/interactions/1/t/callback", {"type": 9, "data": modal}) == []
 
 
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_each_commands_empty_form_fits(database, system):
+    table = Table(database, system=system)
+    table.load(characters=[{"name": "Mara"}])
+    table.switch_everything_on()
+    if system == "kodranni":
+        table.st("npc Wolf foundation:2")
+    for spec in table.campaign.system.catalogue.values():
+        check(table.take(table.campaign.storyteller, Ordered(RawCommand(spec.name, {}), opens=True), SURFACE).card)
+
+
 @pytest.fixture
 def crowded(table):
     effects = [{"kind": "free-die"}] * 5 + [{"kind": "omen-faces", "faces": [1], "text": longest("omen", 100)}] * 6

@@ -182,3 +182,11 @@ async def test_a_call_comes_into_view_ahead_of_an_old_notice(phone, table):
     wren = await phone(table.wren)
     await elsewhere(table, "call Mara str slash")
     await expect(button(wren.page.locator("#nudge"), "Roll")).to_be_in_viewport()
+
+
+async def test_a_sentence_that_was_run_as_a_command_is_one_tap_from_being_said(phone, table):
+    wren = await phone(table.wren)
+    await wren.tap(await wren.type("I draw my knife and wait."))
+    await wren.tap(button(wren.page, "Say it in the story"))
+    assert str(table.campaign.ledger.view.recent[-1].lead.text) == "I draw my knife and wait."
+    await expect(wren.page.get_by_label("Type a command")).to_have_value("")

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from domain.tools.open_round import OPEN_ROUND
 from services.commands.intents import Pressed
 from services.registry import SYSTEMS
 from tests.support.table import Table
@@ -68,3 +69,41 @@ def test_every_button_of_a_home_card_leads_somewhere(database, system):
             each.objection for each in answers if "went wrong" in each.objection or "Only the" in each.objection
         ] == []
         assert 2 < len(answers) <= 20
+
+
+def seated(database):
+    table = Table(database, "seated")
+    table.load(characters=[{"name": "Mara"}, {"name": "Bran"}])
+    return table, table.player("Wren", "Mara"), table.player("Odo", "Bran")
+
+
+def test_it_says_what_came_of_a_request_and_of_an_exchange(database):
+    table, wren, odo = seated(database)
+    table.st(f"approve {table.take(wren, 'item add Spear').action.number}")
+    table.dice.load(8, 10, 1, 10)
+    table.st(f"npc Wolf foundation:1 to:{table.take(wren, 'roll str').action.number}")
+    told = table.take(odo, "catchup").text
+    assert ("Spear. Approved." in told, "Mara wins by 1" in told) == (True, True)
+
+
+def test_nobody_waits_for_a_member_who_has_left_and_no_nameless_quest_stays(database):
+    table, wren, odo = seated(database)
+    table.st(f"approve {table.take(wren, 'quest add Find the root').action.number}")
+    for line in ("round open Last words?", "initiative Mara 2, Bran 1"):
+        table.st(line)
+    assert "confirm:yes" in table.refusal("Wren", "member erase words:yes")
+    table.take(wren, "member erase words:yes confirm:yes")
+    assert "Bran passes" in table.take(odo, "round pass").text
+    assert ("Mara" in table.st("waiting").text, table.game[OPEN_ROUND].number) == (False, 0)
+    assert "taken out" not in table.st("quests").text
+
+
+def test_a_concept_stops_waiting_once_its_draft_is_finalised_and_notices_say_how_many_more(database):
+    table = Table(database, "drafts")
+    for name in ("Mara", "Bran"):
+        table.say(name, f"create {name} concept:A herder tie:Born here")
+    assert "1 other to read" in table.st("notices").text
+    for name in ("Mara", "Bran"):
+        table.say(name, "draft dice")
+        table.st(f"finalise {name} confirm:yes")
+    assert table.st("notices").result.notices == ()

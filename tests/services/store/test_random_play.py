@@ -65,7 +65,8 @@ class CheckedPlay:
             self.accepted.add(order.command)
             self.effects |= {each.number: each.effects for each in table.game.revertible[-1:] if each.action is action}
             # Every hundredth action, be it this or its revert, also forgets rolls that are too old to answer.
-            forgets = table.game.public_actions > 500 and table.game.public_actions % 100 in (0, 99)
+            counts = (table.game.public_actions - table.game.chatter, table.game.secret_actions)
+            forgets = any(each >= 499 and each % 100 in (0, 99) for each in counts)
             if action.revert_policy < RevertPolicy.PERMANENT and not forgets:
                 assert less_reverts(reverted(table, action)) == less_reverts(before), order
             if reverts_in(action):

@@ -108,3 +108,12 @@ def test_dropped_rows_are_merged_out_of_the_index(table):
     table.st(f"story delete {number}")
     sweep(database := table.campaign.store.database)
     assert token not in (database.folder / "kodranni.sqlite3").read_bytes()
+
+
+def test_a_roll_that_is_opposed_after_it_was_indexed_is_found_as_if_indexed_afresh(database):
+    table = Table(database, "opposed")
+    table.character("Mara")
+    roll = table.act("Mara", "roll str")
+    assert table.st("recall wolf").result.hits == ()
+    opposed = table.act("st", f"npc Wolf foundation:1 to:{roll}")
+    assert {each.id for each in table.st("recall wolf").result.hits} >= {roll, opposed}

@@ -94,6 +94,9 @@ class PassageWritten(CharacterEvent, topic="kodranni.passage-written.1"):
         """The table hears who it sees. A draft's Concept is between its player and the Storyteller."""
         return None if self.passage is Passage.SEEN else audience_of(game, self.character)
 
+    def is_overtaken(self, game: Game) -> bool:
+        return not is_a_draft(game, self.character)
+
 
 class GiftRolled(CharacterEvent, topic="kodranni.gift-rolled.1"):
     gift: Gift
