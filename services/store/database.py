@@ -65,6 +65,8 @@ class Database:
     listen: Callable[[threading.Event], Iterator[tuple[str, int]]] | None = None
     """Where the database can tell of it, each new action's slug and position, until the event is set."""
     has_one_writer: bool = False
+    before_writing: Sequence[str] = ()
+    """Statements with which a transaction that writes starts."""
     blanked: str = "''"
     """The SQL for what an erased row of words holds instead of its body."""
     scrub: Callable[[], object] = lambda: None
@@ -82,6 +84,8 @@ class Database:
             except OperationalError:
                 self.recover()
                 cursor = stack.enter_context(self.datastore.transaction(commit=True))
+            for statement in self.before_writing:
+                cursor.execute(statement)
             yield Statements(cursor, self.placeholder)
 
     def read(self, query: str, *parameters: object) -> Sequence[Any]:

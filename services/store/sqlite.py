@@ -112,6 +112,8 @@ def open_sqlite(path: Path) -> Database:
         partial(datastore.transaction, commit=False),
         Fts5Table(),
         has_one_writer=True,
+        # The library's transactions are deferred. One that reads first fails at once if another process then writes.
+        before_writing=("ROLLBACK", "BEGIN IMMEDIATE"),
         blanked="zeroblob(length(body))",
         scrub=partial(_empty_the_log, datastore),
         folder=path.parent,

@@ -13,6 +13,7 @@ from domain.core.engine.values import token
 from domain.core.fields import Faces, FileText, Number, Ratings, Several, Text
 from domain.core.revert import REVERTED
 from domain.core.time_zones import TimeZone
+from domain.core.times import When
 from domain.games.chrysalis.characters import Register
 from domain.games.chrysalis.handbook import Stat
 from domain.tools.ai.commands import EndTurn
@@ -134,6 +135,12 @@ class RandomPlay:
                 return json.dumps({"name": pick(WORDS)})
             case FileText():
                 return pick(["# Hob\n1-2. [[1d4]] Ash\n3. *Jet* [[Crow Fen]]", "Crow | @everyone | Fen"])
+            case When():
+                return pick(["friday 19:30", "tomorrow 18:00"])
+            case Text() if parameter.key == "times":
+                return "friday 19:30 or saturday 18:00"
+            case Text() if parameter.key == "secret":
+                return f"- [ ] {pick(WORDS)}\n- [ ] {pick(WORDS)}"
             case Squares():
                 return pick(["B2", "A1", "A1-B2", "all"])
             case Text() if parameter.key in ("first", "second", "third", "traits"):

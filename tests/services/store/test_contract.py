@@ -1,6 +1,7 @@
 """What the ledger promises, on SQLite and on PostgreSQL alike."""
 
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import timedelta
@@ -183,3 +184,13 @@ def test_closing_sqlite_spares_a_connection_that_a_thread_is_still_using(tmp_pat
         cursor.execute("SELECT 7 AS answer")
         answers = cursor.fetchall()
     assert [each["answer"] for each in answers] == [7]
+
+
+def test_on_sqlite_no_other_process_can_write_between_a_transactions_reading_and_its_writing(tmp_path):
+    file = tmp_path / "kodranni.sqlite3"
+    with closing(open_sqlite(file)) as database, closing(sqlite3.connect(file, timeout=0)) as other:
+        with database.writing() as statements:
+            statements.rows("SELECT * FROM kodranni_format")
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                other.execute("DELETE FROM kodranni_vault")
+        other.execute("DELETE FROM kodranni_vault")
