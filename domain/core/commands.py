@@ -181,7 +181,7 @@ class CommandSpec:
         return None
 
     @classmethod
-    def is_perilous(cls, context: Context) -> bool:
+    def is_perilous(cls, values: Mapping[str, str], context: Context) -> bool:
         """Whether it is dangerous just now, so that a button should show its menu instead of running it."""
         return False
 

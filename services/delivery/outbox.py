@@ -24,6 +24,7 @@ from services.store.private_store import Bucket, PrivateStore
 log = structlog.get_logger()
 
 LONGEST_PAUSE = 60
+HEAD_START = 0.25
 IDLE_SECONDS = 120
 """After this long with nothing to send, a channel's lock is released, so that any process can take it."""
 
@@ -108,12 +109,17 @@ class Outbox:
             key, post = self._held.popitem()
             await asyncio.to_thread(self._leave, key, post.slug)
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work, context=self._context.copy())
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+        return task
 
     async def _deliver_to_all(self, slug: str) -> None:
+        # A channel that is being played in is at hand, and its card need not wait for the others to be looked up.
+        at_hand = [each.pictures.channel for each in self._held.values() if each.slug == slug]
+        if at_hand:
+            await asyncio.wait([self._spawn(self._deliver(slug, each)) for each in at_hand], timeout=HEAD_START)
         try:
             channels = await asyncio.to_thread(self._channels_behind, slug)
         except Exception as error:
@@ -121,7 +127,7 @@ class Outbox:
             return
         keys = {channel.key for channel in channels}
         self._waits = {key: each for key, each in self._waits.items() if each.slug != slug or key in keys}
-        await asyncio.gather(*(self._deliver(slug, channel) for channel in channels))
+        await asyncio.gather(*(self._deliver(slug, channel) for channel in channels if channel not in at_hand))
 
     def _channels_behind(self, slug: str) -> list[Channel]:
         """The channels with cards still to post. It does not open the campaign, so idle ones stay out of memory."""
@@ -142,7 +148,8 @@ class Outbox:
         try:
             while self._behind[channel.key]:
                 self._behind[channel.key] = False
-                if not (pictures := await asyncio.to_thread(self._take_channel, slug, channel)):
+                pictures = self._kept(slug, channel) or await asyncio.to_thread(self._take_channel, slug, channel)
+                if not pictures:
                     self._waits[channel.key] = _Wait(slug, None, 1, time.monotonic())
                     return
                 delivery = Round(self._campaigns, self._outlet, slug, channel, self._confirmed, pictures)
@@ -161,6 +168,14 @@ class Outbox:
 
     def _is_idle(self, channel: Channel) -> bool:
         return not self._behind[channel.key] and self in self._campaigns.listeners
+
+    def _kept(self, slug: str, channel: Channel) -> Pictures | None:
+        """Saves a turn in a thread, where this process is known to have the channel still."""
+        held, locks = self._held.get(channel.key), self._campaigns.database.locks
+        if not (held and held.slug == slug and locks.surely_holds(_lock_name(channel.key))):
+            return None
+        self._held[channel.key] = held._replace(used_at=time.monotonic())
+        return held.pictures
 
     def _take_channel(self, slug: str, channel: Channel) -> Pictures | None:
         """None while another process has it."""

@@ -112,8 +112,7 @@ class _Dispatch:
 
     def _is_perilous(self, order: RawCommand) -> bool:
         """A button was drawn for the game as it stood, and one tap must not kill unseen."""
-        spec = self.catalogue.spec(order.command)
-        return spec.is_perilous(spec.glance(order.values, self.campaign.context(self.caller.actor)))
+        return self.catalogue.spec(order.command).is_perilous(order.values, self.campaign.context(self.caller.actor))
 
     def _order(self, ordered: Ordered) -> Answer:
         spec, values = self.catalogue.spec(ordered.order.command), dict(ordered.order.values)

@@ -114,4 +114,4 @@ def show(
         code=code,
         wants_text=fields.wait_on_text,
     )
-    return Shown(answer, stakes(foreseen, spec, fields.context))
+    return Shown(answer, stakes(foreseen, spec, panel.values, context))

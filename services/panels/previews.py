@@ -41,9 +41,9 @@ def worded(parameter: Parameter, context: Context) -> str:
     return context.stated.get(parameter.key, "") if isinstance(value, tuple) else clipped(str(value), NOTE_LENGTH)
 
 
-def stakes(foreseen: Sequence[Block], spec: type[CommandSpec], given: Context) -> str:
+def stakes(foreseen: Sequence[Block], spec: type[CommandSpec], values: Mapping[str, str], context: Context) -> str:
     """A digest of the cost and the danger of submitting a panel, by which a change in either is noticed."""
-    return digest(f"{spec.is_perilous(given)} {list(map(str, foreseen))}")
+    return digest(f"{spec.is_perilous(values, context)} {list(map(str, foreseen))}")
 
 
 def foreseen_for(command: CommandSpec, context: Context, cards: CardSet) -> Sequence[Block]:
@@ -56,4 +56,4 @@ def stakes_now(spec: type[CommandSpec], values: Mapping[str, str], context: Cont
     foreseen: Sequence[Block] = ()
     with suppress(Refusal):
         foreseen = foreseen_for(spec.read(values, context), context, cards)
-    return stakes(foreseen, spec, spec.glance(values, context))
+    return stakes(foreseen, spec, values, context)

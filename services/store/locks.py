@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 
 class Locks(ABC):
+    can_be_lost = True
+
     def __init__(self) -> None:
         self._guard = threading.Lock()
         self._held: set[int] = set()
@@ -24,6 +26,10 @@ class Locks(ABC):
         with self._guard:
             self._check()
             return _key(name) in self._held
+
+    def surely_holds(self, name: str) -> bool:
+        """Never waits, and so says no to a lock that could have been lost unnoticed."""
+        return not self.can_be_lost and _key(name) in self._held
 
     def release(self, name: str) -> None:
         with self._guard:

@@ -60,6 +60,8 @@ class DurablePool(SQLiteConnectionPool):
 
 
 class FileLocks(Locks):
+    can_be_lost = False
+
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self._folder = folder

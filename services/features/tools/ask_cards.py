@@ -69,7 +69,7 @@ class AnswerAsk(Shortcut, command="answer", example="answer 7"):
         values = {**ask.wanted.values, "asked": str(self.ask), "as": token(who), "note": note}
         values = {key: text for key, text in values.items() if text}
         # A hidden request's card does not say what the roll is for, so the player sees its menu before rolling.
-        shows_first = self.adjust or is_hidden or spec.is_perilous(spec.glance(values, context))
+        shows_first = self.adjust or is_hidden or spec.is_perilous(values, context)
         return Ordered(RawCommand(spec.name, values), opens=shows_first and who in awaited(context, self.ask))
 
     def _whoever_has_rolled(self, context: Context, ask: Asked) -> Named | None:

@@ -1,6 +1,6 @@
 """A character's roll: what may be spent on it, and all that it changes."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
@@ -124,8 +124,10 @@ class Roll(Command, command="roll", example="roll str slash d8 exertion:1", alia
         )
 
     @classmethod
-    def is_perilous(cls, context: Context) -> bool:
-        return "character" in context.given and context.game[DYING][context.given["character"].id]
+    def is_perilous(cls, values: Mapping[str, str], context: Context) -> bool:
+        dying = context.game[DYING]
+        who = cls.glance(values, context).given.get("character") if any(dying.values()) else None
+        return who is not None and dying[who.id]
 
     def plan(self, context: Context) -> Plan:
         game, who = context.game, self.character
