@@ -2,18 +2,14 @@
 import { settling } from "./settle.js";
 
 const closers = new Set();
-let isLeaving = false;
-
 const openDrawer = () => document.querySelector("[data-is-open]");
 const isAnyOpen = () => Boolean(openDrawer() || document.querySelector("#answer .card"));
 
-// Going back takes a moment, in which something else may open.
+// Closing by a tap leaves that place for the next time: going back would cancel any page that is on its way.
 export function keepHistory() {
-  const isNoted = Boolean(history.state?.isOpen);
-  if (isLeaving || isNoted === isAnyOpen()) return;
-  if (!isNoted) return history.pushState({ isOpen: true }, "");
-  isLeaving = true;
-  history.back();
+  if (!isAnyOpen() || history.state === "over") return;
+  history.replaceState("under", "");
+  history.pushState("over", "");
 }
 
 export function shutDrawer() {
@@ -52,13 +48,11 @@ document.addEventListener("keydown", (event) => {
   change(closeAll);
 });
 
-// A drawer goes when it has nothing left in it.
-document.addEventListener("redrawn", keepHistory);
-
 addEventListener("popstate", () => {
-  if (!isLeaving) settling(closeAll);
-  isLeaving = false;
-  keepHistory();
+  const isBeneath = history.state === "under";
+  if (isBeneath) history.replaceState(null, "");
+  if (isAnyOpen()) settling(closeAll);
+  else if (isBeneath) history.back();
 });
 
 // Safari's keyboard covers the page, where other browsers make it shorter.
@@ -67,5 +61,3 @@ visualViewport.addEventListener("resize", () => {
   document.body.style.setProperty("--in-view", isCovered ? `${visualViewport.height}px` : "");
   if (isCovered && document.querySelector(".game")) scrollTo(0, 0);
 });
-
-if (history.state?.isOpen) history.replaceState(null, "");

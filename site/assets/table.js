@@ -108,7 +108,6 @@ async function keepCurrent() {
   if (fresh.querySelector("[data-again]")) settling(() => morph(answer, fresh, true));
   // What it showed is no more, as a draft that has been finalised. A form stays, since someone may be writing in it.
   else if (fresh.querySelector(".refusal") && !panel()) settling(dismiss);
-  keepHistory();
 }
 
 function submit(form, control, submitter) {
@@ -185,7 +184,4 @@ answer.addEventListener("input", ({ target }) => {
 });
 
 whenClosing(dismiss);
-dialog?.addEventListener("cancel", () => {
-  settling(dismiss);
-  keepHistory();
-});
+dialog?.addEventListener("cancel", () => settling(dismiss));

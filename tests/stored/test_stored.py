@@ -25,7 +25,7 @@ from domain.games.kodranni.rolls.roll_record import Rolled
 from domain.games.kodranni.rolls.tide import TideMoved, TideOpened
 from domain.games.kodranni.weighing.claims import ClaimSpoken
 from domain.games.kodranni.weighing.stages import PassageWritten
-from domain.tools.turn_order import ORDER_CARD, TurnOrderSet
+from domain.tools.turn_order import ORDER_CARD, TURN_CARD, TurnOrderSet
 from projections.censor import BAR
 from projections.story.book import book
 from projections.story.markdown import plain
@@ -47,6 +47,7 @@ WORDED_ANEW = {
     r" \(had \d+, has \d+\)": "",
     r"(A new quest, for \d+ gold)(?! in all)": r"\1 in all",
     r"(gains .*?) ×\d+": r"\1",
+    r"(gives up .*?) ×\d+, and now has \d+": r"\1",
     "A new quest:": "Taken on:",
     r"NPC discovered: (.*?)\.?\n": r"You meet \1.\n",
 }
@@ -118,7 +119,7 @@ def is_told_otherwise_now(action, game):
     return (
         is_overruled
         or action.number in waiting(game)
-        or (isinstance(action.lead, TurnOrderSet) and action.number == game[ORDER_CARD])
+        or (isinstance(action.lead, TurnOrderSet) and action.number in (game[ORDER_CARD], game[TURN_CARD]))
     )
 
 

@@ -57,6 +57,18 @@ class TestEachGame:
         assert sol.page.url.endswith("/play")
 
 
+async def test_after_a_drawer_was_closed_by_hand_one_step_back_leaves_the_page(phone, table):
+    page = (await phone(table.player("Sol", "Mara"))).page
+    play = page.url
+    await page.goto(play.replace("play", "world"))
+    await page.goto(play)
+    for _ in range(2):
+        await page.locator("[data-opens]:visible").first.click()
+        await page.keyboard.press("Escape")
+    await page.evaluate("history.back()")
+    await page.wait_for_url("**/world*")
+
+
 async def test_with_the_keyboard_up_the_box_and_the_last_line_are_in_view(phone, table):
     for n in range(12):
         table.st(f"say Line {n}")

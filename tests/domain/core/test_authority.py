@@ -7,6 +7,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine import MemberId, Principal, RawCommand
 from domain.core.engine.values import token
 from domain.core.requests import Requested
+from domain.core.roll_secrecy import HIDDEN
 from services.cards.controls import CommandControl
 from services.commands.intents import Ordered, Pressed, Typed
 from services.registry import SYSTEMS
@@ -94,6 +95,10 @@ def test_whatever_a_player_does_outright_changes_no_sheet_but_their_own(table):
             before = {sheet.name: sheet for sheet in table.campaign.system.snapshot(earlier).characters}
             own = {who.name for who in table.game[CHARACTERS].values() if plays(table.game, actor, who)}
             changed = {sheet.name for sheet in table.snapshot().characters if sheet != before.get(sheet.name)}
+            if order.command == "reveal":
+                # One's own hidden roll earns its Practice now, even if the character has since changed hands.
+                hidden = earlier[HIDDEN][int(order.values["id"])].throw
+                own |= {hidden.name} if actor.member in hidden.veil.seen_by else set()
             # A reply rescores the Practice of the roll that it opposes.
             assert changed <= own or "to" in order.values, order
             assert not (isinstance(action.events[0], Requested) and changed)

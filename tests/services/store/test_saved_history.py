@@ -45,9 +45,12 @@ def played(table):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_it_is_the_same_at_once_in_steps_and_from_the_private_store(database, system):
     table = Table(database, system=system)
-    play = RandomPlay(table, seed=2, favouring={"session start", "session end", "revert"})
+    play = RandomPlay(table, seed=2, favouring={"revert"})
     for step in range(1, 301):
         play.step()
+        if step % 60 == 0:
+            table.take(table.campaign.storyteller, "session end")
+            table.st("session start")
         if step % 20 == 0:
             table.campaign.history()
         if step % 150 == 0:
