@@ -46,8 +46,8 @@ WORDED_ANEW = {
     r"Closed at \d+ of \d+\.": "",
     r" \(had \d+, has \d+\)": "",
     r"(A new quest, for \d+ gold)(?! in all)": r"\1 in all",
-    r"(gains .*?) ×\d+": r"\1",
-    r"(gives up .*?) ×\d+, and now has \d+": r"\1",
+    r"((?:gains|gives up) .*?) ×\d+": r"\1",
+    r", and now has \d+": "",
     "A new quest:": "Taken on:",
     r"NPC discovered: (.*?)\.?\n": r"You meet \1.\n",
 }

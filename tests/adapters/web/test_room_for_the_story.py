@@ -58,7 +58,7 @@ class TestEachGame:
 
 
 async def test_after_a_drawer_was_closed_by_hand_one_step_back_leaves_the_page(phone, table):
-    page = (await phone(table.player("Sol", "Mara"))).page
+    page = (await phone(table.campaign.storyteller)).page
     play = page.url
     await page.goto(play.replace("play", "world"))
     await page.goto(play)
