@@ -1,5 +1,6 @@
 """The picture that a link to the archive unfolds into."""
 
+from functools import lru_cache
 from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageFont
@@ -10,6 +11,7 @@ _SOOT, _BONE, _RED = "#1c1713", "#ece4d2", "#c9452f"
 _WIDTH, _HEIGHT = 1200, 630
 
 
+@lru_cache(maxsize=16)
 def cover(name: str) -> bytes:
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _SOOT)
     draw = ImageDraw.Draw(image)

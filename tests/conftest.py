@@ -5,10 +5,9 @@ from unittest.mock import patch
 
 import pytest
 import structlog
-from aiohttp.test_utils import TestServer
 
 from services.store.sqlite import open_sqlite
-from tests.support.media_stand_in import MediaStandIn
+from tests.support.media_stand_in import media_stand_in
 from tests.support.model_stand_in import model_stand_in
 from tests.support.postgres import running_postgres
 from tests.support.rules import Rules
@@ -76,7 +75,5 @@ def model():
 
 @pytest.fixture
 async def media():
-    stand_in = MediaStandIn()
-    async with TestServer(stand_in.app, handler_cancellation=True) as server:
-        stand_in.url = str(server.make_url("/v1"))
+    async with media_stand_in() as stand_in:
         yield stand_in

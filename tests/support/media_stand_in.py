@@ -3,8 +3,10 @@
 import asyncio
 import base64
 from collections import deque
+from contextlib import asynccontextmanager
 
 from aiohttp import web
+from aiohttp.test_utils import TestServer
 
 from services.runtime.settings import Settings
 from tests.support.pictures import png
@@ -79,3 +81,11 @@ class MediaStandIn:
         if form["file"].filename.rpartition(".")[2] not in AUDIO:
             return _error(400, "Invalid file format")
         return web.json_response({"text": " I open the door "})
+
+
+@asynccontextmanager
+async def media_stand_in():
+    stand_in = MediaStandIn()
+    async with TestServer(stand_in.app, handler_cancellation=True) as server:
+        stand_in.url = str(server.make_url("/v1"))
+        yield stand_in

@@ -1,10 +1,11 @@
 """The map, pictures and voice, on a phone."""
 
-import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from adapters.model import media as hosted
 from tests.support.browsing import PHONE, button, flaws_of
+from tests.support.media_stand_in import media_stand_in
 from tests.support.phone import elsewhere, served
 from tests.support.pictures import png
 
@@ -36,7 +37,7 @@ window.MediaRecorder = class extends EventTarget {
 """
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def visit(browser, site, table):
     table.wren = table.player("Wren", "Mara")
     async with served(site) as address:
@@ -50,6 +51,13 @@ async def visit(browser, site, table):
             return page
 
         yield visit
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def media():
+    """On the browser's loop."""
+    async with media_stand_in() as stand_in:
+        yield stand_in
 
 
 def square(page, name):

@@ -145,6 +145,8 @@ async def test_a_stale_roll_panel_warns_of_death_and_a_second_tap_does_not_get_p
     await wren.chip("Strength")
     await expect(wren.answer).to_contain_text("Odds of Marks")
     await elsewhere(table, "harm Mara Fever 3")
+    await expect(wren.page.locator("#feed")).to_contain_text("Fever")
+    await wren.page.clock.fast_forward(600)
     async with wren.time_stopped():
         await wren.tap_twice(button(wren.answer, "Roll"))
     await expect(wren.answer).to_contain_text("Mara will die")
