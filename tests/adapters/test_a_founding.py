@@ -96,7 +96,7 @@ async def test_a_campaign_is_founded_played_and_prepared_again_and_no_player_lea
         ]
         pages = await all_that_is_shown(site, browser, ["world"])
         shown = f"{in_chat} {pages} {all_that_is_said(table, sol)} {archive_of(table)}"
-    assert (re.findall(".{0,60}SECRET.{0,20}", shown), "Three herding families" in shown) == ([], True)
+    assert (re.findall("SECRET.{0,60}", shown), "Three herding families" in shown) == ([], True)
     assert "goes from no place to Honoured in Faith" in table.st("standing reveal SECRETprior").text
     assert not table.game[HIDDEN_PLACES]
 

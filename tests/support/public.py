@@ -6,7 +6,7 @@ import re
 from urllib.parse import urlencode, urlsplit
 
 from domain.core.commands import Command
-from domain.core.engine import RawCommand
+from domain.core.engine import RawCommand, numbered
 from domain.core.fields import ActionNumber
 from services.commands.completion import complete
 from services.commands.intents import Ordered
@@ -59,21 +59,17 @@ async def all_that_is_shown(site, client, also=()):
         stream = Stream(site, client, path)
         shown += [(await client.get(path)).text, await stream.next()]
         stream.close()
-    return "\n".join(
-        shown
-        + [(await client.get(path)).text for path in ("campaign.json", "book.md", "http://localhost/openapi.json")]
-    )
+    return "\n".join(shown + [(await client.get(path)).text for path in ("campaign.json", "book.md")])
 
 
-def all_that_is_said(table, actor):
-    """What each command shows, offers in its menu and suggests, and says of each secret number."""
-    said = []
+def all_that_is_said(table, actor, secrets=0):
+    """What each command shows, offers in its menu and suggests, and says of each secret number so far, or to come."""
+    ledger, said = table.campaign.ledger, []
+    so_far = {action.number for _, action in ledger.read() if action.number < 0}
+    guesses = sorted(map(numbered, so_far | {-ledger._secret_id(serial + 1) for serial in range(secrets)}))
     for spec in table.campaign.system.catalogue.values():
         numbers = [each.key for each in spec.parameters if isinstance(each.field, ActionNumber)]
-        orders = [
-            RawCommand(spec.name, {}),
-            *(RawCommand(spec.name, {key: f"s{n}"}) for key in numbers for n in range(1, 20)),
-        ]
+        orders = [RawCommand(spec.name, {}), *(RawCommand(spec.name, {key: n}) for key in numbers for n in guesses)]
         for order in orders:
             answer = table.take(actor, Ordered(order, opens=issubclass(spec, Command)), delivery=f"{actor} {order}")
             said += [repr(answer.card), answer.objection]

@@ -19,7 +19,7 @@ from tests.support.process import Program
 from tests.support.table import Table
 from tests.support.two_players import with_two_players
 
-EXAMPLES = 25
+EXAMPLES, SOAK_EXAMPLES = 8, 100
 MANUAL = (Path(__file__).parents[3] / "docs/reference/api.md").read_text(encoding="utf-8")
 
 
@@ -177,7 +177,8 @@ async def test_the_manuals_script_rolls_and_its_overlay_follows_until_the_token_
         assert await page.locator("p").count() == 1
 
 
-def test_schemathesis_finds_no_fault(tmp_path):
+@pytest.mark.seeded
+def test_schemathesis_finds_no_fault(tmp_path, request):
     """The rate limit is lifted, or it would meet little else."""
     program = Program(tmp_path)
     program.out("new", "ford")
@@ -186,8 +187,9 @@ def test_schemathesis_finds_no_fault(tmp_path):
     unhurried = "from services.runtime import rate_limit as r; r.RateLimit.admit = lambda *_: None"
     program.command = [sys.executable, "-c", f"{unhurried}; from adapters.cli.main import main; main()"]
     with program.serving("serve", "--port", "0") as (door, _):
+        examples = SOAK_EXAMPLES if request.config.getoption("soak") else EXAMPLES
         flags = (
-            f"--include-path-regex ^/api/ --checks all --max-examples {EXAMPLES} --seed 1 --generation-database none"
+            f"--include-path-regex ^/api/ --checks all --max-examples {examples} --seed 1 --generation-database none"
         )
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{door.partition('/c/')[0]}/openapi.json"]
         command += [*flags.split(), "--header", f"Authorization: Bearer {token}"]

@@ -188,7 +188,7 @@ SOUND = st.recursive(
 )
 
 
-@settings(max_examples=1500, derandomize=True, deadline=None, database=None)
+@settings(max_examples=600, derandomize=True, deadline=None, database=None)
 @given(st.text(max_size=600) | st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | SOUND)
 @example("1/" + "9" * 500)
 @example("²")

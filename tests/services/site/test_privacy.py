@@ -111,7 +111,7 @@ async def test_secrets_change_nothing_that_another_player_can_reach_so_no_figure
         for line in lines:
             table.say(*line.split(": ", 1))
         pages = re.sub(r'name="nonce" value="\w+"', "", await all_that_is_shown(site, browser))
-        reached.append((pages, all_that_is_said(table, odo), archive_of(table)))
+        reached.append((pages, all_that_is_said(table, odo, secrets=len(HIDDEN) + 5), archive_of(table)))
     assert reached[0] == reached[1]
 
 

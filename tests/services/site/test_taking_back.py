@@ -45,7 +45,7 @@ async def test_a_struck_word_reaches_no_player_by_any_way(database, system):
     table.st(f"journal add {'Far ' * 13}to {WORD}, and on")
     assert WORD in await all_that_a_player_gets(table)
     table.st(f"strike text {WORD}")
-    assert re.findall(f"(?i).{{0,90}}{WORD[:4]}.{{0,30}}", await all_that_a_player_gets(table)) == []
+    assert re.findall(f"(?i){WORD[:4]}.{{0,90}}", await all_that_a_player_gets(table)) == []
     assert WORD in str(audit(table.campaign, table.campaign.storyteller, {}).context["lines"])
 
 
@@ -61,7 +61,7 @@ async def test_what_is_taken_out_of_the_journal_or_rewritten_is_shown_no_more(da
         table.st(f"approve {number}")
         table.st(f"quest done {WORD}")
     table.st(change)
-    assert re.findall(f".{{0,90}}{WORD}.{{0,30}}", await all_that_a_player_gets(table)) == []
+    assert re.findall(f"{WORD}.{{0,90}}", await all_that_a_player_gets(table)) == []
 
 
 def test_table_talk_is_not_in_the_book_of_the_chaos(database):

@@ -59,7 +59,7 @@ def true_average(damage):
     return sum(totals) / len(totals)
 
 
-@settings(max_examples=150)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.integers(1, 12), st.lists(spells | classes | races, max_size=10))
 def test_whatever_is_forged_in_whatever_order_stays_within_the_budget(level, orders):
     crawl = forging(level)
