@@ -20,13 +20,15 @@ UNDER_WAY = """\
 Ysolde: create Ysolde concept:A bell-ringer gone deaf tie:Rings the flood bell
 Ysolde: draft foundation str 2
 Hesk: item add Boar spear
-Hesk: roll per pierce exertion:1
 st: foe add Toll-man foundations:“str 2” skills:“bash 1” count:2
-st: say Something knocks on the gate, from the far side.
+Hesk: say *leans out over the parapet* Put out that lantern. I want to hear where he is.
+Hesk: roll per pierce exertion:1 tide:yes
+st: say The sawing stops.
 """
 
 with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
     program = Program(Path(home))
+    program.is_forked = False
     with program.serving("demo", "--no-browser", "--port", 0) as (door, _):
         program.out("play", "demo", stdin=UNDER_WAY)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
