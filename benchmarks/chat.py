@@ -35,6 +35,7 @@ class Room:
         self.teller = self.discord.join("Teller", on_discord.STORYTELLER_ROLE)
         self.card = {"id": "9", "channel_id": on_discord.CHANNEL, "author": on_discord.BOT, "type": 0, "content": ""}
         self.control, self.process, self.slowest_acknowledgement = "", None, 0.0
+        self.most_memory = 0
 
     async def press(self) -> float:
         """Seconds until the public card has arrived."""
