@@ -187,7 +187,8 @@ class Neighbour:
         """A new name is on every page, so every page is drawn."""
         for line in ("settings name:Longer", "session end"):
             await self.give(line)
-        while not (self.home / "archives" / SLUG / "sessions" / "101").exists():  # noqa: ASYNC110
+        page = self.home / "archives" / SLUG / "sessions" / "101" / "index.html"
+        while not (page.exists() and b"Longer" in page.read_bytes()):  # noqa: ASYNC110
             await asyncio.sleep(0.5)
 
     async def strike(self) -> None:

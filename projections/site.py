@@ -7,7 +7,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -92,6 +91,8 @@ def privacy_policy() -> Markup:
 
 
 def _qr_code(url: str) -> Markup:
+    import segno
+
     code = segno.make_qr(url, error="l")
     return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="This link, as a QR code"))
 

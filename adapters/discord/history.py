@@ -1,12 +1,13 @@
 """Discord's messages as posts, live or from a channel's history."""
 
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
 import discord
 
 from adapters.discord.speakers import account_of
 from adapters.discord.voices import DiscordVoices
-from services.chat.posts import MOST_POSTS_MISSED, Author, Post, Upload
+from services.chat.posts import Author, Post, Upload
 
 INTENT_ADVICE = (
     "Discord hides people’s posts from this bot. In the Developer Portal, open the application’s Bot page, switch on "
@@ -25,15 +26,11 @@ class DiscordHistory:
     def bot_id(self) -> str:
         return str(self._client.user and self._client.user.id)
 
-    async def messages_after(self, place: str, after: int) -> list[discord.Message]:
-        history = self._client.get_partial_messageable(int(place)).history
-        try:
-            return [each async for each in history(after=discord.Object(after), limit=MOST_POSTS_MISSED)]
-        except (discord.Forbidden, discord.NotFound):
-            return []
+    def messages_after(self, place: str, after: int) -> AsyncIterator[discord.Message]:
+        return self._client.get_partial_messageable(int(place)).history(after=discord.Object(after), limit=None)
 
-    async def posts_after(self, place: str, after: int) -> list[Post]:
-        return [self.post_of(each)._replace(roles=None) for each in await self.messages_after(place, after)]
+    def posts_after(self, place: str, after: int) -> AsyncIterator[Post]:
+        return (self.post_of(each)._replace(roles=None) async for each in self.messages_after(place, after))
 
     async def has_posts(self, place: str) -> bool:
         with suppress(discord.Forbidden, discord.NotFound):

@@ -3,6 +3,7 @@
 Without the content intent, Discord shows the text of such a message only if it pings the bot.
 """
 
+from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -55,14 +56,14 @@ class Replies:
         await self.chat.missed.start_in(binding.channel.id, discord.utils.time_snowflake(self.chat.missed.store.now))
         for place, last in (await self.chat.missed.last_heard_in(binding)).items():
             await self.chat.listener.catch_up(place)
-            missed = await self.history.messages_after(place, last)
-            addressed = [
-                each
-                for each in missed
-                if self.history.post_of(each).answers_the_bot or self.client.user in each.mentions
-            ]
-            for message in addressed[-MOST_ANSWERED_LATE:]:
+            if not await self.history.has_posts(place):
+                continue
+            addressed, latest = deque[discord.Message](maxlen=MOST_ANSWERED_LATE), last
+            async for message in self.history.messages_after(place, last):
+                latest = message.id
+                if self.history.post_of(message).answers_the_bot or self.client.user in message.mentions:
+                    addressed.append(message)
+            for message in addressed:
                 with suppress(discord.NotFound):
                     await self.answer(message, await speakers.of_old_message(self.client, binding, message))
-            if missed:
-                await self.chat.missed.note_heard(place, missed[-1].id)
+            await self.chat.missed.note_heard(place, latest)

@@ -51,27 +51,37 @@ class CatchingUp:
         requests = await self._waiting_cards(binding)
         for place, last in (await self.chat.missed.last_heard_in(binding)).items():
             await self.chat.listener.catch_up(place)
+            if not await self.history.has_posts(place):
+                continue
             here = self.speakers.whereabouts(binding.channel, place)
-            recent = await self.history.messages_after(place, last - A_DAY_OF_IDS)
-            missed = [each for each in recent if int(each["id"]) > last]
-            await self._answer_commands(binding, [each | here for each in missed], on_message)
-            if missed:
-                await self.chat.missed.note_heard(place, missed[-1]["id"])
-            cards = (each for each in recent if each["id"] not in {card.message for card in requests})
+            missed, cards, latest = list[tuple[Json, str]](), list[Json](), last
+            async for each in self.history.messages_after(place, last - A_DAY_OF_IDS):
+                latest = int(each["id"])
+                if each.get("reactions") and each["id"] not in {card.message for card in requests}:
+                    cards.append(each)
+                if latest > last and (name := await self._command_in(each, binding)) is not None:
+                    missed.append((each | here, name))
+            await self._answer_commands(binding, missed, on_message)
+            await self.chat.missed.note_heard(place, latest)
             for tap in [tap for card in cards for tap in await self._taps_on(card)][-MOST_ANSWERED_LATE:]:
                 await on_tap(tap, here, f"missed {tap} {secrets.token_hex(4)}", True)
         for card in requests:
             await self._decide(binding, card, on_tap)
 
-    async def _answer_commands(self, binding: Binding, missed: list[Json], on_message: OnMessage) -> None:
+    async def _command_in(self, message: Json, binding: Binding) -> str | None:
+        """Its name, if the message is a person's command."""
+        command = is_from_a_person(message) and await self.chat.command_in(message.get("content") or "", binding)
+        if not command:
+            return None
+        found = self.chat.catalogue_of(binding).lookup(command.line.split()[:2])
+        return found[0].name if found else command.name
+
+    async def _answer_commands(self, binding: Binding, missed: list[tuple[Json, str]], on_message: OnMessage) -> None:
         commands = []
-        for message in filter(is_from_a_person, missed):
-            if command := await self.chat.command_in(message.get("content") or "", binding):
-                found = self.chat.catalogue_of(binding).lookup(command.line.split()[:2])
-                is_late = self.chat.missed.is_late(datetime.fromisoformat(message["timestamp"]))
-                name = found[0].name if found else command.name
-                if name != _ALREADY_HEEDED and not (is_late and name in ("bind", "unbind")):
-                    commands.append((message, is_late and name not in NEVER_TOO_LATE))
+        for message, name in missed:
+            is_late = self.chat.missed.is_late(datetime.fromisoformat(message["timestamp"]))
+            if name != _ALREADY_HEEDED and not (is_late and name in ("bind", "unbind")):
+                commands.append((message, is_late and name not in NEVER_TOO_LATE))
         too_old = [message["id"] for message, is_late in commands if is_late][:-MOST_ANSWERED_LATE]
         for message, is_late in commands:
             if message["id"] not in too_old:

@@ -1,13 +1,16 @@
 """Fluxer's messages as posts, live or from a channel's history."""
 
+import json
+import zlib
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import datetime
 
 from adapters.fluxer.connection import Connection, Json, Rejected
-from adapters.fluxer.outlet import PAGE, Messages
+from adapters.fluxer.outlet import Messages
 from adapters.fluxer.speakers import account_of
 from adapters.fluxer.voices import FluxerVoices
-from services.chat.posts import MOST_POSTS_MISSED, Author, Post, Upload
+from services.chat.posts import Author, Post, Upload
 
 _WRITTEN = (0, 19)
 """An ordinary message, and a reply."""
@@ -24,14 +27,20 @@ class FluxerHistory:
     def bot_id(self) -> str:
         return self._connection.bot_id
 
-    async def messages_after(self, place: str, after: int) -> list[Json]:
-        """Oldest first."""
-        with suppress(Rejected):
-            return (await self._messages.history(place, MOST_POSTS_MISSED // PAGE, after))[::-1]
-        return []
+    async def messages_after(self, place: str, after: int) -> AsyncIterator[Json]:
+        """Oldest first. Fluxer gives the newest first, so the pages wait their turn, packed small."""
+        packed: list[bytes] = []
+        async for page in self._messages.pages(place):
+            packed.append(zlib.compress(json.dumps(page).encode()))
+            if int(page[-1]["id"]) <= after:
+                break
+        while packed:
+            for message in reversed(json.loads(zlib.decompress(packed.pop()))):
+                if int(message["id"]) > after:
+                    yield message
 
-    async def posts_after(self, place: str, after: int) -> list[Post]:
-        return [self.post_of(each) for each in await self.messages_after(place, after)]
+    def posts_after(self, place: str, after: int) -> AsyncIterator[Post]:
+        return (self.post_of(each) async for each in self.messages_after(place, after))
 
     async def has_posts(self, place: str) -> bool:
         with suppress(Rejected):

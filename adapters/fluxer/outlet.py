@@ -1,7 +1,8 @@
 """Sends, edits and deletes the bot's messages, and keeps the legend of each."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import partial
@@ -102,17 +103,18 @@ class Messages:
         await self.note_table(account, table)
         return str((await self._connection.call("POST", "/users/@me/channels", {"recipient_id": account}))["id"])
 
-    async def history(self, place: str, pages: int, after: int = 0) -> list[Json]:
-        """The latest messages since `after`, newest first."""
-        messages: list[Json] = []
-        for _ in range(pages):
-            query = {"limit": PAGE} | ({"before": messages[-1]["id"]} if messages else {})
-            page = await self._connection.call("GET", MESSAGES, query=query, channel_id=place)
-            messages += page
+    async def pages(self, place: str, most: int = sys.maxsize) -> AsyncIterator[list[Json]]:
+        """A place's messages, newest first."""
+        query: Json = {"limit": PAGE}
+        for _ in range(most):
             # A page may be short without being the last, so only an empty one ends the search.
-            if not page or int(page[-1]["id"]) <= after:
-                break
-        return [message for message in messages if int(message["id"]) > after]
+            if not (page := await self._connection.call("GET", MESSAGES, query=query, channel_id=place)):
+                return
+            yield page
+            query = query | {"before": page[-1]["id"]}
+
+    async def history(self, place: str, pages: int) -> list[Json]:
+        return [message async for page in self.pages(place, pages) for message in page]
 
 
 class FluxerOutlet:

@@ -15,7 +15,7 @@ from domain.tools.art import EVER_KEPT, MOST_EVER
 from domain.tools.story.posts import is_table_talk, tidied
 from domain.tools.story.talk import LONGEST_SPEECH, MOST_PICTURES
 from services.cards.model import Card
-from services.chat.posts import A_DAY_OF_IDS, MOST_POSTS_MISSED, Author, History, Post
+from services.chat.posts import A_DAY_OF_IDS, Author, History, Post
 from services.chat.proxies import Proxying
 from services.chat.story_places import STORY_PLACES, StoryPlace
 from services.chat.transcribing import author_of, follow_deletion, follow_edit, transcribe
@@ -151,30 +151,36 @@ class Listener:
         return await asyncio.to_thread(find)
 
     async def _catch_up(self, room: _Room, before: Post | None = None) -> None:
-        place = room.place
+        place, read_up_to = room.place, room.place.heard
         if place.place in self._read_up_to:
+            return
+        async for post in self._missed_in(room):
+            now = await self._room(place.place)
+            if not (now and now.place.is_on) or (before and int(post.id) >= int(before.id)):
+                break
+            await self._take(post, room, is_live=False)
+            await self._advance(room, post)
+            read_up_to = int(post.id)
+        self._read_up_to[place.place] = read_up_to
+
+    async def _missed_in(self, room: _Room) -> AsyncIterator[Post]:
+        """The posts since the last that was heard. First it follows the edits and deletions of the day before that."""
+        place = room.place
+        if not await self.history.has_posts(place.place):
             return
         after = max(place.since, place.heard - A_DAY_OF_IDS)
         first, last = (post_key(self._platform, place.place, each) for each in (after + 1, place.heard))
         kept = await asyncio.to_thread(self._store_of(room).between, BY_POST, first, last)
-        posts = await self.history.posts_after(place.place, after)
-        standing = {each.id: each for each in posts}
-        is_whole = len(posts) < MOST_POSTS_MISSED and (posts or await self.history.has_posts(place.place))
-        for heard in kept.values():
-            if heard.message in standing:
-                await self._follow(standing[heard.message], heard, room)
+        gone, posts = {each.message: each for each in kept.values()}, self.history.posts_after(place.place, after)
+        while (post := await anext(posts, None)) and int(post.id) <= place.heard:
+            await self._follow(post, gone.pop(post.id, None), room)
+        for heard in gone.values():
             # The bot itself may have just replaced the post, and then no longer has it noted.
-            elif is_whole and await self._heard(room, heard.message):
+            if await self._heard(room, heard.message):
                 await self._campaigns.in_turn(place.slug, partial(follow_deletion, heard))
-        missed = [
-            each for each in posts if place.heard < int(each.id) and not (before and int(each.id) >= int(before.id))
-        ]
-        for post in missed:
-            if not ((now := await self._room(place.place)) and now.place.is_on):
-                break
-            await self._take(post, room, is_live=False)
-            await self._advance(room, post)
-        self._read_up_to[place.place] = max([place.heard, *(int(each.id) for each in missed)])
+        while post:
+            yield post
+            post = await anext(posts, None)
 
     async def _advance(self, room: _Room, post: Post) -> None:
         def advance() -> None:

@@ -1,7 +1,7 @@
 """An ordinary post in chat, as any platform describes it, and what the bot needs of a platform to read them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple, Protocol
@@ -11,8 +11,6 @@ from domain.core.engine import Principal
 from services.members.people import ACCOUNTS, Account
 from services.runtime.campaign import Campaign
 
-MOST_POSTS_MISSED = 20_000
-"""In one channel or thread."""
 A_DAY_OF_IDS = 24 * 3600 * 1000 << 22
 """Both platforms' ids hold a time in milliseconds above their lowest 22 bits."""
 FRESH_FOR = timedelta(minutes=5)
@@ -56,8 +54,8 @@ class History(Protocol):
     @property
     def bot_id(self) -> str: ...
 
-    async def posts_after(self, place: str, after: int) -> list[Post]:
-        """Oldest first, and at most MOST_POSTS_MISSED."""
+    def posts_after(self, place: str, after: int) -> AsyncIterator[Post]:
+        """Oldest first. It gives them all or raises, since a post that is not among them is taken for deleted."""
 
     async def has_posts(self, place: str) -> bool:
         """A bot that may not read a place's history is told that it has none."""

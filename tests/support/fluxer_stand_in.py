@@ -37,7 +37,7 @@ class StandIn:
         self.members, self.messages, self.nonces, self.parents = {BOT["id"]: {"user": BOT, "roles": []}}, {}, {}, {}
         self.refuses_direct_messages, self.faults, self.requests, self.throttled = set(), [], [], 0
         self.socket, self.session, self.events, self.identifies, self.connections = None, None, [], 0, 0
-        self.overwrites, self.mischief, self.hanging = [], None, False
+        self.overwrites, self.mischief, self.hanging, self.history_breaks_off = [], None, False, False
         self.permissions, self.blocked_phrases, self.breaches = ALL_IT_NEEDS | ATTACH_FILES, [], []
         self.forums, self.private, self.archived, self.locked = set(), set(), set(), set()
         self.audit_log, self.attachments, self.webhooks, self.shows_history = [], {}, {}, True
@@ -355,6 +355,8 @@ class StandIn:
         return web.Response(body=self.attachments[request.match_info["name"]])
 
     async def _history(self, request):
+        if self.history_breaks_off and "before" in request.query:
+            return error(403, "MISSING_PERMISSIONS")
         before, place = int(request.query.get("before", 1 << 62)), request.match_info["c"]
         page = [m for m in reversed(self.messages.values()) if m["channel_id"] == place and int(m["id"]) < before]
         page = page[: min(100, int(request.query["limit"]))] if self.shows_history else []

@@ -6,8 +6,6 @@ from datetime import UTC, datetime
 from string import ascii_uppercase
 from urllib.parse import urlencode
 
-import icalendar
-
 from domain.core.campaign import PREFERENCES
 from domain.core.engine import Context, Frozen, Game
 from domain.tools.evenings import (
@@ -140,6 +138,8 @@ def unanswered_evening(context: Context) -> list[Card]:
 
 def calendar_file(campaign: Campaign) -> bytes | None:
     """One evening, and not its series, so that a calendar shows nothing that may yet be moved."""
+    import icalendar
+
     number, evening = next_evening(campaign.game) or (0, None)
     if evening is None:
         return None

@@ -6,8 +6,6 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-import yaml
-
 from domain.core.engine import Code, Refusal
 from domain.core.fields import NAME_LENGTH, TITLE_LENGTH, Lines, clean
 from domain.core.wording import fold
@@ -96,6 +94,8 @@ def read_note(path: PurePath, text: str) -> Note:
 
 
 def _parted(path: PurePath, text: str) -> tuple[dict[str, Any], str]:
+    import yaml
+
     if not (found := _FRONT_MATTER.match(text)):
         return {}, text
     try:
@@ -195,6 +195,8 @@ def _ties_of(properties: Mapping[str, Any], public: str, secret: str) -> tuple[N
 
 def written_note(note: Note, link: Callable[[str], str]) -> str:
     """`link` turns the names in a text into links."""
+    import yaml
+
     ties = [
         {"from" if each.is_inward else "to": f"[[{each.to}]]", "how": each.how}
         | ({"hidden": True} if each.is_hidden else {})

@@ -95,6 +95,21 @@ async def test_a_history_that_cannot_be_read_is_not_taken_for_deletions(both):
     assert both.story() == [("Bran", "Still here.")]
 
 
+async def test_a_history_that_breaks_off_deletes_nothing_and_is_read_again_in_order(both, monkeypatch):
+    monkeypatch.setattr("adapters.fluxer.outlet.PAGE", 3)
+    await both.post(both.odo, "Still here.")
+    await both.switch_off()
+    missed = [f"Missed {number}" for number in range(7)]
+    for text in missed:
+        await both.post(both.odo, text)
+    both.fluxer.fluxer.history_breaks_off = True
+    await both.switch_on()
+    assert both.story() == [("Bran", "Still here.")]
+    both.fluxer.fluxer.history_breaks_off = False
+    await both.post(both.odo, "Back.")
+    assert [text for _, text in both.story()] == ["Still here.", *missed, "Back."]
+
+
 async def test_a_copy_with_no_deleted_original_is_nobodys(both):
     await both.post(both.wren, "I give him all my silver, and my boots.")
     await both.discord.guild.create_webhook(both.channel).send("I give him all my silver", username="Mara")
