@@ -5,10 +5,10 @@ import random
 from contextlib import suppress
 from importlib.resources import files
 
-from domain.core.cast import party
+from domain.core.cast import is_abandoned, party, reader_for
 from domain.core.commands import Command
 from domain.core.dependents import with_dependents
-from domain.core.engine import RawCommand, Refusal, RevertPolicy
+from domain.core.engine import Principal, RawCommand, Refusal, RevertPolicy
 from domain.core.engine.values import token
 from domain.core.fields import Faces, FileText, Number, Ratings, Several, Text
 from domain.core.revert import REVERTED
@@ -21,6 +21,7 @@ from domain.tools.ai.turns import OPEN_TURNS, Failure, Reply
 from domain.tools.art import COMMISSIONS, OfferArt
 from domain.tools.battle_map.mapping import Squares
 from domain.tools.free_dice.expressions import Expression
+from services.cards.controls import read_control
 from services.commands.gateway import Gateway
 from services.commands.intents import TEXT_ONLY, Answer, Ordered
 from services.site.portraits import set_portrait
@@ -45,10 +46,22 @@ OFTEN = {"roll", "npc", "approve", "claim second", "claim accept", "want", "reve
 SCENE_SETTERS = {"explore", "daily start"}
 
 
+def offers(table):
+    """Each player's hand, and what the Storyteller has for the party and the scene."""
+    game, screen, st = table.game, table.system.screen, table.campaign.storyteller
+    for who in party(game):
+        player = Principal(reader_for(game, who), seat=who.id)
+        if not is_abandoned(game, who):
+            yield from ((player, chip.button) for chip in screen.hand(game, who).chips)
+    context = table.campaign.context(st)
+    yield from ((st, button) for each in (*screen.groups(context), *screen.pins(context)) for button in each.buttons)
+
+
 class RandomPlay:
     def __init__(self, table, seed, favouring=()):
         self.table, self.random = table, random.Random(seed)
-        self.deep_reverts = 0.02
+        self.deep_reverts, self.follows_the_game = 0.02, False
+        """Some commands are accepted only deep in a game, which takes pressing the buttons that it offers."""
         cast = {"Wren": "Hesk", "Odo": "Ilvane", "Sol": "Corrin"}
         if table.campaign.system.name == "kodranni":
             table.load(**json.loads(files("services.games.kodranni").joinpath("demo.json").read_bytes()))
@@ -113,6 +126,10 @@ class RandomPlay:
             return RawCommand(offer.name, {}), Answer(
                 action=Gateway(campaign).require(campaign.system_principal, offer)
             )
+        if self.follows_the_game and self.random.random() < 0.5 and (offered := list(offers(self.table))):
+            actor, button = self.random.choice(offered)
+            order = read_control(button.control).order
+            return order, self.table.take(actor, Ordered(order), TEXT_ONLY)
         goes_deep = self.random.random() < self.deep_reverts and self._revertible
         actor, order = self.deep_revert() if goes_deep else self.wish()
         return order, self.table.take(actor, Ordered(order), TEXT_ONLY)

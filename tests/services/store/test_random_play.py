@@ -99,7 +99,9 @@ def test_in_play_through_nearly_every_command_the_live_game_is_its_replay(databa
     commands = {spec.name for spec in SYSTEMS[system].catalogue.values() if issubclass(spec, Command)}
     untried = set(commands)
     for seed in range(60 if is_soak else 4):
-        untried -= CheckedPlay(database, system, seed, untried).run(1500 if is_soak else 450).accepted
+        checked = CheckedPlay(database, system, seed, untried)
+        checked.play.follows_the_game = is_soak and seed % 2
+        untried -= checked.run(1500 if is_soak else 450).accepted
         if not untried:
             break
     assert len(untried) <= (0 if is_soak else len(commands) // 4), untried

@@ -6,27 +6,15 @@ from dataclasses import replace
 import pytest
 
 from domain.core.actions import record
-from domain.core.cast import is_abandoned, party, reader_for
 from domain.core.commands import Command
-from domain.core.engine import Code, MissingField, Principal, Refusal
+from domain.core.engine import Code, MissingField, Refusal
 from domain.core.requests import decide_or_ask
 from services.cards.controls import read_control
 from services.commands.intents import Pressed
-from tests.support.random_play import RandomPlay
+from tests.support.random_play import RandomPlay, offers
 from tests.support.table import LoadedDice, Table
 
 pytestmark = pytest.mark.seeded
-
-
-def offers(table):
-    """Each player's hand, and what the Storyteller has for the party and the scene."""
-    game, screen, st = table.game, table.system.screen, table.campaign.storyteller
-    for who in party(game):
-        player = Principal(reader_for(game, who), seat=who.id)
-        if not is_abandoned(game, who):
-            yield from ((player, chip.button) for chip in screen.hand(game, who).chips)
-    context = table.campaign.context(st)
-    yield from ((st, button) for each in (*screen.groups(context), *screen.pins(context)) for button in each.buttons)
 
 
 def refusal_of(table, actor, button):
