@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import ssl
 import sys
 from importlib.metadata import version
 from io import TextIOWrapper
@@ -211,7 +212,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     start_logging()
     # python.org's Python for macOS has no certificates. This must precede aiohttp, which makes its context on import.
-    truststore.inject_into_ssl()
+    # truststore.inject_into_ssl() does the same, and loads 6 MB of `requests` wherever that is installed.
+    ssl.SSLContext = truststore.SSLContext  # type: ignore[misc, assignment]
     try:
         app()
     except Exception as error:

@@ -32,7 +32,7 @@ from services.runtime.local_address import note_port
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings, Way, is_loopback
 from services.runtime.supervisor import Job, JobFailed, Supervisor
-from services.runtime.threads import favour_short_work, share_one_heap
+from services.runtime.threads import favour_short_work, keep_heap_trimmed, share_one_heap
 from services.runtime.watch import keep_watch
 from services.runtime.workers import WorkerProcesses
 from services.store.ledger import slugs
@@ -224,7 +224,7 @@ def _run(
         allow_many_connections()
         print(*greeting, sep="\n", flush=True)
         try:
-            asyncio.run(_serve(server, [watch, timers, *jobs]))
+            asyncio.run(_serve(server, [watch, timers, keep_heap_trimmed, *jobs]))
         finally:
             archiving.back_up_all()
             archiving.bring_up_to_date()

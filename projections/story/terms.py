@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import chain, pairwise
 
-import snowballstemmer
-
 from domain.core.wording import fold
 from domain.core.wording.names import in_latin
 
@@ -31,6 +29,8 @@ whom whose why will with would you your
 
 @lru_cache(maxsize=65_536)
 def _term(word: str) -> str:
+    import snowballstemmer
+
     word = fold(re.sub("['’]s$", "", word))
     if max(word, default="") > _LAST_LATIN:
         return word

@@ -16,6 +16,7 @@ COMMANDS = ThreadPoolExecutor(8, "command")
 READERS = ThreadPoolExecutor(2, "reader")
 
 _SWITCH_SECONDS = 0.0002
+_TRIM_SECONDS = 2
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 _RETURNED_AT_ONCE = 512 * 1024
 """A block of this size goes back to the system when it is freed. Left alone, glibc raises the limit to 32 MB."""
@@ -45,3 +46,12 @@ def share_one_heap() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_ARENA_MAX, 1)
         mallopt(_M_MMAP_THRESHOLD, _RETURNED_AT_ONCE)
+
+
+async def keep_heap_trimmed() -> None:
+    """glibc gives back only the top of its heap unless it is asked, so a long page or a checkpoint leaves holes."""
+    if platform.libc_ver()[0] == "glibc":
+        trim = ctypes.CDLL(None).malloc_trim
+        while True:
+            await asyncio.sleep(_TRIM_SECONDS)
+            await asyncio.to_thread(trim, 0)

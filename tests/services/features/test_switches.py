@@ -64,7 +64,15 @@ def test_a_host_that_plays_only_kodranni_loads_no_other_game_and_no_service_libr
     program = "import sys, adapters.cli.main, adapters.cli.serving; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert "domain.games.kodranni" in loaded
-    assert not {"domain.games.crawler", "domain.games.chaos", "openai", "textual", "icalendar", "yaml"} & set(loaded)
+    assert not {
+        "domain.games.crawler",
+        "domain.games.chaos",
+        "openai",
+        "textual",
+        "icalendar",
+        "yaml",
+        "snowballstemmer",
+    } & set(loaded)
 
 
 async def test_discord_offers_a_features_commands_and_the_ai_only_while_they_are_on(database):
