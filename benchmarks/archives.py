@@ -14,6 +14,7 @@ from benchmarks.measure import Result, ratio, seconds
 from domain.core.cast import party
 from services.chat import console
 from services.commands.founding import import_snapshot
+from services.features.world.passages import update_index
 from services.jobs.archive_jobs import ArchiveJobs
 from services.registry import SYSTEMS
 from services.runtime.campaign import Campaign
@@ -33,6 +34,9 @@ ROLLS_A_SESSION = 30
 
 def archive(home: Path) -> Iterator[Result]:
     program = Program(long_campaign(home).parent)
+    with closing(open_sqlite(long_campaign(home))) as database:
+        took = seconds(lambda: update_index(OpenCampaigns(database, SYSTEMS).open(SLUG)))
+    yield Result("Indexing 100,000 events for search, as is done once after an upgrade", took, " s", None, "")
     took = seconds(lambda: program.out("archive", SLUG, "site"))
     written = len(list((program.home / "site").rglob("*.html")))
     yield Result("An archive of 100 game sessions and 100,000 events", took, " s", 30, f"{written} pages")

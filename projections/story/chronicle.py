@@ -87,6 +87,11 @@ class Chronicle:
             title = each.named.name if each.is_titled else f"{each.signed} tells it"
             self._written[each.session].append(Tale(Motif.STORY, title, str(each.text), weight=8))
         self._told: dict[int, Told] = {}
+        self._pages: dict[Leaf, BookPage] = {}
+
+    def keep_every_page(self) -> None:
+        """For one who will go through the book several times, and has the memory for it."""
+        self._pages = {leaf: self.page(leaf) for leaf in self.leaves}
 
     def chapters(self, in_full: int) -> list[Told]:
         """All but the latest `in_full` are told by their turning points alone."""
@@ -146,6 +151,8 @@ class Chronicle:
         return f"After game session {leaf.chapter - 1}{page}", "The days between" if session.number else "Of late"
 
     def page(self, leaf: Leaf) -> BookPage:
+        if leaf in self._pages:
+            return self._pages[leaf]
         tales, told = defaultdict[int, list[Tale]](list), self._chapter(leaf.chapter, ())
         for number, tale in self._tales_of(leaf.chapter):
             # A plot gives its ending away, so it stands where its marker last moved.

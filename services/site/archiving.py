@@ -28,6 +28,7 @@ def archive_files(
     """`address` is where the archive will be read, for link previews. `earlier` is the folder of its last build."""
     update_index(campaign)
     edition, drawn, pictures = Edition(campaign), DrawnPages(campaign.store, earlier), set[bytes]()
+    edition.chronicle.keep_every_page()
     for pages in _ArchivePages(campaign, edition, address, drawn).all(progress):
         pictures.update(picture for html in pages.values() for picture in _PICTURE.findall(html))
         yield from pages.items()

@@ -52,7 +52,7 @@ class Edition:
         self.game = self._censor.game(game)
         self.struck = (*game[STRUCK_TEXTS], *game[STRUCK_PICTURES])
         self._days = Days(campaign, self._system.annals) if self._system.annals else None
-        self.book_pages = BookPages(campaign, self.game, lambda: self._chronicle)
+        self.book_pages = BookPages(campaign, self.game, lambda: self.chronicle)
         self._past: dict[int, dict[str, Page]] = {}
 
     @cached_property
@@ -60,7 +60,7 @@ class Edition:
         return self._read_history(self._campaign)
 
     @cached_property
-    def _chronicle(self) -> Chronicle:
+    def chronicle(self) -> Chronicle:
         return self._campaign.chronicle(self.history)
 
     @cached_property
@@ -84,7 +84,7 @@ class Edition:
         return {f"{name}.html": page for name, page in pages.items()}
 
     def book(self) -> Iterator[str]:
-        return self._days.book() if self._days else book(self._chronicle)
+        return self._days.book() if self._days else book(self.chronicle)
 
     def markdown_files(self) -> Iterator[tuple[str, str]]:
         yield "book.md", "".join(self.book())
@@ -154,7 +154,7 @@ class Edition:
         return next(filter(None, map(self._system.screen.moment, reversed(events))), None)
 
     def _chapters(self) -> Page:
-        chronicle, openings = self._chronicle, defaultdict[int, list[tuple[str, str]]](list)
+        chronicle, openings = self.chronicle, defaultdict[int, list[tuple[str, str]]](list)
         for leaf in (each for each in chronicle.leaves if each.page == 1):
             label = chronicle.heading_of(leaf)[1] if leaf.is_an_interlude else "Read the chapter"
             openings[leaf.chapter if leaf.chapter <= self.game[SESSION].number else 0].append((leaf.path, label))
@@ -175,7 +175,7 @@ class Edition:
 
     def _record(self, page: str) -> Page:
         who = self._characters[page]
-        makings = self._chronicle.makings(who.id)
+        makings = self.chronicle.makings(who.id)
         return Page(f"The making of {who}", "record.html", {"name": who.name, "page": page, "makings": makings})
 
     def snapshots_from(self, first: int) -> Iterator[Snapshot]:
