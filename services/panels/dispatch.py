@@ -232,12 +232,9 @@ class _Dispatch:
             raise _Unseen
 
     def _stored(self, action: Action) -> Answer:
-        actor, context = self.caller.actor, self.context
-        if not actor.sees(action.audience):
+        if not self.caller.actor.sees(action.audience):
             return Answer(Card(action.lead.receipt), action)
-        card = self.campaign.system.action_cards.card_for(
-            action.as_it_reads(self.campaign.system.with_news(context)), context
-        )
+        card = self.campaign.new_card(action, self.context)
         step = self._next_step(action) or self._own_aside(action) or _leads_of(action, card)
         if action.audience is None:
             return Answer(step, action, posted=card)

@@ -58,6 +58,7 @@ class Campaign:
     has_painter: bool = False
     readings: dict[Principal | None, Any] = field(default_factory=dict, init=False, repr=False)
     """Each reader's view of the world, which lasts as long as the campaign is open."""
+    _just_drawn: dict[int, tuple[Game, Card]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def slug(self) -> str:
@@ -130,10 +131,22 @@ class Campaign:
     def run_apart(self, work: Callable[..., T], *arguments: object) -> T:
         return self.workers.run(self.slug, lambda: self, work, *arguments)
 
+    def new_card(self, action: Action, context: Context) -> Card:
+        """Uncensored, for an action just stored. It is kept for the next to ask, which is usually the outbox."""
+        card = self._drawn(action, context)
+        self._just_drawn.clear()
+        self._just_drawn[action.number] = context.game, card
+        return card
+
     def card_for(self, action: Action, game: Game | None = None) -> Card:
         """As it reads now, or in `game`. It is the same whoever reads it."""
-        context = self.context(self.storyteller, game)
-        return self.censored(self.card_in_full(action.as_it_reads(self.system.with_news(context)), context.game))
+        drawn_in, card = self._just_drawn.pop(action.number, (None, None))
+        if card is None or drawn_in is not (game or self.game):
+            card = self._drawn(action, self.context(self.storyteller, game))
+        return self.censored(card)
+
+    def _drawn(self, action: Action, context: Context) -> Card:
+        return self.system.action_cards.card_for(action.as_it_reads(self.system.with_news(context)), context)
 
     def card_in_full(self, action: Action, game: Game | None = None) -> Card:
         """With whatever has been struck or taken back, for the Storyteller's audit trail."""
