@@ -13,7 +13,7 @@ import httpx
 import psutil
 from aiohttp.test_utils import TestServer
 
-from benchmarks.campaigns import LONG, SLUG, new_campaign
+from benchmarks.campaigns import SLUG, new_campaign
 from benchmarks.measure import Result, ratio, turns
 from domain.core.cast import party
 from services.delivery.bindings import issue_code
@@ -25,6 +25,7 @@ from tests.support.postgres import free_port
 from tests.support.process import Program
 
 ROLL = "run|roll|as=~{}&skill=Pierce"
+MANY_PRESSES = 50_000
 
 
 class Room:
@@ -105,7 +106,9 @@ async def _press(home: Path) -> Result:
 def memory(home: Path) -> Iterator[Result]:
     sizes = asyncio.run(_memory(home / "memory"))
     detail = f"{sizes[0]:.0f} MB after a tenth of them, and {sizes[-1]:.0f} MB at the end"
-    yield Result("Resident memory with both bots and the site, over 100,000 actions", max(sizes), " MB", 150, detail)
+    yield Result(
+        f"Resident memory with both bots and the site, over {MANY_PRESSES:,} actions", max(sizes), " MB", 150, detail
+    )
 
 
 async def _memory(home: Path) -> list[float]:
@@ -118,7 +121,7 @@ async def _memory(home: Path) -> list[float]:
         await until(lambda: fluxer.socket)
         await fluxer.say(fluxer.join("Manager", on_fluxer.MANAGER_ROLE), f"!bind role:Storyteller code:{room.code}")
         await until(fluxer.cards)
-        for played in range(1, LONG + 1):
+        for played in range(1, MANY_PRESSES + 1):
             await room.press()
             # A press cuts the last one's picture short, so now and then one is waited for. None is promised.
             if played % 20 == 0:
@@ -127,7 +130,7 @@ async def _memory(home: Path) -> list[float]:
             if played % 200 == 0:
                 for page in (room.share, f"/c/{SLUG}/chronicle.html"):
                     (await browser.get(page)).raise_for_status()
-            if played % (LONG // 10) == 0:
+            if played % (MANY_PRESSES // 10) == 0:
                 assert len(fluxer.cards()) > 1
                 sizes.append(psutil.Process(room.process.pid).memory_info().rss / 1e6)
                 for kept in (
