@@ -174,6 +174,9 @@ class Listener:
         gone, posts = {each.message: each for each in kept.values()}, self.history.posts_after(place.place, after)
         while (post := await anext(posts, None)) and int(post.id) <= place.heard:
             await self._follow(post, gone.pop(post.id, None), room)
+        if gone and not await self.history.has_posts(place.place):
+            # A history that is shut meanwhile just ends early, and then proves nothing.
+            return
         for heard in gone.values():
             # The bot itself may have just replaced the post, and then no longer has it noted.
             if await self._heard(room, heard.message):

@@ -55,7 +55,7 @@ class History(Protocol):
     def bot_id(self) -> str: ...
 
     def posts_after(self, place: str, after: int) -> AsyncIterator[Post]:
-        """Oldest first. It gives them all or raises, since a post that is not among them is taken for deleted."""
+        """Oldest first. A post that is not among them is taken for deleted, so no error may cut them short unseen."""
 
     async def has_posts(self, place: str) -> bool:
         """A bot that may not read a place's history is told that it has none."""

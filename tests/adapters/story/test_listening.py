@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import discord
 
 from adapters.discord.bot import Bot, play_on_discord
+from adapters.fluxer.history import FluxerHistory
 from domain.core.cast import party
 from domain.games.kodranni.rolls.roll_record import Rolled
 from services.chat import console
@@ -91,6 +92,18 @@ async def test_a_history_that_cannot_be_read_is_not_taken_for_deletions(both):
     await both.post(both.odo, "Still here.")
     await both.switch_off()
     both.fluxer.fluxer.shows_history = False
+    await both.switch_on()
+    assert both.story() == [("Bran", "Still here.")]
+
+
+async def test_nor_is_a_history_that_is_shut_while_it_is_being_read(both, monkeypatch):
+    def shut_first(history, place, after, read=FluxerHistory.posts_after):
+        both.fluxer.fluxer.shows_history = False
+        return read(history, place, after)
+
+    await both.post(both.odo, "Still here.")
+    await both.switch_off()
+    monkeypatch.setattr(FluxerHistory, "posts_after", shut_first)
     await both.switch_on()
     assert both.story() == [("Bran", "Still here.")]
 
