@@ -22,6 +22,7 @@ FAILURES = {
     Failure.NONSENSE: "The model gave no usable answer.",
     Failure.ALLOWANCE_SPENT: "This table has used its allowance of the model for today.",
     Failure.TURNED_OFF: "The AI was turned off before it could answer.",
+    Failure.RESTORED: "This was still waiting when the campaign was backed up, so the model was not asked.",
 }
 _NOTHING = (
     "It found nothing to go on. It can draft a change to the game, suggest a roll, explain a rule, "

@@ -68,9 +68,9 @@ def setting_of(turn: Turn, campaign: Campaign) -> list[Source]:
 
 def what_happened(turn: Turn, campaign: Campaign, *, in_full: bool) -> list[Source]:
     """In the public actions that a turn is about."""
-    gist, censor = campaign.system.narrator.gist, Censor(campaign.game)
+    gist, censor, game = campaign.system.narrator.gist, Censor(campaign.game), campaign.game_with_news()
     actions = filter(None, (campaign.ledger.numbered(number) for number in turn.about if number > 0))
-    events = (event for action in actions for event in in_the_open(action.as_it_reads(campaign.game).events))
+    events = (event for action in actions for event in in_the_open(action.as_it_reads(game).events))
     text = " ".join(filter(None, (event.told() if in_full else gist(event) for event in events)))
     return [Source(label="What happened", text=clipped(censor(text), HAPPENED_LENGTH))] if text else []
 

@@ -29,6 +29,7 @@ from services.commands.gateway import Gateway, Missing, Refused, Stored, idempot
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.private_store import Bucket
+from services.store.restored import was_left_waiting
 from services.systems.moves import Move, Prose, Reads
 
 T = TypeVar("T")
@@ -271,6 +272,8 @@ class AiTurn:
         mode = campaign.game[PREFERENCES].ai
         if mode is AiMode.OFF or (self._turn.task.runs_the_game and not mode.runs_the_game):
             raise ModelFailed(Failure.TURNED_OFF)
+        if was_left_waiting(campaign.store, self._prompt):
+            raise ModelFailed(Failure.RESTORED)
         if allowance.spent_today(campaign.store) >= self._limits.tokens_a_day:
             raise ModelFailed(Failure.ALLOWANCE_SPENT)
         allowance.spend(campaign.store, tokens)

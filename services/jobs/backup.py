@@ -21,18 +21,20 @@ from pydantic import TypeAdapter
 from domain.core.campaign import IDENTITY
 from domain.core.engine import Code, Refusal
 from domain.core.timers import TIMERS
+from domain.tools.ai.turns import OPEN_TURNS
+from domain.tools.art import COMMISSIONS
 from services.commands.due_times import note_timers
 from services.delivery.bindings import BINDINGS
 from services.jobs.restoring import as_restored
 from services.members.access import TOKENS
 from services.site.drawn_pages import DRAWN_PAGES
-from services.site.publishing import RESTORED, Restored
 from services.store import rows
 from services.store.checkpoints import CHECKPOINTS, checkpoint_of
 from services.store.database import Database
 from services.store.installing import Row, Taken, install
 from services.store.ledger import SLUG, head, stored_rows, system_of
 from services.store.private_store import COLUMNS, EVERY_CAMPAIGN, Bucket, Entry, PrivateStore
+from services.store.restored import RESTORED, Restored
 from services.store.saved_history import CHAPTERS, HISTORY
 from services.store.search_index import INDEXED
 from services.store.verifying import checked, stored_words_in
@@ -83,7 +85,8 @@ def restore(database: Database, file: Path, systems: Systems) -> str:
                     entries.append(entry)
             if game[IDENTITY].slug != slug or wanted:
                 raise ValueError
-        made = CHECKPOINTS.item("", checkpoint_of(game)), RESTORED.item("", Restored())
+        restored = Restored(waiting=(*game[OPEN_TURNS], *game[COMMISSIONS]))
+        made = CHECKPOINTS.item("", checkpoint_of(game)), RESTORED.item("", restored)
         entries += (item.entry(database.clock()) for item in made)
         stored = (Row(*each, idempotency_key) for each, idempotency_key in zip(_rows_in(file), keys, strict=True))
         install(database, slug, stored, _words_in(file), entries)

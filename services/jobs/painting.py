@@ -1,7 +1,6 @@
 """Has each campaign's commissioned pictures made, one at a time, off the path of every roll."""
 
 import asyncio
-from functools import partial
 from io import BytesIO
 
 from domain.core.cast import CHARACTERS
@@ -17,6 +16,7 @@ from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.redrawing import redrawn
 from services.site.portraits import cropped
 from services.store.portrait_files import keep_jpeg
+from services.store.restored import was_left_waiting
 
 _STYLE = "An illustration for a tabletop role-playing game, with no lettering."
 
@@ -58,13 +58,18 @@ class PaintingJob:
             del self.tasks[slug]
 
     async def _fulfil(self, slug: str, number: int, commission: Commission) -> None:
+        def prompt(campaign: Campaign) -> str:
+            if was_left_waiting(campaign.store, number):
+                raise Refusal("It was still waiting when the campaign was backed up. Ask for it again.")
+            return prompt_for(commission, campaign)
+
         def kept(campaign: Campaign) -> str:
             jpeg = redrawn(BytesIO(picture))
             return keep_jpeg(campaign.store, cropped(jpeg)[0] if commission.sitter else jpeg)
 
         ending: Command
         try:
-            picture = await self._painter.paint(await self._campaigns.visit(slug, partial(prompt_for, commission)))
+            picture = await self._painter.paint(await self._campaigns.visit(slug, prompt))
             ending = OfferArt(commission=commission, digest=await self._campaigns.visit(slug, kept), number=number)
         except (ServiceFailed, Refusal) as failure:
             ending = FailCommission(number=number, cause=str(failure))

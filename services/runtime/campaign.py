@@ -123,7 +123,15 @@ class Campaign:
 
     def _public_actions(self, after: int, through: int) -> Iterator[tuple[int, Action]]:
         rows = self.ledger.holding(lambda row: '"audience":null' in row, after, through)
-        return ((at, action) for at, action in rows if action.audience is None)
+        public = ((at, action) for at, action in rows if action.audience is None)
+        if not self.system.awaits_news(self.game):
+            return public
+        game = self.game_with_news()
+        return ((at, action.as_it_reads(game)) for at, action in public)
+
+    def game_with_news(self) -> Game:
+        """For retelling an action, which may hold words that another campaign has since struck."""
+        return self.system.with_news(self.context(self.storyteller))
 
     def save_history_apart(self) -> Future[None]:
         return self.workers.start(self.slug, lambda: self, _save_history)
@@ -171,7 +179,7 @@ class Campaign:
             discretion=discretion or Discretion(),
             has_model=self.has_model,
             has_painter=self.has_painter,
-            bulletins=self._others_bulletins,
+            bulletins=self.others_bulletins,
             texts_ever_public=self._texts_ever_public,
             action_numbered=self.ledger.public_or_secret,
             pen=Pen(position=(game or self.game).actions + 1),
@@ -185,7 +193,7 @@ class Campaign:
             if since is None or any(game[each].snapshot() is not since[each].snapshot() for each in watched):
                 bulletins.post(self.store.database, kind, self.slug, position, write(Censor(game).game(game)))
 
-    def _others_bulletins(self, kind: str) -> dict[str, str]:
+    def others_bulletins(self, kind: str) -> dict[str, str]:
         return {slug: text for slug, text in bulletins.read(self.store.database, kind).items() if slug != self.slug}
 
     def _texts_ever_public(self) -> Iterator[str] | None:

@@ -18,6 +18,7 @@ from services.site.archive_folder import Files, Lineage, read_archive, write_arc
 from services.site.archiving import Progress, archive_files
 from services.site.git_branch import push_archive
 from services.store.private_store import Bucket, digest
+from services.store.restored import RESTORED
 
 log = structlog.get_logger()
 
@@ -49,11 +50,6 @@ class Attempt(Frozen):
     published: Copy | None = None
 
 
-class Restored(Frozen):
-    """The campaign came from a backup, so an archive that does not say what it was made from may be a later one."""
-
-
-RESTORED = Bucket("restored", Restored)
 TARGET = Bucket("publishing-target", Target)
 LAST_ATTEMPT = Bucket("publishing-attempt", Attempt)
 
@@ -173,6 +169,7 @@ def _lineage(campaign: Campaign, replaces_newer: bool) -> Lineage:
     def may_replace(mark: str) -> bool:
         if replaces_newer:
             return True
+        # For a campaign that came from a backup, an archive that does not say what it was made from may be a later one.
         return campaign.ledger.has_passed(mark) if mark else campaign.store.get(RESTORED, "") is None
 
     # The worker that built the archive may have read further than this process has.

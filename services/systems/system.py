@@ -142,6 +142,8 @@ class System:
     """What an image service is told of a character, besides their name."""
     with_news: Callable[[Context], Game] = lambda context: context.game
     """The game with what other campaigns have struck of their own words in it, for showing its actions."""
+    awaits_news: Callable[[Game], Sequence[str]] = lambda game: ()
+    """The kinds of bulletin that `with_news` reads for this game. Its pages are drawn again when one changes."""
     import_events: Callable[[Game, Any], Events] = roster.import_events
     """The events that add a snapshot's contents to a game."""
     translate: Callable[[dict[str, Any]], tuple[dict[str, Any], list[str]]] = lambda document: (document, [])

@@ -1,14 +1,23 @@
 """A restored campaign reaches nothing outside, and opens no old door, until the host says so."""
 
+import asyncio
 import json
 
 import pytest
 
+from adapters.model.media import painter_in
+from domain.tools.ai.commands import Retry
+from domain.tools.ai.turns import OPEN_TURNS, RETRIES
+from domain.tools.art import COMMISSIONS
+from services.commands.gateway import Gateway
 from services.delivery.bindings import BINDINGS, CURSORS, Binding, Channel, Cursor
-from services.jobs.backup import back_up
+from services.jobs.backup import back_up, restore
+from services.jobs.painting import PaintingJob
 from services.members.access import pass_for
+from services.registry import SYSTEMS
 from services.site.archive_folder import MANIFEST
 from services.site.publishing import TARGET, publish, target_of
+from tests.support.model_stand_in import move
 from tests.support.process import Program
 from tests.support.table import SLUG, campaigns_on
 
@@ -97,3 +106,27 @@ def test_old_links_and_channels_wait_for_the_host(table, database, trial, copy):
     assert copy().store.get(CURSORS, CHANNEL.key).position == table.position
     trial.out("reconnect", SLUG, "--old-links")
     assert doors() == [True] * 3
+
+
+async def test_an_ai_turn_and_a_picture_that_waited_in_the_backup_reach_no_provider(
+    table, database, opened, model, media, tmp_path
+):
+    for line in ("settings ai:copilot", "feature pictures on", "ai who is the Reeve?", "picture make the ford"):
+        table.st(line)
+    back_up(database, SLUG, tmp_path / "old.kodranni")
+    elsewhere = opened(f"sqlite:///{tmp_path}/elsewhere.sqlite3")
+    restore(elsewhere, tmp_path / "old.kodranni", SYSTEMS)
+    campaigns = campaigns_on(elsewhere)
+    campaigns.has_model = True
+    copy = campaigns.open(SLUG)
+    assistant, painting = model.job_for(campaigns), PaintingJob(campaigns, painter_in(media.settings()))
+    await assistant.take_turns(SLUG)
+    (retry,) = copy.game[RETRIES]
+    painting.wake(SLUG)
+    await asyncio.gather(*painting.tasks.values())
+    assert (model.requests, media.requests) == ([], [])
+    assert not [*copy.game[OPEN_TURNS], *copy.game[COMMISSIONS]]
+
+    model.says(move("ignore"))
+    await assistant.reply_to(SLUG, Gateway(copy).require(copy.storyteller, Retry(reply=retry)).number)
+    assert len(model.requests) == 1

@@ -130,6 +130,7 @@ class Failure(StrEnum):
     NONSENSE = "nonsense"
     ALLOWANCE_SPENT = "allowance-spent"
     TURNED_OFF = "turned-off"
+    RESTORED = "restored"
 
 
 class Source(Frozen):

@@ -26,6 +26,7 @@ from domain.games.crawler.combat import (
     phases,
     reacting,
 )
+from domain.games.crawler.combat.arena import VISITORS
 from domain.games.crawler.core import (
     effects,
     levels,
@@ -68,7 +69,7 @@ from services.games.crawler.importing import import_events
 from services.games.crawler.moves import MOVES
 from services.games.crawler.narrator import NARRATOR, likeness
 from services.games.crawler.screen import SCREEN
-from services.games.crawler.strikes_elsewhere import with_ghosts_as_they_read
+from services.games.crawler.strikes_elsewhere import STRIKES, with_ghosts_as_they_read
 from services.systems.catalogue import Chapters
 from services.systems.system import Demo, Explanation, Part, System
 
@@ -167,6 +168,7 @@ CRAWLER = System(
     narrator=NARRATOR,
     likeness=likeness,
     with_news=with_ghosts_as_they_read,
+    awaits_news=lambda game: [STRIKES.kind] if game[VISITORS] else [],
     import_events=import_events,
     demo=Demo("The Crawler", lines=lambda: ["st: settings ai:solo", "st: create build:Brawler"]),
 )

@@ -1,6 +1,7 @@
 """The daily dungeon, the arena and saved crawlers, between the campaigns of one host."""
 
 import json
+import re
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
@@ -19,6 +20,7 @@ from services.site.play import play
 from services.store import bulletins
 from services.store.sqlite import open_sqlite
 from tests.support.crawler_table import BRAN, MARA, CrawlerTable
+from tests.support.public import all_that_is_said, all_that_is_shown, archive_of
 from tests.support.table import verified
 from tests.support.web_client import Site
 
@@ -243,6 +245,24 @@ def test_a_strike_follows_a_ghost_into_another_campaigns_duel_and_touches_nothin
     home.st("strike text Zanzibar")
     cards = [str(card) for card in latest(away.campaign, away.campaign.storyteller, {}).cards]
     assert [card for card in cards if "Zanzibar" in card] == [cards[0]]
+
+
+@pytest.mark.parametrize("is_over", [False, True])
+async def test_a_struck_ghost_leaves_another_campaigns_pages_and_book_though_nothing_happens_there(database, is_over):
+    home = campaign(database, "home", "arena", sheet=BRAN | {"name": "Zanzibar", "hb": {"max": 500}})
+    away = campaign(database, "away", "arena")
+    home.st("arena enter as:Zanzibar")
+    away.st("session start")
+    for line in ("duel Zanzibar", "arena strike lunge"):
+        away.mara(line)
+    while is_over and away.game[DUELS]:
+        away.mara("arena strike lunge")
+    site = Site(away.campaigns, away.campaign)
+    reader = await site.signed_in(away.player("Wren"))
+    assert "Zanzibar" in await all_that_is_shown(site, reader)
+    home.st("strike text Zanzibar")
+    shown = await all_that_is_shown(site, reader) + all_that_is_said(away, away.player("Odo")) + str(archive_of(away))
+    assert re.findall(".{,80}Zanzibar.{,20}", shown) == []
 
 
 @pytest.fixture
