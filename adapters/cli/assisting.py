@@ -1,10 +1,7 @@
 """The built-in assistant, for the commands that run it or check it."""
 
 import asyncio
-import tempfile
 import time
-from contextlib import closing
-from pathlib import Path
 
 from adapters.model.addresses import language_model_in
 from adapters.model.hosted import HostedModel
@@ -23,7 +20,7 @@ from services.commands.intents import Answer
 from services.registry import SYSTEMS
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings
-from services.store.sqlite import open_sqlite
+from services.store.opening import scratch_database
 
 _TRIAL_SETTING = ("character add Mara", "settings ai:copilot")
 _TRIAL_TURNS = ("Mara loots a boar spear", "how does armour work?")
@@ -71,10 +68,7 @@ class _Watched(HostedModel):
 
 
 async def _failure_of_real_turns(model: HostedModel, settings: Settings) -> Failure | None:
-    with (
-        tempfile.TemporaryDirectory(prefix="kodranni-trial-") as scratch,
-        closing(open_sqlite(Path(scratch, "trial"))) as database,
-    ):
+    with scratch_database() as database:
         found(database, "trial", "A trial", SYSTEMS.default)
         campaigns = OpenCampaigns(database, SYSTEMS)
         campaigns.has_model = True

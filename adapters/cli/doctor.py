@@ -1,10 +1,8 @@
 """`kodranni doctor`: checks each thing that serving needs, and says how to mend it."""
 
 import shutil
-import tempfile
 import urllib.request
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from http.client import HTTPException
@@ -32,8 +30,8 @@ from services.runtime.failures import explain
 from services.runtime.settings import DEFAULT_PORT, Settings, is_loopback, read_settings, stray_settings
 from services.store import rows
 from services.store.ledger import head, heads, slugs, stored_rows
+from services.store.opening import scratch_database
 from services.store.private_store import PrivateStore
-from services.store.sqlite import open_sqlite
 
 LEAST_FREE_BYTES = 200_000_000
 LONGEST_WITHOUT_BACKUP = timedelta(hours=26)
@@ -113,10 +111,7 @@ def _copy_and_proof(store: PrivateStore, backup: Backup, settings: Settings) -> 
             f"the last backup of “{slug}” is not in {elsewhere}. Connect that folder, and run “kodranni serve”."
         )
     for file in filter(Path.exists, filter(None, [backup.file, copy])):
-        with (
-            tempfile.TemporaryDirectory(prefix="kodranni-proof-") as scratch,
-            closing(open_sqlite(Path(scratch, "proof"))) as empty,
-        ):
+        with scratch_database() as empty:
             try:
                 restore(empty, file, SYSTEMS)
             except Refusal as refusal:

@@ -14,7 +14,6 @@ from services.jobs.backup_folder import latest_in
 from services.runtime.open_campaigns import UnknownCampaign
 from services.store import verifying
 from services.store.ledger import slugs, system_of
-from services.store.private_store import PrivateStore
 
 
 def backup(slug: Slug, file: Path) -> None:
@@ -58,7 +57,7 @@ def _restore(file: Path, *, reconnecting: bool, old_links: bool) -> None:
         slug = backups.restore(campaigns.database, file, campaigns.systems)
         print(f"“{slug}” is restored.")
         if old_links:
-            restoring.reopen_doors(PrivateStore(campaigns.database, slug))
+            restoring.reopen_doors(campaigns.store_of(slug))
     if reconnecting:
         reconnect(slug)
     else:
@@ -72,7 +71,7 @@ def reconnect(slug: Slug, old_links: OldLinks = False) -> None:
     with opened_campaigns() as campaigns:
         if not system_of(campaigns.database, slug):
             raise UnknownCampaign(slug)
-        store = PrivateStore(campaigns.database, slug)
+        store = campaigns.store_of(slug)
         channels, target = restoring.reconnect(store)
         if old_links:
             restoring.reopen_doors(store)
@@ -88,8 +87,6 @@ def verify(
     """Check that a record is as it was written, and name the first action that is not."""
     faults = []
     with opened_campaigns() as campaigns:
-        if slug and not system_of(campaigns.database, slug):
-            raise UnknownCampaign(slug)
         for each in [slug] if slug else slugs(campaigns.database):
             try:
                 print(verifying.verify(campaigns.database, each, campaigns.system_of(each).rulebook), flush=True)

@@ -17,6 +17,7 @@ from services.chat.features import FeaturesOn, features_on, on_the_server_of
 from services.chat.platform import Chat
 from services.delivery.bindings import Binding
 from services.runtime.campaign import Campaign
+from services.runtime.open_campaigns import Listener
 
 log = structlog.get_logger()
 
@@ -35,7 +36,7 @@ class _Retry(NamedTuple):
     due: float
 
 
-class Listing:
+class Listing(Listener):
     """Each server has a lock of its own, as Discord limits each by itself."""
 
     def __init__(self, client: discord.Client, chat: Chat) -> None:

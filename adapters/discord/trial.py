@@ -13,9 +13,8 @@ from adapters.discord.drawing import view_of
 from adapters.discord.outlet import DiscordOutlet
 from adapters.discord.speakers import PLATFORM
 from services.cards.model import Card
-from services.chat.live_trial import PRESS, Finding, Heard, LiveTrial
+from services.chat.live_trial import PRESS, Finding, Heard, LiveTrial, once_connected
 from services.delivery.bindings import Channel
-from services.delivery.outlet import TIME_LIMIT
 from services.systems.system import System
 
 
@@ -108,17 +107,5 @@ async def try_discord(token: str, place: str, system: System, ask: Callable[[str
 async def _connected(stage: DiscordStage, token: str, place: str, ask: Callable[[str], None]) -> list[Finding]:
     async with stage:
         await stage.login(token)
-        connection, ready = (
-            asyncio.create_task(stage.connect(reconnect=False)),
-            asyncio.create_task(stage.wait_until_ready()),
-        )
-        try:
-            await asyncio.wait([connection, ready], timeout=TIME_LIMIT, return_when=asyncio.FIRST_COMPLETED)
-            if connection.done():
-                connection.result()
-            if not ready.done():
-                return [Finding("the gateway", "It did not answer", "Check that this network lets WebSockets through.")]
-            return await stage.try_in(place, ask)
-        finally:
-            connection.cancel()
-            ready.cancel()
+        trial = partial(stage.try_in, place, ask)
+        return await once_connected(stage.connect(reconnect=False), stage.wait_until_ready(), trial)

@@ -33,7 +33,7 @@ from services.panels.dispatch import refused
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.standby import run_alone
-from services.runtime.supervisor import outlasting_outages
+from services.runtime.supervisor import cancel_all, outlasting_outages
 
 log = structlog.get_logger()
 
@@ -78,9 +78,7 @@ class Bot:
         finally:
             self._is_stopping = True
             await self.chat.pause()
-            for task in (connected, *self.tasks):
-                task.cancel()
-            await asyncio.gather(connected, *self.tasks, return_exceptions=True)
+            await cancel_all([connected, *self.tasks])
 
     def _on_event(self, name: str, event: Json, delivery: str) -> None:
         if self._is_stopping:

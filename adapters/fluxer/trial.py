@@ -1,11 +1,9 @@
 """Fluxer's side of `doctor --live`."""
 
 import asyncio
-import tempfile
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from adapters.fluxer.checks import lacking_in
 from adapters.fluxer.connection import Connection, Json, NoAnswer, Rejected
@@ -17,11 +15,11 @@ from adapters.fluxer.reactions import REACTION, Reactions
 from adapters.fluxer.speakers import PLATFORM
 from adapters.fluxer.voices import FluxerVoices
 from services.cards.model import Card
-from services.chat.live_trial import Finding, Heard, LiveTrial
+from services.chat.live_trial import Finding, Heard, LiveTrial, once_connected
 from services.delivery.bindings import Channel
-from services.delivery.outlet import TIME_LIMIT
+from services.runtime.supervisor import cancel_all
+from services.store.opening import scratch_database
 from services.store.private_store import EVERY_CAMPAIGN, PrivateStore
-from services.store.sqlite import open_sqlite
 
 
 class FluxerStage:
@@ -96,24 +94,11 @@ class FluxerStage:
 async def try_fluxer(
     token: str, api_url: str | None, place: str, ask: Callable[[str], None], limits: Limits | None = None
 ) -> list[Finding]:
-    with (
-        tempfile.TemporaryDirectory(prefix="kodranni-trial-") as scratch,
-        closing(open_sqlite(Path(scratch, "legends"))) as database,
-    ):
+    with scratch_database() as database:
         stage = FluxerStage(api_url, PrivateStore(database, EVERY_CAMPAIGN), limits or Limits())
-        connection, ready = (
-            asyncio.create_task(stage.connection.stay_connected(token)),
-            asyncio.create_task(stage.is_ready.wait()),
-        )
         try:
-            await asyncio.wait([connection, ready], timeout=TIME_LIMIT, return_when=asyncio.FIRST_COMPLETED)
-            if connection.done():
-                connection.result()
-            if not ready.done():
-                return [Finding("the gateway", "It did not answer", "Check that this network lets WebSockets through.")]
-            return await stage.try_in(place, ask)
+            trial = partial(stage.try_in, place, ask)
+            return await once_connected(stage.connection.stay_connected(token), stage.is_ready.wait(), trial)
         finally:
-            for task in (connection, ready, *stage.tasks):
-                task.cancel()
-            await asyncio.gather(connection, ready, *stage.tasks, return_exceptions=True)
+            await cancel_all(stage.tasks)
             await stage.connection.close()

@@ -11,7 +11,7 @@ from domain.core.engine import Code, Principal, Refusal
 from services.members.access import TOKENS
 from services.runtime.campaign import Campaign
 from services.store.ledger import SLUG
-from services.store.private_store import PrivateStore, digest
+from services.store.private_store import digest
 
 _BEARER = HTTPBearer(auto_error=False, description="From `kodranni token SLUG WHO`.")
 
@@ -44,7 +44,7 @@ async def _recognise(
 ) -> Bearer:
     campaigns, token = campaigns_of(request), credentials.credentials if credentials else ""
     # It is looked for first, so that a stranger cannot make the host open a campaign.
-    store = PrivateStore(campaigns.database, slug)
+    store = campaigns.store_of(slug)
     if not SLUG.fullmatch(slug) or await asyncio.to_thread(store.get, TOKENS, digest(token)) is None:
         raise NoToken
     await campaigns.check_ready(slug)

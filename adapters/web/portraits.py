@@ -3,7 +3,6 @@
 import asyncio
 import base64
 from collections.abc import Callable
-from functools import partial
 from io import BytesIO
 from typing import BinaryIO
 
@@ -30,7 +29,6 @@ from services.runtime.campaign import Campaign
 from services.runtime.redrawing import ONE_AT_A_TIME, redrawn
 from services.site.portraits import attachment_called, move_crop, offer_art, picture_entry, set_portrait, uncropped
 from services.store.portrait_files import jpeg_of, keep_jpeg
-from services.store.private_store import PrivateStore
 
 router = APIRouter(prefix="/c/{slug}", include_in_schema=False)
 
@@ -39,23 +37,22 @@ MultiPartParser.spool_max_size = 16_384
 _POSITIONS = frozenset(map(str, range(101)))
 
 
+def _served(jpeg: bytes | None, kept_seconds: int) -> Response:
+    if jpeg is None:
+        raise not_found()
+    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": f"private, max-age={kept_seconds}"})
+
+
 @router.get("/portraits/{picture}.jpg")
 async def portrait(request: Request, visitor: Recognised, picture: str) -> Response:
     is_public = (await page_cache_of(request).cached(visitor.campaign)).edition.shows(picture)
-    jpeg = await asyncio.to_thread(jpeg_of, visitor.campaign.store, picture) if is_public else None
-    if jpeg is None:
-        raise not_found()
-    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
+    return _served(await asyncio.to_thread(jpeg_of, visitor.campaign.store, picture) if is_public else None, 3600)
 
 
 @router.get(f"/{AVATARS}/{{picture}}.jpg")
 async def avatar(request: Request, slug: str, picture: str) -> Response:
     """A chat platform fetches this for a voiced line, and has no key. The portrait's own digest cannot be guessed."""
-
-    def find() -> bytes | None:
-        return jpeg_of(PrivateStore(campaigns_of(request).database, slug), picture)
-
-    if (jpeg := await asyncio.to_thread(find)) is None:
+    if (jpeg := await asyncio.to_thread(jpeg_of, campaigns_of(request).store_of(slug), picture)) is None:
         raise not_found()
     campaign = await campaigns_of(request).visit(slug, lambda campaign: campaign)
     is_an_entrys = any(each.picture == picture and each.known_to is None for each in campaign.game[ENTRIES].values())
@@ -66,9 +63,7 @@ async def avatar(request: Request, slug: str, picture: str) -> Response:
 
 @router.get("/attached/{name}.jpg")
 async def attached(visitor: Recognised, name: str) -> Response:
-    if (jpeg := await asyncio.to_thread(attachment_called, name, visitor.campaign, visitor.actor)) is None:
-        raise not_found()
-    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=60"})
+    return _served(await asyncio.to_thread(attachment_called, name, visitor.campaign, visitor.actor), 60)
 
 
 @router.get("/uncropped/{page}.jpg")
@@ -89,26 +84,18 @@ async def sitter_on(request: Request, visitor: Recognised, path: str) -> Named |
 
 @router.post("/sheets/{page}.html")
 async def upload(request: Request, visitor: Recognised, page: str) -> Response:
-    actor, campaign, campaigns = visitor.member, visitor.campaign, campaigns_of(request)
-    if (character := (await page_cache_of(request).cached(campaign)).edition.character_on(page)) is None:
+    sheet = f"sheets/{page}.html"
+    if (character := (await page_cache_of(request).cached(visitor.campaign)).edition.character_on(page)) is None:
         raise not_found()
-    sheet = f"{campaign.access.root}sheets/{page}.html"
 
-    try:
-        campaigns.rate_limit.admit(actor.member)
-        async with request.form(max_files=1) as form:
-            visitor.check_csrf(form.get("csrf"))
-            if (position := str(form.get("crop", ""))) in _POSITIONS:
-                hang = partial(move_crop, campaign, actor, character, int(position))
-            else:
-                file = sent.file if isinstance(sent := form.get("portrait"), UploadFile) else b""
-                hang = partial(set_portrait, campaign, actor, character, file)
-            # It does not queue with the campaign's commands, so redrawing a large photograph holds up nobody's roll.
-            await asyncio.wrap_future(ONE_AT_A_TIME.submit(hang))
-    except Refusal as refusal:
-        return notice("That cannot be a portrait", refusal.text, 400, back=sheet)
-    await campaigns.learn({campaign.slug: campaign.ledger.view.position})
-    return RedirectResponse(sheet, 303)
+    def take(campaign: Campaign, actor: Principal, form: FormData, file: BinaryIO) -> str:
+        if (position := str(form.get("crop", ""))) in _POSITIONS:
+            move_crop(campaign, actor, character, int(position))
+        else:
+            set_portrait(campaign, actor, character, file)
+        return sheet
+
+    return await _taken(request, visitor, sheet, take, field="portrait")
 
 
 @router.get("/art/{digest}.jpg")
@@ -118,11 +105,8 @@ async def art(visitor: Recognised, digest: str) -> Response:
     is_theirs = any(each.digest == digest and may_see(each, visitor.actor) for each in game[GALLERY].values())
     world = (await asyncio.to_thread(reading_of, visitor.campaign, visitor.actor)).world
     is_known = any(picture_path_of(each, game) == f"art/{digest}.jpg" for each in world.entries.values())
-    if not (
-        (is_known or (is_theirs and PICTURES.is_on(game))) and (jpeg := await asyncio.to_thread(jpeg_of, store, digest))
-    ):
-        raise not_found()
-    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=3600"})
+    is_shown = is_known or (is_theirs and PICTURES.is_on(game))
+    return _served(await asyncio.to_thread(jpeg_of, store, digest) if is_shown else None, 3600)
 
 
 @router.get("/map/{stamp}.jpg")
@@ -136,20 +120,21 @@ async def map_picture(request: Request, visitor: Recognised, stamp: str) -> Resp
         view = view_of(game, through_fog=True)
     cached = await page_cache_of(request).cached(campaign)
     jpeg = await cached.file(view.path, lambda: backdrop_of(view, jpeg_of(campaign.store, view.art) or b""))
-    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=60"})
+    return _served(jpeg, 60)
 
 
 Taker = Callable[[Campaign, Principal, FormData, BinaryIO], str]
 """Takes a picture in, and gives the page to go on to."""
 
 
-async def _taken(request: Request, visitor: Visitor, back: str, take: Taker) -> Response:
+async def _taken(request: Request, visitor: Visitor, back: str, take: Taker, field: str = "picture") -> Response:
     actor, campaign, campaigns = visitor.member, visitor.campaign, campaigns_of(request)
     try:
         campaigns.rate_limit.admit(actor.member)
         async with request.form(max_files=1) as form:
             visitor.check_csrf(form.get("csrf"))
-            file = sent.file if isinstance(sent := form.get("picture"), UploadFile) else BytesIO()
+            file = sent.file if isinstance(sent := form.get(field), UploadFile) else BytesIO()
+            # It does not queue with the campaign's commands, so redrawing a large photograph holds up nobody's roll.
             page = await asyncio.wrap_future(ONE_AT_A_TIME.submit(take, campaign, actor, form, file))
     except Refusal as refusal:
         return notice("That picture was not taken", refusal.text, 400, back=campaign.access.root + back)

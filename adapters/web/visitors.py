@@ -15,7 +15,7 @@ from services.members.viewing import ViewingKeys
 from services.runtime.campaign import Campaign, NotReady
 from services.runtime.open_campaigns import OpenCampaigns, UnknownCampaign
 from services.runtime.rate_limit import TooFast
-from services.store.private_store import PrivateStore, digest
+from services.store.private_store import digest
 
 SIGN_IN_COOKIE = "kodranni-sign-in"
 SHARE_COOKIE = "kodranni-share"
@@ -81,7 +81,7 @@ async def recognise(request: Request, slug: str) -> Visitor:
 
     def is_known() -> bool:
         """Without the game, which is being replayed. It decides only whether they are told to wait."""
-        store = PrivateStore(campaigns.database, slug)
+        store = campaigns.store_of(slug)
         access = Access(store, People(store, is_removed=lambda member: False))
         return bool(access.signed_in(cookie)) or any(map(ViewingKeys(store, Game({})).admits, keys))
 

@@ -7,10 +7,10 @@ from typing import Annotated
 from domain.core.cast import REMOVED, is_abandoned, player_of
 from domain.core.commands import Command
 from domain.core.engine import (
+    AboutAMember,
     Code,
     Collection,
     Context,
-    Event,
     Events,
     Game,
     MemberId,
@@ -44,21 +44,14 @@ def _return_of(member: MemberId) -> RawCommand:
     return order(_BACK, player=member)
 
 
-class AbsenceSet(Event, topic="table.absence-set.1"):
+class AbsenceSet(AboutAMember, topic="table.absence-set.1"):
     revert_policy = RevertPolicy.PERMANENT
-    member: MemberId
     is_away: bool
     until: datetime | None = None
 
     def evolve(self, game: Game) -> None:
         game[AWAY][self.member] = self.is_away
         game[TIMERS].remove_where(lambda timer: timer.order == _return_of(self.member))
-
-    def told(self) -> str:
-        return self.told_of("A member")
-
-    def member_named(self) -> MemberId:
-        return self.member
 
     def told_of(self, name: str) -> str:
         return f"{name} is away, and nobody waits for them." if self.is_away else f"{name} is back."

@@ -25,7 +25,7 @@ from domain.core.engine import (
 )
 from domain.core.engine.events import Upcaster
 from domain.core.fields import TITLE_LENGTH, ActionNumber, Several, Text, never
-from domain.core.roll_secrecy import AUDIENCE, Sight, Throw
+from domain.core.roll_secrecy import AUDIENCE, CharactersThrow, Sight
 from domain.core.timers import start_reminder, stop_reminder
 from domain.core.wording import Option, listed
 
@@ -111,10 +111,10 @@ class Responded(Event, topic="table.responded.2", replaces=_OLDER_RESPONSES):
     is_last: bool = False
 
     def evolve(self, game: Game) -> None:
-        throw = next(event for event in reversed(game.played) if isinstance(event, Throw))
-        assert throw.roller
+        throw = next(event for event in reversed(game.played) if isinstance(event, CharactersThrow))
+        assert throw.character
         game[RESPONSES][game.number] = Response(
-            ask=self.ask, character=throw.roller.id, throw=None if throw.veil else throw
+            ask=self.ask, character=throw.character.id, throw=None if throw.veil else throw
         )
         if self.is_last:
             stop_reminder(game, self.ask)

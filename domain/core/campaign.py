@@ -7,12 +7,13 @@ from typing import Annotated
 
 from domain.core.commands import Command, Who
 from domain.core.engine import (
-    Audience,
+    Backstage,
     Context,
     Event,
     Events,
     Frozen,
     Game,
+    Inert,
     MemberId,
     MissingField,
     Refusal,
@@ -77,7 +78,7 @@ AI_READS_POSTS = Slot("ai-reads-posts", bool, False)
 PUBLIC_SINCE = Slot("story-public-since", datetime, datetime.min.replace(tzinfo=UTC))
 
 
-class Founded(Event, topic="table.founded.1"):
+class Founded(Backstage, topic="table.founded.1"):
     revert_policy = RevertPolicy.PERMANENT
     slug: str
     name: str
@@ -92,15 +93,9 @@ class Founded(Event, topic="table.founded.1"):
     def told(self) -> str:
         return f"{self.name} is founded."
 
-    def audience(self, game: Game) -> Audience:
-        return ()
 
-
-class Imported(Event, topic="table.imported.1"):
+class Imported(Inert, topic="table.imported.1"):
     characters: int
-
-    def evolve(self, game: Game) -> None:
-        """What the snapshot held follows, in events of its own."""
 
     def told(self) -> str:
         return f"A snapshot is imported, with {counted(self.characters, 'character')}."

@@ -263,6 +263,17 @@ class CharacterEvent(Event):
         return audience_of(game, self.character)
 
 
+class CharacterDied(CharacterEvent):
+    def evolve(self, game: Game) -> None:
+        game[PRESENCE][self.character.id] = Presence.DEAD
+
+    def told(self) -> str:
+        return f"{self.character} is dead."
+
+    def transforms(self) -> Iterable[Named]:
+        return (self.character,)
+
+
 def _with_its_old_address(stored: dict[str, Any]) -> dict[str, Any]:
     return stored | {"is_addressed_in_latin": False}
 

@@ -271,6 +271,7 @@ class Command(CommandSpec, ABC):
         """Whether a player may do this outright just now, though it is usually a request."""
         return False
 
+    @property
     def chooses_the_table(self) -> bool:
         """Whether giving it says plainly that the table is to see it, so that a private place need not ask."""
         return self.for_people_only

@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.asides import Aside
 from domain.core.asks import AskWithdrawn, still_to_roll, unanswered_asks
 from domain.core.commands import Command, Who
-from domain.core.engine import Context, Event, Events, Game, MissingField, Refusal, numbered
+from domain.core.engine import Context, Events, Game, Inert, MissingField, Refusal, numbered
 from domain.core.engine.context import LooseEnd, Wait
 from domain.core.fields import Several
 from domain.core.requests import Decided, Outcome, waiting
@@ -46,10 +46,7 @@ def _all_that_is_open(context: Context) -> tuple[str, ...]:
     return tuple(each.value for each in still_open(context) if each.offered)
 
 
-class TableCleared(Event, topic="table.cleared.1"):
-    def evolve(self, game: Game) -> None:
-        """What was cleared follows, in events of its own."""
-
+class TableCleared(Inert, topic="table.cleared.1"):
     def told(self) -> str:
         return "The table is cleared."
 

@@ -8,7 +8,8 @@ from domain.core.campaign import STORYTELLER
 from domain.core.cast import CHARACTERS, PLAYERS, REMOVED
 from domain.core.commands import Command, Who
 from domain.core.engine import (
-    Audience,
+    AboutAMember,
+    Backstage,
     Code,
     Collection,
     Context,
@@ -67,9 +68,8 @@ class Registrant(Person):
 MEMBER = Person("player", members(), bare=True)
 
 
-class MembershipSet(Event, topic="table.membership-set.1"):
+class MembershipSet(Backstage, AboutAMember, topic="table.membership-set.1"):
     revert_policy = RevertPolicy.PERMANENT
-    member: MemberId
     removed: bool
     ends_share_link: bool = False
 
@@ -79,20 +79,11 @@ class MembershipSet(Event, topic="table.membership-set.1"):
         if self.ends_share_link:
             game[SHARE_LINKS_ENDED] += 1
 
-    def told(self) -> str:
-        return self.told_of("A member")
-
-    def member_named(self) -> MemberId:
-        return self.member
-
     def told_of(self, name: str) -> str:
         if self.removed:
             share = " The share link is replaced too: “share” gives the new one." if self.ends_share_link else ""
             return f"{name} is removed. Their sign-ins have ended, and their characters are free to claim.{share}"
         return f"{name} is admitted again."
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
 
 class HandedOver(Event, topic="table.handed-over.1"):

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from domain.core.commands import Command
-from domain.core.engine import Audience, Collection, Context, Event, Events, Game, MemberId, RevertPolicy
+from domain.core.engine import Collection, Context, Events, Game, MemberId, Personal, RevertPolicy
 from domain.core.fields import Pick
 from domain.core.wording import Option
 
@@ -38,9 +38,8 @@ def wants_calls(game: Game, member: MemberId) -> bool:
     return game[PINGS][member] is not Pings.OFF
 
 
-class PingsSet(Event, topic="table.pings-set.1"):
+class PingsSet(Personal, topic="table.pings-set.1"):
     revert_policy = RevertPolicy.PERMANENT
-    member: MemberId
     level: Pings
 
     def evolve(self, game: Game) -> None:
@@ -48,9 +47,6 @@ class PingsSet(Event, topic="table.pings-set.1"):
 
     def told(self) -> str:
         return _WORDING[self.level]
-
-    def audience(self, game: Game) -> Audience:
-        return (self.member,)
 
 
 class SetPings(Command, command="pings", example="pings calls"):

@@ -148,6 +148,7 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7", 
     verb = "Revert"
     sign = "↩️"
     message_menu = "Revert"
+    chooses_the_table = True
     target: Annotated[
         int,
         ActionNumber(
@@ -193,9 +194,6 @@ class Revert(Command, command="revert", who=Who.BY_REQUEST, example="revert 7", 
         for number, asked in waiting(context.game).items():
             if isinstance(wish := asked.wish, Reverted) and wish.targets[0] in targets:
                 yield Decided(request=number, outcome=Outcome.APPROVED)
-
-    def chooses_the_table(self) -> bool:
-        return True
 
     def _revertible(self, context: Context) -> Revertible:
         name = numbered(self.target)

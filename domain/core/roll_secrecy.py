@@ -129,11 +129,6 @@ class Throw(Event):
     def thrown(self) -> Iterable[tuple[int, int]]:
         """The sides and face of each die that was not entered by hand."""
 
-    @property
-    def roller(self) -> Named | None:
-        """The character who rolled, for the kinds of roll that can be asked for."""
-        return None
-
     def evolve_in_the_open(self, game: Game) -> None:
         """What a public roll leaves in the game."""
 
@@ -161,6 +156,12 @@ class Throw(Event):
 
     def unveiled(self) -> Self:
         return self.in_full().model_copy(update={"veil": None})
+
+
+class CharactersThrow(Throw):
+    """A kind of roll that a character can be asked for."""
+
+    character: Named | None
 
 
 class Hidden(Frozen):
@@ -207,10 +208,8 @@ class Reveal(Command, command="reveal", example="reveal s48211"):
     verb = "Reveal"
     sign = "👁️"
     screened = True
+    chooses_the_table = True
     roll: Annotated[int, ActionNumber("hidden roll", _options, bare=True, key="id")]
-
-    def chooses_the_table(self) -> bool:
-        return True
 
     def decide(self, context: Context) -> Events:
         if (throw := _hidden_rolls(context).get(self.roll)) is None:

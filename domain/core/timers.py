@@ -4,11 +4,10 @@ from datetime import datetime, timedelta
 
 from domain.core.commands import Command, Who
 from domain.core.engine import (
-    Audience,
+    Backstage,
     Code,
     Collection,
     Context,
-    Event,
     Events,
     Game,
     Named,
@@ -23,7 +22,7 @@ REMIND_AFTER = timedelta(days=1)
 REMIND = "remind"
 
 
-class TimerSet(Event, topic="table.timer-set.1"):
+class TimerSet(Backstage, topic="table.timer-set.1"):
     revert_policy = RevertPolicy.PAPERWORK
 
     timer: Named
@@ -33,14 +32,11 @@ class TimerSet(Event, topic="table.timer-set.1"):
     def evolve(self, game: Game) -> None:
         game[TIMERS][self.timer.id] = self
 
-    def audience(self, game: Game) -> Audience:
-        return ()
-
 
 TIMERS = Collection("timers", int, TimerSet, is_prose=False)
 
 
-class TimerEnded(Event, topic="table.timer-ended.1"):
+class TimerEnded(Backstage, topic="table.timer-ended.1"):
     """It has fired, or a rule has stopped it."""
 
     revert_policy = RevertPolicy.PAPERWORK
@@ -49,9 +45,6 @@ class TimerEnded(Event, topic="table.timer-ended.1"):
 
     def evolve(self, game: Game) -> None:
         del game[TIMERS][self.timer.id]
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
 
 class TimerDropped(TimerEnded, topic="table.timer-dropped.1"):

@@ -17,6 +17,7 @@ from domain.core.engine import (
     Game,
     MemberId,
     Named,
+    Personal,
     Principal,
     Refusal,
     RevertPolicy,
@@ -78,18 +79,14 @@ class Commissioned(Event, topic="tools.art-commissioned.1"):
         return "The host’s image service is at work on it. Play on: a notice follows."
 
 
-class CommissionFailed(Event, topic="tools.art-failed.1"):
+class CommissionFailed(Personal, topic="tools.art-failed.1"):
     revert_policy = RevertPolicy.PERMANENT
     commission: int
-    member: MemberId
     cause: str
 
     def evolve(self, game: Game) -> None:
         del game[COMMISSIONS][self.commission]
         post(game, self.member, self)
-
-    def audience(self, game: Game) -> Audience:
-        return (self.member,)
 
     def told(self) -> str:
         return f"No picture came. {self.cause}"

@@ -12,6 +12,7 @@ from domain.core.engine import (
     Event,
     Events,
     Game,
+    Inert,
     MemberId,
     MissingField,
     Named,
@@ -55,7 +56,7 @@ class Remembered(Event, topic="tools.remembered.2", replaces={"tools.remembered.
         game[MEMORIES][self.contact.id] = (*game[MEMORIES][self.contact.id], self.memory)[-MOST_REMEMBERED:]
 
 
-class Talked(Event, topic="tools.talked.2", replaces={"tools.talked.1": dict}):
+class Talked(Inert, topic="tools.talked.2", replaces={"tools.talked.1": dict}):
     """With the answer that the engine gave, if it had one."""
 
     revert_policy = RevertPolicy.PAPERWORK
@@ -73,9 +74,6 @@ class Talked(Event, topic="tools.talked.2", replaces={"tools.talked.1": dict}):
             return self.answer
         teller = "I" if self.recalled.speaker == self.contact.name else self.recalled.speaker
         return f"I remember. {teller} said, ‘{clipped(self.recalled.text, 200)}’"
-
-    def evolve(self, game: Game) -> None:
-        """What is remembered of it follows."""
 
     def told(self) -> str:
         return f"{self.speaker}, to {self.contact}: {self.words}"

@@ -11,6 +11,7 @@ from domain.core.campaign import PREFERENCES, STORYTELLER
 from domain.core.cast import party, players_of
 from domain.core.commands import Command, Who
 from domain.core.engine import (
+    AboutAMember,
     Code,
     Collection,
     Context,
@@ -18,6 +19,7 @@ from domain.core.engine import (
     Events,
     Frozen,
     Game,
+    Inert,
     MemberId,
     RawCommand,
     Refusal,
@@ -140,15 +142,7 @@ class EveningEnded(EveningEvent, topic="tools.evening-ended.1"):
         return players_of(game, party(game)) if self.is_called_off else ()
 
 
-class _Reply(EveningEvent):
-    member: MemberId
-
-    def member_named(self) -> MemberId:
-        return self.member
-
-    def told(self) -> str:
-        return self.told_of("A member")
-
+class _Reply(AboutAMember, EveningEvent):
     def folds_into(self) -> int:
         return self.card
 
@@ -173,12 +167,9 @@ class Voted(_Reply, topic="tools.evening-voted.1"):
         return f"{name} can make {listed(chr(ord('A') + each) for each in self.times) or 'none of them'}."
 
 
-class EveningNears(EveningEvent, topic="tools.evening-nears.1"):
+class EveningNears(Inert, EveningEvent, topic="tools.evening-nears.1"):
     at: datetime
     members: tuple[MemberId, ...]
-
-    def evolve(self, game: Game) -> None:
-        """It only reminds."""
 
     def told(self) -> str:
         return "The next evening is near."

@@ -13,6 +13,7 @@ from domain.core.engine import (
     Code,
     Collection,
     Context,
+    Erasing,
     Event,
     Events,
     Frozen,
@@ -21,10 +22,8 @@ from domain.core.engine import (
     MissingField,
     Named,
     Refusal,
-    RevertPolicy,
     Words,
 )
-from domain.core.engine.events import Erasure
 from domain.core.engine.words import words_in
 from domain.core.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.core.publicity.publication import WITHDRAWALS
@@ -127,13 +126,7 @@ class Written(Event, topic="tools.written.2", replaces={"tools.written.1": with_
         yield self.writing.id
 
 
-class Rewritten(Written, topic="tools.rewritten.2", replaces={"tools.rewritten.1": with_its_words_sealed}):
-    revert_policy = RevertPolicy.PERMANENT
-    erased: tuple[str, ...] = ()
-
-    def erases(self) -> Erasure:
-        return Erasure(self.erased)
-
+class Rewritten(Erasing, Written, topic="tools.rewritten.2", replaces={"tools.rewritten.1": with_its_words_sealed}):
     def evolve(self, game: Game) -> None:
         _withdraw(game, self.writing.kind, self.writing.id)
         super().evolve(game)
@@ -174,16 +167,11 @@ def turned(game: Game, quest: Named, outcome: str | None) -> QuestTurned:
     return QuestTurned(quest=quest.id, title=game[JOURNAL][quest.id].title, outcome=outcome)
 
 
-class TornOut(Event, topic="tools.torn-out.1"):
+class TornOut(Erasing, topic="tools.torn-out.1"):
     """It holds only the entry's id, so that removing a text does not copy it into the record again."""
 
-    revert_policy = RevertPolicy.PERMANENT
     entry: int
     kind: Kind
-    erased: tuple[str, ...] = ()
-
-    def erases(self) -> Erasure:
-        return Erasure(self.erased)
 
     def evolve(self, game: Game) -> None:
         _withdraw(game, self.kind, self.entry)

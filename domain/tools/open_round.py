@@ -29,7 +29,7 @@ from domain.core.engine.context import LooseEnd, Wait
 from domain.core.fields import NOTE_LENGTH, Several, Speech
 from domain.core.letters import ANY_STORYTELLER
 from domain.core.members import MembershipSet
-from domain.core.roll_secrecy import Throw
+from domain.core.roll_secrecy import CharactersThrow
 from domain.core.timers import REMIND, TIMERS
 from domain.core.wording import listed
 from domain.tools.story.talk import Said, Voice
@@ -118,10 +118,8 @@ def note_the_post(event: Event, context: Context) -> Events:
     if not game[OPEN_ROUND].number or game.number < 0:
         return
     opened_by = game[OPEN_ROUND].number
-    is_speech = isinstance(event, Said) and event.voice is Voice.IN_CHARACTER and not event.npc
-    who = (
-        event.roller if isinstance(event, Throw) else event.character if is_speech and isinstance(event, Said) else None
-    )
+    is_an_aside = isinstance(event, Said) and (event.voice is not Voice.IN_CHARACTER or event.npc)
+    who = event.character if isinstance(event, CharactersThrow | Said) and not is_an_aside else None
     if who and who.id in (each.id for each in game[OPEN_ROUND].still_to_post):
         yield RoundAnswered(opened_by=opened_by, who=who)
     elif isinstance(event, RoundAnswered | AbsenceSet | MembershipSet) and not still_to_post(game):

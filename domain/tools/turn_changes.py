@@ -8,7 +8,7 @@ from typing import Annotated
 from domain.core.asides import Aside
 from domain.core.cast import is_storyteller
 from domain.core.commands import Command, Who
-from domain.core.engine import Audience, Code, Context, Event, Events, Game, Refusal, RevertPolicy
+from domain.core.engine import Backstage, Code, Context, Event, Events, Game, Refusal, RevertPolicy
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, on_or_off
 from domain.core.wording import Option, counted, fold
 from domain.tools.free_dice.expressions import outcome_of, worded
@@ -34,7 +34,7 @@ MOST_EFFECTS = 20
 LONGEST_LIMIT = 24 * 14
 
 
-class LurkerSet(Event, topic="tools.lurker-set.1"):
+class LurkerSet(Backstage, topic="tools.lurker-set.1"):
     revert_policy = RevertPolicy.PAPERWORK
     name: str
     score: int | None
@@ -45,9 +45,6 @@ class LurkerSet(Event, topic="tools.lurker-set.1"):
             del game[LURKERS][self.name]
         else:
             game[LURKERS][self.name] = self.score
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
     def told(self) -> str:
         if self.score is None:

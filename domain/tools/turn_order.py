@@ -19,6 +19,7 @@ from domain.core.engine import (
     Events,
     Frozen,
     Game,
+    Inert,
     MemberId,
     MissingField,
     Named,
@@ -163,11 +164,8 @@ class TurnOrderSet(Event, topic="tools.turn-order-set.1"):
         return (place.character.id for place in self.order.places if place.character)
 
 
-class LurkerActs(Event, topic="tools.lurker-acts.1"):
+class LurkerActs(Inert, topic="tools.lurker-acts.1"):
     names: tuple[str, ...]
-
-    def evolve(self, game: Game) -> None:
-        """It only reminds the Storyteller."""
 
     def told(self) -> str:
         return f"Unseen, before this turn: {listed(self.names)}."

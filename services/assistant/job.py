@@ -14,7 +14,7 @@ from services.assistant.model import Model
 from services.assistant.turn import AiTurn, Limits, ending_key
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.open_campaigns import Listener, OpenCampaigns
 from services.store.private_store import Bucket
 
 LOOK_SECONDS = 5
@@ -36,7 +36,7 @@ def _next_turn(campaign: Campaign) -> tuple[int, Turn] | None:
     )
 
 
-class AssistantJob:
+class AssistantJob(Listener):
     def __init__(self, campaigns: OpenCampaigns, model: Model, limits: Limits) -> None:
         self._campaigns, self._model, self._limits = campaigns, model, limits
         self._wanted: set[str] = set()
@@ -46,9 +46,6 @@ class AssistantJob:
         if (campaign := self._campaigns.if_open(slug)) and campaign.game[OPEN_TURNS]:
             self._wanted.add(slug)
             self._stirred.set()
-
-    def retry(self) -> None:
-        """It keeps its own time."""
 
     async def keep_answering(self) -> NoReturn:
         tasks: dict[str, asyncio.Task[None]] = {}

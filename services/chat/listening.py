@@ -26,7 +26,7 @@ from services.delivery.outlet import Outlet, Parcel, Unreachable, Unsendable, in
 from services.panels.answering import pace_of_lines
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.rate_limit import TooFast
-from services.store.private_store import PrivateStore, digest
+from services.store.private_store import digest
 
 log = structlog.get_logger()
 
@@ -170,7 +170,7 @@ class Listener:
             return
         after = max(place.since, place.heard - A_DAY_OF_IDS)
         first, last = (post_key(self._platform, place.place, each) for each in (after + 1, place.heard))
-        kept = await asyncio.to_thread(self._store_of(room).between, BY_POST, first, last)
+        kept = await asyncio.to_thread(self._campaigns.store_of(room.place.slug).between, BY_POST, first, last)
         gone, posts = {each.message: each for each in kept.values()}, self.history.posts_after(place.place, after)
         while (post := await anext(posts, None)) and int(post.id) <= place.heard:
             await self._follow(post, gone.pop(post.id, None), room)
@@ -252,7 +252,7 @@ class Listener:
 
     async def _heard(self, room: _Room, message: str) -> Heard | None:
         key = post_key(self._platform, room.place.place, message)
-        return await asyncio.to_thread(self._store_of(room).get, BY_POST, key)
+        return await asyncio.to_thread(self._campaigns.store_of(room.place.slug).get, BY_POST, key)
 
     async def _tell(self, post: Post, room: _Room, text: str) -> None:
         pings = (post.account.id,) if post.author is Author.PERSON else ()
@@ -261,6 +261,3 @@ class Listener:
         )
         with suppress(Unreachable, Unsendable):
             await in_time(self._outlet.send(parcel))
-
-    def _store_of(self, room: _Room) -> PrivateStore:
-        return PrivateStore(self._campaigns.database, room.place.slug)

@@ -32,8 +32,9 @@ from services.cards.model import (
 )
 from services.cards.pictures.plate import png_of
 from services.delivery.bindings import Channel
-from services.delivery.outlet import Outlet, Parcel, in_time
+from services.delivery.outlet import TIME_LIMIT, Outlet, Parcel, in_time
 from services.delivery.voices import Utterance
+from services.runtime.supervisor import cancel_all
 
 T = TypeVar("T")
 
@@ -238,6 +239,21 @@ class LiveTrial:
         await self._try(
             "deleting a post", "Grant Manage Messages.", partial(self.stage.delete, line.place, line.message)
         )
+
+
+async def once_connected(
+    connecting: Awaitable[object], ready: Awaitable[object], trial: Callable[[], Awaitable[list[Finding]]]
+) -> list[Finding]:
+    connection, readiness = tasks = [asyncio.ensure_future(each) for each in (connecting, ready)]
+    try:
+        await asyncio.wait(tasks, timeout=TIME_LIMIT, return_when=asyncio.FIRST_COMPLETED)
+        if connection.done():
+            connection.result()
+        if not readiness.done():
+            return [Finding("the gateway", "It did not answer", "Check that this network lets WebSockets through.")]
+        return await trial()
+    finally:
+        await cancel_all(tasks)
 
 
 async def _in_a_while(wait: Callable[[], Awaitable[T]]) -> T:

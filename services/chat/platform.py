@@ -38,7 +38,7 @@ from services.runtime.campaign import Campaign, NotReady
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import outlasting_outages
 from services.store.ledger import slugs
-from services.store.private_store import PrivateStore, digest
+from services.store.private_store import digest
 from services.systems.catalogue import Catalogue
 
 UNBOUND = "This channel has no campaign yet. A server manager starts one with “bind”."
@@ -121,7 +121,7 @@ class Chat:
     async def number_of(self, binding: Binding, message: str, command: str = "") -> int | None:
         """The action that a message shows. A line counts only for `story`, so a roll that replies opposes none."""
         key = f"{self.platform}:{message}"
-        card = await asyncio.to_thread(PrivateStore(self.campaigns.database, binding.slug).get, MESSAGES, key)
+        card = await asyncio.to_thread(self.campaigns.store_of(binding.slug).get, MESSAGES, key)
         is_meant = card and (card.manner is Manner.CARD or command.lower().lstrip("!/").startswith("story"))
         return card.number if card and is_meant else None
 
@@ -141,9 +141,7 @@ class Chat:
         """After “story off” or “story leave-out”, no later post may be kept, even if the bot was away or is busy."""
         found = self.catalogue_of(binding).lookup(line.split()[:2])
         if found and (found[0] is LeaveOut or (found[0] is StopKeeping and post.roles is None)):
-            known = await asyncio.to_thread(
-                PrivateStore(self.campaigns.database, binding.slug).get, ACCOUNTS, post.account.key
-            )
+            known = await asyncio.to_thread(self.campaigns.store_of(binding.slug).get, ACCOUNTS, post.account.key)
             roles = frozenset([binding.role] if known and known.had_role else [])
             thread = None if post.place == binding.channel.id else post.place
             if known:

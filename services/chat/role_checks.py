@@ -11,8 +11,7 @@ from services.delivery.outlet import Outlet, in_time
 from services.members.access import LINKS, SIGN_INS
 from services.members.people import Mapped, People, Role
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import OpenCampaigns
-from services.store.private_store import PrivateStore
+from services.runtime.open_campaigns import Listener, OpenCampaigns
 
 log = structlog.get_logger()
 
@@ -20,7 +19,7 @@ OPEN_CAMPAIGN_SECONDS = 30
 EVERY_CAMPAIGN_SECONDS = 600
 
 
-class RoleChecks:
+class RoleChecks(Listener):
     def __init__(self, campaigns: OpenCampaigns, platform: str, outlet: Outlet) -> None:
         self._campaigns, self._platform, self._outlet = campaigns, platform, outlet
         self._checked_at = self._swept_at = float("-inf")
@@ -33,9 +32,6 @@ class RoleChecks:
         self._campaigns.listeners.discard(self)
         if self._task:
             self._task.cancel()
-
-    def wake(self, slug: str) -> None:
-        """Roles are checked by the clock alone."""
 
     def retry(self) -> None:
         if time.monotonic() - self._checked_at >= OPEN_CAMPAIGN_SECONDS and (not self._task or self._task.done()):
@@ -58,7 +54,7 @@ async def _check_roles(campaigns: OpenCampaigns, platform: str, outlet: Outlet, 
         if binding.channel.platform == platform and (campaigns.if_open(binding.slug) or not only_open):
             bindings[binding.slug].append(binding)
     for slug, bound in bindings.items():
-        people = People(PrivateStore(campaigns.database, slug))
+        people = People(campaigns.store_of(slug))
         for deputy in await asyncio.to_thread(_deputies, people, platform):
             for binding in bound:
                 await _check(people, outlet, deputy, binding)

@@ -77,7 +77,7 @@ def idempotency_key_for(principal: Principal, key: str) -> str:
 
 def _chooses_the_table(order: RawCommand | Command, command: Command) -> bool:
     is_stated = isinstance(order, RawCommand) and AUDIENCE.key in order.values
-    return command.chooses_the_table() or (is_stated and getattr(command, "sight", None) is Sight.PUBLIC)
+    return command.chooses_the_table or (is_stated and getattr(command, "sight", None) is Sight.PUBLIC)
 
 
 def _if_secret(events: Events, game: Game) -> Events:

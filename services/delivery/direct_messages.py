@@ -44,7 +44,7 @@ async def send_letters(
     campaigns: OpenCampaigns, outlet: Outlet, slug: str, channel: Channel, times: Mapping[int, datetime]
 ) -> None:
     """`times` gives the time of each action that has letters, by its number and in the order that they were played."""
-    store = PrivateStore(campaigns.database, slug)
+    store = campaigns.store_of(slug)
     for each in await campaigns.visit(slug, lambda campaign: _addressed(campaign, channel.platform, times)):
         try:
             if each.needs_role:

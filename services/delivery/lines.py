@@ -59,13 +59,13 @@ def _digest_of(text: str) -> str:
 class Lines:
     campaigns: OpenCampaigns
     voices: Voices
-    slug: str
+    store: PrivateStore
     channel: Channel
 
     async def post(self, position: int, action: Action, parcel: Parcel) -> list[Item] | None:
         """Returns what must be stored with the channel's cursor, or None if the line needs a card instead."""
         heard, script = await self.campaigns.visit(
-            self.slug, lambda c: (self._heard(c, action), self._script(c, action))
+            self.store.scope, lambda c: (self._heard(c, action), self._script(c, action))
         )
         posted = Posted(number=action.number, position=position, place=parcel.place, message="", wording=script.wording)
         if heard and script.parts and heard.is_voiced:
@@ -80,16 +80,16 @@ class Lines:
         return spoken.items(self.channel) if spoken else None
 
     async def revise(self, posted: Posted) -> None:
-        action = await self.campaigns.visit(self.slug, lambda campaign: campaign.ledger.at(posted.position))
+        action = await self.campaigns.visit(self.store.scope, lambda campaign: campaign.ledger.at(posted.position))
         if posted.manner is Manner.OWN:
             await self._delete_if_taken_back(posted, action)
             return
-        script = await self.campaigns.visit(self.slug, lambda campaign: self._script(campaign, action))
+        script = await self.campaigns.visit(self.store.scope, lambda campaign: self._script(campaign, action))
         if script.wording == posted.wording:
             return
         if not script.parts:
             # Otherwise this deletion would be heard as the author's, and a mere revert would erase their words.
-            await asyncio.to_thread(self._store.discard, BY_POST, self._post_key(posted))
+            await asyncio.to_thread(self.store.discard, BY_POST, self._post_key(posted))
         messages = list(posted.messages[: len(script.parts)])
         for message in posted.messages[len(script.parts) :]:
             await in_time(self.voices.unsay(self.channel, posted.place, message))
@@ -102,13 +102,13 @@ class Lines:
         if not messages:
             raise Gone
         revised = posted.model_copy(update={"wording": script.wording, "further": tuple(messages[1:])})
-        await asyncio.to_thread(self._store.put_together, revised.items(self.channel))
+        await asyncio.to_thread(self.store.put_together, revised.items(self.channel))
 
     async def _replace(self, heard: Heard, script: Script, posted: Posted, parcel: Parcel) -> list[Item]:
         """Posts a `Pask: …` line again in Pask's voice, and takes the original away if the bot may."""
         if (spoken := await self._speak(script, posted, parcel)) is None:
             return _as_its_authors(posted, heard).items(self.channel)
-        await asyncio.to_thread(self._store.discard, BY_POST, heard.key)
+        await asyncio.to_thread(self.store.discard, BY_POST, heard.key)
         if await in_time(self.voices.delete_post(heard.place, heard.message)):
             # The copy now stands for the post, so deleting it deletes the line.
             heard = heard.model_copy(update={"message": spoken.message, "is_replaced": True})
@@ -118,7 +118,7 @@ class Lines:
         messages = await self._already_spoken(posted)
         digests = (*map(_digest_of, messages.values()), *map(_digest_of, script.parts[len(messages) :]))
         await asyncio.to_thread(
-            self._store.put, SPEAKING, self.channel.key, Speaking(number=posted.number, digests=digests)
+            self.store.put, SPEAKING, self.channel.key, Speaking(number=posted.number, digests=digests)
         )
         # Parts that were posted before a crash may have been edited since.
         is_current = digests == tuple(map(_digest_of, script.parts))
@@ -140,12 +140,12 @@ class Lines:
 
     async def _already_spoken(self, posted: Posted) -> dict[str, str]:
         """The parts of this line that an interrupted try left in the channel, by their messages."""
-        speaking = await asyncio.to_thread(self._store.get, SPEAKING, self.channel.key)
+        speaking = await asyncio.to_thread(self.store.get, SPEAKING, self.channel.key)
         if speaking is None or speaking.number != posted.number:
             return {}
         latest = await in_time(self.voices.latest(self.channel, posted.place))
         keys = [f"{self.channel.platform}:{message}" for message, _ in latest]
-        recorded = await asyncio.to_thread(self._store.holding, MESSAGES, keys)
+        recorded = await asyncio.to_thread(self.store.holding, MESSAGES, keys)
         strays = [each for each, key in zip(latest, keys, strict=True) if key not in recorded]
         return dict(
             reversed([each for each in strays[: len(speaking.digests)] if _digest_of(each[1]) in speaking.digests])
@@ -175,10 +175,6 @@ class Lines:
 
     def _post_key(self, posted: Posted) -> str:
         return post_key(self.channel.platform, posted.place, posted.message)
-
-    @property
-    def _store(self) -> PrivateStore:
-        return PrivateStore(self.campaigns.database, self.slug)
 
 
 def _as_its_authors(posted: Posted, heard: Heard) -> Posted:

@@ -17,7 +17,7 @@ from services.delivery.outlet import Outlet, Unreachable
 from services.delivery.pictures import Pictures
 from services.delivery.rounds import LINES_BEHIND, Round
 from services.runtime import metrics
-from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.open_campaigns import Listener, OpenCampaigns
 from services.store.ledger import head
 from services.store.private_store import Bucket, PrivateStore
 
@@ -56,7 +56,7 @@ def _lock_name(channel_key: str) -> str:
     return f"outbox {channel_key}"
 
 
-class Outbox:
+class Outbox(Listener):
     """Each channel with cards to post gets a task of its own, so one that does not answer holds up no other."""
 
     def __init__(self, campaigns: OpenCampaigns, platform: str, outlet: Outlet) -> None:
@@ -179,7 +179,7 @@ class Outbox:
 
     def _take_channel(self, slug: str, channel: Channel) -> Pictures | None:
         """None while another process has it."""
-        locks, store, key = self._campaigns.database.locks, PrivateStore(self._campaigns.database, slug), channel.key
+        locks, store, key = self._campaigns.database.locks, self._campaigns.store_of(slug), channel.key
         held = self._held.get(key)
         is_kept = held is not None and locks.holds(_lock_name(key))
         if not (is_kept or locks.take(_lock_name(key))):
@@ -199,7 +199,7 @@ class Outbox:
         locks = self._campaigns.database.locks
         try:
             if key in self._confirmed and locks.holds(_lock_name(key)):
-                PrivateStore(self._campaigns.database, slug).take(IN_DOUBT, key)
+                self._campaigns.store_of(slug).take(IN_DOUBT, key)
         except Exception as error:
             log.warning("a channel was left in doubt", campaign=slug, cause=str(error))
         self._confirmed.discard(key)

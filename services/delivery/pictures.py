@@ -19,7 +19,6 @@ from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.threads import in_thread
 from services.store.portrait_files import jpeg_of
-from services.store.private_store import PrivateStore
 
 log = structlog.get_logger()
 
@@ -89,7 +88,7 @@ class Pictures:
         self.forget(number)
         if attempt.result():
             pictured = wanted.posted.model_copy(update={"picture": picture_of(wanted.parcel.card)})
-            store = PrivateStore(self.campaigns.database, self.slug)
+            store = self.campaigns.store_of(self.slug)
             await asyncio.to_thread(store.put_together, [pictured.item(self.channel)])
 
     @property

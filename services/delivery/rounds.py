@@ -336,11 +336,11 @@ class Round:
 
     @property
     def _lines(self) -> Lines:
-        return Lines(self.campaigns, self.outlet.voices, self.slug, self.channel)
+        return Lines(self.campaigns, self.outlet.voices, self._store, self.channel)
 
     @property
     def _store(self) -> PrivateStore:
-        return PrivateStore(self.campaigns.database, self.slug)
+        return self.campaigns.store_of(self.slug)
 
     async def _keep(self, items: list[Item]) -> None:
         await asyncio.to_thread(self._store.put_together, items)

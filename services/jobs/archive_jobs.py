@@ -12,7 +12,7 @@ from services.jobs.backup_jobs import BackupJobs, lock_name
 from services.jobs.lanes import Lanes
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain, log
-from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.open_campaigns import Listener, OpenCampaigns
 from services.runtime.settings import Settings
 from services.site import publishing
 
@@ -33,7 +33,7 @@ class _Seen(NamedTuple):
     position: int = 0
 
 
-class ArchiveJobs:
+class ArchiveJobs(Listener):
     """What is due follows from what is stored, so a job cut short is done when the campaign next opens."""
 
     def __init__(

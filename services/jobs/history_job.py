@@ -4,14 +4,14 @@ import asyncio
 
 from services.runtime.campaign import READ_IN_A_MOMENT, Campaign
 from services.runtime.failures import explain
-from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.open_campaigns import Listener, OpenCampaigns
 from services.store import saved_history
 
 FURTHEST_BEHIND = READ_IN_A_MOMENT // 2
 _LOOK_EVERY = FURTHEST_BEHIND // 4
 
 
-class HistoryJob:
+class HistoryJob(Listener):
     def __init__(self, campaigns: OpenCampaigns) -> None:
         self._campaigns = campaigns
         self._looked_at: dict[str, int] = {}
@@ -21,9 +21,6 @@ class HistoryJob:
         if campaign and campaign.ledger.view.position - self._looked_at.get(slug, 0) >= _LOOK_EVERY:
             self._looked_at[slug] = campaign.ledger.view.position
             asyncio.get_running_loop().run_in_executor(None, _save_if_far_behind, campaign)
-
-    def retry(self) -> None:
-        """A reader who finds the history far behind starts the same work."""
 
 
 def _save_if_far_behind(campaign: Campaign) -> None:

@@ -12,7 +12,7 @@ from services.commands.gateway import Gateway
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.media import Painter, ServiceFailed
-from services.runtime.open_campaigns import OpenCampaigns
+from services.runtime.open_campaigns import Listener, OpenCampaigns
 from services.runtime.redrawing import redrawn
 from services.site.portraits import cropped
 from services.store.portrait_files import keep_jpeg
@@ -29,7 +29,7 @@ def prompt_for(commission: Commission, campaign: Campaign) -> str:
     return f"{_STYLE} {words}"
 
 
-class PaintingJob:
+class PaintingJob(Listener):
     """One that a crash cuts short is taken up when its campaign is next opened."""
 
     def __init__(self, campaigns: OpenCampaigns, painter: Painter) -> None:
@@ -39,9 +39,6 @@ class PaintingJob:
     def wake(self, slug: str) -> None:
         if slug not in self.tasks and (campaign := self._campaigns.if_open(slug)) and campaign.game[COMMISSIONS]:
             self.tasks[slug] = asyncio.create_task(self._attend(slug))
-
-    def retry(self) -> None:
-        """A commission that failed is answered as such, and asking again is the table's choice."""
 
     async def _attend(self, slug: str) -> None:
         locks, name = self._campaigns.database.locks, f"painting {slug}"

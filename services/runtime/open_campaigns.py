@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from domain.core.engine import Code, Refusal
@@ -45,7 +45,7 @@ class UnknownCampaign(Refusal):
         super().__init__(f"There is no campaign “{slug[:60]}”. Found one with “kodranni new”.", code=Code.UNKNOWN)
 
 
-class Listener(Protocol):
+class Listener:
     def wake(self, slug: str) -> None:
         """The campaign has changed, or has just been opened."""
 
@@ -99,17 +99,19 @@ class OpenCampaigns:
         system = self.system_of(slug)
         ledger = Ledger(self.database, slug, system.rulebook)
         services = self.has_model, self.has_painter
-        campaign = Campaign(ledger, PrivateStore(self.database, slug), system, self._dice, self.workers, *services)
+        campaign = Campaign(ledger, self.store_of(slug), system, self._dice, self.workers, *services)
         if campaign.game[SWITCHED]:
             campaign.post_bulletins()
         return campaign
 
+    def store_of(self, slug: str) -> PrivateStore:
+        """It does not open the campaign."""
+        return PrivateStore(self.database, slug)
+
     def needs_replay(self, slug: str) -> bool:
         """Whether opening would take long, as it does after an upgrade."""
         self.system_of(slug)
-        return (
-            head(self.database, slug) - checkpoints.position_saved(PrivateStore(self.database, slug)) > READ_IN_A_MOMENT
-        )
+        return head(self.database, slug) - checkpoints.position_saved(self.store_of(slug)) > READ_IN_A_MOMENT
 
     async def wait_until_open(self, slug: str) -> None:
         """Everyone who wants a campaign shares one opening, and waits for it without holding a thread."""

@@ -5,7 +5,7 @@ from functools import partial
 
 import structlog
 
-from services.runtime.supervisor import Job, outlasting_outages
+from services.runtime.supervisor import Job, cancel_all, outlasting_outages
 from services.store.locks import Locks
 
 log = structlog.get_logger()
@@ -45,5 +45,4 @@ async def _finishes_while_held(locks: Locks, name: str, job: Job) -> bool:
                 return True
         return False
     finally:
-        task.cancel()
-        await asyncio.gather(task, return_exceptions=True)
+        await cancel_all([task])

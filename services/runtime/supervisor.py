@@ -1,7 +1,7 @@
 """Keeps a process's long-running jobs running, and knows which of them are down."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import Any, NoReturn, TypeVar
 
 import structlog
@@ -63,6 +63,13 @@ async def _cause_of_end(job: Job) -> str:
     except Exception as error:
         return explain(error).text
     return "It ended by itself."
+
+
+async def cancel_all(tasks: Sequence[asyncio.Future[Any]]) -> None:
+    """Returns when each has ended."""
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 async def outlasting_outages(work: Callable[[], Awaitable[T]]) -> T:

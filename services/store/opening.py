@@ -1,6 +1,9 @@
 """Opens the database that a URL names, or else the data folder's own."""
 
 import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from eventsourcing.persistence import PersistenceError
@@ -26,3 +29,12 @@ def open_database(url: str, home: Path) -> Database:
     except (OSError, sqlite3.Error, PersistenceError) as error:
         raise Refusal(f"The database {path} could not be opened: {error}.") from None
     return database
+
+
+@contextmanager
+def scratch_database() -> Iterator[Database]:
+    with (
+        tempfile.TemporaryDirectory(prefix="kodranni-") as folder,
+        closing(open_database("", Path(folder))) as database,
+    ):
+        yield database

@@ -2,7 +2,7 @@
 
 from domain.core.campaign import PREFERENCES, SESSION
 from domain.core.commands import Command, Who
-from domain.core.engine import Audience, Collection, Context, Event, Events, Game, RevertPolicy, Slot
+from domain.core.engine import Backstage, Collection, Context, Event, Events, Game, Inert, RevertPolicy, Slot
 from domain.core.publicity.striking import STRUCK_PICTURES, STRUCK_TEXTS
 
 PUBLISHINGS_ASKED = Slot("publishing-asked", int, 0)
@@ -27,7 +27,7 @@ def occasion(game: Game) -> str:
     return repr([*announcement(game), game[PREFERENCES].indexed, game[PREFERENCES].story, *withheld])
 
 
-class PublishingAsked(Event, topic="table.publishing-asked.1"):
+class PublishingAsked(Backstage, topic="table.publishing-asked.1"):
     revert_policy = RevertPolicy.PERMANENT
 
     def evolve(self, game: Game) -> None:
@@ -35,9 +35,6 @@ class PublishingAsked(Event, topic="table.publishing-asked.1"):
 
     def told(self) -> str:
         return "The archive is being built. The desk shows how it went."
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
 
 class Published(Event, topic="table.published.1"):
@@ -52,13 +49,10 @@ class Published(Event, topic="table.published.1"):
         return "The archive is published."
 
 
-class PublishingFailed(Event, topic="table.publishing-failed.1"):
+class PublishingFailed(Inert, topic="table.publishing-failed.1"):
     """The cause is not recorded, since it may name paths on the host's machine."""
 
     revert_policy = RevertPolicy.PERMANENT
-
-    def evolve(self, game: Game) -> None:
-        """Nothing changes: the last archive stays published."""
 
     def told(self) -> str:
         return "The archive could not be published. Nothing is lost, and the Storyteller’s desk says why."

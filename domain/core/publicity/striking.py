@@ -4,7 +4,7 @@ from typing import Annotated
 
 from domain.core.cast import Presence, target
 from domain.core.commands import Command, Who
-from domain.core.engine import Audience, Code, Collection, Context, Event, Events, Game, Named, Refusal
+from domain.core.engine import Backstage, Code, Collection, Context, Events, Game, Named, Refusal
 from domain.core.fields import Text
 from domain.core.publicity.portraits import EVER_PORTRAYED
 from domain.core.wording import counted, quoted
@@ -19,7 +19,7 @@ STRUCK_TEXTS = Collection("struck-texts", str, bool)
 STRUCK_PICTURES = Collection("struck-pictures", str, bool)
 
 
-class Struck(Event, topic="table.struck.1"):
+class Struck(Backstage, topic="table.struck.1"):
     text: str = ""
     pictures: tuple[str, ...] = ()
     places: int | None = None
@@ -41,9 +41,6 @@ class Struck(Event, topic="table.struck.1"):
         if self.places:
             what += f", in {counted(self.places, 'place')}"
         return f"Struck from every public page, past ones included: {what}. The bot mends its own cards."
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
 
 class StrikeText(Command, command="strike text", who=Who.STORYTELLER, example="strike text 14 Mill Lane"):

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from enum import StrEnum
+from typing import Self
 
 
 def listed(things: Iterable[object], joint: str = "and", most: int = 12) -> str:
@@ -59,3 +61,14 @@ class Lesson(str):
 
 class Fanfare(str):
     """Something earned, which nobody should miss."""
+
+
+class Worded(StrEnum):
+    """Each member has the value that is stored, and then the words in which it is told."""
+
+    wording: str
+
+    def __new__(cls, value: str, wording: str = "") -> Self:
+        member = str.__new__(cls, value)
+        member._value_, member.wording = value, wording
+        return member

@@ -7,7 +7,7 @@ from typing import Annotated
 from domain.core.asks import LABEL, STAKES, WHO, Asked, check_who_is_asked
 from domain.core.cast import party
 from domain.core.commands import Command, Who
-from domain.core.engine import Context, Event, Events, Game, Named, RawCommand
+from domain.core.engine import Context, Events, Inert, Named, RawCommand
 from domain.core.fields import NAME_LENGTH, Pick, Speech, Text, among, on_or_off
 from domain.core.roll_secrecy import Sight
 from domain.core.wording import signed
@@ -34,11 +34,8 @@ class SetReferee(Command, command="referee", who=Who.STORYTELLER, example="refer
             yield RefereeSet(referee=self.referee)
 
 
-class SceneOpened(Event, topic="chaos.scene-opened.1"):
+class SceneOpened(Inert, topic="chaos.scene-opened.1"):
     place: str
-
-    def evolve(self, game: Game) -> None:
-        """The scene itself follows."""
 
     def told(self) -> str:
         return self.place
@@ -78,12 +75,9 @@ class SetMood(Command, command="mood", who=Who.STORYTELLER, example="mood silenc
             yield MoodSet(scene=scene.model_copy(update={"mood": self.mood}))
 
 
-class CardShown(Event, topic="chaos.card-shown.1"):
+class CardShown(Inert, topic="chaos.card-shown.1"):
     table: Table
     text: str
-
-    def evolve(self, game: Game) -> None:
-        """What to make of it is left to the table."""
 
     def told(self) -> str:
         return f"From {self.table}: {self.text}"

@@ -9,23 +9,18 @@ from domain.core.cast import Presence, acting, name_of, persona, require, unmapp
 from domain.core.commands import Command, Who
 from domain.core.engine import Collection, Context, Events, Game, MissingField, Named, RawCommand
 from domain.core.fields import Text
-from domain.core.roll_secrecy import AUDIENCE, Sight, Throw, is_unasked, veil_for
+from domain.core.roll_secrecy import AUDIENCE, CharactersThrow, Sight, is_unasked, veil_for
 from domain.games.chrysalis.d20 import D20, FACES, SIDES, by_chance, throw
 from domain.games.chrysalis.handbook import DIFFICULTY, ROLLABLE, number_of
 
 
-class Checked(Throw, topic="chrysalis.checked.1"):
+class Checked(CharactersThrow, topic="chrysalis.checked.1"):
     name: str
-    character: Named | None
     die: D20
     difficulty: int | None
     succeeds: bool | None
     """None where the scene decides."""
     note: str
-
-    @property
-    def roller(self) -> Named | None:
-        return self.character
 
     def thrown(self) -> Iterable[tuple[int, int]]:
         return by_chance([self.die])

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.core.cast import Presence, characters, party, require
 from domain.core.commands import Command, Who
-from domain.core.engine import Context, Event, Events, Game, Named, Refusal
+from domain.core.engine import Context, Events, Game, Inert, Named, Refusal
 from domain.core.fields import Faces, Pick, Several, among
 from domain.core.wording import counted, listed
 from domain.dice.source import draw
@@ -32,25 +32,19 @@ def least_practised(game: Game, character: Named) -> list[Skill]:
     return sorted(known, key=lambda skill: (progress(skill), skill))[:AT_RISK]
 
 
-class TimeLeapt(Event, topic="kodranni.time-leapt.1"):
+class TimeLeapt(Inert, topic="kodranni.time-leapt.1"):
     leap: Length
-
-    def evolve(self, game: Game) -> None:
-        """What it costs follows, in events of its own."""
 
     def told(self) -> str:
         return f"A {self.leap} leap in time, and unpractised Skills may fade."
 
 
-class FadingOmen(Event, topic="kodranni.fading-omen.1"):
+class FadingOmen(Inert, topic="kodranni.fading-omen.1"):
     character: Named
     omen: int
     by_hand: bool
     lost: int
     at_risk: tuple[Skill, ...] = ()
-
-    def evolve(self, game: Game) -> None:
-        """The Skills that it picks follow, in events of their own."""
 
     def told(self) -> str:
         outcome = counted(self.lost, "Skill fades", "Skills fade") if self.lost else "nothing fades"

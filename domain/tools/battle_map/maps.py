@@ -8,7 +8,19 @@ from typing import NamedTuple
 from zlib import crc32
 
 from domain.core.cast import CHARACTERS, audience_of
-from domain.core.engine import Audience, Code, Collection, Event, Frozen, Game, Named, Refusal, RevertPolicy, Slot
+from domain.core.engine import (
+    Audience,
+    Backstage,
+    Code,
+    Collection,
+    Event,
+    Frozen,
+    Game,
+    Named,
+    Refusal,
+    RevertPolicy,
+    Slot,
+)
 from domain.core.engine.features import Feature
 from domain.core.engine.values import stored_by_name
 from domain.core.publicity.portraits import PORTRAIT
@@ -196,14 +208,11 @@ class MapBegun(MapShown, topic="tools.map-begun.1"):
             game[TOKENS].update({each.named.id: each for each in kept.tokens})
 
 
-class MapForgotten(Event, topic="tools.map-forgotten.1"):
+class MapForgotten(Backstage, topic="tools.map-forgotten.1"):
     name: str
 
     def evolve(self, game: Game) -> None:
         del game[KEPT_MAPS][fold(self.name)]
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
     def told(self) -> str:
         return f"The map {self.name} is no longer kept."

@@ -14,8 +14,8 @@ from domain.core.engine import Code, Context, Events, Frozen, Named, Offer, RawC
 from domain.core.fields import Text, never
 from domain.core.roll_secrecy import (
     AUDIENCE,
+    CharactersThrow,
     Sight,
-    Throw,
     is_unasked,
     may_name_an_audience,
     require_physical_dice,
@@ -43,7 +43,7 @@ class OneRoll(Frozen):
         return result_of(self.total, is_a_count=self.is_a_count)
 
 
-class DiceRolled(Throw, OneRoll, topic="tools.dice-rolled.1"):
+class DiceRolled(CharactersThrow, OneRoll, topic="tools.dice-rolled.1"):
     name: str
     character: Named | None = None
     by_hand: bool
@@ -64,10 +64,6 @@ class DiceRolled(Throw, OneRoll, topic="tools.dice-rolled.1"):
     @property
     def results(self) -> str:
         return ", ".join(each.result for each in self.rolls)
-
-    @property
-    def roller(self) -> Named | None:
-        return self.character
 
     def thrown(self) -> Iterable[tuple[int, int]]:
         return () if self.by_hand else faces_thrown(handful for each in self.rolls for handful in each.handfuls)

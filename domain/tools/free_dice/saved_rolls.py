@@ -6,16 +6,15 @@ from typing import Annotated
 
 from domain.core.commands import Command
 from domain.core.engine import (
-    Audience,
     Code,
     Collection,
     Context,
-    Event,
     Events,
     Frozen,
     Game,
     MemberId,
     Offer,
+    Personal,
     Refusal,
     RevertPolicy,
     order,
@@ -52,9 +51,8 @@ def saved_options(context: Context) -> Sequence[Option[str]]:
     ]
 
 
-class RollSaved(Event, topic="tools.roll-saved.1"):
+class RollSaved(Personal, topic="tools.roll-saved.1"):
     revert_policy = RevertPolicy.PAPERWORK
-    member: MemberId
     name: str
     expression: str
     """Empty when it is forgotten."""
@@ -69,9 +67,6 @@ class RollSaved(Event, topic="tools.roll-saved.1"):
         if not self.expression:
             return f"The saved roll {quoted(self.name)} is forgotten."
         return f"“dice {self.name}” now rolls {self.expression}."
-
-    def audience(self, game: Game) -> Audience:
-        return (self.member,)
 
 
 def rolls_in(text: str, context: Context) -> Sequence[Wanted]:

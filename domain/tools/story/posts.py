@@ -9,14 +9,13 @@ from domain.core.campaign import AI_READS_POSTS
 from domain.core.cast import NICKNAMES, NPCS, REMOVED, Presence, cast, persona, plays
 from domain.core.commands import Command
 from domain.core.engine import (
-    Audience,
     Collection,
     Context,
-    Event,
     Events,
     Game,
     MemberId,
     Named,
+    Personal,
     Principal,
     RevertPolicy,
 )
@@ -34,9 +33,8 @@ _TABLE_TALK = re.compile(r"(?is)\(\(.*\)\)|(//|ooc\s*:).*|\(\((?!.*\)\)).*")
 _VOICED = re.compile(rf"(?s)(\*\*|__)?([^:\n*]{{1,{NAME_LENGTH}}})(?(1)(?:\1:|:\1)|:)\s+(\S.*)")
 
 
-class LeftOut(Event, topic="tools.left-out.1"):
+class LeftOut(Personal, topic="tools.left-out.1"):
     revert_policy = RevertPolicy.PERMANENT
-    member: MemberId
     is_left_out: bool
 
     def evolve(self, game: Game) -> None:
@@ -46,9 +44,6 @@ class LeftOut(Event, topic="tools.left-out.1"):
         if self.is_left_out:
             return "Your posts in chat are no longer kept. “story leave-out no” undoes this."
         return "Your posts in story channels are kept again."
-
-    def audience(self, game: Game) -> Audience:
-        return (self.member,)
 
 
 class LeaveOut(Command, command="story leave-out", aliases=("story leaveout",)):

@@ -10,8 +10,10 @@ from domain.core.cast import REMOVED
 from domain.core.commands import Command
 from domain.core.engine import (
     Audience,
+    Backstage,
     Code,
     Context,
+    Erasing,
     Event,
     Events,
     Game,
@@ -65,17 +67,12 @@ class LineEdited(_LineChanged, topic="tools.line-edited.1"):
         return "The line is changed."
 
 
-class LineDeleted(_LineChanged, topic="tools.line-deleted.1"):
-    erased: tuple[str, ...]
-
-    def erases(self) -> Erasure:
-        return Erasure(self.erased)
-
+class LineDeleted(Erasing, _LineChanged, topic="tools.line-deleted.1"):
     def told(self) -> str:
         return "The line is deleted."
 
 
-class WordsErased(Event, topic="tools.words-erased.1"):
+class WordsErased(Backstage, topic="tools.words-erased.1"):
     revert_policy = RevertPolicy.PERMANENT
     author: MemberId
     sealed: tuple[str, ...]
@@ -89,9 +86,6 @@ class WordsErased(Event, topic="tools.words-erased.1"):
 
     def told(self) -> str:
         return "Everything that a member wrote is erased."
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
 
 def line_of(action: Action) -> Said | Whispered | None:

@@ -10,19 +10,20 @@ from domain.core.cast import CHARACTERS, NPCS, Presence, characters, is_storytel
 from domain.core.commands import Command, Who
 from domain.core.engine import (
     Audience,
+    Backstage,
     Code,
     Context,
+    Erasing,
     Event,
     Events,
     Game,
+    Inert,
     MemberId,
     MissingField,
     Named,
     Refusal,
-    RevertPolicy,
     Words,
 )
-from domain.core.engine.events import Erasure
 from domain.core.fields import NAME_LENGTH, TITLE_LENGTH, Lines, Pick, Several, Text, among, clean, never, on_or_off
 from domain.core.letters import post
 from domain.core.publicity.publication import THE_STORY, WITHDRAWALS
@@ -76,15 +77,8 @@ class EntrySet(EntryEvent, topic="world.entry-set.1"):
         return f"New in {entry.within if entry.within.startswith('the ') else 'the world'}: {entry.name}."
 
 
-class TextErased(Event, topic="world.text-erased.1"):
-    revert_policy = RevertPolicy.PERMANENT
-    erased: tuple[str, ...]
-
-    def evolve(self, game: Game) -> None:
-        """The entry has been given its new text already."""
-
-    def erases(self) -> Erasure:
-        return Erasure(self.erased)
+class TextErased(Inert, Erasing, topic="world.text-erased.1"):
+    """The entry has been given its new text already."""
 
 
 class EntryRevealed(EntryEvent, topic="world.entry-revealed.1"):
@@ -151,7 +145,7 @@ class EntryRemoved(EntryEvent, topic="world.entry-removed.1", replaces={"chaos.f
         return f"No longer in the world: {self.names[0]}."
 
 
-class Tied(EntryEvent, topic="world.tied.1"):
+class Tied(Backstage, EntryEvent, topic="world.tied.1"):
     tie: Tie
     names: tuple[str, str]
 
@@ -161,9 +155,6 @@ class Tied(EntryEvent, topic="world.tied.1"):
         else:
             del game[TIES][self.tie.key]
 
-    def audience(self, game: Game) -> Audience:
-        return ()
-
     def told(self) -> str:
         first, second = self.names
         if not self.tie.how:
@@ -171,14 +162,8 @@ class Tied(EntryEvent, topic="world.tied.1"):
         return f"{first} – {self.tie.how} – {second}{', hidden' if self.tie.is_hidden or self.tie.awaits else ''}."
 
 
-class NotesImported(EntryEvent, topic="world.notes-imported.1"):
+class NotesImported(Inert, Backstage, EntryEvent, topic="world.notes-imported.1"):
     notes: int
-
-    def evolve(self, game: Game) -> None:
-        """The entries follow, in events of their own."""
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
     def told(self) -> str:
         return f"{counted(self.notes, 'note')} {'is' if self.notes == 1 else 'are'} imported into the world, hidden."
@@ -362,11 +347,9 @@ class RevealEntry(Command, command="world reveal", who=Who.STORYTELLER, example=
     button = "Reveal an entry"
     verb = "Reveal it"
     screened = True
+    chooses_the_table = True
     entry: Annotated[Named, ENTRY]
     to: Annotated[tuple[Named, ...], Several("Only to", party_first)] = ()
-
-    def chooses_the_table(self) -> bool:
-        return True
 
     def decide(self, context: Context) -> Events:
         game, known = context.game, _known(context, self.entry)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine import Audience, Code, Context, Events, Game, Named, Refusal, Words
+from domain.core.engine import Backstage, Code, Context, Events, Inert, Named, Refusal, Words
 from domain.core.fields import Number, Pick, never, on_or_off
 from domain.core.wording import Option
 from domain.tools.world.entries import ENTRIES, Entry, Kind
@@ -60,16 +60,10 @@ def with_secret(entry: Entry, secret: str, context: Context) -> Events:
     yield from erasing(entry.secret)
 
 
-class ThreadMoved(EntryEvent, topic="world.thread-moved.1"):
+class ThreadMoved(Inert, Backstage, EntryEvent, topic="world.thread-moved.1"):
     name: str
     step: int
     is_taken_back: bool = False
-
-    def evolve(self, game: Game) -> None:
-        """The entry's new secret side follows."""
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
     def told(self) -> str:
         fate = "is taken back" if self.is_taken_back else "has come to pass"

@@ -23,8 +23,6 @@ from services.commands.sheets import ShownSheet, shown_sheet
 from services.games.chaos.offering import table_choices
 from services.runtime.campaign import Campaign
 
-LORE_SHOWN = 8
-
 
 def teller(context: Context) -> str:
     return "the AI" if has_a_game_master(context) else "the decks" if decks_referee(context.game) else "the Storyteller"

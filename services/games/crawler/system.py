@@ -142,7 +142,7 @@ _RULES = Part(
         current_card.mark_the_move,
         own_cards.check_own_cards,
     ],
-    explains=[Explanation("The rules", rule, lesson) for rule, lesson in lessons.LESSONS.items()],
+    explains=[Explanation("The rules", rule, rule.wording) for rule in lessons.Rule],
     moves=(*DRAFTS, *MOVES),
     replaces=[Act, AskTheAi, AddPromise, ListQuests, ShowEntry, Initiative, IGNORE],
 )

@@ -35,7 +35,7 @@ def test_it_tells_what_came_after_ones_own_last_part_once_and_then_what_waits(ta
         True,
     ]
     assert (answer.confidential, missed(table, table.wren)) == (True, [])
-    assert table.press(table.wren, answer.card, answer.card.buttons[0].label).action.lead.roller.name == "Mara"
+    assert table.press(table.wren, answer.card, answer.card.buttons[0].label).action.lead.character.name == "Mara"
 
 
 def test_a_long_absence_is_told_by_what_concerns_the_reader_and_by_how_it_ended(table):

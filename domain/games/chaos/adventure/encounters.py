@@ -6,9 +6,9 @@ from typing import Annotated
 
 from domain.core.cast import party, unmapped
 from domain.core.commands import Who
-from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Refusal
+from domain.core.engine import Collection, Context, Event, Events, Frozen, Game, Inert, Refusal
 from domain.core.fields import NAME_LENGTH, Number, Text
-from domain.core.wording import Fit, Option
+from domain.core.wording import Fit, Option, Worded
 from domain.core.wording.names import best
 from domain.core.wording.prose import capitalised, the
 from domain.games.chaos.core.cards import NUMBERS, Card, Tag, read_card
@@ -127,15 +127,12 @@ class EncounterBegan(EncounterChanged, topic="chaos.encounter-began.1"):
         return f"{capitalised(self.encounter.name)} is {self.distance.total * METRES_TO_A_PIP} metres off."
 
 
-class Opened(Event, topic="chaos.encounter-opened.1"):
+class Opened(Inert, topic="chaos.encounter-opened.1"):
     """It says who has the start, after the creature has been described."""
 
     surprised: Side
     first: Side
     initiative: tuple[int, int]
-
-    def evolve(self, game: Game) -> None:
-        """The encounter holds what follows from it."""
 
     def told(self) -> str:
         ours, theirs = self.initiative
@@ -149,13 +146,13 @@ class Opened(Event, topic="chaos.encounter-opened.1"):
         return f"{why}, so {who[self.first]}."
 
 
-class Ending(StrEnum):
-    SLAIN = "slain"
-    FLED = "fled"
-    PARLEYED = "parleyed"
-    AVOIDED = "avoided"
-    ESCAPED = "escaped"
-    CALLED_OFF = "called-off"
+class Ending(Worded):
+    SLAIN = "slain", "{} is slain."
+    FLED = "fled", "{} is gone."
+    PARLEYED = "parleyed", "{} hears you out, and stands aside."
+    AVOIDED = "avoided", "{} never knows that you were there."
+    ESCAPED = "escaped", "{} is left behind."
+    CALLED_OFF = "called-off", "the encounter with {} is over."
 
 
 class EncounterEnded(Event, topic="chaos.encounter-ended.1"):
@@ -166,16 +163,7 @@ class EncounterEnded(Event, topic="chaos.encounter-ended.1"):
         del game[_ENCOUNTER][0]
 
     def told(self) -> str:
-        name = the(self.creature)
-        wording = {
-            Ending.SLAIN: f"{name} is slain.",
-            Ending.FLED: f"{name} is gone.",
-            Ending.PARLEYED: f"{name} hears you out, and stands aside.",
-            Ending.AVOIDED: f"{name} never knows that you were there.",
-            Ending.ESCAPED: f"{name} is left behind.",
-            Ending.CALLED_OFF: f"the encounter with {name} is over.",
-        }
-        return capitalised(wording[self.ending])
+        return capitalised(self.ending.wording.format(the(self.creature)))
 
 
 def meet(
@@ -229,9 +217,6 @@ class StartEncounter(
 
     def needs_no_approval(self, context: Context) -> bool:
         return decks_referee(context.game)
-
-    def entered(self) -> tuple[int, ...]:
-        return self.faces
 
     def play(self, chance: Chance) -> Events:
         require_peace(chance.game)

@@ -33,9 +33,6 @@ class Rest(Deed, command="rest", example="rest short"):
     length: Annotated[Length, Pick("length", among(Length), bare=True)]
     faces: Annotated[tuple[int, ...], FACES] = ()
 
-    def entered(self) -> tuple[int, ...]:
-        return self.faces
-
     def play(self, chance: Chance) -> Events:
         game, who = chance.game, self.character
         require_peace(game)
@@ -62,9 +59,6 @@ class UseGear(Deed, command="gear use", example="gear use Bandages", aliases=("u
     verb = "Use it"
     thing: Annotated[Named, _REMEDY]
     faces: Annotated[tuple[int, ...], FACES] = ()
-
-    def entered(self) -> tuple[int, ...]:
-        return self.faces
 
     def play(self, chance: Chance) -> Events:
         who = self.character

@@ -72,9 +72,6 @@ class Create(Turn, command="create", example="create Mara"):
     called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
 
-    def entered(self) -> tuple[int, ...]:
-        return self.faces
-
     def play(self, chance: Chance) -> Events:
         game, player = chance.game, chance.context.actor.member
         check_room(game, player)

@@ -1,10 +1,9 @@
 """Damage, the wound die and death."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
-from domain.core.cast import PRESENCE, CharacterEvent, Presence
+from domain.core.cast import CharacterDied, CharacterEvent
 from domain.core.engine import Collection, Events, Game, Named
 from domain.core.engine.values import stored_by_name
 from domain.core.fields import TITLE_LENGTH, Number, Text
@@ -78,18 +77,12 @@ class Wounded(CharacterEvent, topic="chaos.wounded.1"):
         return f"The wound die is {self.die}. {outcome}{left}"
 
 
-class Died(CharacterEvent, topic="chaos.died.1"):
+class Died(CharacterDied, topic="chaos.died.1"):
     cause: str
 
     def evolve(self, game: Game) -> None:
-        game[PRESENCE][self.character.id] = Presence.DEAD
+        super().evolve(game)
         game[EPITAPHS][self.character.id] = self.cause
-
-    def told(self) -> str:
-        return f"{self.character} is dead."
-
-    def transforms(self) -> Iterable[Named]:
-        return (self.character,)
 
 
 class Healed(CharacterEvent, topic="chaos.healed.1"):
@@ -147,9 +140,6 @@ class TakeDamage(Deed, command="damage", example="damage 3"):
     points: Annotated[int, Number("Points", 1, HIGHEST_HEALTH, bare=True, usual=lambda context: range(1, 9))]
     cause: Annotated[str, Text("From what", TITLE_LENGTH, key="note")] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
-
-    def entered(self) -> tuple[int, ...]:
-        return self.faces
 
     def play(self, chance: Chance) -> Events:
         return lose_health(chance, self.character, self.points, self.cause)

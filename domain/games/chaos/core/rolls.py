@@ -13,7 +13,7 @@ from domain.core.asks import ASKED, ask_answered, respond
 from domain.core.engine import Context, Events, Frozen, Game, Named
 from domain.core.engine.values import stored_by_name
 from domain.core.fields import Number, Text
-from domain.core.roll_secrecy import Throw, is_unasked
+from domain.core.roll_secrecy import CharactersThrow, is_unasked
 from domain.core.wording import Fit, fold, signed
 from domain.games.chaos.core.chance import FACES, SIDES, Chance, Handful
 from domain.games.chaos.core.gear import gear_of
@@ -116,16 +116,11 @@ _OUTCOMES = {
 }
 
 
-class Rolled(Throw, topic="chaos.rolled.1"):
-    character: Named | None
+class Rolled(CharactersThrow, topic="chaos.rolled.1"):
     stakes: Stakes
     dice: Handful
     succeeds: bool
     note: str = ""
-
-    @property
-    def roller(self) -> Named | None:
-        return self.character
 
     @property
     def total(self) -> int:
@@ -190,9 +185,6 @@ class Roll(Deed):
 
     @abstractmethod
     def follow(self, chance: Chance, roll: Rolled) -> Events: ...
-
-    def entered(self) -> tuple[int, ...]:
-        return self.faces
 
     def play(self, chance: Chance) -> Events:
         answered = ask_answered(chance.game, self.asked, self.order(), self.character)

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from domain.core.engine import Event, Frozen, Game, Slot
+from domain.core.engine import Event, Frozen, Game, Inert, Slot
 from domain.core.wording.prose import Narration
 from domain.games.chaos.core.sheets import Trait
 
@@ -85,13 +85,10 @@ def scene_changed(game: Game, **changes: Any) -> SceneSet:
     return SceneSet(scene=game[SCENE].model_copy(update=changes), is_new=False)
 
 
-class Narrated(Event, topic="chaos.narrated.1"):
+class Narrated(Inert, topic="chaos.narrated.1"):
     """The words of a card."""
 
     text: str
-
-    def evolve(self, game: Game) -> None:
-        """Words change nothing in the game."""
 
     def told(self) -> str:
         return Narration(self.text)

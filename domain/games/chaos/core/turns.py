@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from dataclasses import replace
 from datetime import datetime, timedelta
-from enum import StrEnum
 from typing import Annotated
 
 from domain.core.cast import Presence, require
 from domain.core.commands import Command
-from domain.core.engine import Context, Event, Events, Frozen, Game, Named, Slot, Words
+from domain.core.engine import Context, Event, Events, Frozen, Game, Inert, Named, Slot, Words
+from domain.core.wording import Worded
 from domain.games.chaos.core.chance import Chance
 from domain.games.chaos.core.clock import CLOCK, after
 from domain.games.chaos.core.scenes import decks_referee
@@ -47,50 +47,29 @@ class PageTurned(Event, topic="chaos.page-turned.1"):
         return (self.previous,) if self.previous else ()
 
 
-class Doing(StrEnum):
+class Doing(Worded):
     """Each is worded to follow a character's name."""
 
-    WORK = "work"
-    RUMOURS = "rumours"
-    TAKE = "take"
-    GIVE_UP = "give-up"
-    SET_OUT = "set-out"
-    GO_ON = "go-on"
-    GO_DEEPER = "go-deeper"
-    CREEP = "creep"
-    GO_HOME = "go-home"
-    SEARCH = "search"
-    SPARE = "spare"
-    SHORT_REST = "short-rest"
-    LONG_REST = "long-rest"
-    BUY = "buy"
-    SELL = "sell"
-    USE = "use"
-    SETTLE = "settle"
+    WORK = "work", "looks for work"
+    RUMOURS = "rumours", "listens for rumours"
+    TAKE = "take", "takes the job"
+    GIVE_UP = "give-up", "gives up the job"
+    SET_OUT = "set-out", "sets out"
+    GO_ON = "go-on", "goes on"
+    GO_DEEPER = "go-deeper", "goes deeper"
+    CREEP = "creep", "creeps on"
+    GO_HOME = "go-home", "heads home"
+    SEARCH = "search", "searches the place"
+    SPARE = "spare", "leaves it alone"
+    SHORT_REST = "short-rest", "rests a while"
+    LONG_REST = "long-rest", "sleeps until morning"
+    BUY = "buy", "goes to market"
+    SELL = "sell", "finds a buyer"
+    USE = "use", "tends a wound"
+    SETTLE = "settle", "pays off an old trouble"
 
 
-_WORDING = {
-    Doing.WORK: "looks for work",
-    Doing.RUMOURS: "listens for rumours",
-    Doing.TAKE: "takes the job",
-    Doing.GIVE_UP: "gives up the job",
-    Doing.SET_OUT: "sets out",
-    Doing.GO_ON: "goes on",
-    Doing.GO_DEEPER: "goes deeper",
-    Doing.CREEP: "creeps on",
-    Doing.GO_HOME: "heads home",
-    Doing.SEARCH: "searches the place",
-    Doing.SPARE: "leaves it alone",
-    Doing.SHORT_REST: "rests a while",
-    Doing.LONG_REST: "sleeps until morning",
-    Doing.BUY: "goes to market",
-    Doing.SELL: "finds a buyer",
-    Doing.USE: "tends a wound",
-    Doing.SETTLE: "pays off an old trouble",
-}
-
-
-class Acted(Event, topic="chaos.acted.2", replaces={"chaos.acted.1": dict}):
+class Acted(Inert, topic="chaos.acted.2", replaces={"chaos.acted.1": dict}):
     """It opens a turn that does not open with a roll."""
 
     character: Named
@@ -98,29 +77,24 @@ class Acted(Event, topic="chaos.acted.2", replaces={"chaos.acted.1": dict}):
     words: Words = Words()
     """The player's own."""
 
-    def evolve(self, game: Game) -> None:
-        """What comes of it follows, in events of its own."""
-
     def told(self) -> str:
         if self.doing or not self.words:
-            return f"{self.character} {_WORDING[self.doing] if self.doing else 'acts'}."
+            return f"{self.character} {self.doing.wording if self.doing else 'acts'}."
         return f"{self.character}: {self.words}"
 
 
 class Turn(Command):
     page: Annotated[int | None, CHOSEN_ON] = None
+    faces = tuple[int, ...]()
+    """Of the player's own dice. A turn that can take any makes this a field."""
 
     @abstractmethod
     def play(self, chance: Chance) -> Events: ...
 
-    def entered(self) -> tuple[int, ...]:
-        """The faces of the player's own dice."""
-        return ()
-
     def decide(self, context: Context) -> Events:
         game, last = context.game, context.game[BOOKMARK]
         check_still(self.page, last.page)
-        chance = Chance(context, self.entered())
+        chance = Chance(context, self.faces)
         yield from self.play(chance)
         yield from chance.settle()
         # Every turn takes some time, so no day of the book has pages without end.

@@ -10,7 +10,7 @@ from domain.core.cast import CharacterEvent, Presence, party, require, target
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Game, Named, RawCommand, Refusal, order
 from domain.core.fields import TITLE_LENGTH, Number, Pick, Text, on_or_off
-from domain.core.roll_secrecy import AUDIENCE, Sight, Throw, Veil, is_unasked, veil_for
+from domain.core.roll_secrecy import AUDIENCE, CharactersThrow, Sight, Veil, is_unasked, veil_for
 from domain.core.wording import Option, fold
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.combat_stats import D20, bare, check_bonus
@@ -38,17 +38,13 @@ def chance_of_success(bonus: int, dc: int, dice: int = 1) -> float:
     return 1 - (max(0, min(D20, dc - bonus - 1)) / D20) ** dice
 
 
-class Checked(Throw, topic="crawler.checked.1"):
+class Checked(CharactersThrow, topic="crawler.checked.1"):
     character: Named
     skill: Skill
     roll: D20Roll
     dc: int
     outcome: Outcome
     note: str = ""
-
-    @property
-    def roller(self) -> Named:
-        return self.character
 
     @property
     def headline(self) -> str:

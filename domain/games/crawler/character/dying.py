@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from domain.core.cast import PRESENCE, CharacterEvent, Presence
+from domain.core.cast import CharacterDied
 from domain.core.engine import Collection, Events, Frozen, Game, Named
 from domain.core.roll_secrecy import Throw
 from domain.games.crawler.character.editing import longest
@@ -48,17 +48,8 @@ class DeathSaveRolled(Throw, topic="crawler.death-save-rolled.1"):
         return f"{self.character}’s death save is {self.face}: {tally}."
 
 
-class Died(CharacterEvent, topic="crawler.died.1"):
+class Died(CharacterDied, topic="crawler.died.1"):
     floor: int
-
-    def evolve(self, game: Game) -> None:
-        game[PRESENCE][self.character.id] = Presence.DEAD
-
-    def transforms(self) -> Iterable[Named]:
-        return (self.character,)
-
-    def told(self) -> str:
-        return f"{self.character} is dead."
 
 
 class Scarred(SheetWritten, topic="crawler.scarred.1"):

@@ -7,7 +7,7 @@ from typing import Annotated
 from domain.core.asks import ASKED, ask_answered, respond
 from domain.core.engine import Context, Events, Game, Named, Offer, Refusal, order
 from domain.core.fields import Pick, Text
-from domain.core.roll_secrecy import Throw
+from domain.core.roll_secrecy import CharactersThrow
 from domain.core.wording import Option
 from domain.games.crawler.core.bands import FIGHTS, MOB_HB, NO_FIGHT, Band, Mob, band_attended
 from domain.games.crawler.core.combat_stats import attacks_of, can_afford, damage_of, likely_damage, to_hit
@@ -22,16 +22,12 @@ from domain.games.crawler.core.wounds import ManaChanged, hurt, hurt_mob
 from domain.tools.free_dice.own_dice import OwnDice
 
 
-class Attacked(Throw, topic="crawler.attacked.1"):
+class Attacked(CharactersThrow, topic="crawler.attacked.1"):
     character: Named
     attack: Attack
     mob: Named
     blow: Blow
     note: str = ""
-
-    @property
-    def roller(self) -> Named:
-        return self.character
 
     @property
     def outcome(self) -> str:

@@ -6,7 +6,20 @@ from dataclasses import replace
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine import Audience, Code, Collection, Context, Event, Events, Game, Named, Offer, Refusal, order
+from domain.core.engine import (
+    Backstage,
+    Code,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Game,
+    Inert,
+    Named,
+    Offer,
+    Refusal,
+    order,
+)
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
 from domain.core.wording import Option, fold, listed
 from domain.core.wording.prose import Narration
@@ -33,7 +46,7 @@ def in_brief(mob: Mob) -> str:
     return f"{mob.name} ({', '.join(filter(None, figures))})"
 
 
-class MobsPrepared(Event, topic="crawler.mobs-prepared.1"):
+class MobsPrepared(Backstage, topic="crawler.mobs-prepared.1"):
     named: tuple[Named, ...]
     mobs: tuple[Mob, ...]
 
@@ -43,11 +56,8 @@ class MobsPrepared(Event, topic="crawler.mobs-prepared.1"):
     def told(self) -> str:
         return f"Ready for “encounter start”: {listed(map(in_brief, self.mobs))}."
 
-    def audience(self, game: Game) -> Audience:
-        return ()
 
-
-class MobDiscarded(Event, topic="crawler.mob-discarded.1"):
+class MobDiscarded(Backstage, topic="crawler.mob-discarded.1"):
     mob: Named
 
     def evolve(self, game: Game) -> None:
@@ -55,9 +65,6 @@ class MobDiscarded(Event, topic="crawler.mob-discarded.1"):
 
     def told(self) -> str:
         return f"{self.mob} is no longer prepared."
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
 
 class MobsJoined(Event, topic="crawler.mobs-joined.1"):
@@ -101,11 +108,8 @@ class MobLeft(Event, topic="crawler.mob-left.1"):
         return f"{self.mob} is out of the fight, and pays nothing."
 
 
-class Described(Event, topic="crawler.described.1"):
+class Described(Inert, topic="crawler.described.1"):
     text: str
-
-    def evolve(self, game: Game) -> None:
-        """Words change nothing in the game."""
 
     def told(self) -> str:
         return Narration(self.text)
@@ -136,11 +140,8 @@ def begin(band: Band, mobs: Iterable[Mob], surprise: Side | None) -> Events:
     yield from _introduced(apart)
 
 
-class Directed(Event, topic="crawler.directed.1"):
+class Directed(Inert, topic="crawler.directed.1"):
     percent: int
-
-    def evolve(self, game: Game) -> None:
-        """The mobs already have their figures."""
 
     def told(self) -> str:
         change = "tougher" if self.percent > 0 else "weaker"

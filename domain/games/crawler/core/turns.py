@@ -17,16 +17,14 @@ class Deed(Command):
     """Something that one crawler does."""
 
     character: Annotated[Named, HERO]
+    faces = tuple[int, ...]()
 
     @abstractmethod
     def play(self, band: Band, dice: OwnDice) -> Events: ...
 
-    def entered(self) -> tuple[int, ...]:
-        return ()
-
     def decide(self, context: Context) -> Events:
         require(context.game, self.character, Presence.PLAYING)
-        dice = OwnDice(context, self.entered())
+        dice = OwnDice(context, self.faces)
         yield from self.play(band_of(context.game, self.character), dice)
         dice.check_all_used()
 
@@ -35,9 +33,6 @@ class Roll(Deed):
     verb = "Roll"
     is_brief = True
     faces: Annotated[tuple[int, ...], FACES] = ()
-
-    def entered(self) -> tuple[int, ...]:
-        return self.faces
 
 
 class BandMove(Command):

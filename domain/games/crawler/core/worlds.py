@@ -1,10 +1,8 @@
 """A world: what was chosen for it, and how that bends the rules. A choice with no tweaks changes only the telling."""
 
-from enum import StrEnum
-
 from domain.core.engine import Event, Frozen, Game, Slot
 from domain.core.engine.features import Feature
-from domain.core.wording import counted, listed, signed
+from domain.core.wording import Worded, counted, listed, signed
 from domain.games.crawler.core.stats import Attack
 
 LOOT_DROPS = Feature("loot", "Mobs drop items and gold.", changes_rules=True, starts_on=True)
@@ -27,42 +25,25 @@ FEATURES = (
 )
 
 
-class Tweak(StrEnum):
-    MOB_HB = "mob hb"
-    MOB_HIT = "mob hit"
-    MOB_DAMAGE = "mob damage"
-    DC = "dc"
-    GOLD = "gold"
-    XP = "xp"
-    PRICES = "prices"
-    LOOT = "loot"
-    RESTS = "rests"
-    ACTIONS = "actions"
-    KEEN = "keen"
-    HB = "hb"
-    MANA = "mana"
-    INFUSE = "infuse"
-    OVERCHANNEL = "overchannel"
+class Tweak(Worded):
+    MOB_HB = "mob hb", "{}% HB for mobs"
+    MOB_HIT = "mob hit", "{} to hit for mobs"
+    MOB_DAMAGE = "mob damage", "{} damage from mobs"
+    DC = "dc", "{} to obstacles’ DCs"
+    GOLD = "gold", "{}% gold from kills"
+    XP = "xp", "{}% XP from kills"
+    PRICES = "prices", "{}% on prices"
+    LOOT = "loot", "{} loot from a fight"
+    RESTS = "rests", "{} rest on a floor"
+    ACTIONS = "actions", "{} action in a round"
+    KEEN = "keen", "{} face that is a crawler’s critical"
+    HB = "hb", "{} HB for new crawlers"
+    MANA = "mana", "{} mana for new crawlers"
+    INFUSE = "infuse", "a hit with a weapon spends 1 mana for {} damage"
+    OVERCHANNEL = "overchannel", "a spell takes HB when mana runs out"
 
 
 PERCENTAGES = (Tweak.MOB_HB, Tweak.GOLD, Tweak.XP, Tweak.PRICES)
-_WORDINGS = {
-    Tweak.MOB_HB: "{}% HB for mobs",
-    Tweak.MOB_HIT: "{} to hit for mobs",
-    Tweak.MOB_DAMAGE: "{} damage from mobs",
-    Tweak.DC: "{} to obstacles’ DCs",
-    Tweak.GOLD: "{}% gold from kills",
-    Tweak.XP: "{}% XP from kills",
-    Tweak.PRICES: "{}% on prices",
-    Tweak.LOOT: "{} loot from a fight",
-    Tweak.RESTS: "{} rest on a floor",
-    Tweak.ACTIONS: "{} action in a round",
-    Tweak.KEEN: "{} face that is a crawler’s critical",
-    Tweak.HB: "{} HB for new crawlers",
-    Tweak.MANA: "{} mana for new crawlers",
-    Tweak.INFUSE: "a hit with a weapon spends 1 mana for {} damage",
-    Tweak.OVERCHANNEL: "a spell takes HB when mana runs out",
-}
 
 
 class Facet(Frozen):
@@ -76,7 +57,7 @@ class Facet(Frozen):
 
     @property
     def effect(self) -> str:
-        rules = [_WORDINGS[tweak].format(signed(amount)) for tweak, amount in self.tweaks]
+        rules = [tweak.wording.format(signed(amount)) for tweak, amount in self.tweaks]
         rules += [f"new crawlers know {each.name}" for each in self.attacks]
         return f"Rules: {listed(rules)}." if rules else "It changes no rule."
 

@@ -1,7 +1,7 @@
 """What the dungeon does by itself after each action: end a fight that is over, and in solo play the mobs' part."""
 
 from domain.core.cast import CHARACTERS, party
-from domain.core.engine import Context, Event, Events, Game, RevertPolicy
+from domain.core.engine import Context, Event, Events, Game, Inert, RevertPolicy
 from domain.core.wording import counted
 from domain.core.wording.prose import Fanfare
 from domain.games.crawler.character.checks import InspirationSet
@@ -22,11 +22,8 @@ from domain.tools.scenes import SCENE_OF
 _INSPIRING = {Feat.GUARDS: "that was brave", Feat.CLOSE_CALLS: "that was close", Feat.BOSSES: "that was the boss"}
 
 
-class CrawlWon(Event, topic="crawler.crawl-won.1"):
+class CrawlWon(Inert, topic="crawler.crawl-won.1"):
     floors: int
-
-    def evolve(self, game: Game) -> None:
-        """The party may go on down."""
 
     def told(self) -> str:
         return Fanfare(f"That was the last of {counted(self.floors, 'floor')}, and the crawl is won. The stairs go on.")

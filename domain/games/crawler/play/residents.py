@@ -3,7 +3,17 @@
 from typing import Annotated
 
 from domain.core.commands import Command, Who
-from domain.core.engine import Audience, Collection, Context, Event, Events, Frozen, Game, MissingField, Named
+from domain.core.engine import (
+    Backstage,
+    Collection,
+    Context,
+    Event,
+    Events,
+    Frozen,
+    Game,
+    MissingField,
+    Named,
+)
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among
 from domain.core.wording import clipped, fold
 from domain.games.crawler.core.decks import Table, lines_of, read_achievement
@@ -34,15 +44,12 @@ UNLOCKS = Collection("crawler-unlocks", int, Unlock, is_prose=False)
 MET = Collection("crawler-residents-met", str, bool, is_prose=False)
 
 
-class UnlockSet(Event, topic="crawler.unlock-set.1"):
+class UnlockSet(Backstage, topic="crawler.unlock-set.1"):
     contact: Named
     unlock: Unlock
 
     def evolve(self, game: Game) -> None:
         game[UNLOCKS][self.contact.id] = self.unlock
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
     def told(self) -> str:
         deed = (

@@ -12,6 +12,7 @@ from domain.core.engine import (
     Events,
     Frozen,
     Game,
+    Inert,
     MissingField,
     Named,
     RevertPolicy,
@@ -83,30 +84,24 @@ class Tuned(Event, topic="crawler.tuned.1"):
         return f"{DUNGEON} has {dials}. The companion is {self.tuning.companion}, {self.tuning.nature}."
 
 
-class Remarked(Event, topic="crawler.remarked.1"):
+class Remarked(Inert, topic="crawler.remarked.1"):
     """From the cards."""
 
     revert_policy = RevertPolicy.PAPERWORK
     speaker: str
     text: str
 
-    def evolve(self, game: Game) -> None:
-        """Words change nothing in the game."""
-
     def told(self) -> str:
         return Narration(f"{self.speaker}: “{self.text}”")
 
 
-class Spoke(Event, topic="crawler.spoke.2", replaces={"crawler.spoke.1": dict}):
+class Spoke(Inert, topic="crawler.spoke.2", replaces={"crawler.spoke.1": dict}):
     """A player's own words, which the rest of the action answers."""
 
     revert_policy = RevertPolicy.PAPERWORK
     name: str
     words: Words
     to: str = ""
-
-    def evolve(self, game: Game) -> None:
-        """Words change nothing in the game."""
 
     def told(self) -> str:
         return f"{self.name}{self.to and f', to {self.to}'}: {self.words or '(deleted)'}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from domain.core.cast import is_storyteller
-from domain.core.engine import Audience, Code, Collection, Context, Event, Frozen, Game, Named, Refusal
+from domain.core.engine import Backstage, Code, Collection, Context, Frozen, Game, Named, Refusal
 from domain.core.fields import Pick, on_or_off
 from domain.core.wording import Option
 from domain.games.kodranni.community.diagram import Rung
@@ -36,7 +36,7 @@ class HiddenPlace(Frozen):
 HIDDEN_PLACES = Collection("hidden-places", int, HiddenPlace)
 
 
-class PlaceHidden(Event, topic="kodranni.place-hidden.1"):
+class PlaceHidden(Backstage, topic="kodranni.place-hidden.1"):
     place: HiddenPlace
     is_dropped: bool = False
 
@@ -45,9 +45,6 @@ class PlaceHidden(Event, topic="kodranni.place-hidden.1"):
             game[HIDDEN_PLACES].pop(self.place.key, None)
         else:
             game[HIDDEN_PLACES][self.place.key] = self.place
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
     def told(self) -> str:
         return f"{self.place}: {'no longer a hidden place' if self.is_dropped else 'hidden until you reveal it'}."

@@ -1,12 +1,11 @@
 """Foundation Myths. The newest three are active, and apart from Traits an effect applies only when tagged."""
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 
 from domain.core.cast import IN_STORY, NPCS, PRESENCE
 from domain.core.engine import Collection, Context, Event, Frozen, Game, Named
 from domain.core.fields import Options
-from domain.core.wording import Option, fold, listed, signed
+from domain.core.wording import Option, Worded, fold, listed, signed
 from domain.games.kodranni.sheet.skills import Skill
 from domain.games.kodranni.sheet.traits import TRAITS
 
@@ -14,37 +13,23 @@ ACTIVE_AT_ONCE = 3
 MOST_EFFECTS = 12
 
 
-class Kind(StrEnum):
-    FREE_DIE = "free-die"
-    FORCED_COST = "forced-cost"
-    ADVANTAGE = "advantage"
-    DISADVANTAGE = "disadvantage"
-    OMEN_FACES = "omen-faces"
-    PRACTICE = "practice"
-    GIFTED = "gifted"
-    TIDE_START = "tide-start"
-    TIDE_STEP = "tide-step"
-    GRANT_TRAIT = "grant-trait"
-    DENY_TRAIT = "deny-trait"
+class Kind(Worded):
+    FREE_DIE = "free-die", "A free Exertion die"
+    FORCED_COST = "forced-cost", "A forced cost of 1 Exertion"
+    ADVANTAGE = "advantage", "Advantage"
+    DISADVANTAGE = "disadvantage", "Disadvantage"
+    OMEN_FACES = "omen-faces", "On Omen {faces}: {text}"
+    PRACTICE = "practice", "Practice {amount} in {skills}"
+    GIFTED = "gifted", "Practice in {skills} as if the Foundation were 3"
+    TIDE_START = "tide-start", "A Tide starts {amount}"
+    TIDE_STEP = "tide-step", "A Tide’s margin per step is {amount}"
+    GRANT_TRAIT = "grant-trait", "Everyone has the Trait “{text}”"
+    DENY_TRAIT = "deny-trait", "Nobody has the Trait “{text}”"
 
 
 ON_TIDES = frozenset({Kind.TIDE_START, Kind.TIDE_STEP})
 ON_TRAITS = frozenset({Kind.GRANT_TRAIT, Kind.DENY_TRAIT})
 ON_ROLLS = frozenset(Kind) - ON_TIDES - ON_TRAITS
-
-_WORDING = {
-    Kind.FREE_DIE: "A free Exertion die",
-    Kind.FORCED_COST: "A forced cost of 1 Exertion",
-    Kind.ADVANTAGE: "Advantage",
-    Kind.DISADVANTAGE: "Disadvantage",
-    Kind.OMEN_FACES: "On Omen {faces}: {text}",
-    Kind.PRACTICE: "Practice {amount} in {skills}",
-    Kind.GIFTED: "Practice in {skills} as if the Foundation were 3",
-    Kind.TIDE_START: "A Tide starts {amount}",
-    Kind.TIDE_STEP: "A Tide’s margin per step is {amount}",
-    Kind.GRANT_TRAIT: "Everyone has the Trait “{text}”",
-    Kind.DENY_TRAIT: "Nobody has the Trait “{text}”",
-}
 
 
 class Effect(Frozen):
@@ -59,7 +44,7 @@ class Effect(Frozen):
     def __str__(self) -> str:
         skills = listed(self.skills, most=4) or "every Skill"
         faces = listed(self.faces, "or", most=20)
-        return _WORDING[self.kind].format(amount=signed(self.amount), faces=faces, text=self.text, skills=skills)
+        return self.kind.wording.format(amount=signed(self.amount), faces=faces, text=self.text, skills=skills)
 
 
 class Myth(Frozen):

@@ -219,10 +219,8 @@ class RevealPlace(Command, command="standing reveal", who=Who.STORYTELLER, examp
     button = "Reveal a place"
     verb = "Reveal it"
     screened = True
+    chooses_the_table = True
     hidden: Annotated[Named, HIDDEN_PLACE]
-
-    def chooses_the_table(self) -> bool:
-        return True
 
     def decide(self, context: Context) -> Events:
         game, wanted = context.game, context.game[HIDDEN_PLACES][self.hidden.id]

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from domain.core.engine import Audience, Collection, Context, Event, Frozen, Game, Named, numbered
+from domain.core.engine import Audience, Backstage, Collection, Context, Event, Frozen, Game, Named, numbered
 from domain.core.fields import Pick, Several
 from domain.core.wording import Fit, Option, fold, listed
 from domain.games.kodranni.rolls.pool import Reason, Source, Tier
@@ -110,12 +110,7 @@ def whole_roster(context: Context) -> Sequence[Option[Named]]:
     return [Option(each.value, each.label, "" if each.offered else "Down") for each in foes(context)]
 
 
-class FoeEvent(Event):
-    def audience(self, game: Game) -> Audience:
-        return ()
-
-
-class FoesPrepared(FoeEvent, topic="kodranni.foes-prepared.1"):
+class FoesPrepared(Backstage, topic="kodranni.foes-prepared.1"):
     named: tuple[Named, ...]
     foes: tuple[Foe, ...]
     are_new: bool = True
@@ -127,7 +122,7 @@ class FoesPrepared(FoeEvent, topic="kodranni.foes-prepared.1"):
         return f"{'On' if self.are_new else 'Changed on'} your roster of foes: {listed(self.named)}."
 
 
-class FoesRemoved(FoeEvent, topic="kodranni.foes-removed.1"):
+class FoesRemoved(Backstage, topic="kodranni.foes-removed.1"):
     named: tuple[Named, ...]
 
     def evolve(self, game: Game) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar
 from domain.core.asides import Aside
 from domain.core.campaign import PREFERENCES
 from domain.core.commands import Command, Who
-from domain.core.engine import Audience, Context, Events, Game, Named, Words
+from domain.core.engine import Backstage, Context, Events, Game, Inert, Named, Words
 from domain.core.fields import TITLE_LENGTH, Lines, Pick, Speech, Text, among
 from domain.core.wording import Option, fold
 from domain.tools.world.entries import ENTRIES, Entry, Kind, free_id
@@ -34,15 +34,9 @@ def community(game: Game) -> Entry | None:
     return next(iter(entries_with(game, SPECTRUM)), None)
 
 
-class GroundworkLaid(EntryEvent, topic="kodranni.groundwork-laid.1"):
+class GroundworkLaid(Inert, Backstage, EntryEvent, topic="kodranni.groundwork-laid.1"):
     step: int
     name: str
-
-    def evolve(self, game: Game) -> None:
-        """The entry follows, in an event of its own."""
-
-    def audience(self, game: Game) -> Audience:
-        return ()
 
     def told(self) -> str:
         return f"{self.name} is written, for your eyes alone."

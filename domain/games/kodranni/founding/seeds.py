@@ -9,7 +9,6 @@ from typing import Annotated, Any
 from domain.core.cast import REMOVED
 from domain.core.commands import Command, Who
 from domain.core.engine import (
-    Audience,
     Code,
     Collection,
     Context,
@@ -18,6 +17,7 @@ from domain.core.engine import (
     Game,
     MemberId,
     Named,
+    Personal,
     Refusal,
     RevertPolicy,
 )
@@ -93,16 +93,12 @@ class SeedRemoved(Event, topic="kodranni.seed-removed.1"):
         return f"No longer a seed: {self.seed}."
 
 
-class SeedsRanked(Event, topic="kodranni.seeds-ranked.1"):
+class SeedsRanked(Personal, topic="kodranni.seeds-ranked.1"):
     revert_policy = RevertPolicy.PAPERWORK
-    member: MemberId
     ranking: tuple[Named, ...]
 
     def evolve(self, game: Game) -> None:
         game[RANKINGS][self.member] = tuple(each.id for each in self.ranking)
-
-    def audience(self, game: Game) -> Audience:
-        return (self.member,)
 
     def told(self) -> str:
         return "Your ranking is kept, and no other player sees it." if self.ranking else "Your ranking is cleared."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from domain.core.engine import Frozen, Game, Named
 from domain.core.engine.values import stored_by_name
 from domain.core.fields import Pick, among
+from domain.core.wording import Worded
 from domain.games.kodranni.community.myths import ON_ROLLS, Effect, Kind, in_force
 from domain.games.kodranni.sheet.echoes import is_decadent, is_overburdened
 from domain.games.kodranni.sheet.exertion import exertion_left
@@ -39,32 +40,19 @@ tiers = among(Tier, {Tier.D6: ("disadvantage", "dis", "disadv"), Tier.D12: ("adv
 TIER = Pick("die tier", tiers, bare=True)
 
 
-class Source(StrEnum):
+class Source(Worded):
     """Where some of a pool's dice came from, or went."""
 
-    FOUNDATION = "foundation"
-    HARM = "harm"
-    SKILL = "skill"
-    EXERTION = "exertion"
-    MYTH = "myth"
-    EXHAUSTION = "exhaustion"
-    DECADENCE = "decadence"
-    OVER_CAPACITY = "over-capacity"
-    FOE = "foe"
+    FOUNDATION = "foundation", "Foundation"
+    HARM = "harm", "Harm ({})"
+    SKILL = "skill", "Skill"
+    EXERTION = "exertion", "Exertion"
+    MYTH = "myth", "Myth “{}”"
+    EXHAUSTION = "exhaustion", "No Exertion left"
+    DECADENCE = "decadence", "Decadence (no Echo carried)"
+    OVER_CAPACITY = "over-capacity", "Echo invoked over capacity"
+    FOE = "foe", "The foe’s own dice"
     """The whole of a foe's pool, as its parts are secret."""
-
-
-_WORDING = {
-    Source.FOUNDATION: "Foundation",
-    Source.HARM: "Harm ({})",
-    Source.SKILL: "Skill",
-    Source.EXERTION: "Exertion",
-    Source.MYTH: "Myth “{}”",
-    Source.EXHAUSTION: "No Exertion left",
-    Source.DECADENCE: "Decadence (no Echo carried)",
-    Source.OVER_CAPACITY: "Echo invoked over capacity",
-    Source.FOE: "The foe’s own dice",
-}
 
 
 @stored_by_name
@@ -77,7 +65,7 @@ class Reason(NamedTuple):
     @property
     def why(self) -> str:
         is_enough = self.name and self.source in (Source.FOUNDATION, Source.SKILL)
-        return self.name if is_enough else _WORDING[self.source].format(self.name)
+        return self.name if is_enough else self.source.wording.format(self.name)
 
 
 class Remark(Frozen):

@@ -9,7 +9,7 @@ from domain.core.engine import Collection, Context, Events, Frozen, Game, Member
 from domain.core.engine.state import REPLY_REACH
 from domain.core.engine.values import stored_by_name
 from domain.core.revert import REVERTED
-from domain.core.roll_secrecy import Throw
+from domain.core.roll_secrecy import CharactersThrow
 from domain.core.wording import Option, counted
 from domain.games.kodranni.rolls.older_rolls import from_version_1
 from domain.games.kodranni.rolls.omens import OMEN_SIDES, Consequence, OmenFired, scene_omens
@@ -46,7 +46,7 @@ class NpcNumbers(NamedTuple):
     exertion: int
 
 
-class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": from_version_1}):
+class Rolled(CharactersThrow, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": from_version_1}):
     name: str
     pool: Pool
     faces: tuple[int, ...]
@@ -96,10 +96,6 @@ class Rolled(Throw, topic="kodranni.rolled.2", replaces={"kodranni.rolled.1": fr
         if margin is None:
             return self.boon.on(unopposed_award(marks=self.marks, failures=self.failures, exerted=self.exerted))
         return self.boon.on(opposed_award(margin=margin, exerted=self.exerted))
-
-    @property
-    def roller(self) -> Named | None:
-        return self.character
 
     @property
     def who(self) -> Named | None:

@@ -8,7 +8,16 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from domain.core.campaign import SESSION
-from domain.core.cast import PRESENCE, CharacterEvent, Presence, cast, characters, players_of, require, target
+from domain.core.cast import (
+    CharacterDied,
+    CharacterEvent,
+    Presence,
+    cast,
+    characters,
+    players_of,
+    require,
+    target,
+)
 from domain.core.commands import Command, Who
 from domain.core.engine import Collection, Context, Events, Frozen, Game, MemberId, MissingField, Named, Refusal
 from domain.core.engine.context import LooseEnd
@@ -46,13 +55,13 @@ class Stabilised(CharacterEvent, topic="kodranni.stabilised.1"):
         return f"{self.character} is stabilised, and no longer Dying."
 
 
-class Died(CharacterEvent, topic="kodranni.died.1"):
+class Died(CharacterDied, topic="kodranni.died.1"):
     is_plain_to_see = True
     epitaph: str = ""
 
     def evolve(self, game: Game) -> None:
         session = game[SESSION]
-        game[PRESENCE][self.character.id] = Presence.DEAD
+        super().evolve(game)
         game[DEATHS][self.character.id] = Death(session=session.number if session.open else None, epitaph=self.epitaph)
         del game[DYING][self.character.id]
 
@@ -61,9 +70,6 @@ class Died(CharacterEvent, topic="kodranni.died.1"):
 
     def concerns(self, game: Game) -> Iterable[MemberId]:
         return players_of(game, [self.character])
-
-    def transforms(self) -> Iterable[Named]:
-        return (self.character,)
 
 
 class EpitaphSet(CharacterEvent, topic="kodranni.epitaph-set.1"):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from domain.core.cast import CharacterEvent, Presence, party, party_first, require
 from domain.core.commands import Command, Who
-from domain.core.engine import Collection, Context, Event, Events, Game, MissingField, Named, Refusal
+from domain.core.engine import Collection, Context, Events, Game, Inert, MissingField, Named, Refusal
 from domain.core.fields import Number, Pick, Several, among, never, on_or_off
 from domain.core.wording import listed
 from domain.games.kodranni.sheet.dying import DYING, Died, depends_on_stabilising
@@ -52,12 +52,9 @@ class ExertionBegun(CharacterEvent, topic="kodranni.exertion-begun.1"):
         game[EXERTION][self.character.id] = self.points
 
 
-class Rested(Event, topic="kodranni.rested.1"):
+class Rested(Inert, topic="kodranni.rested.1"):
     length: Length
     resting: tuple[Named, ...]
-
-    def evolve(self, game: Game) -> None:
-        """The Exertion that it gives follows, in events of its own."""
 
     def told(self) -> str:
         return f"A {self.length} rest for {listed(self.resting)}."

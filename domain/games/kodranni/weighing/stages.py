@@ -250,6 +250,7 @@ class Describe(Command, command="describe", example="describe A tall woman who c
     concept: Annotated[str, _passage(Passage.CONCEPT)] = ""
     tie: Annotated[str, _passage(Passage.TIE)] = ""
 
+    @property
     def chooses_the_table(self) -> bool:
         return bool(self.seen)
 
@@ -372,11 +373,9 @@ class Finalise(
     """Bring a draft into play. Unspent Words and points are lost, after a warning."""
 
     verb = "Finalise"
+    chooses_the_table = True
     character: Annotated[Named, target(Presence.DRAFT)]
     confirm: Annotated[bool, Pick("Lose what is unspent", on_or_off, when=never)] = False
-
-    def chooses_the_table(self) -> bool:
-        return True
 
     def decide(self, context: Context) -> Events:
         who = self.character

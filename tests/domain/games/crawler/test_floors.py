@@ -4,7 +4,7 @@ import pytest
 
 from domain.games.crawler.core.decks import Table, cards_of, floor_of, lines_of
 from domain.games.crawler.dungeon.own_cards import check_card
-from domain.games.crawler.play.lessons import LESSONS, Rule, Taught
+from domain.games.crawler.play.lessons import Rule, Taught
 from tests.support.crawler_players import Crawl, sensible
 from tests.support.crawler_table import BRAN, solo_table
 
@@ -130,5 +130,6 @@ def test_a_tutorial_explains_each_rule_once_as_it_first_applies():
     while crawl.band.spot.floor < 5:
         crawl.turn(sensible)
     taught = [event.rule for event in crawl.events if isinstance(event, Taught)]
-    assert (len(taught), taught[:2], set(LESSONS)) == (len(set(taught)), [Rule.FLOORS, Rule.PHASES], set(Rule))
+    assert (len(taught), taught[:2]) == (len(set(taught)), [Rule.FLOORS, Rule.PHASES])
+    assert all(each.wording for each in Rule)
     assert len(taught) >= len(Rule) - 2
