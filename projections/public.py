@@ -84,6 +84,10 @@ def portrait_of(game: Game, character: Named) -> str:
     return f"portraits/{picture}.jpg" if picture and picture not in game[STRUCK_PICTURES] else ""
 
 
+def portrayal_of(game: Game, who: Named, page: str) -> dict[str, Any]:
+    return {"name": who.name, "page": page, "portrait": portrait_of(game, who)}
+
+
 def face_of(line: Said, game: Game) -> str:
     """The portrait of whoever speaks a line, if they have one that all may see."""
     who = line.character or next((each for each in game[CHARACTERS].values() if each.name == line.npc), None)

@@ -8,7 +8,6 @@ from adapters.model.hosted import HostedModel
 from domain.core.engine import Code, Refusal
 from domain.tools.ai.commands import AskTheAi
 from domain.tools.ai.turns import Failure, Prompted, Replied
-from services.assistant.cards import FAILURES
 from services.assistant.job import AssistantJob
 from services.assistant.model import Completion, ModelFailed, Prompt
 from services.assistant.turn import Limits
@@ -94,7 +93,7 @@ def check_model(settings: Settings) -> str:
     if failure is Failure.SLOW:
         raise Refusal(f"“{address.name}” gave no answer in {settings.ai_seconds:g} seconds.")
     if failure:
-        what = "Its provider refused." if failure is Failure.REJECTED else FAILURES[failure]
+        what = "Its provider refused." if failure is Failure.REJECTED else failure.wording
         advice = "Check KODRANNI_AI_MODEL, KODRANNI_AI_KEY and KODRANNI_AI_URL, which ends in /v1."
         raise Refusal(
             f"“{address.name}” did not answer. {what} {advice} It said: {str(model.failed or 'nothing')[:300]}"

@@ -244,10 +244,7 @@ class Bot(discord.Client):
             async with asyncio.timeout(_SUGGESTING_SECONDS):
                 order, focused = slash.read_invocation(interaction.data or {})
                 speaker = await speakers.of_interaction(self.chat, interaction)
-                if order.command == slash.TYPE:
-                    choices = await self.chat.complete_line(speaker, order.values.get(slash.LINE, ""))
-                else:
-                    choices = await self.chat.complete(speaker, order, focused)
+                choices = await self.chat.complete(speaker, order, focused, is_a_line=order.command == slash.TYPE)
         except TimeoutError:
             log.warning("autocomplete was too slow")
         except Exception as error:

@@ -141,6 +141,9 @@ class Text(Field):
         return self.recent(context)
 
 
+NAME = Text("Name", NAME_LENGTH, bare=True, key="name")
+
+
 @dataclass(frozen=True)
 class Lines(Text):
     """Text that keeps its line breaks. In a typed command, it takes whatever follows the first line."""

@@ -33,6 +33,10 @@ SHARE_LINKS_ENDED = Slot("share-links-ended", int, 0)
 """How often a removal has ended the share link."""
 
 
+def oneself(context: Context) -> MemberId | None:
+    return None if context.actor.storyteller else context.actor.member
+
+
 def members(*, removed: bool = False) -> Options:
     def options(context: Context) -> Sequence[Option[MemberId]]:
         game = context.game

@@ -1,19 +1,17 @@
 """Each member chooses what Kodranni may ping them about."""
 
-from enum import StrEnum
 from typing import Annotated
 
 from domain.core.commands import Command
 from domain.core.engine import Collection, Context, Events, Game, MemberId, Personal, RevertPolicy
 from domain.core.fields import Pick
-from domain.core.wording import Option
+from domain.core.wording import Option, Worded
 
 
-class Pings(StrEnum):
-    ALL = "all"
-    CALLS = "calls"
-    """Only when the table waits for them: a call for a roll, or their turn."""
-    OFF = "off"
+class Pings(Worded):
+    ALL = "all", "You are pinged for calls and turns, and for news such as Harm, a request or a decision."
+    CALLS = "calls", "You are pinged only when a roll is called for, and on your turn."
+    OFF = "off", "You are never pinged. Whispers and hidden rolls still reach you."
 
 
 PINGS = Collection("pings", MemberId, Pings, Pings.ALL)
@@ -23,11 +21,6 @@ _LEVELS = (
     Option(Pings.CALLS, "Calls", "Only calls for a roll, and your turn", ("turns",)),
     Option(Pings.OFF, "Off", "Nothing", ("none", "no")),
 )
-_WORDING = {
-    Pings.ALL: "You are pinged for calls and turns, and for news such as Harm, a request or a decision.",
-    Pings.CALLS: "You are pinged only when a roll is called for, and on your turn.",
-    Pings.OFF: "You are never pinged. Whispers and hidden rolls still reach you.",
-}
 
 
 def wants_news(game: Game, member: MemberId) -> bool:
@@ -46,7 +39,7 @@ class PingsSet(Personal, topic="table.pings-set.1"):
         game[PINGS][self.member] = self.level
 
     def told(self) -> str:
-        return _WORDING[self.level]
+        return self.level.wording
 
 
 class SetPings(Command, command="pings", example="pings calls"):

@@ -7,7 +7,7 @@ from typing import Annotated
 from domain.core.commands import Command, Who
 from domain.core.engine import Audience, Code, Collection, Context, Event, Events, Frozen, Game, Named, Refusal
 from domain.core.engine.features import Feature
-from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
+from domain.core.fields import NAME, NOTE_LENGTH, TITLE_LENGTH, Pick, Text, on_or_off
 from domain.core.wording import Option, fold
 from domain.core.wording.prose import Fanfare
 
@@ -107,7 +107,7 @@ class _Keeping(Command):
 class AddContact(_Keeping, command="contact add", who=Who.STORYTELLER, example="contact add Old Pask is:a ferryman"):
     """Add an NPC whom the players can talk to, now or once you reveal them."""
 
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     nature: Annotated[str, Text("Who they are", TITLE_LENGTH, key="is", example="a wary ferryman")] = ""
     greeting: Annotated[str, Text("Their greeting")] = ""
     is_unmet: Annotated[bool, Pick("Hidden for now", on_or_off, key="hidden")] = False

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import StrEnum
 from typing import Annotated, Any, ClassVar, Self
 
 from domain.core.campaign import SESSION
@@ -27,7 +26,7 @@ from domain.core.engine import (
 from domain.core.engine.words import words_in
 from domain.core.fields import TITLE_LENGTH, Lines, Number, Options, Pick, Text
 from domain.core.publicity.publication import WITHDRAWALS
-from domain.core.wording import Option, clipped
+from domain.core.wording import Option, Worded, clipped
 from domain.core.wording.prose import without_spoilers
 
 MOST_WRITINGS = 2000
@@ -36,15 +35,11 @@ LONGEST_WRITING = 3000
 OFFERED = 50
 
 
-class Kind(StrEnum):
-    STORY = "story"
-    QUEST = "quest"
-    RULE = "rule"
-    NOTE = "note"
-
-    @property
-    def wording(self) -> str:
-        return {Kind.STORY: "journal entry", Kind.RULE: "house rule", Kind.NOTE: "private note"}.get(self, self.value)
+class Kind(Worded):
+    STORY = "story", "journal entry"
+    QUEST = "quest", "quest"
+    RULE = "rule", "house rule"
+    NOTE = "note", "private note"
 
 
 class Writing(Frozen):

@@ -9,21 +9,11 @@ from domain.core.revert import Revert
 from domain.core.wording import clipped, listed
 from domain.core.wording.prose import Narration
 from domain.tools.ai.commands import Retry
-from domain.tools.ai.turns import OPEN_TURNS, RETOLD, RETRIES, Failure, Prompted, Replied, Task
+from domain.tools.ai.turns import OPEN_TURNS, RETOLD, RETRIES, Prompted, Replied, Task
 from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, Tone, offered, opens, runs, that_fit
 from services.cards.request_cards import draft_buttons
 
-FAILURES = {
-    Failure.UNREACHABLE: "The model could not be reached.",
-    Failure.SLOW: "The model took too long.",
-    Failure.RATE_LIMITED: "The model’s provider is busy, or the host’s quota is used up.",
-    Failure.REJECTED: "The model’s provider refused the request. “kodranni doctor” tells the host why.",
-    Failure.NONSENSE: "The model gave no usable answer.",
-    Failure.ALLOWANCE_SPENT: "This table has used its allowance of the model for today.",
-    Failure.TURNED_OFF: "The AI was turned off before it could answer.",
-    Failure.RESTORED: "This was still waiting when the campaign was backed up, so the model was not asked.",
-}
 _NOTHING = (
     "It found nothing to go on. It can draft a change to the game, suggest a roll, explain a rule, "
     "look through the record, or write up a game session."
@@ -95,7 +85,7 @@ def _replied(event: Replied, card: Card, game: Game) -> Card:
     reply = event.reply
     card = {Task.ASSIST: _assisted, Task.SPEAK: _spoken}.get(event.turn.task, _narrated)(event, card, game)
     troubles = [
-        FAILURES[reply.failure] if reply.failure else "",
+        reply.failure.wording if reply.failure else "",
         reply.refusal and f"What it proposed was refused: {reply.refusal}",
         _DROPPED if reply.is_prose_dropped else "",
     ]

@@ -236,22 +236,17 @@ class Chat:
     async def keep_for_later(self, binding: Binding, account: Account, answer: Answer) -> None:
         await self.campaigns.visit(binding.slug, lambda c: notices.keep(c.store, c.people.member_for(account), answer))
 
-    async def complete(self, speaker: Speaker, order: RawCommand, key: str) -> list[Choice]:
-        binding = await self.bound(speaker.channel)
-
-        def suggest(campaign: Campaign) -> list[Choice]:
-            actor = self.caller(campaign, binding, speaker, "").actor
-            return complete(campaign.system.catalogue.spec(order.command), key, order.values, campaign.context(actor))
-
-        return await self.campaigns.visit(binding.slug, suggest)
-
-    async def complete_line(self, speaker: Speaker, line: str) -> list[Choice]:
-        """Choosing one replaces all that was typed, so each is named by its whole line."""
+    async def complete(self, speaker: Speaker, order: RawCommand, key: str, *, is_a_line: bool) -> list[Choice]:
+        """Where the field holds a typed command, a choice replaces all of it, and so is named by its whole line."""
         binding = await self.bound(speaker.channel)
 
         def suggest(campaign: Campaign) -> list[Choice]:
             context = campaign.context(self.caller(campaign, binding, speaker, "").actor)
-            return lines_to_offer(line, campaign.system.catalogue, context, self.surface.menu_size)
+            if is_a_line:
+                return lines_to_offer(
+                    order.values.get(key, ""), campaign.system.catalogue, context, self.surface.menu_size
+                )
+            return complete(campaign.system.catalogue.spec(order.command), key, order.values, context)
 
         return await self.campaigns.visit(binding.slug, suggest)
 

@@ -16,7 +16,7 @@ from projections.site import Page
 from services.cards.model import Block, Card, Fact, Link, Tone, opens, runs
 from services.features.core.invitations import BindingCode, Invite, Share
 from services.features.core.sign_ins import ListSignIns
-from services.features.home.inbox import session_button, waiting_requests
+from services.features.home.inbox import requests_to_decide, session_button
 from services.features.tools.journal_cards import notes_card
 from services.features.tools.table_cards import tables_card
 from services.members.people import ACCOUNTS
@@ -29,7 +29,7 @@ from services.site.safekeeping import in_sentences, safekeeping_of
 def desk(campaign: Campaign, actor: Principal) -> Page:
     context = campaign.context(actor)
     sections = {
-        "Waiting for you": waiting_requests(campaign, context),
+        "Waiting for you": requests_to_decide(campaign, context),
         **campaign.system.desk(context.game),
         "Behind the screen": [notes_card(context.game), tables_card(context)],
         "Members": [*_members(campaign, context), _newcomers()],

@@ -198,9 +198,6 @@ class Systems(Mapping[str, System]):
     def __getitem__(self, name: str) -> System:
         return self._loaded.get(name) or self._loaded.setdefault(name, self._loaders[name]())
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
 

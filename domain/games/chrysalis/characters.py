@@ -6,8 +6,8 @@ from typing import Annotated
 from domain.core.cast import CharacterEvent, Entered, Presence, check_room, is_storyteller, newcomer, target
 from domain.core.commands import Command, Who
 from domain.core.engine import Collection, Context, Events, Game, MemberId, MissingField, Named, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
-from domain.core.members import Registrant, members
+from domain.core.fields import NAME, Number, Pick, among, on_or_off
+from domain.core.members import Registrant, members, oneself
 from domain.core.wording import counted, fold
 from domain.games.chrysalis.handbook import ROLES, Stat, named_in
 
@@ -43,10 +43,6 @@ def _role_set(game: Game, character: Named, role: str) -> RoleSet:
     return RoleSet(character=character, role=game[ROLES][fold(role)].named if role else None)
 
 
-def _oneself(context: Context) -> MemberId | None:
-    return None if context.actor.storyteller else context.actor.member
-
-
 def _points(stat: Stat) -> Number:
     return Number(stat, 0, HIGHEST_STAT, usual=lambda context: range(POINTS + 1))
 
@@ -64,7 +60,7 @@ class Register(
     """Register a character, with 6 points spread over the stats."""
 
     verb = "Register"
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     strength: Annotated[int, _points(Stat.STRENGTH)] = 0
     agility: Annotated[int, _points(Stat.AGILITY)] = 0
     endurance: Annotated[int, _points(Stat.ENDURANCE)] = 0
@@ -72,7 +68,7 @@ class Register(
     charm: Annotated[int, _points(Stat.CHARM)] = 0
     essence: Annotated[int, _points(Stat.ESSENCE)] = 0
     role: Annotated[str, _ROLE] = ""
-    player: Annotated[MemberId | None, Registrant("player", members(), suggest=_oneself, when=is_storyteller)] = None
+    player: Annotated[MemberId | None, Registrant("player", members(), suggest=oneself, when=is_storyteller)] = None
     npc: Annotated[bool, Pick("An NPC, with any number of points", on_or_off, when=is_storyteller)] = False
 
     def decide(self, context: Context) -> Events:

@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.cast import IN_STORY, NPCS, CharacterEvent, Entered, Presence, characters, newcomer, target
 from domain.core.commands import Command, Who
 from domain.core.engine import Context, Events, Game, MissingField, Named, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Pick, Ratings, Text, on_or_off
+from domain.core.fields import NAME, NAME_LENGTH, Number, Pick, Ratings, Text, on_or_off
 from domain.core.wording import Option
 from domain.games.kodranni.community.diagram import AXES, JoinedAsOutcast
 from domain.games.kodranni.community.standing import is_placed, leave_altogether
@@ -29,7 +29,7 @@ class AddCharacter(
 ):
     """Enter a ready-made character for a player to claim, or an NPC, whose sheet only you see."""
 
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     npc: Annotated[bool, Pick("An NPC", on_or_off)] = False
     foundations: Annotated[
         tuple[tuple[Foundation, int], ...],

@@ -18,7 +18,7 @@ from domain.core.engine import (
     Words,
 )
 from domain.core.letters import post
-from domain.core.wording import clipped
+from domain.core.wording import Worded, clipped
 from domain.core.wording.prose import without_spoilers
 
 
@@ -122,15 +122,15 @@ class Prompted(Event, topic="ai.prompted.2", replaces={"ai.prompted.1": dict}):
         return filter(None, [self.retries])
 
 
-class Failure(StrEnum):
-    UNREACHABLE = "unreachable"
-    SLOW = "slow"
-    RATE_LIMITED = "rate-limited"
-    REJECTED = "rejected"
-    NONSENSE = "nonsense"
-    ALLOWANCE_SPENT = "allowance-spent"
-    TURNED_OFF = "turned-off"
-    RESTORED = "restored"
+class Failure(Worded):
+    UNREACHABLE = "unreachable", "The model could not be reached."
+    SLOW = "slow", "The model took too long."
+    RATE_LIMITED = "rate-limited", "The model’s provider is busy, or the host’s quota is used up."
+    REJECTED = "rejected", "The model’s provider refused the request. “kodranni doctor” tells the host why."
+    NONSENSE = "nonsense", "The model gave no usable answer."
+    ALLOWANCE_SPENT = "allowance-spent", "This table has used its allowance of the model for today."
+    TURNED_OFF = "turned-off", "The AI was turned off before it could answer."
+    RESTORED = "restored", "This was still waiting when the campaign was backed up, so the model was not asked."
 
 
 class Source(Frozen):

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 from domain.core.cast import CHARACTERS, Presence, cast, persona, plays
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Game, Named, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Pick, Text
+from domain.core.fields import NAME, Number, Pick, Text
 from domain.core.wording import Option, fold
 from domain.tools.battle_map.maps import (
     BATTLE_MAP,
@@ -73,7 +73,7 @@ class NewMap(_Mapping, command="map new", who=Who.STORYTELLER, example="map new 
     """Begin a map, all under fog, and put the last one away. The site's Map page is the quick way to draw on it."""
 
     button = "Begin a map"
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     width: Annotated[int, _side("Width")] = 10
     height: Annotated[int, _side("Height")] = 10
 
@@ -190,7 +190,7 @@ class AddToken(_Mapping, command="map token", who=Who.STORYTELLER, example="map 
 
     button = "Add a token"
     screened = True
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     square: Annotated[str, replace(_SQUARE, bare=False)]
 
     def decide(self, context: Context) -> Events:

@@ -42,7 +42,7 @@ from projections.public import (
     heading_of,
     if_any,
     page_names,
-    portrait_of,
+    portrayal_of,
     public_cast,
 )
 
@@ -133,9 +133,7 @@ class ChaosSnapshot(Snapshot):
 def sheet_of(game: Game, who: Named, page: str = "") -> ChaosSheet:
     health, origin = game[HEALTH][who.id], game[ORIGINS][who.id]
     return ChaosSheet(
-        name=who.name,
-        page=page,
-        portrait=portrait_of(game, who),
+        **portrayal_of(game, who, page),
         status=STATUS[game[PRESENCE][who.id]],
         archetype=origin.archetype,
         career=origin.career,

@@ -19,7 +19,7 @@ from projections.public import (
     heading_of,
     if_any,
     page_names,
-    portrait_of,
+    portrayal_of,
     public_cast,
 )
 
@@ -60,9 +60,7 @@ def sheet_of(game: Game, who: Named, page: str = "") -> ChrysalisSheet:
     health, composure = (PoolLine(current=left_in(game, who, pool), max=full_pool(game, who)) for pool in Pool)
     rollable = [*Stat, *(skill.name for skill in game[SKILLS].values())]
     return ChrysalisSheet(
-        name=who.name,
-        page=page,
-        portrait=portrait_of(game, who),
+        **portrayal_of(game, who, page),
         status="retired" if game[PRESENCE][who.id] is Presence.RETIRED else "active",
         npc=game[NPCS][who.id],
         nickname=game[NICKNAMES][who.id],

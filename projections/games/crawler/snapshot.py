@@ -55,7 +55,7 @@ from projections.public import (
     heading_of,
     if_any,
     page_names,
-    portrait_of,
+    portrayal_of,
     public_cast,
 )
 
@@ -127,9 +127,7 @@ def sheet_of(game: Game, who: Named, page: str = "") -> CrawlerSheet:
     own, figures = list(game[ATTACKS.of(who)].values()), game[FIGURES.of(who)]
     gifts = (gift for gifts in game[GIFTS.of(who)].values() for gift in gifts)
     return CrawlerSheet(
-        name=who.name,
-        page=page,
-        portrait=portrait_of(game, who),
+        **portrayal_of(game, who, page),
         status=_status(game, who),
         level=game[LEVEL][who.id],
         xp=game[XP][who.id],

@@ -27,7 +27,7 @@ from domain.games.kodranni.sheet.traits import TRAITS
 from domain.games.kodranni.weighing.claims import Stage, claims_about
 from domain.games.kodranni.weighing.marks import NOTES
 from domain.games.kodranni.weighing.stages import PASSAGES, Passage
-from projections.public import Folded, Name, Note, Portrayed, Public, Title, if_any, portrait_of
+from projections.public import Folded, Name, Note, Portrayed, Public, Title, if_any, portrayal_of
 
 Status = Literal["active", "dying", "dead", "retired"]
 Days = Annotated[int, Field(ge=0, le=MOST_OF_A_THING)]
@@ -116,10 +116,8 @@ def sheet_of(game: Game, who: Named, page: str = "") -> Sheet:
     training = sorted(game[TRAINING.of(who)].items(), key=lambda pair: (-pair[1].rank, pair[0]))
     claims = [f"{claim.speaker} says: {claim.text}" for claim in claims_about(game, who, Stage.ACCEPTED).values()]
     return Sheet(
-        name=who.name,
+        **portrayal_of(game, who, page),
         status=status_of(game, who),
-        page=page,
-        portrait=portrait_of(game, who),
         npc=game[NPCS][who.id],
         apart=game[NPCS][who.id] and game[echoes.APART][who.id],
         nickname=game[NICKNAMES][who.id],

@@ -9,7 +9,7 @@ from domain.core.commands import Command
 from domain.core.engine import Code, Context, Frozen, MemberId, MissingField, Refusal
 from domain.core.engine.words import words_in
 from domain.core.fields import Pick, on_or_off
-from domain.core.members import Leave, Person, members
+from domain.core.members import Leave, Person, members, oneself
 from domain.core.wording import Option
 from domain.tools.story.taking_back import EraseWords
 from services.cards.model import Card
@@ -41,10 +41,6 @@ def _erasable(context: Context) -> Sequence[Option[MemberId]]:
     return [each for each in everyone if context.actor.storyteller or each.value == context.actor.member]
 
 
-def _oneself(context: Context) -> MemberId | None:
-    return None if context.actor.storyteller else context.actor.member
-
-
 def _sealed_words_of(member: MemberId, campaign: Campaign) -> tuple[str, ...]:
     """What they wrote under an earlier release, with its copies in others' approvals, edits and reverts."""
     own, texts, ids = set[int](), set[str](), list[str]()
@@ -71,7 +67,7 @@ class EraseMember(Errand[Erasure], command="member erase", example="member erase
     verb = "Erase"
     outlasts_removal = True
 
-    player: Annotated[MemberId, _Erasable("player", _erasable, bare=True, suggest=_oneself, when=is_storyteller)]
+    player: Annotated[MemberId, _Erasable("player", _erasable, bare=True, suggest=oneself, when=is_storyteller)]
     words: Annotated[bool, Pick("Also erase all that was written: lines, whispers and the journal", on_or_off)] = False
     confirm: Annotated[bool, Pick("This cannot be undone. Go on?", on_or_off)] = False
 

@@ -91,7 +91,7 @@ def session_button(game: Game) -> Button:
     return opens("Begin a game session", StartSession, Style.PRIMARY)
 
 
-def waiting_requests(campaign: Campaign, context: Context) -> list[Card]:
+def requests_to_decide(campaign: Campaign, context: Context) -> list[Card]:
     specs = campaign.system.catalogue
     return [
         replace(
@@ -99,11 +99,8 @@ def waiting_requests(campaign: Campaign, context: Context) -> list[Card]:
             buttons=(draft_buttons if asked.as_storyteller else decision_buttons)(number),
         )
         for number, asked in waiting(context.game).items()
+        if context.actor.storyteller
     ]
-
-
-def requests_to_decide(campaign: Campaign, context: Context) -> list[Card]:
-    return waiting_requests(campaign, context) if context.actor.storyteller else []
 
 
 def awaited_cards(campaign: Campaign, context: Context) -> list[Card]:

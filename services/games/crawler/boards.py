@@ -9,7 +9,6 @@ from domain.core.engine import Context, Frozen, Game
 from domain.core.wording import counted, listed
 from domain.games.crawler.combat.arena import (
     DUELS,
-    GISTS,
     Challenge,
     Duel,
     DuelEnded,
@@ -155,7 +154,7 @@ LADDERS_PAGE = MemberPage("Ladders", _ladders, lambda game, actor: DAILY.is_on(g
 
 
 def tactics(duel: Duel, game: Game) -> tuple[Button, ...]:
-    strikes = (runs(f"{each.title()} ({GISTS[each]})", Strike, tactic=each, at=duel.blows) for each in Tactic)
+    strikes = (runs(f"{each.title()} ({each.wording})", Strike, tactic=each, at=duel.blows) for each in Tactic)
     duellists = players_of(game, filter(None, (duel.to_strike.character, duel.waiting.character)))
     buttons = (*strikes, runs("Yield" if duel.blows else "Call it off", Yield))
     return tuple(each._replace(meant_for=duellists) for each in buttons)

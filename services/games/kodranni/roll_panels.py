@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from domain.core.cast import Presence, cast
+from domain.core.commands import CommandSpec
 from domain.core.engine import Context, Game, Named, numbered
 from domain.core.roll_secrecy import AUDIENCE, Sight
 from domain.core.wording import counted, listed
@@ -12,7 +14,6 @@ from domain.games.kodranni.conflict.foe_rolls import FoeRoll
 from domain.games.kodranni.conflict.foes import FOES
 from domain.games.kodranni.rolls.calls import AskRoll, Call, waiting_call
 from domain.games.kodranni.rolls.character_rolls import Roll
-from domain.games.kodranni.rolls.dice_and_omen import check_hand_rolled
 from domain.games.kodranni.rolls.npcs import NpcRoll
 from domain.games.kodranni.rolls.pool import Attempt, Pool, Tier, pool_for
 from domain.games.kodranni.rolls.roll_record import ROLLS, Link
@@ -101,7 +102,7 @@ def _npc_heading(context: Context) -> Card:
 
 @CARDS.foresee.register
 def _foresee_npc(command: NpcRoll, context: Context) -> Sequence[Block]:
-    check_hand_rolled(context, command.pool, command.faces, command.omen)
+    command.rehearse(context)
     return [*pool_blocks(command.pool), *_link_blocks(command.link(context.game), command.pool, context)]
 
 
@@ -115,12 +116,13 @@ def _foe_heading(context: Context) -> Card:
 
 @CARDS.foresee.register
 def _foresee_foe(command: FoeRoll, context: Context) -> Sequence[Block]:
-    check_hand_rolled(context, pool := command.pool(context.game), command.faces, command.omen)
+    command.rehearse(context)
+    pool = command.pool(context.game)
     return [*pool_blocks(pool), *_link_blocks(command.link(context.game), pool, context)]
 
 
-def _with_those_called(card: Card, context: Context) -> Card:
-    game, called = context.game, context.given.get("characters", ())
+def _with_those_called(spec: type[CommandSpec], context: Context) -> Card:
+    game, called, card = context.game, context.given.get("characters", ()), heading_by_default(spec, context)
     if len(called) == 1:
         shown = bearing_on_a_roll(game, called[0])
     else:
@@ -129,11 +131,5 @@ def _with_those_called(card: Card, context: Context) -> Card:
     return replace(card, title=title, body=(*card.body[1:], *shown, *myth_triggers(game)))
 
 
-@CARDS.heads(Call)
-def _call_heading(context: Context) -> Card:
-    return _with_those_called(heading_by_default(Call, context), context)
-
-
-@CARDS.heads(AskRoll)
-def _ask_heading(context: Context) -> Card:
-    return _with_those_called(heading_by_default(AskRoll, context), context)
+for _spec in (Call, AskRoll):
+    CARDS.heads(_spec)(partial(_with_those_called, _spec))

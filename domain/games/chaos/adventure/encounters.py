@@ -13,9 +13,9 @@ from domain.core.wording.names import best
 from domain.core.wording.prose import capitalised, the
 from domain.games.chaos.core.cards import NUMBERS, Card, Tag, read_card
 from domain.games.chaos.core.chance import FACES, Chance, Handful
-from domain.games.chaos.core.scenes import Narrated, decks_referee
+from domain.games.chaos.core.scenes import Narrated
 from domain.games.chaos.core.tables import Table, lines_of
-from domain.games.chaos.core.turns import Turn
+from domain.games.chaos.core.turns import ForTheDecks, Turn
 from domain.tools.solo import WHAT_NOW
 from domain.tools.world.entries import Met, note_met
 
@@ -205,7 +205,12 @@ def _figure(tag: Tag, least: int | None = None) -> Number:
 
 
 class StartEncounter(
-    Turn, command="encounter start", who=Who.BY_REQUEST, example="encounter Bog Hound", aliases=("encounter",)
+    ForTheDecks,
+    Turn,
+    command="encounter start",
+    who=Who.BY_REQUEST,
+    example="encounter Bog Hound",
+    aliases=("encounter",),
 ):
     """Meet a creature: one that is drawn, one from the deck by name, or one of your own."""
 
@@ -214,9 +219,6 @@ class StartEncounter(
     damage: Annotated[int | None, _figure(Tag.DAMAGE)] = None
     armour: Annotated[int | None, _figure(Tag.ARMOUR)] = None
     faces: Annotated[tuple[int, ...], FACES] = ()
-
-    def needs_no_approval(self, context: Context) -> bool:
-        return decks_referee(context.game)
 
     def play(self, chance: Chance) -> Events:
         require_peace(chance.game)

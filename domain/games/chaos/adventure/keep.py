@@ -28,7 +28,7 @@ from domain.games.chaos.core.clock import HOUR, after
 from domain.games.chaos.core.scenes import SCENE, Mood, Narrated, Scene, SceneSet
 from domain.games.chaos.core.sheets import silver_changed
 from domain.games.chaos.core.tables import Table
-from domain.games.chaos.core.turns import DeckDeed, Doing
+from domain.games.chaos.core.turns import Deed, Doing, ForTheDecks
 from domain.games.chaos.core.world import Lore, Region, close_thread, note
 from domain.tools.journal import Kind as Writing
 from domain.tools.journal import Written, with_its_words_sealed, write
@@ -108,7 +108,7 @@ def _require_no_job(game: Game) -> None:
         raise Refusal(f"There is a job in hand already: {job.title}.", give_up)
 
 
-class FindWork(DeckDeed, command="job find", who=Who.BY_REQUEST, aliases=("work",)):
+class FindWork(ForTheDecks, Deed, command="job find", who=Who.BY_REQUEST, aliases=("work",)):
     """Look for work in the Keep."""
 
     button = "Look for work"
@@ -123,7 +123,7 @@ class FindWork(DeckDeed, command="job find", who=Who.BY_REQUEST, aliases=("work"
         yield from note(chance.game, Lore(kind=Kind.PERSON, name=patron.name, note=patron.text))
 
 
-class HearRumours(DeckDeed, command="rumours", who=Who.BY_REQUEST, aliases=("rumors", "rumour", "rumor")):
+class HearRumours(ForTheDecks, Deed, command="rumours", who=Who.BY_REQUEST, aliases=("rumors", "rumour", "rumor")):
     """Listen for talk of treasure. With a job in hand, learn what guards it, for +1 against that."""
 
     button = "Listen for rumours"
@@ -170,7 +170,7 @@ class JobTaken(Written, topic="chaos.job-taken.2", replaces={"chaos.job-taken.1"
         return f"A new task: {self.writing.named}."
 
 
-class TakeJob(DeckDeed, command="job take", who=Who.BY_REQUEST, aliases=("accept",)):
+class TakeJob(ForTheDecks, Deed, command="job take", who=Who.BY_REQUEST, aliases=("accept",)):
     """Take the latest job on offer, or an earlier one by name. It becomes a task."""
 
     button = "Take a job"
@@ -188,7 +188,7 @@ class TakeJob(DeckDeed, command="job take", who=Who.BY_REQUEST, aliases=("accept
         yield JobChanged(job=job.model_copy(update={"quest": Named(task.writing.id, job.title)}))
 
 
-class GiveUp(DeckDeed, command="job drop", who=Who.BY_REQUEST):
+class GiveUp(ForTheDecks, Deed, command="job drop", who=Who.BY_REQUEST):
     """Give up the job in hand."""
 
     button = "Give up the job"

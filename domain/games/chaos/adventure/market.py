@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.cast import Presence, require
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Game, Named, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
+from domain.core.fields import NAME, Number, Pick, Text, among, on_or_off
 from domain.core.wording import Option
 from domain.games.chaos.adventure.keep import require_the_keep
 from domain.games.chaos.adventure.succession import trouble_of
@@ -129,7 +129,7 @@ class AddGear(_Upkeep, command="gear add", who=Who.BY_REQUEST, example="gear add
     """Gain something that the story has given you."""
 
     button = "Add gear"
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     weapon: Annotated[int | None, _figure(Tag.WEAPON)] = None
     armour: Annotated[int, _figure(Tag.ARMOUR)] = 0
     aids: Annotated[Trait | None, Pick("Trait that it aids", among(Trait, TRAIT_NAMES), seldom=True)] = None

@@ -29,7 +29,7 @@ from domain.games.chaos.core.scenes import (
 )
 from domain.games.chaos.core.sheets import Trait, silver_changed
 from domain.games.chaos.core.tables import Table
-from domain.games.chaos.core.turns import DeckDeed, Doing
+from domain.games.chaos.core.turns import Deed, Doing, ForTheDecks
 from domain.games.chaos.core.world import Lore, Region, note
 from domain.tools.solo import WHAT_NOW
 from domain.tools.world.entries import Kind
@@ -82,7 +82,7 @@ def _job_to_do(game: Game) -> Job:
     return job
 
 
-class SetOut(DeckDeed, command="travel", who=Who.BY_REQUEST):
+class SetOut(ForTheDecks, Deed, command="travel", who=Who.BY_REQUEST):
     """Set out from the Keep for the site of your job. The odds die says how the road goes."""
 
     button = "Set out"
@@ -101,7 +101,7 @@ class SetOut(DeckDeed, command="travel", who=Who.BY_REQUEST):
             yield from _trouble_on_the_road(chance, odds)
 
 
-class Explore(DeckDeed, command="explore", who=Who.BY_REQUEST, aliases=("onward",)):
+class Explore(ForTheDecks, Deed, command="explore", who=Who.BY_REQUEST, aliases=("onward",)):
     """Go on along the road, or deeper into the site. Each room marks a watch."""
 
     button = "Go on"
@@ -145,7 +145,7 @@ class Explore(DeckDeed, command="explore", who=Who.BY_REQUEST, aliases=("onward"
                 yield from _bar_the_way(chance.game, chance.draw(Table.OBSTACLES))
 
 
-class Search(DeckDeed, command="search", who=Who.BY_REQUEST, aliases=("loot",)):
+class Search(ForTheDecks, Deed, command="search", who=Who.BY_REQUEST, aliases=("loot",)):
     """Search a room, once. Good odds find silver, and a 6 a curiosity. A 1 finds a creature."""
 
     def play(self, chance: Chance) -> Events:
@@ -168,7 +168,7 @@ class Search(DeckDeed, command="search", who=Who.BY_REQUEST, aliases=("loot",)):
             yield from take_time(chance, who)
 
 
-class HeadHome(DeckDeed, command="home", who=Who.BY_REQUEST):
+class HeadHome(ForTheDecks, Deed, command="home", who=Who.BY_REQUEST):
     """Go back to the Keep, where a job that is done is paid. One that is not done can be gone back to."""
 
     button = "Head home"

@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.cast import TAKEN_NAMES, Entered, Presence, check_room, newcomer, party, require
 from domain.core.commands import Command, Who
 from domain.core.engine import Context, Events, Game, Named, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among
+from domain.core.fields import NAME, NAME_LENGTH, Number, Pick, among
 from domain.core.wording.prose import Narration
 from domain.games.chaos.adventure.keep import KEEP, KeepNamed, arrive
 from domain.games.chaos.adventure.succession import leave_the_field, trouble_of
@@ -69,7 +69,7 @@ class Create(Turn, command="create", example="create Mara"):
 
     button = "Make a character"
     verb = "Roll them up"
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")] = ""
+    called: Annotated[str, NAME] = ""
     faces: Annotated[tuple[int, ...], FACES] = ()
 
     def play(self, chance: Chance) -> Events:

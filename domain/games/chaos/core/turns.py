@@ -115,7 +115,7 @@ class Deed(Turn):
         return Acted(character=self.character, doing=doing)
 
 
-class DeckDeed(Deed):
+class ForTheDecks(Command):
     """The decks answer it. Where a person referees, it is theirs to allow."""
 
     def needs_no_approval(self, context: Context) -> bool:

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from domain.core.cast import is_storyteller
 from domain.core.commands import Who
-from domain.core.engine import Context, Events, Frozen, Game, Named, Words
+from domain.core.engine import Events, Frozen, Game, Named, Words
 from domain.core.fields import Pick, among, on_or_off
 from domain.core.wording import fold
 from domain.core.wording.prose import the
-from domain.games.chaos.core.scenes import decks_referee
+from domain.games.chaos.core.turns import ForTheDecks
 from domain.tools.world import keeping
 from domain.tools.world.entries import ENTRIES, MOST_ENTRIES, Entry, Kind
 from domain.tools.world.keeping import EntryClosed, EntryEvent
@@ -81,24 +81,26 @@ def close_thread(game: Game, name: str, ending: str = "") -> Events:
 
 
 class AddLore(
-    keeping.AddEntry, command="world add", who=Who.BY_REQUEST, example="world add person Old Pask note:Rows the ferry"
+    ForTheDecks,
+    keeping.AddEntry,
+    command="world add",
+    who=Who.BY_REQUEST,
+    example="world add person Old Pask note:Rows the ferry",
 ):
     """Put a person, place, faction, thing or open thread in the world, or say more of one that is there."""
 
     within: Annotated[str, Pick("Where", among(Region), key="in")] = ""
     is_hidden: Annotated[bool, Pick("Hidden for now", on_or_off, key="hidden", when=is_storyteller)] = False
 
-    def needs_no_approval(self, context: Context) -> bool:
-        return decks_referee(context.game)
-
     def place(self, before: str) -> str:
         return the(self.within) if self.within else before or the(Region.KEEP)
 
 
 class CloseThread(
-    keeping.CloseThread, command="world close", who=Who.BY_REQUEST, example="world close bell ending:It rang"
+    ForTheDecks,
+    keeping.CloseThread,
+    command="world close",
+    who=Who.BY_REQUEST,
+    example="world close bell ending:It rang",
 ):
     """Close a thread."""
-
-    def needs_no_approval(self, context: Context) -> bool:
-        return decks_referee(context.game)

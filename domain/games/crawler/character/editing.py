@@ -8,7 +8,7 @@ from typing import Annotated
 from domain.core.cast import CharacterEvent, Presence, require
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Game, MissingField, Named, Refusal
-from domain.core.fields import NAME_LENGTH, NOTE_LENGTH, Number, Pick, Speech, Text, among
+from domain.core.fields import NAME, NAME_LENGTH, NOTE_LENGTH, Number, Pick, Speech, Text, among
 from domain.core.wording import Option, fold, signed
 from domain.games.crawler.core.effects import AILMENT
 from domain.games.crawler.core.feats import FEATS
@@ -147,7 +147,6 @@ class SetFigure(Editing, command="set", who=Who.BY_REQUEST, example="set STR 14"
         return game[FIGURES.of(who)][Figure(self.figure)], {"figures": ((Figure(self.figure), value),)}
 
 
-_NAME = Text("Name", NAME_LENGTH, bare=True, key="name")
 _RANKS = Number("Ranks", RANKS[0], RANKS[-1], usual=lambda context: range(6))
 _STAT = replace(STAT, bare=False)
 
@@ -156,7 +155,7 @@ class LearnSkill(Editing, command="learn skill", who=Who.BY_REQUEST, example="le
     """Add a skill, or change one of that name."""
 
     button = "Add a skill"
-    called: Annotated[str, _NAME]
+    called: Annotated[str, NAME]
     stat: Annotated[Stat | None, _STAT] = None
     ranks: Annotated[int | None, _RANKS] = None
 
@@ -179,7 +178,7 @@ class LearnAttack(
     """Add an attack or a spell, or change one of that name."""
 
     button = "Add an attack"
-    called: Annotated[str, _NAME]
+    called: Annotated[str, NAME]
     damage: Annotated[str, DICE] = ""
     stat: Annotated[Stat | None, _STAT] = None
     ranks: Annotated[int | None, _RANKS] = None

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.core.commands import Who
 from domain.core.engine import Code, Collection, Context, Events, Game, MissingField, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
+from domain.core.fields import NAME, Number, Pick, Text, among, on_or_off
 from domain.core.wording import counted, fold, listed, quoted
 from domain.games.crawler.character.editing import DICE, Editing, SheetEdited
 from domain.games.crawler.core import budgets
@@ -65,7 +65,7 @@ _BOON_PRICES = "DR, Evade and damage cost 2 a point, and to hit 1."
 
 class _Forging(Editing):
     verb = "Forge it"
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
 
     def needs_no_approval(self, context: Context) -> bool:
         return is_solo(context.game) or super().needs_no_approval(context)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Game, Named, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Options, Pick, Text, among
+from domain.core.fields import NAME, Number, Options, Pick, Text, among
 from domain.core.wording import Option, fold
 from domain.games.crawler.character.editing import DICE, Editing
 from domain.games.crawler.core.bands import Band, band_attended, band_of
@@ -44,7 +44,7 @@ def _boon(label: str) -> Number:
 
 
 class ItemForm(Command):
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     slot: Annotated[Berth | None, Pick("gear slot", among(each for each in Berth if each is not Berth.HOTLIST))] = None
     dr: Annotated[int, _boon("DR")] = 0
     evade: Annotated[int, _boon("Evade")] = 0

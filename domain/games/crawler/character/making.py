@@ -6,7 +6,7 @@ from typing import Annotated
 from domain.core.cast import CHARACTERS, TAKEN_NAMES, Entered, Presence, check_room, newcomer
 from domain.core.commands import Command
 from domain.core.engine import Context, Events, Game, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Pick, Text
+from domain.core.fields import NAME, NAME_LENGTH, Number, Pick, Text
 from domain.core.wording import Option, fold, listed
 from domain.games.crawler.core.decks import (
     Card,
@@ -88,7 +88,7 @@ class Create(Command, command="create", example="create Mara Brawler"):
 
     button = "Make a crawler"
     verb = "Enter the dungeon"
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")] = ""
+    called: Annotated[str, NAME] = ""
     build: Annotated[str, Pick("build", _builds, bare=True, suggest=_likeliest_build)]
     strength: Annotated[int | None, _score(Stat.STR)] = None
     intelligence: Annotated[int | None, _score(Stat.INT)] = None

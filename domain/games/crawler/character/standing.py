@@ -1,12 +1,11 @@
 """Standing is the dungeon's opinion of a crawler. Style earns it, and favours spend it."""
 
-from enum import StrEnum
 from typing import Annotated
 
 from domain.core.cast import CharacterEvent
 from domain.core.engine import Collection, Context, Event, Events, Game, Refusal
 from domain.core.fields import Pick
-from domain.core.wording import Option, signed
+from domain.core.wording import Option, Worded, signed
 from domain.games.crawler.character.checks import InspirationSet
 from domain.games.crawler.character.inventory import receive
 from domain.games.crawler.core.bands import Band, band_of
@@ -32,18 +31,13 @@ _OPINIONS = {0: "despised", 5: "tolerated", 12: "watched", 25: "a favourite"}
 STANDINGS = Collection("crawler-standing", int, int, 0)
 
 
-class Favour(StrEnum):
-    INSPIRATION = "inspiration"
-    HEALING = "healing"
-    BOX = "box"
+class Favour(Worded):
+    INSPIRATION = "inspiration", "Inspiration"
+    HEALING = "healing", "half of your HB back, even when down"
+    BOX = "box", "an item"
 
 
 PRICES = {Favour.INSPIRATION: 3, Favour.HEALING: 5, Favour.BOX: 8}
-_GISTS = {
-    Favour.INSPIRATION: "Inspiration",
-    Favour.HEALING: "half of your HB back, even when down",
-    Favour.BOX: "an item",
-}
 
 
 def opinion_of(standing: int) -> str:
@@ -76,7 +70,7 @@ def admire(event: Event, context: Context) -> Events:
         yield StandingEarned(character=event.character, amount=EARNED_BY[event.feat] * event.count)
 
 
-_FAVOURS = [Option(each, each.title(), f"{PRICES[each]} Standing, for {_GISTS[each]}") for each in Favour]
+_FAVOURS = [Option(each, each.title(), f"{PRICES[each]} Standing, for {each.wording}") for each in Favour]
 
 
 class CallFavour(Deed, command="favour", example="favour healing", aliases=("favor",)):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
-from enum import StrEnum
 from typing import Annotated, Self
 
 from domain.core.campaign import IDENTITY
@@ -23,7 +22,7 @@ from domain.core.engine import (
 from domain.core.fields import Pick
 from domain.core.publicity.texts import with_texts
 from domain.core.roll_secrecy import Throw
-from domain.core.wording import Option
+from domain.core.wording import Option, Worded
 from domain.games.crawler.combat.ladder import (
     GHOSTS,
     MOST_IN_A_SEASON,
@@ -52,13 +51,10 @@ MOST_GHOSTS_OFFERED = 20
 PATIENCE = timedelta(days=1)
 
 
-class Tactic(StrEnum):
-    AIM = "aim"
-    LUNGE = "lunge"
-    GUARD = "guard"
-
-
-GISTS = {Tactic.AIM: f"+{EDGE} to hit", Tactic.LUNGE: f"+{EDGE} damage, −{EDGE} Evade", Tactic.GUARD: f"+{EDGE} Evade"}
+class Tactic(Worded):
+    AIM = "aim", f"+{EDGE} to hit"
+    LUNGE = "lunge", f"+{EDGE} damage, −{EDGE} Evade"
+    GUARD = "guard", f"+{EDGE} Evade"
 
 
 class Corner(Frozen):
@@ -307,7 +303,7 @@ def _ended(context: Context, duel: Duel, winner: Corner, loser: Corner) -> DuelE
     return DuelEnded(challenger=duel.challenger, result=result, winner=winner.duellist.name, rating=round(rating))
 
 
-_TACTICS = [Option(each, each.title(), GISTS[each]) for each in Tactic]
+_TACTICS = [Option(each, each.title(), each.wording) for each in Tactic]
 
 
 class Strike(_Duelling, command="arena strike", example="arena strike lunge"):

@@ -20,7 +20,7 @@ from domain.core.engine import (
     Refusal,
     order,
 )
-from domain.core.fields import NAME_LENGTH, Number, Pick, Text, among, on_or_off
+from domain.core.fields import NAME, Number, Pick, among, on_or_off
 from domain.core.wording import Option, fold, listed
 from domain.core.wording.prose import Narration
 from domain.games.crawler.character.editing import DICE
@@ -168,7 +168,7 @@ class AddMob(Command, command="mob add", who=Who.STORYTELLER, example="mob add R
 
     button = "Add a mob"
     screened = True
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     hb: Annotated[int | None, Number("HB", 1, HIGHEST_POOL, usual=lambda context: (4, 6, 8, 12, 16, 24, 40))] = None
     evade: Annotated[int | None, _figure("Evade", 50, range(8, 19))] = None
     dr: Annotated[int | None, _figure("DR", 50, range(5), seldom=True)] = None

@@ -1,11 +1,10 @@
 """How a fight ends: the last mob falls, the Storyteller says so, or the crawlers flee or fall."""
 
 from collections.abc import Iterable
-from enum import StrEnum
 
 from domain.core.commands import Who
 from domain.core.engine import Context, Event, Events, Game, Named
-from domain.core.wording import counted, listed
+from domain.core.wording import Worded, counted, listed
 from domain.games.crawler.character.checks import Outcome, roll_check
 from domain.games.crawler.character.dying import DEATH_SAVES_MADE
 from domain.games.crawler.combat.hazards import HAZARD
@@ -24,11 +23,11 @@ from domain.games.crawler.core.wounds import heal
 from domain.tools.free_dice.own_dice import OwnDice
 
 
-class Ending(StrEnum):
-    WON = "won"
-    CALLED = "called"
-    FLED = "fled"
-    LOST = "lost"
+class Ending(Worded):
+    WON = "won", "The fight is won, in {}."
+    CALLED = "called", "The fight is over."
+    FLED = "fled", "The party gets away."
+    LOST = "lost", "Nobody is left standing."
 
 
 class FightEnded(Event, topic="crawler.fight-ended.1"):
@@ -52,13 +51,8 @@ class FightEnded(Event, topic="crawler.fight-ended.1"):
             del game[collection][self.scene]
 
     def told(self) -> str:
-        wording = {
-            Ending.WON: f"The fight is won, in {counted(self.rounds, 'round')}.",
-            Ending.CALLED: "The fight is over.",
-            Ending.FLED: "The party gets away.",
-            Ending.LOST: "Nobody is left standing.",
-        }
-        return wording[self.ending] + (f" The loot unlocks: {listed(self.loot)}." if self.loot else "")
+        loot = f" The loot unlocks: {listed(self.loot)}." if self.loot else ""
+        return self.ending.wording.format(counted(self.rounds, "round")) + loot
 
     def follows(self) -> Iterable[int]:
         return (self.card,)

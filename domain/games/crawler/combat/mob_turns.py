@@ -9,12 +9,20 @@ from domain.core.fields import TITLE_LENGTH, Number, Pick, Text
 from domain.core.roll_secrecy import Throw
 from domain.core.wording import Option
 from domain.games.crawler.combat.attacking import MOB, require_living
-from domain.games.crawler.combat.reacting import BRACE_DR, DODGE_EVADE, RIPOSTE
 from domain.games.crawler.core.bands import MOB_HB, Band, Mob, Phase, band_attended
 from domain.games.crawler.core.combat_stats import dr_of, evade_of
 from domain.games.crawler.core.dice import FACES, Blow, DiceTossed, strike, toss
 from domain.games.crawler.core.effects import afflicted, is_stunned
-from domain.games.crawler.core.rounds import INTENTS, REACTIONS, Intent, Stance, attacks_to_come
+from domain.games.crawler.core.rounds import (
+    BRACE_DR,
+    DODGE_EVADE,
+    INTENTS,
+    REACTIONS,
+    RIPOSTE,
+    Intent,
+    Stance,
+    attacks_to_come,
+)
 from domain.games.crawler.core.sheets import HIGHEST_POOL, is_standing
 from domain.games.crawler.core.wounds import hurt, hurt_mob
 from domain.tools.free_dice.own_dice import OwnDice

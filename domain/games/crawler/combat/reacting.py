@@ -15,18 +15,8 @@ from domain.games.crawler.core.turns import Deed
 from domain.tools.free_dice.own_dice import OwnDice
 from domain.tools.solo import HERO
 
-DODGE_EVADE = 4
-BRACE_DR = 2
-RIPOSTE = "1d4"
-
-GISTS = {
-    Stance.DODGE: f"+{DODGE_EVADE} Evade",
-    Stance.BRACE: f"+{BRACE_DR} DR",
-    Stance.PARRY: f"{RIPOSTE} if it misses",
-    Stance.INTERRUPT: "take an ally’s attackers",
-}
 _ALIASES = {Stance.BRACE: ("block",), Stance.INTERRUPT: ("guard", "cover", "protect")}
-_STANCES = [Option(each, each.title(), GISTS[each], _ALIASES.get(each, ())) for each in Stance]
+_STANCES = [Option(each, each.title(), each.wording, _ALIASES.get(each, ())) for each in Stance]
 
 HABITS = Collection("crawler-habits", int, Stance)
 
@@ -42,7 +32,7 @@ class Reacted(CharacterEvent, topic="crawler.reacted.1"):
         if ward := self.reaction.ward:
             return f"{self.character} steps in front of {ward}."
         verb = {Stance.DODGE: "dodges", Stance.BRACE: "braces", Stance.PARRY: "parries"}[self.reaction.stance]
-        return "" if self.is_habit else f"{self.character} {verb}: {GISTS[self.reaction.stance]}."
+        return "" if self.is_habit else f"{self.character} {verb}: {self.reaction.stance.wording}."
 
 
 class HabitSet(CharacterEvent, topic="crawler.habit-set.1"):

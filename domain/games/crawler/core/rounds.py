@@ -1,22 +1,24 @@
 """What each side has left in a round: a crawler two actions and a reaction, and a mob its one attack."""
 
-from enum import StrEnum
-
 from domain.core.cast import CharacterEvent
 from domain.core.engine import Collection, Frozen, Game, Named, Refusal
+from domain.core.wording import Worded
 from domain.games.crawler.core.bands import Band, Phase, band_of
 from domain.games.crawler.core.effects import is_stunned
 from domain.games.crawler.core.sheets import is_standing, require_standing
 from domain.games.crawler.core.worlds import Tweak
 
 ACTIONS = 2
+DODGE_EVADE = 4
+BRACE_DR = 2
+RIPOSTE = "1d4"
 
 
-class Stance(StrEnum):
-    DODGE = "dodge"
-    BRACE = "brace"
-    PARRY = "parry"
-    INTERRUPT = "interrupt"
+class Stance(Worded):
+    DODGE = "dodge", f"+{DODGE_EVADE} Evade"
+    BRACE = "brace", f"+{BRACE_DR} DR"
+    PARRY = "parry", f"{RIPOSTE} if it misses"
+    INTERRUPT = "interrupt", "take an ally’s attackers"
 
 
 class Reaction(Frozen):

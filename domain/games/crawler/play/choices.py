@@ -11,7 +11,7 @@ from domain.games.crawler.character.standing import PRICES, STANDINGS, CallFavou
 from domain.games.crawler.combat.attacking import MakeAttack, Pass, best_attack
 from domain.games.crawler.combat.endings import Flee
 from domain.games.crawler.combat.loot import TakeLoot
-from domain.games.crawler.combat.reacting import GISTS, React, allies_in_danger
+from domain.games.crawler.combat.reacting import React, allies_in_danger
 from domain.games.crawler.core.bands import MOB_HB, Band, Fight, Obstacle, Phase, band_of
 from domain.games.crawler.core.combat_stats import best_skill, chance_to_hit, check_bonus, to_hit
 from domain.games.crawler.core.items import INVENTORY, MOST_ITEMS, Berth, Item, carried, held_in, options_among
@@ -93,7 +93,7 @@ def _in_a_fight(band: Band, fight: Fight, who: Named) -> Iterator[Choice]:
     game = band.game
     if fight.phase is Phase.REACTION and who.id not in game[REACTIONS]:
         for stance in (Stance.DODGE, Stance.BRACE, Stance.PARRY) if who in attacks_to_come(band).values() else ():
-            yield Choice(Way[stance.name], stance.title(), order(React.name, how=stance), GISTS[stance])
+            yield Choice(Way[stance.name], stance.title(), order(React.name, how=stance), stance.wording)
         for ally in allies_in_danger(band, who)[:2]:
             wanted = order(React.name, how=Stance.INTERRUPT, for_=ally)
             yield Choice(Way.INTERRUPT, f"Cover {ally}", wanted, subject=ally.name)

@@ -7,7 +7,7 @@ from typing import Annotated
 from domain.core.cast import CHARACTERS
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Collection, Context, Event, Events, Game, Named, Refusal, Slot
-from domain.core.fields import NAME_LENGTH, Pick, Text
+from domain.core.fields import NAME, Pick
 from domain.core.wording import Option, fold
 from domain.games.kodranni.sheet.dying import has_left_the_diagram
 from domain.tools.world.entries import Kind, Met, note_met
@@ -174,13 +174,12 @@ def axes(context: Context) -> Sequence[Option[Named]]:
 
 
 AXIS = Pick("axis", axes, bare=True)
-_AXIS_NAME = Text("Name", NAME_LENGTH, bare=True, key="name")
 
 
 class AddAxis(Command, command="axis add", who=Who.STORYTELLER, example="axis add Lore"):
     """Add an axis to the Diagram."""
 
-    title: Annotated[str, _AXIS_NAME]
+    title: Annotated[str, NAME]
 
     def decide(self, context: Context) -> Events:
         yield add_axis(context.game, self.title)
@@ -190,7 +189,7 @@ class RenameAxis(Command, command="axis rename", who=Who.STORYTELLER, example="a
     """Rename an axis. Everyone keeps their place."""
 
     axis: Annotated[Named, AXIS]
-    title: Annotated[str, _AXIS_NAME]
+    title: Annotated[str, NAME]
 
     def decide(self, context: Context) -> Events:
         _check_axis_name(context.game, self.title, self.axis)

@@ -7,7 +7,7 @@ from domain.core.asides import Aside
 from domain.core.cast import CHARACTERS, Own, Presence, characters, is_storyteller, own_character, require
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Event, Events, Game, Named, Refusal
-from domain.core.fields import NAME_LENGTH, Pick, Text, among
+from domain.core.fields import NAME, NAME_LENGTH, Pick, Text, among
 from domain.core.wording import Option, fold
 from domain.games.kodranni.community.diagram import (
     AXES,
@@ -181,16 +181,13 @@ class EmptyTheSeat(Command, command="standing vacate", who=Who.STORYTELLER):
         yield RulerSet(before=before, after=None)
 
 
-_NAME = Text("Name", NAME_LENGTH, bare=True, key="name")
-
-
 class NameOutsider(
     Command, command="standing outsider", who=Who.STORYTELLER, example="standing outsider Ulf faction:Raiders"
 ):
     """Set someone, new or known, apart from the axes as an Outsider."""
 
     button = "Name an Outsider"
-    called: Annotated[str, _NAME]
+    called: Annotated[str, NAME]
     faction: Annotated[str, Text("Whom they belong to", NAME_LENGTH)] = ""
     is_hidden: Annotated[bool, IS_HIDDEN] = False
 
@@ -203,7 +200,7 @@ class PlaceNpc(Command, command="standing npc", who=Who.STORYTELLER, example="st
     """Put a named NPC, who needs no sheet, on an axis."""
 
     button = "Place an NPC"
-    called: Annotated[str, _NAME]
+    called: Annotated[str, NAME]
     axis: Annotated[Named, AXIS]
     rung: Annotated[Rung, RUNG]
     is_hidden: Annotated[bool, IS_HIDDEN] = False

@@ -9,7 +9,7 @@ from domain.core.engine import Context, Events, Game, Named
 from domain.core.roll_secrecy import Sight, veil_for
 from domain.core.wording import Option
 from domain.games.kodranni.conflict.foes import FOES, NO_FOES, AnyOfAKind, Foe, foe_dice, foes
-from domain.games.kodranni.rolls.dice_and_omen import FACES, NOTE, OMEN, aftermath, check_hand_rolled, throw
+from domain.games.kodranni.rolls.dice_and_omen import FACES, NOTE, OMEN, aftermath, throw
 from domain.games.kodranni.rolls.pool import TIER, Pool, Tier
 from domain.games.kodranni.rolls.replies import IN_REPLY_TO, ON_TIDE, SIDE, SIGHT, Reply
 from domain.games.kodranni.rolls.roll_record import Link
@@ -64,11 +64,9 @@ class FoeRoll(Command, command="foe roll", who=Who.STORYTELLER, example="foe rol
     def decide(self, context: Context) -> Events:
         game = context.game
         (foundation, skill), link = self.attempt(game), self.link(game)
-        pool = self.pool(game).without_its_parts()
-        check_hand_rolled(context, pool, self.faces, self.omen)
         roll = throw(
             context,
-            pool,
+            self.pool(game).without_its_parts(),
             self.faces,
             self.omen,
             name=self.foe.name,

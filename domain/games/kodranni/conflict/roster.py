@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from domain.core.cast import TAKEN_NAMES
 from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Game, MissingField, Named, Refusal
-from domain.core.fields import NAME_LENGTH, Number, Pick, Ratings, Text, among
+from domain.core.fields import NAME, Number, Pick, Ratings, Text, among
 from domain.core.wording import fold
 from domain.games.kodranni.conflict.foes import (
     FOES,
@@ -75,7 +75,7 @@ class AddFoe(
 
     button = "Add a foe"
     verb = "Prepare"
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     foundations: Annotated[tuple[tuple[Foundation, int], ...], _FOUNDATIONS] = ()
     skills: Annotated[tuple[tuple[Skill, int], ...], _SKILLS] = ()
     traits: Annotated[str, _TRAITS] = ""

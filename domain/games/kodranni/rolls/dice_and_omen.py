@@ -37,7 +37,8 @@ def throw(
     veil: Veil | None,
     **roll: Any,
 ) -> Rolled:
-    """Rolls whatever was not entered by hand, which is already checked. `roll` holds the event's other fields."""
+    """Rolls whatever was not entered by hand. `roll` holds the event's other fields."""
+    check_hand_rolled(context, pool, faces, omen)
     thrown = faces or tuple(context.dice(pool.tier.sides) for _ in range(pool.size))
     face = omen or context.dice(OMEN_SIDES)
     is_private = bool(veil and veil.seen_by)

@@ -10,7 +10,7 @@ from domain.core.engine import Context, Events, Game
 from domain.core.fields import NAME_LENGTH, Number, Text
 from domain.core.roll_secrecy import Sight, veil_for
 from domain.core.wording import Option, fold
-from domain.games.kodranni.rolls.dice_and_omen import FACES, NOTE, OMEN, aftermath, check_hand_rolled, throw
+from domain.games.kodranni.rolls.dice_and_omen import FACES, NOTE, OMEN, aftermath, throw
 from domain.games.kodranni.rolls.pool import TIER, Pool, Reason, Source, Tier
 from domain.games.kodranni.rolls.replies import IN_REPLY_TO, ON_TIDE, SIDE, SIGHT, Reply
 from domain.games.kodranni.rolls.roll_record import ROLLS, Link, NpcNumbers
@@ -90,17 +90,14 @@ class NpcRoll(Command, command="npc", who=Who.STORYTELLER, example="npc Wolf 2 1
         return Reply(self.to, self.on_tide, self.side, self.sight).link(game, None, is_npc=True)
 
     def decide(self, context: Context) -> Events:
-        numbers = NpcNumbers(self.foundation, self.skill, self.exertion)
-        reply = self.link(context.game)
-        check_hand_rolled(context, self.pool, self.faces, self.omen)
         roll = throw(
             context,
             self.pool,
             self.faces,
             self.omen,
             name=self.npc,
-            npc=numbers,
-            link=reply,
+            npc=NpcNumbers(self.foundation, self.skill, self.exertion),
+            link=self.link(context.game),
             note=self.note,
             veil=veil_for(self.sight, context, None),
         )

@@ -21,7 +21,7 @@ from domain.core.engine import (
     order,
 )
 from domain.core.engine.context import LooseEnd
-from domain.core.fields import NAME_LENGTH, Number, Pick, Several, Text, among
+from domain.core.fields import NAME, NAME_LENGTH, Number, Pick, Several, Text, among
 from domain.core.wording import Option, counted, fold
 from domain.games.kodranni.community.myths import ON_TIDES, Kind, in_force, taggable
 from domain.games.kodranni.rolls.omens import OMEN_SIDES
@@ -200,7 +200,7 @@ class OpenTide(Command, command="tide open", who=Who.STORYTELLER, example="tide 
 
     button = "Open a Tide"
     verb = "Open the Tide"
-    title: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")] = "the fray"
+    title: Annotated[str, NAME] = "the fray"
     us: Annotated[str, Text("The company’s name", NAME_LENGTH)] = ""
     them: Annotated[str, Text("The foe’s name", NAME_LENGTH)] = ""
     preset: Annotated[str, Pick("balance", lambda context: _PRESETS, buttons=True)] = ""

@@ -42,7 +42,7 @@ from domain.core.engine import (
     numbered,
     order,
 )
-from domain.core.fields import NAME_LENGTH, Pick, Text, never, on_or_off
+from domain.core.fields import NAME, Pick, Text, never, on_or_off
 from domain.core.letters import ANY_STORYTELLER, post
 from domain.core.publicity.page_addresses import PageAddress, fix_address, free_address
 from domain.core.requests import waiting
@@ -211,7 +211,7 @@ class Create(Command, command="create", example="create Mara concept:“A ferrym
 
     verb = "Begin"
     screened = True
-    called: Annotated[str, Text("Name", NAME_LENGTH, bare=True, key="name")]
+    called: Annotated[str, NAME]
     concept: Annotated[str, Text(Passage.CONCEPT, is_long=True)] = ""
     tie: Annotated[str, Text(Passage.TIE, is_long=True)] = ""
 
