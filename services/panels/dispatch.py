@@ -169,7 +169,8 @@ class _Dispatch:
         surface, context = self.caller.surface, self.context
         if control.move is Move.CANCEL:
             self.campaign.store.take(PANELS, before.id)
-            return Answer(Card("", ("Cancelled. Nothing changed.",)))
+            # On a page the form just closes. A message in chat stays, and must say something.
+            return Answer(None if surface.is_a_page else Card("", ("Cancelled. Nothing changed.",)))
         spec, values = self.catalogue.spec(before.command), before.values
         spec.admit(context)
         before = before.revised() if self._has_shifted(before, spec, context) else before

@@ -30,6 +30,8 @@ def _main(arguments, env, folder, descriptors):
 
     # In a session of its own it has no terminal, so even a hidden prompt reads what it is given.
     os.setsid()
+    # Tests that are run under nohup would otherwise start programs that ignore a closed terminal.
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(env)

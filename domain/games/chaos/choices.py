@@ -1,6 +1,6 @@
 """What a character could do now. The buttons, a player's own words and the AI all choose among these."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from domain.core.engine import Game, Named
@@ -11,12 +11,12 @@ from domain.games.chaos.adventure.keep import FindWork, HearRumours, TakeJob, le
 from domain.games.chaos.adventure.market import PRICE_OF_PEACE, Buy, Sell, Settle, fetches
 from domain.games.chaos.adventure.realm import WATCHES_TO_CREEP, Explore, HeadHome, Search, SetOut
 from domain.games.chaos.adventure.resting import Length, Rest, UseGear
-from domain.games.chaos.adventure.trying import Odds, TraitRoll
+from domain.games.chaos.adventure.trying import WATCHES_TO_GO_ROUND, GoRound, Odds, TraitRoll
 from domain.games.chaos.adventure.wounds import is_hurt
 from domain.games.chaos.core.gear import carried, gear_of
 from domain.games.chaos.core.rolls import Roll
 from domain.games.chaos.core.scenes import SCENE, Ground, decks_referee
-from domain.games.chaos.core.sheets import ORIGINS, SHAKEN, SILVER, Trait
+from domain.games.chaos.core.sheets import HEALTH, ORIGINS, SHAKEN, SILVER, Trait
 from domain.games.chaos.core.turns import Deed
 from domain.tools.solo import SoloWay
 
@@ -29,6 +29,7 @@ class Way(SoloWay):
     ALL_OUT = "attack all out", "all out, all my strength, all i have, reckless, recklessly, wildly, both hands"
     GUARDED = "attack guarded", "guarded, cautiously, carefully, warily, on my guard, jab"
     CREEP = "creep on", "creep, sneak, tiptoe, quietly, silently, carefully, scout"
+    GO_ROUND = "go round", "go round, go around, way round, way around, another way, detour"
     DODGE = ("dodge", "dodge, parry, block, duck, defend, sidestep, evade, circle, roll aside, shield",
         "the player dodges, parries or keeps away from a blow", "I duck behind the pillar")
     RUN = ("run away", "run, flee, escape, retreat, bolt, run away, back away, get out",
@@ -63,6 +64,10 @@ class Way(SoloWay):
 # fmt: on
 
 
+_WAYS_TO_LIVE = (Way.SPARE, Way.RUN, Way.REST, Way.HEAL)
+"""For someone who is down to half, these come first, since a phone shows only four choices unasked."""
+
+
 class Choice(NamedTuple):
     way: Way
     label: str
@@ -77,11 +82,17 @@ class Choice(NamedTuple):
 
 def choices_for(game: Game, who: Named) -> list[Choice]:
     """The likeliest first. A living character always has one."""
+    health, choices = game[HEALTH][who.id], [*_in_the_scene(game, who), *_remedies(game, who)]
+    is_badly_hurt = 2 * health.current <= health.most
+    return sorted(choices, key=lambda each: is_badly_hurt and each.way not in _WAYS_TO_LIVE)
+
+
+def _in_the_scene(game: Game, who: Named) -> Iterable[Choice]:
     if foe := encounter_in(game):
-        return [*_in_a_fight(who, foe), *_remedies(game, who)]
+        return _in_a_fight(who, foe)
     if not decks_referee(game):
         return [*_trait_rolls(who, *Trait), Choice(Way.ODDS, "Odds", Odds(character=who)), *_rests(game, who)]
-    return list(_at_the_keep(game, who) if game[SCENE].is_safe else _in_the_realm(game, who))
+    return _at_the_keep(game, who) if game[SCENE].is_safe else _in_the_realm(game, who)
 
 
 def _in_a_fight(who: Named, foe: Encounter) -> Iterator[Choice]:
@@ -103,14 +114,14 @@ def _trait_rolls(who: Named, *traits: Trait) -> Iterator[Choice]:
 def _remedies(game: Game, who: Named) -> Iterator[Choice]:
     remedy = next((thing for thing, item in carried(game, who) if item.heals), None)
     if remedy and is_hurt(game, who):
-        yield Choice(Way.HEAL, f"Use {remedy}", UseGear(character=who, thing=remedy))
+        yield Choice(Way.HEAL, f"Use {remedy}", UseGear(character=who, thing=remedy), "1d6 Health")
 
 
 def _rests(game: Game, who: Named) -> Iterator[Choice]:
     if game[SCENE].is_safe and (is_hurt(game, who) or game[SHAKEN][who.id]):
         yield Choice(Way.REST, "Sleep", Rest(character=who, length=Length.LONG))
     elif is_hurt(game, who):
-        yield Choice(Way.REST, "Rest", Rest(character=who, length=Length.SHORT))
+        yield Choice(Way.REST, "Rest", Rest(character=who, length=Length.SHORT), "1d6 Health, 1 watch")
 
 
 def _at_the_keep(game: Game, who: Named) -> Iterator[Choice]:
@@ -120,7 +131,7 @@ def _at_the_keep(game: Game, who: Named) -> Iterator[Choice]:
         yield Choice(Way.SET_OUT, "Set out", SetOut(character=who))
     for each, offer in () if job else leads(game).items():
         pay = f"{offer.silver} silver, " if offer.patron else ""
-        yield Choice(Way.TAKE, f"Take: {each}", TakeJob(character=who, lead=each), f"{pay}{offer.danger}")
+        yield Choice(Way.TAKE, f"Take: {each}", TakeJob(character=who, lead=each), f"{pay}{offer.danger} danger")
     if not job:
         yield Choice(Way.WORK, "Other work" if lead else "Look for work", FindWork(character=who))
     if not (job and job.is_guardian_known):
@@ -137,7 +148,10 @@ def _in_the_realm(game: Game, who: Named) -> Iterator[Choice]:
     is_on_the_road, is_won = scene.ground is Ground.ROAD, bool(job and job.is_won)
     home = Choice(Way.HOME, "Head home" if is_won else "Turn back", HeadHome(character=who))
     if obstacle := scene.obstacle:
-        yield from _trait_rolls(who, *sorted(Trait, key=lambda trait: trait is not obstacle.trait))
+        rolls = _trait_rolls(who, *sorted(Trait, key=lambda trait: trait is not obstacle.trait))
+        best, *others = sorted(rolls, key=lambda each: -(each.likelihood(game) or 0))
+        detour = Choice(Way.GO_ROUND, GoRound.button, GoRound(character=who), f"{WATCHES_TO_GO_ROUND} watches")
+        yield from (best, detour, *others)
     elif job and not is_won:
         is_last = job.rooms_passed >= job.danger.rooms
         label = "Go on" if is_on_the_road else "Into the heart of it" if is_last else "Go deeper"

@@ -59,6 +59,8 @@ _DOINGS = {
     Doing.SET_OUT: "You set out.",
     Doing.GO_ON: "You go on.",
     Doing.GO_DEEPER: "You go deeper.",
+    Doing.CREEP: "You creep on.",
+    Doing.GO_ROUND: "You find a long way round.",
     Doing.GO_HOME: "You head home.",
     Doing.SEARCH: "You search the place.",
     Doing.SPARE: "You leave it alone.",

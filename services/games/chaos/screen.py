@@ -3,13 +3,15 @@
 from domain.core.cast import party
 from domain.core.commands import CommandSpec
 from domain.core.engine import Context, Event, Game, Named
+from domain.core.wording.prose import capitalised
 from domain.games.chaos.adventure.encounters import StartEncounter, encounter_in
 from domain.games.chaos.adventure.market import AddGear, ChangeSilver
-from domain.games.chaos.adventure.standing import foe_in_brief, mood_of, previously, whereabouts
+from domain.games.chaos.adventure.standing import bearings, foe_in_brief, mood_of, previously
 from domain.games.chaos.adventure.watches import MarkWatch
 from domain.games.chaos.adventure.wounds import Died, TakeDamage
 from domain.games.chaos.choices import choices_for
-from domain.games.chaos.core.scenes import decks_referee
+from domain.games.chaos.core.clock import CLOCK, when
+from domain.games.chaos.core.scenes import SCENE, decks_referee
 from domain.games.chaos.core.sheets import HEALTH, SHAKEN, SILVER
 from domain.games.chaos.core.turns import BOOKMARK, has_been_away
 from domain.games.chaos.refereeing import AskRoll, DrawCard, SetScene
@@ -20,7 +22,9 @@ from services.systems.screen import Chip, Group, Hand, Meter, Moment, Screen, Vi
 
 
 def _vitals(game: Game, who: Named) -> Vitals:
-    health, remark = game[HEALTH][who.id], f"{game[SILVER][who.id]} silver · {whereabouts(game)}"
+    # A phone has room for only the start of it.
+    facts = [*bearings(game), f"{game[SILVER][who.id]} silver", when(game[CLOCK]), game[SCENE].place]
+    health, remark = game[HEALTH][who.id], capitalised(" · ".join(facts))
     alarm = "Shaken" if game[SHAKEN][who.id] else ""
     return Vitals(who.name, [Meter("Health", health.current, health.most)], remark, alarm)
 

@@ -47,6 +47,7 @@ _CHAPTERS: Chapters = {
     ),
     "Jobs and journeys": (
         keep.FindWork, keep.HearRumours, keep.TakeJob, keep.GiveUp, realm.SetOut, realm.Explore, realm.Search,
+        trying.GoRound,
         realm.HeadHome,
     ),
     "Creatures": (

@@ -45,10 +45,11 @@ def _town(event: TownVisited, card: Card, game: Game) -> Card:
         return replace(card, body=(rumours,))
     stock, board = stock_of(game, event.floor), board_of(game, event.floor)
     body: list[Block] = [
-        *map(Narration, town.rumours),
+        Subtitle("Rumours"),
+        Narration(rumours.text),
         Subtitle(f"{town.keeper}’s shop"),
         SmallPrint(town.patter),
-        *(Fact(ware.item.name, ware.item.uses) for ware in stock.values()),
+        *(Fact(ware.item.name, f"{ware.price} gold · {ware.item.uses}") for ware in stock.values()),
         *([Subtitle("Notices")] if board else []),
         *(Fact(each.title, _terms(each)) for each in board.values()),
     ]

@@ -45,7 +45,7 @@ def _bending(features: Sequence[Feature]) -> str:
     """Those that change the rules, by the shorter of two lists."""
     bending = [each.name for each in features if each.changes_rules]
     others = [each.name for each in features if not each.changes_rules]
-    if len(bending) > len(others) + 1:
+    if len(bending) > max(3, len(others) + 1):
         return f"all but {listed(others, most=20)}." if others else "all of them."
     return f"{listed(bending, most=20)}." if bending else ""
 

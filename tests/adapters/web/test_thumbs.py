@@ -192,3 +192,10 @@ async def test_a_sentence_that_was_run_as_a_command_is_one_tap_from_being_said(p
     await wren.tap(button(wren.page, "Say it in the story"))
     assert str(table.campaign.ledger.view.recent[-1].lead.text) == "I draw my knife and wait."
     await expect(wren.page.get_by_label("Type a command")).to_have_value("")
+
+
+async def test_cancel_closes_a_form_in_one_tap(phone, table):
+    wren = await phone(table.wren)
+    await wren.chip("Strength")
+    await wren.tap(button(wren.answer, "Cancel"))
+    await expect(wren.answer.locator(".card")).to_have_count(0)

@@ -43,9 +43,9 @@ class Stance(StrEnum):
         """Added to what is dealt, and to what is taken."""
         return {Stance.ALL_OUT: STANCE, Stance.GUARDED: -STANCE}.get(self, 0)
 
-    @property
-    def source(self) -> str:
-        return "weapon" if self is Stance.STEADY else self.value
+    def along_with(self, source: str) -> str:
+        """What a blow's bonus is put down to."""
+        return source if self is Stance.STEADY else f"{source} and {self}"
 
 
 class Struck(EncounterChanged, topic="chaos.creature-struck.1"):
@@ -108,7 +108,8 @@ class Round(Roll):
     def take_its_hit(self, chance: Chance, stance: Stance) -> Events:
         foe = the_encounter(chance.game)
         yield EncounterChanged(encounter=_with(chance.game, distance=0))
-        yield from suffer_a_blow(chance, self.character, foe.name, foe.creature.damage + stance.damage, stance.source)
+        bonus = foe.creature.damage + stance.damage
+        yield from suffer_a_blow(chance, self.character, foe.name, bonus, stance.along_with("its might"))
 
     def stakes(self, game: Game) -> Stakes:
         foe = the_encounter(game)
@@ -144,9 +145,8 @@ class Attack(Round, command="attack", aliases=("fight",)):
 
     def succeed(self, chance: Chance) -> Events:
         game, foe = chance.game, the_encounter(chance.game)
-        blow = Blow(
-            chance.roll(), weapon_of(game, self.character) + self.stance.damage, foe.creature.armour, self.stance.source
-        )
+        bonus = weapon_of(game, self.character) + self.stance.damage
+        blow = Blow(chance.roll(), bonus, foe.creature.armour, self.stance.along_with("weapon"))
         yield Struck(encounter=_with(game, health=max(0, foe.health - blow.damage), distance=0), blow=blow)
         if blow.damage >= foe.health:
             yield from end(chance, self.character, Ending.SLAIN)

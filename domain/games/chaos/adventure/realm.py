@@ -55,7 +55,7 @@ def _bar_the_way(game: Game, card: Card) -> Events:
 def _require_a_clear_way(game: Game) -> None:
     require_peace(game)
     if obstacle := game[SCENE].obstacle:
-        raise Refusal(f"Something is in the way: {obstacle.name}. Roll a Trait to get past it.", WHAT_NOW)
+        raise Refusal(f"Something is in the way: {obstacle.name}. Roll a Trait, or make a “detour”.", WHAT_NOW)
 
 
 def _the_odds(chance: Chance, who: Named, question: str) -> Rolled:

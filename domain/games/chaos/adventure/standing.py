@@ -11,6 +11,7 @@ from domain.games.chaos.adventure.jobs import job_in
 from domain.games.chaos.adventure.watches import WATCHES, WATCHES_TO_A_CHANGE
 from domain.games.chaos.adventure.wounds import EPITAPHS
 from domain.games.chaos.core.clock import CLOCK, when
+from domain.games.chaos.core.gear import gear_of
 from domain.games.chaos.core.scenes import SCENE, Ground, Mood
 from domain.games.chaos.core.sheets import HEALTH, SHAKEN
 
@@ -20,12 +21,20 @@ def mood_of(game: Game) -> Mood:
     return Mood.BATTLE if encounter_in(game) and mood is not Mood.SILENCE else mood
 
 
-def whereabouts(game: Game) -> str:
+def bearings(game: Game) -> list[str]:
+    """How far in a delve has come, which matters more at each tap than the name of the place."""
     scene, job = game[SCENE], job_in(game)
     is_delving = scene.ground is Ground.SITE and job and job.rooms_passed and scene.place == job.site.name
-    room = f", room {job.rooms_passed} of {job.danger.rooms + 1}" if job and is_delving else ""
-    watch = "" if scene.is_safe else f" · watch {game[WATCHES]} of {WATCHES_TO_A_CHANGE}"
-    return f"{scene.place}{room} · {when(game[CLOCK])}{watch}{' · dark' if scene.is_dark else ''}"
+    has_a_light = any(item.light for who in party(game) for item in gear_of(game, who))
+    return [
+        *([f"room {job.rooms_passed} of {job.danger.rooms + 1}"] if job and is_delving else []),
+        *([] if scene.is_safe else [f"watch {game[WATCHES]} of {WATCHES_TO_A_CHANGE}"]),
+        *(["dark, but for your light" if has_a_light else "dark"] if scene.is_dark else []),
+    ]
+
+
+def whereabouts(game: Game) -> str:
+    return " · ".join([game[SCENE].place, when(game[CLOCK]), *bearings(game)])
 
 
 def foe_in_brief(foe: Encounter) -> str:

@@ -2,14 +2,19 @@
 
 from typing import Annotated
 
-from domain.core.engine import Events, Game
-from domain.games.chaos.adventure.encounters import encounter_in
+from domain.core.commands import Who
+from domain.core.engine import Events, Game, Refusal
+from domain.games.chaos.adventure.encounters import encounter_in, require_peace
 from domain.games.chaos.adventure.watches import suffer, take_time
 from domain.games.chaos.core.chance import Chance
 from domain.games.chaos.core.rolls import Attempt, Modifier, Roll, Rolled, Stakes, stakes_for
 from domain.games.chaos.core.scenes import SCENE, Narrated, Obstacle, decks_referee, scene_changed
 from domain.games.chaos.core.sheets import TRAIT, Trait
 from domain.games.chaos.core.tables import Table
+from domain.games.chaos.core.turns import Deed, Doing, ForTheDecks
+from domain.tools.solo import WHAT_NOW
+
+WATCHES_TO_GO_ROUND = 4
 
 
 def obstacle_in(game: Game) -> Obstacle | None:
@@ -46,6 +51,20 @@ class TraitRoll(Roll, command="test", example="test DEX risky", aliases=("roll",
         yield Narrated(text=passed if roll.succeeds else obstacle.if_failed or "You get past, but it goes badly.")
         if not roll.succeeds:
             yield from suffer(chance, self.character, obstacle.peril, obstacle.name.lower())
+
+
+class GoRound(ForTheDecks, Deed, command="detour", who=Who.BY_REQUEST):
+    """Find a way round whatever is in your way. It needs no roll, and marks four watches."""
+
+    button = "Go round"
+
+    def play(self, chance: Chance) -> Events:
+        require_peace(chance.game)
+        if not obstacle_in(chance.game):
+            raise Refusal("Nothing is in the way.", WHAT_NOW)
+        yield self.doing(Doing.GO_ROUND)
+        yield scene_changed(chance.game, obstacle=None)
+        yield from take_time(chance, self.character, WATCHES_TO_GO_ROUND)
 
 
 class Odds(Roll, command="odds", example="odds +1"):

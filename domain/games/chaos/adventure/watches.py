@@ -36,14 +36,14 @@ class WatchMarked(Event, topic="chaos.watch-marked.1"):
         if self.is_the_last:
             return "The sixth watch passes, and the situation changes."
         why = " Each room or deed takes one, and at the sixth something changes." * self.explains
-        return (
-            f"Watch {self.count} of {WATCHES_TO_A_CHANGE}.{why}" if self.count and (why or not self.is_passing) else ""
-        )
+        return f"Watch {self.count} of {WATCHES_TO_A_CHANGE}.{why}" if self.count and not self.is_passing else ""
 
 
 def mark_a_watch(chance: Chance, who: Named | None, *, is_passing: bool = False) -> Events:
     game = chance.game
-    yield (marked := WatchMarked(count=game[WATCHES] + 1, explains=not game[WATCHES], is_passing=is_passing))
+    earlier = [each for each in game.played if isinstance(each, WatchMarked)]
+    is_the_first = len(earlier) == game[WATCHES] and all(each.is_passing for each in earlier)
+    yield (marked := WatchMarked(count=game[WATCHES] + 1, explains=is_the_first, is_passing=is_passing))
     yield after(game, WATCH_MINUTES)
     if not marked.is_the_last:
         return

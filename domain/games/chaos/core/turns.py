@@ -58,6 +58,7 @@ class Doing(Worded):
     GO_ON = "go-on", "goes on"
     GO_DEEPER = "go-deeper", "goes deeper"
     CREEP = "creep", "creeps on"
+    GO_ROUND = "go-round", "goes the long way round"
     GO_HOME = "go-home", "heads home"
     SEARCH = "search", "searches the place"
     SPARE = "spare", "leaves it alone"

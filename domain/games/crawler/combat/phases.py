@@ -10,7 +10,7 @@ from domain.games.crawler.character.dying import roll_death_saves
 from domain.games.crawler.combat.hazards import HAZARD, endure_the_room
 from domain.games.crawler.combat.mob_turns import declare, resolve
 from domain.games.crawler.combat.reacting import by_habit
-from domain.games.crawler.core.bands import FIGHTS, Band, Fight, Phase
+from domain.games.crawler.core.bands import FIGHTS, Band, Fight, Phase, Side
 from domain.games.crawler.core.effects import EFFECTS, clean_up
 from domain.games.crawler.core.rounds import attacks_to_come, forget_the_round, waited_for
 from domain.games.crawler.core.turns import BandMove
@@ -27,6 +27,8 @@ class PhaseTurned(Event, topic="crawler.phase-turned.1"):
     """The same action plays the mobs through the phases that follow."""
     is_uneventful: bool = False
     """Nothing happens in it and nobody need act, so the fight's card says all."""
+    is_spent: bool = False
+    """It is the crawlers' phase, and they have had their actions in the surprise."""
 
     def evolve(self, game: Game) -> None:
         if self.fight.round != game[FIGHTS][self.scene].round:
@@ -36,7 +38,9 @@ class PhaseTurned(Event, topic="crawler.phase-turned.1"):
     def told(self) -> str:
         if self.runs_on:
             return f"Round {self.fight.round}: the mobs’ turn."
-        return f"{self.fight}." if self.is_told else ""
+        if self.is_told:
+            return f"{self.fight}."
+        return "This round’s actions went on the surprise, so the mobs come again." if self.is_spent else ""
 
     def follows(self) -> Iterable[int]:
         return (self.fight.card,) if self.is_uneventful else ()
@@ -78,7 +82,9 @@ def run_on(band: Band, dice: OwnDice) -> Events:
             yield from declare(band, dice)
         if fight.is_the_mobs_turn:
             yield from resolve(band, dice)
-        yield from _enter(band, dice, PhaseTurned(scene=band.scene, fight=_after(fight), is_told=False))
+        is_spent = (fight.round, fight.phase, fight.surprise) == (1, Phase.RESOLUTION, Side.CRAWLERS)
+        turned = PhaseTurned(scene=band.scene, fight=_after(fight), is_told=False, is_spent=is_spent)
+        yield from _enter(band, dice, turned)
 
 
 class NextPhase(BandMove, command="phase", who=Who.BY_REQUEST, example="phase"):

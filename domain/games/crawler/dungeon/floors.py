@@ -115,7 +115,9 @@ def _enter(context: Context, band: Band) -> Events:
     context = for_laying_out(context, band, floor, room)
     holds = _LAYOUT[room - 1][context.dice(len(_LAYOUT[room - 1])) - 1]
     table = {_Holds.OBSTACLE: Table.OBSTACLES, _Holds.CACHE: Table.CACHES}.get(holds, Table.ROOMS)
-    card = any_of(context, cards_of(band.library, table))
+    cards = cards_of(band.library, table)
+    # Each room draws from its own share of the table, so that no card comes twice on a floor.
+    card = any_of(context, cards[(floor + room) % ROOMS :: ROOMS] or cards)
     obstacle = obstacle_on(card, band) if holds is _Holds.OBSTACLE else None
     text = card.text if obstacle else card.whole
     yield RoomEntered(**dict(spot_changed(band, room=room, text=text, obstacle=obstacle)))

@@ -11,7 +11,7 @@ from domain.games.crawler.character.standing import PRICES, STANDINGS, CallFavou
 from domain.games.crawler.combat.attacking import MakeAttack, Pass, best_attack
 from domain.games.crawler.combat.endings import Flee
 from domain.games.crawler.combat.loot import TakeLoot
-from domain.games.crawler.combat.reacting import React, allies_in_danger
+from domain.games.crawler.combat.reacting import React, SetHabit, allies_in_danger
 from domain.games.crawler.core.bands import MOB_HB, Band, Fight, Obstacle, Phase, band_of
 from domain.games.crawler.core.combat_stats import best_skill, chance_to_hit, check_bonus, to_hit
 from domain.games.crawler.core.items import INVENTORY, MOST_ITEMS, Berth, Item, carried, held_in, options_among
@@ -92,11 +92,15 @@ def choices_for(game: Game, who: Named) -> list[Choice]:
 def _in_a_fight(band: Band, fight: Fight, who: Named) -> Iterator[Choice]:
     game = band.game
     if fight.phase is Phase.REACTION and who.id not in game[REACTIONS]:
-        for stance in (Stance.DODGE, Stance.BRACE, Stance.PARRY) if who in attacks_to_come(band).values() else ():
+        is_a_target = who in attacks_to_come(band).values()
+        for stance in (Stance.DODGE, Stance.BRACE, Stance.PARRY) if is_a_target else ():
             yield Choice(Way[stance.name], stance.title(), order(React.name, how=stance), stance.wording)
         for ally in allies_in_danger(band, who)[:2]:
             wanted = order(React.name, how=Stance.INTERRUPT, for_=ally)
             yield Choice(Way.INTERRUPT, f"Cover {ally}", wanted, subject=ally.name)
+        if is_a_target and band.is_solo:
+            habit = order(SetHabit.name, how=Stance.DODGE)
+            yield Choice(Way.DODGE, "Always dodge", habit, "until “habit ask”", "always", is_personal=True)
     elif fight.is_the_crawlers_turn and actions_left(game, who):
         yield from _attacks(band, who)
         yield from _uses(band, who, held_in(game, who, Berth.HOTLIST))
@@ -110,7 +114,8 @@ def _attacks(band: Band, who: Named) -> Iterator[Choice]:
     game, hb = band.game, band.game[MOB_HB]
     for named in sorted(band.living, key=lambda each: hb[each.id].current)[:MOST_OF_A_KIND]:
         if attack := best_attack(game, who, mob := band.living[named], hb[named.id].current):
-            figure = f"{attack.name} {as_percent(chance_to_hit(to_hit(game, who, attack), mob.evade))}"
+            odds = as_percent(chance_to_hit(to_hit(game, who, attack), mob.evade))
+            figure = f"{hb[named.id].current} HB · {attack.name} {odds}"
             yield Choice(Way.ATTACK, f"Attack {named}", order(MakeAttack.name, target=named), figure, named.name)
 
 
@@ -133,7 +138,8 @@ def _loot(band: Band, who: Named) -> Iterator[Choice]:
     things = [each.value for each in options_among(band.loot) if each.offered]
     wanted = [thing for thing in things if is_an_upgrade(game, who, lying[thing])]
     for thing in sorted(things, key=lambda each: each not in wanted)[:MOST_OF_A_KIND]:
-        verb, equip = ("Equip", True) if thing in wanted else ("Take", None)
+        equip = thing in wanted or None
+        verb = "Equip" if equip and not (lying[thing].heals or lying[thing].blast) else "Take"
         yield Choice(
             Way.TAKE, f"{verb} {thing}", order(TakeLoot.name, item=thing, equip=equip), lying[thing].uses, thing.name
         )

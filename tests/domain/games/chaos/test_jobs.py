@@ -78,7 +78,7 @@ def test_an_obstacle_bars_the_way_and_a_failure_gets_past_it_at_a_price(table, l
     table.dice.load(1, 3)
     table.mara("explore")
     assert "Something is in the way" in table.refusal("Mara", "explore")
-    assert table.choices[:3] == ["Roll DEX", "Roll STR", "Roll WIL"]
+    assert table.choices[:4] == ["Roll WIL", "Go round", "Roll STR", "Roll DEX"], "the best odds come first"
     table.mara(line)
     assert (table.health[0], table.choices[0]) == (health, "Go deeper")
 

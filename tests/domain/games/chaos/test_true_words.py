@@ -12,12 +12,12 @@ from domain.core.wording.phrases import as_percent
 from domain.games.chaos.adventure.fighting import Struck
 from domain.games.chaos.adventure.souls import Create
 from domain.games.chaos.adventure.watches import suffer
-from domain.games.chaos.adventure.wounds import Hurt
+from domain.games.chaos.adventure.wounds import Healed, Hurt
 from domain.games.chaos.choices import choices_for
 from domain.games.chaos.core.chance import Chance
 from domain.games.chaos.core.gear import weapon_of
 from domain.games.chaos.core.scenes import Peril
-from domain.games.chaos.core.turns import BOOKMARK
+from domain.games.chaos.core.turns import BOOKMARK, Acted, Doing
 from domain.tools.journal import QuestTurned
 from tests.support.bare_game import BareGame
 from tests.support.chaos_players import careful
@@ -52,6 +52,7 @@ def table(database):
     table = Table(database, system="chaos")
     table.st("create Mara")
     table.st("correct max 40 as:Mara")
+    table.st("correct health 40 as:Mara")
     return table
 
 
@@ -94,3 +95,41 @@ def test_every_job_on_offer_has_a_button_and_a_room_can_be_crept_into(table):
     table.dice.load(1, 1)
     said = table.st("do I sneak further in").text
     assert [each for each in ("not noticed you", "deed takes one", "Watch 3 of 6") if each not in said] == [], said
+    assert said.count("Watch ") == 1
+
+
+def test_a_remedy_can_be_used_outside_a_fight_and_the_badly_hurt_are_offered_it_first(table):
+    for line in ("gear add Salve heals:yes", "work", "accept", "damage 3"):
+        table.st(line)
+    table.dice.load(*[6] * 6)
+    table.st("travel")
+    table.dice.loaded.clear()
+    assert (labels(table)[0], labels(table)[-1].startswith("Use ")) == ("Go on", True)
+    table.st("correct health 5 as:Mara")
+    assert [each.split()[0] for each in labels(table)[:3]] == ["Rest", "Use", "Go"]
+    table.st("encounter Ox health:30")
+    assert {"Run", "Use"} <= {each.split()[0] for each in labels(table)[:3]}
+    table.st("encounter end")
+    assert any(isinstance(each, Healed) for each in table.st("do I bind my wounds").action.events)
+
+
+def test_a_creatures_blow_is_put_down_to_no_weapon(table):
+    table.st("encounter Ox health:30 damage:2")
+    table.dice.load(1, 3, 1, 1)
+    assert "(die 3 +2 its might" in table.st("attack").text
+
+
+def test_an_obstacle_can_be_gone_round_for_time_alone(table):
+    assert "Nothing is in the way" in table.refusal("st", "detour")
+    for line in ("work", "accept"):
+        table.st(line)
+    table.dice.load(1, 1, 2)
+    table.st("travel")
+    thrown = table.dice.thrown
+    assert "Watch 4 of 6" in table.st("do I look for a way round").text
+    assert (labels(table)[0], table.dice.thrown) == ("Go on", thrown)
+
+
+def test_the_narrator_has_words_for_every_deed(table):
+    (who,) = party(table.game)
+    assert all(table.system.narrator.gist(Acted(character=who, doing=each)) for each in Doing)

@@ -9,6 +9,11 @@ from domain.games.crawler.combat.arena import BlowTraded
 from domain.games.crawler.combat.endings import Ending
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.bestiary import generated_loot
+from domain.games.crawler.core.spots import ROOMS
+from domain.games.crawler.dungeon.floors import RoomEntered
+from services.commands.intents import Pressed
+from tests.support.crawler_players import Crawl, sensible
+from tests.support.crawler_table import solo_table
 from tests.support.table import Table
 from tests.support.web_client import Site
 
@@ -88,3 +93,31 @@ async def test_the_ladders_have_a_page(table):
     client = await Site(table.campaigns, table.campaign).signed_in(table.campaign.storyteller)
     page = (await client.get("ladders")).text
     assert ("The daily dungeon of" in page, "The arena’s ladder" in page) == (True, True)
+
+
+def test_a_reaction_can_be_made_a_habit_in_the_tap_that_makes_it(database):
+    table = solo_table(database, hb={"max": 500})
+    table.st("mob add Ox hb:500")
+    table.st("encounter start")
+    assert hand(table)[3].label == "Always dodge"
+    table.take(table.campaign.storyteller, Pressed(hand(table)[3].control))
+    for _ in range(3):
+        assert hand(table)[0].label == "Attack Ox"
+        table.mara("pass")
+
+
+def test_crawlers_who_had_the_surprise_are_told_why_the_mobs_come_twice(database):
+    table = solo_table(database, hb={"max": 500})
+    table.st("mob add Ox hb:500")
+    table.st("encounter start crawlers")
+    table.mara("pass")
+    assert ["went on the surprise" in table.mara("react dodge").text for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_room_comes_twice_on_a_floor(seed):
+    crawl = Crawl(seed)
+    while not crawl.band.spot.is_cleared:
+        crawl.turn(sensible)
+    rooms = [each.spot.text for each in crawl.events if isinstance(each, RoomEntered)][-ROOMS:]
+    assert len(set(rooms)) == ROOMS
