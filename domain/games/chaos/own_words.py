@@ -35,6 +35,7 @@ TRAIT_CUES = {
 
 _MANNERS = {Way.ATTACK: (Way.ALL_OUT, Way.GUARDED), Way.GO_ON: (Way.CREEP,)}
 """They say how a plainer way is done, so they win over it."""
+_OPEN_QUESTION = r"(what|who|whose|where|when|why|which|how)s?\b"
 _IN_DOUBT = "try, attempt, hope, see if, see whether, look for, find, ask, check, ^is, ^are, ^does, ^do, ^can, ^will"
 
 
@@ -61,6 +62,8 @@ def deed_meant(game: Game, who: Named, words: str) -> Deed | None:
     """None where nothing is at stake."""
     choices = _choices_by_way(game, who, words)
     is_a_question, words = words.endswith("?"), affirmed(words)
+    if is_a_question and re.match(_OPEN_QUESTION, fold(words)):
+        raise Refusal("The dice can only say yes or no. Make a guess, as in “Is it a trap?”")
     # A bed is always to be had in a safe place, though it is offered only to someone who needs it.
     has_a_bed = game[SCENE].is_safe and not encounter_in(game)
     open_ways = {way.value: way.cues for way in Way if way.cues and (way in choices or (way is Way.REST and has_a_bed))}

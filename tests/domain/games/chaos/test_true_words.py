@@ -133,3 +133,8 @@ def test_an_obstacle_can_be_gone_round_for_time_alone(table):
 def test_the_narrator_has_words_for_every_deed(table):
     (who,) = party(table.game)
     assert all(table.system.narrator.gist(Acted(character=who, doing=each)) for each in Doing)
+
+
+def test_the_oracle_answers_only_what_has_a_yes_or_a_no(table):
+    assert "yes or no" in table.refusal("st", "do What’s in the corn hall?")
+    assert "rolls the odds" in table.st("do Is there corn in the hall?").text
