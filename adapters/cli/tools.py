@@ -16,7 +16,7 @@ from domain.tools.free_dice.expressions import FACES, outcome_of, result_of
 from domain.tools.random_tables.adding_tables import AddDeck, AddTable
 from domain.tools.random_tables.table_files.reading import LARGEST_FILE
 from domain.tools.random_tables.tables import TableSet
-from domain.tools.world.keeping import NotesImported
+from domain.tools.world.events import NotesImported
 from services.commands.gateway import Gateway
 from services.commands.text_files import text_of
 from services.features.tools.dice_cards import dice_blocks, dice_data

@@ -10,7 +10,7 @@ from domain.core.roll_secrecy import Throw
 from domain.tools.art import GALLERY, PICTURES, ArtShown
 from domain.tools.story.talk import Said, Voice
 from domain.tools.world.entries import ENTRIES
-from domain.tools.world.keeping import EntryRevealed
+from domain.tools.world.events import EntryRevealed
 from projections.censor import Censor
 from projections.public import face_of
 from projections.story.tales import Motif, Tale

@@ -9,7 +9,7 @@ from domain.core.engine import Event, Game, Named
 from domain.tools.free_dice.free_rolls import DiceRolled
 from domain.tools.journal import JOURNAL, LAST_TURNED, Kind, QuestTurned, Rewritten, Written
 from domain.tools.world.entries import ENTRIES
-from domain.tools.world.keeping import EntryClosed
+from domain.tools.world.events import EntryClosed
 from projections.figures import Figures
 from projections.handlers import Handlers
 

@@ -14,7 +14,7 @@ from domain.core.wording.phrases import Phrases
 from domain.tools.journal import Rewritten, TornOut
 from domain.tools.story.taking_back import WordsErased
 from domain.tools.story.talk import LONGEST_SPEECH
-from domain.tools.world.keeping import EntryEvent, TextErased
+from domain.tools.world.events import EntryEvent, TextErased
 from services.delivery.bindings import Channel
 from services.delivery.posted import POSTED
 from services.runtime.campaign import Campaign

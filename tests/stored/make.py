@@ -30,7 +30,7 @@ from domain.tools.ai.turns import Reply, Source
 from domain.tools.art import FailCommission
 from domain.tools.battle_map.mapping import PictureMap
 from domain.tools.journal import Kind, writings
-from domain.tools.turn_order import Initiative
+from domain.tools.turns.initiative import Initiative
 from projections.story.book import book
 from services.chat.console import principal_called
 from services.commands.gateway import Gateway

@@ -25,7 +25,7 @@ from domain.games.kodranni.rolls.roll_record import Rolled
 from domain.games.kodranni.rolls.tide import TideMoved, TideOpened
 from domain.games.kodranni.weighing.claims import ClaimSpoken
 from domain.games.kodranni.weighing.stages import PassageWritten
-from domain.tools.turn_order import ORDER_CARD, TURN_CARD, TurnOrderSet
+from domain.tools.turns.order import ORDER_CARD, TURN_CARD, TurnOrderSet
 from projections.censor import BAR
 from projections.story.book import book
 from projections.story.markdown import plain

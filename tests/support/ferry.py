@@ -9,7 +9,7 @@ from domain.core.commands import Command, Who
 from domain.core.engine import Collection, Event, Named, RawCommand, Refusal, Slot
 from domain.core.fields import Number, Text
 from domain.core.timers import set_timer
-from domain.tools.turn_order import Initiative
+from domain.tools.turns.initiative import Initiative
 from services.cards.model import runs
 from services.features.core.help import Help
 from services.features.core.part import TABLE

@@ -12,7 +12,7 @@ from domain.core.engine import Backstage, Code, Context, Events, Inert, Named, R
 from domain.core.fields import Number, Pick, never, on_or_off
 from domain.core.wording import Option
 from domain.tools.world.entries import ENTRIES, Entry, Kind
-from domain.tools.world.keeping import EntryEvent, EntrySet, erasing
+from domain.tools.world.events import EntryEvent, EntrySet, erasing
 from domain.tools.world.knowing import Known, World, entries_for
 
 MOST_STEPS = 12

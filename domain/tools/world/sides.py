@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from domain.core.engine import Context, Event, Events, Game, Named
 from domain.core.wording import fold
 from domain.tools.contacts import CONTACTS, UNMET, Contact, ContactRemoved, ContactSet
-from domain.tools.world.keeping import EntryRemoved, EntryRevealed, EntrySet
+from domain.tools.world.events import EntryRemoved, EntryRevealed, EntrySet
 
 
 def follow_the_entry(event: Event, context: Context) -> Events:

@@ -15,7 +15,7 @@ from domain.games.chaos.core.world import Region
 from domain.tools.ai.turns import Replied, Task
 from domain.tools.journal import Kind, QuestTurned, Written, writings
 from domain.tools.story.talk import Said
-from domain.tools.world.keeping import EntryEvent
+from domain.tools.world.events import EntryEvent
 from projections.games.chaos.snapshot import ChaosSheet, ChaosSnapshot, snapshot_of
 from projections.story.annals import Annals, Beat, Day, Leaf
 from projections.story.markdown import bullets, line

@@ -10,7 +10,7 @@ from domain.core.engine import Game, numbered
 from domain.core.publicity.publication import Publish, Published, PublishingFailed
 from domain.core.requests import REQUESTS, Decided, Outcome, Requested, waiting
 from domain.core.revert import Reverted
-from domain.tools.world.keeping import NotesImported
+from domain.tools.world.events import NotesImported
 from services.cards.card_set import CardSet
 from services.cards.model import Button, Card, Fact, Link, Tone, runs
 from services.cards.request_cards import decision_buttons

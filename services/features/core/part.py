@@ -17,7 +17,7 @@ from domain.core.engine.rulebook import declared_in
 from domain.core.publicity import portraits, publication, striking
 from domain.core.publicity.portraits import PortraitSet
 from domain.tools.free_dice.free_rolls import RollDice
-from domain.tools.turn_order import Initiative
+from domain.tools.turns.initiative import Initiative
 from projections.story import tales
 from services.cards.model import opens, runs
 from services.features.core import cards, invitations, sign_ins

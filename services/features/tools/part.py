@@ -2,10 +2,11 @@
 
 from domain.core import roll_secrecy
 from domain.core.engine.rulebook import declared_in
-from domain.tools import evenings, free_dice, journal, open_round, random_tables, story, turn_changes, turn_order, world
+from domain.tools import evenings, free_dice, journal, random_tables, story, turns, world
 from domain.tools.free_dice import free_rolls, saved_rolls
 from domain.tools.random_tables import adding_tables, table_rolls, tables
 from domain.tools.story import posts, taking_back, talk, whispers
+from domain.tools.turns import changes, initiative, open_round, order
 from domain.tools.world import keeping, moving, promises, sides
 from services.chat.story_places import KeepStory, StopKeeping
 from services.delivery.notices import ShowNotices
@@ -33,9 +34,9 @@ _CHAPTERS: Chapters = {
         ask_cards.AnswerAsk, roll_secrecy.Reveal, ShowNotices, fairness_cards.ShowFairness,
     ),
     "Turns, tables and decks": (
-        turn_order.Initiative, table_rolls.RollTable, turn_order.NextTurn, turn_changes.JoinTurns,
-        turn_changes.LeaveTurns, turn_changes.MoveInTurns, turn_changes.AddLasting, turn_changes.LimitTurns,
-        turn_order.EndTurns, turn_cards.ShowTurns, open_round.OpenRound, open_round.PassTheRound, open_round.CloseRound,
+        initiative.Initiative, table_rolls.RollTable, initiative.NextTurn, changes.JoinTurns,
+        changes.LeaveTurns, changes.MoveInTurns, changes.AddLasting, changes.LimitTurns,
+        initiative.EndTurns, turn_cards.ShowTurns, open_round.OpenRound, open_round.PassTheRound, open_round.CloseRound,
         table_cards.ListTables, adding_tables.AddTable,
         table_cards.ShowTable, tables.RemoveTable, adding_tables.AddDeck, tables.Draw, tables.Shuffle,
     ),
@@ -60,13 +61,11 @@ _CHAPTERS: Chapters = {
 # fmt: on
 
 TOOLS = Part(
-    declared=declared_in(
-        evenings, free_dice, journal, open_round, random_tables, story, turn_changes, turn_order, world
-    ),
-    bookkeeping=(tables.TableSet, tables.TableRemoved, turn_changes.TurnLimitSet),
+    declared=declared_in(evenings, free_dice, journal, random_tables, story, turns, world),
+    bookkeeping=(tables.TableSet, tables.TableRemoved, changes.TurnLimitSet),
     chapters=_CHAPTERS,
-    reactions=[turn_order.forfeit_the_turn, turn_order.keep_time, open_round.note_the_post, sides.follow_the_entry],
-    loose_ends=[turn_order.RUNNING_TURNS, open_round.UNCLOSED_ROUND],
+    reactions=[order.forfeit_the_turn, order.keep_time, open_round.note_the_post, sides.follow_the_entry],
+    loose_ends=[initiative.RUNNING_TURNS, open_round.UNCLOSED_ROUND],
     invitations=[turn_cards.own_turn, turn_cards.own_round, evening_cards.unanswered_evening],
     cards=[
         ask_cards.CARDS,

@@ -19,7 +19,8 @@ from domain.tools.journal import (
     writings,
 )
 from domain.tools.story.talk import Said, Voice
-from domain.tools.turn_order import TURN_ORDER, EndTurns
+from domain.tools.turns.initiative import EndTurns
+from domain.tools.turns.order import TURN_ORDER
 from projections.prose import plain_words
 from projections.story.tales import Motif
 from services.cards.card_set import CardSet

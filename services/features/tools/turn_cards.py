@@ -7,19 +7,17 @@ from itertools import starmap
 from domain.core.cast import players_of, plays
 from domain.core.engine import Context, Frozen, Game
 from domain.core.wording import listed
-from domain.tools.open_round import OPEN_ROUND, CloseRound, PassTheRound, RoundOpened, still_to_post
 from domain.tools.story.talk import Say
-from domain.tools.turn_changes import AddLasting, JoinTurns, MoveInTurns
-from domain.tools.turn_order import (
+from domain.tools.turns.changes import AddLasting, JoinTurns, MoveInTurns
+from domain.tools.turns.initiative import EndTurns, Initiative, NextTurn
+from domain.tools.turns.open_round import OPEN_ROUND, CloseRound, PassTheRound, RoundOpened, still_to_post
+from domain.tools.turns.order import (
     LURKERS,
     MOST_PLACES,
     ORDER_CARD,
     TURN_CARD,
     TURN_ORDER,
     Change,
-    EndTurns,
-    Initiative,
-    NextTurn,
     Place,
     TurnOrder,
     TurnOrderSet,

@@ -14,16 +14,8 @@ from domain.core.wording import clipped, listed
 from domain.core.wording.prose import Markdown, without_spoilers
 from domain.tools.journal import Writing
 from domain.tools.world.entries import ENTRIES, Entry, Kind
-from domain.tools.world.keeping import (
-    KIND,
-    AddEntry,
-    CloseThread,
-    EditEntry,
-    EntryRevealed,
-    EntrySet,
-    RevealEntry,
-    TieEntries,
-)
+from domain.tools.world.events import EntryRevealed, EntrySet
+from domain.tools.world.keeping import KIND, AddEntry, CloseThread, EditEntry, RevealEntry, TieEntries
 from domain.tools.world.knowing import ENTRY, Known, World
 from domain.tools.world.promises import AddPromise
 from projections.public import if_any

@@ -11,7 +11,8 @@ from domain.core.commands import Command, Who
 from domain.core.engine import Code, Context, Events, Named, Refusal, Words
 from domain.core.wording import fold
 from domain.tools.world.entries import ENTRIES, TIES, Entry, Kind, free_id
-from domain.tools.world.keeping import EntrySet, NotesImported, check_room, erasing, tied
+from domain.tools.world.events import EntrySet, NotesImported, erasing
+from domain.tools.world.keeping import check_room, tied
 from domain.tools.world.knowing import Known, World
 from projections.story.naming import Names
 from services.commands.gateway import Gateway

@@ -18,7 +18,7 @@ from domain.tools.ai.turns import Prompted, Replied, Task
 from domain.tools.conversation import Remembered
 from domain.tools.journal import Rewritten
 from domain.tools.story.talk import Said, Voice
-from domain.tools.world.keeping import EntryEvent
+from domain.tools.world.events import EntryEvent
 from projections.censor import Censor
 from projections.prose import plain_words
 from projections.story.terms import terms_in

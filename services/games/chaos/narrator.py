@@ -19,7 +19,7 @@ from domain.games.chaos.core.turns import Acted, Doing, PageTurned
 from domain.games.chaos.core.world import Noted
 from domain.tools.ai.commands import have_it_told
 from domain.tools.world.entries import Kind
-from domain.tools.world.keeping import EntrySet
+from domain.tools.world.events import EntrySet
 from services.systems.moves import Narrator
 
 HEAVY_BLOW = 4

@@ -47,7 +47,7 @@ from domain.games.crawler.play import (
     voices,
 )
 from domain.tools.ai.commands import Act, AskTheAi
-from domain.tools.turn_order import Initiative
+from domain.tools.turns.initiative import Initiative
 from domain.tools.world.promises import AddPromise
 from projections.games.crawler import tales
 from projections.games.crawler.pages import SECTIONS, pages_of

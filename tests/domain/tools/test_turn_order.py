@@ -1,6 +1,6 @@
 import pytest
 
-from domain.tools.turn_order import TURN_ORDER
+from domain.tools.turns.order import TURN_ORDER
 from services.commands.intents import Pressed
 
 

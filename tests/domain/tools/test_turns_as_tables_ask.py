@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from domain.tools.turn_order import TURN_ORDER
+from domain.tools.turns.order import TURN_ORDER
 from services.jobs.timers import fire_due_timers
 from tests.support.public import all_that_is_said
 from tests.support.table import Table

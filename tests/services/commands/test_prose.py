@@ -6,7 +6,7 @@ import pytest
 
 from domain.core.campaign import PREFERENCES
 from domain.core.time_zones import next_midnight
-from domain.tools.turn_order import TURN_ORDER
+from domain.tools.turns.order import TURN_ORDER
 from projections.public import page_names
 from services.commands.intents import Typed
 from services.commands.prose_or_command import parse_or_do

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from domain.tools.open_round import OPEN_ROUND
+from domain.tools.turns.open_round import OPEN_ROUND
 from services.commands.intents import Pressed
 from services.registry import SYSTEMS
 from tests.support.table import Table

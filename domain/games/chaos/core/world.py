@@ -13,7 +13,7 @@ from domain.core.wording.prose import the
 from domain.games.chaos.core.turns import ForTheDecks
 from domain.tools.world import keeping
 from domain.tools.world.entries import ENTRIES, MOST_ENTRIES, Entry, Kind
-from domain.tools.world.keeping import EntryClosed, EntryEvent
+from domain.tools.world.events import EntryClosed, EntryEvent
 
 
 class Region(StrEnum):

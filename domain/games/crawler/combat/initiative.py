@@ -11,7 +11,7 @@ from domain.games.crawler.core.combat_stats import bare, check_bonus
 from domain.games.crawler.core.dice import FACES, D20Roll, d20
 from domain.games.crawler.core.stats import Stat
 from domain.tools.free_dice.own_dice import OwnDice
-from domain.tools.turn_order import MOST_PLACES, TURN_CARD, TURN_ORDER, Change, Place, TurnOrder, TurnOrderSet
+from domain.tools.turns.order import MOST_PLACES, TURN_CARD, TURN_ORDER, Change, Place, TurnOrder, TurnOrderSet
 
 
 class InitiativeRolled(Throw, topic="crawler.initiative-rolled.1"):

@@ -11,7 +11,7 @@ from domain.core.fields import NAME, Pick
 from domain.core.wording import Option, fold
 from domain.games.kodranni.sheet.dying import has_left_the_diagram
 from domain.tools.world.entries import Kind, Met, note_met
-from domain.tools.world.keeping import EntrySet
+from domain.tools.world.events import EntrySet
 
 DEFAULT_AXES = ("Arms", "Faith", "Coin", "Blood")
 MOST_AXES = 5

@@ -12,7 +12,8 @@ from domain.core.engine import Backstage, Context, Events, Game, Inert, Named, W
 from domain.core.fields import TITLE_LENGTH, Lines, Pick, Speech, Text, among
 from domain.core.wording import Option, fold
 from domain.tools.world.entries import ENTRIES, Entry, Kind, free_id
-from domain.tools.world.keeping import EntryEvent, EntrySet, check_room, erasing
+from domain.tools.world.events import EntryEvent, EntrySet, erasing
+from domain.tools.world.keeping import check_room
 from domain.tools.world.moving import STRAIN, labelled, with_labelled, with_steps
 
 SPECTRUM, WANTS, UNFORGIVEN, LEFT_ALONE, MARK = "Spectrum", "Wants", "Will not forgive", "If left alone", "A mark of"

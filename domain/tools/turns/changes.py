@@ -12,7 +12,8 @@ from domain.core.engine import Backstage, Code, Context, Event, Events, Game, Re
 from domain.core.fields import NAME_LENGTH, Number, Pick, Text, on_or_off
 from domain.core.wording import Option, counted, fold
 from domain.tools.free_dice.expressions import outcome_of, worded
-from domain.tools.turn_order import (
+from domain.tools.turns.initiative import entrant, scored
+from domain.tools.turns.order import (
     LURKERS,
     MOST_PLACES,
     TURN_DICE,
@@ -23,10 +24,8 @@ from domain.tools.turn_order import (
     TurnOrder,
     as_now_named,
     changed,
-    entrant,
     onward,
     running,
-    scored,
     to_the_first_able,
 )
 

@@ -33,7 +33,7 @@ from domain.core.roll_secrecy import CharactersThrow
 from domain.core.timers import REMIND, TIMERS
 from domain.core.wording import listed
 from domain.tools.story.talk import Said, Voice
-from domain.tools.turn_order import reminder_and_limit
+from domain.tools.turns.order import reminder_and_limit
 
 
 class Round(Frozen):
