@@ -1,7 +1,6 @@
 """Backs up and publishes in the background. Each campaign has a lane for each, so a hung remote holds only one."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -45,11 +44,9 @@ class ArchiveJobs(Listener):
         self._seen: dict[str, _Seen] = {}
         self._due_at: dict[_Job, float] = {}
         self._rested_at: dict[str, float] = {}
-        self._wakings = Counter[str]()
 
     def wake(self, slug: str) -> None:
         self._backups.wake(slug)
-        self._wakings[slug] += 1
         if (campaign := self._campaigns.if_open(slug)) is None:
             return
         position, game, _ = campaign.ledger.view
@@ -70,8 +67,7 @@ class ArchiveJobs(Listener):
 
     def back_up_all(self) -> None:
         """Every campaign that this process has had open, or has seen change in another."""
-        for slug in (each for each, times in self._wakings.items() if times > 1 and each not in self._seen):
-            self._backups.back_up_soon(slug)
+        self._backups.back_up_those_that_moved(except_for=self._seen)
         for slug in self._seen:
             self._submit(_Job(slug, self._back_up))
 

@@ -1,6 +1,7 @@
 """Backs up each campaign once a day, if anything in it has changed, without opening it."""
 
 import threading
+from collections.abc import Callable, Container
 from datetime import date, datetime, timedelta
 from functools import partial
 
@@ -43,7 +44,7 @@ class BackupJobs:
             self._queued.add(slug)
             # An open campaign's backups take turns in its own lane. The others may be thousands, so they share one.
             lane = lock_name(slug) if self._campaigns.if_open(slug) else _LANE_OF_THE_IDLE
-            self._lanes.submit(lane, partial(self._back_up_for_today, slug))
+            self._lanes.submit(lane, partial(self._back_up_unless, self._has_todays, slug))
 
     def retry(self) -> None:
         if abs((now := self._database.clock()) - self._looked_at) >= LOOK_EVERY:
@@ -54,7 +55,7 @@ class BackupJobs:
         for slug, since in self._uncopied_since.copy().items():
             if abs(now - since) >= COPY_AGAIN_AFTER:
                 del self._uncopied_since[slug]
-                self._lanes.submit(_LANE_OF_THE_IDLE, partial(self._back_up_for_today, slug))
+                self._lanes.submit(_LANE_OF_THE_IDLE, partial(self._back_up_unless, self._has_todays, slug))
 
     def back_up(self, slug: str) -> None:
         """The caller holds the campaign's lock for backups."""
@@ -62,9 +63,10 @@ class BackupJobs:
             back_up_and_rotate(self._database, slug, folder_of(self._settings.home, slug), self._settings.backups_kept)
         self._copy(slug)
 
-    def back_up_soon(self, slug: str) -> None:
-        """Even if it has today's backup already."""
-        self._lanes.submit(_LANE_OF_THE_IDLE, partial(self._back_up_for_today, slug, is_wanted_anew=True))
+    def back_up_those_that_moved(self, except_for: Container[str]) -> None:
+        """Even if they have today's backup already."""
+        for slug in [each for each in self._done_on if each not in except_for]:
+            self._lanes.submit(_LANE_OF_THE_IDLE, partial(self._back_up_unless, self._has_its_last_action, slug))
 
     def _copy(self, slug: str) -> None:
         settings, store = self._settings, PrivateStore(self._database, slug)
@@ -73,11 +75,11 @@ class BackupJobs:
         if not copy_and_rotate(store, folder_of(settings.home, slug), settings.backup_copy, settings.backups_kept):
             self._uncopied_since[slug] = store.now
 
-    def _back_up_for_today(self, slug: str, *, is_wanted_anew: bool = False) -> None:
+    def _back_up_unless(self, is_safe: Callable[[str], bool], slug: str) -> None:
         self._queued.discard(slug)
         try:
             with self._database.locks.holding(lock_name(slug)) as is_ours:
-                if is_ours and (is_wanted_anew or not self._has_todays(slug)):
+                if is_ours and not is_safe(slug):
                     self.back_up(slug)
                 elif is_ours:
                     self._copy(slug)
@@ -90,3 +92,7 @@ class BackupJobs:
     def _has_todays(self, slug: str) -> bool:
         backups = backups_in(folder_of(self._settings.home, slug), head(self._database, slug))
         return any(each.day == self._database.clock().date() for each in backups)
+
+    def _has_its_last_action(self, slug: str) -> bool:
+        position = head(self._database, slug)
+        return any(each.position == position for each in backups_in(folder_of(self._settings.home, slug), position))

@@ -235,7 +235,7 @@ class _Dispatch:
     def _stored(self, action: Action) -> Answer:
         if not self.caller.actor.sees(action.audience):
             return Answer(Card(action.lead.receipt), action)
-        card = self.campaign.new_card(action, self.context)
+        card = self.campaign.new_card(action, self.context.game)
         step = self._next_step(action) or self._own_aside(action) or _leads_of(action, card)
         if action.audience is None:
             return Answer(step, action, posted=card)

@@ -139,21 +139,21 @@ class Campaign:
     def run_apart(self, work: Callable[..., T], *arguments: object) -> T:
         return self.workers.run(self.slug, lambda: self, work, *arguments)
 
-    def new_card(self, action: Action, context: Context) -> Card:
+    def new_card(self, action: Action, game: Game) -> Card:
         """Uncensored, for an action just stored. It is kept for the next to ask, which is usually the outbox."""
-        card = self._drawn(action, context)
+        card = self._drawn(action, game)
         self._just_drawn.clear()
-        self._just_drawn[action.number] = context.game, card
+        self._just_drawn[action.number] = game, card
         return card
 
     def card_for(self, action: Action, game: Game | None = None) -> Card:
         """As it reads now, or in `game`. It is the same whoever reads it."""
+        game = game or self.game
         drawn_in, card = self._just_drawn.pop(action.number, (None, None))
-        if card is None or drawn_in is not (game or self.game):
-            card = self._drawn(action, self.context(self.storyteller, game))
-        return self.censored(card)
+        return self.censored(card if card and drawn_in is game else self._drawn(action, game))
 
-    def _drawn(self, action: Action, context: Context) -> Card:
+    def _drawn(self, action: Action, game: Game) -> Card:
+        context = self.context(self.storyteller, game)
         return self.system.action_cards.card_for(action.as_it_reads(self.system.with_news(context)), context)
 
     def card_in_full(self, action: Action, game: Game | None = None) -> Card:
