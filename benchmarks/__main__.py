@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import archives, chat, dice, floors, history, hosted, ledger, lives, neighbours, prompts, site, story
-from services.runtime.logs import start_logging
+from services.log import start_logging
 
 BENCHMARKS = {
     each.__name__: each

@@ -9,7 +9,8 @@ import discord
 from adapters.discord.drawing import view_of
 from benchmarks.campaigns import new_campaign, roll
 from services.store.sqlite import open_sqlite
-from tests.support.discord_stand_in import TOKEN, point_discord_at
+from tests.support.discord_stand_in import TOKEN
+from tests.support.redirect import point_discord_at
 
 point_discord_at(sys.argv[1])
 with closing(open_sqlite(Path(sys.argv[2]))) as database:

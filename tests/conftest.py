@@ -4,7 +4,6 @@ from contextlib import closing
 from unittest.mock import patch
 
 import pytest
-import structlog
 
 from services.store.sqlite import open_sqlite
 from tests.support.media_stand_in import media_stand_in
@@ -12,12 +11,6 @@ from tests.support.model_stand_in import model_stand_in
 from tests.support.postgres import running_postgres
 from tests.support.rules import Rules
 from tests.support.table import Table
-
-
-def pytest_configure():
-    # By default structlog draws every local variable of a traceback, which takes seconds on a busy machine.
-    plain = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
-    structlog.configure(processors=[structlog.processors.add_log_level, plain])
 
 
 def pytest_collection_finish():

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import track
 
 from adapters.cli.common import Slug, opened_campaigns
 from domain.core.engine import Refusal
@@ -17,6 +15,9 @@ Url = Annotated[str, typer.Option(help="Where it will be read, for link previews
 
 
 def _progress(sessions: Sequence[int]) -> Iterable[int]:
+    from rich.console import Console
+    from rich.progress import track
+
     console = Console(stderr=True)
     return track(sessions, "Writing pages", console=console, disable=not console.is_terminal)
 

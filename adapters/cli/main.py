@@ -23,12 +23,12 @@ from services.chat import console
 from services.commands.founding import LARGEST_SNAPSHOT, found, import_snapshot
 from services.delivery.bindings import issue_code
 from services.demo import open_demo
+from services.log import start_logging
 from services.members.access import pass_for
 from services.panels.dispatch import refused
 from services.registry import SYSTEMS
 from services.runtime.failures import explain
 from services.runtime.local_address import local_address
-from services.runtime.logs import start_logging
 from services.runtime.settings import DEFAULT_PORT, Way, read_settings, stray_settings
 
 app = typer.Typer(

@@ -8,7 +8,6 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import NamedTuple
 
-import structlog
 from prometheus_client import start_http_server
 
 from adapters.cli import addresses
@@ -24,6 +23,7 @@ from services.jobs.history_job import HistoryJob
 from services.jobs.painting import PaintingJob
 from services.jobs.restoring import is_cut_off
 from services.jobs.timers import keep_firing
+from services.log import log
 from services.members.access import pass_for
 from services.registry import open_alone
 from services.runtime.campaign import Campaign
@@ -36,8 +36,6 @@ from services.runtime.threads import favour_short_work, keep_heap_trimmed, share
 from services.runtime.watch import keep_watch
 from services.runtime.workers import WorkerProcesses
 from services.store.ledger import slugs
-
-log = structlog.get_logger()
 
 CAMPAIGNS_LISTED = 10
 PUBLIC_ADDRESS = "public address"

@@ -12,14 +12,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-import structlog
-
 from adapters.cli.tunnel_programs import TunnelProgram, cloudflared, funnel
 from domain.core.engine import Refusal
 from services.runtime.settings import Settings, Way
 from services.runtime.supervisor import JobFailed
-
-log = structlog.get_logger()
 
 CONNECT_SECONDS = 120
 """Where UDP is blocked, cloudflared may retry QUIC several times before it falls back."""

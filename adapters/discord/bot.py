@@ -10,7 +10,6 @@ from typing import Any
 
 import aiohttp
 import discord
-import structlog
 from discord import InteractionType, app_commands
 
 from adapters.discord import direct, slash, speakers
@@ -32,11 +31,10 @@ from services.chat.posts import Author
 from services.chat.uploads import fetch_text
 from services.commands.intents import DISCORD_APP, Answer, Intent, Ordered, Pressed, Typed
 from services.delivery.bindings import Binding, bound_on
+from services.log import log
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.supervisor import outlasting_outages
-
-log = structlog.get_logger()
 
 _SUGGESTING_SECONDS = 1.5
 """Suggestions cannot be deferred, and half of Discord's three seconds is left for the network."""

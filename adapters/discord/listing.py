@@ -9,18 +9,15 @@ from typing import Any, NamedTuple
 
 import aiohttp
 import discord
-import structlog
 from eventsourcing.persistence import PersistenceError
 
 from adapters.discord import slash
 from services.chat.features import FeaturesOn, features_on, on_the_server_of
 from services.chat.platform import Chat
 from services.delivery.bindings import Binding
+from services.log import log
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import Listener
-
-log = structlog.get_logger()
-
 
 NOT_LISTED = (
     "Discord has not taken this server’s commands yet. It allows only so many in a day. "

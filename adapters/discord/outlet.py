@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from io import BytesIO
 
 import discord
-import structlog
 
 from adapters.discord.drawing import PORTRAIT_FILE, alt_text, view_of, without_controls
 from adapters.discord.refusals import is_about_content, reopening, translated
@@ -15,9 +14,8 @@ from services.cards.model import Card
 from services.delivery.bindings import Binding
 from services.delivery.outlet import PICTURE_FILE, Gone, Parcel
 from services.delivery.pictures import UPLOAD_SECONDS
+from services.log import log
 from services.members.people import Account
-
-log = structlog.get_logger()
 
 HISTORY_SEARCHED = 300
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 import discord
-import structlog
 
 from adapters.discord.drawing import modal_of, plain_text_of, view_of
 from adapters.discord.refusals import ALREADY_ANSWERED, is_about_content
@@ -14,10 +13,9 @@ from domain.core.wording import counted
 from services.cards.model import Card, Style, runs
 from services.commands.intents import Answer
 from services.delivery.notices import ShowNotices
+from services.log import log
 from services.panels.dispatch import refused
 from services.runtime.failures import explain
-
-log = structlog.get_logger()
 
 PATIENCE = 0.6
 """Seconds to wait for an answer before deferring, so that a press is acknowledged within a second."""

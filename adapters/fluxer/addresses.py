@@ -4,9 +4,8 @@ from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 import aiohttp
-import structlog
 
-log = structlog.get_logger()
+from services.log import log
 
 HOSTED_ORIGINS = ("https://fluxer.app", "https://fluxer.com")
 PATIENCE = 5

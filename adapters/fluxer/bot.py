@@ -8,8 +8,6 @@ from itertools import chain, repeat
 from typing import Any
 from weakref import WeakValueDictionary
 
-import structlog
-
 from adapters.fluxer import binding as binding_commands
 from adapters.fluxer.addresses import discover
 from adapters.fluxer.answering import NO_TABLE, Answering, Occasion
@@ -29,13 +27,12 @@ from services.chat.addressing import line_for_the_ai
 from services.chat.platform import UNBOUND, Chat
 from services.commands.intents import Answer, Typed
 from services.delivery.bindings import Binding, Channel
+from services.log import log
 from services.panels.dispatch import refused
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.standby import run_alone
 from services.runtime.supervisor import cancel_all, outlasting_outages
-
-log = structlog.get_logger()
 
 GATEWAY_LOCK = "fluxer gateway"
 

@@ -7,11 +7,8 @@ from enum import IntEnum
 from itertools import count
 from typing import Any, NamedTuple
 
-import structlog
-
 from adapters.fluxer.connection import Connection, NoAnswer, Rejected
-
-log = structlog.get_logger()
+from services.log import log
 
 _REACTIONS = "/channels/{channel_id}/messages/{message_id}/reactions"
 REACTION = _REACTIONS + "/{emoji}"

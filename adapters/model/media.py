@@ -7,17 +7,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-import structlog
 from pydantic import HttpUrl, SecretStr
 
 from adapters.model.addresses import address_of
+from services.log import log
 from services.runtime.media import ServiceFailed, Speech
 from services.runtime.settings import Settings
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
-log = structlog.get_logger()
 
 PAINTING_SECONDS = 180
 SPEECH_SECONDS = 30

@@ -27,7 +27,7 @@ whom whose why will with would you your
 """
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=8192)
 def _term(word: str) -> str:
     import snowballstemmer
 

@@ -7,8 +7,6 @@ from datetime import timedelta
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-import structlog
-
 from domain.core.asks import Asked
 from domain.core.campaign import PREFERENCES, AiMode
 from domain.core.cast import party, reader_for
@@ -26,6 +24,7 @@ from services.assistant.model import Model, ModelFailed, Prompt
 from services.assistant.sources import entries_named_in, reader_of, setting_of, sources_for, what_happened
 from services.assistant.withholding import with_the_originals, without_the_struck
 from services.commands.gateway import Gateway, Missing, Refused, Stored, idempotency_key_for
+from services.log import log
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.private_store import Bucket
@@ -34,7 +33,6 @@ from services.systems.moves import Move, Prose, Reads
 
 T = TypeVar("T")
 
-log = structlog.get_logger()
 
 MOST_ORDERS = 4
 _CHARACTERS_TO_A_TOKEN = 4

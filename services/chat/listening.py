@@ -7,8 +7,6 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-import structlog
-
 from domain.core.actions import Action
 from domain.core.engine import Refusal
 from domain.tools.art import EVER_KEPT, MOST_EVER
@@ -27,8 +25,6 @@ from services.panels.answering import pace_of_lines
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.rate_limit import TooFast
 from services.store.private_store import digest
-
-log = structlog.get_logger()
 
 HELD_SECONDS = 3.0
 """Where a proxy bot is at work, a post waits this long to see whether it is replaced."""

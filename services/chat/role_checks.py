@@ -4,16 +4,13 @@ import asyncio
 import time
 from collections import defaultdict
 
-import structlog
-
 from services.delivery.bindings import BINDINGS, Binding
 from services.delivery.outlet import Outlet, in_time
+from services.log import log
 from services.members.access import LINKS, SIGN_INS
 from services.members.people import Mapped, People, Role
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import Listener, OpenCampaigns
-
-log = structlog.get_logger()
 
 OPEN_CAMPAIGN_SECONDS = 30
 EVERY_CAMPAIGN_SECONDS = 600

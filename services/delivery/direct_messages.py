@@ -6,8 +6,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-import structlog
-
 from domain.core.campaign import PREFERENCES
 from domain.core.cast import REMOVED
 from domain.core.engine import Frozen
@@ -18,12 +16,11 @@ from services.delivery.bindings import BINDINGS, Channel
 from services.delivery.direct_tables import DirectTable, note_table
 from services.delivery.notices import RECEIPTS, Receipt, receipt_key
 from services.delivery.outlet import Outlet, Parcel, in_time
+from services.log import log
 from services.members.people import Account
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.store.private_store import Bucket, PrivateStore, digest
-
-log = structlog.get_logger()
 
 
 class Tried(Frozen):

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-import structlog
 from eventsourcing.persistence import PersistenceError
 
 from domain.core.engine import Frozen
@@ -16,12 +15,11 @@ from services.delivery.bindings import CURSORS, Channel
 from services.delivery.outlet import Outlet, Unreachable
 from services.delivery.pictures import Pictures
 from services.delivery.rounds import LINES_BEHIND, Round
+from services.log import log
 from services.runtime import metrics
 from services.runtime.open_campaigns import Listener, OpenCampaigns
 from services.store.ledger import head
 from services.store.private_store import Bucket, PrivateStore
-
-log = structlog.get_logger()
 
 LONGEST_PAUSE = 60
 HEAD_START = 0.25

@@ -8,19 +8,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-import structlog
-
 from domain.core.publicity.striking import STRUCK_PICTURES
 from services.cards.pictures.plate import digests_in, png_of
 from services.delivery.bindings import Channel
 from services.delivery.outlet import Gone, Outlet, Parcel, Unreachable, Unsendable
 from services.delivery.posted import Posted, picture_of
+from services.log import log
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.threads import in_thread
 from services.store.portrait_files import jpeg_of
-
-log = structlog.get_logger()
 
 MOST_WAITING = 4
 """Older cards have scrolled out of sight, and each picture uses up an edit of the platform's rate limit."""

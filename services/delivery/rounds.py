@@ -10,8 +10,6 @@ from itertools import islice, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
-import structlog
-
 from domain.core.actions import Action
 from domain.core.engine import Frozen
 from domain.core.letters import LETTERS
@@ -33,12 +31,11 @@ from services.delivery.scene_threads import leaves_its_thread, thread_for
 from services.delivery.sending import edit_card, send_card
 from services.delivery.threads import THREADS, latest_open_thread
 from services.delivery.voices import NoVoice
+from services.log import log
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.threads import READERS, in_thread
 from services.store.private_store import Bucket, Item, PrivateStore, digest
-
-log = structlog.get_logger()
 
 LONG_BACKLOG = 30
 SUMMARY_LINES = 8

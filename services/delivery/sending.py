@@ -4,13 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-import structlog
-
 from services.cards.model import Card
 from services.delivery.outlet import Outlet, Parcel, Unreachable, Unsendable, in_time
+from services.log import log
 from services.runtime import metrics
-
-log = structlog.get_logger()
 
 REFUSED = "This chat would not take this card. The action is on the record, and the site shows it."
 MOVED = "This was played in a thread where the bot cannot post."

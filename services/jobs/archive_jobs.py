@@ -9,8 +9,9 @@ from domain.core.campaign import SESSION
 from domain.core.publicity.publication import occasion
 from services.jobs.backup_jobs import BackupJobs, lock_name
 from services.jobs.lanes import Lanes
+from services.log import log
 from services.runtime.campaign import Campaign
-from services.runtime.failures import explain, log
+from services.runtime.failures import explain
 from services.runtime.open_campaigns import Listener, OpenCampaigns
 from services.runtime.settings import Settings
 from services.site import publishing

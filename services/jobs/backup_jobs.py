@@ -5,17 +5,14 @@ from collections.abc import Callable, Container
 from datetime import date, datetime, timedelta
 from functools import partial
 
-import structlog
-
 from services.jobs.backup_folder import back_up_and_rotate, backups_in, copy_and_rotate, folder_of
 from services.jobs.lanes import Lanes
+from services.log import log
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.settings import Settings
 from services.store.ledger import head
 from services.store.private_store import PrivateStore
-
-log = structlog.get_logger()
 
 LOOK_EVERY = timedelta(hours=1)
 """For the changes that come with no action, and for the day's end."""

@@ -3,19 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import structlog
-
 from domain.core.engine import RawCommand, numbered
 from domain.tools.story.talk import Say
 from services.commands.intents import Answer, Intent, Ordered, Typed
+from services.log import log
 from services.panels.dispatch import refused
 from services.runtime import metrics
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.open_campaigns import OpenCampaigns
 from services.runtime.rate_limit import TooFast
-
-log = structlog.get_logger()
 
 
 def pace_of_lines(who: str) -> str:

@@ -2,12 +2,10 @@
 
 import re
 
-import structlog
 from eventsourcing.persistence import PersistenceError
 
 from domain.core.engine import Code, Refusal
-
-log = structlog.get_logger()
+from services.log import log
 
 _STORAGE_TROUBLES = {
     "is full|no space left|disk I/O": "The host’s disk is full or failing, so nothing was stored. Free some space.",

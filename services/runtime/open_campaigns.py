@@ -15,9 +15,9 @@ from weakref import WeakValueDictionary
 from domain.core.engine import Code, Refusal
 from domain.core.engine.features import SWITCHED
 from domain.dice.source import Dice
+from services.log import log
 from services.runtime import metrics
 from services.runtime.campaign import READ_IN_A_MOMENT, Campaign, NotReady
-from services.runtime.failures import log
 from services.runtime.rate_limit import RateLimit
 from services.runtime.threads import COMMANDS, in_thread
 from services.runtime.workers import Workers

@@ -8,13 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from io import SEEK_END
 from typing import BinaryIO
 
-import structlog
-
 from domain.core.engine import Code, Refusal
+from services.log import log
 from services.runtime import shrinking
 from services.runtime.shrinking import MOST_PIXELS
-
-log = structlog.get_logger()
 
 ONE_AT_A_TIME = ThreadPoolExecutor(1, "portraits")
 """Pictures are redrawn in turn, so memory does not grow with how many arrive."""

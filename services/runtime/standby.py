@@ -3,12 +3,9 @@
 import asyncio
 from functools import partial
 
-import structlog
-
+from services.log import log
 from services.runtime.supervisor import Job, cancel_all, outlasting_outages
 from services.store.locks import Locks
-
-log = structlog.get_logger()
 
 CHECK_SECONDS = 1.0
 

@@ -4,17 +4,16 @@ import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import Any, NoReturn, TypeVar
 
-import structlog
 from eventsourcing.persistence import PersistenceError
 
 from domain.core.engine import Refusal
+from services.log import log
 from services.runtime import metrics
 from services.runtime.failures import explain
 
 T = TypeVar("T")
 Job = Callable[[], Coroutine[Any, Any, None]]
 
-log = structlog.get_logger()
 
 FIRST_PAUSE = 1
 LONGEST_PAUSE = 60

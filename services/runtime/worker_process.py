@@ -6,8 +6,8 @@ import signal
 import sys
 import threading
 
+from services.log import start_logging
 from services.runtime.failures import explain
-from services.runtime.logs import start_logging
 
 _NICENESS = 15
 

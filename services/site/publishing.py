@@ -6,11 +6,10 @@ from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import structlog
-
 from domain.core.engine import Frozen, Refusal
 from domain.core.publicity.publication import Published, PublishingFailed, ReportPublishing, announcement, occasion
 from services.commands.gateway import Gateway
+from services.log import log
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
 from services.runtime.settings import is_loopback
@@ -19,8 +18,6 @@ from services.site.archiving import Progress, archive_files
 from services.site.git_branch import push_archive
 from services.store.private_store import Bucket, digest
 from services.store.restored import RESTORED
-
-log = structlog.get_logger()
 
 
 class Target(Frozen):

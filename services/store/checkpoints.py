@@ -3,15 +3,12 @@
 import hashlib
 from typing import Self
 
-import structlog
-
 from domain.core.engine import Frozen, Game
 from domain.core.engine.rulebook import Rulebook
 from domain.core.engine.serialization import freeze, thaw
+from services.log import log
 from services.store.private_store import Bucket, PrivateStore
 from services.store.source_digest import source_digest
-
-log = structlog.get_logger()
 
 
 class Checkpoint(Frozen):

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator
 from itertools import takewhile
 
-import structlog
 from eventsourcing.persistence import PersistenceError
 
 from domain.core.actions import Action, OutOfReach
@@ -12,11 +11,10 @@ from domain.core.engine.rulebook import Rulebook
 from domain.core.revert import REVERTED
 from projections.story.history import History
 from projections.story.tales import Telling
+from services.log import log
 from services.store import saved_history
 from services.store.ledger import CHECKPOINT_EVERY, Ledger, View
 from services.store.private_store import PrivateStore
-
-log = structlog.get_logger()
 
 _LONGEST_TAIL = 500
 _PATIENCE = 0.5

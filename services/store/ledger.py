@@ -10,19 +10,17 @@ from functools import cached_property, partial
 from operator import attrgetter
 from typing import NamedTuple
 
-import structlog
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 
 from domain.core.actions import Action, IdempotencyKey, OutOfReach, record, replay_toward
 from domain.core.engine import Code, Event, Game, Principal, Refusal, Words
 from domain.core.engine.rulebook import Rulebook
+from services.log import log
 from services.store import checkpoints, rows
 from services.store.database import FOUNDINGS, LEDGER_TABLE, Database
 from services.store.private_store import PrivateStore, digest
 from services.store.secret_ids import secret_id
 from services.store.words import WordStore, erasures_in
-
-log = structlog.get_logger()
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
 _WORDS_ID = re.compile(r'"id":"(\d+\.\w+)"')

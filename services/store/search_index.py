@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from domain.core.engine import Frozen
@@ -29,9 +28,8 @@ class SearchIndex:
         self._database, self._table, self._store = database, database.search, PrivateStore(database, slug)
         self._salt = hashlib.sha256(slug.encode()).digest()[:16]
         self._campaign = int.from_bytes(self._salt[:4]) >> 1
-        self._token = lru_cache(maxsize=8192)(self._digest)
 
-    def _digest(self, term: str) -> str:
+    def _token(self, term: str) -> str:
         """Letters and digits alone, so that any text is a safe query."""
         return "t" + hashlib.blake2s(term.encode(errors="replace"), digest_size=5, key=self._salt).hexdigest()
 

@@ -4,7 +4,8 @@ import pytest
 from aiohttp.test_utils import TestServer
 
 from services.store.opening import open_database
-from tests.support.discord_stand_in import DiscordStandIn, point_discord_at
+from tests.support.discord_stand_in import DiscordStandIn
+from tests.support.redirect import point_discord_at
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

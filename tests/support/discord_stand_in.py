@@ -6,10 +6,7 @@ from collections import defaultdict
 from functools import partial
 from itertools import count
 
-import discord
-import yarl
 from aiohttp import web
-from discord.gateway import DiscordWebSocket
 
 from services.systems.system import EVERYDAY
 from tests.support.discord_limits import breaches, files_shown
@@ -21,11 +18,6 @@ GUILD, CHANNEL, STORYTELLER_ROLE = "7000", "7001", "7002"
 BOT = {"id": "7003", "username": "Kodranni", "discriminator": "0", "avatar": None, "bot": True}
 BOTS_ROLE = "7004"
 ALL_IT_NEEDS = "274877975552"
-
-
-def point_discord_at(url, setattr_=setattr):
-    setattr_(discord.http.Route, "BASE", url)
-    setattr_(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"{url}/gateway".replace("http", "ws")))
 
 
 def answer(body, status=200):

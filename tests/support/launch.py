@@ -5,7 +5,7 @@ import sys
 from adapters.cli.main import main
 from adapters.fluxer import bot, limits
 from services.runtime import open_campaigns, rate_limit
-from tests.support.discord_stand_in import point_discord_at
+from tests.support.redirect import point_discord_at
 
 point_discord_at(sys.argv.pop(1))
 open_campaigns.RateLimit = lambda: rate_limit.RateLimit(burst=1_000_000_000, double_tap=0)

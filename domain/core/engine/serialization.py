@@ -12,19 +12,19 @@ from domain.core.engine.state import Cell, Collection, Game
 
 
 def freeze(game: Game) -> str:
-    collections = [
-        [name, owner, _codec(game.layout[name]).dump_python(list(held.items()), mode="json")]
-        for (name, owner), held in game.collections.items()
-    ]
+    """A line for the counts, and then one for each collection, which pydantic writes and reads with no copy between."""
     counts = game.public_actions, game.secret_actions, game.last_id
-    return json.dumps([collections, counts, game.recent_secrets, game.chatter, game.milestones, sorted(game.skipped)])
+    head = [list(game.collections), counts, game.recent_secrets, game.chatter, game.milestones, sorted(game.skipped)]
+    lines = (_codec(game.layout[name]).dump_json(list(held.items())) for (name, _), held in game.collections.items())
+    return "\n".join([json.dumps(head), *map(bytes.decode, lines)])
 
 
 def thaw(text: str, rulebook: Rulebook) -> Game:
-    collections, (public, secret, last_id), recent_secrets, chatter, milestones, skipped = json.loads(text)
+    head, *lines = text.split("\n")
+    addresses, (public, secret, last_id), recent_secrets, chatter, milestones, skipped = json.loads(head)
     held = {
-        (name, owner): dict(_codec(rulebook.collections[name]).validate_python(pairs, context=rulebook))
-        for name, owner, pairs in collections
+        (name, owner): dict(_codec(rulebook.collections[name]).validate_json(line, context=rulebook))
+        for (name, owner), line in zip(addresses, lines, strict=True)
     }
     ages = tuple(recent_secrets), chatter, tuple(milestones)
     return Game(rulebook.collections, held, public, secret, last_id, *ages, frozenset(skipped))

@@ -10,17 +10,9 @@ from adapters.discord.bot import Bot
 from services.delivery import pictures
 from services.delivery.bindings import Channel
 from tests.support.clock import skip_ahead
-from tests.support.discord_stand_in import (
-    CHANNEL,
-    GUILD,
-    STORYTELLER_ROLE,
-    TOKEN,
-    DiscordStandIn,
-    answer,
-    point_discord_at,
-    text_of,
-)
+from tests.support.discord_stand_in import CHANNEL, GUILD, STORYTELLER_ROLE, TOKEN, DiscordStandIn, answer, text_of
 from tests.support.fluxer_server import until
+from tests.support.redirect import point_discord_at
 from tests.support.table import campaigns_on
 
 

@@ -70,6 +70,7 @@ def test_a_host_that_plays_only_kodranni_loads_no_other_game_and_no_service_libr
         "openai",
         "textual",
         "icalendar",
+        "rich",
         "yaml",
         "snowballstemmer",
     } & set(loaded)
