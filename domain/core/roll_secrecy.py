@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Annotated, Self
 
 from domain.core.campaign import PREFERENCES
@@ -118,12 +119,21 @@ def require_physical_dice(context: Context) -> None:
         raise Refusal("Physical dice are off for players. The Storyteller can use “settings physical-dice:on”.")
 
 
+@cache
+def _field_names(kind: type[Event]) -> set[str]:
+    return set(kind.model_fields)
+
+
 class Throw(Event):
     """Any roll. A hidden one is kept on the HIDDEN collection, and its public effects wait until it is revealed."""
 
     revert_policy = RevertPolicy.ROLL
     receipt = "Rolled. Only the Storyteller sees how it fell."
     veil: Veil | None = None
+
+    def model_post_init(self, context: object) -> None:
+        # A game keeps hundreds of rolls, and each one's own set of field names would be half of its size.
+        object.__setattr__(self, "__pydantic_fields_set__", _field_names(type(self)))
 
     @abstractmethod
     def thrown(self) -> Iterable[tuple[int, int]]:

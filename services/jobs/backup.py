@@ -106,14 +106,14 @@ def _lines(database: Database, slug: str, actions: int) -> Iterator[bytes]:
     )
 
 
-def private_entries(database: Database, slug: str, sparing: Sequence[Bucket[Any]] = ()) -> list[Entry]:
+def private_entries(database: Database, slug: str, sparing: Sequence[Bucket[Any]] = ()) -> Iterator[Entry]:
     """What a backup holds besides the record."""
     # A token never lapses, so restoring one would bring it back though it had since been revoked.
-    own = PrivateStore(database, slug).entries(
+    yield from PrivateStore(database, slug).entries(
         (CHECKPOINTS, HISTORY, CHAPTERS, INDEXED, DRAWN_PAGES, TOKENS, RESTORED, *sparing)
     )
     bindings = PrivateStore(database, EVERY_CAMPAIGN).all(BINDINGS).items()
-    return own + [BINDINGS.item(key, each).entry(database.clock()) for key, each in bindings if each.slug == slug]
+    yield from (BINDINGS.item(key, each).entry(database.clock()) for key, each in bindings if each.slug == slug)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Hashable
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -116,7 +117,8 @@ def _older_ones_to_keep(backups: list[Backup], today: date) -> set[Backup]:
 def _fingerprint(database: Database, slug: str, position: int) -> str:
     """Of the last action, and of what lasts and can change with no action, such as a member's name or a legend."""
     follow_actions = (PICTURES, POSTED, MESSAGES, RECEIPTS, CURSORS, LAST_ATTEMPT, SAFEKEEPING)
-    lasting = [entry for entry in private_entries(database, slug, sparing=follow_actions) if entry.expires is None]
-    return hashlib.sha256(repr([*stored_rows(database, slug, position - 1, position), *lasting]).encode()).hexdigest()[
-        :8
-    ]
+    lasting = (entry for entry in private_entries(database, slug, sparing=follow_actions) if entry.expires is None)
+    checksum = hashlib.sha256()
+    for part in chain(stored_rows(database, slug, position - 1, position), lasting):
+        checksum.update(repr(part).encode())
+    return checksum.hexdigest()[:8]

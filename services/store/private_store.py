@@ -1,7 +1,7 @@
 """Private storage beside the ledger: platform ids, sign-ins, cursors. No projection can reach it."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,6 +15,7 @@ T = TypeVar("T", bound=BaseModel)
 EVERY_CAMPAIGN = ""
 COLUMNS = ("drawer", "key", "value", "expires")
 """What an entry's fields are called in the database and in backups."""
+_PAGE = 20
 _ONE = "scope = ? AND drawer = ? AND key = ?"
 _FRESH = "(expires IS NULL OR expires > ?)"
 _EMPTY = "DELETE FROM kodranni_vault WHERE scope = ? AND drawer = ?"
@@ -104,10 +105,14 @@ class PrivateStore:
         )
         return {row["key"] for row in self.database.read(query, self.scope, bucket.name, *keys)}
 
-    def entries(self, sparing: Sequence[Bucket[Any]] = ()) -> list[Entry]:
-        query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND {'drawer <> ? AND ' * len(sparing)}{_FRESH}"
-        rows = self.database.read(query, self.scope, *(each.name for each in sparing), self._seconds)
-        return sorted(Entry(*(row[column] for column in COLUMNS)) for row in rows)
+    def entries(self, sparing: Sequence[Bucket[Any]] = ()) -> Iterator[Entry]:
+        """A few at a time, since each may be a picture, and there are some for every line of the story."""
+        wanted = f"scope = ? AND (drawer, key) > (?, ?) AND {'drawer <> ? AND ' * len(sparing)}{_FRESH}"
+        query = f"SELECT * FROM kodranni_vault WHERE {wanted} ORDER BY drawer, key LIMIT {_PAGE}"
+        after, spared = ("", ""), [each.name for each in sparing]
+        while page := self.database.read(query, self.scope, *after, *spared, self._seconds):
+            yield from (Entry(*(row[column] for column in COLUMNS)) for row in page)
+            after = page[-1]["drawer"], page[-1]["key"]
 
     def entries_in(self, bucket: str) -> list[Entry]:
         query = f"SELECT * FROM kodranni_vault WHERE scope = ? AND drawer = ? AND {_FRESH}"

@@ -1,5 +1,6 @@
 import gzip
 import os
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -17,7 +18,7 @@ from services.registry import SYSTEMS
 from services.runtime.settings import Settings
 from services.site.portraits import set_portrait
 from services.store.ledger import slugs
-from services.store.private_store import PrivateStore
+from services.store.private_store import Item, PrivateStore
 from tests.support.pictures import png
 from tests.support.process import Program
 from tests.support.public import archive_of
@@ -189,3 +190,15 @@ def test_shutting_down_backs_up_and_the_next_start_points_out_an_open_game_sessi
     assert "is restored" in elsewhere.out("restore", file)
     assert "2 actions" in elsewhere.out("backup", "ford", "copy.kodranni")
     assert "no campaign “fell”" in program.failure("verify", "fell")
+
+
+def test_a_backup_holds_only_a_few_pictures_in_memory_at_a_time(table, database, empty, tmp_path):
+    size, many = 20_000, 500
+    table.campaign.store.put_together(Item("portrait", f"{n}", f'"{n:0{size}}"', None) for n in range(many))
+    tracemalloc.start()
+    back_up(database, SLUG, tmp_path / "ford.kodranni")
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert most < size * many / 4
+    restored = PrivateStore(empty, restore(empty, tmp_path / "ford.kodranni", SYSTEMS))
+    assert len(restored.entries_in("portrait")) == many

@@ -82,7 +82,7 @@ async def test_a_refusal_is_a_4xx_with_its_code_and_stores_nothing(table, wren, 
 async def test_only_a_live_token_of_this_campaign_gets_in(table, wren):
     odo, token = client_for(table, table.odo), wren.headers["authorization"].split()[1]
     Table(table.campaigns.database, "other")
-    assert token not in str(table.campaign.store.entries())
+    assert token not in str(list(table.campaign.store.entries()))
     assert (await wren.get("http://localhost/api/v1/c/other/commands")).status_code == 401
     assert (await wren.get("commands", headers={"authorization": ""})).status_code == 401
     assert "a program’s token" in table.st("member signins Wren").text
@@ -109,7 +109,7 @@ async def test_a_repeated_key_gets_the_first_answer(table, wren):
     before = table.position
     assert (await send("roll dex", "a"), await send("next", "b"), table.position) == (first, refused, before)
     await send("signin", "c")
-    assert "/enter/" not in str(table.campaign.store.entries())
+    assert "/enter/" not in str(list(table.campaign.store.entries()))
 
 
 async def test_the_pace_is_that_of_chat(table, wren):

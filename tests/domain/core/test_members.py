@@ -58,7 +58,7 @@ def test_a_removed_member_can_be_erased_and_stays_out_until_admitted(table, eras
     )
     assert "removal stands" in erased.text
     assert "has removed you" in speaks("dice d6").objection
-    assert not any(word in str(campaign.store.entries()) for word in ("Quillon", '"4242"'))
+    assert not any(word in str(list(campaign.store.entries())) for word in ("Quillon", '"4242"'))
     table.st("member admit Erased member")
     assert speaks("dice d6").action
     assert sorted(campaign.people.names().values()) == ["Quillon", "The host"]

@@ -204,12 +204,12 @@ def test_a_result_holds_no_part_of_a_card(asked):
 
 def test_a_card_is_drawn_the_same_from_a_results_json_and_drawing_changes_nothing(asked):
     campaign = asked.campaign
-    before = (campaign.store.entries(), asked.position)
+    before = (list(campaign.store.entries()), asked.position)
     for actor, answer in asked.answers:
         read_back = type(answer.result).model_validate_json(answer.result.model_dump_json())
         rest = (campaign.context(actor), campaign, caller_for(actor))
         assert answer.query.card(read_back, *rest) == answer.query.card(answer.result, *rest)
-    assert (campaign.store.entries(), asked.position) == before
+    assert (list(campaign.store.entries()), asked.position) == before
 
 
 def test_no_secret_is_in_a_players_result_or_refusal(asked):
