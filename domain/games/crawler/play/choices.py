@@ -11,7 +11,7 @@ from domain.games.crawler.character.standing import PRICES, STANDINGS, CallFavou
 from domain.games.crawler.combat.attacking import MakeAttack, Pass, best_attack
 from domain.games.crawler.combat.endings import Flee
 from domain.games.crawler.combat.loot import TakeLoot
-from domain.games.crawler.combat.reacting import React, SetHabit, allies_in_danger
+from domain.games.crawler.combat.reacting import HABITS, React, SetHabit, allies_in_danger
 from domain.games.crawler.core.bands import MOB_HB, Band, Fight, Obstacle, Phase, band_of
 from domain.games.crawler.core.combat_stats import best_skill, chance_to_hit, check_bonus, to_hit
 from domain.games.crawler.core.items import INVENTORY, MOST_ITEMS, Berth, Item, carried, held_in, options_among
@@ -98,7 +98,7 @@ def _in_a_fight(band: Band, fight: Fight, who: Named) -> Iterator[Choice]:
         for ally in allies_in_danger(band, who)[:2]:
             wanted = order(React.name, how=Stance.INTERRUPT, for_=ally)
             yield Choice(Way.INTERRUPT, f"Cover {ally}", wanted, subject=ally.name)
-        if is_a_target and band.is_solo:
+        if is_a_target and band.is_solo and who.id not in game[HABITS]:
             habit = order(SetHabit.name, how=Stance.DODGE)
             yield Choice(Way.DODGE, "Always dodge", habit, "until “habit ask”", "always", is_personal=True)
     elif fight.is_the_crawlers_turn and actions_left(game, who):
