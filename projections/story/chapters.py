@@ -45,6 +45,8 @@ class Chapter(NamedTuple):
     """Since the last break."""
     interlude_pages: int = 0
     """How many of its pages were played before its game session began."""
+    first_narration: int = 0
+    """The position of its first line of narration, or 0, so that a summary reads no rolls in search of one."""
     ending: str = ""
     """Once it has ended, the cells that it wrote, as it left them."""
 

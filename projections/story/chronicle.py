@@ -165,8 +165,8 @@ class Chronicle:
         return BookPage(leaf, *self.heading_of(leaf), day, told.tales if opens_it else [], passages)
 
     def _narration_of(self, number: int) -> Iterator[tuple[int, Tale]]:
-        if self._history.chapters[number - 1].has_passages:
-            actions = (action for _, action in self._read_actions(*self.span_of(number)))
+        if first := self._history.chapters[number - 1].first_narration:
+            actions = (action for _, action in self._read_actions(first - 1, self.span_of(number)[1]))
             lines = (each for each in passages_in(actions, {}, self.game, self._censor) if isinstance(each, Line))
             for line in (each for each in lines if each.text and not each.speaker):
                 yield line.number, Tale(Motif.NARRATION, plain_words(line.text), weight=1)

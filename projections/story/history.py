@@ -26,9 +26,13 @@ from projections.story.tales import Motif, Step, Tale, Telling, Waypoint
 CHANGES_KEPT = 40
 
 
+def _is_narration(event: Event) -> bool:
+    return isinstance(event, Said) and event.voice is Voice.NARRATION
+
+
 def _may_be_read(event: Event) -> bool:
     if isinstance(event, Said):
-        return event.voice is Voice.NARRATION or (event.was_public and event.voice is Voice.IN_CHARACTER)
+        return _is_narration(event) or (event.was_public and event.voice is Voice.IN_CHARACTER)
     return isinstance(event, Throw | ArtShown)
 
 
@@ -99,6 +103,8 @@ class History:
     def _note_tales(self, action: Action) -> None:
         if any(map(_may_be_read, action.events)):
             self.chapters[-1] = self.chapters[-1].with_a_passage(self.position)
+        if not self.chapters[-1].first_narration and any(map(_is_narration, action.events)):
+            self.chapters[-1] = self.chapters[-1]._replace(first_narration=self.position)
         is_set_up = not (self.game[SESSION].number or self.chapters[-1].has_passages)
         for place, event in enumerate(action.events):
             tale = self.telling.tale_of(event, action.number, self.game)
