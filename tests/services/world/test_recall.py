@@ -104,10 +104,16 @@ def test_secrets_do_not_crowd_out_what_a_reader_may_see(either, monkeypatch):
 def test_dropped_rows_are_merged_out_of_the_index(table):
     number = table.act("st", "say zanzibarite")
     assert found(table, "zanzibarite")
-    token = table.campaign.ledger.words.index._digest(next(terms_in("zanzibarite")))[4:].encode()
+    token = table.campaign.ledger.words.index._token(next(terms_in("zanzibarite")))[4:].encode()
+    database = table.campaign.store.database
+
+    def is_on_disk():
+        return any(token in file.read_bytes() for file in database.folder.glob("kodranni.sqlite3*"))
+
+    assert is_on_disk()
     table.st(f"story delete {number}")
-    sweep(database := table.campaign.store.database)
-    assert token not in (database.folder / "kodranni.sqlite3").read_bytes()
+    sweep(database)
+    assert not is_on_disk()
 
 
 def test_a_roll_that_is_opposed_after_it_was_indexed_is_found_as_if_indexed_afresh(database):
