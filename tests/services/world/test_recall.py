@@ -108,7 +108,7 @@ def test_dropped_rows_are_merged_out_of_the_index(table):
     database = table.campaign.store.database
 
     def is_on_disk():
-        return any(token in file.read_bytes() for file in database.folder.glob("kodranni.sqlite3*"))
+        return any(token in file.read_bytes() for file in database.folder.iterdir() if file.is_file())
 
     assert is_on_disk()
     table.st(f"story delete {number}")
