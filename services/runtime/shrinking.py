@@ -11,6 +11,8 @@ from typing import BinaryIO
 
 from PIL import Image, ImageOps, PngImagePlugin
 
+from services.runtime.priority import give_way_to_play
+
 MOST_PIXELS = 60_000_000
 MOST_WEBP_PIXELS = 25_000_000
 """Its decoder takes about 19 bytes to a pixel, where the others take 4."""
@@ -21,6 +23,8 @@ REFUSED = 3
 
 _TOO_MANY_PIXELS = f"A picture takes at most {MOST_PIXELS // 1_000_000} megapixels."
 _PAPER = "#ece4d2"
+_NICENESS = 7
+"""Less than a worker's, since someone waits for the picture even on a machine that is busy with other things."""
 
 
 class _Unfit(Exception):
@@ -28,6 +32,7 @@ class _Unfit(Exception):
 
 
 def main() -> int:
+    give_way_to_play(_NICENESS)
     # Pillow spends memory on these as it opens a file, before its size can be checked.
     PngImagePlugin.MAX_TEXT_MEMORY = 4_000_000
     Image.MAX_IMAGE_PIXELS = MOST_PIXELS

@@ -8,6 +8,7 @@ import threading
 
 from services.log import start_logging
 from services.runtime.failures import explain
+from services.runtime.priority import give_way_to_play
 
 _NICENESS = 15
 
@@ -15,8 +16,7 @@ _NICENESS = 15
 def main() -> None:
     # Ctrl-C reaches every process of a terminal. The server decides whether to wait for this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(_NICENESS)
+    give_way_to_play(_NICENESS)
     start_logging()
     open_apart, slug, work, arguments = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
