@@ -235,7 +235,7 @@ class _Dispatch:
     def _stored(self, action: Action) -> Answer:
         if not self.caller.actor.sees(action.audience):
             return Answer(Card(action.lead.receipt), action)
-        card = self.campaign.new_card(action, self.context.game)
+        card = self.campaign.new_card(action, self.campaign.game)
         step = self._next_step(action) or self._own_aside(action) or _leads_of(action, card)
         if action.audience is None:
             return Answer(step, action, posted=card)
@@ -244,7 +244,8 @@ class _Dispatch:
         )
 
     def _next_step(self, action: Action) -> Card | None:
-        step, context = self.cards.next_step(action.lead, self.context), self.context
+        context = self.context
+        step = self.cards.next_step(action.lead, context)
         if not isinstance(step, RawCommand):
             return step
         query = self.catalogue.spec(step.command).read(step.values, context)
