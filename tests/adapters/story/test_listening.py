@@ -74,6 +74,17 @@ async def test_a_line_is_a_quiet_card_where_webhooks_are_not_allowed(both):
     assert "Quietly" not in str(card)
 
 
+async def test_lines_are_voiced_and_taken_back_after_someone_deletes_the_webhook(both):
+    first = await both.post(both.odo, "Before.")
+    (webhook,) = await both.discord.env.bot.http.channel_webhooks(both.channel.id)
+    await discord.Webhook.from_state(webhook, both.discord.env.bot._connection).delete()
+    await both.post(both.odo, "After.")
+    assert both.on_discord() == [("Bran", "Before."), ("Bran", "After.")]
+    await both.fluxer.fluxer.edit(first, "Reworded.")
+    await both.settle()
+    assert ("Bran", "Before.") not in both.on_discord()
+
+
 async def test_deleting_a_line_from_elsewhere_deletes_its_post_and_its_copy(both):
     await both.post(both.odo, "Out of line.")
     await both.st.slash(both.channel, "story delete", id=str(both.campaign.game.public_actions))
