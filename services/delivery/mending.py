@@ -17,7 +17,8 @@ from domain.tools.story.talk import LONGEST_SPEECH
 from domain.tools.world.events import EntryEvent, TextErased
 from services.delivery.bindings import Channel
 from services.delivery.posted import POSTED
-from services.runtime.campaign import Campaign
+from services.runtime.campaign import READ_IN_A_MOMENT, Campaign
+from services.store.ledger import Ledger
 from services.store.private_store import Bucket, PrivateStore
 from services.store.words import erasures_in
 
@@ -28,6 +29,7 @@ class Mending(Frozen):
     causes: tuple[int, ...] = ()
     """The positions of the actions whose cards have yet to be listed."""
     cards: tuple[int, ...] = ()
+    """The numbers of those that have been, oldest first."""
 
 
 MENDING = Bucket("cards-to-mend", Mending)
@@ -41,37 +43,54 @@ def takes_something_back(action: Action) -> bool:
 
 def note_causes(store: PrivateStore, channel: Channel, positions: Sequence[int]) -> None:
     kept = store.get(MENDING, channel.key) or Mending()
-    store.put(MENDING, channel.key, kept.model_copy(update={"causes": tuple({*kept.causes, *positions})}))
+    note_left(store, channel, Mending(causes=tuple({*kept.causes, *positions}), cards=kept.cards))
 
 
-def cards_to_mend(campaign: Campaign, channel: Channel) -> list[int]:
-    """Oldest first."""
-    kept = campaign.store.get(MENDING, channel.key) or Mending()
-    numbers = {*kept.cards, *(n for cause in kept.causes for n in _touched_by(cause, campaign, channel))}
-    if kept.causes:
-        note_left(campaign.store, channel, sorted(numbers))
-    return sorted(numbers)
+def search(campaign: Campaign, channel: Channel) -> Mending:
+    """The channel's causes, and the cards that they touch. It writes nothing, so new cards can go out meanwhile."""
+    causes = (campaign.store.get(MENDING, channel.key) or Mending()).causes
+    is_long = campaign.ledger.view.position > READ_IN_A_MOMENT
+    return campaign.run_apart(_searched, channel, causes) if is_long else _searched(campaign, channel, causes)
 
 
-def note_left(store: PrivateStore, channel: Channel, numbers: Sequence[int]) -> None:
-    if numbers:
-        store.put(MENDING, channel.key, Mending(cards=tuple(numbers)))
+def work_left(store: PrivateStore, channel: Channel, found: Mending | None) -> Mending:
+    """With what a search has found, if one has ended."""
+    kept = store.get(MENDING, channel.key) or Mending()
+    if found is None:
+        return kept
+    causes = tuple(each for each in kept.causes if each not in found.causes)
+    return Mending(causes=causes, cards=tuple(sorted({*kept.cards, *found.cards})))
+
+
+def note_left(store: PrivateStore, channel: Channel, left: Mending) -> None:
+    if left.causes or left.cards:
+        store.put(MENDING, channel.key, left)
     else:
         store.discard(MENDING, channel.key)
+
+
+def _searched(campaign: Campaign, channel: Channel, causes: tuple[int, ...]) -> Mending:
+    leads = {position: campaign.ledger.at(position).lead for position in causes}
+    texts = {position: lead.text for position, lead in leads.items() if isinstance(lead, Struck) and lead.text}
+    numbers = {n for position in causes if position not in texts for n in _touched_by(position, campaign, channel)}
+    if texts:
+        numbers.update(_saying(Phrases(texts.values()), campaign.ledger, through=max(texts)))
+    return Mending(causes=causes, cards=tuple(numbers))
+
+
+def _saying(struck: Phrases, ledger: Ledger, through: int) -> Iterator[int]:
+    # In stored JSON a line break is two letters, which would join the words on either side of it.
+    found = ledger.holding(lambda row: bool(struck.spans_in(row.replace("\\n", " "))), 0, through)
+    written = {each.id for each in ledger.words.rows(through) if struck.spans_in(each.text[:LONGEST_SPEECH])}
+    return (action.number for _, action in chain(found, ledger.holding_words(written, through)))
 
 
 def _touched_by(position: int, campaign: Campaign, channel: Channel) -> Iterator[int]:
     ledger, game = campaign.ledger, campaign.game
     match ledger.at(position).lead:
-        case Struck(text=""):
+        case Struck():
             posted = campaign.store.all(POSTED).items()
             yield from (each.number for key, each in posted if each.picture and key.startswith(f"{channel.key}:"))
-        case Struck(text=text):
-            struck = Phrases([text])
-            # In stored JSON a line break is two letters, which would join the words on either side of it.
-            found = ledger.holding(lambda row: bool(struck.spans_in(row.replace("\\n", " "))), 0, position)
-            written = {each.id for each in ledger.words.rows(position) if struck.spans_in(each.text[:LONGEST_SPEECH])}
-            yield from (action.number for _, action in chain(found, ledger.holding_words(written, position)))
         case WordsErased(author=author, sealed=sealed):
             places = {int(each.partition(".")[0]) for each in sealed}
             yield from (ledger.at(each).number for each in places)

@@ -12,6 +12,7 @@ from eventsourcing.persistence import PersistenceError
 
 from domain.core.engine import Frozen
 from services.delivery.bindings import CURSORS, Channel
+from services.delivery.mending import MENDING, Mending, search
 from services.delivery.outlet import Outlet, Unreachable
 from services.delivery.pictures import Pictures
 from services.delivery.rounds import LINES_BEHIND, Round
@@ -64,6 +65,8 @@ class Outbox(Listener):
         self._confirmed: set[str] = set()
         self._held: dict[str, _Held] = {}
         self._waits: dict[str, _Wait] = {}
+        self._searches: dict[tuple[str, str], Mending | None] = {}
+        """What each channel's search for cards to mend has found, or None while it goes on."""
         self._context = Context()
 
     def start(self) -> None:
@@ -103,6 +106,7 @@ class Outbox(Listener):
         for post in list(self._held.values()):
             post.pictures.make_way()
         await self.finish(patience)
+        self._searches.clear()
         while self._held:
             key, post = self._held.popitem()
             await asyncio.to_thread(self._leave, key, post.slug)
@@ -134,7 +138,7 @@ class Outbox(Listener):
         cursors = [each for each in store.all(CURSORS).values() if each.channel.platform == self._platform]
         end = 0 if not cursors else campaign.ledger.view.position if campaign else head(database, slug)
         current = [each.channel.key for each in cursors if each.position >= end]
-        finished = set(current) - store.holding(LINES_BEHIND, current)
+        finished = set(current) - store.holding(LINES_BEHIND, current) - store.holding(MENDING, current)
         return [each.channel for each in cursors if each.channel.key not in finished]
 
     async def _deliver(self, slug: str, channel: Channel) -> None:
@@ -158,11 +162,32 @@ class Outbox(Listener):
                 while pictures.are_wanted and self._is_idle(channel):
                     await pictures.add_one()
                 if delivery.has_mending:
-                    await delivery.mend(partial(self._is_idle, channel))
+                    await self._mend(delivery)
         except Exception as error:
             self._note_trouble(slug, channel.key, error)
         finally:
             del self._behind[channel.key]
+
+    async def _mend(self, delivery: Round) -> None:
+        slug, channel = delivery.slug, delivery.channel
+        found = self._searches.pop((slug, channel.key)) if self._searches.get((slug, channel.key)) else None
+        left = await delivery.mend(found, partial(self._is_idle, channel))
+        if left.causes and (slug, channel.key) not in self._searches and self in self._campaigns.listeners:
+            self._searches[slug, channel.key] = None
+            self._spawn(self._search(slug, channel))
+
+    async def _search(self, slug: str, channel: Channel) -> None:
+        """In a task of its own, since years of record take seconds to read, and no new card may wait for that."""
+        try:
+            found = await asyncio.to_thread(lambda: search(self._campaigns.open(slug), channel))
+        except Exception as error:
+            log.warning("old cards are mended later", campaign=slug, cause=str(error) or repr(error))
+            return
+        finally:
+            del self._searches[slug, channel.key]
+        self._searches[slug, channel.key] = found
+        if self in self._campaigns.listeners:
+            await self._deliver(slug, channel)
 
     def _is_idle(self, channel: Channel) -> bool:
         return not self._behind[channel.key] and self in self._campaigns.listeners

@@ -22,7 +22,7 @@ from services.delivery.bindings import CURSORS, Channel, Cursor
 from services.delivery.direct_messages import send_letters
 from services.delivery.lines import Lines
 from services.delivery.listings import card_of, in_public, is_bookkeeping, listing_to_join
-from services.delivery.mending import MENDING, cards_to_mend, note_causes, note_left, takes_something_back
+from services.delivery.mending import MENDING, Mending, note_causes, note_left, takes_something_back, work_left
 from services.delivery.outlet import Gone, IsAForum, Outlet, Parcel, in_time
 from services.delivery.pictures import Pictures
 from services.delivery.pings import pings_for
@@ -34,7 +34,6 @@ from services.delivery.voices import NoVoice
 from services.log import log
 from services.runtime.campaign import Campaign
 from services.runtime.open_campaigns import OpenCampaigns
-from services.runtime.threads import READERS, in_thread
 from services.store.private_store import Bucket, Item, PrivateStore, digest
 
 LONG_BACKLOG = 30
@@ -128,9 +127,10 @@ class Round:
     def _is_shown(self, campaign: Campaign, action: Action) -> bool:
         return action.audience is None or bool(action.lead.is_for_its_thread() and self._thread_of(campaign, action))
 
-    async def mend(self, may_go_on: Callable[[], bool]) -> None:
-        """Newest first, as those are the cards that people still see."""
-        numbers = await in_thread(READERS, lambda: cards_to_mend(self.campaigns.open(self.slug), self.channel))
+    async def mend(self, found: Mending | None, may_go_on: Callable[[], bool]) -> Mending:
+        """Newest first, as those are the cards that people still see. Returns what is left."""
+        work = await asyncio.to_thread(work_left, self._store, self.channel, found)
+        numbers = list(work.cards)
         try:
             while numbers and may_go_on():
                 await self._redraw({numbers[-1]})
@@ -138,7 +138,9 @@ class Round:
         except Exception as error:
             # As when a platform has had enough edits of old messages. It is no reason for a new card to wait.
             log.warning("old cards are mended later", campaign=self.slug, cause=str(error) or repr(error))
-        await asyncio.to_thread(note_left, self._store, self.channel, numbers)
+        left = Mending(causes=work.causes, cards=tuple(numbers))
+        await asyncio.to_thread(note_left, self._store, self.channel, left)
+        return left
 
     def _backlog(self, campaign: Campaign) -> _Backlog:
         causes, lines = list[int](), list[tuple[int, Action]]()

@@ -13,6 +13,10 @@ class OnDiscord:
     def __init__(self, server):
         self.server, self.people = server, {"st": server.st}
 
+    @property
+    def bot(self):
+        return self.server.env.bot
+
     def join(self, name, *, is_storyteller=False):
         self.people[name] = self.server.join(name, *[self.server.role] * is_storyteller)
 
@@ -25,7 +29,7 @@ class OnDiscord:
         await self.people[who].click(card, label=label)
 
     async def settle(self):
-        await self.server.env.bot.chat.outbox.finish(patience=30)
+        await self.bot.chat.outbox.finish(patience=30)
 
     def footers(self):
         return [discord_server.text(each).splitlines()[-1].removeprefix("-# ") for each in self.server.cards()]
@@ -68,6 +72,10 @@ class OnDiscord:
 class OnFluxer:
     def __init__(self, server):
         self.server, self.fluxer, self.people = server, server.fluxer, {"st": server.st}
+
+    @property
+    def bot(self):
+        return self.server.bot
 
     def join(self, name, *, is_storyteller=False):
         self.people[name] = self.fluxer.join(name, *[STORYTELLER_ROLE] * is_storyteller)
