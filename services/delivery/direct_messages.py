@@ -83,5 +83,5 @@ def _addressed(campaign: Campaign, platform: str, times: Mapping[int, datetime])
             is_named = person.member == (host if letter.to == ANY_STORYTELLER else letter.to)
             if is_named or (letter.to == ANY_STORYTELLER and person.had_role):
                 addressed.append(_Addressed(receipt_key(letter, person.member), card, person.account, not is_named))
-    handed_over = campaign.store.holding(RECEIPTS, [each.key for each in addressed])
+    handed_over = campaign.store.holding([RECEIPTS], [each.key for each in addressed])
     return [each for each in addressed if each.key not in handed_over]

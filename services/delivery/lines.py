@@ -145,7 +145,7 @@ class Lines:
             return {}
         latest = await in_time(self.voices.latest(self.channel, posted.place))
         keys = [f"{self.channel.platform}:{message}" for message, _ in latest]
-        recorded = await asyncio.to_thread(self.store.holding, MESSAGES, keys)
+        recorded = await asyncio.to_thread(self.store.holding, [MESSAGES], keys)
         strays = [each for each, key in zip(latest, keys, strict=True) if key not in recorded]
         return dict(
             reversed([each for each in strays[: len(speaking.digests)] if _digest_of(each[1]) in speaking.digests])

@@ -41,21 +41,25 @@ def takes_something_back(action: Action) -> bool:
     return any(isinstance(event, Struck | Rewritten | TornOut | WordsErased | TextErased) for event in action.events)
 
 
+def _kept(store: PrivateStore, channel: Channel) -> Mending:
+    return store.get(MENDING, channel.key) or Mending()
+
+
 def note_causes(store: PrivateStore, channel: Channel, positions: Sequence[int]) -> None:
-    kept = store.get(MENDING, channel.key) or Mending()
+    kept = _kept(store, channel)
     note_left(store, channel, Mending(causes=tuple({*kept.causes, *positions}), cards=kept.cards))
 
 
 def search(campaign: Campaign, channel: Channel) -> Mending:
     """The channel's causes, and the cards that they touch. It writes nothing, so new cards can go out meanwhile."""
-    causes = (campaign.store.get(MENDING, channel.key) or Mending()).causes
+    causes = _kept(campaign.store, channel).causes
     is_long = campaign.ledger.view.position > READ_IN_A_MOMENT
     return campaign.run_apart(_searched, channel, causes) if is_long else _searched(campaign, channel, causes)
 
 
 def work_left(store: PrivateStore, channel: Channel, found: Mending | None) -> Mending:
     """With what a search has found, if one has ended."""
-    kept = store.get(MENDING, channel.key) or Mending()
+    kept = _kept(store, channel)
     if found is None:
         return kept
     causes = tuple(each for each in kept.causes if each not in found.causes)
@@ -70,9 +74,14 @@ def note_left(store: PrivateStore, channel: Channel, left: Mending) -> None:
 
 
 def _searched(campaign: Campaign, channel: Channel, causes: tuple[int, ...]) -> Mending:
-    leads = {position: campaign.ledger.at(position).lead for position in causes}
-    texts = {position: lead.text for position, lead in leads.items() if isinstance(lead, Struck) and lead.text}
-    numbers = {n for position in causes if position not in texts for n in _touched_by(position, campaign, channel)}
+    """All the struck texts are sought in one reading of the record."""
+    numbers, texts = set[int](), dict[int, str]()
+    for position in causes:
+        cause = campaign.ledger.at(position)
+        if isinstance(cause.lead, Struck) and cause.lead.text:
+            texts[position] = cause.lead.text
+        else:
+            numbers.update(_touched_by(position, cause, campaign, channel))
     if texts:
         numbers.update(_saying(Phrases(texts.values()), campaign.ledger, through=max(texts)))
     return Mending(causes=causes, cards=tuple(numbers))
@@ -85,17 +94,17 @@ def _saying(struck: Phrases, ledger: Ledger, through: int) -> Iterator[int]:
     return (action.number for _, action in chain(found, ledger.holding_words(written, through)))
 
 
-def _touched_by(position: int, campaign: Campaign, channel: Channel) -> Iterator[int]:
+def _touched_by(position: int, cause: Action, campaign: Campaign, channel: Channel) -> Iterator[int]:
     ledger, game = campaign.ledger, campaign.game
-    match ledger.at(position).lead:
-        case Struck():
+    match cause.lead:
+        case Struck(text=""):
             posted = campaign.store.all(POSTED).items()
             yield from (each.number for key, each in posted if each.picture and key.startswith(f"{channel.key}:"))
         case WordsErased(author=author, sealed=sealed):
             places = {int(each.partition(".")[0]) for each in sealed}
             yield from (ledger.at(each).number for each in places)
             yield from (action.number for _, action in ledger.holding_words(ledger.words.written_by(author), position))
-        case EntryEvent() | Decided() if erased := {each for e in erasures_in(ledger.at(position)) for each in e.ids}:
+        case EntryEvent() | Decided() if erased := {each for e in erasures_in(cause) for each in e.ids}:
             yield from (action.number for _, action in ledger.holding_words(erased, position))
         case _:
             found = ledger.holding(lambda row: any(mark in row for mark in _JOURNAL_MARKS), 0, position)

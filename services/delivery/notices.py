@@ -65,7 +65,7 @@ def _kept(store: PrivateStore, member: MemberId) -> dict[str, KeptAnswer]:
 
 def unread_letters(campaign: Campaign, actor: Principal) -> dict[str, Letter]:
     letters = {receipt_key(letter, actor.member): letter for letter in letters_for(campaign.game, actor)}
-    read = campaign.store.holding(RECEIPTS, list(letters))
+    read = campaign.store.holding([RECEIPTS], list(letters))
     return {key: letter for key, letter in letters.items() if key not in read}
 
 

@@ -138,7 +138,7 @@ class Outbox(Listener):
         cursors = [each for each in store.all(CURSORS).values() if each.channel.platform == self._platform]
         end = 0 if not cursors else campaign.ledger.view.position if campaign else head(database, slug)
         current = [each.channel.key for each in cursors if each.position >= end]
-        finished = set(current) - store.holding(LINES_BEHIND, current) - store.holding(MENDING, current)
+        finished = set(current) - store.holding([LINES_BEHIND, MENDING], current)
         return [each.channel for each in cursors if each.channel.key not in finished]
 
     async def _deliver(self, slug: str, channel: Channel) -> None:

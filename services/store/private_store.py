@@ -96,14 +96,13 @@ class PrivateStore:
         rows = self.database.read(query, self.scope, bucket.name, first, last)
         return {row["key"]: bucket.model.model_validate_json(row["value"]) for row in rows}
 
-    def holding(self, bucket: Bucket[Any], keys: Sequence[str]) -> set[str]:
-        """Those of `keys` under which something is kept."""
+    def holding(self, buckets: Sequence[Bucket[Any]], keys: Sequence[str]) -> set[str]:
+        """Those of `keys` under which something is kept, in any of these buckets."""
         if not keys:
             return set()
-        query = (
-            f"SELECT key FROM kodranni_vault WHERE scope = ? AND drawer = ? AND key IN ({', '.join('?' * len(keys))})"
-        )
-        return {row["key"] for row in self.database.read(query, self.scope, bucket.name, *keys)}
+        drawers, slots = (", ".join("?" * len(each)) for each in (buckets, keys))
+        query = f"SELECT key FROM kodranni_vault WHERE scope = ? AND drawer IN ({drawers}) AND key IN ({slots})"
+        return {row["key"] for row in self.database.read(query, self.scope, *(each.name for each in buckets), *keys)}
 
     def entries(self, sparing: Sequence[Bucket[Any]] = ()) -> Iterator[Entry]:
         """A few at a time, since each may be a picture, and there are some for every line of the story."""

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 K = TypeVar("K")
 V = TypeVar("V")
-T = TypeVar("T")
 
 Address = tuple[str, int]
 """A collection's name and the id of its owner, which is 0 for the campaign."""
@@ -227,15 +226,6 @@ class Records(MutableMapping[K, V]):
         if value is None:
             raise KeyError(key)
         return value
-
-    @overload
-    def get(self, key: K, /) -> V | None: ...
-    @overload
-    def get(self, key: K, /, default: T) -> V | T: ...
-    def get(self, key: K, /, default: object = None) -> object:
-        """The inherited one raises and catches for each absent key, which is slow."""
-        value = self._held.get(key, self._default)
-        return default if value is None else value
 
     def __contains__(self, key: object) -> bool:
         return key in self._held
