@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from services.jobs.archive_jobs import ArchiveJobs
+from services.jobs.backup_folder import latest_in
 from services.runtime.settings import Settings
 from tests.support.fluxer_server import until
 from tests.support.process import Program
@@ -68,7 +69,7 @@ def test_closing_the_terminal_backs_up(tmp_path):
         program.out("play", SLUG, stdin="st: dice d6")
         process.send_signal(signal.SIGHUP)
         assert process.wait(30) == 0
-    assert max((tmp_path / "backups" / SLUG).iterdir()).name.endswith("-at-3.kodranni")
+    assert latest_in(tmp_path / "backups" / SLUG).file.name.endswith("-at-3.kodranni")
 
 
 def test_doctor_names_play_that_no_backup_holds(table, tmp_path):
