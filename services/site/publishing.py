@@ -76,8 +76,8 @@ def lock_name(slug: str) -> str:
 
 
 def is_due(campaign: Campaign) -> bool:
-    due, last = occasion(campaign.game), campaign.store.get(LAST_ATTEMPT, "")
-    return bool(due or last) and (last is None or last.occasion != digest(due))
+    game, last = campaign.game, campaign.store.get(LAST_ATTEMPT, "")
+    return last.occasion != digest(occasion(game)) if last else any(announcement(game))
 
 
 def is_announcement_due(campaign: Campaign) -> bool:

@@ -20,9 +20,7 @@ def announcement(game: Game) -> tuple[int, int]:
 
 
 def occasion(game: Game) -> str:
-    """Changes whenever the archive must be built at once, and is empty until it first must."""
-    if not any(announcement(game)):
-        return ""
+    """Changes whenever the archive must be built at once, if there is one yet."""
     withheld = [*game[STRUCK_TEXTS], *game[STRUCK_PICTURES], *game[WITHDRAWALS].items()]
     return repr([*announcement(game), game[PREFERENCES].indexed, game[PREFERENCES].story, *withheld])
 

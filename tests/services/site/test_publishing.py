@@ -10,6 +10,7 @@ from services.jobs.archive_jobs import ArchiveJobs
 from services.members.people import Account
 from services.panels import dispatch
 from services.runtime.settings import Settings
+from services.site import publishing
 from services.site.desk import desk
 from services.site.publishing import TARGET, target_of
 from tests.support.process import Program
@@ -62,6 +63,14 @@ def test_a_strike_is_published_and_the_branch_keeps_no_earlier_copy(table, remot
         git(tmp_path / "clone", *step)
     chores("strike text Mill Lane")
     assert (git(remote, "rev-list", "--count", "--all"), git(remote, "show", "pages:CNAME")) == ("1\n", "ford.example")
+    assert "Mill Lane" not in git(remote, "log", "--all", "--patch")
+
+
+def test_a_strike_in_the_first_game_session_reaches_an_archive_that_the_host_published(table, remote, chores, tmp_path):
+    table.st("session start")
+    publishing.publish(table.campaign, tmp_path)
+    assert "Mill Lane" in git(remote, "log", "--all", "--patch")
+    chores("strike text Mill Lane")
     assert "Mill Lane" not in git(remote, "log", "--all", "--patch")
 
 
