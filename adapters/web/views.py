@@ -91,7 +91,7 @@ def _drawn_for(actor: Principal, campaign: Campaign, path: str, query: Mapping[s
 
 class PageCache:
     def __init__(self) -> None:
-        self._editions: dict[str, tuple[object, asyncio.Task[CachedEdition]]] = {}
+        self._editions: dict[str, tuple[int, asyncio.Task[CachedEdition]]] = {}
         self._reading: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def forget(self, slug: str) -> None:
@@ -99,13 +99,11 @@ class PageCache:
         self._editions.pop(slug, None)
 
     async def cached(self, campaign: Campaign) -> CachedEdition:
-        kinds = campaign.system.awaits_news(campaign.game)
-        news = [await asyncio.to_thread(campaign.others_bulletins, kind) for kind in kinds]
-        moment = campaign.ledger.view.position, news
+        position = campaign.ledger.view.position
         drawn_at, cached = self._editions.get(campaign.slug, (None, None))
-        if cached is None or drawn_at != moment or _failed(cached):
+        if cached is None or drawn_at != position or _failed(cached):
             cached = asyncio.create_task(asyncio.to_thread(_edition_of, campaign, self._reading[campaign.slug]))
-            self._editions[campaign.slug] = moment, cached
+            self._editions[campaign.slug] = position, cached
         return await asyncio.shield(cached)
 
     async def page(self, visitor: Visitor, path: str, query: Mapping[str, str]) -> Drawn:

@@ -63,7 +63,7 @@ def passages_in(
     for action in (each for each in actions if each.number not in game[REVERTED]):
         number, told = action.number, tales.get(action.number, ())
         if isinstance(action.lead, Throw) and not any(each.motif is Motif.ROLL for each in told):
-            rolls.append((number, censor(action.lead.told())))
+            rolls.append((number, censor(action.lead.as_it_reads(game).told())))
         if shown := [*_shown(action, game, censor), *_glosses(number, told)]:
             yield from [Rolls(tuple(rolls))] if rolls else []
             yield from shown

@@ -68,7 +68,7 @@ def setting_of(turn: Turn, campaign: Campaign) -> list[Source]:
 
 def what_happened(turn: Turn, campaign: Campaign, *, in_full: bool) -> list[Source]:
     """In the public actions that a turn is about."""
-    gist, censor, game = campaign.system.narrator.gist, Censor(campaign.game), campaign.game_with_news()
+    gist, censor, game = campaign.system.narrator.gist, Censor(campaign.game), campaign.game
     actions = filter(None, (campaign.ledger.numbered(number) for number in turn.about if number > 0))
     events = (event for action in actions for event in in_the_open(action.as_it_reads(game).events))
     text = " ".join(filter(None, (event.told() if in_full else gist(event) for event in events)))

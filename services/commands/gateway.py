@@ -15,7 +15,6 @@ from domain.core.actions import Action
 from domain.core.commands import Command
 from domain.core.engine import Code, Context, Events, Game, MissingField, Offer, Principal, RawCommand, Refusal
 from domain.core.engine.context import Discretion
-from domain.core.engine.features import SWITCHED
 from domain.core.engine.values import Venue
 from domain.core.requests import decide_or_ask
 from domain.core.roll_secrecy import AUDIENCE, Sight
@@ -23,7 +22,7 @@ from domain.core.timers import TIMERS
 from services.commands.due_times import note_timers
 from services.commands.intents import Caller
 from services.commands.queries import Errand, Query, Shortcut
-from services.runtime.campaign import Campaign
+from services.runtime.campaign import Campaign, has_bulletins
 from services.store.private_store import digest
 
 
@@ -146,7 +145,7 @@ class Gateway:
         action = campaign.ledger.append(
             idempotency_key_for(principal, key), principal, partial(self._decide, principal, order)
         )
-        if campaign.game[SWITCHED] or before[SWITCHED]:
+        if has_bulletins(campaign.game) or has_bulletins(before):
             # The action is stored, and must be answered as such whatever becomes of this.
             with suppress(PersistenceError):
                 campaign.post_bulletins(since=before)

@@ -8,7 +8,7 @@ from itertools import chain
 
 from domain.core.actions import Action
 from domain.core.engine import Frozen
-from domain.core.publicity.striking import Struck
+from domain.core.publicity.striking import BlackedOut, Struck
 from domain.core.requests import Decided
 from domain.core.wording.phrases import Phrases
 from domain.tools.journal import Rewritten, TornOut
@@ -38,7 +38,7 @@ _JOURNAL_MARKS = ('"writing":', '"tools.quest-turned.')
 
 
 def takes_something_back(action: Action) -> bool:
-    return any(isinstance(event, Struck | Rewritten | TornOut | WordsErased | TextErased) for event in action.events)
+    return any(isinstance(each, BlackedOut | Rewritten | TornOut | WordsErased | TextErased) for each in action.events)
 
 
 def _kept(store: PrivateStore, channel: Channel) -> Mending:
@@ -75,15 +75,15 @@ def note_left(store: PrivateStore, channel: Channel, left: Mending) -> None:
 
 def _searched(campaign: Campaign, channel: Channel, causes: tuple[int, ...]) -> Mending:
     """All the struck texts are sought in one reading of the record."""
-    numbers, texts = set[int](), dict[int, str]()
+    numbers, texts = set[int](), list[str]()
     for position in causes:
         cause = campaign.ledger.at(position)
-        if isinstance(cause.lead, Struck) and cause.lead.text:
-            texts[position] = cause.lead.text
+        if isinstance(cause.lead, BlackedOut) and cause.lead.texts():
+            texts += cause.lead.texts()
         else:
             numbers.update(_touched_by(position, cause, campaign, channel))
     if texts:
-        numbers.update(_saying(Phrases(texts.values()), campaign.ledger, through=max(texts)))
+        numbers.update(_saying(Phrases(texts), campaign.ledger, through=max(causes)))
     return Mending(causes=causes, cards=tuple(numbers))
 
 

@@ -1,4 +1,7 @@
-"""Backs up and publishes in the background. Each campaign has a lane for each, so a hung remote holds only one."""
+"""Backs up and publishes in the background. Each campaign has a lane for each, so a hung remote holds only one.
+
+Relays run here too, since a strike in one campaign may leave another's archive to be published before the process ends.
+"""
 
 import time
 from collections.abc import Callable
@@ -9,6 +12,7 @@ from domain.core.campaign import SESSION
 from domain.core.publicity.publication import occasion
 from services.jobs.backup_jobs import BackupJobs, lock_name
 from services.jobs.lanes import Lanes
+from services.jobs.relay_jobs import RelayJobs
 from services.log import log
 from services.runtime.campaign import Campaign
 from services.runtime.failures import explain
@@ -42,6 +46,7 @@ class ArchiveJobs(Listener):
         self._campaigns, self._settings, self._clock = campaigns, settings, clock
         self._lanes = Lanes()
         self._backups = BackupJobs(campaigns, settings, self._lanes)
+        self._relays = RelayJobs(campaigns, self._lanes, clock, self._see_to_publishing)
         self._seen: dict[str, _Seen] = {}
         self._due_at: dict[_Job, float] = {}
         self._rested_at: dict[str, float] = {}
@@ -50,17 +55,19 @@ class ArchiveJobs(Listener):
         self._backups.wake(slug)
         if (campaign := self._campaigns.if_open(slug)) is None:
             return
+        self._relays.wake(campaign)
         position, game, _ = campaign.ledger.view
         before, now = self._seen.get(slug, _Seen()), _Seen(occasion(game), position)
         self._seen[slug] = now
         if now.occasion != before.occasion:
-            self._submit(_Job(slug, self._publish_if_due))
+            self._see_to_publishing(slug)
         if now != before and not game[SESSION].open:
             due_at = max(self._clock() + GATHER_SECONDS, self._rested_at.get(slug, 0))
             self._due_at.setdefault(_Job(slug, self._follow_changes), due_at)
 
     def retry(self) -> None:
         self._backups.retry()
+        self._relays.retry()
         for job, due_at in self._due_at.copy().items():
             if due_at <= self._clock():
                 del self._due_at[job]
@@ -84,6 +91,9 @@ class ArchiveJobs(Listener):
                 del self._due_at[job]
                 self._submit(job)
         self._lanes.finish()
+
+    def _see_to_publishing(self, slug: str) -> None:
+        self._submit(_Job(slug, self._publish_if_due))
 
     def _submit(self, job: _Job) -> None:
         """Publishing follows any backup that is due, but no backup waits for publishing."""

@@ -47,6 +47,11 @@ class NotReady(Refusal):
         super().__init__(text, code=Code.UNAVAILABLE)
 
 
+def has_bulletins(game: Game) -> bool:
+    """Most campaigns tell the others nothing."""
+    return bool(game[SWITCHED] or game[STRUCK_TEXTS])
+
+
 @dataclass(frozen=True)
 class Campaign:
     ledger: Ledger
@@ -123,15 +128,7 @@ class Campaign:
 
     def _public_actions(self, after: int, through: int) -> Iterator[tuple[int, Action]]:
         rows = self.ledger.holding(lambda row: '"audience":null' in row, after, through)
-        public = ((at, action) for at, action in rows if action.audience is None)
-        if not self.system.awaits_news(self.game):
-            return public
-        game = self.game_with_news()
-        return ((at, action.as_it_reads(game)) for at, action in public)
-
-    def game_with_news(self) -> Game:
-        """For retelling an action, which may hold words that another campaign has since struck."""
-        return self.system.with_news(self.context(self.storyteller))
+        return ((at, action) for at, action in rows if action.audience is None)
 
     def save_history_apart(self) -> Future[None]:
         return self.workers.start(self.slug, lambda: self, _save_history)
@@ -153,8 +150,7 @@ class Campaign:
         return self.censored(card if card and drawn_in is game else self._drawn(action, game))
 
     def _drawn(self, action: Action, game: Game) -> Card:
-        context = self.context(self.storyteller, game)
-        return self.system.action_cards.card_for(action.as_it_reads(self.system.with_news(context)), context)
+        return self.card_in_full(action.as_it_reads(game), game)
 
     def card_in_full(self, action: Action, game: Game | None = None) -> Card:
         """With whatever has been struck or taken back, for the Storyteller's audit trail."""
@@ -179,7 +175,7 @@ class Campaign:
             discretion=discretion or Discretion(),
             has_model=self.has_model,
             has_painter=self.has_painter,
-            bulletins=self.others_bulletins,
+            bulletins=self._others_bulletins,
             texts_ever_public=self._texts_ever_public,
             action_numbered=self.ledger.public_or_secret,
             pen=Pen(position=(game or self.game).actions + 1),
@@ -193,7 +189,7 @@ class Campaign:
             if since is None or any(game[each].snapshot() is not since[each].snapshot() for each in watched):
                 bulletins.post(self.store.database, kind, self.slug, position, write(Censor(game).game(game)))
 
-    def others_bulletins(self, kind: str) -> dict[str, str]:
+    def _others_bulletins(self, kind: str) -> dict[str, str]:
         return {slug: text for slug, text in bulletins.read(self.store.database, kind).items() if slug != self.slug}
 
     def _texts_ever_public(self) -> Iterator[str] | None:

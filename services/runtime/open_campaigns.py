@@ -6,18 +6,17 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from domain.core.engine import Code, Refusal
-from domain.core.engine.features import SWITCHED
 from domain.dice.source import Dice
 from services.log import log
 from services.runtime import metrics
-from services.runtime.campaign import READ_IN_A_MOMENT, Campaign, NotReady
+from services.runtime.campaign import READ_IN_A_MOMENT, Campaign, NotReady, has_bulletins
 from services.runtime.rate_limit import RateLimit
 from services.runtime.threads import COMMANDS, in_thread
 from services.runtime.workers import Workers
@@ -95,12 +94,22 @@ class OpenCampaigns:
         self._used_at[slug] = time.monotonic()
         return campaign
 
+    def open_in_due_course(self, slug: str) -> Campaign:
+        """For a job's own thread, which can wait while a worker does any long replay."""
+        if slug not in self._open and self.needs_replay(slug):
+            self._replay_apart(slug).result()
+        return self.open(slug)
+
+    def _replay_apart(self, slug: str) -> Future[None]:
+        log.info("a campaign is being replayed", campaign=slug)
+        return self.workers.start(slug, partial(self.open, slug), _leave_a_checkpoint)
+
     def _read(self, slug: str) -> Campaign:
         system = self.system_of(slug)
         ledger = Ledger(self.database, slug, system.rulebook)
         services = self.has_model, self.has_painter
         campaign = Campaign(ledger, self.store_of(slug), system, self._dice, self.workers, *services)
-        if campaign.game[SWITCHED]:
+        if has_bulletins(campaign.game):
             campaign.post_bulletins()
         return campaign
 
@@ -143,8 +152,7 @@ class OpenCampaigns:
         try:
             if await asyncio.to_thread(self.needs_replay, slug):
                 self._replaying.add(slug)
-                log.info("a campaign is being replayed", campaign=slug)
-                await asyncio.wrap_future(self.workers.start(slug, partial(self.open, slug), _leave_a_checkpoint))
+                await asyncio.wrap_future(self._replay_apart(slug))
             await asyncio.to_thread(self.open, slug)
             del self._openings[slug]
         finally:

@@ -1,13 +1,13 @@
 """What a rule system supplies. Everything else in the services and adapters is the same for every game."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from domain.core.commands import CommandSpec
+from domain.core.commands import Command, CommandSpec
 from domain.core.engine import Collection, Context, Event, Events, Game, Named, Principal
 from domain.core.engine.context import Gate, LooseEnd, Reaction, Sideline
 from domain.core.engine.features import Feature
@@ -60,6 +60,20 @@ class Bulletin(NamedTuple):
     """It is posted afresh whenever one of these changes."""
     write: Callable[[Game], BaseModel | None]
     """From the public game. None withdraws it."""
+
+
+ReadBulletins = Callable[[str], Mapping[str, str]]
+"""Those of one kind, as JSON, by slug."""
+
+
+class Relay(NamedTuple):
+    """How something that one campaign has done comes to be recorded in others, by commands of their own."""
+
+    collections: Sequence[Collection[Any, Any]]
+    """A change to one of these, in any campaign, may leave some campaign behind."""
+    campaigns_behind: Callable[[ReadBulletins], Iterable[str]]
+    """From the bulletins alone, so that no other is opened."""
+    command_due: Callable[[Context], Command | None]
 
 
 class Demo(NamedTuple):
@@ -140,10 +154,7 @@ class System:
     member_pages: Mapping[str, MemberPage] = field(default_factory=dict)
     likeness: Callable[[Game, Named], str] = lambda game, who: ""
     """What an image service is told of a character, besides their name."""
-    with_news: Callable[[Context], Game] = lambda context: context.game
-    """The game with what other campaigns have struck of their own words in it, for showing its actions."""
-    awaits_news: Callable[[Game], Sequence[str]] = lambda game: ()
-    """The kinds of bulletin that `with_news` reads for this game. Its pages are drawn again when one changes."""
+    relay: Relay | None = None
     import_events: Callable[[Game, Any], Events] = roster.import_events
     """The events that add a snapshot's contents to a game."""
     translate: Callable[[dict[str, Any]], tuple[dict[str, Any], list[str]]] = lambda document: (document, [])

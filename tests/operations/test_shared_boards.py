@@ -7,7 +7,7 @@ from itertools import cycle
 
 from domain.games.crawler.combat.ladder import RESULTS
 from services.store.postgres import open_postgres
-from tests.services.games.crawler.test_across_campaigns import HERO, campaign
+from tests.support.arena import HERO, campaign, ghost_of_zanzibar
 from tests.support.process import Program
 
 DUELS = 6
@@ -61,3 +61,17 @@ def test_both_processes_see_every_score_and_every_duel_once(postgres, tmp_path):
             assert board.index("West") < board.index("2 floors") < board.index("East") < board.index("1 floor")
             first, second = map(str, elo(results))
             assert ladder.index(first) < ladder.rindex(second)
+
+
+def test_a_strike_in_a_terminal_reaches_the_archive_of_a_campaign_that_no_process_has_open(postgres, tmp_path):
+    url, www = postgres.new_database(), tmp_path / "www"
+    program = Program(tmp_path, database_url=url)
+    with closing(open_postgres(url)) as database:
+        ghost_of_zanzibar(database)
+        away = campaign(database, "away", "arena")
+        for line in ("duel Zanzibar", "arena strike lunge"):
+            away.mara(line)
+    program.out("publish", "away", "--folder", www)
+    assert any("Zanzibar" in each.read_text(encoding="utf-8") for each in www.rglob("*.html"))
+    program.out("play", "home", stdin="st: strike text Zanzibar\n")
+    assert [each.name for each in www.rglob("*.*") if b"Zanzibar" in each.read_bytes()] == []

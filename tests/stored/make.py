@@ -36,6 +36,7 @@ from services.chat.console import principal_called
 from services.commands.gateway import Gateway
 from services.commands.intents import Ordered
 from services.features.world.notes_folder import import_notes
+from services.games.crawler.strikes_elsewhere import RELAY
 from services.jobs.backup import back_up
 from services.jobs.timers import fire_due_timers
 from services.registry import SYSTEMS
@@ -45,6 +46,7 @@ from services.site.portraits import offer_art, set_portrait
 from services.store.portrait_files import keep_jpeg
 from services.store.sqlite import open_sqlite
 from tests.support import chrysalis_evening, scenario
+from tests.support.arena import ghost_of_zanzibar
 from tests.support.chaos_players import careful
 from tests.support.crawler_players import sensible
 from tests.support.drivers import TypingDriver
@@ -171,6 +173,15 @@ def play_a_world(table):
             table.st("heal 5 as:Bran")
 
 
+def fight_a_ghost_that_is_then_struck(table):
+    home = ghost_of_zanzibar(table.campaign.store.database)
+    for line in ("duel Zanzibar", "arena strike aim", "arena yield"):
+        table.say("Mara", line)
+    home.st("strike text Zanzibar")
+    campaign = table.campaign
+    Gateway(campaign).require(campaign.system_principal, RELAY.command_due(campaign.context(campaign.storyteller)))
+
+
 def play_the_rest(table):
     """What the scenarios leave out."""
     campaign = table.campaign
@@ -188,6 +199,7 @@ def play_the_rest(table):
     use_the_extras(table)
     if campaign.system.name == "crawler":
         play_a_world(table)
+        fight_a_ghost_that_is_then_struck(table)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "The weir.md").write_text("Below the mill.", encoding="utf-8")
         import_notes(campaign, Path(folder))

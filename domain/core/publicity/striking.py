@@ -19,7 +19,13 @@ STRUCK_TEXTS = Collection("struck-texts", str, bool)
 STRUCK_PICTURES = Collection("struck-pictures", str, bool)
 
 
-class Struck(Backstage, topic="table.struck.1"):
+class BlackedOut(Backstage):
+    def texts(self) -> tuple[str, ...]:
+        """Posted cards that hold any of these are drawn again."""
+        raise NotImplementedError
+
+
+class Struck(BlackedOut, topic="table.struck.1"):
     text: str = ""
     pictures: tuple[str, ...] = ()
     places: int | None = None
@@ -30,6 +36,9 @@ class Struck(Backstage, topic="table.struck.1"):
             game[STRUCK_TEXTS][self.text] = True
         for picture in self.pictures:
             game[STRUCK_PICTURES][picture] = True
+
+    def texts(self) -> tuple[str, ...]:
+        return (self.text,) if self.text else ()
 
     def told(self) -> str:
         what = quoted(self.text) if self.text else counted(len(self.pictures), "portrait")

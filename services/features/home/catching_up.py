@@ -95,7 +95,7 @@ def _in_brief(news: Sequence[Action], campaign: Campaign, actor: Principal) -> l
 
 def _told(action: Action, context: Context, campaign: Campaign) -> str:
     """With what came of it, which later actions may have settled."""
-    sentences = tell(action.as_it_reads(campaign.game_with_news()).events, context.people)
+    sentences = tell(action.as_it_reads(context.game).events, context.people)
     if isinstance(action.lead, Throw):
         sentences[1:1] = (f"{each.label}." for each in campaign.card_for(action).body if isinstance(each, Verdict))
     if (request := context.game[REQUESTS].get(action.number)) and request.outcome is not Outcome.WAITING:

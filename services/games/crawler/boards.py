@@ -28,7 +28,7 @@ from services.cards.card_set import CardSet
 from services.cards.model import Block, Button, Card, Fact, Style, opens, runs
 from services.commands.intents import Caller
 from services.commands.queries import Query
-from services.games.crawler.strikes_elsewhere import STRIKES
+from services.games.crawler.strikes_elsewhere import GUEST_LIST, STRIKES
 from services.runtime.campaign import Campaign
 from services.systems.system import Bulletin, MemberPage
 
@@ -48,7 +48,7 @@ def _daily_news(game: Game) -> DailyNews | None:
 
 
 _DAILY = Bulletin("crawler-daily", (SCORES, PREFERENCES.collection), _daily_news)
-BULLETINS = (_DAILY, STRIKES, Bulletin(BULLETIN, (GHOSTS, RESULTS, PREFERENCES.collection), news_of))
+BULLETINS = (_DAILY, STRIKES, GUEST_LIST, Bulletin(BULLETIN, (GHOSTS, RESULTS, PREFERENCES.collection), news_of))
 
 
 class DailyPlace(Frozen):

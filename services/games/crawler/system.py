@@ -26,7 +26,6 @@ from domain.games.crawler.combat import (
     phases,
     reacting,
 )
-from domain.games.crawler.combat.arena import VISITORS
 from domain.games.crawler.core import (
     effects,
     levels,
@@ -69,7 +68,7 @@ from services.games.crawler.importing import import_events
 from services.games.crawler.moves import MOVES
 from services.games.crawler.narrator import NARRATOR, likeness
 from services.games.crawler.screen import SCREEN
-from services.games.crawler.strikes_elsewhere import STRIKES, with_ghosts_as_they_read
+from services.games.crawler.strikes_elsewhere import RELAY
 from services.systems.catalogue import Chapters
 from services.systems.system import Demo, Explanation, Part, System
 
@@ -167,8 +166,7 @@ CRAWLER = System(
     screen=SCREEN,
     narrator=NARRATOR,
     likeness=likeness,
-    with_news=with_ghosts_as_they_read,
-    awaits_news=lambda game: [STRIKES.kind] if game[VISITORS] else [],
+    relay=RELAY,
     import_events=import_events,
     demo=Demo("The Crawler", lines=lambda: ["st: settings ai:solo", "st: create build:Brawler"]),
 )

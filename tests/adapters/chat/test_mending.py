@@ -10,8 +10,11 @@ from services.delivery import mending
 from services.panels.answering import answer_to
 from services.registry import open_alone
 from services.runtime.workers import WorkerProcesses
-from services.store.ledger import Ledger
-from tests.support.fluxer_server import until
+from services.store.ledger import Ledger, heads
+from tests.support.arena import ghost_of_zanzibar, run_the_jobs
+from tests.support.discord_server import discord_server
+from tests.support.either_chat import OnDiscord, OnFluxer
+from tests.support.fluxer_server import fluxer_server, until
 
 
 @pytest.mark.parametrize(
@@ -78,3 +81,21 @@ async def test_a_long_record_is_searched_by_a_worker(chat, slow_search, monkeypa
     await give_without_waiting(chat, "st: strike text Mill Lane")
     await until(lambda: "Mill Lane" not in chat.text(4))
     assert not slow_search.has_begun.is_set()
+
+
+@pytest.mark.parametrize(("serve", "face"), [(discord_server, OnDiscord), (fluxer_server, OnFluxer)])
+async def test_a_ghost_that_is_struck_in_its_own_campaign_leaves_the_challengers_cards(database, serve, face, tmp_path):
+    home = ghost_of_zanzibar(database)
+    async with serve(database) as server:
+        chat = face(server)
+        await server.bind(system="crawler")
+        for line in ("create Mara", "feature arena on", "duel Zanzibar", "arena strike aim"):
+            await give_without_waiting(chat, f"st: {line}")
+            await chat.settle()
+        footers = chat.footers()
+        assert ["Zanzibar" in chat.text(number) for number in (3, 4)] == [True, True]
+        home.st("strike text Zanzibar")
+        run_the_jobs(home.campaigns, "home", tmp_path)
+        await server.campaigns.learn(heads(database))
+        await until(lambda: "Zanzibar" not in chat.text(3) + chat.text(4))
+        assert ("against ███" in chat.text(3), chat.footers()) == (True, footers)

@@ -34,6 +34,7 @@ from domain.games.crawler.combat.ladder import (
     ratings,
     season_of,
 )
+from domain.games.crawler.combat.visitors import STRUCK_AT_HOME, welcome
 from domain.games.crawler.core.bands import Band
 from domain.games.crawler.core.combat_stats import attacks_of, damage_of, dr_of, evade_of, likely_damage, to_hit
 from domain.games.crawler.core.decks import Table, Tag, cards_of
@@ -83,12 +84,6 @@ DUELS = Collection("crawler-duels", int, Duel)
 """By challenger."""
 
 
-VISITORS = Collection("crawler-visiting-ghosts", str, str, is_prose=False)
-"""The slug of each other campaign's ghost that has fought here, by its name."""
-STRUCK_AT_HOME = Collection("crawler-ghosts-struck-at-home", str, str, is_prose=False)
-"""How such names now read in their own campaigns. No event writes it: it is filled in only to show a card."""
-
-
 class _InTheArena(Event):
     revert_policy = RevertPolicy.PERMANENT
 
@@ -115,9 +110,9 @@ class DuelMoved(_InTheArena, topic="crawler.duel-moved.1"):
 
     def evolve(self, game: Game) -> None:
         game[DUELS][self.duel.challenger] = self.duel
-        for corner in (self.duel.to_strike, self.duel.waiting):
-            if corner.character is None and (home := corner.duellist.key.partition("/")[0]):
-                game[VISITORS][corner.duellist.name] = home
+        opponent = self.duel.waiting.duellist
+        if not self.duel.blows and opponent.home not in ("", game[IDENTITY].slug):
+            welcome(game, opponent.name, opponent.home)
 
     def told(self) -> str:
         names = (self.duel.to_strike.duellist.name, self.duel.waiting.duellist.name)

@@ -27,6 +27,11 @@ class Duellist(Frozen):
     hit: int
     damage: str
 
+    @property
+    def home(self) -> str:
+        """The slug of their campaign, or nothing for the house's own."""
+        return self.key.partition("/")[0]
+
 
 class Result(Frozen):
     at: datetime

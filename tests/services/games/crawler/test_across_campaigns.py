@@ -1,9 +1,8 @@
 """The daily dungeon, the arena and saved crawlers, between the campaigns of one host."""
 
 import json
-import re
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from urllib.parse import unquote
 
 import pytest
@@ -15,27 +14,13 @@ from domain.games.crawler.combat.reacting import HABITS
 from domain.games.crawler.dungeon.daily import Scored
 from services.jobs.backup import back_up, restore
 from services.registry import SYSTEMS
-from services.site.feed import latest
 from services.site.play import play
 from services.store import bulletins
 from services.store.sqlite import open_sqlite
-from tests.support.crawler_table import BRAN, MARA, CrawlerTable
-from tests.support.public import all_that_is_said, all_that_is_shown, archive_of
+from tests.support.arena import HERO, NOON, campaign
+from tests.support.crawler_table import BRAN, MARA
 from tests.support.table import verified
 from tests.support.web_client import Site
-
-NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
-HERO = MARA | {"hb": {"max": 500}, "attacks": [{"name": "Doom", "ranks": 20, "damage": "200"}]}
-
-
-def campaign(database, slug, *features, sheet=HERO):
-    table = CrawlerTable(database, slug, "crawler")
-    table.now = NOON
-    table.load(characters=[sheet])
-    table.st(f"settings name:{slug.title()} physical-dice:on")
-    for feature in features:
-        table.st(f"feature {feature} on")
-    return table
 
 
 def clear_a_floor(table):
@@ -236,35 +221,6 @@ def test_in_a_duel_the_tactics_are_under_the_thumb(database):
     assert [each.button.label.split()[0] for each in hand.chips] == ["Aim", "Lunge", "Guard", "Call"]
 
 
-def test_a_strike_follows_a_ghost_into_another_campaigns_duel_and_touches_nothing_else_there(database):
-    home = campaign(database, "home", "arena", sheet=BRAN | {"name": "Zanzibar"})
-    away = campaign(database, "away", "arena")
-    home.st("arena enter as:Zanzibar")
-    for line in ("duel Zanzibar", "arena strike lunge", "say We sail for Zanzibar"):
-        away.mara(line)
-    home.st("strike text Zanzibar")
-    cards = [str(card) for card in latest(away.campaign, away.campaign.storyteller, {}).cards]
-    assert [card for card in cards if "Zanzibar" in card] == [cards[0]]
-
-
-@pytest.mark.parametrize("is_over", [False, True])
-async def test_a_struck_ghost_leaves_another_campaigns_pages_and_book_though_nothing_happens_there(database, is_over):
-    home = campaign(database, "home", "arena", sheet=BRAN | {"name": "Zanzibar", "hb": {"max": 500}})
-    away = campaign(database, "away", "arena")
-    home.st("arena enter as:Zanzibar")
-    away.st("session start")
-    for line in ("duel Zanzibar", "arena strike lunge"):
-        away.mara(line)
-    while is_over and away.game[DUELS]:
-        away.mara("arena strike lunge")
-    site = Site(away.campaigns, away.campaign)
-    reader = await site.signed_in(away.player("Wren"))
-    assert "Zanzibar" in await all_that_is_shown(site, reader)
-    home.st("strike text Zanzibar")
-    shown = await all_that_is_shown(site, reader) + all_that_is_said(away, away.player("Odo")) + str(archive_of(away))
-    assert re.findall(".{,80}Zanzibar.{,20}", shown) == []
-
-
 @pytest.fixture
 def saved(database):
     old = campaign(database, "old", "legends", sheet=MARA | {"story": {"epithet": "of Zanzibar"}})
@@ -278,6 +234,15 @@ def test_a_strike_reaches_a_saved_legend(saved, database):
     saved.st("strike text Zanzibar")
     assert "Zanzibar" not in str(saved.take(saved.wren, "legend list").result)
     assert "Mara, of ███ walks in" in new.st(f"legend bring {saved.code}").text
+
+
+def test_a_strike_reaches_a_saved_legend_though_the_switching_on_of_legends_was_reverted(database):
+    old, new = campaign(database, "old", sheet=MARA | {"name": "Zanzibar"}), campaign(database, "new", "legends")
+    switch = old.act("st", "feature legends on")
+    code = old.st("legend save as:Zanzibar").result.code
+    old.st(f"revert {switch}")
+    old.st("strike text Zanzibar")
+    assert "███ walks in" in new.st(f"legend bring {code}").text
 
 
 @pytest.mark.parametrize("line", ["member erase Wren confirm:yes", "legend forget {}"])
