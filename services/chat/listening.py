@@ -28,6 +28,9 @@ from services.store.private_store import digest
 
 HELD_SECONDS = 3.0
 """Where a proxy bot is at work, a post waits this long to see whether it is replaced."""
+MOST_CAUGHT_UP = 50_000
+"""Of one place's missed posts. Its new ones wait while those are read."""
+TOO_MANY_MISSED = f"I read at most {MOST_CAUGHT_UP:,} posts that I missed, so I have stopped short of this one."
 FLOOD = "You are posting faster than I keep the story, so this post is not kept. Nor are more, until you slow down."
 TOO_LONG = f"A line takes at most {LONGEST_SPEECH:,} characters, so this post is not kept."
 NO_ROOM = f"A campaign takes at most {MOST_EVER:,} pictures over the years."
@@ -147,12 +150,15 @@ class Listener:
         return await asyncio.to_thread(find)
 
     async def _catch_up(self, room: _Room, before: Post | None = None) -> None:
-        place, read_up_to = room.place, room.place.heard
+        place, read_up_to, count = room.place, room.place.heard, 0
         if place.place in self._read_up_to:
             return
         async for post in self._missed_in(room):
             now = await self._room(place.place)
             if not (now and now.place.is_on) or (before and int(post.id) >= int(before.id)):
+                break
+            if (count := count + 1) > MOST_CAUGHT_UP:
+                await self._tell(post, room, TOO_MANY_MISSED)
                 break
             await self._take(post, room, is_live=False)
             await self._advance(room, post)

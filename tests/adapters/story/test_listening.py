@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import discord
 
 from adapters.discord.bot import Bot, play_on_discord
+from adapters.discord.voices import DiscordVoices
 from adapters.fluxer.history import FluxerHistory
 from domain.core.cast import party
 from domain.games.kodranni.rolls.roll_record import Rolled
@@ -176,6 +177,38 @@ async def test_a_line_whose_answer_was_lost_is_not_posted_again(both):
     fluxer.nonces.clear()
     await both.switch_on()
     assert both.on_fluxer() == [("Mara", "Again.")] * 2
+
+
+async def test_nor_is_one_that_discord_took_just_before_the_host_went_off(both, monkeypatch):
+    async def speak_and_hang(voices, utterance, speak=DiscordVoices.speak):
+        await speak(voices, utterance)
+        has_spoken.set()
+        await asyncio.Event().wait()
+
+    has_spoken, outbox = asyncio.Event(), both.discord.env.bot.chat.outbox
+    await both.post(both.odo, "Again.")
+    with monkeypatch.context() as hanging:
+        hanging.setattr(DiscordVoices, "speak", speak_and_hang)
+        console.speak(both.campaign, "Bran: say Again.")
+        outbox.wake(both.campaign.slug)
+        await until(has_spoken.is_set)
+    await outbox.finish(patience=0)
+    await both.switch_off()
+    await both.switch_on()
+    assert both.on_discord() == [("Bran", "Again.")] * 2
+
+
+async def test_past_the_most_missed_posts_the_place_is_told_and_the_story_goes_on(both, monkeypatch):
+    monkeypatch.setattr("services.chat.listening.MOST_CAUGHT_UP", 2)
+    await both.switch_off()
+    for number in range(4):
+        await both.post(both.odo, f"Missed {number}")
+    await both.switch_on()
+    await both.post(both.odo, "Live")
+    await both.switch_off()
+    await both.switch_on()
+    assert [text for _, text in both.story()] == ["Missed 0", "Missed 1", "Live"]
+    assert sum("posts that I missed" in on_fluxer.text(each) for each in both.fluxer.fluxer.cards()) == 1
 
 
 async def test_a_picture_is_redrawn_kept_relayed_and_deleted_with_its_post(both):
