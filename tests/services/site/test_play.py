@@ -86,6 +86,19 @@ def test_answer_call_keeps_the_echo_already_chosen(table, wren):
     assert "oath" in answering.text
 
 
+def test_the_audit_trail_keeps_to_one_game_session(table):
+    def rolls_in(session):
+        page = audit(table.campaign, table.campaign.storyteller, {"session": session, "words": "d6"})
+        return [each.card.number for each in page.context["lines"]]
+
+    rolls = []
+    for _ in range(2):
+        table.st("session start")
+        rolls.append(table.act("st", "dice d6"))
+        table.st("session end")
+    assert [rolls_in(each) for each in ("1", "2", "9", "")] == [rolls[:1], rolls[1:], [], rolls[::-1]]
+
+
 def test_the_audit_trail_credits_the_console(table, wren):
     table.say("Bran", "roll str")
     assert audit(table.campaign, table.campaign.storyteller, {}).context["lines"][0].who == "Bran, at the console"
