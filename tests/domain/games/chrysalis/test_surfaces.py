@@ -6,6 +6,7 @@ import pytest
 from services.delivery.bindings import issue_code, slug_behind
 from services.jobs.backup import back_up, restore
 from services.registry import SYSTEMS
+from services.site.desk import desk
 from services.store.ledger import slugs
 from services.store.sqlite import open_sqlite
 from tests.support import discord_server as on_discord
@@ -98,3 +99,11 @@ async def test_a_kodranni_table_sees_nothing_of_chrysalis(database):
     assert re.findall("chrysalis|composure|essence|intranet|secure record|overrule", everything, re.I) == []
     for name in SYSTEMS["chrysalis"].catalogue.keys() - table.campaign.system.catalogue.keys():
         assert re.match("There is no command|Which do you mean", table.refusal("st", name))
+
+
+def test_the_desk_lists_the_characters_and_each_of_its_buttons_opens_a_form(table):
+    gm = table.campaign.storyteller
+    roster, handbook = desk(table.campaign, gm).context["sections"]["The game"]
+    assert sorted(each.label for each in roster.body) == ["Kael", "Mara"]
+    answers = [table.press(gm, card, each.label) for card in (roster, handbook) for each in card.buttons]
+    assert [(each.action, each.is_refusal, each.card is not None) for each in answers] == [(None, False, True)] * 10
