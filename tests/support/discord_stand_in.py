@@ -194,7 +194,7 @@ class DiscordStandIn:
         async def store():
             if body["nonce"] not in self.nonces:
                 message = {"id": str(next(self._ids)), "channel_id": CHANNEL, "author": BOT, "type": 0, "content": ""}
-                message |= {"flags": body["flags"], "components": body["components"]}
+                message |= {"flags": body["flags"], "components": body["components"], "mentions": []}
                 self.nonces[body["nonce"]] = self.messages[message["id"]] = message
                 self.posted.put_nowait(message)
             return answer(self.nonces[body["nonce"]])
