@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -189,7 +190,9 @@ def _bears(embed: Json, parcel: Parcel) -> bool:
     if not (embed.get("footer") and embed.get("timestamp") and parcel.card.at):
         return False
     same_time = datetime.fromisoformat(embed["timestamp"]) == parcel.card.at.replace(microsecond=0)
-    return same_time and embed["footer"]["text"].split()[0] == parcel.card.footer.split()[0]
+    # The whole footer, since an answer for one person may show the same action, and adds their name.
+    footers = (replace(parcel.card, reverted=each).footer for each in (False, True))
+    return same_time and embed["footer"]["text"] in footers
 
 
 @contextmanager

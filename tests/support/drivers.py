@@ -44,10 +44,10 @@ class Driver(ABC):
 
 
 def actions_shown(text):
-    """A message is an action's own card, or lists several for the record."""
+    """A message is an action's own card, or lists several for the record. An answer for one person is neither."""
     lines = text.replace("-# ", "").splitlines() or [""]
     numbered = lines[1:-1] if "For the record" in lines[0] else lines[-1:]
-    return [int(found[1]) for each in numbered if (found := re.match(r"#(\d+)\b", each))]
+    return [int(found[1]) for each in numbered if (found := re.match(r"#(\d+)\b(?!( · reverted)? · for )", each))]
 
 
 def typed_line(command, values):

@@ -6,6 +6,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from aiohttp import web
 
 from adapters.cli.serving import keep_bots
 from adapters.fluxer.bot import Bot, play_on_fluxer
@@ -80,6 +81,19 @@ async def test_a_send_left_in_doubt_until_its_nonce_has_lapsed_is_found_in_the_h
     await server.start()
     assert one_roll_stored_and_shown(server)
     assert "Why this pool?" in text(await server.tap(server.odo, server.card(4), "More"))
+
+
+async def test_the_copy_that_a_player_is_given_while_cards_wait_is_not_taken_for_the_channels(server, monkeypatch):
+    async def refuse(store):
+        return web.json_response({"code": "LOST", "message": "", "retry_after": 0.001}, status=429)
+
+    server.fluxer.mischief = refuse
+    monkeypatch.setattr(server.bot.chat.outbox, "trouble", lambda channel: "the platform did not answer.")
+    assert "cannot be posted here yet" in text(await server.say(server.wren, "!journal add We crossed the ford"))
+    server.fluxer.mischief = None
+    await server.stop()
+    await server.start()
+    assert ["We crossed" in (card := text(server.card(4))), "cannot be posted" in card] == [True, False]
 
 
 async def test_a_deleted_card_can_still_be_opposed_and_reverted(server):
