@@ -46,8 +46,6 @@ class RelayJobs:
         try:
             campaign = self._campaigns.open_in_due_course(slug)
             campaign.ledger.catch_up()
-            # Whoever stored its last action may not have posted them yet.
-            campaign.post_bulletins()
             assert campaign.system.relay
             work(campaign, campaign.system.relay)
         except Exception as error:
@@ -55,6 +53,8 @@ class RelayJobs:
             log.error("news from another campaign is recorded later", campaign=slug, cause=explain(error, slug).text)
 
     def _relay_from(self, campaign: Campaign, relay: Relay) -> None:
+        # Whoever stored its last action may not have posted them yet.
+        campaign.post_bulletins()
         for slug in relay.campaigns_behind(partial(bulletins.read, self._campaigns.database)):
             self._attempt(self._record_in, slug)
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from domain.core.commands import Command, CommandSpec
 from domain.core.engine import Collection, Context, Event, Events, Game, Named, Principal
-from domain.core.engine.context import Gate, LooseEnd, Reaction, Sideline
+from domain.core.engine.context import Gate, LooseEnd, Reaction, ReadBulletins, Sideline
 from domain.core.engine.features import Feature
 from domain.core.engine.rulebook import Declaration, Rulebook, by_unique_name
 from domain.core.wording import Option, find
@@ -60,10 +60,6 @@ class Bulletin(NamedTuple):
     """It is posted afresh whenever one of these changes."""
     write: Callable[[Game], BaseModel | None]
     """From the public game. None withdraws it."""
-
-
-ReadBulletins = Callable[[str], Mapping[str, str]]
-"""Those of one kind, as JSON, by slug."""
 
 
 class Relay(NamedTuple):

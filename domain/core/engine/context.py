@@ -21,6 +21,8 @@ Gate = Callable[[Any, "Context"], None]
 """Sees each command before it decides, and raises a Refusal if this is not the time for it."""
 Reaction = Callable[[Event, "Context"], Events]
 """Sees each new event, and yields what else the rules make of it, as part of the same action."""
+ReadBulletins = Callable[[str], Mapping[str, str]]
+"""Those of one kind, as JSON, by slug."""
 Sideline = Callable[[Game, str], bool]
 """Says whether whoever has this name is out of the fight, and so gets no turn."""
 
@@ -109,7 +111,7 @@ class Context:
     """Whether the host has named a language model."""
     has_painter: bool = False
     """Whether the host has named an image service."""
-    bulletins: Callable[[str], Mapping[str, str]] = lambda kind: {}
+    bulletins: ReadBulletins = lambda kind: {}
     """What the host's other campaigns have posted of one kind, as JSON, by their slugs."""
     texts_ever_public: Callable[[], Iterable[str] | None] = lambda: None
     """Every text that a public page has shown, or None if finding out would take too long."""

@@ -1,5 +1,6 @@
 """Striking: the record keeps everything, and what is shown of it leaves out what the Storyteller has struck."""
 
+from abc import abstractmethod
 from typing import Annotated
 
 from domain.core.cast import Presence, target
@@ -20,9 +21,9 @@ STRUCK_PICTURES = Collection("struck-pictures", str, bool)
 
 
 class BlackedOut(Backstage):
+    @abstractmethod
     def texts(self) -> tuple[str, ...]:
         """Posted cards that hold any of these are drawn again."""
-        raise NotImplementedError
 
 
 class Struck(BlackedOut, topic="table.struck.1"):

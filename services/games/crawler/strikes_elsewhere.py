@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from domain.core.campaign import IDENTITY
 from domain.core.engine import Context, Frozen, Game
+from domain.core.engine.context import ReadBulletins
 from domain.core.publicity.striking import STRUCK_TEXTS
 from domain.games.crawler.combat.ladder import BULLETIN
 from domain.games.crawler.combat.visitors import STRUCK_AT_HOME, VISITORS, StrikeVisitors, StruckName
 from projections.censor import Censor
-from services.systems.system import Bulletin, ReadBulletins, Relay
+from services.systems.system import Bulletin, Relay
 
 
 class Strikes(Frozen):
