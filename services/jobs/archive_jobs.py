@@ -25,6 +25,7 @@ GATHER_SECONDS = 10
 REST_SECONDS = 60
 """The least time from one rebuild for such changes to the next."""
 RETRY_SECONDS = 600
+_LANE_OF_THE_IDLE = "idle archives"
 
 
 class _Job(NamedTuple):
@@ -38,7 +39,7 @@ class _Seen(NamedTuple):
 
 
 class ArchiveJobs(Listener):
-    """What is due follows from what is stored, so a job cut short is done when the campaign next opens."""
+    """What is due follows from what is stored, so a job cut short is done at the next start."""
 
     def __init__(
         self, campaigns: OpenCampaigns, settings: Settings, clock: Callable[[], float] = time.monotonic
@@ -48,12 +49,16 @@ class ArchiveJobs(Listener):
         self._backups = BackupJobs(campaigns, settings, self._lanes)
         self._relays = RelayJobs(campaigns, self._lanes, clock, self._see_to_publishing)
         self._seen: dict[str, _Seen] = {}
+        self._looked_at_idle: set[str] = set()
         self._due_at: dict[_Job, float] = {}
         self._rested_at: dict[str, float] = {}
 
     def wake(self, slug: str) -> None:
         self._backups.wake(slug)
         if (campaign := self._campaigns.if_open(slug)) is None:
+            if slug not in self._looked_at_idle:
+                self._looked_at_idle.add(slug)
+                self._lanes.submit(_LANE_OF_THE_IDLE, partial(self._take_up_if_unfinished, slug))
             return
         self._relays.wake(campaign)
         position, game, _ = campaign.ledger.view
@@ -92,6 +97,16 @@ class ArchiveJobs(Listener):
                 self._submit(job)
         self._lanes.finish()
 
+    def _take_up_if_unfinished(self, slug: str) -> None:
+        """Nobody may ever open the campaign again, and its archive may still show what has been struck."""
+        try:
+            if publishing.was_left_unfinished(self._campaigns.store_of(slug)):
+                self._campaigns.open_in_due_course(slug)
+                self._submit(_Job(slug, self._publish_again))
+        except Exception as error:
+            log.error("a job failed", campaign=slug, cause=explain(error, slug).text)
+            self._retry_later(_Job(slug, self._publish_again))
+
     def _see_to_publishing(self, slug: str) -> None:
         self._submit(_Job(slug, self._publish_if_due))
 
@@ -113,7 +128,7 @@ class ArchiveJobs(Listener):
                 campaign = self._campaigns.open(job.slug)
                 campaign.ledger.catch_up()
                 job.work(campaign)
-                if publishing.has_failed(campaign):
+                if publishing.has_failed(campaign.store):
                     self._retry_later(_Job(job.slug, self._publish_again))
         except Exception as error:
             log.error("a job failed", campaign=job.slug, cause=explain(error, job.slug).text)
@@ -130,13 +145,13 @@ class ArchiveJobs(Listener):
 
     def _follow_changes(self, campaign: Campaign) -> None:
         self._publish_if_due(campaign)
-        if publishing.is_behind(campaign):
+        if publishing.is_behind(campaign.store):
             publishing.refresh(campaign, self._settings.home)
             self._rested_at[campaign.slug] = self._clock() + REST_SECONDS
 
     def _publish_again(self, campaign: Campaign) -> None:
         self._publish_if_due(campaign)
-        if publishing.has_failed(campaign):
+        if publishing.has_failed(campaign.store):
             publishing.refresh(campaign, self._settings.home)
 
     def _back_up_if_due(self, campaign: Campaign) -> None:

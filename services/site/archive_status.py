@@ -26,7 +26,7 @@ def _freshness(campaign: Campaign, last: Attempt) -> str:
         return "Not built yet. It is built when a game session ends, and follows changes between game sessions."
     if last.failure:
         return "It is out of date. Kodranni keeps trying."
-    if not is_behind(campaign):
+    if not is_behind(campaign.store):
         return "It is up to date."
     if campaign.game[SESSION].open:
         return "It is built again when this game session ends."

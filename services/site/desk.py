@@ -94,7 +94,7 @@ def _backups(campaign: Campaign) -> Card:
 
 
 def _archive(campaign: Campaign) -> Card:
-    game, failure = campaign.game, has_failed(campaign)
+    game, failure = campaign.game, has_failed(campaign.store)
     body: list[Block] = [
         *archive_status(campaign),
         Fact("Search engines", "may list it" if game[PREFERENCES].indexed else "are asked not to list it"),

@@ -16,7 +16,8 @@ from services.runtime.settings import is_loopback
 from services.site.archive_folder import Files, Lineage, read_archive, write_archive
 from services.site.archiving import Progress, archive_files
 from services.site.git_branch import push_archive
-from services.store.private_store import Bucket, digest
+from services.store.ledger import stored_rows
+from services.store.private_store import Bucket, PrivateStore, digest
 from services.store.restored import RESTORED
 
 
@@ -85,17 +86,23 @@ def is_announcement_due(campaign: Campaign) -> bool:
     return is_due(campaign) and any(due) and (last is None or last.announcement != due)
 
 
-def is_behind(campaign: Campaign) -> bool:
+def is_behind(store: PrivateStore) -> bool:
     """Whether anything has happened since the last attempt, other than the news of it."""
-    if (last := campaign.store.get(LAST_ATTEMPT, "")) is None:
+    if (last := store.get(LAST_ATTEMPT, "")) is None:
         return False
-    since = campaign.ledger.read(after=last.position, through=campaign.ledger.view.position)
-    return any(not isinstance(action.lead, Published | PublishingFailed) for _, action in since)
+    news = [f'"topic":"{each.stored_as}"'.encode() for each in (Published, PublishingFailed)]
+    since = stored_rows(store.database, store.scope, after=last.position)
+    return any(not any(mark in row for mark in news) for _, row in since)
 
 
-def has_failed(campaign: Campaign) -> bool:
-    last = campaign.store.get(LAST_ATTEMPT, "")
+def has_failed(store: PrivateStore) -> bool:
+    last = store.get(LAST_ATTEMPT, "")
     return bool(last and last.failure)
+
+
+def was_left_unfinished(store: PrivateStore) -> bool:
+    """Whether what is published may be out of date. It does not open the campaign."""
+    return store.get(TARGET, "") is not None and (has_failed(store) or is_behind(store))
 
 
 def publish(campaign: Campaign, home: Path, progress: Progress = iter, *, replaces_newer: bool = False) -> str:
@@ -108,7 +115,7 @@ def publish(campaign: Campaign, home: Path, progress: Progress = iter, *, replac
 
 def refresh(campaign: Campaign, home: Path) -> None:
     """Brings the archive up to date. The table is told only when that starts to fail, and when it works again."""
-    target, had_failed = campaign.store.get(TARGET, ""), has_failed(campaign)
+    target, had_failed = campaign.store.get(TARGET, ""), has_failed(campaign.store)
     failure = _attempt(campaign, target, home, iter, always_sends=had_failed)
     if bool(failure) != had_failed:
         _tell(campaign, target, failure)

@@ -138,7 +138,7 @@ def test_a_hung_remote_holds_only_its_own_publishing(table, database, tmp_path):
         play_a_session("mill")
         wait_for(lambda: len(list(tmp_path.glob("backups/*/*.kodranni"))) == 3)
         wait_for((tmp_path / "archives/mill/sessions/1/story.html").exists)
-        assert not publishing.has_failed(table.campaign)
+        assert not publishing.has_failed(table.campaign.store)
 
 
 @pytest.fixture

@@ -107,6 +107,20 @@ def test_a_change_that_a_kill_left_unbuilt_is_built_after_the_next_start(table, 
     assert "We crossed at dawn" in host.page()
 
 
+@pytest.mark.parametrize("mishap", ["kill", "failure", None])
+def test_a_strike_left_unpublished_is_published_at_the_next_start_though_nobody_opens_the_campaign(table, host, mishap):
+    host.play("journal add At Mill Lane", "session end")
+    table.st("strike text Mill")
+    if mishap != "kill":
+        with pytest.MonkeyPatch.context() as offline:
+            offline.setattr(publishing, "_send", None if mishap else publishing._send)
+            host.play("dice d6")
+    assert ("Mill" in host.page()) == bool(mishap)
+    table.campaigns.close_idle(0)
+    Host(table, host.home).archiving.wake(SLUG)
+    assert ("Mill" in host.page(), bool(table.campaigns.if_open(SLUG))) == (False, bool(mishap))
+
+
 def test_play_in_an_open_game_session_waits_for_its_end(host):
     host.play("session end")
     host.wait(100)
